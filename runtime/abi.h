@@ -1,0 +1,136 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/*
+ * The protocol between a module and the stager. Users keep precompiled modules, so a change that
+ * an older module would not survive needs a new TL_ABI_VERSION and a stager that still speaks the
+ * old one.
+ */
+#ifndef TAPLINE_RUNTIME_ABI_H
+#define TAPLINE_RUNTIME_ABI_H
+
+#include "types.h"
+
+#define TL_ABI_VERSION 1
+
+/*
+ * The module's description of itself: an ELF section of "key=value\0" entries. Keys marked as
+ * lists repeat, and records refer to their entries by position. Unknown keys are ignored.
+ */
+#define TL_INFO_SECTION ".tapline.info"
+#define TL_INFO_ABI "abi"
+#define TL_INFO_RELEASE "release" /* uname -r */
+#define TL_INFO_VERSION "version" /* uname -v */
+#define TL_INFO_BUILD_ID "build_id" /* of the kernel, when sites depend on its layout */
+#define TL_INFO_FORMAT "format" /* list of printf formats */
+#define TL_INFO_PLACE "place" /* list of "FILE:LINE:COLUMN\nEXCERPT" */
+#define TL_INFO_PROGRAM "program" /* list of "IDENTITY PATH": files that hold uprobes */
+
+/* The control file is /proc/<prefix><module name>. A session lasts while it is open. */
+#define TL_CONTROL_PREFIX "tapline-"
+
+/* A module parameter that reads "Y" once the control file has been opened and closed. */
+#define TL_SPENT_PARAMETER "spent"
+
+struct tl_start {
+	s32 target; /* a pid in the caller's namespace, or 0 */
+	u32 program_count;
+	u64 program_fds; /* address of an s32 for each TL_INFO_PROGRAM */
+	u64 read_size; /* out: the buffer that read() needs */
+};
+
+#define TL_IOCTL_START _IOWR('t', 0xa0, struct tl_start)
+#define TL_IOCTL_STOP _IO('t', 0xa1)
+
+enum tl_state {
+	TL_IDLE,
+	TL_STARTING, /* armed; begin probes run, hits are ignored */
+	TL_RUNNING,
+	TL_STOPPING, /* hits are ignored; end or error probes run */
+	TL_FINISHED,
+};
+
+enum tl_loss {
+	TL_LOST_REENTRANT,
+	TL_LOST_LOCKED,
+	TL_LOST_NO_ROW,
+	TL_LOST_OUTPUT,
+	TL_LOST_RETURN,
+	TL_LOST_NESTED_TRAP,
+	TL_LOST_TICK,
+	TL_LOST_SITE,
+	TL_LOSS_SLOTS = 16, /* room for new causes without a new version */
+};
+
+/*
+ * read() never blocks and returns one batch: this header, then any number of chunks. Every record
+ * stamped at or before the watermark is in this batch or an earlier one, with one exception: the
+ * session thread may add more at exactly the watermark.
+ */
+struct tl_batch {
+	u64 watermark;
+	u32 state; /* enum tl_state; TL_FINISHED marks the last batch */
+	u32 stream_count;
+	u64 lost[TL_LOSS_SLOTS]; /* totals, valid in the last batch */
+};
+
+/* Followed by whole records of one stream, oldest first. */
+struct tl_chunk {
+	u32 stream; /* TL_THREAD_STREAM, or one more than a CPU's number */
+	u32 size;
+};
+
+#define TL_THREAD_STREAM 0
+
+/*
+ * Followed by values, each a multiple of eight bytes: a number is an s64, and a string is a u64
+ * length and then its bytes, padded with one to eight NULs. All the records of one run of a
+ * handler carry the same stamp.
+ */
+struct tl_record {
+	u64 stamp; /* CLOCK_MONOTONIC, ns */
+	u32 size; /* with this header */
+	u32 type; /* enum tl_record_type, or TL_RECORD_FORMAT plus the number of a format */
+};
+
+enum tl_record_type {
+	TL_RECORD_HISTOGRAM, /* struct tl_histogram, then a count for each bucket */
+	TL_RECORD_WARNING, /* message */
+	TL_RECORD_ERROR, /* enum tl_cause, place counted from 1 (0: none), message, probe name */
+	TL_RECORD_REFUSAL, /* errno, whether it is fatal, site name */
+	TL_RECORD_FORMAT = 16,
+};
+
+/* Why a handler failed. The stager has a remedy for each. */
+enum tl_cause {
+	TL_CAUSE_SCRIPT,
+	TL_CAUSE_DIVISION,
+	TL_CAUSE_ACTIONS,
+	TL_CAUSE_THREAD_ACTIONS,
+	TL_CAUSE_NESTING,
+	TL_CAUSE_STACK,
+	TL_CAUSE_ARRAY_FULL,
+	TL_CAUSE_MEMORY,
+	TL_CAUSE_EMPTY_STATISTIC,
+	TL_CAUSE_RANGE,
+	TL_CAUSE_ADDRESS,
+	TL_CAUSE_WALK,
+};
+
+struct tl_histogram {
+	s64 low;
+	s64 step; /* 0 for @hist_log */
+	u32 buckets;
+	u16 width; /* of the longest bar */
+	s16 elision; /* empty buckets kept beside those in use; negative leaves no gaps */
+};
+
+#define TL_DEFAULT_ELISION 2
+#define TL_LOG_BUCKETS 128
+#define TL_LOG_ZERO_BUCKET 64
+#define TL_MAX_BUCKETS 1026
+
+static inline size_t tl_padded_length(size_t length)
+{
+	return (length | 7) + 1;
+}
+
+#endif

@@ -1,0 +1,91 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/*
+ * Linux 6.12 made uprobe_register() return a handle, split unregistering from waiting, and took an
+ * argument from the filter. 6.13 gave handlers another argument.
+ */
+#ifndef TAPLINE_COMPAT_UPROBES_H
+#define TAPLINE_COMPAT_UPROBES_H
+
+#include <linux/uprobes.h>
+
+struct tl_uprobe {
+	struct uprobe_consumer consumer;
+	struct uprobe *handle;
+	struct inode *inode;
+	loff_t offset;
+};
+
+/* The includer defines these. */
+static __always_inline void tl_uprobe_hit(struct tl_uprobe *uprobe);
+static bool tl_uprobe_wants(const struct mm_struct *mm);
+
+static inline int uprobe_handler_of_two(struct uprobe_consumer *consumer, struct pt_regs *regs)
+{
+	tl_uprobe_hit(container_of(consumer, struct tl_uprobe, consumer));
+	return 0;
+}
+
+static inline int uprobe_handler_of_three(struct uprobe_consumer *consumer, struct pt_regs *regs,
+					  __u64 *data)
+{
+	return uprobe_handler_of_two(consumer, regs);
+}
+
+#define UPROBE_HANDLER(consumer)                                                       \
+	__builtin_choose_expr(__same_type((consumer).handler, &uprobe_handler_of_two), \
+			      uprobe_handler_of_two, uprobe_handler_of_three)
+
+#ifdef EXPORTS_uprobe_unregister_nosync
+
+static inline bool uprobe_filter(struct uprobe_consumer *consumer, struct mm_struct *mm)
+{
+	return tl_uprobe_wants(mm);
+}
+
+static inline int tl_uprobe_register(struct tl_uprobe *uprobe, struct inode *inode, loff_t offset)
+{
+	uprobe->consumer.handler = UPROBE_HANDLER(uprobe->consumer);
+	uprobe->consumer.filter = uprobe_filter;
+	uprobe->handle = uprobe_register(inode, offset, 0, &uprobe->consumer);
+	return PTR_ERR_OR_ZERO(uprobe->handle);
+}
+
+static inline void tl_uprobe_unregister(struct tl_uprobe *uprobe)
+{
+	uprobe_unregister_nosync(uprobe->handle, &uprobe->consumer);
+}
+
+static inline void tl_uprobe_synchronize(void)
+{
+	uprobe_unregister_sync();
+}
+
+#else
+
+static inline bool uprobe_filter(struct uprobe_consumer *consumer, enum uprobe_filter_ctx context,
+				 struct mm_struct *mm)
+{
+	return tl_uprobe_wants(mm);
+}
+
+static inline int tl_uprobe_register(struct tl_uprobe *uprobe, struct inode *inode, loff_t offset)
+{
+	uprobe->consumer.handler = UPROBE_HANDLER(uprobe->consumer);
+	uprobe->consumer.filter = uprobe_filter;
+	uprobe->inode = inode;
+	uprobe->offset = offset;
+	return uprobe_register(inode, offset, &uprobe->consumer);
+}
+
+static inline void tl_uprobe_unregister(struct tl_uprobe *uprobe)
+{
+	uprobe_unregister(uprobe->inode, uprobe->offset, &uprobe->consumer);
+}
+
+static inline void tl_uprobe_synchronize(void)
+{
+}
+
+#endif
+
+#endif

@@ -1,0 +1,116 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/*
+ * What a running handler works with. Each CPU has one context for probe handlers, which run with
+ * interrupts off. The session thread has another, in which handlers may sleep.
+ */
+#ifndef TAPLINE_CONTEXT_H
+#define TAPLINE_CONTEXT_H
+
+#include "program.h"
+
+enum tl_fault {
+	TL_FAULT_NONE,
+	TL_FAULT_ERROR, /* try/catch can handle it */
+	TL_FAULT_FATAL,
+	TL_FAULT_LEAVE, /* ends the handler, and is no error */
+};
+
+struct tl_walk_entry;
+
+struct tl_context {
+	u32 busy;
+	u32 fault; /* enum tl_fault */
+	const struct tl_site *site;
+	void *task;
+	char *frame;
+	void *shards[2];
+	u64 stamp; /* of this run's records; 0 until it prints */
+
+	s64 actions;
+	unsigned long stack_floor;
+	u32 nesting;
+	u32 lock_mark; /* enum tl_lock_state */
+
+	struct tl_walk_entry *walk_entries;
+	size_t walk_top;
+
+	u32 fault_cause; /* enum tl_cause */
+	u32 fault_place;
+	char *fault_message;
+};
+
+/* Fails the handler with a printk-style message, unless it has failed already. */
+__attribute__((__cold__, __format__(__printf__, 3, 4))) void tl_fail(struct tl_context *c,
+								     enum tl_cause cause,
+								     const char *format, ...);
+
+/* Called as a fault leaves a handler: the first error ends the session. */
+__attribute__((__cold__)) void tl_handler_failed(struct tl_context *c);
+
+/* A fault is blamed on the innermost place in the user's script that it passes. */
+tl_inline void tl_blame(struct tl_context *c, u32 place)
+{
+	if (!c->fault_place)
+		c->fault_place = place;
+}
+
+#define TL_FAIL_IF(condition, place, label)   \
+	do {                                  \
+		if (tl_unlikely(condition)) { \
+			tl_blame(c, place);   \
+			goto label;           \
+		}                             \
+	} while (0)
+
+/* Handlers that loop, call or scan an array start with this. */
+void tl_budget_start(struct tl_context *c);
+__attribute__((__cold__)) void tl_budget_renew(struct tl_context *c);
+
+/* False means that a fault is set. */
+tl_inline bool tl_spend(struct tl_context *c, s64 actions)
+{
+	c->actions -= actions;
+	if (tl_likely(c->actions >= 0))
+		return true;
+	tl_budget_renew(c);
+	return !c->fault;
+}
+
+/* For a function that calls others. May set a fault; the caller undoes c->nesting either way. */
+void tl_enter_function(struct tl_context *c, bool recursive);
+
+/* Which of each CPU's two shards the probes are adding to. */
+extern u32 tl_generation;
+
+/* In the session thread, both shards are the master. */
+tl_inline void *tl_shard(const struct tl_context *c)
+{
+	return c->shards[tl_generation];
+}
+
+/*
+ * Session thread: moves all that the probes have added so far into the master. False means that it
+ * did not all fit, which has ended the session.
+ */
+bool tl_fold(struct tl_context *c);
+
+/* These may set a fault. The processor would trap on the lowest number divided by -1. */
+tl_inline s64 tl_divide(struct tl_context *c, s64 a, s64 b)
+{
+	if (tl_unlikely(!b)) {
+		tl_fail(c, TL_CAUSE_DIVISION, "division by 0");
+		return 0;
+	}
+	return b == -1 ? (s64) - (u64)a : a / b;
+}
+
+tl_inline s64 tl_remainder(struct tl_context *c, s64 a, s64 b)
+{
+	if (tl_unlikely(!b)) {
+		tl_fail(c, TL_CAUSE_DIVISION, "division by 0");
+		return 0;
+	}
+	return b == -1 ? 0 : a % b;
+}
+
+#endif

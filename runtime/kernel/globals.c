@@ -1,0 +1,103 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Sets globals up, and folds the CPUs' shards into the master. */
+#include <linux/random.h>
+#include <linux/smp.h>
+
+#include "globals.h"
+#include "runner.h"
+#include "stat.h"
+#include "table.h"
+
+u32 tl_generation __read_mostly;
+
+static void *in_shard(const struct tl_global *global, int cpu, u32 generation)
+{
+	return per_cpu(tl_cpu_runner, cpu)->context.shards[generation] + global->shard_offset;
+}
+
+static void array_init(const struct tl_global *array)
+{
+	struct tl_table *tables = array->storage;
+	int cpu;
+
+	for (unsigned int i = 0; i < tl_table_count(array); i++)
+		tl_table_init(&tables[i]);
+	if (array->sharing != TL_SHARED_SHARDED)
+		return;
+	for_each_possible_cpu(cpu) {
+		tl_table_init(in_shard(array, cpu, 0));
+		tl_table_init(in_shard(array, cpu, 1));
+	}
+}
+
+size_t tl_globals_init(void)
+{
+	size_t largest_block = 1;
+
+	tl_hash_seed = get_random_u64();
+	for (u32 i = 0; i < tl_program.global_count; i++) {
+		const struct tl_global *global = tl_program.globals[i];
+
+		if (!global->key_count)
+			continue;
+		array_init(global);
+		largest_block = max(largest_block, tl_table_largest_block(global));
+	}
+	return largest_block;
+}
+
+void tl_merge_value(const struct tl_global *global, s64 *to, const s64 *from)
+{
+	unsigned int cell = TL_STAT_CELLS;
+
+	if (global->type == TL_LONG) {
+		*to += *from;
+		return;
+	}
+	if (!from[TL_STAT_COUNT])
+		return;
+	if (!to[TL_STAT_COUNT] || from[TL_STAT_MIN] < to[TL_STAT_MIN])
+		to[TL_STAT_MIN] = from[TL_STAT_MIN];
+	if (!to[TL_STAT_COUNT] || from[TL_STAT_MAX] > to[TL_STAT_MAX])
+		to[TL_STAT_MAX] = from[TL_STAT_MAX];
+	to[TL_STAT_COUNT] += from[TL_STAT_COUNT];
+	to[TL_STAT_SUM] += from[TL_STAT_SUM];
+	if (global->has_squares) {
+		*(tl_squares *)(to + cell) += *(const tl_squares *)(from + cell);
+		cell += TL_SQUARES_CELLS;
+	}
+	for (; cell < global->value_cells; cell++)
+		to[cell] += from[cell];
+}
+
+static void fold_global(struct tl_context *c, const struct tl_global *global, void *shard)
+{
+	if (global->key_count) {
+		tl_table_fold(c, global, global->storage, shard);
+	} else {
+		tl_merge_value(global, global->storage, shard);
+		memset(shard, 0, global->value_cells * sizeof(s64));
+	}
+}
+
+bool tl_fold(struct tl_context *c)
+{
+	u32 old = tl_generation;
+	int cpu;
+
+	/* Once every CPU has taken an interrupt, no handler is using the old generation. */
+	WRITE_ONCE(tl_generation, !old);
+	kick_all_cpus_sync();
+	for (u32 i = 0; i < tl_program.global_count; i++) {
+		const struct tl_global *global = tl_program.globals[i];
+
+		if (global->sharing != TL_SHARED_SHARDED)
+			continue;
+		for_each_possible_cpu(cpu)
+			fold_global(c, global, in_shard(global, cpu, old));
+	}
+	if (!c->fault)
+		return true;
+	tl_handler_failed(c);
+	return false;
+}

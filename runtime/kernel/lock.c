@@ -1,0 +1,50 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Waiting for a lock. */
+#include <linux/processor.h>
+
+#include "map.h"
+#include "runner.h"
+#include "thread.h"
+
+/*
+ * Every holder has interrupts off and a budget, so the wait is short and this limit is a safety
+ * net. It counts turns and not time, so that it holds when a hypervisor suspends both CPUs.
+ */
+#define MOST_SPINS (1U << 22)
+
+bool tl_lock_contended(struct tl_context *c, struct tl_lock *lock)
+{
+	for (unsigned int spins = 0; spins < MOST_SPINS; spins++) {
+		u32 state = READ_ONCE(lock->state);
+
+		if (state == TL_UNLOCKED && tl_trylock(c, lock))
+			return true;
+		if (state == TL_LOCKED_BY_THREAD && tl_thread_holds_asleep())
+			break;
+		cpu_relax();
+	}
+	tl_count_loss(c, TL_LOST_LOCKED, 1);
+	return false;
+}
+
+static void unlock_first_stripes(struct tl_table *tables, unsigned int count)
+{
+	while (count--)
+		tl_unlock(&tables[count].lock);
+}
+
+bool tl_lock_stripes(struct tl_context *c, struct tl_table *tables)
+{
+	for (unsigned int i = 0; i < TL_STRIPES; i++) {
+		if (!tl_lock(c, &tables[i].lock)) {
+			unlock_first_stripes(tables, i);
+			return false;
+		}
+	}
+	return true;
+}
+
+void tl_unlock_stripes(struct tl_table *tables)
+{
+	unlock_first_stripes(tables, TL_STRIPES);
+}

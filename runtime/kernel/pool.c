@@ -1,0 +1,290 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* See pool.h. */
+#include <linux/irq_work.h>
+#include <linux/mm.h>
+#include <linux/sizes.h>
+#include <linux/slab.h>
+#include <linux/workqueue.h>
+
+#include "runner.h"
+#include "thread.h"
+
+#define SMALLEST_CHUNK SZ_128K
+#define BATCH_BYTES SZ_8K
+
+/* 100,000 rows with a statistic and a key or two, and their buckets. */
+#define RESERVE_BYTES (12 * SZ_1M)
+
+struct chunk {
+	struct chunk *next;
+	char bytes[] __aligned(TL_FINE_STEP);
+};
+
+static struct {
+	struct tl_lock lock; /* over the three lists and fresh_count */
+	struct chunk *fresh, *carved;
+	struct tl_free_block *batches[TL_SIZE_CLASSES];
+	unsigned int fresh_count;
+
+	unsigned int reserve; /* chunks that the worker keeps fresh */
+	size_t chunk_size;
+	size_t budget;
+	atomic_long_t allocated;
+	bool exhausted;
+	struct irq_work wake_worker;
+	struct work_struct worker;
+} depot;
+
+/* Above the fine classes come two for each power of two. */
+static __always_inline unsigned int size_class(size_t size)
+{
+	unsigned int order;
+
+	if (likely(size <= TL_FINE_CLASSES * TL_FINE_STEP))
+		return (size - 1) / TL_FINE_STEP;
+	order = __fls(size - 1);
+	return TL_FINE_CLASSES + 2 * (order - 8) + (((size - 1) >> (order - 1)) & 1);
+}
+
+static size_t class_size(unsigned int class)
+{
+	if (class < TL_FINE_CLASSES)
+		return (class + 1) * TL_FINE_STEP;
+	class -= TL_FINE_CLASSES;
+	return (size_t)(3 + class % 2) << (7 + class / 2);
+}
+
+/* Holders are quiet and do a few stores, so there is no reason to give up. */
+static void depot_lock(struct tl_quiet *quiet)
+{
+	tl_quiet_begin(quiet);
+	while (cmpxchg_acquire(&depot.lock.state, TL_UNLOCKED, TL_LOCKED_BY_PROBE) != TL_UNLOCKED)
+		cpu_relax();
+}
+
+static void depot_unlock(const struct tl_quiet *quiet)
+{
+	tl_unlock(&depot.lock);
+	tl_quiet_end(quiet);
+}
+
+/* Sleeps. */
+static bool depot_add_chunk(void)
+{
+	struct chunk *chunk = NULL;
+	struct tl_quiet quiet;
+
+	if (atomic_long_add_return(depot.chunk_size, &depot.allocated) <= depot.budget)
+		chunk = kvmalloc(depot.chunk_size, GFP_KERNEL | __GFP_NOWARN | __GFP_RETRY_MAYFAIL);
+	WRITE_ONCE(depot.exhausted, !chunk);
+	if (!chunk) {
+		atomic_long_sub(depot.chunk_size, &depot.allocated);
+		return false;
+	}
+	depot_lock(&quiet);
+	chunk->next = depot.fresh;
+	depot.fresh = chunk;
+	depot.fresh_count++;
+	depot_unlock(&quiet);
+	return true;
+}
+
+static void depot_refill(struct work_struct *work)
+{
+	while (READ_ONCE(depot.fresh_count) < depot.reserve && depot_add_chunk())
+		cond_resched();
+}
+
+static void depot_wake_worker(struct irq_work *work)
+{
+	queue_work(system_highpri_wq, &depot.worker);
+}
+
+static struct chunk *depot_take_chunk(void)
+{
+	struct tl_quiet quiet;
+	struct chunk *chunk;
+
+	depot_lock(&quiet);
+	chunk = depot.fresh;
+	if (chunk) {
+		depot.fresh = chunk->next;
+		depot.fresh_count--;
+		chunk->next = depot.carved;
+		depot.carved = chunk;
+	}
+	depot_unlock(&quiet);
+	if (READ_ONCE(depot.fresh_count) < depot.reserve - depot.reserve / 8)
+		irq_work_queue(&depot.wake_worker);
+	return chunk;
+}
+
+static struct tl_free_block *depot_take_batch(unsigned int class)
+{
+	struct tl_free_block *batch;
+	struct tl_quiet quiet;
+
+	if (!READ_ONCE(depot.batches[class]))
+		return NULL;
+	depot_lock(&quiet);
+	batch = depot.batches[class];
+	if (batch)
+		depot.batches[class] = batch->next_batch;
+	depot_unlock(&quiet);
+	return batch;
+}
+
+static void depot_give_batch(unsigned int class, struct tl_free_block *batch)
+{
+	struct tl_quiet quiet;
+
+	depot_lock(&quiet);
+	batch->next_batch = depot.batches[class];
+	depot.batches[class] = batch;
+	depot_unlock(&quiet);
+}
+
+/* The thread replaces what it takes when it can, so that it does not drain the probes' reserve. */
+static struct chunk *take_chunk(struct tl_context *c)
+{
+	struct chunk *chunk;
+
+	if (!tl_is_thread(c))
+		return depot_take_chunk();
+	if (!irqs_disabled())
+		depot_add_chunk();
+	while (!(chunk = depot_take_chunk())) {
+		tl_thread_allow_sleep();
+		if (!depot_add_chunk())
+			break;
+	}
+	return chunk;
+}
+
+static void *carve(struct tl_context *c, size_t size)
+{
+	struct tl_pool_cache *cache = &tl_runner_of(c)->pool;
+
+	if (size > (size_t)(cache->end - cache->next)) {
+		struct chunk *chunk = take_chunk(c);
+
+		if (!chunk)
+			return NULL;
+		cache->next = chunk->bytes;
+		cache->end = (char *)chunk + depot.chunk_size;
+	}
+	cache->next += size;
+	return cache->next - size;
+}
+
+static noinline void *reload_or_carve(struct tl_context *c, unsigned int class)
+{
+	struct tl_free_list *list = &tl_runner_of(c)->pool.lists[class];
+	struct tl_free_block *batch = list->spare ?: depot_take_batch(class);
+
+	if (!batch)
+		return carve(c, class_size(class));
+	list->spare = NULL;
+	list->loaded = batch->next;
+	list->count = list->batch_size - 1;
+	return batch;
+}
+
+inline void *tl_pool_allocate(struct tl_context *c, size_t size)
+{
+	unsigned int class = size_class(size);
+	struct tl_free_list *list = &tl_runner_of(c)->pool.lists[class];
+	struct tl_free_block *block = list->loaded;
+
+	if (unlikely(!block))
+		return reload_or_carve(c, class);
+	list->loaded = block->next;
+	list->count--;
+	return block;
+}
+
+static noinline void set_batch_aside(struct tl_free_list *list, unsigned int class)
+{
+	if (list->spare)
+		depot_give_batch(class, list->spare);
+	list->spare = list->loaded;
+	list->loaded = NULL;
+	list->count = 0;
+}
+
+inline void tl_pool_free(struct tl_context *c, void *memory, size_t size)
+{
+	unsigned int class = size_class(size);
+	struct tl_free_list *list = &tl_runner_of(c)->pool.lists[class];
+	struct tl_free_block *block = memory;
+
+	block->next = list->loaded;
+	list->loaded = block;
+	if (unlikely(++list->count == list->batch_size))
+		set_batch_aside(list, class);
+}
+
+void tl_pool_fail(struct tl_context *c)
+{
+	if (READ_ONCE(depot.exhausted) || tl_is_thread(c)) {
+		tl_fail(c, TL_CAUSE_MEMORY, "arrays are out of memory, at %ld of %zu kB",
+			atomic_long_read(&depot.allocated) / SZ_1K, depot.budget / SZ_1K);
+	} else {
+		tl_count_loss(c, TL_LOST_NO_ROW, 1);
+		c->fault = TL_FAULT_LEAVE;
+	}
+}
+
+size_t tl_pool_budget(void)
+{
+	return depot.budget;
+}
+
+static void cache_init(struct tl_pool_cache *cache)
+{
+	for (unsigned int class = 0; class < TL_SIZE_CLASSES; class ++)
+		cache->lists[class].batch_size = DIV_ROUND_UP(BATCH_BYTES, class_size(class));
+}
+
+int tl_pool_init(size_t largest_block)
+{
+	unsigned int class = size_class(largest_block);
+	int cpu;
+
+	init_irq_work(&depot.wake_worker, depot_wake_worker);
+	INIT_WORK(&depot.worker, depot_refill);
+	if (class >= TL_SIZE_CLASSES)
+		return -E2BIG;
+	depot.budget = tl_program.max_memory ?: min_t(u64, totalram_pages() * PAGE_SIZE / 4, SZ_1G);
+	depot.chunk_size = max_t(size_t, SMALLEST_CHUNK,
+				 roundup_pow_of_two(class_size(class) + sizeof(struct chunk)));
+	cache_init(&tl_thread_runner->pool);
+	for_each_possible_cpu(cpu)
+		cache_init(&per_cpu(tl_cpu_runner, cpu)->pool);
+	if (tl_program.probes_insert)
+		depot.reserve = RESERVE_BYTES / depot.chunk_size + num_online_cpus();
+	depot_refill(&depot.worker);
+	return 0;
+}
+
+static void free_chunks(struct chunk *chunk)
+{
+	while (chunk) {
+		struct chunk *next = chunk->next;
+
+		kvfree(chunk);
+		chunk = next;
+		cond_resched();
+	}
+}
+
+void tl_pool_deinit(void)
+{
+	if (!depot.worker.func)
+		return;
+	irq_work_sync(&depot.wake_worker);
+	cancel_work_sync(&depot.worker);
+	free_chunks(depot.fresh);
+	free_chunks(depot.carved);
+	memset(&depot, 0, sizeof(depot));
+}

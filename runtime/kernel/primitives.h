@@ -1,0 +1,92 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/*
+ * What tapsets are built on. A tapset's __NAME(...) is tl_NAME(c, ...), with a buffer after c if
+ * it returns a string. translator/sema/primitives.c declares each one's types and effects.
+ */
+#ifndef TAPLINE_PRIMITIVES_H
+#define TAPLINE_PRIMITIVES_H
+
+#include "text.h"
+
+/*
+ * Absolute symbols, whose addresses are offsets in this kernel's task_struct. The runtime defines
+ * them and the module loader puts them into the instructions, so that a script needs no header.
+ */
+extern const char tl_offset_of_pid[], tl_offset_of_tgid[], tl_offset_of_comm[];
+
+tl_inline const void *tl_task_field(const struct tl_context *c, const char *offset)
+{
+	return (const char *)c->task + (long)offset;
+}
+
+tl_inline s64 tl_tid(const struct tl_context *c)
+{
+	return *(const s32 *)tl_task_field(c, tl_offset_of_pid);
+}
+
+tl_inline s64 tl_pid(const struct tl_context *c)
+{
+	return *(const s32 *)tl_task_field(c, tl_offset_of_tgid);
+}
+
+/* The top bit of the first NUL byte is the lowest bit set. */
+tl_inline u64 tl_find_nul(u64 word)
+{
+	return (word - 0x0101010101010101ULL) & ~word & 0x8080808080808080ULL;
+}
+
+/* Each word is read once, because another thread may be renaming this one. */
+tl_inline struct tl_string tl_execname(const struct tl_context *c, char *buffer)
+{
+	const volatile u64 *comm = tl_task_field(c, tl_offset_of_comm);
+	u64 word = comm[0], nul = tl_find_nul(word);
+	size_t start = 0;
+
+	if (!nul) {
+		*(u64 *)buffer = word;
+		start = 8;
+		word = comm[1] << 8 >> 8;
+		nul = tl_find_nul(word);
+	}
+	*(u64 *)(buffer + start) = word & (nul ^ (nul - 1));
+	return (struct tl_string){ buffer, start + (size_t)__builtin_ctzll(nul) / 8 };
+}
+
+tl_inline struct tl_string tl_site_name(const struct tl_context *c, char *buffer)
+{
+	return tl_literal(c->site->name);
+}
+
+tl_inline struct tl_string tl_site_function(const struct tl_context *c, char *buffer)
+{
+	return c->site->flags & TL_SITE_IN_CODE ? tl_literal(c->site->detail) : TL_EMPTY;
+}
+
+extern s32 tl_target_pid;
+
+tl_inline s64 tl_target(const struct tl_context *c)
+{
+	return tl_target_pid;
+}
+
+s64 tl_cpu(const struct tl_context *c);
+s64 tl_realtime_ns(const struct tl_context *c);
+
+void tl_exit(struct tl_context *c);
+void tl_abort(struct tl_context *c);
+void tl_error(struct tl_context *c, struct tl_string message);
+void tl_warn(struct tl_context *c, struct tl_string message);
+
+tl_inline s64 tl_strlen(const struct tl_context *c, struct tl_string s)
+{
+	return (s64)s.length;
+}
+
+struct tl_string tl_substr(const struct tl_context *c, char *buffer, struct tl_string s, s64 start,
+			   s64 length);
+
+/* Guarded reads: a bad address sets a fault. An integer of @size bytes is sign-extended. */
+s64 tl_read_integer(struct tl_context *c, s64 address, s64 size, s64 user);
+struct tl_string tl_read_string(struct tl_context *c, char *buffer, s64 address, s64 user);
+
+#endif

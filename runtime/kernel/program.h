@@ -1,0 +1,124 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The tables in which generated C describes a script to the runtime. */
+#ifndef TAPLINE_PROGRAM_H
+#define TAPLINE_PROGRAM_H
+
+#include "../abi.h"
+
+#define tl_likely(x) __builtin_expect(!!(x), 1)
+#define tl_unlikely(x) __builtin_expect(!!(x), 0)
+#define TL_COUNT(array) (sizeof(array) / sizeof((array)[0]))
+#define tl_inline static inline __attribute__((__always_inline__, __unused__))
+
+struct tl_context;
+struct tl_provider;
+struct tl_table;
+
+/* A string in tl_literals. */
+struct tl_literal {
+	u32 offset;
+	u32 length;
+};
+
+/* A probe point as the script wrote it. It is an error for the kernel to refuse all its sites. */
+struct tl_point {
+	u32 refusals_left;
+};
+
+enum tl_site_flag {
+	TL_SITE_ENTRY = 1 << 0, /* the first instruction of a function */
+	TL_SITE_RETURN = 1 << 1,
+	TL_SITE_THREADED = 1 << 2, /* the handler must run in the session thread */
+	TL_SITE_IN_CODE = 1 << 3, /* the detail names a function */
+};
+
+/* One place where a handler runs. Each provider gives address and object its own meaning. */
+struct tl_site {
+	void (*handler)(struct tl_context *c);
+	s64 address;
+	u32 object;
+	u32 flags : 8;
+	u32 point : 24; /* in tl_program.points */
+	struct tl_literal name; /* pp() */
+	struct tl_literal detail; /* ppfunc(), or the name of an event */
+};
+
+/* All the sites of one provider, in the order in which their handlers must run. */
+struct tl_site_group {
+	const struct tl_provider *provider;
+	const struct tl_site *sites;
+	u32 count;
+};
+
+enum tl_value_type {
+	TL_LONG,
+	TL_STRING,
+	TL_STAT,
+};
+
+#define TL_STRIPES 32
+
+/* How handlers share a global: see "Sharing globals" in docs/internals.md. */
+enum tl_sharing {
+	TL_SHARED_WHOLE,
+	TL_SHARED_STRIPED, /* an array in TL_STRIPES tables, chosen by a thread id among the keys */
+	TL_SHARED_SHARDED, /* one copy in each shard */
+};
+
+struct tl_global {
+	const char *name;
+	void *storage; /* the master copy: value cells, or an array's tables */
+	u32 shard_offset;
+	u32 row_limit; /* 0: none */
+	u16 value_cells;
+	u16 string_keys; /* a bit for each key */
+	u8 key_count; /* 0 for a scalar */
+	u8 type; /* enum tl_value_type */
+	u8 sharing; /* enum tl_sharing */
+	bool wraps;
+	bool has_squares; /* a statistic that keeps what @variance needs */
+};
+
+struct tl_program {
+	const struct tl_site_group *groups;
+	u32 group_count;
+	const struct tl_global *const *globals;
+	u32 global_count;
+	struct tl_point *points;
+
+	void *master_shard;
+	u32 shard_size;
+	u32 literals_size;
+	u32 frame_size; /* bytes for strings and spilled locals, in the deepest chain of calls */
+	u32 largest_record;
+
+	u32 max_string; /* the longest string, less its NUL */
+	u32 max_nesting;
+	s64 probe_actions;
+	s64 thread_actions;
+	u64 thread_grace_ns; /* CPU time for which a thread handler may outlast thread_actions */
+	u64 max_memory; /* for arrays; 0 leaves it to the runtime */
+
+	bool probes_print;
+	bool probes_insert;
+	bool probes_walk;
+};
+
+extern const struct tl_program tl_program;
+extern const char tl_literals[];
+
+extern const struct tl_provider tl_provider_lifecycle;
+extern const struct tl_provider tl_provider_timer;
+extern const struct tl_provider tl_provider_kernel_code;
+extern const struct tl_provider tl_provider_user_code;
+extern const struct tl_provider tl_provider_tracepoint;
+
+/* The phases of a session, and the object of a lifecycle site. */
+enum tl_phase {
+	TL_PHASE_BEGIN,
+	TL_PHASE_RUN,
+	TL_PHASE_END,
+	TL_PHASE_ERROR,
+};
+
+#endif

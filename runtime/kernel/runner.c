@@ -1,0 +1,199 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Makes the contexts, and handles the faults raised in them. */
+#include <linux/slab.h>
+#include <linux/topology.h>
+
+#include "runner.h"
+#include "thread.h"
+#include "walk.h"
+
+/* A probe handler never lists more rows than it has actions, and sorting needs four times that. */
+#define WALK_ENTRIES_PER_ACTION 8
+#define MOST_ROWS_LISTED_BY_PROBE 16384
+
+/* How far calls may deepen the stack. A probe cannot know how much of it is in use already. */
+#define PROBE_STACK_BYTES 3072
+#define THREAD_STACK_BYTES (THREAD_SIZE * 5 / 8)
+
+DEFINE_PER_CPU(struct tl_runner *, tl_cpu_runner);
+struct tl_runner *tl_thread_runner;
+
+static void runner_destroy(struct tl_runner *runner)
+{
+	if (!runner)
+		return;
+	if (!tl_is_thread(&runner->context))
+		kvfree(runner->context.shards[0]);
+	kvfree(runner->context.walk_entries);
+	kvfree(runner->context.fault_message);
+	kvfree(runner->context.frame);
+	kfree(runner);
+}
+
+/* Sizes are powers of two so that kmalloc aligns them, and no two CPUs share a cache line. */
+static void *allocate_for_node(size_t size, int node)
+{
+	size = max_t(size_t, size, L1_CACHE_BYTES);
+	if (size < PAGE_SIZE)
+		size = roundup_pow_of_two(size);
+	return kvzalloc_node(size, GFP_KERNEL | __GFP_NOWARN, node);
+}
+
+static int runner_create(enum tl_lock_state mark, int node, struct tl_runner **result)
+{
+	struct tl_runner *runner = kzalloc_node(sizeof(*runner), GFP_KERNEL, node);
+	struct tl_context *c;
+
+	if (!runner)
+		return -ENOMEM;
+	*result = runner;
+	c = &runner->context;
+	c->lock_mark = mark;
+	c->frame = allocate_for_node(tl_program.frame_size, node);
+	c->fault_message = allocate_for_node(TL_MESSAGE_BYTES, node);
+	return c->frame && c->fault_message ? 0 : -ENOMEM;
+}
+
+static int cpu_runner_create(int cpu)
+{
+	struct tl_runner **slot = per_cpu_ptr(&tl_cpu_runner, cpu);
+	size_t shard_size = L1_CACHE_ALIGN(tl_program.shard_size);
+	int node = cpu_to_node(cpu);
+	struct tl_context *c;
+	int err = runner_create(TL_LOCKED_BY_PROBE, node, slot);
+
+	if (err)
+		return err;
+	c = &(*slot)->context;
+	c->shards[0] = allocate_for_node(2 * shard_size, node);
+	if (!c->shards[0])
+		return -ENOMEM;
+	c->shards[1] = c->shards[0] + shard_size;
+	if (!tl_program.probes_walk)
+		return 0;
+	(*slot)->walk_capacity =
+		WALK_ENTRIES_PER_ACTION *
+		clamp_t(s64, tl_program.probe_actions + 1, 64, MOST_ROWS_LISTED_BY_PROBE);
+	c->walk_entries =
+		allocate_for_node((*slot)->walk_capacity * sizeof(*c->walk_entries), node);
+	return c->walk_entries ? 0 : -ENOMEM;
+}
+
+int tl_runners_create(void)
+{
+	int cpu, err = runner_create(TL_LOCKED_BY_THREAD, NUMA_NO_NODE, &tl_thread_runner);
+
+	if (err)
+		return err;
+	tl_thread_runner->context.shards[0] = tl_program.master_shard;
+	tl_thread_runner->context.shards[1] = tl_program.master_shard;
+	for_each_possible_cpu(cpu) {
+		err = cpu_runner_create(cpu);
+		if (err)
+			return err;
+	}
+	return 0;
+}
+
+void tl_runners_destroy(void)
+{
+	int cpu;
+
+	for_each_possible_cpu(cpu) {
+		runner_destroy(per_cpu(tl_cpu_runner, cpu));
+		per_cpu(tl_cpu_runner, cpu) = NULL;
+	}
+	runner_destroy(tl_thread_runner);
+	tl_thread_runner = NULL;
+}
+
+void tl_runners_total_losses(u64 lost[TL_LOSS_SLOTS])
+{
+	int cpu;
+
+	for (int cause = 0; cause < TL_LOSS_SLOTS; cause++) {
+		lost[cause] = tl_thread_runner->lost[cause];
+		for_each_possible_cpu(cpu)
+			lost[cause] += per_cpu(tl_cpu_runner, cpu)->lost[cause];
+	}
+}
+
+void tl_quiet_begin(struct tl_quiet *quiet)
+{
+	struct tl_context *c;
+
+	local_irq_save(quiet->flags);
+	c = &raw_cpu_read(tl_cpu_runner)->context;
+	quiet->was_busy = c->busy;
+	WRITE_ONCE(c->busy, true);
+	barrier();
+}
+
+void tl_quiet_end(const struct tl_quiet *quiet)
+{
+	barrier();
+	WRITE_ONCE(raw_cpu_read(tl_cpu_runner)->context.busy, quiet->was_busy);
+	local_irq_restore(quiet->flags);
+}
+
+void tl_fail(struct tl_context *c, enum tl_cause cause, const char *format, ...)
+{
+	bool over_budget = cause == TL_CAUSE_ACTIONS || cause == TL_CAUSE_THREAD_ACTIONS;
+	va_list args;
+
+	if (c->fault)
+		return;
+	c->fault = over_budget ? TL_FAULT_FATAL : TL_FAULT_ERROR;
+	c->fault_cause = cause;
+	c->fault_place = 0;
+	va_start(args, format);
+	vsnprintf(c->fault_message, TL_MESSAGE_BYTES - sizeof(u64), format, args);
+	va_end(args);
+}
+
+struct tl_string tl_catch(struct tl_context *c, char *buffer)
+{
+	size_t length = strnlen(c->fault_message, tl_program.max_string);
+
+	c->fault = TL_FAULT_NONE;
+	memcpy(buffer, c->fault_message, length);
+	return tl_seal(buffer, length);
+}
+
+void tl_handler_failed(struct tl_context *c)
+{
+	if (c->fault != TL_FAULT_LEAVE)
+		tl_session_fail(c);
+	c->fault = TL_FAULT_NONE;
+}
+
+void tl_budget_start(struct tl_context *c)
+{
+	c->nesting = 0;
+	c->walk_top = 0;
+	if (tl_is_thread(c)) {
+		c->stack_floor = current_stack_pointer - THREAD_STACK_BYTES;
+		tl_thread_budget_start(c);
+	} else {
+		c->stack_floor = current_stack_pointer - PROBE_STACK_BYTES;
+		c->actions = tl_program.probe_actions;
+	}
+}
+
+void tl_budget_renew(struct tl_context *c)
+{
+	if (tl_is_thread(c))
+		tl_thread_budget_renew(c);
+	else
+		tl_fail(c, TL_CAUSE_ACTIONS, "MAXACTION exceeded");
+}
+
+void tl_enter_function(struct tl_context *c, bool recursive)
+{
+	if (recursive && ++c->nesting > tl_program.max_nesting)
+		tl_fail(c, TL_CAUSE_NESTING, "MAXNESTING exceeded");
+	else if (current_stack_pointer < c->stack_floor)
+		tl_fail(c, TL_CAUSE_STACK, "calls nest too deeply for the kernel's stack");
+	else
+		tl_spend(c, 1);
+}

@@ -1,0 +1,105 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The part of a context that only the runtime sees, and the way into and out of a handler. */
+#ifndef TAPLINE_RUNNER_H
+#define TAPLINE_RUNNER_H
+
+#include <linux/irqflags.h>
+#include <linux/percpu.h>
+#include <linux/sched.h>
+
+#include "lock.h"
+#include "pool.h"
+#include "session.h"
+#include "transport.h"
+
+struct tl_runner {
+	struct tl_context context;
+	struct tl_stream stream;
+	size_t walk_capacity;
+	u64 lost[TL_LOSS_SLOTS];
+	struct tl_pool_cache pool;
+};
+
+DECLARE_PER_CPU(struct tl_runner *, tl_cpu_runner);
+extern struct tl_runner *tl_thread_runner;
+
+static inline struct tl_runner *tl_runner_of(struct tl_context *c)
+{
+	return container_of(c, struct tl_runner, context);
+}
+
+static inline bool tl_is_thread(const struct tl_context *c)
+{
+	return c->lock_mark == TL_LOCKED_BY_THREAD;
+}
+
+static inline void tl_count_loss(struct tl_context *c, enum tl_loss cause, u64 count)
+{
+	tl_runner_of(c)->lost[cause] += count;
+}
+
+/* Destroying is safe after a failed creation. */
+int tl_runners_create(void);
+void tl_runners_destroy(void);
+void tl_runners_total_losses(u64 lost[TL_LOSS_SLOTS]);
+
+/*
+ * Any context, NMI included. Returns this CPU's context, with interrupts off, or NULL if no
+ * handler may run now. Because handlers run with interrupts off, an IPI waits for them all.
+ */
+static __always_inline struct tl_context *tl_hit_begin(unsigned long *flags)
+{
+	struct tl_runner *runner;
+
+	raw_local_irq_save(*flags);
+	if (unlikely(!tl_session_is_running()))
+		goto refuse;
+	runner = raw_cpu_read(tl_cpu_runner);
+	if (unlikely(READ_ONCE(runner->context.busy))) {
+		runner->lost[TL_LOST_REENTRANT]++;
+		goto refuse;
+	}
+	WRITE_ONCE(runner->context.busy, true);
+	barrier();
+	runner->context.task = current;
+	return &runner->context;
+refuse:
+	raw_local_irq_restore(*flags);
+	return NULL;
+}
+
+static __always_inline void tl_hit_end(struct tl_context *c, unsigned long flags)
+{
+	barrier();
+	WRITE_ONCE(c->busy, false);
+	raw_local_irq_restore(flags);
+}
+
+/* Runs the handlers of a NULL-terminated list that has at least one site. */
+static __always_inline void tl_hit(const struct tl_site *const *sites)
+{
+	unsigned long flags;
+	struct tl_context *c = tl_hit_begin(&flags);
+
+	if (unlikely(!c))
+		return;
+	do {
+		c->site = *sites++;
+		c->site->handler(c);
+	} while (unlikely(*sites) && tl_session_is_running());
+	tl_hit_end(c, flags);
+}
+
+/*
+ * Process context. Between these, no handler runs on this CPU, so the caller may take a lock that
+ * handlers take. They nest.
+ */
+struct tl_quiet {
+	unsigned long flags;
+	bool was_busy;
+};
+
+void tl_quiet_begin(struct tl_quiet *quiet);
+void tl_quiet_end(const struct tl_quiet *quiet);
+
+#endif

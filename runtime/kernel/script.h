@@ -1,0 +1,19 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/*
+ * All that generated C may use. Nothing here includes a kernel header, which is what lets a
+ * script compile in a few tens of milliseconds.
+ */
+#ifndef TAPLINE_SCRIPT_H
+#define TAPLINE_SCRIPT_H
+
+#include "context.h"
+#include "lock.h"
+#include "map.h"
+#include "output.h"
+#include "primitives.h"
+#include "program.h"
+#include "stat.h"
+#include "text.h"
+#include "walk.h"
+
+#endif

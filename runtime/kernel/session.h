@@ -1,0 +1,67 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The session: its state, its thread, and its dealings with providers. */
+#ifndef TAPLINE_SESSION_H
+#define TAPLINE_SESSION_H
+
+#include <linux/fs.h>
+
+#include "context.h"
+
+/* Holds any fault's message, padded as a string. */
+#define TL_MESSAGE_BYTES (tl_program.max_string + 256)
+
+/*
+ * The kernel half of a probe family. All callbacks run in process context, one at a time, and all
+ * are optional.
+ */
+struct tl_provider {
+	/* Reports each site that it cannot arm to tl_refuse_site(), and goes on with the others. */
+	int (*arm)(const struct tl_site_group *group);
+
+	/* Called even if arm() failed or was never reached. No hit is under way when it returns. */
+	void (*disarm)(void);
+
+	/* In the session thread. */
+	void (*enter_phase)(const struct tl_site_group *group, enum tl_phase phase);
+
+	/* In the session thread, after tl_session_wake(). */
+	void (*serve)(void);
+};
+
+extern u32 tl_state;
+
+static __always_inline bool tl_session_is_running(void)
+{
+	return READ_ONCE(tl_state) == TL_RUNNING;
+}
+
+enum tl_state tl_session_state(void);
+
+/* When the begin handlers had all run, or 0. No probe has a record older than this. */
+u64 tl_session_admitted_at(void);
+
+/* Whether the stager has gone, so that nothing more is worth running or waiting for. */
+bool tl_session_is_abandoned(void);
+
+/* Whether a handler for @phase should still run. */
+bool tl_session_allows(enum tl_phase phase);
+
+/* Arms the probes and starts the thread. tl_session_close() must follow, even after a failure. */
+int tl_session_start(struct file *control);
+void tl_session_close(void);
+
+/* These may be called from any context. */
+void tl_session_stop(void);
+void tl_session_exit(struct tl_context *c);
+void tl_session_fail(struct tl_context *c);
+
+/* Not from a probe handler. */
+void tl_session_wake(void);
+
+/* For a provider's arm(). */
+void tl_refuse_site(const struct tl_site *site, int err);
+
+/* For a provider's disarm(). */
+void tl_session_count_loss(enum tl_loss cause, u64 count);
+
+#endif

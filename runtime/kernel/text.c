@@ -1,0 +1,35 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* The string operations that are not worth inlining. */
+#include <linux/minmax.h>
+#include <linux/swab.h>
+
+#include "primitives.h"
+
+int tl_compare(struct tl_string a, struct tl_string b)
+{
+	for (size_t i = 0; i <= a.length; i += 8) {
+		u64 left = tl_word(a.text, i), right = tl_word(b.text, i);
+
+		if (left != right)
+			return swab64(left) < swab64(right) ? -1 : 1;
+	}
+	return 0;
+}
+
+struct tl_string tl_concatenate(char *buffer, struct tl_string a, struct tl_string b)
+{
+	b.length = min_t(size_t, b.length, tl_program.max_string - a.length);
+	tl_copy_words(buffer, a);
+	tl_copy_words(buffer + a.length, b);
+	return tl_seal(buffer, a.length + b.length);
+}
+
+struct tl_string tl_substr(const struct tl_context *c, char *buffer, struct tl_string s, s64 start,
+			   s64 length)
+{
+	if (start < 0 || length <= 0 || (size_t)start >= s.length)
+		return TL_EMPTY;
+	length = min_t(size_t, length, s.length - start);
+	memcpy(buffer, s.text + start, length);
+	return tl_seal(buffer, length);
+}

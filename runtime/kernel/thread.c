@@ -1,0 +1,222 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/*
+ * A thread handler that takes locks starts out like a probe, with interrupts off, so that probes
+ * only have to wait for it. If it turns out to be long, it goes on with interrupts on, and the
+ * probes that need its locks are skipped and counted: that is better than stalling every CPU.
+ */
+#include <linux/slab.h>
+#include <linux/timekeeping.h>
+
+#include "runner.h"
+#include "thread.h"
+#include "walk.h"
+
+#define ACTIONS_PER_SLICE 4096
+#define ACTIONS_WITH_INTERRUPTS_OFF (8 * ACTIONS_PER_SLICE)
+#define OUTPUT_FLUSH_BYTES (64 * 1024)
+
+/* Enough that a handler within ACTIONS_WITH_INTERRUPTS_OFF seldom has to sleep for more. */
+#define OUTPUT_BYTES_FOR_HOLD (1024 * 1024)
+#define WALK_ENTRIES_FOR_HOLD (2 * ACTIONS_WITH_INTERRUPTS_OFF)
+
+enum thread_hold {
+	HOLDS_NOTHING,
+	HOLDS_QUIETLY,
+	HOLDS_ASLEEP,
+};
+
+static struct {
+	enum thread_hold hold;
+	struct tl_quiet quiet;
+
+	s64 actions_spent;
+	s64 slice;
+	u64 runtime_at_start;
+
+	char *output;
+	size_t output_used, output_capacity;
+	bool output_held;
+	u64 open_stamp;
+} thread = { .open_stamp = U64_MAX };
+
+bool tl_thread_holds_asleep(void)
+{
+	return READ_ONCE(thread.hold) == HOLDS_ASLEEP;
+}
+
+void tl_thread_allow_sleep(void)
+{
+	if (thread.hold != HOLDS_QUIETLY)
+		return;
+	WRITE_ONCE(thread.hold, HOLDS_ASLEEP);
+	tl_quiet_end(&thread.quiet);
+}
+
+/* Returns a larger copy of @old, or NULL, which leaves @old as it is. */
+static void *thread_grow(void *old, size_t used, size_t size)
+{
+	void *new;
+
+	if (size > tl_pool_budget() || size > INT_MAX)
+		return NULL;
+	tl_thread_allow_sleep();
+	new = kvmalloc(size, GFP_KERNEL | __GFP_NOWARN);
+	if (!new)
+		return NULL;
+	if (old)
+		memcpy(new, old, used);
+	kvfree(old);
+	return new;
+}
+
+bool tl_thread_reserve_walk(struct tl_context *c, size_t count)
+{
+	struct tl_runner *runner = tl_runner_of(c);
+	struct tl_walk_entry *entries;
+
+	if (count <= runner->walk_capacity)
+		return true;
+	count += count / 4;
+	entries = thread_grow(c->walk_entries, c->walk_top * sizeof(*entries),
+			      count * sizeof(*entries));
+	if (!entries)
+		return false;
+	c->walk_entries = entries;
+	runner->walk_capacity = count;
+	return true;
+}
+
+static bool reserve_output(size_t size)
+{
+	char *output;
+
+	if (size <= thread.output_capacity)
+		return true;
+	size = max_t(size_t, roundup_pow_of_two(size), 2 * OUTPUT_FLUSH_BYTES);
+	output = thread_grow(thread.output, thread.output_used, size);
+	if (!output)
+		return false;
+	thread.output = output;
+	thread.output_capacity = size;
+	return true;
+}
+
+void tl_thread_hold(struct tl_context *c)
+{
+	/* If these fail, so may the handler's own attempts, which report it. */
+	reserve_output(OUTPUT_BYTES_FOR_HOLD);
+	tl_thread_reserve_walk(c, WALK_ENTRIES_FOR_HOLD);
+	tl_quiet_begin(&thread.quiet);
+	WRITE_ONCE(thread.hold, HOLDS_QUIETLY);
+}
+
+void tl_thread_release(struct tl_context *c)
+{
+	if (thread.hold == HOLDS_QUIETLY)
+		tl_quiet_end(&thread.quiet);
+	WRITE_ONCE(thread.hold, HOLDS_NOTHING);
+}
+
+static void grant_slice(struct tl_context *c)
+{
+	s64 left = tl_program.thread_actions - thread.actions_spent;
+
+	thread.slice = left >= 0 && left < ACTIONS_PER_SLICE ? left : ACTIONS_PER_SLICE;
+	c->actions = thread.slice;
+}
+
+void tl_thread_budget_start(struct tl_context *c)
+{
+	thread.actions_spent = 0;
+	thread.runtime_at_start = current->se.sum_exec_runtime;
+	grant_slice(c);
+}
+
+void tl_thread_budget_renew(struct tl_context *c)
+{
+	u64 runtime = READ_ONCE(current->se.sum_exec_runtime) - thread.runtime_at_start;
+
+	thread.actions_spent += thread.slice - c->actions;
+	grant_slice(c);
+	if (tl_session_is_abandoned()) {
+		c->fault = TL_FAULT_LEAVE;
+		return;
+	}
+	if (thread.actions_spent > tl_program.thread_actions &&
+	    runtime >= tl_program.thread_grace_ns) {
+		tl_fail(c, TL_CAUSE_THREAD_ACTIONS, "MAXACTION exceeded");
+		return;
+	}
+	if (thread.actions_spent > ACTIONS_WITH_INTERRUPTS_OFF)
+		tl_thread_allow_sleep();
+	if (thread.hold != HOLDS_QUIETLY)
+		cond_resched();
+}
+
+static void send_output(void)
+{
+	tl_transport_send(&tl_thread_runner->stream, thread.output, thread.output_used);
+	thread.output_used = 0;
+}
+
+void *tl_thread_reserve_output(struct tl_context *c, size_t size)
+{
+	if (!c->stamp) {
+		/* Hold the watermark back before reading the clock: see transport_watermark(). */
+		smp_store_mb(thread.open_stamp, 0);
+		c->stamp = ktime_get_mono_fast_ns();
+		WRITE_ONCE(thread.open_stamp, c->stamp);
+	}
+	if (thread.hold == HOLDS_NOTHING && !thread.output_held &&
+	    thread.output_used >= OUTPUT_FLUSH_BYTES)
+		send_output();
+	return reserve_output(thread.output_used + size) ? thread.output + thread.output_used :
+							   NULL;
+}
+
+void tl_thread_hold_output(bool held)
+{
+	thread.output_held = held;
+}
+
+void tl_thread_commit_output(char *end)
+{
+	thread.output_used = end - thread.output;
+}
+
+void tl_thread_flush(void)
+{
+	if (thread.open_stamp == U64_MAX)
+		return;
+	send_output();
+	tl_thread_runner->context.stamp = 0;
+	/* Pairs with tl_thread_open_stamp(), which must then see the records just committed. */
+	smp_store_release(&thread.open_stamp, U64_MAX);
+	tl_transport_wake_reader();
+}
+
+u64 tl_thread_open_stamp(void)
+{
+	/* Pairs with tl_thread_flush(). */
+	return smp_load_acquire(&thread.open_stamp);
+}
+
+void tl_thread_run(const struct tl_site *site)
+{
+	struct tl_context *c = &tl_thread_runner->context;
+
+	c->task = current;
+	c->site = site;
+	c->walk_top = 0;
+	site->handler(c);
+	tl_thread_flush();
+	cond_resched();
+}
+
+void tl_thread_deinit(void)
+{
+	kvfree(thread.output);
+	thread.output = NULL;
+	thread.output_capacity = 0;
+	thread.output_used = 0;
+}

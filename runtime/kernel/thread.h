@@ -1,0 +1,40 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/*
+ * Handlers in the session thread. They may sleep, so they can allocate, wait for the reader and
+ * run for seconds, except while they hold locks that probes need.
+ */
+#ifndef TAPLINE_THREAD_H
+#define TAPLINE_THREAD_H
+
+#include "context.h"
+
+void tl_thread_run(const struct tl_site *site);
+
+/* Whether the thread holds its locks and may be off its CPU, so that waiting for them is futile. */
+bool tl_thread_holds_asleep(void);
+
+/* Call before sleeping in a handler. If it holds locks, probes that need them are now skipped. */
+void tl_thread_allow_sleep(void);
+
+void tl_thread_budget_start(struct tl_context *c);
+void tl_thread_budget_renew(struct tl_context *c);
+
+/* Makes room for @count entries in c->walk_entries. */
+bool tl_thread_reserve_walk(struct tl_context *c, size_t count);
+
+/* The thread's side of tl_record_open() and tl_record_close(). */
+void *tl_thread_reserve_output(struct tl_context *c, size_t size);
+void tl_thread_commit_output(char *end);
+
+/* While set, output only gathers: the stager cannot read while it is arming the probes. */
+void tl_thread_hold_output(bool held);
+
+/* Hands over all that the thread has printed, waiting for the reader if need be. */
+void tl_thread_flush(void);
+
+/* The stamp of output that the thread has not finished, or U64_MAX. */
+u64 tl_thread_open_stamp(void);
+
+void tl_thread_deinit(void);
+
+#endif

@@ -1,0 +1,34 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* What the runtime knows of x86-64 instructions. */
+#ifndef TAPLINE_X86_H
+#define TAPLINE_X86_H
+
+#include <linux/uaccess.h>
+
+#define X86_ENDBR_BYTES 4
+#define X86_CALL_OPCODE 0xe8
+
+/* endbr64, or one of the two fillers with which the kernel seals an unused one. */
+static inline bool tl_x86_is_landing_pad(const u8 *code)
+{
+	return !memcmp(code, "\xf3\x0f\x1e\xfa", X86_ENDBR_BYTES) ||
+	       !memcmp(code, "\x66\x0f\x1f\x00", X86_ENDBR_BYTES) ||
+	       !memcmp(code, "\x0f\x1f\x40\xd6", X86_ENDBR_BYTES);
+}
+
+/* Where @function seems to have its ftrace call, active or not, or 0. Only ftrace can be sure. */
+static inline unsigned long tl_arch_ftrace_site(unsigned long function)
+{
+	static const u8 nop[] = { 0x0f, 0x1f, 0x44, 0x00, 0x00 };
+	u8 code[X86_ENDBR_BYTES + sizeof(nop)];
+	size_t offset;
+
+	if (copy_from_kernel_nofault(code, (const void *)function, sizeof(code)))
+		return 0;
+	offset = tl_x86_is_landing_pad(code) ? X86_ENDBR_BYTES : 0;
+	if (code[offset] == X86_CALL_OPCODE || !memcmp(code + offset, nop, sizeof(nop)))
+		return function + offset;
+	return 0;
+}
+
+#endif
