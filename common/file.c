@@ -1,0 +1,138 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* See file.h. */
+#include "common/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <glob.h>
+#include <paths.h>
+#include <sys/stat.h>
+
+char *read_file(const char *path, size_t *size)
+{
+	AUTO_CLOSE int fd = open(path, O_RDONLY | O_CLOEXEC);
+	size_t used = 0, capacity = 0;
+	char *data = NULL;
+	ssize_t got = 0;
+
+	if (fd < 0)
+		return NULL;
+	do {
+		used += (size_t)got;
+		if (used == capacity) {
+			capacity = capacity ? 4 * capacity : (size_t)64 * 1024;
+			data = xrealloc(data, capacity + 1);
+		}
+		got = TEMP_FAILURE_RETRY(read(fd, data + used, capacity - used));
+	} while (got > 0);
+	if (got < 0) {
+		free(data);
+		return NULL;
+	}
+	data[used] = '\0';
+	if (size)
+		*size = used;
+	return data;
+}
+
+bool write_all(int fd, const void *data, size_t size)
+{
+	while (size) {
+		ssize_t done = TEMP_FAILURE_RETRY(write(fd, data, size));
+
+		if (done < 0)
+			return false;
+		data = (const char *)data + done;
+		size -= (size_t)done;
+	}
+	return true;
+}
+
+bool replace_file(const char *path, const void *data, size_t size)
+{
+	AUTO_FREE char *draft = text_printf("%s.XXXXXX", path);
+	AUTO_CLOSE int fd = mkostemp(draft, O_CLOEXEC);
+	mode_t mask = umask(0);
+	int saved_errno;
+
+	umask(mask);
+	if (fd < 0)
+		return false;
+	if (write_all(fd, data, size) && !fchmod(fd, 0644 & ~mask) && !rename(draft, path))
+		return true;
+	saved_errno = errno;
+	unlink(draft);
+	errno = saved_errno;
+	return false;
+}
+
+bool make_folders(const char *path)
+{
+	AUTO_FREE char *prefix = text_printf("%s/", path);
+
+	for (char *slash = strchr(prefix + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+		*slash = '\0';
+		if (mkdir(prefix, 0700) && errno != EEXIST)
+			return false;
+		*slash = '/';
+	}
+	return true;
+}
+
+static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk)
+{
+	remove(path);
+	return 0;
+}
+
+void remove_tree(const char *path)
+{
+	nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+}
+
+char **find_files(const char *folder, const char *pattern)
+{
+	static char *const none[] = { NULL };
+	AUTO_FREE char *escaped = xmalloc(2 * strlen(folder) + strlen(pattern) + 2);
+	char *next = escaped, **paths;
+	glob_t found;
+
+	for (; *folder; folder++) {
+		if (strchr("*?[\\", *folder))
+			*next++ = '\\';
+		*next++ = *folder;
+	}
+	stpcpy(stpcpy(next, "/"), pattern);
+	if (glob(escaped, 0, NULL, &found))
+		return dupargv(none);
+	paths = dupargv(found.gl_pathv);
+	globfree(&found);
+	return paths;
+}
+
+static bool is_program(const char *path)
+{
+	struct stat status;
+
+	return !stat(path, &status) && S_ISREG(status.st_mode) && !access(path, X_OK);
+}
+
+char *find_program(const char *name)
+{
+	const char *search = getenv("PATH");
+	AUTO_FREE char *folders = xstrdup(search ? search : _PATH_STDPATH);
+	char *rest = folders;
+
+	if (strchr(name, '/'))
+		return is_program(name) ? xstrdup(name) : NULL;
+	while (rest) {
+		const char *folder = strsep(&rest, ":");
+		char *path = text_printf("%s/%s", *folder ? folder : ".", name);
+
+		if (is_program(path))
+			return path;
+		free(path);
+	}
+	return NULL;
+}

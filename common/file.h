@@ -1,0 +1,32 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Files and folders. On failure these set errno and report nothing. */
+#ifndef TAPLINE_COMMON_FILE_H
+#define TAPLINE_COMMON_FILE_H
+
+#include "common/base.h"
+
+/* The contents with a NUL added, or NULL. @size may be NULL. */
+char *read_file(const char *path, size_t *size);
+
+bool write_all(int fd, const void *data, size_t size);
+
+/* Others see the old file or the whole new one. */
+bool replace_file(const char *path, const void *data, size_t size);
+
+/* Like mkdir -p. New folders are private. */
+bool make_folders(const char *path);
+
+void remove_tree(const char *path);
+
+static inline bool file_exists(const char *path)
+{
+	return access(path, F_OK) == 0;
+}
+
+/* The sorted paths that match @pattern under @folder, which is not itself a pattern. */
+char **find_files(const char *folder, const char *pattern);
+
+/* Finds a program as a shell would. NULL if there is none. */
+char *find_program(const char *name);
+
+#endif

@@ -1,0 +1,85 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* See advice.h. */
+#include "runtime/stager/advice.h"
+
+#include <errno.h>
+#include <inttypes.h>
+
+#define KERNEL_ENOTSUPP 524
+
+static const char *const fault_advice[] = {
+	[TL_CAUSE_DIVISION] = "test the divisor first, as in: n ? total / n : 0",
+	[TL_CAUSE_ACTIONS] = "look for an endless loop; if the work is needed, move it to a timer "
+			     "or end probe, or raise the limit with -DMAXACTION=N",
+	[TL_CAUSE_THREAD_ACTIONS] = "look for an endless loop; if the work is needed, raise the "
+				    "limit with -DMAXACTION_INTERRUPTIBLE=N",
+	[TL_CAUSE_NESTING] = "look for endless recursion, or raise the limit with -DMAXNESTING=N",
+	[TL_CAUSE_STACK] = "use a loop in place of the deepest calls",
+	[TL_CAUSE_ARRAY_FULL] = "delete rows that are no longer needed, or declare the array with "
+				"a larger size, or with none and no -DMAXMAPENTRIES",
+	[TL_CAUSE_MEMORY] = "delete rows that are no longer needed, or raise the limit with "
+			    "-DSTP_MAXMEMORY=KILOBYTES",
+	[TL_CAUSE_EMPTY_STATISTIC] = "test @count() of the statistic first",
+	[TL_CAUSE_RANGE] = "check the value first, or handle the error with try and catch",
+	[TL_CAUSE_ADDRESS] = "check the pointer first, or handle the error with try and catch",
+	[TL_CAUSE_WALK] = "give the foreach a limit, or move it to a timer or end probe",
+};
+
+static const struct {
+	const char *what, *advice;
+} loss_advice[] = {
+	[TL_LOST_REENTRANT] = { "hits skipped because they came from inside a handler",
+				"leave out the functions that Tapline itself calls" },
+	[TL_LOST_LOCKED] = { "hits skipped because a global stayed locked",
+			     "shorten the timer handler that walks it, or let probes only add "
+			     "to it (++, +=, <<<), which needs no lock" },
+	[TL_LOST_NO_ROW] = { "hits cut short because rows were added faster than memory came",
+			     "use fewer or shorter keys" },
+	[TL_LOST_OUTPUT] = { "prints lost because the output buffer was full",
+			     "print less, gather statistics instead, or write to a file with -o" },
+	[TL_LOST_RETURN] = { "calls missed because too many were waiting to return",
+			     "probe the returns of fewer functions" },
+	[TL_LOST_NESTED_TRAP] = { "hits skipped because they came from inside another kprobe",
+				  "leave out the functions that probes themselves call" },
+	[TL_LOST_TICK] = { "timer ticks missed because the handler ran late",
+			   "use a longer interval, or a shorter handler" },
+	[TL_LOST_SITE] = { "sites not probed because the kernel refused them",
+			   "-v lists them, with the reasons" },
+};
+
+void advise_on_fault(int64_t cause)
+{
+	if ((uint64_t)cause < ARRAY_SIZE(fault_advice) && fault_advice[cause])
+		report_hint("%s", fault_advice[cause]);
+}
+
+const char *refusal_reason(int error)
+{
+	switch (error) {
+	case EINVAL:
+		return "probes are not allowed in that code";
+	case EILSEQ:
+		return "the address is not the start of an instruction";
+	case EOPNOTSUPP:
+	case KERNEL_ENOTSUPP:
+		return "that kind of instruction cannot be probed";
+	case EIO:
+		return "the file is on a filesystem that uprobes cannot use";
+	case EBUSY:
+		return "another tracer holds it";
+	case ENOENT:
+		return "this kernel does not have it";
+	default:
+		return strerror(error);
+	}
+}
+
+void report_losses(const u64 lost[TL_LOSS_SLOTS])
+{
+	for (size_t cause = 0; cause < ARRAY_SIZE(loss_advice); cause++) {
+		if (!lost[cause])
+			continue;
+		fprintf(stderr, "WARNING: %" PRIu64 " %s\n", lost[cause], loss_advice[cause].what);
+		report_hint("%s", loss_advice[cause].advice);
+	}
+}

@@ -1,0 +1,117 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* See info.h. */
+#include "runtime/stager/info.h"
+
+#include <fcntl.h>
+#include <sys/utsname.h>
+
+#include "common/identity.h"
+#include "runtime/abi.h"
+
+static struct info_list read_list(const struct module_file *module, const char *key)
+{
+	struct info_list list = { 0 };
+	const char *item = NULL;
+
+	while ((item = module_entry(module, TL_INFO_SECTION, key, item))) {
+		list.items = xrealloc(list.items, (list.count + 1) * sizeof(*list.items));
+		list.items[list.count++] = item;
+	}
+	return list;
+}
+
+bool module_info_init(struct module_info *info, const struct module_file *module, const char *path)
+{
+	const char *abi = module_entry(module, TL_INFO_SECTION, TL_INFO_ABI, NULL);
+	int64_t version;
+
+	*info = (struct module_info){
+		.release = module_entry(module, TL_INFO_SECTION, TL_INFO_RELEASE, NULL),
+		.version = module_entry(module, TL_INFO_SECTION, TL_INFO_VERSION, NULL),
+		.build_id = module_entry(module, TL_INFO_SECTION, TL_INFO_BUILD_ID, NULL),
+	};
+	if (abi && !parse_integer(abi, 1, TL_ABI_VERSION, &version)) {
+		report_error("%s was made by a newer Tapline: its format is %s, and ours is %d",
+			     path, abi, TL_ABI_VERSION);
+		report_hint("upgrade tapline-run, or compile the script again with this version");
+		return false;
+	}
+	if (!abi || !info->release || !info->version) {
+		report_error("%s is not a Tapline module, or is damaged", path);
+		report_hint("make one with: tapline -p4 -m NAME SCRIPT");
+		return false;
+	}
+	info->formats = read_list(module, TL_INFO_FORMAT);
+	info->places = read_list(module, TL_INFO_PLACE);
+	info->programs = read_list(module, TL_INFO_PROGRAM);
+	return true;
+}
+
+void module_info_deinit(struct module_info *info)
+{
+	free(info->formats.items);
+	free(info->places.items);
+	free(info->programs.items);
+}
+
+bool module_info_check_kernel(const struct module_info *info, const char *path)
+{
+	AUTO_FREE char *build_id = info->build_id ? running_kernel_build_id() : NULL;
+	struct utsname running;
+
+	uname(&running);
+	if (!streq(info->release, running.release)) {
+		report_error("%s was built for kernel %s, but %s is running", path, info->release,
+			     running.release);
+		report_hint("compile the script again with -r %s", running.release);
+		return false;
+	}
+	if (!streq(info->version, running.version))
+		report_error("%s was built for another build of kernel %s: \"%s\", not \"%s\"",
+			     path, running.release, info->version, running.version);
+	else if (build_id && !streq(build_id, info->build_id))
+		report_error("%s was built for another build of kernel %s: build id %s, not %s",
+			     path, running.release, info->build_id, build_id);
+	else
+		return true;
+	report_hint("if the kernel has been upgraded since boot, reboot; otherwise compile the "
+		    "script again, with the running kernel's headers and debuginfo");
+	return false;
+}
+
+/* A breakpoint at an offset meant for another build would land inside an instruction. */
+static int open_program(const char *entry)
+{
+	const char *path = strchrnul(entry, ' ');
+	AUTO_FREE char *wanted = xstrndup(entry, (size_t)(path - entry));
+	AUTO_FREE char *found = NULL;
+	Elf *elf;
+	int fd;
+
+	path += *path == ' ';
+	fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+	if (fd < 0) {
+		report_error("cannot open %s, which the script probes: %m", path);
+		report_hint("put the program there, or compile the script again for its new place");
+		return -1;
+	}
+	elf = elf_begin(fd, ELF_C_READ_MMAP, NULL);
+	found = elf_identity(elf);
+	elf_end(elf);
+	if (found && streq(found, wanted))
+		return fd;
+	report_error("%s has changed since the script was compiled", path);
+	report_hint("compile the script again");
+	close(fd);
+	return -1;
+}
+
+bool module_info_open_programs(const struct module_info *info, int32_t *fds)
+{
+	for (size_t i = 0; i < info->programs.count; i++) {
+		fds[i] = open_program(info->programs.items[i]);
+		if (fds[i] < 0)
+			return false;
+	}
+	return true;
+}

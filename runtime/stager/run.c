@@ -1,0 +1,244 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/*
+ * Stopping is only ever a request to the module: the stager goes on reading until the module says
+ * that the end probes have run.
+ */
+#include "runtime/stager/run.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <signal.h>
+#include <sys/ioctl.h>
+#include <sys/time.h>
+#include <sys/wait.h>
+
+#include "runtime/stager/advice.h"
+#include "runtime/stager/child.h"
+#include "runtime/stager/loader.h"
+#include "runtime/stager/merge.h"
+#include "runtime/stager/printer.h"
+
+/* The longest that a probe's output waits in a buffer that is not filling up. */
+#define READ_INTERVAL_MS 50
+
+/* Signals that come this close together are one request, as timeout(1) sends it. */
+#define REPEAT_SIGNAL_SECONDS 1.0
+
+struct run {
+	const struct run_options *options;
+	struct loaded_module loaded;
+	struct child child;
+	struct merger merger;
+	struct printer printer;
+	bool has_started; /* hits are being admitted */
+	bool command_failed;
+};
+
+static volatile sig_atomic_t signal_control = -1;
+static volatile sig_atomic_t stop_requested;
+
+/* Acts at once, because the main loop may be stuck writing to a slow pipe. */
+static void request_stop(int signal)
+{
+	int saved_errno = errno;
+
+	stop_requested = true;
+	ioctl(signal_control, TL_IOCTL_STOP);
+	errno = saved_errno;
+}
+
+/* A second Ctrl-C gives up on the end probes. Closing the control file stops everything. */
+static void on_interrupt(int signal)
+{
+	static const char message[] =
+		"\nInterrupted again: leaving without the rest of the output\n";
+	static double first;
+	double now = monotonic_seconds();
+
+	if (first == 0)
+		first = now;
+	if (now - first > REPEAT_SIGNAL_SECONDS) {
+		TEMP_FAILURE_RETRY(write(STDERR_FILENO, message, sizeof(message) - 1));
+		_exit(EXIT_FAILURE);
+	}
+	request_stop(signal);
+}
+
+static void interrupt_poll(int signal)
+{
+}
+
+static void handle_signal(int signal, void (*handler)(int))
+{
+	struct sigaction action = { .sa_handler = handler, .sa_flags = SA_RESTART };
+
+	sigaction(signal, &action, NULL);
+}
+
+static void handle_signals(void)
+{
+	struct sigaction inherited;
+
+	handle_signal(SIGINT, on_interrupt);
+	handle_signal(SIGTERM, request_stop);
+	handle_signal(SIGALRM, request_stop);
+	handle_signal(SIGCHLD, interrupt_poll);
+	handle_signal(SIGPIPE, SIG_IGN);
+	/* Respect nohup. */
+	if (!sigaction(SIGHUP, NULL, &inherited) && inherited.sa_handler != SIG_IGN)
+		handle_signal(SIGHUP, request_stop);
+}
+
+static void start_time_limit(const char *limit)
+{
+	int64_t microseconds = (int64_t)(strtod(limit, NULL) * 1e6);
+	struct itimerval timer = { .it_value = { microseconds / 1000000, microseconds % 1000000 } };
+
+	setitimer(ITIMER_REAL, &timer, NULL);
+}
+
+static void on_running(struct run *run)
+{
+	run->has_started = true;
+	if (run->options->verbosity)
+		report_progress("probes are armed");
+	if (run->options->time_limit)
+		start_time_limit(run->options->time_limit);
+	child_release(&run->child);
+}
+
+static void on_command_end(struct run *run)
+{
+	int status = run->child.status;
+
+	/* Ctrl-C reaches the command too, and is no failure of it. */
+	run->command_failed = status && !stop_requested;
+	request_stop(0);
+}
+
+static void report_command_failure(int status)
+{
+	if (WIFSIGNALED(status))
+		fprintf(stderr, "WARNING: Child process exited with signal %d (%s)\n",
+			WTERMSIG(status), strsignal(WTERMSIG(status)));
+	else
+		fprintf(stderr, "WARNING: Child process exited with status %d\n",
+			WEXITSTATUS(status));
+}
+
+static bool print_batch(struct run *run, const struct tl_batch *batch, size_t size)
+{
+	bool intact = merger_add_batch(&run->merger, batch, size);
+	const struct tl_record *record;
+
+	while (intact && (record = merger_next(&run->merger)))
+		intact = printer_print(&run->printer, record);
+	printer_flush(&run->printer);
+	if (!intact) {
+		report_error("the module sent a malformed record");
+		report_hint("compile the script again; if this recurs, it is a bug in Tapline");
+	}
+	return intact;
+}
+
+static bool relay_output(struct run *run, size_t read_size)
+{
+	AUTO_FREE struct tl_batch *batch = xmalloc(read_size);
+	struct pollfd control = { .fd = run->loaded.control, .events = POLLIN };
+
+	for (;;) {
+		ssize_t size = TEMP_FAILURE_RETRY(read(control.fd, batch, read_size));
+
+		if (size < 0) {
+			report_error("cannot read from the module: %m");
+			return false;
+		}
+		if (!print_batch(run, batch, (size_t)size))
+			return false;
+		if (batch->state == TL_FINISHED)
+			break;
+		if (batch->state == TL_RUNNING && !run->has_started && !stop_requested)
+			on_running(run);
+		if (child_reap(&run->child))
+			on_command_end(run);
+		if (stop_requested || run->printer.write_error)
+			request_stop(0);
+		poll(&control, 1, READ_INTERVAL_MS);
+	}
+	/* Even under -w: a loss makes the results wrong. */
+	if (run->has_started || !run->printer.script_failed)
+		report_losses(batch->lost);
+	return true;
+}
+
+static bool start_session(const struct run *run, struct tl_start *start)
+{
+	if (!ioctl(run->loaded.control, TL_IOCTL_START, start))
+		return true;
+	if (errno == ESRCH) {
+		report_error("process %d ended before the script could start", start->target);
+		report_hint("start it under the script with -c");
+	} else {
+		report_error("cannot start the script: %m");
+		report_hint(errno == ENOMEM ? "free some memory, or lower the -D limits" :
+					      "dmesg may give the kernel's reason");
+	}
+	return false;
+}
+
+/* A reader that has closed its pipe has had all that it wanted. */
+static bool check_output(const struct printer *printer)
+{
+	if (!printer->write_error || printer->write_error == EPIPE)
+		return true;
+	report_error("cannot write the script's output: %s", strerror(printer->write_error));
+	report_hint("the run was stopped there; make room, or choose another file with -o");
+	return false;
+}
+
+static bool run_session(struct run *run, const struct module_info *info, const int32_t *programs)
+{
+	struct tl_start start = {
+		.target = run->child.pid ? run->child.pid : run->options->pid,
+		.program_count = (u32)info->programs.count,
+		.program_fds = (uintptr_t)programs,
+	};
+	int output = run_options_open_output(run->options);
+	bool ok;
+
+	if (output < 0)
+		return false;
+	printer_init(&run->printer, output, info, run->options);
+	ok = start_session(run, &start) && relay_output(run, start.read_size) &&
+	     check_output(&run->printer) && !run->printer.script_failed;
+	printer_deinit(&run->printer);
+	merger_deinit(&run->merger);
+	return ok;
+}
+
+bool run_module(struct module_file *module, const struct module_info *info,
+		const struct run_options *options)
+{
+	AUTO_FREE struct run *run = xcalloc(1, sizeof(*run));
+	AUTO_FREE int32_t *programs = xcalloc(info->programs.count, sizeof(*programs));
+	bool ok;
+
+	run->options = options;
+	run->child.gate = -1;
+	/* The child comes first, so that it inherits neither the control file nor our handlers. */
+	if (!module_info_open_programs(info, programs) ||
+	    (options->command && !child_create(&run->child, options->command)))
+		return false;
+	handle_signals();
+	ok = module_load(&run->loaded, module);
+	if (ok) {
+		signal_control = run->loaded.control;
+		ok = run_session(run, info, programs);
+		signal_control = -1;
+		ok = module_unload(&run->loaded) && ok;
+	}
+	if (run->command_failed)
+		report_command_failure(run->child.status);
+	child_destroy(&run->child);
+	return ok && !run->command_failed;
+}

@@ -1,0 +1,13 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* One run of a module, from loading to unloading. */
+#ifndef TAPLINE_RUNTIME_STAGER_RUN_H
+#define TAPLINE_RUNTIME_STAGER_RUN_H
+
+#include "common/run_options.h"
+#include "runtime/stager/info.h"
+
+/* Whether all went well. Whatever did not has been reported. */
+bool run_module(struct module_file *module, const struct module_info *info,
+		const struct run_options *options);
+
+#endif
