@@ -1,0 +1,268 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+
+AM_CPPFLAGS = -D_GNU_SOURCE -iquote . -iquote $(srcdir)
+AM_CFLAGS = -std=gnu11 -Wall -Wextra -Wmissing-prototypes -Wstrict-prototypes \
+	-Wno-unused-parameter -Wno-missing-field-initializers
+if WERROR
+AM_CFLAGS += -Werror
+endif
+
+bin_PROGRAMS = tapline tapline-run
+pkglibexec_PROGRAMS = tapline-guest-init
+noinst_LIBRARIES = libcommon.a libstager.a libtranslator.a
+dist_man_MANS = docs/tapline.1 docs/tapline-run.8
+
+translator_libraries = libtranslator.a libcommon.a -ldw -lelf -lxxhash -liberty
+stager_libraries = libstager.a libcommon.a -lelf -lxxhash -liberty
+
+tapline_SOURCES = translator/main.c
+tapline_LDADD = $(translator_libraries)
+
+tapline_run_SOURCES = runtime/stager/main.c
+tapline_run_LDADD = $(stager_libraries)
+
+tapline_guest_init_SOURCES = translator/launch/guest_init.c
+tapline_guest_init_LDADD = libcommon.a -liberty
+tapline_guest_init_LDFLAGS = -static
+
+libcommon_a_SOURCES = \
+	common/base.c \
+	common/base.h \
+	common/command.c \
+	common/command.h \
+	common/file.c \
+	common/file.h \
+	common/identity.c \
+	common/identity.h \
+	common/module.c \
+	common/module.h \
+	common/run_options.c \
+	common/run_options.h \
+	runtime/format/histogram.c \
+	runtime/format/printf.c
+
+libstager_a_SOURCES = \
+	runtime/stager/advice.c \
+	runtime/stager/advice.h \
+	runtime/stager/child.c \
+	runtime/stager/child.h \
+	runtime/stager/info.c \
+	runtime/stager/info.h \
+	runtime/stager/loader.c \
+	runtime/stager/loader.h \
+	runtime/stager/merge.c \
+	runtime/stager/merge.h \
+	runtime/stager/printer.c \
+	runtime/stager/printer.h \
+	runtime/stager/run.c \
+	runtime/stager/run.h
+
+libtranslator_a_SOURCES = \
+	translator/build/build.c \
+	translator/build/build.h \
+	translator/build/builder.h \
+	translator/build/kbuild.c \
+	translator/build/kit.c \
+	translator/build/toolchain.c \
+	translator/cache.c \
+	translator/cache.h \
+	translator/compilation.c \
+	translator/compilation.h \
+	translator/debuginfo/image.c \
+	translator/debuginfo/image.h \
+	translator/debuginfo/index.c \
+	translator/debuginfo/index.h \
+	translator/debuginfo/indexer.c \
+	translator/debuginfo/lines.c \
+	translator/debuginfo/lines.h \
+	translator/debuginfo/pattern.c \
+	translator/debuginfo/pattern.h \
+	translator/debuginfo/search.c \
+	translator/debuginfo/search.h \
+	translator/debuginfo/variables.c \
+	translator/debuginfo/variables.h \
+	translator/debuginfo/vmlinux.c \
+	translator/debuginfo/vmlinux.h \
+	translator/diagnostic.c \
+	translator/diagnostic.h \
+	translator/emit/access.c \
+	translator/emit/emit.c \
+	translator/emit/emit.h \
+	translator/emit/emitter.c \
+	translator/emit/emitter.h \
+	translator/emit/expression.c \
+	translator/emit/globals.c \
+	translator/emit/print.c \
+	translator/emit/routine.c \
+	translator/emit/statement.c \
+	translator/emit/statistics.c \
+	translator/emit/tables.c \
+	translator/examples.c \
+	translator/examples.h \
+	translator/kernel.c \
+	translator/kernel.h \
+	translator/launch/guest.h \
+	translator/launch/initramfs.c \
+	translator/launch/initramfs.h \
+	translator/launch/launch.c \
+	translator/launch/launch.h \
+	translator/launch/qemu.c \
+	translator/launch/qemu.h \
+	translator/launch/share.c \
+	translator/launch/share.h \
+	translator/launch/vm.c \
+	translator/launch/vm.h \
+	translator/options.c \
+	translator/options.h \
+	translator/paths.c \
+	translator/paths.h \
+	translator/process.c \
+	translator/process.h \
+	translator/providers/code.c \
+	translator/providers/code.h \
+	translator/providers/kernel_code.c \
+	translator/providers/lifecycle.c \
+	translator/providers/provider.c \
+	translator/providers/provider.h \
+	translator/providers/timer.c \
+	translator/providers/tracepoint.c \
+	translator/providers/user_code.c \
+	translator/sema/builtins.h \
+	translator/sema/declarations.c \
+	translator/sema/effects.c \
+	translator/sema/elaborate.c \
+	translator/sema/library.c \
+	translator/sema/library.h \
+	translator/sema/listing.c \
+	translator/sema/listing.h \
+	translator/sema/names.c \
+	translator/sema/passes.h \
+	translator/sema/points.c \
+	translator/sema/primitives.c \
+	translator/sema/print.c \
+	translator/sema/program.h \
+	translator/sema/sharing.c \
+	translator/sema/statistics.c \
+	translator/sema/threads.c \
+	translator/sema/threads.h \
+	translator/sema/types.c \
+	translator/source.c \
+	translator/source.h \
+	translator/syntax/actions.c \
+	translator/syntax/actions.h \
+	translator/syntax/arguments.c \
+	translator/syntax/conditionals.c \
+	translator/syntax/literal.c \
+	translator/syntax/literal.h \
+	translator/syntax/macros.c \
+	translator/syntax/parse.c \
+	translator/syntax/parse.h \
+	translator/syntax/printer.c \
+	translator/syntax/printer.h \
+	translator/syntax/token.h \
+	translator/syntax/tree.c \
+	translator/syntax/tree.h
+nodist_libtranslator_a_SOURCES = translator/syntax/lexer.c translator/syntax/parser.c
+
+# Installed as source, and compiled once for each kernel.
+runtime_files = \
+	runtime/abi.h \
+	runtime/format/format.h \
+	runtime/format/histogram.c \
+	runtime/format/printf.c \
+	runtime/kernel/Kbuild \
+	runtime/kernel/compat/hrtimer.h \
+	runtime/kernel/compat/uprobes.h \
+	runtime/kernel/context.h \
+	runtime/kernel/control.c \
+	runtime/kernel/globals.c \
+	runtime/kernel/globals.h \
+	runtime/kernel/lock.c \
+	runtime/kernel/lock.h \
+	runtime/kernel/map.h \
+	runtime/kernel/memory.c \
+	runtime/kernel/output.c \
+	runtime/kernel/output.h \
+	runtime/kernel/pool.c \
+	runtime/kernel/pool.h \
+	runtime/kernel/primitives.c \
+	runtime/kernel/primitives.h \
+	runtime/kernel/program.h \
+	runtime/kernel/providers/ftrace.c \
+	runtime/kernel/providers/ftrace.h \
+	runtime/kernel/providers/kernel_code.c \
+	runtime/kernel/providers/lifecycle.c \
+	runtime/kernel/providers/places.c \
+	runtime/kernel/providers/places.h \
+	runtime/kernel/providers/timer.c \
+	runtime/kernel/providers/tracepoint.c \
+	runtime/kernel/providers/user_code.c \
+	runtime/kernel/runner.c \
+	runtime/kernel/runner.h \
+	runtime/kernel/runtime.c \
+	runtime/kernel/script.h \
+	runtime/kernel/session.c \
+	runtime/kernel/session.h \
+	runtime/kernel/stat.c \
+	runtime/kernel/stat.h \
+	runtime/kernel/table.c \
+	runtime/kernel/table.h \
+	runtime/kernel/target.c \
+	runtime/kernel/target.h \
+	runtime/kernel/text.c \
+	runtime/kernel/text.h \
+	runtime/kernel/thread.c \
+	runtime/kernel/thread.h \
+	runtime/kernel/tracepoints.h \
+	runtime/kernel/transport.c \
+	runtime/kernel/transport.h \
+	runtime/kernel/walk.c \
+	runtime/kernel/walk.h \
+	runtime/kernel/x86.h \
+	runtime/types.h
+
+script_files = \
+	examples/profiling/callrate.stp \
+	examples/profiling/linetimes.stp \
+	tapsets/context.stp \
+	tapsets/memory.stp \
+	tapsets/session.stp \
+	tapsets/strings.stp \
+	tapsets/time.stp
+
+nobase_dist_pkgdata_DATA = $(runtime_files) $(script_files)
+dist_doc_DATA = \
+	README.md
+
+BUILT_SOURCES = locations.h runtime-digest.h source-tree translator/syntax/parser.h
+CLEANFILES = $(BUILT_SOURCES) $(nodist_libtranslator_a_SOURCES)
+EXTRA_DIST = dev translator/syntax/lexer.l translator/syntax/parser.y
+
+translator/syntax/parser.c: translator/syntax/parser.y
+	@$(MKDIR_P) $(@D)
+	$(AM_V_GEN)$(BISON) -Wall --defines=translator/syntax/parser.h -o $@ $<
+
+translator/syntax/parser.h: translator/syntax/parser.c
+	@test -f $@ || { rm $< && $(MAKE) $(AM_MAKEFLAGS) $<; }
+
+translator/syntax/lexer.c: translator/syntax/lexer.l
+	@$(MKDIR_P) $(@D)
+	$(AM_V_GEN)$(LEX) -o $@ $<
+
+# The prefix can be changed on make's command line, so this is checked on every run.
+locations.h: FORCE
+	@printf '#define TAPLINE_%s "%s"\n' BINDIR '$(bindir)' DATADIR '$(pkgdatadir)' \
+		LIBEXECDIR '$(pkglibexecdir)' >$@.new
+	@if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi
+
+# Part of the cache's key for a built runtime, so it covers the code that builds one too.
+runtime-digest.h: $(runtime_files) translator/build/kbuild.c translator/build/kit.c
+	$(AM_V_GEN)printf '#define RUNTIME_DIGEST "%.40s"\n' "$$(cat $^ | sha1sum)" >$@
+
+# Tells the programs that they are in the build folder, and where their data is.
+source-tree:
+	$(AM_V_GEN)$(LN_S) $(srcdir) $@
+
+.PHONY: FORCE
+
+include testsuite/Makefile.am

@@ -1,0 +1,38 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/*
+ * The first module for a kernel is built by kbuild, together with the runtime. The objects and the
+ * commands that kbuild used are cached as a kit, and later modules replay those commands.
+ */
+#ifndef TAPLINE_BUILD_BUILDER_H
+#define TAPLINE_BUILD_BUILDER_H
+
+#include "translator/compilation.h"
+
+/* As in runtime/kernel/Kbuild. */
+#define TEMPLATE_NAME "tapline_module_whose_name_is_patched_in_after_linking__"
+
+struct builder {
+	struct compilation *cx;
+	const char *compiler;
+	const char *compiler_path;
+	const char *kit; /* its folder in the cache */
+	bool has_kit; /* unpacked in the folder below */
+	const char *folder; /* holds script.c, and receives TEMPLATE_NAME.ko */
+};
+
+const char *in_folder(const struct builder *builder, const char *name);
+
+/* toolchain.c: sets the compiler and the kit's name, or reports what is missing. */
+bool find_toolchain(struct builder *builder);
+
+/* kbuild.c. Uses the kit's runtime if it can, and makes the kit if not. Reports failure. */
+bool build_with_kbuild(struct builder *builder);
+
+/* kit.c */
+bool kit_save(const struct builder *builder);
+bool kit_unpack(const struct builder *builder);
+
+/* After kit_unpack(). False, with nothing reported, on any doubt. */
+bool kit_replay(const struct builder *builder);
+
+#endif

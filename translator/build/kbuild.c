@@ -1,0 +1,84 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Building with the kernel's own makefiles, which is always right and takes seconds. */
+#include "common/file.h"
+#include "translator/build/builder.h"
+#include "translator/cache.h"
+#include "translator/kernel.h"
+#include "translator/options.h"
+#include "translator/process.h"
+
+static bool has_make(void)
+{
+	AUTO_FREE char *make = find_program("make");
+
+	if (make)
+		return true;
+	report_error("make is missing, and the kernel's build system needs it");
+	report_hint("install the package make");
+	return false;
+}
+
+/* kbuild takes many settings from the environment, and none of the user's are meant for it. */
+static bool run_make(const struct builder *builder)
+{
+	const char *search = getenv("PATH");
+	AUTO_WORDS char **words = NULL;
+
+	add_word(&words, "env");
+	add_word(&words, "-i");
+	if (search)
+		add_word(&words, "PATH=%s", search);
+	add_word(&words, "TMPDIR=%s", builder->folder);
+	add_word(&words, "make");
+	add_word(&words, "-s");
+	add_word(&words, "-j%ld", sysconf(_SC_NPROCESSORS_ONLN));
+	add_word(&words, "M=%s", builder->folder);
+	add_word(&words, "CONFIG_DEBUG_INFO_BTF_MODULES=");
+	if (streq(builder->compiler, "clang"))
+		add_word(&words, "LLVM=1");
+	else
+		add_word(&words, "CC=%s", builder->compiler);
+	add_word(&words, "modules");
+	return run_logged(builder->cx, words, builder->cx->kernel->build_folder,
+			  in_folder(builder, "log"));
+}
+
+static bool ship_runtime(const struct builder *builder)
+{
+	/* modpost insists on a record of the command that made each object. */
+	return !rename(in_folder(builder, "kernel.o"), in_folder(builder, "kernel.o_shipped")) &&
+	       replace_file(in_folder(builder, ".kernel.o.cmd"), "", 0) &&
+	       !unlink(in_folder(builder, "kernel.c"));
+}
+
+static void report_failure(const struct builder *builder)
+{
+	AUTO_FREE char *log = read_file(in_folder(builder, "log"), NULL);
+
+	fputs(log ? log : "", stderr);
+	report_error("kbuild could not build the module for kernel %s",
+		     builder->cx->kernel->release);
+	report_hint(
+		"its messages are above, and -k keeps its files; if the headers are whole and the "
+		"disk has room, Tapline does not support this kernel");
+}
+
+bool build_with_kbuild(struct builder *builder)
+{
+	struct compilation *cx = builder->cx;
+	bool has_runtime = builder->has_kit && ship_runtime(builder);
+
+	if (was_interrupted() || !has_make())
+		return false;
+	if (!has_runtime && shows_progress(cx->options))
+		report_progress("building the runtime for kernel %s, once", cx->kernel->release);
+	if (!run_make(builder)) {
+		if (!was_interrupted())
+			report_failure(builder);
+		return false;
+	}
+	if (has_runtime || kit_save(builder))
+		return true;
+	report_cache_failure();
+	return false;
+}

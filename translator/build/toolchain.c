@@ -1,0 +1,62 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Finds the compiler, and names the kit after all that goes into it. */
+#include <sys/stat.h>
+
+#include "common/file.h"
+#include "common/identity.h"
+#include "runtime-digest.h"
+#include "translator/build/builder.h"
+#include "translator/kernel.h"
+
+/* Not by device or inode, which differ when a guest sees the same file. */
+static const char *file_identity(struct compilation *cx, const char *path)
+{
+	struct stat status = { 0 };
+
+	stat(path, &status);
+	return arena_printf(cx, "%jd %jd", (intmax_t)status.st_size, (intmax_t)status.st_mtime);
+}
+
+/* "gcc-12 (Debian 12.2.0-14) 12.2.0", or "Debian clang version 14.0.6". */
+static const char *kernels_compiler(struct compilation *cx)
+{
+	const char *text = kernel_option(cx, cx->kernel, "CONFIG_CC_VERSION_TEXT");
+
+	if (strstr(text, "clang"))
+		return "clang";
+	return *text ? arena_copy(cx, text, strcspn(text, " ")) : "gcc";
+}
+
+static bool find_compiler(struct builder *builder)
+{
+	struct compilation *cx = builder->cx;
+	const char *name = kernels_compiler(cx), *package = strstr(name, "gcc");
+
+	builder->compiler = name;
+	builder->compiler_path = arena_adopt(cx, find_program(name));
+	if (builder->compiler_path)
+		return true;
+	report_error("the compiler %s, which built kernel %s, is missing", name,
+		     cx->kernel->release);
+	report_hint("install the package %s", package ? package : name);
+	return false;
+}
+
+bool find_toolchain(struct builder *builder)
+{
+	struct compilation *cx = builder->cx;
+	const struct kernel *kernel = cx->kernel;
+	const char *inputs;
+
+	if (!kernel_check_headers(cx, kernel) || !find_compiler(builder))
+		return false;
+	inputs = arena_printf(
+		cx, "%s\n%s\n%s\n%s\n%s\n%s", RUNTIME_DIGEST, kernel_build_version(cx, kernel),
+		(char *)arena_adopt(cx, lrealpath(kernel->build_folder)),
+		file_identity(cx, arena_printf(cx, "%s/Module.symvers", kernel->build_folder)),
+		file_identity(cx, arena_printf(cx, "%s/.config", kernel->build_folder)),
+		file_identity(cx, builder->compiler_path));
+	builder->kit = arena_printf(cx, "kernels/%s-%.16s", kernel->release,
+				    (char *)arena_adopt(cx, digest_bytes(inputs, strlen(inputs))));
+	return true;
+}

@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/*
+ * The cache. Entries are named by digests of what went into them, never change, and appear whole
+ * by renaming, so any number of runs can share it. Deleting any part of it is safe.
+ */
+#ifndef TAPLINE_CACHE_H
+#define TAPLINE_CACHE_H
+
+#include "translator/compilation.h"
+
+/* @name is relative to the cache's folder. */
+const char *cache_path(struct compilation *cx, const char *name);
+
+/* False, with errno set, on failure. */
+bool cache_store(struct compilation *cx, const char *name, const void *data, size_t size);
+
+/* Reports errno. */
+void report_cache_failure(void);
+
+#endif

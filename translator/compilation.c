@@ -1,0 +1,141 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* See compilation.h. */
+#include "translator/compilation.h"
+
+#include <libiberty/hashtab.h>
+
+#define obstack_chunk_alloc xmalloc
+#define obstack_chunk_free free
+
+#define ARENA_CHUNK_BYTES (256 * 1024)
+
+struct cleanup {
+	struct cleanup *next;
+	void (*release)(void *);
+	void *resource;
+};
+
+struct dictionary_entry {
+	const char *key;
+	void *value;
+};
+
+void compilation_init(struct compilation *cx, const struct options *options)
+{
+	*cx = (struct compilation){ .options = options };
+	obstack_begin(&cx->arena, ARENA_CHUNK_BYTES);
+}
+
+void compilation_deinit(struct compilation *cx)
+{
+	for (const struct cleanup *cleanup = cx->cleanups; cleanup; cleanup = cleanup->next)
+		cleanup->release(cleanup->resource);
+	obstack_free(&cx->arena, NULL);
+}
+
+void compilation_defer(struct compilation *cx, void (*release)(void *), void *resource)
+{
+	struct cleanup *cleanup = NEW(cx, struct cleanup);
+
+	*cleanup = (struct cleanup){ cx->cleanups, release, resource };
+	cx->cleanups = cleanup;
+}
+
+void *arena_allocate(struct compilation *cx, size_t size)
+{
+	/* An obstack counts in int. */
+	if (size > ARENA_CHUNK_BYTES / 4)
+		return arena_adopt(cx, xcalloc(size, 1));
+	return memset(obstack_alloc(&cx->arena, (int)size), 0, size);
+}
+
+char *arena_copy(struct compilation *cx, const char *text, size_t length)
+{
+	return memcpy(arena_allocate(cx, length + 1), text, length);
+}
+
+char *arena_printf(struct compilation *cx, const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	obstack_vprintf(&cx->arena, format, args);
+	va_end(args);
+	obstack_1grow(&cx->arena, '\0');
+	return obstack_finish(&cx->arena);
+}
+
+void *arena_adopt(struct compilation *cx, void *block)
+{
+	if (block)
+		compilation_defer(cx, free, block);
+	return block;
+}
+
+void *vector_grow(struct compilation *cx, void *items, size_t *capacity, size_t item_size)
+{
+	size_t count = *capacity;
+	void *grown;
+
+	*capacity = count ? 2 * count : 4;
+	grown = arena_allocate(cx, *capacity * item_size);
+	return count ? memcpy(grown, items, count * item_size) : grown;
+}
+
+int compare_strings(const void *a, const void *b)
+{
+	return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+static hashval_t hash_entry(const void *entry)
+{
+	return htab_hash_string(((const struct dictionary_entry *)entry)->key);
+}
+
+static int entries_equal(const void *a, const void *b)
+{
+	return streq(((const struct dictionary_entry *)a)->key,
+		     ((const struct dictionary_entry *)b)->key);
+}
+
+static void delete_table(void *table)
+{
+	htab_delete(table);
+}
+
+void *dictionary_get(const struct dictionary *dictionary, const char *key)
+{
+	const struct dictionary_entry wanted = { .key = key };
+	const struct dictionary_entry *entry =
+		dictionary->table ? htab_find(dictionary->table, &wanted) : NULL;
+
+	return entry ? entry->value : NULL;
+}
+
+void dictionary_put(struct compilation *cx, struct dictionary *dictionary, const char *key,
+		    void *value)
+{
+	struct dictionary_entry *entry = NEW(cx, struct dictionary_entry);
+
+	if (!dictionary->table) {
+		dictionary->table =
+			htab_create_alloc(0, hash_entry, entries_equal, NULL, xcalloc, free);
+		compilation_defer(cx, delete_table, dictionary->table);
+	}
+	*entry = (struct dictionary_entry){ key, value };
+	*htab_find_slot(dictionary->table, entry, INSERT) = entry;
+}
+
+size_t string_set_add(struct compilation *cx, struct string_set *set, const char *text)
+{
+	size_t *number = dictionary_get(&set->numbers, text);
+
+	if (!number) {
+		number = NEW(cx, size_t);
+		*number = set->strings.count;
+		text = arena_copy(cx, text, strlen(text));
+		PUSH(cx, set->strings, text);
+		dictionary_put(cx, &set->numbers, text, number);
+	}
+	return *number;
+}

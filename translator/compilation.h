@@ -1,0 +1,101 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* One translation of a script, and the arena that owns all that it allocates. */
+#ifndef TAPLINE_COMPILATION_H
+#define TAPLINE_COMPILATION_H
+
+#include <obstack.h>
+
+#include "common/base.h"
+
+struct compilation;
+struct kernel;
+struct options;
+
+void compilation_init(struct compilation *cx, const struct options *options);
+void compilation_deinit(struct compilation *cx);
+
+/* Has @release called on @resource when the compilation ends, last first. */
+void compilation_defer(struct compilation *cx, void (*release)(void *), void *resource);
+
+/* Zeroed. */
+void *arena_allocate(struct compilation *cx, size_t size);
+#define NEW(cx, type) ((type *)arena_allocate(cx, sizeof(type)))
+#define NEW_ARRAY(cx, type, count) ((type *)arena_allocate(cx, (count) * sizeof(type)))
+
+/* Adds a NUL. */
+char *arena_copy(struct compilation *cx, const char *text, size_t length);
+PRINTF_LIKE(2) char *arena_printf(struct compilation *cx, const char *format, ...);
+
+/* Takes over a block from malloc(), which may be NULL. */
+void *arena_adopt(struct compilation *cx, void *block);
+
+/* A growing array in the arena. All zero is an empty one. */
+#define VECTOR(type)                    \
+	struct {                        \
+		type *items;            \
+		size_t count, capacity; \
+	}
+
+void *vector_grow(struct compilation *cx, void *items, size_t *capacity, size_t item_size);
+
+/* @item is evaluated first, so it may itself push to @vector. */
+#define PUSH(cx, vector, item)                                                               \
+	do {                                                                                 \
+		__typeof__(*(vector).items) pushed_ = (item);                                \
+                                                                                             \
+		if ((vector).count == (vector).capacity)                                     \
+			(vector).items = vector_grow(cx, (vector).items, &(vector).capacity, \
+						     sizeof(pushed_));                       \
+		(vector).items[(vector).count++] = pushed_;                                  \
+	} while (0)
+
+/* Declares @item as each element in turn, including any that the body pushes. */
+#define FOR_EACH(item, vector)                                                \
+	for (size_t item##_index = 0, item##_more = 1;                        \
+	     item##_more && item##_index < (vector).count; item##_index++)    \
+		for (__typeof__(*(vector).items) item =                       \
+			     (item##_more = 0, (vector).items[item##_index]); \
+		     !item##_more; item##_more = 1)
+
+#define SORT(vector, compare)                                                                    \
+	do {                                                                                     \
+		if ((vector).count)                                                              \
+			qsort((vector).items, (vector).count, sizeof(*(vector).items), compare); \
+	} while (0)
+
+#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+
+typedef VECTOR(const char *) string_list;
+
+int compare_strings(const void *a, const void *b);
+
+/* From strings, which must outlive it, to pointers. All zero is an empty one. */
+struct dictionary {
+	struct htab *table;
+};
+
+void *dictionary_get(const struct dictionary *dictionary, const char *key);
+void dictionary_put(struct compilation *cx, struct dictionary *dictionary, const char *key,
+		    void *value);
+
+/* Numbers distinct strings from 0, in order of first use. All zero is an empty one. */
+struct string_set {
+	string_list strings;
+	struct dictionary numbers;
+};
+
+/* Copies @text if it is new. */
+size_t string_set_add(struct compilation *cx, struct string_set *set, const char *text);
+
+struct compilation {
+	struct obstack arena;
+	struct cleanup *cleanups;
+	const struct options *options;
+	struct kernel *kernel; /* the one that the script is for */
+
+	unsigned int error_count;
+	struct string_set messages; /* already shown */
+	bool is_muted; /* the last message was not shown */
+};
+
+#endif

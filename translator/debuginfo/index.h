@@ -1,0 +1,62 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/*
+ * Every function of an image with every copy of its code. Inlined copies can only be found by
+ * walking all the debuginfo, which takes seconds for a kernel, so the result is a flat block that
+ * the cache keeps:
+ *
+ *   header | functions, sorted by name | copies, grouped by function | strings
+ */
+#ifndef TAPLINE_DEBUGINFO_INDEX_H
+#define TAPLINE_DEBUGINFO_INDEX_H
+
+#include "translator/debuginfo/image.h"
+
+#define INDEX_MAGIC "tlindex1"
+
+struct index_header {
+	char magic[8];
+	uint32_t function_count, copy_count, string_bytes, padding;
+};
+
+struct indexed_function {
+	uint32_t name, file; /* offsets in the strings */
+	uint32_t line; /* of the declaration */
+	uint32_t last_line; /* before the next function of the file starts */
+	uint32_t first_copy, copy_count;
+};
+
+enum copy_kind {
+	COPY_CALLED,
+	COPY_INLINED,
+	COPY_PART, /* split off by the compiler, and reached only through another copy */
+};
+
+struct indexed_copy {
+	uint64_t entry;
+	uint64_t die : 62;
+	uint64_t kind : 2; /* enum copy_kind */
+};
+
+struct function_index {
+	const struct indexed_function *functions;
+	size_t function_count;
+	const struct indexed_copy *copies;
+	const char *strings;
+};
+
+/* The image must have debuginfo. */
+const struct function_index *index_whole(struct compilation *cx, struct image *image);
+
+/* Holds at least the called copies of the function @name, and spares the walk if it can. */
+const struct function_index *index_for_calls(struct compilation *cx, struct image *image,
+					     const char *name);
+
+typedef VECTOR(Dwarf_Off) unit_list;
+
+/* In indexer.c: makes the block for the units whose DIEs are at the given offsets. */
+void *index_units(struct compilation *cx, struct image *image, unit_list units, size_t *size);
+
+/* In indexer.c: the file in which a function was declared, as the line table spells it, or NULL. */
+const char *declaring_file(Dwarf_Die *function, Dwarf_Die *unit);
+
+#endif

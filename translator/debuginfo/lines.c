@@ -1,0 +1,123 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/*
+ * The line table marks every statement, and a line can hold many. A line is probed where its first
+ * statement is, so that running the line once is one hit.
+ */
+#include "translator/debuginfo/lines.h"
+
+struct statement {
+	uint32_t line;
+	int column;
+	uint64_t address;
+	size_t position; /* among the function's statements, in the order of its code */
+};
+
+struct line_reader {
+	struct compilation *cx;
+	const struct indexed_function *function;
+	const char *file;
+	Dwarf_Lines *rows;
+	size_t row_count;
+	VECTOR(struct statement) statements;
+};
+
+static Dwarf_Addr row_address(const struct line_reader *reader, size_t row)
+{
+	Dwarf_Addr address = 0;
+
+	dwarf_lineaddr(dwarf_onesrcline(reader->rows, row), &address);
+	return address;
+}
+
+static size_t first_row_at(const struct line_reader *reader, Dwarf_Addr address)
+{
+	size_t low = 0, high = reader->row_count;
+
+	while (low < high) {
+		size_t middle = low + (high - low) / 2;
+
+		if (row_address(reader, middle) < address)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low;
+}
+
+/* Under LTO, the declaration and the code are in different units, which may spell a path apart. */
+static bool is_same_file(const char *a, const char *b)
+{
+	return a && b && (ends_with(a, b) || ends_with(b, a)) && streq(lbasename(a), lbasename(b));
+}
+
+static void read_range(struct line_reader *reader, Dwarf_Addr start, Dwarf_Addr end)
+{
+	for (size_t i = first_row_at(reader, start);
+	     i < reader->row_count && row_address(reader, i) < end; i++) {
+		Dwarf_Line *row = dwarf_onesrcline(reader->rows, i);
+		struct statement statement = { .address = row_address(reader, i),
+					       .position = reader->statements.count };
+		bool is_statement = false, is_end = true;
+		int line = 0;
+
+		dwarf_linebeginstatement(row, &is_statement);
+		dwarf_lineendsequence(row, &is_end);
+		dwarf_lineno(row, &line);
+		dwarf_linecol(row, &statement.column);
+		statement.line = (uint32_t)line;
+		if (is_statement && !is_end && statement.line >= reader->function->line &&
+		    statement.line <= reader->function->last_line &&
+		    is_same_file(dwarf_linesrc(row, NULL, NULL), reader->file))
+			PUSH(reader->cx, reader->statements, statement);
+	}
+}
+
+static int compare_statements(const void *left, const void *right)
+{
+	const struct statement *a = left, *b = right;
+
+	return a->line != b->line ? COMPARE(a->line, b->line) : COMPARE(a->position, b->position);
+}
+
+/* A later statement at the first one's column is a duplicate of it, unless it just continues it. */
+static line_list first_statements(struct line_reader *reader, Dwarf_Addr bias)
+{
+	const struct statement *first = NULL;
+	line_list lines = { 0 };
+
+	SORT(reader->statements, compare_statements);
+	for (size_t i = 0; i < reader->statements.count; i++) {
+		const struct statement *statement = &reader->statements.items[i];
+
+		if (!first || first->line != statement->line)
+			first = statement;
+		else if (!statement->column || statement->column != first->column ||
+			 statement->position == statement[-1].position + 1 ||
+			 statement->address == statement[-1].address)
+			continue;
+		PUSH(reader->cx, lines,
+		     ((struct line_start){ statement->line, statement->address + bias }));
+	}
+	return lines;
+}
+
+line_list find_lines(struct compilation *cx, const struct image *image,
+		     const struct indexed_function *function, const struct indexed_copy *copy)
+{
+	struct line_reader reader = { .cx = cx, .function = function };
+	Dwarf_Addr bias, base, start, end;
+	Dwarf *dwarf = image_dwarf(image, &bias);
+	Dwarf_Addr entry = copy->entry - bias;
+	Dwarf_Die die, unit, declaring_unit;
+
+	if (!dwarf_offdie(dwarf, copy->die, &die) || !dwarf_diecu(&die, &unit, NULL, NULL) ||
+	    dwarf_getsrclines(&unit, &reader.rows, &reader.row_count))
+		return (line_list){ 0 };
+	reader.file = declaring_file(&die, &declaring_unit);
+	/* An inlined copy's first statements may have no instructions of their own. */
+	if (dwarf_haspc(&die, entry) <= 0)
+		read_range(&reader, entry, entry + 1);
+	for (ptrdiff_t at = 0; (at = dwarf_ranges(&die, at, &base, &start, &end)) > 0;)
+		read_range(&reader, start, end);
+	return first_statements(&reader, bias);
+}

@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Where the lines of a function start, in one copy of its code. */
+#ifndef TAPLINE_DEBUGINFO_LINES_H
+#define TAPLINE_DEBUGINFO_LINES_H
+
+#include "translator/debuginfo/index.h"
+
+struct line_start {
+	uint32_t line;
+	uint64_t address;
+};
+
+typedef VECTOR(struct line_start) line_list;
+
+/*
+ * In order of line. Lines of other functions inlined here are left out. Lines may share an address,
+ * and a line whose first statement the compiler has duplicated has several.
+ */
+line_list find_lines(struct compilation *cx, const struct image *image,
+		     const struct indexed_function *function, const struct indexed_copy *copy);
+
+#endif

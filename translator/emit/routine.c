@@ -1,0 +1,176 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Functions and handlers: what goes around a body. */
+#include "runtime/kernel/text.h"
+#include "translator/emit/emitter.h"
+
+/* Further locals live in the frame, so that a routine takes little of the kernel's stack. */
+#define MOST_LOCALS_ON_STACK 24
+
+const char *routine_name(struct emitter *emitter, const struct routine *routine)
+{
+	return c_name(emitter, 'r', routine->number, routine->name);
+}
+
+static const char *signature(struct emitter *emitter, const struct routine *routine)
+{
+	const char *parameters = routine->function ? ", char *frame" : "";
+
+	if (routine->result == TYPE_STRING)
+		parameters = ", char *frame, char *buffer";
+	for (size_t i = 0; i < routine->parameter_count; i++)
+		parameters = arena_printf(emitter->cx, "%s, %s p%zu", parameters,
+					  c_type(routine->locals.items[i]->type), i);
+	return arena_printf(emitter->cx, "static %s %s(struct tl_context *c%s)",
+			    c_type(routine->result), routine_name(emitter, routine), parameters);
+}
+
+/* A handler that runs once is compiled for size, which is also quicker to compile. */
+void emit_prototype(struct emitter *emitter, const struct routine *routine)
+{
+	bool runs_once = !routine->function && routine->timing == RUNS_ALONE;
+
+	emit_line(emitter, "%s%s;", signature(emitter, routine),
+		  runs_once ? " __attribute__((__cold__))" : "");
+}
+
+static void emit_locals(struct emitter *emitter, const struct routine *routine)
+{
+	struct compilation *cx = emitter->cx;
+
+	emitter->local_names = NEW_ARRAY(cx, const char *, routine->locals.count);
+	emitter->local_buffers = NEW_ARRAY(cx, const char *, routine->locals.count);
+	FOR_EACH(local, routine->locals) {
+		const char *type = c_type(local->type),
+			   *name = c_name(emitter, 'l', local->number, local->name);
+		const char *initial = local->number < routine->parameter_count ?
+					      arena_printf(cx, "p%zu", local->number) :
+					      c_zero(local->type);
+
+		if (local->number < MOST_LOCALS_ON_STACK) {
+			emit_line(emitter, "%s %s = %s;", type, name, initial);
+		} else {
+			name = arena_printf(cx, "(*(%s *)(%s))", type,
+					    frame_room(emitter, sizeof(struct tl_string)));
+			emit_line(emitter, "%s = %s;", name, initial);
+		}
+		emitter->local_names[local->number] = name;
+		if (local->type == TYPE_STRING && local->assignments)
+			emitter->local_buffers[local->number] = string_buffer(emitter);
+	}
+}
+
+static void emit_function_body(struct emitter *emitter, const struct routine *function)
+{
+	bool returns = function->result != TYPE_VOID;
+
+	if (returns)
+		emit_line(emitter, "%s result = %s;", c_type(function->result),
+			  c_zero(function->result));
+	if (function->effects.lists_rows)
+		emit_line(emitter, "size_t walk_top = c->walk_top;");
+	emitter->fault_label = "leave";
+	if (is_charged(function)) {
+		emit_line(emitter, "tl_enter_function(c, %d);", function->is_recursive);
+		emit_line(emitter, "TL_FAIL_IF(c->fault, 0, leave);");
+	}
+	emit_locals(emitter, function);
+	emit_stmt(emitter, function->body);
+	emit_label(emitter, "leave");
+	if (function->effects.lists_rows)
+		emit_line(emitter, "c->walk_top = walk_top;");
+	if (function->is_recursive)
+		emit_line(emitter, "c->nesting--;");
+	if (returns)
+		emit_line(emitter, "return result;");
+}
+
+/* In the order in which every handler takes them. */
+static variable_list locked_globals(struct emitter *emitter, const struct routine *handler)
+{
+	variable_list locked = { 0 };
+
+	FOR_EACH(global, emitter->program->globals) {
+		if (handler->timing != RUNS_ALONE && global->needs_lock &&
+		    handler->effects.globals[global->number].access)
+			PUSH(emitter->cx, locked, global);
+	}
+	return locked;
+}
+
+static bool reads_shards(const struct program *program, const struct routine *handler)
+{
+	FOR_EACH(global, program->globals) {
+		if (global->sharing == TL_SHARED_SHARDED &&
+		    handler->effects.globals[global->number].access & ~ACCESS_ADD)
+			return true;
+	}
+	return false;
+}
+
+static const char *lock_call(struct emitter *emitter, const struct variable *global, bool unlocks)
+{
+	const char *verb = unlocks ? "unlock" : "lock", *context = unlocks ? "" : "c, ";
+	const char *storage = global_storage(emitter, global, false), *lock;
+
+	if (global->sharing == TL_SHARED_STRIPED && emitter->routine->is_threaded)
+		return arena_printf(emitter->cx, "tl_%s_stripes(%s%s)", verb, context, storage);
+	if (global->sharing == TL_SHARED_STRIPED)
+		lock = arena_printf(emitter->cx, "tl_stripe(%s, thread)->lock", storage);
+	else if (global->key_count)
+		lock = arena_printf(emitter->cx, "%s->lock", storage);
+	else
+		lock = arena_printf(emitter->cx, "%s_lock", global_name(emitter, global));
+	return arena_printf(emitter->cx, "tl_%s(%s&%s)", verb, context, lock);
+}
+
+static void emit_handler_start(struct emitter *emitter, const struct routine *handler,
+			       variable_list locked)
+{
+	emit_line(emitter, "char *frame = c->frame;");
+	if (handler->effects.prints)
+		emit_line(emitter, "c->stamp = 0;");
+	if (handler->effects.spends)
+		emit_line(emitter, "tl_budget_start(c);");
+	if (handler->is_threaded && reads_shards(emitter->program, handler))
+		emit_line(emitter, "if (!tl_fold(c)) return;");
+	if (handler->is_threaded && locked.count)
+		emit_line(emitter, "tl_thread_hold(c);");
+	else if (locked.count)
+		emit_line(emitter, "s64 thread = tl_tid(c);");
+	FOR_EACH(global, locked)
+		emit_line(emitter, "if (!%s) goto without%zu;", lock_call(emitter, global, false),
+			  global_index);
+}
+
+static void emit_handler_body(struct emitter *emitter, const struct routine *handler)
+{
+	variable_list locked = locked_globals(emitter, handler);
+
+	emit_handler_start(emitter, handler, locked);
+	emitter->fault_label = "failed";
+	emit_locals(emitter, handler);
+	emit_stmt(emitter, handler->body);
+	emit_label(emitter, "leave");
+	for (size_t i = locked.count; i-- > 0;) {
+		emit_line(emitter, "%s;", lock_call(emitter, locked.items[i], true));
+		emit_label(emitter, arena_printf(emitter->cx, "without%zu", i));
+	}
+	if (handler->is_threaded && locked.count)
+		emit_line(emitter, "tl_thread_release(c);");
+	emit_line(emitter, "return;");
+	emit_label(emitter, "failed");
+	emit_line(emitter, "tl_handler_failed(c);");
+	emit_line(emitter, "goto leave;");
+}
+
+size_t emit_routine(struct emitter *emitter, const struct routine *routine)
+{
+	emitter->routine = routine;
+	emitter->name_count = 0;
+	emitter->frame_top = 0;
+	emitter->frame_peak = 0;
+	emit_open(emitter, "%s", signature(emitter, routine));
+	(routine->function ? emit_function_body : emit_handler_body)(emitter, routine);
+	emit_close(emitter);
+	return emitter->frame_peak;
+}

@@ -1,0 +1,41 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The kernel that a script is for, and where its files are. Any of them may be missing. */
+#ifndef TAPLINE_KERNEL_H
+#define TAPLINE_KERNEL_H
+
+#include "translator/diagnostic.h"
+
+struct kernel {
+	const char *release;
+	const char *root; /* what its packages were unpacked into: "" for an installed kernel */
+	const char *build_folder; /* headers and kbuild */
+	const char *modules_folder; /* holds modules.order */
+	const char *boot_image;
+	bool is_build_tree;
+	bool must_be_running; /* the script is to run here */
+
+	const char *config; /* read on first need */
+	struct image *debuginfo; /* opened on first need */
+};
+
+/*
+ * @wanted is a release, its first parts, a build tree, or NULL for the running kernel. With
+ * @to_boot, only kernels that a virtual machine can run count. Reports and returns NULL on failure.
+ */
+struct kernel *kernel_find(struct compilation *cx, const char *wanted, bool to_boot);
+
+/* Whether @release is @prefix, or continues it after a separator: 6.1 does not match 6.12. */
+bool release_matches(const char *release, const char *prefix);
+
+bool kernel_is_running(const struct kernel *kernel);
+
+/* Reports which package is missing. */
+bool kernel_check_headers(struct compilation *cx, const struct kernel *kernel);
+
+/* As uname -v would give it, according to the headers. NULL if they are missing. */
+const char *kernel_build_version(struct compilation *cx, const struct kernel *kernel);
+
+/* The value of a CONFIG_ option, without quotes, or "". */
+const char *kernel_option(struct compilation *cx, struct kernel *kernel, const char *name);
+
+#endif

@@ -1,0 +1,71 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* See launch.h. */
+#include "translator/launch/launch.h"
+
+#include "translator/kernel.h"
+#include "translator/launch/guest.h"
+#include "translator/launch/vm.h"
+#include "translator/options.h"
+#include "translator/paths.h"
+#include "translator/process.h"
+
+bool launch_check(struct compilation *cx)
+{
+	if (cx->options->in_vm)
+		return vm_check(cx);
+	if (geteuid() != 0) {
+		report_error("tracing this machine needs root");
+		report_hint("use sudo, or add --vm to try the script in a virtual machine, without "
+			    "root or risk");
+		return false;
+	}
+	if (!kernel_is_running(cx->kernel)) {
+		report_error("kernel %s is not the one that is running", cx->kernel->release);
+		report_hint("add --vm to run the script on it, or -p4 to build a module for "
+			    "another machine");
+		return false;
+	}
+	cx->kernel->must_be_running = true;
+	return true;
+}
+
+static char **stager_command(const struct run_options *options, const char *module)
+{
+	AUTO_FREE char *stager = stager_path();
+	char **words = NULL;
+
+	add_word(&words, "%s", stager);
+	run_options_add_words(options, &words);
+	add_word(&words, "--");
+	add_word(&words, "%s", module);
+	return words;
+}
+
+/* The guest cannot write to our files, so its -o goes to a stream that ends in the real file. */
+static int launch_in_vm(struct compilation *cx, const char *module)
+{
+	struct run_options inside = cx->options->run;
+	int output = run_options_open_output(&cx->options->run);
+	AUTO_WORDS char **words = NULL;
+
+	if (output < 0)
+		return EXIT_FAILURE;
+	if (inside.output)
+		inside.output = arena_printf(cx, "/dev/fd/%d", GUEST_OUTPUT);
+	words = stager_command(&inside, module);
+	return vm_run(cx, words, output) == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+int launch_module(struct compilation *cx, const char *module)
+{
+	AUTO_WORDS char **words = NULL;
+
+	if (cx->options->in_vm)
+		return launch_in_vm(cx, module);
+	words = stager_command(&cx->options->run, module);
+	show_command(cx, words);
+	execv(words[0], words);
+	report_error("cannot run %s: %m", words[0]);
+	report_hint("reinstall Tapline: tapline and tapline-run belong together");
+	return EXIT_FAILURE;
+}

@@ -1,0 +1,103 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* See qemu.h. */
+#include "translator/launch/qemu.h"
+
+#include <fcntl.h>
+
+#include "common/file.h"
+#include "translator/kernel.h"
+#include "translator/launch/guest.h"
+#include "translator/launch/share.h"
+#include "translator/options.h"
+#include "translator/process.h"
+
+#define GUEST_MEMORY "2G"
+
+/* Any trouble must reach the console, and an oops must end the machine. */
+#define KERNEL_ARGUMENTS "console=ttyS0 loglevel=5 panic=-1 oops=panic"
+
+/* An emulated processor has no speculation to guard against, and its clock cannot be checked. */
+#define EMULATED_KERNEL_ARGUMENTS " mitigations=off tsc=reliable"
+
+/* Inside some virtual machines /dev/kvm opens, and guests then hang: the processor must agree. */
+bool kvm_works(void)
+{
+	AUTO_FREE char *processor = read_file("/proc/cpuinfo", NULL);
+
+	return !access("/dev/kvm", R_OK | W_OK) && processor &&
+	       (strstr(processor, " vmx ") || strstr(processor, " svm "));
+}
+
+static void add_option(char ***words, const char *option, const char *value)
+{
+	add_word(words, "%s", option);
+	add_word(words, "%s", value);
+}
+
+/* Returns whether it is emulated. */
+static bool add_processor(const struct compilation *cx, char ***words)
+{
+	bool counts = cx->options->count_instructions, emulated = counts || !kvm_works();
+
+	/* With a thread for each CPU, QEMU 7 breaks a guest that patches code while running it. */
+	add_option(words, "-accel", emulated ? "tcg,thread=single" : "kvm");
+	add_option(words, "-cpu", emulated ? "Nehalem" : "host");
+	add_option(words, "-smp", counts ? "1" : "2");
+	if (counts)
+		add_option(words, "-icount", "shift=0");
+	return emulated;
+}
+
+static void add_devices(struct compilation *cx, const struct qemu_files *files, char ***words)
+{
+	/* virtiofsd works in the guest's memory. */
+	add_option(words, "-m", GUEST_MEMORY);
+	add_option(words, "-object", "memory-backend-memfd,id=memory,share=on,size=" GUEST_MEMORY);
+	add_option(words, "-machine", "q35,memory-backend=memory");
+	add_option(words, "-chardev", arena_printf(cx, "socket,id=share,fd=%d", files->share));
+	add_option(words, "-device", "vhost-user-fs-pci,chardev=share,tag=" GUEST_SHARE_TAG);
+	add_option(words, "-chardev", arena_printf(cx, "socket,id=port,fd=%d", files->port));
+	add_option(words, "-device", "virtio-serial-pci,max_ports=2");
+	add_option(words, "-device", "virtserialport,chardev=port,name=" GUEST_PORT_NAME);
+	add_option(words, "-serial", arena_printf(cx, "file:/dev/fd/%d", files->console));
+	add_option(words, "-display", "none");
+	add_option(words, "-nic", "none");
+}
+
+static char **qemu_command(struct compilation *cx, const struct qemu_files *files)
+{
+	char **words = NULL;
+	bool emulated;
+
+	add_word(&words, QEMU_PROGRAM);
+	add_word(&words, "-nodefaults");
+	add_word(&words, "-no-user-config");
+	add_word(&words, "-no-reboot");
+	emulated = add_processor(cx, &words);
+	add_devices(cx, files, &words);
+	add_option(&words, "-kernel", cx->kernel->boot_image);
+	add_option(&words, "-initrd", arena_printf(cx, "/dev/fd/%d", files->initramfs));
+	add_option(&words, "-append",
+		   emulated ? KERNEL_ARGUMENTS EMULATED_KERNEL_ARGUMENTS : KERNEL_ARGUMENTS);
+	return words;
+}
+
+pid_t qemu_start(struct compilation *cx, const struct qemu_files *files)
+{
+	const int inherited[] = { files->initramfs, files->console, files->share, files->port };
+	AUTO_WORDS char **words = qemu_command(cx, files);
+	pid_t pid;
+
+	show_command(cx, words);
+	pid = fork();
+	if (pid < 0)
+		report_error("cannot start a process: %m");
+	if (pid)
+		return pid;
+	become_helper(files->log);
+	for (size_t i = 0; i < ARRAY_SIZE(inherited); i++)
+		fcntl(inherited[i], F_SETFD, 0);
+	execvp(words[0], words);
+	report_error("cannot run %s: %m", words[0]);
+	_exit(EXIT_FAILURE);
+}

@@ -1,0 +1,154 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/*
+ * Root in the guest can remount the share as it likes, so the server itself is given only a
+ * read-only view. A user who is not root makes that view in a user namespace.
+ */
+#include "translator/launch/share.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sched.h>
+#include <signal.h>
+#include <sys/mount.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
+#include <sys/un.h>
+
+#include "common/file.h"
+#include "translator/process.h"
+
+/* QEMU 7 came with a server of its own; the separate one that followed it has other options. */
+static const struct server {
+	const char *path;
+	const char *const *options;
+} servers[] = {
+	{ "/usr/libexec/virtiofsd",
+	  (const char *const[]){ "--shared-dir=/", "--sandbox=none", "--cache=always",
+				 "--no-announce-submounts", "--inode-file-handles=never", NULL } },
+	{ "/usr/lib/qemu/virtiofsd",
+	  (const char *const[]){ "-o", "source=/,cache=always,sandbox=chroot", NULL } },
+};
+
+static const struct server *find_server(void)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(servers); i++) {
+		if (!access(servers[i].path, X_OK))
+			return &servers[i];
+	}
+	return NULL;
+}
+
+bool share_check(void)
+{
+	if (find_server())
+		return true;
+	report_error("virtiofsd is missing, and a virtual machine needs it to see your files");
+	report_hint("install the package virtiofsd (qemu-system-common on Debian 12)");
+	return false;
+}
+
+void become_helper(int log)
+{
+	prctl(PR_SET_PDEATHSIG, SIGKILL);
+	setsid();
+	dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+	dup2(log, STDOUT_FILENO);
+	dup2(log, STDERR_FILENO);
+}
+
+static bool write_setting(const char *path, const char *text)
+{
+	AUTO_CLOSE int fd = open(path, O_WRONLY | O_CLOEXEC);
+
+	return fd >= 0 && write_all(fd, text, strlen(text));
+}
+
+static bool enter_user_namespace(void)
+{
+	AUTO_FREE char *users = text_printf("0 %u 1", geteuid());
+	AUTO_FREE char *groups = text_printf("0 %u 1", getegid());
+
+	return !unshare(CLONE_NEWUSER | CLONE_NEWNS) &&
+	       write_setting("/proc/self/setgroups", "deny") &&
+	       write_setting("/proc/self/uid_map", users) &&
+	       write_setting("/proc/self/gid_map", groups);
+}
+
+/* The copy of the mounts lasts while its descriptor is open, so the server inherits that. */
+static bool enter_read_only_view(void)
+{
+	struct mount_attr attributes = { .attr_set = MOUNT_ATTR_RDONLY, .propagation = MS_PRIVATE };
+	int tree = open_tree(AT_FDCWD, "/", OPEN_TREE_CLONE | AT_RECURSIVE);
+
+	if (tree < 0 && errno == EPERM && enter_user_namespace())
+		tree = open_tree(AT_FDCWD, "/", OPEN_TREE_CLONE | AT_RECURSIVE);
+	return tree >= 0 &&
+	       !mount_setattr(tree, "", AT_EMPTY_PATH | AT_RECURSIVE, &attributes,
+			      sizeof(attributes)) &&
+	       !fchdir(tree) && !chroot(".");
+}
+
+static _Noreturn void serve(char **words, int listener, int log)
+{
+	struct rlimit files;
+
+	become_helper(log);
+	/* The server holds a descriptor for every file that the guest remembers. */
+	if (!getrlimit(RLIMIT_NOFILE, &files)) {
+		files.rlim_cur = files.rlim_max;
+		setrlimit(RLIMIT_NOFILE, &files);
+	}
+	if (!enter_read_only_view()) {
+		report_error("cannot make a read-only view of your files: %m");
+		report_hint("allow user namespaces (sysctl kernel.unprivileged_userns_clone=1), or "
+			    "use sudo");
+		_exit(EXIT_FAILURE);
+	}
+	fcntl(listener, F_SETFD, 0);
+	execv(words[0], words);
+	report_error("cannot run %s: %m", words[0]);
+	_exit(EXIT_FAILURE);
+}
+
+/* The server wants to accept its client, so a socket pair will not do. The name is soon gone. */
+static bool connect_privately(struct compilation *cx, int listener, int client)
+{
+	struct sockaddr_un address = { .sun_family = AF_UNIX };
+	const char *folder = make_scratch_folder(cx);
+	bool ok;
+
+	if (!folder)
+		return false;
+	snprintf(address.sun_path, sizeof(address.sun_path), "%s/share", folder);
+	ok = !bind(listener, (struct sockaddr *)&address, sizeof(address)) &&
+	     !listen(listener, 1) && !connect(client, (struct sockaddr *)&address, sizeof(address));
+	if (!ok)
+		report_error("cannot make the socket %s: %m", address.sun_path);
+	remove_tree(folder);
+	return ok;
+}
+
+int share_start(struct compilation *cx, int log, pid_t *server)
+{
+	const struct server *program = find_server();
+	AUTO_CLOSE int listener = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
+	AUTO_CLOSE int client = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
+	AUTO_WORDS char **words = NULL;
+
+	if (!program || !connect_privately(cx, listener, client))
+		return -1;
+	add_word(&words, "%s", program->path);
+	add_word(&words, "--fd=%d", listener);
+	add_word(&words, "--rlimit-nofile=0");
+	for (const char *const *option = program->options; *option; option++)
+		add_word(&words, "%s", *option);
+	show_command(cx, words);
+	*server = fork();
+	if (!*server)
+		serve(words, listener, log);
+	if (*server > 0)
+		return fcntl(client, F_DUPFD_CLOEXEC, 0);
+	report_error("cannot start a process: %m");
+	return -1;
+}

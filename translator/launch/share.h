@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Shows the host's files to a guest, through virtiofsd. */
+#ifndef TAPLINE_LAUNCH_SHARE_H
+#define TAPLINE_LAUNCH_SHARE_H
+
+#include <sys/types.h>
+
+#include "translator/compilation.h"
+
+/* Reports which package is missing. */
+bool share_check(void);
+
+/* Returns a socket for QEMU's vhost-user-fs device, or reports and returns -1. */
+int share_start(struct compilation *cx, int log, pid_t *server);
+
+/*
+ * In a new child that will serve a virtual machine: has it die with us, keeps the terminal's
+ * signals from it, and sends its messages to @log.
+ */
+void become_helper(int log);
+
+#endif

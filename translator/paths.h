@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Where Tapline's own files are, whether it is installed or in its build folder. Callers free. */
+#ifndef TAPLINE_PATHS_H
+#define TAPLINE_PATHS_H
+
+#include "common/base.h"
+
+/* "tapsets", "examples" or "runtime". */
+char *data_path(const char *name);
+
+char *stager_path(void);
+char *guest_init_path(void);
+
+/* Neither folder need exist. */
+char *cache_folder(void);
+char *fetched_kernels_folder(void);
+
+#endif

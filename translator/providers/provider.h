@@ -1,0 +1,78 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* A probe family: it turns probe points into sites for its half in runtime/kernel/providers/. */
+#ifndef TAPLINE_PROVIDERS_PROVIDER_H
+#define TAPLINE_PROVIDERS_PROVIDER_H
+
+#include "runtime/kernel/program.h"
+#include "translator/diagnostic.h"
+#include "translator/syntax/tree.h"
+
+/* When a family's handlers run, which decides how they share globals. */
+enum handler_timing {
+	RUNS_AT_HIT, /* at any moment, on any CPU */
+	RUNS_AT_HIT_OR_LATER, /* the same, unless its sites get TL_SITE_THREADED */
+	RUNS_ALONE, /* in the session thread, while no probe does */
+};
+
+/* See struct tl_site. */
+struct site {
+	const char *name;
+	const char *detail;
+	int64_t address;
+	uint32_t object;
+	uint16_t flags;
+	int64_t order; /* among the family's sites; ties keep the script's order */
+	const char *variables; /* for -L; may be NULL */
+};
+
+typedef VECTOR(struct site) site_list;
+
+/* What providers need to remember across the points of one script. */
+struct provider_state {
+	const char *kernel_build_id; /* set once a site depends on the kernel's layout */
+	struct string_set programs; /* as TL_INFO_PROGRAM */
+	struct string_set events;
+	struct dictionary images; /* by path */
+};
+
+struct resolution {
+	struct compilation *cx;
+	struct provider_state *state;
+	const struct probe_point *point;
+	const struct provider *provider;
+	site_list sites;
+	struct problem problem; /* why there are none */
+};
+
+struct provider {
+	const char *runtime_name; /* of its struct tl_provider */
+	enum handler_timing timing;
+
+	/* NULL-terminated, like "kernel.function(S).call": S is a string, and N a number. */
+	const char *const *forms;
+
+	/* Gets only points of those forms. Adds sites, or sets the problem. */
+	void (*resolve)(struct resolution *resolution);
+};
+
+extern const struct provider lifecycle_provider, timer_provider, kernel_code_provider,
+	user_code_provider, tracepoint_provider;
+
+/* False, with resolution->problem unset, if no family has the point's form. */
+bool resolve_point(struct resolution *resolution);
+
+/* Offers every form, and gives the form of @point to compare them with. */
+const char *point_form(struct compilation *cx, const struct probe_point *point);
+void suggest_forms(struct suggestions *suggestions);
+
+/* For providers. NULL if the point has no such component. */
+const struct component *find_component(const struct probe_point *point, const char *name);
+
+/* A copy of @point with @argument in place of that of the component @name. */
+struct probe_point point_with_argument(struct compilation *cx, const struct probe_point *point,
+				       const char *name, const struct expr *argument);
+
+/* The same for the point being resolved, as pp() gives it. */
+const char *site_name(const struct resolution *resolution, const char *name, const char *argument);
+
+#endif

@@ -1,0 +1,116 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* process.function and process.statement. */
+#include <errno.h>
+
+#include "common/command.h"
+#include "common/file.h"
+#include "translator/options.h"
+#include "translator/providers/code.h"
+
+static char *program_of_pid(struct resolution *resolution, pid_t pid)
+{
+	struct compilation *cx = resolution->cx;
+	char *path = realpath(arena_printf(cx, "/proc/%d/exe", pid), NULL);
+
+	if (path)
+		return path;
+	resolution->problem.message =
+		arena_printf(cx, "cannot find the program of process %d: %s", pid, strerror(errno));
+	resolution->problem.hint =
+		"run as root; if its file has been replaced, restart the process";
+	return NULL;
+}
+
+/* NULL, with the problem set, on failure. */
+static char *program_path(struct resolution *resolution)
+{
+	struct compilation *cx = resolution->cx;
+	const struct expr *named = find_component(resolution->point, "process")->argument;
+	const struct run_options *run = &cx->options->run;
+	AUTO_FREE char *path = NULL;
+
+	if (!named && run->pid)
+		return program_of_pid(resolution, run->pid);
+	if (!named && !run->command) {
+		resolution->problem.message = "this probe point names no program";
+		resolution->problem.hint =
+			"write process(\"PATH\"), or give a target with -c or -x";
+		return NULL;
+	}
+	if (!named)
+		path = command_program(run->command);
+	else
+		path = strchr(named->text, '/') ? xstrdup(named->text) : find_program(named->text);
+	if (path || (named && file_exists(named->text)))
+		return lrealpath(path ? path : named->text);
+	resolution->problem.message = arena_printf(cx, "cannot find the program of '%s'",
+						   named ? named->text : run->command);
+	resolution->problem.hint = "give its path, as in process(\"./program\")";
+	return NULL;
+}
+
+static struct image *open_program(struct resolution *resolution)
+{
+	struct compilation *cx = resolution->cx;
+	struct dictionary *images = &resolution->state->images;
+	const char *path = arena_adopt(cx, program_path(resolution));
+	struct image *image = path ? dictionary_get(images, path) : NULL;
+
+	if (path && !image && (image = image_open(cx, path, &resolution->problem)))
+		dictionary_put(cx, images, path, image);
+	return image;
+}
+
+/* pp() gives the program's full path, however the script named it. */
+static void name_program(struct resolution *resolution, const char *path)
+{
+	struct compilation *cx = resolution->cx;
+	struct probe_point *point = NEW(cx, struct probe_point);
+	struct expr *argument = expr_create(cx, EXPR_STRING, resolution->point->span);
+
+	argument->text = path;
+	*point = point_with_argument(cx, resolution->point, "process", argument);
+	resolution->point = point;
+}
+
+static void resolve_user_code(struct resolution *resolution)
+{
+	struct compilation *cx = resolution->cx;
+	struct image *image = open_program(resolution);
+	const char *program;
+	place_list places;
+
+	if (!image)
+		return;
+	name_program(resolution, image->path);
+	program = arena_printf(cx, "%s %s", image->identity, image->path);
+	places = find_places(resolution, image);
+	FOR_EACH(place, places) {
+		struct site site;
+		uint64_t offset;
+
+		if (!image_file_offset(image, place.address, true, &offset))
+			continue;
+		site = site_at(resolution, image, &place);
+		site.address = (int64_t)offset;
+		site.object = (uint32_t)string_set_add(cx, &resolution->state->programs, program);
+		PUSH(cx, resolution->sites, site);
+	}
+	if (places.count && !resolution->sites.count) {
+		resolution->problem.message = arena_printf(cx, "%s does not hold the code of %s",
+							   image->path, places.items[0].function);
+		resolution->problem.hint = "name the program itself and not its debug file, and "
+					   "check that the linker kept the function";
+	}
+}
+
+const struct provider user_code_provider = {
+	.runtime_name = "tl_provider_user_code",
+	.timing = RUNS_AT_HIT,
+	.forms = (const char *const[]){ "process.function(S)", "process.function(S).call",
+					"process.function(S).inline", "process.statement(S)",
+					"process(S).function(S)", "process(S).function(S).call",
+					"process(S).function(S).inline", "process(S).statement(S)",
+					NULL },
+	.resolve = resolve_user_code,
+};

@@ -1,0 +1,252 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Works out what each routine may do, itself or through the functions that it calls. */
+#include "runtime/kernel/stat.h"
+#include "translator/sema/builtins.h"
+#include "translator/sema/passes.h"
+#include "translator/sema/threads.h"
+
+#define EVERY_KEY UINT16_MAX
+
+struct analysis {
+	struct compilation *cx;
+	const struct program *program;
+	struct effects *effects;
+	bool checks_loops; /* the effects of functions are complete */
+};
+
+static void analyse_expr(struct analysis *analysis, struct expr *expr, bool is_used);
+static void analyse_stmt(struct analysis *analysis, struct stmt *stmt);
+
+static bool merge_flag(bool *to, bool from)
+{
+	bool changed = from && !*to;
+
+	*to |= from;
+	return changed;
+}
+
+/* Returns whether @to has changed. */
+static bool merge_effects(const struct program *program, struct effects *to,
+			  const struct effects *from)
+{
+	bool changed = false;
+
+	changed |= merge_flag(&to->may_fail, from->may_fail);
+	changed |= merge_flag(&to->prints, from->prints);
+	changed |= merge_flag(&to->uses_context, from->uses_context);
+	changed |= merge_flag(&to->spends, from->spends);
+	changed |= merge_flag(&to->repeats, from->repeats);
+	changed |= merge_flag(&to->lists_rows, from->lists_rows);
+	changed |= merge_flag(&to->writes_globals, from->writes_globals);
+	for (size_t i = 0; i < program->globals.count; i++) {
+		struct global_use *use = &to->globals[i], before = *use;
+
+		use->access |= from->globals[i].access;
+		use->other_keys |= from->globals[i].other_keys;
+		changed |= use->access != before.access || use->other_keys != before.other_keys;
+	}
+	return changed;
+}
+
+static void note_repetition(struct effects *effects)
+{
+	effects->repeats = effects->spends = effects->may_fail = true;
+}
+
+static void note_access(struct analysis *analysis, struct expr *expr, unsigned int access)
+{
+	const struct variable *variable = expr->variable;
+	struct global_use *use;
+
+	FOR_EACH(key, expr->operands)
+		analyse_expr(analysis, key, true);
+	if (!variable->global)
+		return;
+	use = &analysis->effects->globals[variable->number];
+	use->access |= access;
+	analysis->effects->writes_globals |= access != ACCESS_READ;
+	if (is_many_rows(expr)) {
+		use->other_keys = EVERY_KEY;
+		note_repetition(analysis->effects);
+		return;
+	}
+	FOR_EACH(key, expr->operands)
+		use->other_keys |= is_thread_id(key) ? 0 : 1U << key_index;
+}
+
+static void analyse_assignment(struct analysis *analysis, struct expr *expr, bool is_used)
+{
+	struct expr *target = operand(expr, 0);
+
+	expr->only_adds = expr->op == OP_ACCUMULATE ||
+			  (!is_used && (expr->op == OP_ADD || expr->op == OP_SUBTRACT));
+	note_access(analysis, target, expr->only_adds ? ACCESS_ADD : ACCESS_READ | ACCESS_WRITE);
+	analysis->effects->may_fail |= target->operands.count > 0;
+	if (expr->kind == EXPR_ASSIGN)
+		analyse_expr(analysis, operand(expr, 1), true);
+}
+
+static void note_operation(struct effects *effects, const struct expr *expr)
+{
+	effects->may_fail |= can_divide_by_zero(expr);
+	switch (expr->kind) {
+	case EXPR_PRIMITIVE:
+		effects->may_fail |= (expr->primitive->flags & PRIMITIVE_MAY_FAIL) != 0;
+		effects->prints |= (expr->primitive->flags & PRIMITIVE_PRINTS) != 0;
+		effects->uses_context |= (expr->primitive->flags & PRIMITIVE_USES_CONTEXT) != 0;
+		break;
+	case EXPR_PRINT:
+		effects->prints |= !expr->print->returns_string;
+		if (expr->text && format_reads_memory(expr->text))
+			effects->may_fail = effects->uses_context = true;
+		break;
+	case EXPR_EXTRACT:
+		effects->may_fail |= expr->number != TL_EXTRACT_COUNT &&
+				     expr->number != TL_EXTRACT_SUM;
+		break;
+	case EXPR_HISTOGRAM:
+		effects->may_fail = true;
+		break;
+	default:
+		break;
+	}
+}
+
+static void analyse_expr(struct analysis *analysis, struct expr *expr, bool is_used)
+{
+	note_operation(analysis->effects, expr);
+	if (expr->kind == EXPR_VARIABLE || expr->kind == EXPR_MEMBERSHIP) {
+		note_access(analysis, expr, ACCESS_READ);
+	} else if (expr->kind == EXPR_ASSIGN || expr->kind == EXPR_INCREMENT) {
+		analyse_assignment(analysis, expr, is_used);
+	} else {
+		if (expr->kind == EXPR_CALL && analysis->checks_loops)
+			merge_effects(analysis->program, analysis->effects,
+				      &expr->function->effects);
+		FOR_EACH(operand, expr->operands)
+			analyse_expr(analysis, operand, true);
+	}
+}
+
+static struct effects no_effects(const struct analysis *analysis)
+{
+	return (struct effects){
+		.globals = NEW_ARRAY(analysis->cx, struct global_use,
+				     analysis->program->globals.count),
+	};
+}
+
+/* The loop holds pointers to the array's rows. */
+static void check_foreach_body(struct analysis *analysis, const struct stmt *stmt)
+{
+	const struct variable *array = stmt->foreach->array->variable;
+	struct effects *outer = analysis->effects, body = no_effects(analysis);
+
+	analysis->effects = &body;
+	analyse_stmt(analysis, stmt->body);
+	analysis->effects = outer;
+	merge_effects(analysis->program, outer, &body);
+	if (body.globals[array->number].access & ~ACCESS_READ) {
+		diag_error(analysis->cx, stmt->span, "%s is changed inside this foreach over it",
+			   array->name);
+		diag_hint(analysis->cx,
+			  "note the changes in another array, and make them after the loop");
+	}
+}
+
+static void analyse_foreach(struct analysis *analysis, struct stmt *stmt)
+{
+	struct foreach *loop = stmt->foreach;
+	const struct variable *array = loop->array->variable;
+
+	FOR_EACH(key, loop->keys)
+		note_access(analysis, key, ACCESS_WRITE);
+	if (loop->value)
+		note_access(analysis, loop->value, ACCESS_WRITE);
+	if (loop->limit)
+		analyse_expr(analysis, loop->limit, true);
+	analyse_expr(analysis, loop->array, true);
+	if (array) {
+		analysis->effects->globals[array->number].other_keys = EVERY_KEY;
+		analysis->effects->lists_rows = true;
+	}
+	if (array && analysis->checks_loops)
+		check_foreach_body(analysis, stmt);
+	else
+		analyse_stmt(analysis, stmt->body);
+}
+
+static void analyse_stmt(struct analysis *analysis, struct stmt *stmt)
+{
+	if (stmt->kind == STMT_FOR || stmt->kind == STMT_FOREACH)
+		note_repetition(analysis->effects);
+	if (stmt->initial)
+		analyse_expr(analysis, stmt->initial, false);
+	if (stmt->expr && (stmt->kind == STMT_DELETE || stmt->kind == STMT_TRY))
+		note_access(analysis, stmt->expr, ACCESS_WRITE);
+	else if (stmt->expr)
+		analyse_expr(analysis, stmt->expr, stmt->kind != STMT_EXPR);
+	if (stmt->step)
+		analyse_expr(analysis, stmt->step, false);
+	FOR_EACH(child, stmt->children)
+		analyse_stmt(analysis, child);
+	if (stmt->foreach)
+		analyse_foreach(analysis, stmt);
+	else if (stmt->body)
+		analyse_stmt(analysis, stmt->body);
+	if (stmt->otherwise)
+		analyse_stmt(analysis, stmt->otherwise);
+}
+
+static bool reaches(const struct routine *from, const struct routine *goal, bool *visited)
+{
+	FOR_EACH(callee, from->callees) {
+		if (callee == goal)
+			return true;
+		if (!visited[callee->number]) {
+			visited[callee->number] = true;
+			if (reaches(callee, goal, visited))
+				return true;
+		}
+	}
+	return false;
+}
+
+static void analyse_routine(struct analysis *analysis, struct routine *routine)
+{
+	AUTO_FREE bool *visited = xcalloc(analysis->program->routines.count, sizeof(*visited));
+
+	routine->effects = no_effects(analysis);
+	routine->is_recursive = reaches(routine, routine, visited);
+	if (is_charged(routine))
+		routine->effects.spends = routine->effects.may_fail = true;
+	find_thread_locals(analysis->cx, routine);
+	analysis->effects = &routine->effects;
+	analyse_stmt(analysis, routine->body);
+}
+
+void find_effects(struct compilation *cx, struct program *program)
+{
+	struct analysis analysis = { cx, program };
+	bool changed = true;
+
+	FOR_EACH(routine, program->routines)
+		analyse_routine(&analysis, routine);
+	while (changed) {
+		changed = false;
+		/* Callees mostly come after their callers. */
+		for (size_t i = program->routines.count; i-- > 0;) {
+			struct routine *routine = program->routines.items[i];
+
+			FOR_EACH(callee, routine->callees)
+				changed |=
+					merge_effects(program, &routine->effects, &callee->effects);
+		}
+	}
+	analysis.checks_loops = true;
+	FOR_EACH(routine, program->routines) {
+		analysis.effects = &routine->effects;
+		if (routine->effects.lists_rows)
+			analyse_stmt(&analysis, routine->body);
+	}
+}

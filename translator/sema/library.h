@@ -1,0 +1,40 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The script and the tapsets, parsed, with their declarations indexed by name. */
+#ifndef TAPLINE_SEMA_LIBRARY_H
+#define TAPLINE_SEMA_LIBRARY_H
+
+#include "translator/syntax/token.h"
+
+struct library_file {
+	const struct script_file *tree;
+	bool is_used; /* its probes are part of the script */
+};
+
+/* A function or a global. Several can share a name. */
+struct declaration {
+	struct library_file *file;
+	const struct function_decl *function;
+	const struct global_decl *global;
+	bool is_private;
+	struct declaration *namesake; /* in a later file, or later in this one */
+	void *elaborated; /* its struct routine or struct variable, once the script needs it */
+};
+
+struct alias {
+	struct library_file *file;
+	const struct probe_point *name;
+	const struct probe_decl *probe;
+};
+
+struct library {
+	VECTOR(struct library_file *) files; /* the script's own come first */
+	size_t script_file_count;
+	struct dictionary functions, globals;
+	VECTOR(struct declaration *) declarations;
+	VECTOR(struct alias) aliases;
+};
+
+/* Pass 1. Reports errors. */
+void library_load(struct compilation *cx, struct library *library);
+
+#endif

@@ -1,0 +1,76 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* See listing.h. */
+#include "translator/sema/listing.h"
+
+#include "translator/options.h"
+
+static const char *describe_sharing(const struct variable *global)
+{
+	if (global->sharing == TL_SHARED_SHARDED)
+		return "per CPU";
+	if (global->sharing == TL_SHARED_STRIPED)
+		return "locked by thread";
+	return global->needs_lock ? "locked" : "needs no lock";
+}
+
+static void print_global(FILE *out, const struct variable *global)
+{
+	fprintf(out, "%s:%s", global->name, type_name(global->type));
+	for (size_t i = 0; i < global->key_count; i++)
+		fprintf(out, "%s%s", i ? ", " : " [", type_name(global->key_types[i]));
+	fprintf(out, "%s /* %s */\n", global->key_count ? "]" : "", describe_sharing(global));
+}
+
+static void print_function(FILE *out, const struct routine *function)
+{
+	fprintf(out, "%s:%s (", function->name, type_name(function->result));
+	for (size_t i = 0; i < function->parameter_count; i++)
+		fprintf(out, "%s%s:%s", i ? ", " : "", function->locals.items[i]->name,
+			type_name(function->locals.items[i]->type));
+	fputs(")\n", out);
+}
+
+void print_program(FILE *out, const struct program *program)
+{
+	fputs("# globals\n", out);
+	FOR_EACH(global, program->globals)
+		print_global(out, global);
+	fputs("# functions\n", out);
+	FOR_EACH(routine, program->routines) {
+		if (routine->function)
+			print_function(out, routine);
+	}
+	fputs("# probes\n", out);
+	FOR_EACH(probe, program->probes) {
+		FOR_EACH(site, probe.sites)
+			fprintf(out, "%s%s\n", site.name,
+				probe.handler->is_threaded ? " /* in the session thread */" : "");
+	}
+}
+
+static const char *listed_name(struct compilation *cx, const struct probe *probe,
+			       const struct site *site)
+{
+	const char *text = probe->alias ? probe->alias : site->name;
+
+	if (!cx->options->list_variables)
+		return text;
+	FOR_EACH(local, probe->handler->locals)
+		text = arena_printf(cx, "%s %s:%s", text, local->name, type_name(local->type));
+	return arena_printf(cx, "%s%s", text, site->variables ? site->variables : "");
+}
+
+void list_points(struct compilation *cx, FILE *out, const struct program *program)
+{
+	string_list names = { 0 };
+
+	FOR_EACH(probe, program->probes) {
+		FOR_EACH(site, probe.sites)
+			PUSH(cx, names, listed_name(cx, &probe, &site));
+	}
+	SORT(names, compare_strings);
+	FOR_EACH(name, names) {
+		if (!name_index || !streq(name, names.items[name_index - 1]))
+			fprintf(out, "%s\n", name);
+	}
+}

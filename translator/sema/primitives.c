@@ -1,0 +1,34 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* The functions that the runtime gives tapsets. */
+#include "translator/sema/builtins.h"
+
+static const struct primitive primitives[] = {
+	{ "tid", TYPE_LONG, "", PRIMITIVE_USES_CONTEXT | PRIMITIVE_IS_THREAD },
+	{ "pid", TYPE_LONG, "", PRIMITIVE_USES_CONTEXT },
+	{ "execname", TYPE_STRING, "", PRIMITIVE_USES_CONTEXT },
+	{ "cpu", TYPE_LONG, "", PRIMITIVE_USES_CONTEXT },
+	{ "target", TYPE_LONG, "" },
+	{ "site_name", TYPE_STRING, "" },
+	{ "site_function", TYPE_STRING, "" },
+	{ "realtime_ns", TYPE_LONG, "" },
+	{ "exit", TYPE_VOID, "" },
+	{ "abort", TYPE_VOID, "", PRIMITIVE_MAY_FAIL },
+	{ "error", TYPE_VOID, "s", PRIMITIVE_MAY_FAIL },
+	{ "warn", TYPE_VOID, "s", PRIMITIVE_PRINTS },
+	{ "strlen", TYPE_LONG, "s" },
+	{ "substr", TYPE_STRING, "sll" },
+	{ "read_integer", TYPE_LONG, "lll", PRIMITIVE_MAY_FAIL | PRIMITIVE_USES_CONTEXT },
+	{ "read_string", TYPE_STRING, "ll", PRIMITIVE_MAY_FAIL | PRIMITIVE_USES_CONTEXT },
+};
+
+const struct primitive *find_primitive(const struct expr *call)
+{
+	if (!call->span.source->is_library || !starts_with(call->text, "__"))
+		return NULL;
+	for (size_t i = 0; i < ARRAY_SIZE(primitives); i++) {
+		if (streq(call->text + 2, primitives[i].name) &&
+		    strlen(primitives[i].parameters) == call->operands.count)
+			return &primitives[i];
+	}
+	return NULL;
+}

@@ -1,0 +1,146 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* A script after elaboration: all that it needs from the tapsets, resolved, typed and planned. */
+#ifndef TAPLINE_SEMA_PROGRAM_H
+#define TAPLINE_SEMA_PROGRAM_H
+
+#include "translator/providers/provider.h"
+#include "translator/sema/library.h"
+
+/* A type being inferred. Slots that must be equal are joined, and one of them speaks for all. */
+struct type_slot {
+	struct type_slot *joined_to;
+	enum type type;
+	struct span decided_at;
+};
+
+/* How a routine uses a global. */
+enum access {
+	ACCESS_READ = 1 << 0,
+	ACCESS_WRITE = 1 << 1,
+	ACCESS_ADD = 1 << 2, /* adds to it, and learns nothing of its value */
+};
+
+struct global_use {
+	uint8_t access; /* enum access */
+	uint16_t other_keys; /* a bit for each key that is not always the current thread's id */
+};
+
+/* Of a routine and all that it calls. */
+struct effects {
+	struct global_use *globals; /* by the variable's number */
+	bool may_fail;
+	bool prints;
+	bool uses_context; /* what it does depends on the task or the CPU that it interrupted */
+	bool spends; /* actions */
+	bool repeats; /* loops, or goes over many rows */
+	bool lists_rows;
+	bool writes_globals;
+};
+
+struct variable {
+	const char *name;
+	struct span span;
+	size_t number; /* among the globals, or in its routine */
+	const struct global_decl *global; /* NULL for a local */
+	struct type_slot slot;
+	enum type type;
+	unsigned int assignments; /* in the text */
+	bool holds_thread; /* a local that is tid() wherever it is read */
+
+	/* Globals only. */
+	size_t key_count;
+	bool has_shape; /* key_count is known */
+	struct span shaped_at;
+	struct type_slot key_slots[TL_MAX_KEYS];
+	enum type key_types[TL_MAX_KEYS];
+	const struct expr *histogram_use; /* the first; NULL if there is none */
+	struct tl_histogram histogram;
+	bool has_squares;
+
+	enum tl_sharing sharing;
+	size_t stripe_key;
+	bool needs_lock;
+};
+
+typedef VECTOR(struct variable *) variable_list;
+
+/* A function, or the handler of some sites. */
+struct routine {
+	const char *name;
+	struct span span;
+	size_t number;
+	const struct function_decl *function; /* NULL for a handler */
+	struct stmt *body;
+	variable_list locals; /* parameters first */
+	struct effects effects;
+
+	/* Functions only. */
+	size_t parameter_count;
+	struct type_slot result_slot;
+	enum type result;
+	bool returns_value;
+	bool is_recursive;
+	VECTOR(struct routine *) callees;
+
+	/* Handlers only. */
+	enum handler_timing timing;
+	bool is_threaded;
+};
+
+typedef VECTOR(struct routine *) routine_list;
+
+/* One probe point that a provider has resolved. */
+struct probe {
+	const struct provider *provider;
+	struct routine *handler;
+	site_list sites;
+	size_t point; /* the number of the point, as written in a probe, that led here */
+	const char *alias; /* the outermost that led here; may be NULL */
+};
+
+struct program {
+	variable_list globals;
+	routine_list routines;
+	VECTOR(struct probe) probes;
+	VECTOR(bool) point_is_optional;
+	struct provider_state providers;
+};
+
+/* A call of the print family. */
+struct print {
+	bool returns_string;
+	bool is_formatted; /* printf or sprintf */
+	bool adds_newline;
+	const char *text; /* the format, or else the delimiter */
+};
+
+static inline bool runs_at_hit(const struct routine *routine)
+{
+	return !routine->function && routine->timing != RUNS_ALONE && !routine->is_threaded;
+}
+
+/* A function that calls no other costs no action, since its work is bounded by its text. */
+static inline bool is_charged(const struct routine *routine)
+{
+	return routine->function && routine->callees.count;
+}
+
+/* Of a resolved variable or membership test: a whole array, or a slice. */
+static inline bool is_many_rows(const struct expr *expr)
+{
+	return expr->operands.count < expr->variable->key_count || has_wildcard_key(expr);
+}
+
+static inline bool can_divide_by_zero(const struct expr *expr)
+{
+	return (expr->op == OP_DIVIDE || expr->op == OP_REMAINDER) &&
+	       (operand(expr, 1)->kind != EXPR_NUMBER || !operand(expr, 1)->number);
+}
+
+/* 0 for none. */
+int64_t row_limit(const struct compilation *cx, const struct variable *array);
+
+/* Pass 2. Reports errors. */
+void elaborate(struct compilation *cx, struct library *library, struct program *program);
+
+#endif

@@ -1,0 +1,114 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/*
+ * Decides where each timer's handler runs and how each global is shared, so that every handler
+ * appears atomic at the least cost. "Sharing globals" in docs/internals.md gives the reasoning.
+ */
+#include "translator/sema/passes.h"
+
+static unsigned int access_of(const struct routine *handler, const struct variable *global)
+{
+	return handler->effects.globals[global->number].access;
+}
+
+/* Whether it can run while another handler does. */
+static bool is_concurrent(const struct routine *routine)
+{
+	return !routine->function && routine->timing != RUNS_ALONE;
+}
+
+static bool another_only_adds(const struct program *program, const struct routine *handler,
+			      const struct variable *global)
+{
+	FOR_EACH(other, program->routines) {
+		if (other != handler && is_concurrent(other) &&
+		    access_of(other, global) == ACCESS_ADD)
+			return true;
+	}
+	return false;
+}
+
+static bool belongs_in_thread(const struct program *program, const struct routine *handler)
+{
+	if (handler->function || handler->timing != RUNS_AT_HIT_OR_LATER ||
+	    handler->effects.uses_context)
+		return false;
+	FOR_EACH(global, program->globals) {
+		if (access_of(handler, global) & ~ACCESS_ADD &&
+		    another_only_adds(program, handler, global))
+			return true;
+	}
+	return handler->effects.repeats;
+}
+
+static void plan_global(struct compilation *cx, const struct program *program,
+			struct variable *global)
+{
+	unsigned int by_hits = 0, by_all = 0, thread_keys = (1U << global->key_count) - 1;
+
+	FOR_EACH(handler, program->routines) {
+		if (is_concurrent(handler))
+			by_all |= access_of(handler, global);
+		if (runs_at_hit(handler)) {
+			by_hits |= access_of(handler, global);
+			thread_keys &= ~handler->effects.globals[global->number].other_keys;
+		}
+	}
+	/* Which row a wrapping array drops depends on all the others. */
+	if (by_hits == ACCESS_ADD && !global->global->wraps) {
+		global->sharing = TL_SHARED_SHARDED;
+		return;
+	}
+	global->needs_lock = by_hits && by_all != ACCESS_READ;
+	if (global->needs_lock && thread_keys && !row_limit(cx, global)) {
+		global->sharing = TL_SHARED_STRIPED;
+		global->stripe_key = (size_t)__builtin_ctz(thread_keys);
+	}
+}
+
+static bool share_a_lock(const struct program *program, const struct routine *a,
+			 const struct routine *b)
+{
+	FOR_EACH(global, program->globals) {
+		if (global->needs_lock && access_of(a, global) && access_of(b, global))
+			return true;
+	}
+	return false;
+}
+
+/*
+ * A threaded handler folds before it locks. A hit between the two would show in the locked globals
+ * and not in the sharded ones, so a global that both handlers use beside a lock needs one too.
+ */
+static bool lock_what_would_tear(const struct program *program, const struct routine *threaded,
+				 const struct routine *hit)
+{
+	bool changed = false;
+
+	if (!threaded->is_threaded || !runs_at_hit(hit) || !share_a_lock(program, threaded, hit))
+		return false;
+	FOR_EACH(global, program->globals) {
+		if (global->sharing == TL_SHARED_SHARDED && access_of(hit, global) &&
+		    access_of(threaded, global) & ~ACCESS_ADD) {
+			global->sharing = TL_SHARED_WHOLE;
+			global->needs_lock = changed = true;
+		}
+	}
+	return changed;
+}
+
+void plan_sharing(struct compilation *cx, struct program *program)
+{
+	bool changed = true;
+
+	FOR_EACH(routine, program->routines)
+		routine->is_threaded = belongs_in_thread(program, routine);
+	FOR_EACH(global, program->globals)
+		plan_global(cx, program, global);
+	while (changed) {
+		changed = false;
+		FOR_EACH(threaded, program->routines) {
+			FOR_EACH(hit, program->routines)
+				changed |= lock_what_would_tear(program, threaded, hit);
+		}
+	}
+}

@@ -1,0 +1,134 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* @count and its relatives, and histograms. */
+#include "runtime/kernel/stat.h"
+#include "translator/options.h"
+#include "translator/sema/builtins.h"
+
+static const char *const extractor_names[] = {
+	[TL_EXTRACT_COUNT] = "@count", [TL_EXTRACT_SUM] = "@sum",
+	[TL_EXTRACT_MIN] = "@min",     [TL_EXTRACT_MAX] = "@max",
+	[TL_EXTRACT_AVG] = "@avg",     [TL_EXTRACT_VARIANCE] = "@variance",
+};
+
+static const char *const unsupported_operators[] = {
+	"@cast",   "@choose_defined", "@const",	     "@defined",   "@entry", "@kderef",
+	"@uderef", "@kregister",      "@probewrite", "@uregister", "@perf",  "@var",
+};
+
+int find_extractor(const char *name)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(extractor_names); i++) {
+		if (streq(name, extractor_names[i]))
+			return (int)i;
+	}
+	return -1;
+}
+
+bool is_statistic_operator(const char *name)
+{
+	return find_extractor(name) >= 0 || streq(name, "@hist_log") || streq(name, "@hist_linear");
+}
+
+void report_other_operator(struct compilation *cx, const struct expr *expr)
+{
+	struct suggestions near = { .wanted = expr->text };
+
+	for (size_t i = 0; i < ARRAY_SIZE(unsupported_operators); i++) {
+		if (streq(expr->text, unsupported_operators[i])) {
+			report_unsupported(cx, expr->span, expr->text);
+			return;
+		}
+	}
+	for (size_t i = 0; i < ARRAY_SIZE(extractor_names); i++)
+		suggestions_offer(&near, extractor_names[i]);
+	suggestions_offer(&near, "@hist_log");
+	suggestions_offer(&near, "@hist_linear");
+	diag_error(cx, expr->span, "there is no operator or macro %s", expr->text);
+	diag_hint(cx, "%s", suggestions_hint(cx, &near, "define it with @define, before its use"));
+}
+
+/* A statistic, then @numbers literal numbers. */
+static bool has_arguments(struct compilation *cx, const struct expr *expr, size_t numbers,
+			  const char *usage)
+{
+	bool fits = expr->operands.count == numbers + 1 && operand(expr, 0)->kind == EXPR_VARIABLE;
+
+	for (size_t i = 1; fits && i <= numbers; i++)
+		fits = operand(expr, i)->kind == EXPR_NUMBER;
+	if (fits && operand(expr, 0)->variable->global)
+		return true;
+	if (fits) {
+		diag_error(cx, operand(expr, 0)->span, "a statistic must be a global");
+		diag_hint(cx, "declare it outside any probe: global %s", operand(expr, 0)->text);
+	} else {
+		diag_error(cx, expr->span, "these are not the arguments of %s", expr->text);
+		diag_hint(cx, "write %s(STATISTIC%s)%s", expr->text, usage,
+			  numbers ? ", with literal numbers" : "");
+	}
+	return false;
+}
+
+static bool shape_linear(struct compilation *cx, const struct expr *expr,
+			 struct tl_histogram *shape)
+{
+	int64_t low = operand(expr, 1)->number, high = operand(expr, 2)->number;
+	int64_t step = operand(expr, 3)->number;
+	uint64_t steps = step > 0 ? ((uint64_t)high - (uint64_t)low) / (uint64_t)step : 0;
+
+	if (step <= 0 || high < low || steps > TL_MAX_BUCKETS - 3) {
+		diag_error(cx, expr->span, "this histogram cannot be made");
+		diag_hint(cx,
+			  "LOW must not exceed HIGH, and a positive STEP must give at most %d "
+			  "buckets",
+			  TL_MAX_BUCKETS - 2);
+		return false;
+	}
+	shape->low = low;
+	shape->step = step;
+	shape->buckets = (u32)steps + 3;
+	return true;
+}
+
+static void resolve_histogram(struct compilation *cx, struct expr *expr, bool is_linear)
+{
+	struct tl_histogram shape = {
+		.buckets = TL_LOG_BUCKETS,
+		.width = (u16)cx->options->limits.histogram_width,
+		.elision = (s16)cx->options->limits.histogram_elision,
+	};
+	struct variable *stat;
+
+	expr->kind = EXPR_HISTOGRAM;
+	if (!has_arguments(cx, expr, is_linear ? 3 : 0, is_linear ? ", LOW, HIGH, STEP" : "") ||
+	    (is_linear && !shape_linear(cx, expr, &shape)))
+		return;
+	stat = operand(expr, 0)->variable;
+	if (!stat->histogram_use) {
+		stat->histogram_use = expr;
+		stat->histogram = shape;
+	} else if (memcmp(&shape, &stat->histogram, sizeof(shape)) != 0) {
+		diag_error(cx, expr->span, "%s has a histogram of another shape", stat->name);
+		diag_note(cx, stat->histogram_use->span, "this is the other one");
+		diag_hint(cx, "add the values to a second statistic, for the second histogram");
+	}
+}
+
+void resolve_statistic(struct compilation *cx, struct expr *expr)
+{
+	int extractor = find_extractor(expr->text);
+
+	if (extractor < 0) {
+		resolve_histogram(cx, expr, streq(expr->text, "@hist_linear"));
+	} else {
+		/* Our variance is exact, so the scaling that SystemTap's may be given is ignored.
+		 */
+		bool has_shift = extractor == TL_EXTRACT_VARIANCE && expr->operands.count == 2;
+
+		if (has_arguments(cx, expr, has_shift, "") && extractor == TL_EXTRACT_VARIANCE)
+			operand(expr, 0)->variable->has_squares = true;
+		expr->kind = EXPR_EXTRACT;
+		expr->number = extractor;
+	}
+	if (expr->operands.count)
+		expr->operands.count = 1;
+}

@@ -1,0 +1,110 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* See source.h. */
+#include "translator/source.h"
+
+#include <errno.h>
+
+#include "common/file.h"
+
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+#define LARGEST_SOURCE_BYTES (256U << 20)
+
+/* Of a longer line, only this much on each side of the span's start is shown. */
+#define EXCERPT_CONTEXT 120
+
+struct source *source_create(struct compilation *cx, const char *name, const char *text,
+			     size_t length)
+{
+	struct source *source = NEW(cx, struct source);
+
+	if (starts_with(text, BYTE_ORDER_MARK)) {
+		text += strlen(BYTE_ORDER_MARK);
+		length -= strlen(BYTE_ORDER_MARK);
+	}
+	*source = (struct source){ .name = name, .text = text, .length = length };
+	PUSH(cx, source->line_starts, 0);
+	for (uint32_t i = 0; i < length; i++) {
+		if (text[i] == '\n' || (text[i] == '\r' && text[i + 1] != '\n'))
+			PUSH(cx, source->line_starts, i + 1);
+	}
+	return source;
+}
+
+struct source *source_read(struct compilation *cx, const char *path)
+{
+	size_t length;
+	const char *text = arena_adopt(cx, read_file(path, &length));
+
+	if (!text)
+		return NULL;
+	if (length > LARGEST_SOURCE_BYTES) {
+		errno = EFBIG;
+		return NULL;
+	}
+	return source_create(cx, path, text, length);
+}
+
+struct span span_join(struct span first, struct span last)
+{
+	if (first.source == last.source && last.end > first.end)
+		first.end = last.end;
+	return first;
+}
+
+static size_t line_of(struct span span)
+{
+	size_t low = 0, high = span.source->line_starts.count;
+
+	while (high - low > 1) {
+		size_t middle = (low + high) / 2;
+
+		if (span.source->line_starts.items[middle] <= span.start)
+			low = middle;
+		else
+			high = middle;
+	}
+	return low;
+}
+
+static bool starts_character(char byte)
+{
+	return ((unsigned char)byte & 0xc0) != 0x80;
+}
+
+void span_print_position(FILE *out, struct span span)
+{
+	size_t line = line_of(span), column = 1;
+
+	for (uint32_t i = span.source->line_starts.items[line]; i < span.start; i++)
+		column += starts_character(span.source->text[i]);
+	fprintf(out, "%s:%zu:%zu", span.source->name, line + 1, column);
+}
+
+void span_print_excerpt(FILE *out, struct span span)
+{
+	const char *text = span.source->text;
+	size_t line = line_of(span), first = span.source->line_starts.items[line];
+	size_t last = span.start;
+
+	if (span.start - first > EXCERPT_CONTEXT)
+		first = span.start - EXCERPT_CONTEXT;
+	while (first < span.start && !starts_character(text[first]))
+		first++;
+	while (last < span.source->length && text[last] != '\n' && text[last] != '\r' &&
+	       (last - span.start < EXCERPT_CONTEXT || !starts_character(text[last])))
+		last++;
+	fprintf(out, "%5zu | ", line + 1);
+	for (size_t i = first; i < last; i++)
+		fputc((unsigned char)text[i] < ' ' && text[i] != '\t' ? '?' : text[i], out);
+	fputs("\n      | ", out);
+	for (size_t i = first; i < span.start; i++) {
+		if (starts_character(text[i]))
+			fputc(text[i] == '\t' ? '\t' : ' ', out);
+	}
+	fputc('^', out);
+	for (size_t i = span.start + 1; i < span.end && i < last; i++) {
+		if (starts_character(text[i]))
+			fputc('~', out);
+	}
+	fputc('\n', out);
+}

@@ -1,0 +1,180 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* See actions.h. */
+#include "translator/syntax/actions.h"
+
+#include "translator/diagnostic.h"
+
+/* The passes recurse over expressions. */
+#define TALLEST_EXPRESSION 2000
+#define MOST_POINTS_FROM_BRACES 100000
+
+struct expr *add_operand(struct parser *parser, struct expr *expr, struct expr *operand)
+{
+	if (operand->height == TALLEST_EXPRESSION) {
+		diag_error(parser->cx, operand->span, "this expression is more than %d levels deep",
+			   TALLEST_EXPRESSION);
+		diag_hint(parser->cx, "split it into several statements");
+	}
+	if (operand->height >= expr->height)
+		expr->height = operand->height + 1;
+	PUSH(parser->cx, expr->operands, operand);
+	return expr;
+}
+
+struct expr *add_operands(struct parser *parser, struct expr *expr, expr_list operands)
+{
+	FOR_EACH(operand, operands)
+		add_operand(parser, expr, operand);
+	return expr;
+}
+
+struct expr *make_expr(struct parser *parser, enum expr_kind kind, enum operation op,
+		       struct span span, struct expr *first, struct expr *second)
+{
+	struct expr *expr = expr_create(parser->cx, kind, span);
+
+	expr->op = op;
+	if (first)
+		add_operand(parser, expr, first);
+	if (second)
+		add_operand(parser, expr, second);
+	return expr;
+}
+
+struct expr *make_named(struct parser *parser, enum expr_kind kind, const char *text,
+			struct span span)
+{
+	struct expr *expr = expr_create(parser->cx, kind, span);
+
+	expr->text = text;
+	return expr;
+}
+
+struct expr *make_number(struct parser *parser, uint64_t value, struct span span)
+{
+	struct expr *expr = expr_create(parser->cx, EXPR_NUMBER, span);
+
+	expr->number = (int64_t)value;
+	return expr;
+}
+
+struct stmt *make_stmt(struct parser *parser, enum stmt_kind kind, struct span span,
+		       struct expr *expr, struct stmt *body)
+{
+	struct stmt *stmt = stmt_create(parser->cx, kind, span);
+
+	stmt->expr = expr;
+	stmt->body = body;
+	return stmt;
+}
+
+void sort_loop(struct parser *parser, struct foreach *loop, enum sort_direction direction,
+	       struct span span)
+{
+	if (direction == SORT_NONE)
+		return;
+	if (loop->direction != SORT_NONE) {
+		diag_error(parser->cx, span, "this foreach already has an order");
+		diag_hint(parser->cx, "keep one + or -");
+	}
+	loop->direction = direction;
+	loop->sort_key = loop->keys.count;
+}
+
+struct foreach *add_loop_key(struct parser *parser, struct foreach *loop, const struct token *name,
+			     enum sort_direction direction)
+{
+	if (!loop)
+		loop = NEW(parser->cx, struct foreach);
+	sort_loop(parser, loop, direction, name->span);
+	PUSH(parser->cx, loop->keys, make_named(parser, EXPR_VARIABLE, name->text, name->span));
+	return loop;
+}
+
+point_list make_point(struct parser *parser, const struct token *word, const struct expr *argument,
+		      struct span span)
+{
+	struct probe_point *point = NEW(parser->cx, struct probe_point);
+	point_list points = { 0 };
+
+	point->span = span;
+	PUSH(parser->cx, point->components, ((struct component){ word->text, argument }));
+	PUSH(parser->cx, points, point);
+	return points;
+}
+
+static struct probe_point *chain_point(struct compilation *cx, const struct probe_point *head,
+				       const struct probe_point *tail, struct span span)
+{
+	struct probe_point *point = NEW(cx, struct probe_point);
+
+	if (head->is_optional || head->condition) {
+		diag_error(cx, head->span,
+			   "?, ! and if cannot come in the middle of a probe point");
+		diag_hint(cx, "move it to the end");
+	}
+	*point = (struct probe_point){
+		.span = span,
+		.is_optional = tail->is_optional,
+		.is_sufficient = tail->is_sufficient,
+		.condition = tail->condition,
+	};
+	FOR_EACH(component, head->components)
+		PUSH(cx, point->components, component);
+	FOR_EACH(component, tail->components)
+		PUSH(cx, point->components, component);
+	return point;
+}
+
+point_list chain_points(struct parser *parser, point_list heads, point_list tails, struct span span)
+{
+	point_list points = { 0 };
+
+	if (heads.count * tails.count > MOST_POINTS_FROM_BRACES) {
+		diag_error(parser->cx, span, "these braces make more than %d probe points",
+			   MOST_POINTS_FROM_BRACES);
+		diag_hint(parser->cx, "use a wildcard");
+		return tails;
+	}
+	FOR_EACH(head, heads) {
+		FOR_EACH(tail, tails)
+			PUSH(parser->cx, points, chain_point(parser->cx, head, tail, span));
+	}
+	return points;
+}
+
+point_list qualify_points(struct parser *parser, point_list points, int mark,
+			  const struct expr *condition)
+{
+	FOR_EACH(point, points) {
+		point->is_optional |= mark != 0;
+		point->is_sufficient |= mark == '!';
+		if (condition && point->condition)
+			point->condition = make_expr(parser, EXPR_BINARY, OP_AND, condition->span,
+						     expr_clone(parser->cx, point->condition),
+						     expr_clone(parser->cx, condition));
+		else if (condition)
+			point->condition = condition;
+	}
+	return points;
+}
+
+void add_probe(struct parser *parser, struct span span, point_list names, point_list points,
+	       struct stmt *body, struct stmt *epilogue)
+{
+	struct probe_decl *probe = NEW(parser->cx, struct probe_decl);
+
+	*probe = (struct probe_decl){ span, names, points, body, epilogue };
+	PUSH(parser->cx, parser->file->probes, probe);
+}
+
+struct global_decl *add_global(struct parser *parser, const struct token *name)
+{
+	struct global_decl *global = NEW(parser->cx, struct global_decl);
+
+	global->name = name->text;
+	global->span = name->span;
+	global->is_private = parser->is_private;
+	PUSH(parser->cx, parser->file->globals, global);
+	return global;
+}

@@ -1,0 +1,166 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Splits a script into tokens. */
+
+%option reentrant noyywrap nounput noinput nodefault never-interactive 8bit warn
+%option noyyalloc noyyrealloc
+%option extra-type="struct lexer *"
+
+%top{
+#include "translator/syntax/literal.h"
+#include "translator/syntax/parser.h"
+
+struct lexer {
+	struct compilation *cx;
+	struct span span; /* of the last match */
+	struct token token;
+};
+}
+
+%{
+#define YY_DECL static int next_token(yyscan_t yyscanner)
+#define YY_USER_ACTION                                \
+	yyextra->span.start = yyextra->span.end;      \
+	yyextra->span.end += (uint32_t)yyleng;
+
+static int token(struct lexer *lexer, int kind, enum operation op)
+{
+	struct span span = lexer->span;
+
+	lexer->token.kind = kind;
+	lexer->token.op = op;
+	lexer->token.span = span;
+	lexer->token.text = arena_copy(lexer->cx, span.source->text + span.start, span.end - span.start);
+	return kind;
+}
+
+static int literal(struct lexer *lexer, int kind, void (*read)(struct compilation *, struct token *))
+{
+	token(lexer, kind, OP_NONE);
+	read(lexer->cx, &lexer->token);
+	return lexer->token.kind;
+}
+
+static int unclosed(struct lexer *lexer, const char *message, const char *hint)
+{
+	token(lexer, TOKEN_INVALID, OP_NONE);
+	invalidate_token(&lexer->token, message, hint);
+	return TOKEN_INVALID;
+}
+
+/* Split, because flex would take it for its own. */
+#define CLOSE_EMBEDDED "close it with %" "}"
+
+#define PLAIN(kind) return token(yyextra, kind, OP_NONE)
+#define OPERATION(kind, op) return token(yyextra, kind, op)
+%}
+
+SPACE		[ \t\r\n\f\v]+
+COMMENT		("#"|"//")[^\r\n]*|"/*"([^*]|"*"+[^*/])*"*"+"/"
+NAME_PART	[A-Za-z0-9_$]
+STRING_PART	[^"\\\n\0]|\\[^\r\0]|\\\r\n
+
+%%
+
+{SPACE}|{COMMENT}		yyextra->token.follows_space = true;
+"/*"				return unclosed(yyextra, "this comment never ends", "close it with */");
+
+"%{"([^%]|"%"+[^%}])*"%"+"}"	PLAIN(TOKEN_EMBEDDED);
+"%{"				return unclosed(yyextra, "this block never ends", CLOSE_EMBEDDED);
+
+\"{STRING_PART}*\"		return literal(yyextra, TOKEN_STRING, read_string);
+\"{STRING_PART}*		{
+	return unclosed(yyextra, "this string never ends", "close it on its line; \\n is a newline");
+}
+[0-9][0-9A-Za-z_]*		return literal(yyextra, TOKEN_NUMBER, read_number);
+
+"break"				PLAIN(TOKEN_BREAK);
+"catch"				PLAIN(TOKEN_CATCH);
+"continue"			PLAIN(TOKEN_CONTINUE);
+"delete"			PLAIN(TOKEN_DELETE);
+"else"				PLAIN(TOKEN_ELSE);
+"for"				PLAIN(TOKEN_FOR);
+"foreach"			PLAIN(TOKEN_FOREACH);
+"function"			PLAIN(TOKEN_FUNCTION);
+"global"			PLAIN(TOKEN_GLOBAL);
+"if"				PLAIN(TOKEN_IF);
+"in"				PLAIN(TOKEN_IN);
+"limit"				PLAIN(TOKEN_LIMIT);
+"long"				PLAIN(TOKEN_LONG_TYPE);
+"next"				PLAIN(TOKEN_NEXT);
+"private"			PLAIN(TOKEN_PRIVATE);
+"probe"				PLAIN(TOKEN_PROBE);
+"return"			PLAIN(TOKEN_RETURN);
+"string"			PLAIN(TOKEN_STRING_TYPE);
+"try"				PLAIN(TOKEN_TRY);
+"while"				PLAIN(TOKEN_WHILE);
+
+[A-Za-z_]{NAME_PART}*		PLAIN(TOKEN_NAME);
+[$@]([0-9]+|"#")		PLAIN(TOKEN_ARGUMENT);
+"$"+				PLAIN(TOKEN_DOLLARS);
+"$"+[A-Za-z_]{NAME_PART}*	PLAIN(TOKEN_TARGET);
+"@"[A-Za-z_]{NAME_PART}*	PLAIN(TOKEN_AT_NAME);
+
+"%("				PLAIN(TOKEN_PP_OPEN);
+"%?"				PLAIN(TOKEN_PP_THEN);
+"%:"				PLAIN(TOKEN_PP_ELSE);
+"%)"				PLAIN(TOKEN_PP_CLOSE);
+
+"+="				OPERATION(TOKEN_ADD_ASSIGN, OP_ADD);
+"-="				OPERATION(TOKEN_ASSIGN, OP_SUBTRACT);
+"*="				OPERATION(TOKEN_ASSIGN, OP_MULTIPLY);
+"/="				OPERATION(TOKEN_ASSIGN, OP_DIVIDE);
+"%="				OPERATION(TOKEN_ASSIGN, OP_REMAINDER);
+"<<="				OPERATION(TOKEN_ASSIGN, OP_SHIFT_LEFT);
+">>="				OPERATION(TOKEN_ASSIGN, OP_SHIFT_RIGHT);
+"&="				OPERATION(TOKEN_ASSIGN, OP_BIT_AND);
+"|="				OPERATION(TOKEN_ASSIGN, OP_BIT_OR);
+"^="				OPERATION(TOKEN_ASSIGN, OP_BIT_XOR);
+".="				OPERATION(TOKEN_ASSIGN, OP_CONCATENATE);
+"<<<"				OPERATION(TOKEN_ASSIGN, OP_ACCUMULATE);
+"=="				OPERATION(TOKEN_COMPARE, OP_EQUAL);
+"!="				OPERATION(TOKEN_COMPARE, OP_NOT_EQUAL);
+"<"				OPERATION(TOKEN_COMPARE, OP_LESS);
+"<="				OPERATION(TOKEN_COMPARE, OP_LESS_EQUAL);
+">"				OPERATION(TOKEN_COMPARE, OP_GREATER);
+">="				OPERATION(TOKEN_COMPARE, OP_GREATER_EQUAL);
+"=~"				OPERATION(TOKEN_MATCH, OP_MATCH);
+"!~"				OPERATION(TOKEN_MATCH, OP_NOT_MATCH);
+"<<"				OPERATION(TOKEN_SHIFT, OP_SHIFT_LEFT);
+">>"				OPERATION(TOKEN_SHIFT, OP_SHIFT_RIGHT);
+">>>"				OPERATION(TOKEN_SHIFT, OP_SHIFT_RIGHT_UNSIGNED);
+"++"				OPERATION(TOKEN_INCREMENT, OP_ADD);
+"--"				OPERATION(TOKEN_INCREMENT, OP_SUBTRACT);
+"&&"				PLAIN(TOKEN_AND);
+"||"				PLAIN(TOKEN_OR);
+"->"				PLAIN(TOKEN_ARROW);
+[-+*/%&|^.!~?:=,;(){}\[\]]	PLAIN(yytext[0]);
+
+[\xc2-\xf4][\x80-\xbf]{1,3}|.	return literal(yyextra, TOKEN_INVALID, read_stray_character);
+
+%%
+
+void *yyalloc(yy_size_t size, yyscan_t scanner)
+{
+	return xmalloc(size);
+}
+
+void *yyrealloc(void *block, yy_size_t size, yyscan_t scanner)
+{
+	return xrealloc(block, size);
+}
+
+token_list tokenize(struct compilation *cx, const struct source *source)
+{
+	struct lexer lexer = { .cx = cx, .span.source = source };
+	token_list tokens = { 0 };
+	yyscan_t scanner;
+
+	yylex_init_extra(&lexer, &scanner);
+	yy_scan_bytes(source->text, (int)source->length, scanner);
+	while (next_token(scanner)) {
+		PUSH(cx, tokens, lexer.token);
+		lexer.token = (struct token){ 0 };
+	}
+	yylex_destroy(scanner);
+	return tokens;
+}

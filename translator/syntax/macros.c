@@ -1,0 +1,228 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* @define, and the use of macros. Arguments are expanded where they are written. */
+#include "translator/diagnostic.h"
+#include "translator/syntax/parser.h"
+#include "translator/syntax/token.h"
+
+#define DEEPEST_EXPANSION 200
+#define MOST_EXPANDED_TOKENS 4000000
+
+struct token_range {
+	const struct token *next, *end;
+};
+
+struct macro {
+	struct span span;
+	string_list parameters;
+	struct token_range body;
+};
+
+/* One use of a macro. */
+struct use {
+	const struct macro *macro;
+	VECTOR(token_list) arguments;
+	const struct use *outer;
+	unsigned int depth;
+};
+
+struct expander {
+	struct compilation *cx;
+	struct macro_scope *scope;
+	size_t budget;
+};
+
+static bool expand(struct expander *expander, struct token_range in, const struct use *use,
+		   token_list *out);
+
+static const struct token *accept(struct token_range *in, int kind)
+{
+	return in->next < in->end && in->next->kind == kind ? in->next++ : NULL;
+}
+
+static bool read_parameters(struct compilation *cx, struct token_range *in, struct macro *macro)
+{
+	if (!accept(in, '(') || accept(in, ')'))
+		return true;
+	do {
+		const struct token *name = accept(in, TOKEN_NAME);
+
+		if (!name)
+			return false;
+		PUSH(cx, macro->parameters, name->text);
+	} while (accept(in, ','));
+	return accept(in, ')');
+}
+
+static bool read_body(struct token_range *in, struct macro *macro)
+{
+	int depth = 1;
+
+	if (!accept(in, TOKEN_PP_OPEN))
+		return false;
+	for (macro->body.next = in->next; depth && in->next < in->end; in->next++)
+		depth += (in->next->kind == TOKEN_PP_OPEN) - (in->next->kind == TOKEN_PP_CLOSE);
+	macro->body.end = in->next - 1;
+	return !depth;
+}
+
+static bool define(struct expander *expander, struct token_range *in, const struct token *keyword)
+{
+	struct compilation *cx = expander->cx;
+	const struct token *name = accept(in, TOKEN_NAME);
+	struct macro *macro = NEW(cx, struct macro);
+	const struct macro *earlier;
+
+	if (!name || !read_parameters(cx, in, macro) || !read_body(in, macro)) {
+		diag_error(cx, keyword->span, "this macro's definition is incomplete");
+		diag_hint(cx, "write: @define name(a, b) %%( @a + @b %%)");
+		return false;
+	}
+	earlier = dictionary_get(&expander->scope->macros, name->text);
+	if (earlier) {
+		diag_error(cx, name->span, "macro @%s is defined twice", name->text);
+		diag_note(cx, earlier->span, "it was first defined here");
+		diag_hint(cx, "rename one; to choose between bodies, put the %%( condition inside");
+		return false;
+	}
+	macro->span = name->span;
+	dictionary_put(cx, &expander->scope->macros, name->text, macro);
+	return true;
+}
+
+/* Up to the next ',' or ')' that is outside all brackets. */
+static struct token_range read_argument(struct token_range *in)
+{
+	struct token_range argument = { .next = in->next };
+
+	for (int depth = 0; in->next < in->end; in->next++) {
+		int kind = in->next->kind;
+
+		if (!depth && (kind == ',' || kind == ')'))
+			break;
+		depth += kind == '(' || kind == '[' || kind == '{';
+		depth -= kind == ')' || kind == ']' || kind == '}';
+	}
+	argument.end = in->next;
+	return argument;
+}
+
+static bool read_arguments(struct expander *expander, struct token_range *in,
+			   const struct token *name, struct use *use)
+{
+	size_t wanted = use->macro->parameters.count;
+	struct use surroundings = use->outer ? *use->outer : (struct use){ 0 };
+
+	surroundings.depth = use->depth;
+	if (!wanted) {
+		if (in->end - in->next >= 2 && in->next[0].kind == '(' && in->next[1].kind == ')')
+			in->next += 2;
+		return true;
+	}
+	for (int opener = '('; accept(in, opener); opener = ',') {
+		token_list argument = { 0 };
+
+		if (!expand(expander, read_argument(in), &surroundings, &argument))
+			return false;
+		PUSH(expander->cx, use->arguments, argument);
+	}
+	if (use->arguments.count == wanted && accept(in, ')'))
+		return true;
+	diag_error(expander->cx, name->span, "macro %s takes %zu argument%s", name->text, wanted,
+		   wanted == 1 ? "" : "s");
+	diag_note(expander->cx, use->macro->span, "it is defined here");
+	diag_hint(expander->cx, "give them in parentheses, separated by commas");
+	return false;
+}
+
+static bool expand_use(struct expander *expander, struct token_range *in, const struct token *name,
+		       const struct macro *macro, const struct use *outer, token_list *out)
+{
+	struct use use = { .macro = macro, .outer = outer, .depth = outer ? outer->depth + 1 : 1 };
+
+	if (use.depth > DEEPEST_EXPANSION) {
+		diag_error(expander->cx, name->span, "macros nest more than %d deep at %s",
+			   DEEPEST_EXPANSION, name->text);
+		diag_hint(expander->cx, "a macro cannot use itself; write a function");
+		return false;
+	}
+	return read_arguments(expander, in, name, &use) && expand(expander, macro->body, &use, out);
+}
+
+static const token_list *find_argument(const struct use *use, const char *name)
+{
+	for (size_t i = 0; use && i < use->arguments.count; i++) {
+		if (streq(use->macro->parameters.items[i], name))
+			return &use->arguments.items[i];
+	}
+	return NULL;
+}
+
+static const struct macro *find_macro(const struct macro_scope *scope, const char *name)
+{
+	const struct macro *macro = NULL;
+
+	for (; scope && !macro; scope = scope->outer)
+		macro = dictionary_get(&scope->macros, name);
+	return macro;
+}
+
+static bool spend(struct expander *expander, const struct token *at, size_t tokens)
+{
+	if (tokens <= expander->budget) {
+		expander->budget -= tokens;
+		return true;
+	}
+	diag_error(expander->cx, at->span, "macros expand to more than %d tokens",
+		   MOST_EXPANDED_TOKENS);
+	diag_hint(expander->cx, "turn the macros that are used most into functions");
+	return false;
+}
+
+static bool expand_name(struct expander *expander, struct token_range *in, const struct token *name,
+			const struct use *use, token_list *out)
+{
+	const token_list *argument = find_argument(use, name->text + 1);
+	const struct macro *macro = find_macro(expander->scope, name->text + 1);
+
+	if (argument) {
+		FOR_EACH(token, *argument)
+			PUSH(expander->cx, *out, token);
+		return spend(expander, name, argument->count);
+	}
+	if (macro)
+		return expand_use(expander, in, name, macro, use, out);
+	if (streq(name->text, "@define"))
+		return define(expander, in, name);
+	PUSH(expander->cx, *out, *name);
+	return true;
+}
+
+static bool expand(struct expander *expander, struct token_range in, const struct use *use,
+		   token_list *out)
+{
+	while (in.next < in.end) {
+		const struct token *token = in.next++;
+		size_t first = out->count;
+
+		if (use && !spend(expander, token, 1))
+			return false;
+		if (token->kind != TOKEN_AT_NAME)
+			PUSH(expander->cx, *out, *token);
+		else if (!expand_name(expander, &in, token, use, out))
+			return false;
+		if (first < out->count)
+			out->items[first].follows_space = token->follows_space;
+	}
+	return true;
+}
+
+token_list expand_macros(struct compilation *cx, token_list tokens, struct macro_scope *scope)
+{
+	struct expander expander = { cx, scope, MOST_EXPANDED_TOKENS };
+	token_list out = { 0 };
+
+	if (tokens.count)
+		expand(&expander, (struct token_range){ tokens.items, tokens.items + tokens.count },
+		       NULL, &out);
+	return out;
+}

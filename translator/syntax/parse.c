@@ -1,0 +1,133 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Feeds tokens to the grammar in parser.y, and words its complaints. */
+#include "translator/syntax/parse.h"
+
+#include <ctype.h>
+
+#include "translator/diagnostic.h"
+#include "translator/syntax/actions.h"
+#include "translator/syntax/parser.h"
+
+static bool is_word_part(const struct token *token)
+{
+	return token->kind == '*' ||
+	       (token->kind != TOKEN_STRING && token->kind != TOKEN_INVALID &&
+		(isalnum((unsigned char)token->text[0]) || token->text[0] == '_'));
+}
+
+/* In a probe point, keywords are names, and a name runs on through '*' until a space. */
+static const struct token *read_word(struct parser *parser, const struct token *first)
+{
+	struct token *word = NEW(parser->cx, struct token);
+
+	*word = *first;
+	word->kind = TOKEN_WORD;
+	for (; parser->next < parser->tokens.count; parser->next++) {
+		const struct token *part = &parser->tokens.items[parser->next];
+
+		if (part->follows_space || !is_word_part(part))
+			break;
+		word->text = arena_printf(parser->cx, "%s%s", word->text, part->text);
+		word->span = span_join(word->span, part->span);
+	}
+	return word;
+}
+
+static const struct token *in_probe_header(struct parser *parser, const struct token *token)
+{
+	int kind = token->kind;
+	bool expects_word = parser->expects_word;
+
+	parser->parentheses += (kind == '(') - (kind == ')');
+	if (parser->parentheses > 0)
+		return token;
+	parser->expects_word = kind == '.' || kind == ',' || kind == '=' ||
+			       kind == TOKEN_ADD_ASSIGN || kind == '{';
+	if (kind == '{' && !expects_word)
+		parser->in_probe_header = false;
+	return expects_word && is_word_part(token) ? read_word(parser, token) : token;
+}
+
+const struct token *parser_next_token(struct parser *parser)
+{
+	const struct token *token;
+
+	if (parser->next == parser->tokens.count)
+		return &parser->end_token;
+	token = &parser->tokens.items[parser->next++];
+	if (parser->in_probe_header)
+		return in_probe_header(parser, token);
+	if (token->kind == TOKEN_PROBE &&
+	    (token == parser->tokens.items || token[-1].kind != TOKEN_ARROW)) {
+		parser->in_probe_header = true;
+		parser->expects_word = true;
+	}
+	return token;
+}
+
+static const char *join_choices(struct compilation *cx, const char *const *choices, size_t count)
+{
+	const char *text = choices[0];
+
+	for (size_t i = 1; i < count; i++)
+		text = arena_printf(cx, "%s%s%s", text, i + 1 < count ? ", " : " or ", choices[i]);
+	return text;
+}
+
+void parser_report(struct parser *parser, const char *const *expected, size_t count)
+{
+	struct compilation *cx = parser->cx;
+	const struct token *token = parser->last_token;
+	const char *choices = join_choices(cx, expected, count);
+
+	if (token->kind == TOKEN_INVALID) {
+		report_invalid_token(cx, token);
+	} else if (token == &parser->end_token) {
+		diag_error(cx, token->span, "the script ends too soon");
+		diag_hint(cx, "add %s, and check that every bracket is closed", choices);
+	} else {
+		diag_error(cx, token->span, "unexpected %s",
+			   token->kind == TOKEN_STRING || token->kind == TOKEN_EMBEDDED ?
+				   "text" :
+				   arena_printf(cx, "'%s'", token->text));
+		diag_hint(cx, "put %s here", choices);
+	}
+}
+
+/* Just after the last token, which is where something is missing. */
+static struct span end_of(const struct source *source, token_list tokens)
+{
+	uint32_t end = tokens.count ? tokens.items[tokens.count - 1].span.end : 0;
+
+	return (struct span){ source, end, end };
+}
+
+struct script_file *parse_file(struct compilation *cx, const struct source *source,
+			       const struct macro_scope *library_macros)
+{
+	struct macro_scope macros = { .outer = library_macros };
+	struct parser parser = { .cx = cx, .file = NEW(cx, struct script_file) };
+	unsigned int earlier_errors = cx->error_count;
+
+	parser.file->source = source;
+	parser.tokens = tokenize(cx, source);
+	parser.end_token.span = end_of(source, parser.tokens);
+	parser.tokens = expand_macros(cx, substitute_arguments(cx, parser.tokens), &macros);
+	if (cx->error_count == earlier_errors)
+		parser.tokens = resolve_conditionals(cx, parser.tokens, false);
+	if (cx->error_count == earlier_errors)
+		yyparse(&parser);
+	return cx->error_count == earlier_errors ? parser.file : NULL;
+}
+
+void parse_macro_file(struct compilation *cx, const struct source *source,
+		      struct macro_scope *macros)
+{
+	token_list tokens = substitute_arguments(cx, tokenize(cx, source));
+
+	tokens = expand_macros(cx, resolve_conditionals(cx, tokens, true), macros);
+	if (tokens.count) {
+		diag_error(cx, tokens.items[0].span, "a .stpm file may hold only @define");
+		diag_hint(cx, "move this to a .stp file");
+	}
+}

@@ -1,0 +1,13 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* From tree to text, which parses back to the same tree. */
+#ifndef TAPLINE_SYNTAX_PRINTER_H
+#define TAPLINE_SYNTAX_PRINTER_H
+
+#include "translator/syntax/tree.h"
+
+void print_file(FILE *out, const struct script_file *file);
+
+/* With its '?' or '!', but not its condition. */
+const char *point_text(struct compilation *cx, const struct probe_point *point);
+
+#endif

@@ -1,0 +1,40 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/*
+ * A file becomes a list of tokens, which three steps rewrite before the parser sees it: script
+ * arguments, then macros, then conditionals.
+ */
+#ifndef TAPLINE_SYNTAX_TOKEN_H
+#define TAPLINE_SYNTAX_TOKEN_H
+
+#include "translator/syntax/tree.h"
+
+struct token {
+	int kind; /* a character, or an enum yytokentype */
+	struct span span;
+	bool follows_space;
+	const char *text; /* as spelt; a string's value; the message of a TOKEN_INVALID */
+	const char *hint; /* for a TOKEN_INVALID */
+	int64_t number;
+	enum operation op;
+};
+
+typedef VECTOR(struct token) token_list;
+
+/* Text that is no token becomes TOKEN_INVALID, which is an error only if it reaches the parser. */
+token_list tokenize(struct compilation *cx, const struct source *source);
+
+token_list substitute_arguments(struct compilation *cx, token_list tokens);
+
+/* The macros of one file, and behind them those of the .stpm libraries. */
+struct macro_scope {
+	struct dictionary macros;
+	const struct macro_scope *outer;
+};
+
+/* These report their errors, and then return what they have. */
+token_list expand_macros(struct compilation *cx, token_list tokens, struct macro_scope *scope);
+token_list resolve_conditionals(struct compilation *cx, token_list tokens, bool keep_macro_bodies);
+
+void report_invalid_token(struct compilation *cx, const struct token *token);
+
+#endif

@@ -1,0 +1,156 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* See tree.h. */
+#include "translator/syntax/tree.h"
+
+const char *operation_spelling(enum operation op)
+{
+	static const char *const spellings[] = {
+		[OP_NONE] = "",
+		[OP_ADD] = "+",
+		[OP_SUBTRACT] = "-",
+		[OP_MULTIPLY] = "*",
+		[OP_DIVIDE] = "/",
+		[OP_REMAINDER] = "%",
+		[OP_SHIFT_LEFT] = "<<",
+		[OP_SHIFT_RIGHT] = ">>",
+		[OP_SHIFT_RIGHT_UNSIGNED] = ">>>",
+		[OP_BIT_AND] = "&",
+		[OP_BIT_OR] = "|",
+		[OP_BIT_XOR] = "^",
+		[OP_CONCATENATE] = ".",
+		[OP_ACCUMULATE] = "<<<",
+		[OP_AND] = "&&",
+		[OP_OR] = "||",
+		[OP_EQUAL] = "==",
+		[OP_NOT_EQUAL] = "!=",
+		[OP_LESS] = "<",
+		[OP_LESS_EQUAL] = "<=",
+		[OP_GREATER] = ">",
+		[OP_GREATER_EQUAL] = ">=",
+		[OP_MATCH] = "=~",
+		[OP_NOT_MATCH] = "!~",
+		[OP_NOT] = "!",
+		[OP_COMPLEMENT] = "~",
+		[OP_ADDRESS] = "&",
+	};
+
+	return spellings[op];
+}
+
+const char *type_name(enum type type)
+{
+	static const char *const names[] = {
+		[TYPE_UNKNOWN] = "unknown", [TYPE_LONG] = "long",    [TYPE_STRING] = "string",
+		[TYPE_STAT] = "stats",	    [TYPE_VOID] = "unknown",
+	};
+
+	return names[type];
+}
+
+struct expr *expr_create(struct compilation *cx, enum expr_kind kind, struct span span)
+{
+	struct expr *expr = NEW(cx, struct expr);
+
+	expr->kind = kind;
+	expr->span = span;
+	return expr;
+}
+
+struct stmt *stmt_create(struct compilation *cx, enum stmt_kind kind, struct span span)
+{
+	struct stmt *stmt = NEW(cx, struct stmt);
+
+	stmt->kind = kind;
+	stmt->span = span;
+	return stmt;
+}
+
+static expr_list exprs_clone(struct compilation *cx, expr_list exprs)
+{
+	expr_list copy = { 0 };
+
+	FOR_EACH(expr, exprs)
+		PUSH(cx, copy, expr_clone(cx, expr));
+	return copy;
+}
+
+struct expr *expr_clone(struct compilation *cx, const struct expr *expr)
+{
+	struct expr *copy;
+
+	if (!expr)
+		return NULL;
+	copy = NEW(cx, struct expr);
+	*copy = *expr;
+	copy->operands = exprs_clone(cx, expr->operands);
+	return copy;
+}
+
+static struct foreach *foreach_clone(struct compilation *cx, const struct foreach *loop)
+{
+	struct foreach *copy = NEW(cx, struct foreach);
+
+	*copy = *loop;
+	copy->keys = exprs_clone(cx, loop->keys);
+	copy->value = expr_clone(cx, loop->value);
+	copy->array = expr_clone(cx, loop->array);
+	copy->limit = expr_clone(cx, loop->limit);
+	return copy;
+}
+
+struct stmt *stmt_clone(struct compilation *cx, const struct stmt *stmt)
+{
+	struct stmt *copy;
+
+	if (!stmt)
+		return NULL;
+	copy = stmt_create(cx, stmt->kind, stmt->span);
+	copy->initial = expr_clone(cx, stmt->initial);
+	copy->expr = expr_clone(cx, stmt->expr);
+	copy->step = expr_clone(cx, stmt->step);
+	copy->body = stmt_clone(cx, stmt->body);
+	copy->otherwise = stmt_clone(cx, stmt->otherwise);
+	FOR_EACH(child, stmt->children)
+		PUSH(cx, copy->children, stmt_clone(cx, child));
+	if (stmt->foreach)
+		copy->foreach = foreach_clone(cx, stmt->foreach);
+	return copy;
+}
+
+bool has_wildcard_key(const struct expr *expr)
+{
+	FOR_EACH(key, expr->operands) {
+		if (key->kind == EXPR_WILDCARD)
+			return true;
+	}
+	return false;
+}
+
+static void visit_expr(const struct expr *expr, expr_visitor *visit, void *data)
+{
+	if (!expr)
+		return;
+	visit(expr, data);
+	FOR_EACH(operand, expr->operands)
+		visit_expr(operand, visit, data);
+}
+
+void visit_exprs(const struct stmt *stmt, expr_visitor *visit, void *data)
+{
+	if (!stmt)
+		return;
+	visit_expr(stmt->initial, visit, data);
+	visit_expr(stmt->expr, visit, data);
+	visit_expr(stmt->step, visit, data);
+	if (stmt->foreach) {
+		FOR_EACH(key, stmt->foreach->keys)
+			visit_expr(key, visit, data);
+		visit_expr(stmt->foreach->value, visit, data);
+		visit_expr(stmt->foreach->array, visit, data);
+		visit_expr(stmt->foreach->limit, visit, data);
+	}
+	FOR_EACH(child, stmt->children)
+		visit_exprs(child, visit, data);
+	visit_exprs(stmt->body, visit, data);
+	visit_exprs(stmt->otherwise, visit, data);
+}

@@ -1,0 +1,226 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/*
+ * The syntax tree. The parser builds it; elaboration copies the bodies that a script needs and
+ * fills in the fields marked "resolved", turning some kinds of node into more exact ones.
+ */
+#ifndef TAPLINE_SYNTAX_TREE_H
+#define TAPLINE_SYNTAX_TREE_H
+
+#include "translator/source.h"
+
+enum type {
+	TYPE_UNKNOWN,
+	TYPE_LONG,
+	TYPE_STRING,
+	TYPE_STAT,
+	TYPE_VOID,
+};
+
+enum operation {
+	OP_NONE,
+	OP_ADD,
+	OP_SUBTRACT,
+	OP_MULTIPLY,
+	OP_DIVIDE,
+	OP_REMAINDER,
+	OP_SHIFT_LEFT,
+	OP_SHIFT_RIGHT,
+	OP_SHIFT_RIGHT_UNSIGNED,
+	OP_BIT_AND,
+	OP_BIT_OR,
+	OP_BIT_XOR,
+	OP_CONCATENATE,
+	OP_ACCUMULATE,
+	OP_AND,
+	OP_OR,
+	OP_EQUAL,
+	OP_NOT_EQUAL,
+	OP_LESS,
+	OP_LESS_EQUAL,
+	OP_GREATER,
+	OP_GREATER_EQUAL,
+	OP_MATCH,
+	OP_NOT_MATCH,
+	OP_NOT,
+	OP_COMPLEMENT,
+	OP_ADDRESS,
+};
+
+enum expr_kind {
+	EXPR_NUMBER,
+	EXPR_STRING,
+	EXPR_VARIABLE, /* name; once resolved, the operands are an array's keys */
+	EXPR_WILDCARD, /* '*' as a key */
+	EXPR_INDEX, /* operands: what is indexed, then the keys */
+	EXPR_MEMBERSHIP, /* operands: the array, then the keys; once resolved, only the keys */
+	EXPR_UNARY,
+	EXPR_BINARY,
+	EXPR_TERNARY,
+	EXPR_ASSIGN, /* op is OP_NONE for plain '=' */
+	EXPR_INCREMENT, /* op is OP_ADD or OP_SUBTRACT */
+	EXPR_CALL,
+	EXPR_OPERATOR, /* @name(operands) */
+	EXPR_TARGET, /* $name */
+	EXPR_MEMBER, /* operand->name */
+	EXPR_PRETTY, /* an operand followed by the dollars in text */
+	EXPR_EMBEDDED,
+
+	/* Only after resolving. */
+	EXPR_PRIMITIVE,
+	EXPR_PRINT, /* text is a format for the operands; or NULL, and the operand a histogram */
+	EXPR_EXTRACT, /* number is an enum tl_extractor; the operand is a statistic */
+	EXPR_HISTOGRAM, /* the operand is a statistic */
+	EXPR_BUCKET, /* operands: a histogram and an index */
+};
+
+typedef VECTOR(struct expr *) expr_list;
+
+struct expr {
+	enum expr_kind kind;
+	struct span span;
+	enum operation op;
+	bool is_postfix;
+	int64_t number;
+	const char *text; /* a name, a string's value or C code */
+	expr_list operands;
+	unsigned int height; /* of the tree under it, as parsed */
+
+	/* Resolved. */
+	enum type type;
+	struct variable *variable;
+	struct routine *function;
+	const struct primitive *primitive;
+	struct print *print;
+	bool only_adds; /* an assignment that adds to its target, and whose result is not used */
+};
+
+enum sort_direction {
+	SORT_NONE,
+	SORT_ASCENDING,
+	SORT_DESCENDING,
+};
+
+struct foreach {
+	expr_list keys;
+	struct expr *value; /* may be NULL */
+	struct expr *array; /* a variable, a slice or a histogram */
+	struct expr *limit; /* may be NULL */
+	enum sort_direction direction;
+	size_t sort_key; /* keys.count stands for the value */
+	const char *sort_operator; /* as in "@sum"; may be NULL */
+};
+
+enum stmt_kind {
+	STMT_BLOCK,
+	STMT_EXPR,
+	STMT_IF,
+	STMT_FOR, /* while too; any of its three expressions may be NULL */
+	STMT_FOREACH,
+	STMT_BREAK,
+	STMT_CONTINUE,
+	STMT_NEXT,
+	STMT_RETURN,
+	STMT_DELETE,
+	STMT_TRY, /* expr receives the message, and otherwise is the catch block */
+};
+
+typedef VECTOR(struct stmt *) stmt_list;
+
+/* Fields that a kind has no use for are empty. */
+struct stmt {
+	enum stmt_kind kind;
+	struct span span;
+	struct expr *initial, *expr, *step;
+	struct stmt *body, *otherwise;
+	stmt_list children;
+	struct foreach *foreach;
+};
+
+struct component {
+	const char *name;
+	const struct expr *argument; /* a number or a string; may be NULL */
+};
+
+struct probe_point {
+	struct span span;
+	VECTOR(struct component) components;
+	bool is_optional; /* '?' or '!' */
+	bool is_sufficient; /* '!' */
+	const struct expr *condition;
+};
+
+typedef VECTOR(struct probe_point *) point_list;
+
+/* A probe, or an alias if it has names. */
+struct probe_decl {
+	struct span span;
+	point_list names;
+	point_list points;
+	struct stmt *body; /* an alias's prologue; may be NULL there */
+	struct stmt *epilogue;
+};
+
+struct parameter {
+	const char *name;
+	struct span span;
+	enum type type;
+};
+
+typedef VECTOR(struct parameter) parameter_list;
+
+struct function_decl {
+	const char *name;
+	struct span span;
+	bool is_private;
+	enum type type;
+	parameter_list parameters;
+	const struct expr *priority; /* may be NULL */
+	struct stmt *body; /* NULL if the body is C */
+	const struct expr *embedded;
+};
+
+struct global_decl {
+	const char *name;
+	struct span span;
+	bool is_private;
+	bool is_array; /* by its declaration alone */
+	bool wraps;
+	const struct expr *size; /* may be NULL */
+	const struct expr *initial; /* may be NULL */
+};
+
+struct script_file {
+	const struct source *source;
+	expr_list embedded;
+	VECTOR(struct global_decl *) globals;
+	VECTOR(struct function_decl *) functions;
+	VECTOR(struct probe_decl *) probes;
+};
+
+const char *operation_spelling(enum operation op);
+const char *type_name(enum type type);
+
+struct expr *expr_create(struct compilation *cx, enum expr_kind kind, struct span span);
+struct stmt *stmt_create(struct compilation *cx, enum stmt_kind kind, struct span span);
+
+/* Deep copies of an unresolved tree. NULL gives NULL. */
+struct expr *expr_clone(struct compilation *cx, const struct expr *expr);
+struct stmt *stmt_clone(struct compilation *cx, const struct stmt *stmt);
+
+static inline struct expr *operand(const struct expr *expr, size_t index)
+{
+	return expr->operands.items[index];
+}
+
+static inline bool is_comparison(enum operation op)
+{
+	return op >= OP_EQUAL && op <= OP_GREATER_EQUAL;
+}
+
+bool has_wildcard_key(const struct expr *expr);
+
+/* Calls @visit on every expression under @stmt, at any depth. */
+typedef void expr_visitor(const struct expr *expr, void *data);
+void visit_exprs(const struct stmt *stmt, expr_visitor *visit, void *data);
+
+#endif
