@@ -3,6 +3,7 @@
 AM_CPPFLAGS = -D_GNU_SOURCE -iquote . -iquote $(srcdir)
 AM_CFLAGS = -std=gnu11 -Wall -Wextra -Wmissing-prototypes -Wstrict-prototypes \
 	-Wno-unused-parameter -Wno-missing-field-initializers
+ARFLAGS = cr
 if WERROR
 AM_CFLAGS += -Werror
 endif

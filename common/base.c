@@ -3,6 +3,7 @@
 #include "common/base.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <time.h>
 
 char *text_vprintf(const char *format, va_list args)
@@ -72,14 +73,15 @@ double monotonic_seconds(void)
 	return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
 
-/* One write a line, so that the lines of two programs cannot mix. */
+/* One write a line, so that two programs' lines cannot mix. malloc() could change errno before %m.
+ */
 static void report_line(const char *program, const char *label, const char *format, va_list args)
 {
 	int saved_errno = errno;
-	char *text = text_vprintf(format, args);
+	char text[2 * PATH_MAX];
 
+	vsnprintf(text, sizeof(text), format, args);
 	fprintf(stderr, "%s%s%s\n", program, label, text);
-	free(text);
 	errno = saved_errno;
 }
 

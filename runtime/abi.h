@@ -123,7 +123,6 @@ struct tl_histogram {
 	s16 elision; /* empty buckets kept beside those in use; negative leaves no gaps */
 };
 
-#define TL_DEFAULT_ELISION 2
 #define TL_LOG_BUCKETS 128
 #define TL_LOG_ZERO_BUCKET 64
 #define TL_MAX_BUCKETS 1026

@@ -1,0 +1,36 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+
+unit_tests = \
+	testsuite/unit/command \
+	testsuite/unit/format \
+	testsuite/unit/names \
+	testsuite/unit/records
+
+check_PROGRAMS = $(unit_tests) testsuite/in-guest
+
+testsuite_in_guest_SOURCES = testsuite/in_guest.c
+testsuite_in_guest_LDADD = $(translator_libraries)
+testsuite_unit_command_SOURCES = testsuite/unit/command.c testsuite/unit/unit.h
+testsuite_unit_command_LDADD = $(stager_libraries) -lcmocka
+testsuite_unit_format_SOURCES = testsuite/unit/format.c
+testsuite_unit_format_LDADD = $(stager_libraries) -lcmocka
+testsuite_unit_names_SOURCES = testsuite/unit/names.c
+testsuite_unit_names_LDADD = $(translator_libraries) -lcmocka
+testsuite_unit_records_SOURCES = testsuite/unit/records.c
+testsuite_unit_records_LDADD = $(stager_libraries) -lcmocka
+
+EXTRA_DIST += scripts testsuite/bench.py testsuite/cases testsuite/fixtures testsuite/harness.py \
+	testsuite/case.py testsuite/run.py testsuite/helpers.sh testsuite/guest.sh
+
+# in-guest looks for Tapline's files as the programs do, from its own folder.
+testsuite/source-tree testsuite/tapline-guest-init:
+	$(AM_V_GEN)$(LN_S) ../$(@F) $@
+
+CLEANFILES += testsuite/source-tree testsuite/tapline-guest-init
+
+.PHONY: test-programs
+test-programs: all
+	@$(MAKE) $(AM_MAKEFLAGS) $(check_PROGRAMS) testsuite/source-tree testsuite/tapline-guest-init
+
+check-local: test-programs
+	$(srcdir)/testsuite/run.py --build .

@@ -106,7 +106,36 @@ static bool has_headers(struct compilation *cx, const struct kernel *kernel)
 	return file_exists(arena_printf(cx, "%s/Module.symvers", kernel->build_folder));
 }
 
-/* In order: the very release asked for, having headers, being the running one, being newer. */
+string_list kernel_debuginfo_paths(struct compilation *cx, const struct kernel *kernel)
+{
+	static const char *const packaged[][2] = {
+		{ "/usr/lib/debug/boot/vmlinux-", "" },
+		{ "/usr/lib/debug/lib/modules/", "/vmlinux" },
+		{ "/boot/vmlinux-", "" },
+	};
+	string_list paths = { 0 };
+
+	for (size_t i = 0; !kernel->is_build_tree && i < ARRAY_SIZE(packaged); i++)
+		PUSH(cx, paths,
+		     arena_printf(cx, "%s%s%s%s", kernel->root, packaged[i][0], kernel->release,
+				  packaged[i][1]));
+	PUSH(cx, paths, arena_printf(cx, "%s/vmlinux", kernel->build_folder));
+	return paths;
+}
+
+/* The last path does not count: headers can come with a vmlinux that holds only types. */
+static bool has_debuginfo(struct compilation *cx, const struct kernel *kernel)
+{
+	string_list paths = kernel_debuginfo_paths(cx, kernel);
+
+	FOR_EACH(path, paths) {
+		if (path_index + 1 < paths.count && file_exists(path))
+			return true;
+	}
+	return false;
+}
+
+/* What counts, in order: being the very release asked for, headers, debuginfo, running, newer. */
 static bool is_better(struct compilation *cx, const struct kernel *a, const struct kernel *b,
 		      const char *wanted)
 {
@@ -114,6 +143,8 @@ static bool is_better(struct compilation *cx, const struct kernel *a, const stru
 
 	if (!order)
 		order = has_headers(cx, a) - has_headers(cx, b);
+	if (!order)
+		order = has_debuginfo(cx, a) - has_debuginfo(cx, b);
 	if (!order)
 		order = kernel_is_running(a) - kernel_is_running(b);
 	return (order ? order : strverscmp(a->release, b->release)) > 0;

@@ -32,6 +32,9 @@ bool kernel_is_running(const struct kernel *kernel);
 /* Reports which package is missing. */
 bool kernel_check_headers(struct compilation *cx, const struct kernel *kernel);
 
+/* Where its vmlinux may be, likeliest first. */
+string_list kernel_debuginfo_paths(struct compilation *cx, const struct kernel *kernel);
+
 /* As uname -v would give it, according to the headers. NULL if they are missing. */
 const char *kernel_build_version(struct compilation *cx, const struct kernel *kernel);
 

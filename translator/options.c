@@ -55,7 +55,7 @@ enum long_option {
 };
 
 static const struct option long_options[] = {
-	{ "example", no_argument, NULL, OPTION_EXAMPLE },
+	{ "example", optional_argument, NULL, OPTION_EXAMPLE },
 	{ "vm", optional_argument, NULL, OPTION_VM },
 	{ "vm-clock", required_argument, NULL, OPTION_VM_CLOCK },
 	{ "help", no_argument, NULL, 'h' },
@@ -82,7 +82,7 @@ static const struct limits default_limits = {
 	.string_bytes = 512,
 	.nesting = 32,
 	.histogram_width = 50,
-	.histogram_elision = TL_DEFAULT_ELISION,
+	.histogram_elision = 2,
 };
 
 struct parse_state {
@@ -183,7 +183,8 @@ static bool take_option(struct parse_state *state, int letter, char *argument)
 		state->script_count++;
 		return true;
 	case OPTION_EXAMPLE:
-		state->wants_example = true;
+		options->example = argument;
+		state->wants_example = !argument;
 		state->script_count++;
 		return true;
 	case 'E':

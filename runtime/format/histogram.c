@@ -6,6 +6,7 @@
 #include "format.h"
 
 #define LABEL_SIZE 24
+#define MARGIN 2
 
 struct histogram_layout {
 	u32 first, last; /* the buckets shown */
@@ -47,7 +48,6 @@ static struct tl_value bucket_label(char buffer[LABEL_SIZE], const struct tl_his
 static void choose_buckets(const struct tl_histogram *shape, const s64 *counts,
 			   struct histogram_layout *layout)
 {
-	u32 margin = shape->elision < 0 ? TL_DEFAULT_ELISION : (u32)shape->elision;
 	u32 lowest = shape->step && !counts[0] ? 1 : 0;
 	u32 highest = shape->buckets - (shape->step && !counts[shape->buckets - 1] ? 2 : 1);
 	u32 first = lowest, last = highest;
@@ -58,8 +58,8 @@ static void choose_buckets(const struct tl_histogram *shape, const s64 *counts,
 		last--;
 	if (!shape->step && first >= TL_LOG_ZERO_BUCKET)
 		lowest = TL_LOG_ZERO_BUCKET;
-	layout->first = first - lowest > margin ? first - margin : lowest;
-	layout->last = highest - last > margin ? last + margin : highest;
+	layout->first = first - lowest > MARGIN ? first - MARGIN : lowest;
+	layout->last = highest - last > MARGIN ? last + MARGIN : highest;
 }
 
 static void plan_layout(const struct tl_histogram *shape, const s64 *counts,
@@ -122,12 +122,12 @@ void tl_format_histogram(struct tl_sink *sink, const struct tl_histogram *shape,
 	for (u32 i = layout.first; i <= layout.last; i++) {
 		bool elided = is_elided(shape, counts, i);
 
-		if (!elided) {
-			draw_bucket(sink, shape, &layout, i, counts[i]);
-		} else if (!in_gap) {
+		if (in_gap && !elided) {
 			tl_sink_repeat(sink, ' ', layout.label_width);
 			tl_format(sink, " ~\n", NULL);
 		}
+		if (!elided)
+			draw_bucket(sink, shape, &layout, i, counts[i]);
 		in_gap = elided;
 	}
 	tl_format(sink, "\n", NULL);

@@ -89,7 +89,7 @@ struct tl_program {
 	void *master_shard;
 	u32 shard_size;
 	u32 literals_size;
-	u32 frame_size; /* bytes for strings and spilled locals, in the deepest chain of calls */
+	size_t frame_size; /* bytes for strings and spilled locals, in the deepest chain of calls */
 	u32 largest_record;
 
 	u32 max_string; /* the longest string, less its NUL */

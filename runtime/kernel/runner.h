@@ -61,6 +61,9 @@ static __always_inline struct tl_context *tl_hit_begin(unsigned long *flags)
 	}
 	WRITE_ONCE(runner->context.busy, true);
 	barrier();
+	/* Lockdep is told only now, because telling it can itself hit a probe. */
+	if (!raw_irqs_disabled_flags(*flags))
+		trace_hardirqs_off();
 	runner->context.task = current;
 	return &runner->context;
 refuse:
@@ -70,6 +73,8 @@ refuse:
 
 static __always_inline void tl_hit_end(struct tl_context *c, unsigned long flags)
 {
+	if (!raw_irqs_disabled_flags(flags))
+		trace_hardirqs_on();
 	barrier();
 	WRITE_ONCE(c->busy, false);
 	raw_local_irq_restore(flags);

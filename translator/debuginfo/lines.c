@@ -10,12 +10,14 @@ struct statement {
 	int column;
 	uint64_t address;
 	size_t position; /* among the function's statements, in the order of its code */
+	bool is_empty; /* another line starts at the same address, after it */
 };
 
 struct line_reader {
 	struct compilation *cx;
 	const struct indexed_function *function;
 	const char *file;
+	Dwarf_Addr bias;
 	Dwarf_Lines *rows;
 	size_t row_count;
 	VECTOR(struct statement) statements;
@@ -79,24 +81,56 @@ static int compare_statements(const void *left, const void *right)
 	return a->line != b->line ? COMPARE(a->line, b->line) : COMPARE(a->position, b->position);
 }
 
-/* A later statement at the first one's column is a duplicate of it, unless it just continues it. */
-static line_list first_statements(struct line_reader *reader, Dwarf_Addr bias)
+static void mark_empty_statements(struct line_reader *reader)
 {
-	const struct statement *first = NULL;
+	for (size_t i = reader->statements.count; i-- > 1;) {
+		const struct statement *next = &reader->statements.items[i];
+		struct statement *statement = &reader->statements.items[i - 1];
+
+		statement->is_empty = statement->address == next->address &&
+				      (statement->line != next->line || next->is_empty);
+	}
+}
+
+/* A later statement at the first one's column is a duplicate of it, unless it just continues it. */
+static bool starts_line(const struct statement *statement, const struct statement *first)
+{
+	return statement == first || (statement->column && statement->column == first->column &&
+				      statement->position != statement[-1].position + 1 &&
+				      statement->address != statement[-1].address);
+}
+
+/*
+ * An empty duplicate is mostly the end of one path where others join it, and would fire for those
+ * too. So empty ones count only if the line has no other.
+ */
+static void add_line(struct line_reader *reader, const struct statement *first,
+		     const struct statement *end, line_list *lines)
+{
+	bool has_code = false;
+
+	for (const struct statement *statement = first; statement < end; statement++)
+		has_code |= starts_line(statement, first) && !statement->is_empty;
+	for (const struct statement *statement = first; statement < end; statement++) {
+		if (starts_line(statement, first) && !(has_code && statement->is_empty))
+			PUSH(reader->cx, *lines,
+			     ((struct line_start){ statement->line,
+						   statement->address + reader->bias }));
+	}
+}
+
+static line_list first_statements(struct line_reader *reader)
+{
+	const struct statement *statements = reader->statements.items;
 	line_list lines = { 0 };
 
+	mark_empty_statements(reader);
 	SORT(reader->statements, compare_statements);
-	for (size_t i = 0; i < reader->statements.count; i++) {
-		const struct statement *statement = &reader->statements.items[i];
-
-		if (!first || first->line != statement->line)
-			first = statement;
-		else if (!statement->column || statement->column != first->column ||
-			 statement->position == statement[-1].position + 1 ||
-			 statement->address == statement[-1].address)
-			continue;
-		PUSH(reader->cx, lines,
-		     ((struct line_start){ statement->line, statement->address + bias }));
+	for (size_t first = 0, end = 0; first < reader->statements.count; first = end) {
+		while (end < reader->statements.count &&
+		       statements[end].line == statements[first].line)
+			end++;
+		add_line(reader, statements + first, statements + end, &lines);
 	}
 	return lines;
 }
@@ -105,9 +139,9 @@ line_list find_lines(struct compilation *cx, const struct image *image,
 		     const struct indexed_function *function, const struct indexed_copy *copy)
 {
 	struct line_reader reader = { .cx = cx, .function = function };
-	Dwarf_Addr bias, base, start, end;
-	Dwarf *dwarf = image_dwarf(image, &bias);
-	Dwarf_Addr entry = copy->entry - bias;
+	Dwarf_Addr base, start, end;
+	Dwarf *dwarf = image_dwarf(image, &reader.bias);
+	Dwarf_Addr entry = copy->entry - reader.bias;
 	Dwarf_Die die, unit, declaring_unit;
 
 	if (!dwarf_offdie(dwarf, copy->die, &die) || !dwarf_diecu(&die, &unit, NULL, NULL) ||
@@ -119,5 +153,5 @@ line_list find_lines(struct compilation *cx, const struct image *image,
 		read_range(&reader, entry, entry + 1);
 	for (ptrdiff_t at = 0; (at = dwarf_ranges(&die, at, &base, &start, &end)) > 0;)
 		read_range(&reader, start, end);
-	return first_statements(&reader, bias);
+	return first_statements(&reader);
 }

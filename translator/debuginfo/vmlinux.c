@@ -58,7 +58,6 @@ static struct image *try_file(struct compilation *cx, const char *path, struct p
 	const char *mismatch;
 	Dwarf_Addr bias;
 
-	/* Headers can come with a vmlinux that holds only types. */
 	if (!image || !image_dwarf(image, &bias))
 		return NULL;
 	image->is_kernel = true;
@@ -79,28 +78,20 @@ static struct image *try_file(struct compilation *cx, const char *path, struct p
 struct image *vmlinux_open(struct compilation *cx, struct problem *problem)
 {
 	struct kernel *kernel = cx->kernel;
-	const char *root = kernel->root, *release = kernel->release;
-	const char *paths[] = {
-		arena_printf(cx, "%s/usr/lib/debug/boot/vmlinux-%s", root, release),
-		arena_printf(cx, "%s/usr/lib/debug/lib/modules/%s/vmlinux", root, release),
-		arena_printf(cx, "%s/boot/vmlinux-%s", root, release),
-		arena_printf(cx, "%s/vmlinux", kernel->build_folder),
-	};
-	size_t first = kernel->is_build_tree ? ARRAY_SIZE(paths) - 1 : 0;
-	struct problem found = { 0 };
+	string_list paths = kernel_debuginfo_paths(cx, kernel);
+	struct problem first = { 0 }, later;
 
-	for (size_t i = first; i < ARRAY_SIZE(paths) && !kernel->debuginfo; i++) {
-		struct problem later = { 0 };
-
-		kernel->debuginfo = try_file(cx, paths[i], found.message ? &later : &found);
+	FOR_EACH(path, paths) {
+		if (!kernel->debuginfo)
+			kernel->debuginfo = try_file(cx, path, first.message ? &later : &first);
 	}
 	if (kernel->debuginfo)
 		return kernel->debuginfo;
-	if (!found.message) {
-		found.message = arena_printf(cx, "the debuginfo of kernel %s is missing from %s",
-					     release, paths[first]);
-		found.hint = install_hint(cx, kernel);
+	if (!first.message) {
+		first.message = arena_printf(cx, "the debuginfo of kernel %s is missing from %s",
+					     kernel->release, paths.items[0]);
+		first.hint = install_hint(cx, kernel);
 	}
-	*problem = found;
+	*problem = first;
 	return NULL;
 }

@@ -147,19 +147,23 @@ static void emit_limits(struct emitter *emitter)
 		  thread_actions ? 0 : DEFAULT_THREAD_GRACE_NS);
 }
 
+static bool inserts_without_sleeping(const struct routine *routine, const struct variable *global)
+{
+	return global->key_count &&
+	       routine->effects.globals[global->number].access & ~ACCESS_READ &&
+	       (runs_at_hit(routine) || (routine->is_threaded && global->needs_lock));
+}
+
 /* The runtime sets memory aside only for what the probes can do. */
 static void emit_needs(struct emitter *emitter)
 {
 	bool print = false, walk = false, insert = false;
 
 	FOR_EACH(routine, emitter->program->routines) {
-		if (!runs_at_hit(routine))
-			continue;
-		print |= routine->effects.prints;
-		walk |= routine->effects.lists_rows;
+		print |= runs_at_hit(routine) && routine->effects.prints;
+		walk |= runs_at_hit(routine) && routine->effects.lists_rows;
 		FOR_EACH(global, emitter->program->globals)
-			insert |= global->key_count &&
-				  routine->effects.globals[global->number].access & ~ACCESS_READ;
+			insert |= inserts_without_sleeping(routine, global);
 	}
 	emit_line(emitter, ".probes_print = %d, .probes_walk = %d, .probes_insert = %d,", print,
 		  walk, insert);

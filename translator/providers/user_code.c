@@ -16,8 +16,8 @@ static char *program_of_pid(struct resolution *resolution, pid_t pid)
 		return path;
 	resolution->problem.message =
 		arena_printf(cx, "cannot find the program of process %d: %s", pid, strerror(errno));
-	resolution->problem.hint =
-		"run as root; if its file has been replaced, restart the process";
+	resolution->problem.hint = "check the pid, and run as root; if the program's file has been "
+				   "replaced, restart it";
 	return NULL;
 }
 

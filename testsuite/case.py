@@ -1,0 +1,96 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""Reads the files in cases/ and judges results. docs/testing.md describes the format."""
+
+import difflib
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+
+FIELDS = {"where", "script", "flags", "run", "before", "shell", "stdout", "stderr", "status"}
+PLACES = {"guest", "host", "host, each kernel"}
+
+
+@dataclass
+class Result:
+    status: int
+    stdout: str
+    stderr: str
+
+
+@dataclass
+class Case:
+    name: str
+    fields: dict[str, str] = field(default_factory=dict)
+
+    def get(self, key: str, default: str = "") -> str:
+        return self.fields.get(key, default)
+
+    @property
+    def where(self) -> str:
+        return self.get("where", "guest").strip()
+
+    @property
+    def preparation(self) -> str:
+        """What the host does before the guest boots."""
+        if "before" in self.fields or "script" not in self.fields:
+            return self.get("before")
+        return f"compile script {self.get('flags').strip()}\n"
+
+    @property
+    def shell(self) -> str:
+        if self.where == "guest":
+            default = f"tapline-run script.ko {self.get('run').strip()}\n"
+        else:
+            default = f"translate -p2 script.stp {self.get('flags').strip()} >/dev/null\n"
+        return self.get("shell", default)
+
+    def complaints(self, result: Result) -> list[str]:
+        """Empty if the result is as expected."""
+        found = []
+        if result.status != int(self.get("status", "0")):
+            found.append(f"status {result.status}, not {self.get('status', '0').strip()}")
+        if result.stdout != self.get("stdout"):
+            lines = difflib.unified_diff(self.get("stdout").splitlines(), result.stdout.splitlines(),
+                                         "expected", "stdout", lineterm="")
+            found.append("\n".join(list(lines)[:40]) or "stdout differs in its last newline")
+        rest = result.stderr
+        for wanted in self.get("stderr").splitlines():
+            match = re.search(".*".join(map(re.escape, wanted.split("..."))), rest)
+            if not match:
+                found.append(f"stderr lacks, or has out of order: {wanted}")
+                break
+            rest = rest[match.end():]
+        if result.stderr and "stderr" not in self.fields:
+            found.append("stderr should be empty")
+        if found and result.stderr:
+            found.append(f"stderr was:\n{result.stderr[-3000:]}")
+        return found
+
+
+def _check(case: Case, path: Path) -> Case:
+    for key, value in case.fields.items():
+        case.fields[key] = value[:-1] if value.endswith("\n\n") else value
+    if case.where not in PLACES or not {"stdout", "stderr"} & case.fields.keys():
+        raise ValueError(f"{path}: '{case.name}' has an unknown place, or expects nothing")
+    return case
+
+
+def read_cases(path: Path) -> list[Case]:
+    cases: list[Case] = []
+    shared: dict[str, str] = {}
+    fields, key = shared, ""
+    for number, line in enumerate(path.read_text().splitlines(), 1):
+        if key and (line.startswith("\t") or not line):
+            fields[key] += line[1:] + "\n"
+        elif line and not line.startswith("#"):
+            key, _, value = line.partition(":")
+            if key == "test":
+                cases.append(Case(f"{path.stem}: {value.strip()}", dict(shared)))
+                fields, key = cases[-1].fields, ""
+            elif key in FIELDS:
+                fields[key] = value[1:] + "\n" if value else ""
+            else:
+                raise ValueError(f"{path}:{number}: unknown field '{key}'")
+        else:
+            key = ""
+    return [_check(case, path) for case in cases]

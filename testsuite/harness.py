@@ -1,0 +1,63 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""What the tests and the benchmarks share: a scratch folder, kernels, fixtures and guests."""
+
+import os
+import subprocess
+import tempfile
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Iterator
+
+SUITE = Path(__file__).resolve().parent
+KERNELS = ["6.1", "6.12"]
+SYSTEMTAP_EXAMPLES = Path("/usr/share/systemtap/examples")
+
+
+@dataclass
+class Harness:
+    build: Path
+    work: Path
+
+    @property
+    def fixtures(self) -> Path:
+        return self.work / "fixtures"
+
+    def in_guest(self, *words: str | Path) -> list[str]:
+        return [str(self.build / "testsuite/in-guest"), *map(str, words)]
+
+    def environment(self, kernel: str) -> dict[str, str]:
+        """With KERNEL, and KERNEL_RELEASE and the other lines of in-guest --describe."""
+        described = subprocess.run(self.in_guest("--describe", kernel), stdout=subprocess.PIPE,
+                                   text=True, check=False)
+        if described.returncode:
+            raise SystemExit("Run ./dev kernels to fetch the kernels that the tests need.")
+        facts = dict(line.split("=", 1) for line in described.stdout.splitlines())
+        return {
+            **os.environ,
+            **{f"KERNEL_{key.upper()}": value for key, value in facts.items()},
+            "KERNEL": kernel,
+            "PATH": f"{self.build}:{self.fixtures}:{os.environ['PATH']}:/usr/sbin:/sbin",
+            "LC_ALL": "C",
+            "BUILD": str(self.build),
+            "SUITE": str(SUITE),
+            "FIXTURES": str(self.fixtures),
+            "SYSTEMTAP_EXAMPLES": str(SYSTEMTAP_EXAMPLES),
+            "TAPLINE_CACHE": str(self.work / "cache"),
+        }
+
+    def build_fixtures(self) -> None:
+        self.fixtures.mkdir()
+        for source in sorted((SUITE / "fixtures").glob("*.c")):
+            subprocess.run(["gcc", "-g", "-O2", "-D_GNU_SOURCE", "-Wall", "-Wextra", "-pthread",
+                            "-o", self.fixtures / source.stem, source], check=True)
+
+
+@contextmanager
+def harness(build: Path) -> Iterator[Harness]:
+    # A guest sees /var/tmp and can write there, without changing the host's copy.
+    with tempfile.TemporaryDirectory(prefix="tapline-test.", dir="/var/tmp") as work:
+        os.chmod(work, 0o755)
+        made = Harness(build.resolve(), Path(work))
+        made.build_fixtures()
+        yield made

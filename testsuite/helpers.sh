@@ -1,0 +1,63 @@
+# shellcheck shell=bash
+# SPDX-License-Identifier: GPL-2.0-or-later
+# Sourced by the shell code of every case.
+set -euo pipefail
+
+translate() {
+	tapline -r "$KERNEL" "$@"
+}
+
+# compile NAME [OPTION]...: makes NAME.ko of NAME.stp.
+compile() {
+	translate -p4 -m "$1" "$1.stp" "${@:2}" >/dev/null
+}
+
+# await COMMAND...: until it succeeds. The limit on the whole case ends a hopeless wait.
+await() {
+	until "$@"; do
+		sleep 0.1
+	done
+}
+
+# start NAME COMMAND...: runs tapline or tapline-run in the background, with its output in NAME.out
+# and NAME.err, until its probes are armed. Its pid is then in $!.
+start() {
+	local name=$1
+	shift
+
+	: >"$name.err"
+	"$@" -v >"$name.out" 2>"$name.err" &
+	until grep -q 'probes are armed' "$name.err"; do
+		kill -0 $! || { cat "$name.err" >&2 && return 1; }
+		sleep 0.1
+	done
+}
+
+# status_of COMMAND...: runs it, and prints its status.
+status_of() {
+	local status=0
+
+	"$@" || status=$?
+	echo "status $status"
+}
+
+nothing_loaded() {
+	! compgen -G '/proc/tapline-*' >/dev/null
+}
+
+# Prints what is armed, of kprobes and ftrace.
+armed_probes() {
+	cat /sys/kernel/debug/kprobes/list /sys/kernel/tracing/enabled_functions
+}
+
+# fake_kernel FOLDER: a copy of the kernel's files, as links, that a case can take parts from.
+# TAPLINE_KERNELS then leads there, and it is called 9.9-fake.
+fake_kernel() {
+	local modules=$1/root/lib/modules/9.9-fake
+
+	mkdir -p "$modules" "$1/root/usr/lib/debug/boot"
+	cp -rs "$(realpath "$KERNEL_HEADERS")" "$modules/build"
+	rm -f "$modules/build/vmlinux"
+	TAPLINE_KERNELS=$(realpath "$1")
+	export TAPLINE_KERNELS
+}

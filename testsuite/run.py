@@ -1,0 +1,169 @@
+#!/usr/bin/env python3
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""Runs the unit tests and the cases. Each kernel boots once, for all the cases that need a guest."""
+
+import argparse
+import os
+import re
+import signal
+import subprocess
+import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import IO
+
+sys.dont_write_bytecode = True
+
+from case import Case, Result, read_cases
+from harness import KERNELS, SUITE, Harness, harness
+
+CASE_SECONDS = 300
+PREAMBLE = f"#!/bin/bash\n# shellcheck source={SUITE}/helpers.sh\n. \"$SUITE/helpers.sh\"\n"
+
+# No mistake in a case can load a module on this machine.
+WITHOUT_MODULES = ["setpriv", "--bounding-set=-sys_module"] if os.geteuid() == 0 else []
+
+
+class Tally:
+    def __init__(self) -> None:
+        self.passed = 0
+        self.failed: list[str] = []
+        self.lock = threading.Lock()
+
+    def record(self, name: str, complaints: list[str]) -> None:
+        with self.lock:
+            print(f"{'FAIL' if complaints else 'ok  '} {name}")
+            for complaint in complaints:
+                print("     " + complaint.rstrip("\n").replace("\n", "\n     "))
+            sys.stdout.flush()
+            if complaints:
+                self.failed.append(name)
+            else:
+                self.passed += 1
+
+
+def decode(data: bytes) -> str:
+    return data.decode(errors="backslashreplace")
+
+
+def run_on_host(folder: Path, file: str, environment: dict[str, str]) -> Result:
+    done = subprocess.run([*WITHOUT_MODULES, "timeout", "-k5", str(CASE_SECONDS), "bash", file],
+                          cwd=folder, env=environment, stdin=subprocess.DEVNULL,
+                          capture_output=True, check=False)
+    return Result(done.returncode, decode(done.stdout), decode(done.stderr))
+
+
+def lay_out(case: Case, folder: Path) -> Path:
+    folder.mkdir(parents=True)
+    (folder / "before.sh").write_text(PREAMBLE + case.preparation)
+    (folder / "case.sh").write_text(PREAMBLE + case.shell)
+    if "script" in case.fields:
+        (folder / "script.stp").write_text(case.get("script"))
+    return folder
+
+
+def run_unit_tests(suite: Harness, words: list[str], tally: Tally) -> None:
+    for source in sorted((SUITE / "unit").glob("*.c")):
+        group = f"unit/{source.stem}"
+        if words and not any(word in group for word in words):
+            continue
+        done = subprocess.run([suite.build / "testsuite" / group], capture_output=True, text=True,
+                              env={**os.environ, "CMOCKA_MESSAGE_OUTPUT": "TAP"}, check=False)
+        outcomes = re.findall(r"^(ok|not ok) \d+ - (\w+)\n((?:# .*\n)*)", done.stdout, re.MULTILINE)
+        for outcome, name, details in outcomes:
+            tally.record(f"{group}: {name}", [] if outcome == "ok" else [details])
+        if not outcomes or (done.returncode and all(found[0] == "ok" for found in outcomes)):
+            tally.record(group, [f"status {done.returncode}\n{done.stderr}"])
+
+
+def read_guest_result(stream: IO[bytes]) -> Result | None:
+    """guest.sh sends a line "STATUS STDOUT_SIZE STDERR_SIZE", and then those bytes."""
+    header = stream.readline().split()
+    if len(header) != 3:
+        return None
+    status, stdout_size, stderr_size = map(int, header)
+    return Result(status, decode(stream.read(stdout_size)), decode(stream.read(stderr_size)))
+
+
+def run_in_guest(suite: Harness, kernel: str, cases: list[Case], tally: Tally) -> None:
+    environment = suite.environment(kernel)
+    ready = []
+    for number, case in enumerate(cases):
+        folder = lay_out(case, suite.work / f"guest-{kernel}" / str(number))
+        prepared = run_on_host(folder, "before.sh", environment)
+        if prepared.status:
+            tally.record(f"[{kernel}] {case.name}", [f"preparing failed:\n{prepared.stderr}"])
+        else:
+            ready.append((case, folder))
+    if not ready:
+        return
+    command = suite.in_guest(kernel, "bash", SUITE / "guest.sh", str(CASE_SECONDS),
+                             *(folder for _, folder in ready))
+    with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE,
+                          stderr=subprocess.PIPE) as guest:
+        assert guest.stdout
+        for case, _ in ready:
+            # A kernel that hangs cannot time its own case out.
+            watchdog = threading.Timer(CASE_SECONDS + 60, guest.send_signal, [signal.SIGKILL])
+            watchdog.start()
+            result = read_guest_result(guest.stdout)
+            watchdog.cancel()
+            tally.record(f"[{kernel}] {case.name}",
+                         case.complaints(result) if result else ["the guest had stopped"])
+        messages = decode(guest.communicate()[1])
+    tally.record(f"[{kernel}] the kernel's log stays clean",
+                 [f"status {guest.returncode}\n{messages}"] if guest.returncode else [])
+
+
+def run_host_case(suite: Harness, kernel: str, case: Case, number: int, tally: Tally) -> None:
+    folder = lay_out(case, suite.work / f"host-{kernel}" / str(number))
+    name = case.name if case.where == "host" else f"[{kernel}] {case.name}"
+    tally.record(name, case.complaints(run_on_host(folder, "case.sh", suite.environment(kernel))))
+
+
+def run_cases(suite: Harness, kernels: list[str], cases: list[Case], tally: Tally) -> None:
+    guest_cases = [case for case in cases if case.where == "guest"]
+    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        jobs = [pool.submit(run_in_guest, suite, kernel, guest_cases, tally) for kernel in kernels]
+        for number, case in enumerate(cases):
+            chosen = {"guest": [], "host": kernels[:1]}.get(case.where, kernels)
+            jobs += [pool.submit(run_host_case, suite, kernel, case, number, tally)
+                     for kernel in chosen]
+        for job in jobs:
+            job.result()
+
+
+def write_shell(cases: list[Case], folder: Path) -> None:
+    folder.mkdir()
+    for case in cases:
+        stem = re.sub(r"\W+", "-", case.name)
+        for key in {"before", "shell"} & case.fields.keys():
+            (folder / f"{stem}.{key}.sh").write_text(PREAMBLE + case.get(key))
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--build", type=Path, required=True, help="the build folder")
+    parser.add_argument("--kernel", action="append", help="as for --vm; may be repeated")
+    parser.add_argument("--write-shell", type=Path, help="only write the cases' shell code here")
+    parser.add_argument("words", nargs="*", help="run only the tests whose names hold one of these")
+    options = parser.parse_args()
+
+    cases = [case for path in sorted((SUITE / "cases").glob("*.test")) for case in read_cases(path)
+             if not options.words or any(word in case.name for word in options.words)]
+    if options.write_shell:
+        write_shell(cases, options.write_shell)
+        return 0
+    tally = Tally()
+    with harness(options.build) as suite:
+        run_unit_tests(suite, options.words, tally)
+        run_cases(suite, options.kernel or KERNELS, cases, tally)
+    for name in tally.failed:
+        print(f"failed: {name}")
+    print(f"{tally.passed} passed, {len(tally.failed)} failed")
+    return 0 if tally.passed and not tally.failed else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
