@@ -233,7 +233,9 @@ script_files = \
 
 nobase_dist_pkgdata_DATA = $(runtime_files) $(script_files)
 dist_doc_DATA = \
-	README.md
+	README.md \
+	docs/internals.md \
+	docs/testing.md
 
 BUILT_SOURCES = locations.h runtime-digest.h source-tree translator/syntax/parser.h
 CLEANFILES = $(BUILT_SOURCES) $(nodist_libtranslator_a_SOURCES)

@@ -46,7 +46,9 @@ void *arena_allocate(struct compilation *cx, size_t size)
 	/* An obstack counts in int. */
 	if (size > ARENA_CHUNK_BYTES / 4)
 		return arena_adopt(cx, xcalloc(size, 1));
-	return memset(obstack_alloc(&cx->arena, (int)size), 0, size);
+	obstack_blank(&cx->arena, (int)size);
+	memset(obstack_base(&cx->arena), 0, size);
+	return obstack_finish(&cx->arena);
 }
 
 char *arena_copy(struct compilation *cx, const char *text, size_t length)

@@ -53,7 +53,7 @@ void *vector_grow(struct compilation *cx, void *items, size_t *capacity, size_t 
 #define FOR_EACH(item, vector)                                                \
 	for (size_t item##_index = 0, item##_more = 1;                        \
 	     item##_more && item##_index < (vector).count; item##_index++)    \
-		for (__typeof__(*(vector).items) item =                       \
+		for (__typeof__ (*(vector).items)(item) =                     \
 			     (item##_more = 0, (vector).items[item##_index]); \
 		     !item##_more; item##_more = 1)
 

@@ -180,7 +180,7 @@ static void explain(struct search *search, struct problem *problem)
 		problem->message =
 			arena_printf(cx, "the debuginfo of %s is missing", search->image->path);
 		problem->hint = "build it with -g, or install its -dbgsym package";
-	} else if (!search->named) {
+	} else if (!search->index || !search->named) {
 		explain_unknown_name(search, problem);
 	} else if (!search->in_file) {
 		problem->message = arena_printf(cx, "no function %s is in a file that matches %s",

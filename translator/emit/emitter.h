@@ -90,7 +90,7 @@ struct value emit_read(struct emitter *emitter, const struct expr *variable);
 struct value emit_membership(struct emitter *emitter, const struct expr *expr);
 struct value emit_assignment(struct emitter *emitter, const struct expr *expr);
 void emit_store(struct emitter *emitter, const struct expr *scalar, const char *value);
-void emit_delete(struct emitter *emitter, const struct expr *target);
+void emit_delete(struct emitter *emitter, const struct expr *expr);
 
 /* A pointer to the cells of a global or of its row, which is NULL if there is no such row. */
 const char *emit_cells(struct emitter *emitter, const struct expr *variable);

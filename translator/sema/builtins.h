@@ -15,8 +15,8 @@ enum primitive_flag {
 /* A tapset calls __NAME, which is tl_NAME in runtime/kernel/primitives.h. */
 struct primitive {
 	const char *name;
-	enum type result;
 	const char *parameters; /* 'l' for each long, and 's' for each string */
+	enum type result;
 	unsigned int flags;
 };
 

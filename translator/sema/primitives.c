@@ -3,22 +3,22 @@
 #include "translator/sema/builtins.h"
 
 static const struct primitive primitives[] = {
-	{ "tid", TYPE_LONG, "", PRIMITIVE_USES_CONTEXT | PRIMITIVE_IS_THREAD },
-	{ "pid", TYPE_LONG, "", PRIMITIVE_USES_CONTEXT },
-	{ "execname", TYPE_STRING, "", PRIMITIVE_USES_CONTEXT },
-	{ "cpu", TYPE_LONG, "", PRIMITIVE_USES_CONTEXT },
-	{ "target", TYPE_LONG, "" },
-	{ "site_name", TYPE_STRING, "" },
-	{ "site_function", TYPE_STRING, "" },
-	{ "realtime_ns", TYPE_LONG, "" },
-	{ "exit", TYPE_VOID, "" },
-	{ "abort", TYPE_VOID, "", PRIMITIVE_MAY_FAIL },
-	{ "error", TYPE_VOID, "s", PRIMITIVE_MAY_FAIL },
-	{ "warn", TYPE_VOID, "s", PRIMITIVE_PRINTS },
-	{ "strlen", TYPE_LONG, "s" },
-	{ "substr", TYPE_STRING, "sll" },
-	{ "read_integer", TYPE_LONG, "lll", PRIMITIVE_MAY_FAIL | PRIMITIVE_USES_CONTEXT },
-	{ "read_string", TYPE_STRING, "ll", PRIMITIVE_MAY_FAIL | PRIMITIVE_USES_CONTEXT },
+	{ "tid", "", TYPE_LONG, PRIMITIVE_USES_CONTEXT | PRIMITIVE_IS_THREAD },
+	{ "pid", "", TYPE_LONG, PRIMITIVE_USES_CONTEXT },
+	{ "execname", "", TYPE_STRING, PRIMITIVE_USES_CONTEXT },
+	{ "cpu", "", TYPE_LONG, PRIMITIVE_USES_CONTEXT },
+	{ "target", "", TYPE_LONG },
+	{ "site_name", "", TYPE_STRING },
+	{ "site_function", "", TYPE_STRING },
+	{ "realtime_ns", "", TYPE_LONG },
+	{ "exit", "", TYPE_VOID },
+	{ "abort", "", TYPE_VOID, PRIMITIVE_MAY_FAIL },
+	{ "error", "s", TYPE_VOID, PRIMITIVE_MAY_FAIL },
+	{ "warn", "s", TYPE_VOID, PRIMITIVE_PRINTS },
+	{ "strlen", "s", TYPE_LONG },
+	{ "substr", "sll", TYPE_STRING },
+	{ "read_integer", "lll", TYPE_LONG, PRIMITIVE_MAY_FAIL | PRIMITIVE_USES_CONTEXT },
+	{ "read_string", "ll", TYPE_STRING, PRIMITIVE_MAY_FAIL | PRIMITIVE_USES_CONTEXT },
 };
 
 const struct primitive *find_primitive(const struct expr *call)

@@ -138,7 +138,7 @@ static int compare_terms(const struct term *left, const struct term *right, enum
 
 static bool read_comparison(struct reader *reader, bool *holds)
 {
-	struct term left, right;
+	struct term left = { .text = "" }, right = left;
 	enum operation op;
 
 	if (!read_term(reader, &left))
