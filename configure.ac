@@ -43,9 +43,8 @@ AS_IF([test -n "$missing"],
 	[AC_MSG_ERROR([these packages are missing:$missing
 On Debian, run: sudo apt-get install$missing])])
 
-AC_CHECK_LIB([cmocka], [_cmocka_run_group_tests], [have_cmocka=yes],
-	[AC_MSG_WARN([make check needs the package libcmocka-dev])])
-AM_CONDITIONAL([HAVE_CMOCKA], [test "$have_cmocka" = yes])
+AC_CHECK_LIB([cmocka], [_cmocka_run_group_tests], [:],
+	[AC_MSG_NOTICE([make check will need the package libcmocka-dev])])
 
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make compiler warnings fatal])])
 AM_CONDITIONAL([WERROR], [test "$enable_werror" = yes])

@@ -7,12 +7,15 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <linux/filter.h>
+#include <linux/seccomp.h>
 #include <sched.h>
 #include <signal.h>
 #include <sys/mount.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
+#include <sys/syscall.h>
 #include <sys/un.h>
 
 #include "common/file.h"
@@ -64,6 +67,23 @@ static bool write_setting(const char *path, const char *text)
 	return fd >= 0 && write_all(fd, text, strlen(text));
 }
 
+/*
+ * virtiofsd drops its supplementary groups, and gives up if it cannot, as in a user's namespace.
+ * They are the user's own, and part of what the user may read, so the call is made to do nothing.
+ */
+static bool keep_groups(void)
+{
+	struct sock_filter steps[] = {
+		BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
+		BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_setgroups, 0, 1),
+		BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO),
+		BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
+	};
+	const struct sock_fprog filter = { ARRAY_SIZE(steps), steps };
+
+	return !prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &filter);
+}
+
 static bool enter_user_namespace(void)
 {
 	AUTO_FREE char *users = text_printf("0 %u 1", geteuid());
@@ -72,7 +92,7 @@ static bool enter_user_namespace(void)
 	return !unshare(CLONE_NEWUSER | CLONE_NEWNS) &&
 	       write_setting("/proc/self/setgroups", "deny") &&
 	       write_setting("/proc/self/uid_map", users) &&
-	       write_setting("/proc/self/gid_map", groups);
+	       write_setting("/proc/self/gid_map", groups) && keep_groups();
 }
 
 /* The copy of the mounts lasts while its descriptor is open, so the server inherits that. */
