@@ -98,6 +98,10 @@ bool tl_fold(struct tl_context *c)
 	}
 	if (!c->fault)
 		return true;
+	/* No one probe is to blame, and the last fold need not say it again. */
+	c->site = NULL;
+	if (tl_session_allows(TL_PHASE_ERROR))
+		c->fault = TL_FAULT_LEAVE;
 	tl_handler_failed(c);
 	return false;
 }

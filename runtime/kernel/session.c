@@ -183,7 +183,6 @@ static void report_results(void)
 	if (session.error.site)
 		send_error(session.error.site, session.error.cause, session.error.place,
 			   session.error.message);
-	c->site = NULL;
 	tl_fold(c);
 	tl_thread_flush();
 	enter_phase(TL_PHASE_END);

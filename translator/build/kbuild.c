@@ -55,6 +55,12 @@ static void report_failure(const struct builder *builder)
 {
 	AUTO_FREE char *log = read_file(in_folder(builder, "log"), NULL);
 
+	if (log && strstr(log, "-Werror=frame-larger-than")) {
+		report_error("a handler or function holds more values at once than the kernel's "
+			     "stack has room for");
+		report_hint("split its largest expressions and calls into several statements");
+		return;
+	}
 	fputs(log ? log : "", stderr);
 	report_error("kbuild could not build the module for kernel %s",
 		     builder->cx->kernel->release);

@@ -176,6 +176,9 @@ struct value emit_assignment(struct emitter *emitter, const struct expr *expr)
 	/* Making room for the row may drop the one that the value is borrowed from. */
 	if (target.table && target.variable->global->wraps)
 		value = emit_kept(emitter, value);
+	/* A division that fails must not have added the row. */
+	if (target.table && can_divide_by_zero(expr))
+		emit_arithmetic(emitter, expr, "0", value.code);
 	emit_obtain(emitter, &target);
 	if (expr->op == OP_ACCUMULATE) {
 		emit_accumulation(emitter, target.variable,

@@ -75,7 +75,8 @@ static const char *emit_logical(struct emitter *emitter, const struct expr *expr
 
 	emit_open(emitter, "if (%s%s)", expr->op == OP_AND ? "" : "!", result);
 	right = emit_expr(emitter, operand(expr, 1)).code;
-	emit_line(emitter, "%s = %s != 0;", result, right);
+	if (expr->type != TYPE_VOID)
+		emit_line(emitter, "%s = %s != 0;", result, right);
 	emit_close(emitter);
 	return result;
 }
@@ -107,12 +108,14 @@ static struct value emit_ternary(struct emitter *emitter, const struct expr *exp
 	const char *condition = emit_expr(emitter, operand(expr, 0)).code;
 	struct value result = { new_name(emitter, "t") };
 
-	emit_line(emitter, "%s %s;", c_type(expr->type), result.code);
+	if (expr->type != TYPE_VOID)
+		emit_line(emitter, "%s %s;", c_type(expr->type), result.code);
 	emit_open(emitter, "if (%s)", condition);
 	for (size_t i = 1; i <= 2; i++) {
 		struct value arm = emit_expr_into(emitter, operand(expr, i), buffer);
 
-		emit_line(emitter, "%s = %s;", result.code, arm.code);
+		if (expr->type != TYPE_VOID)
+			emit_line(emitter, "%s = %s;", result.code, arm.code);
 		result.is_borrowed |= arm.is_borrowed;
 		(i == 1 ? emit_else : emit_close)(emitter);
 	}

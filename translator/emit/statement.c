@@ -140,7 +140,9 @@ static void emit_try(struct emitter *emitter, const struct stmt *stmt)
 /* A string goes into the caller's buffer, directly if it can. */
 static void emit_return(struct emitter *emitter, const struct expr *expr)
 {
-	if (expr) {
+	if (expr && expr->type == TYPE_VOID) {
+		emit_expr(emitter, expr);
+	} else if (expr) {
 		struct value value =
 			emit_expr_into(emitter, expr, expr->type == TYPE_STRING ? "buffer" : NULL);
 

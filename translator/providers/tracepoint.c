@@ -45,7 +45,10 @@ static void resolve_tracepoint(struct resolution *resolution)
 		return;
 	resolution->problem.message = arena_printf(cx, "the kernel has no tracepoint %s", pattern);
 	resolution->problem.hint =
-		suggestions_hint(cx, &near, "list them with: tapline -l 'kernel.trace(\"*\")'");
+		strchr(pattern, ':') ?
+			"give its name alone, without the subsystem" :
+			suggestions_hint(cx, &near,
+					 "list them with: tapline -l 'kernel.trace(\"*\")'");
 }
 
 const struct provider tracepoint_provider = {

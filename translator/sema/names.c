@@ -91,6 +91,16 @@ static void absorb_array(struct expr *expr)
 	expr->operands.count--;
 }
 
+static void resolve_membership(struct resolver *resolver, struct expr *expr)
+{
+	if (operand(expr, 0)->kind != EXPR_VARIABLE) {
+		report_unsupported(resolver->cx, expr->span, "'in' with a histogram");
+		return;
+	}
+	absorb_array(expr);
+	resolve_variable(resolver, expr, ALLOW_WILDCARDS);
+}
+
 static void resolve_index(struct resolver *resolver, struct expr *expr, unsigned int allowed)
 {
 	struct expr *base = operand(expr, 0);
@@ -187,8 +197,7 @@ static void resolve_expr(struct resolver *resolver, struct expr *expr, unsigned 
 		resolve_index(resolver, expr, allowed);
 		break;
 	case EXPR_MEMBERSHIP:
-		absorb_array(expr);
-		resolve_variable(resolver, expr, ALLOW_WILDCARDS);
+		resolve_membership(resolver, expr);
 		break;
 	case EXPR_WILDCARD:
 		diag_error(resolver->cx, expr->span, "* cannot be a key here");
@@ -254,10 +263,10 @@ static void resolve_foreach(struct resolver *resolver, const struct stmt *stmt)
 		if (loop->sort_operator)
 			resolve_sort_operator(resolver, stmt);
 	} else if (loop->array->kind != EXPR_HISTOGRAM || loop->keys.count != 1 ||
-		   loop->direction != SORT_NONE) {
+		   loop->direction == SORT_DESCENDING || loop->sort_key != 0) {
 		diag_error(resolver->cx, stmt->span, "foreach cannot go through this so");
 		diag_hint(resolver->cx,
-			  "it takes an array, or a histogram with one key and no order");
+			  "it takes an array, or a histogram with one key, in rising order");
 	}
 }
 

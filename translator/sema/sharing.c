@@ -40,6 +40,16 @@ static bool belongs_in_thread(const struct program *program, const struct routin
 	return handler->effects.repeats;
 }
 
+/*
+ * Whether an array is full, and which row it drops, depends on all its rows. As in SystemTap, an
+ * array of statistics is held to its limit on each CPU, and again when they are merged.
+ */
+static bool can_be_sharded(const struct compilation *cx, const struct variable *global)
+{
+	return !global->key_count || !row_limit(cx, global) ||
+	       (global->type == TYPE_STAT && !global->global->wraps);
+}
+
 static void plan_global(struct compilation *cx, const struct program *program,
 			struct variable *global)
 {
@@ -53,8 +63,7 @@ static void plan_global(struct compilation *cx, const struct program *program,
 			thread_keys &= ~handler->effects.globals[global->number].other_keys;
 		}
 	}
-	/* Which row a wrapping array drops depends on all the others. */
-	if (by_hits == ACCESS_ADD && !global->global->wraps) {
+	if (by_hits == ACCESS_ADD && can_be_sharded(cx, global)) {
 		global->sharing = TL_SHARED_SHARDED;
 		return;
 	}
@@ -65,11 +74,10 @@ static void plan_global(struct compilation *cx, const struct program *program,
 	}
 }
 
-static bool share_a_lock(const struct program *program, const struct routine *a,
-			 const struct routine *b)
+static bool takes_locks(const struct program *program, const struct routine *handler)
 {
 	FOR_EACH(global, program->globals) {
-		if (global->needs_lock && access_of(a, global) && access_of(b, global))
+		if (global->needs_lock && access_of(handler, global))
 			return true;
 	}
 	return false;
@@ -77,18 +85,17 @@ static bool share_a_lock(const struct program *program, const struct routine *a,
 
 /*
  * A threaded handler folds before it locks. A hit between the two would show in the locked globals
- * and not in the sharded ones, so a global that both handlers use beside a lock needs one too.
+ * and not in the sharded ones, so a handler that locks anything locks all that it reads.
  */
-static bool lock_what_would_tear(const struct program *program, const struct routine *threaded,
-				 const struct routine *hit)
+static bool lock_what_would_tear(const struct program *program, const struct routine *handler)
 {
 	bool changed = false;
 
-	if (!threaded->is_threaded || !runs_at_hit(hit) || !share_a_lock(program, threaded, hit))
+	if (!handler->is_threaded || !takes_locks(program, handler))
 		return false;
 	FOR_EACH(global, program->globals) {
-		if (global->sharing == TL_SHARED_SHARDED && access_of(hit, global) &&
-		    access_of(threaded, global) & ~ACCESS_ADD) {
+		if (global->sharing == TL_SHARED_SHARDED &&
+		    access_of(handler, global) & ~ACCESS_ADD) {
 			global->sharing = TL_SHARED_WHOLE;
 			global->needs_lock = changed = true;
 		}
@@ -106,9 +113,7 @@ void plan_sharing(struct compilation *cx, struct program *program)
 		plan_global(cx, program, global);
 	while (changed) {
 		changed = false;
-		FOR_EACH(threaded, program->routines) {
-			FOR_EACH(hit, program->routines)
-				changed |= lock_what_would_tear(program, threaded, hit);
-		}
+		FOR_EACH(routine, program->routines)
+			changed |= lock_what_would_tear(program, routine);
 	}
 }

@@ -207,6 +207,27 @@ static struct type_slot *infer_expr(struct typer *typer, struct expr *expr, bool
 	return typed.slot;
 }
 
+/* Where a value is not used, the branches that would give it need not agree or have one. */
+static void infer_unused(struct typer *typer, struct expr *expr)
+{
+	if (expr->kind != EXPR_TERNARY && expr->op != OP_AND && expr->op != OP_OR) {
+		infer_expr(typer, expr, expr->kind == EXPR_VARIABLE);
+		return;
+	}
+	expr->type = TYPE_VOID;
+	require(typer, operand(expr, 0), TYPE_LONG);
+	for (size_t i = 1; i < expr->operands.count; i++)
+		infer_unused(typer, operand(expr, i));
+}
+
+/* A function may end by returning a call that gives nothing. */
+static void infer_return(struct typer *typer, struct expr *expr)
+{
+	bool is_call = expr->kind == EXPR_CALL || expr->kind == EXPR_PRINT;
+
+	join(typer, infer_expr(typer, expr, !is_call), &typer->routine->result_slot, expr->span);
+}
+
 static void infer_foreach(struct typer *typer, const struct foreach *loop)
 {
 	struct type_slot *value = infer_expr(typer, loop->array, false);
@@ -224,18 +245,19 @@ static void infer_foreach(struct typer *typer, const struct foreach *loop)
 static void infer_stmt(struct typer *typer, struct stmt *stmt)
 {
 	if (stmt->initial)
-		infer_expr(typer, stmt->initial, false);
+		infer_unused(typer, stmt->initial);
 	if (stmt->kind == STMT_IF || stmt->kind == STMT_FOR)
 		require(typer, stmt->expr, TYPE_LONG);
 	else if (stmt->kind == STMT_TRY)
 		require(typer, stmt->expr, TYPE_STRING);
 	else if (stmt->kind == STMT_RETURN && stmt->expr)
-		match(typer, stmt->expr, &typer->routine->result_slot);
+		infer_return(typer, stmt->expr);
+	else if (stmt->kind == STMT_EXPR)
+		infer_unused(typer, stmt->expr);
 	else if (stmt->expr)
-		infer_expr(typer, stmt->expr,
-			   stmt->kind == STMT_EXPR && stmt->expr->kind == EXPR_VARIABLE);
+		infer_expr(typer, stmt->expr, false);
 	if (stmt->step)
-		infer_expr(typer, stmt->step, false);
+		infer_unused(typer, stmt->step);
 	if (stmt->foreach)
 		infer_foreach(typer, stmt->foreach);
 	FOR_EACH(child, stmt->children)

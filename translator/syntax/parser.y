@@ -64,7 +64,7 @@ static void yyerror(const struct span *span, struct parser *parser, const char *
 %token ARGUMENT PP_OPEN PP_THEN PP_ELSE PP_CLOSE INVALID
 
 %nterm <struct expr *> expr optional_expr unary value primary literal string variable key
-%nterm <struct expr *> operator condition limit priority size loop_source catch_variable
+%nterm <struct expr *> operator condition limit priority size loop_source catch_variable collection
 %nterm <expr_list> exprs arguments keys
 %nterm <struct stmt *> statement simple_statement block statements
 %nterm <struct foreach *> loop_header loop_variables loop_keys loop_key_list
@@ -166,7 +166,7 @@ priority
 	| ':' NUMBER { $$ = make_number(parser, (uint64_t)$2->number, @2); }
 	;
 
-parameters: %empty { $$ = (parameter_list){ 0 }; } | parameter_list;
+parameters: %empty { $$ = (parameter_list){ 0 }; } | parameter_list | parameter_list ',';
 
 parameter_list
 	: NAME annotation
@@ -322,8 +322,8 @@ expr
 	| expr '|' expr { $$ = BINARY(OP_BIT_OR, @$, $1, $3); }
 	| expr '^' expr { $$ = BINARY(OP_BIT_XOR, @$, $1, $3); }
 	| expr '&' expr { $$ = BINARY(OP_BIT_AND, @$, $1, $3); }
-	| expr IN variable { $$ = make_expr(parser, EXPR_MEMBERSHIP, OP_NONE, @$, $3, $1); }
-	| '[' keys ']' IN variable
+	| expr IN collection { $$ = make_expr(parser, EXPR_MEMBERSHIP, OP_NONE, @$, $3, $1); }
+	| '[' keys ']' IN collection
 		{ $$ = add_operands(parser, make_expr(parser, EXPR_MEMBERSHIP, OP_NONE, @$, $5, NULL), $2); }
 	| expr COMPARE expr { $$ = BINARY($2->op, @$, $1, $3); }
 	| expr MATCH string %prec MATCH { $$ = BINARY($2->op, @$, $1, $3); }
@@ -377,6 +377,8 @@ operator
 	;
 
 variable: NAME { $$ = NAMED(EXPR_VARIABLE, $1, @$); };
+
+collection: variable | operator;
 
 member
 	: NAME | BREAK | CATCH | CONTINUE | DELETE | ELSE | FOR | FOREACH | FUNCTION | GLOBAL | IF

@@ -66,7 +66,8 @@ static void print_expr(FILE *out, const struct expr *expr)
 		break;
 	case EXPR_MEMBERSHIP:
 		print_list(out, expr, 1, "[]");
-		fprintf(out, " in %s", operand(expr, 0)->text);
+		fputs(" in ", out);
+		print_expr(out, operand(expr, 0));
 		break;
 	case EXPR_UNARY:
 	case EXPR_BINARY:
