@@ -7,6 +7,7 @@
 #include <ftw.h>
 #include <glob.h>
 #include <paths.h>
+#include <poll.h>
 #include <sys/stat.h>
 
 char *read_file(const char *path, size_t *size)
@@ -36,11 +37,22 @@ char *read_file(const char *path, size_t *size)
 	return data;
 }
 
+bool file_contains(const char *path, const char *text)
+{
+	AUTO_FREE char *contents = read_file(path, NULL);
+
+	return contents && strstr(contents, text);
+}
+
 bool write_all(int fd, const void *data, size_t size)
 {
 	while (size) {
 		ssize_t done = TEMP_FAILURE_RETRY(write(fd, data, size));
 
+		if (done < 0 && errno == EAGAIN) {
+			poll(&(struct pollfd){ .fd = fd, .events = POLLOUT }, 1, -1);
+			continue;
+		}
 		if (done < 0)
 			return false;
 		data = (const char *)data + done;

@@ -8,6 +8,10 @@
 /* The contents with a NUL added, or NULL. @size may be NULL. */
 char *read_file(const char *path, size_t *size);
 
+/* False too if it cannot be read. */
+bool file_contains(const char *path, const char *text);
+
+/* Waits, even if @fd was left non-blocking. */
 bool write_all(int fd, const void *data, size_t size);
 
 /* Others see the old file or the whole new one. */

@@ -24,6 +24,7 @@ struct tl_context {
 	void *task;
 	char *frame;
 	void *shards[2];
+	void *shard; /* the one that this run adds to */
 	u64 stamp; /* of this run's records; 0 until it prints */
 
 	s64 actions;
@@ -82,10 +83,10 @@ void tl_enter_function(struct tl_context *c, bool recursive);
 /* Which of each CPU's two shards the probes are adding to. */
 extern u32 tl_generation;
 
-/* In the session thread, both shards are the master. */
-tl_inline void *tl_shard(const struct tl_context *c)
+/* Once a run, so that a fold sees all of it or none. In the session thread, both are the master. */
+tl_inline void tl_choose_shard(struct tl_context *c)
 {
-	return c->shards[tl_generation];
+	c->shard = c->shards[__atomic_load_n(&tl_generation, __ATOMIC_RELAXED)];
 }
 
 /*

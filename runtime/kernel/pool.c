@@ -235,9 +235,9 @@ void tl_pool_fail(struct tl_context *c)
 	}
 }
 
-size_t tl_pool_budget(void)
+size_t tl_memory_share(void)
 {
-	return depot.budget;
+	return min_t(u64, totalram_pages() * PAGE_SIZE / 4, SZ_1G);
 }
 
 static void cache_init(struct tl_pool_cache *cache)
@@ -255,7 +255,7 @@ int tl_pool_init(size_t largest_block)
 	INIT_WORK(&depot.worker, depot_refill);
 	if (class >= TL_SIZE_CLASSES)
 		return -E2BIG;
-	depot.budget = tl_program.max_memory ?: min_t(u64, totalram_pages() * PAGE_SIZE / 4, SZ_1G);
+	depot.budget = tl_program.max_memory ?: tl_memory_share();
 	depot.chunk_size = max_t(size_t, SMALLEST_CHUNK,
 				 roundup_pow_of_two(class_size(class) + sizeof(struct chunk)));
 	cache_init(&tl_thread_runner->pool);

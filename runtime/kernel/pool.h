@@ -31,7 +31,9 @@ struct tl_pool_cache {
 /* Deinitialising is safe after a failed initialisation. */
 int tl_pool_init(size_t largest_block);
 void tl_pool_deinit(void);
-size_t tl_pool_budget(void);
+
+/* The most that Tapline takes of the machine's memory for one purpose, unless told otherwise. */
+size_t tl_memory_share(void);
 
 /* Returns uninitialised memory, or NULL. */
 void *tl_pool_allocate(struct tl_context *c, size_t size);

@@ -19,6 +19,14 @@
 
 u32 tl_state __read_mostly;
 
+/* An error waits here until the thread can send it: as a handler's own record, it could be dropped.
+ */
+struct pending_error {
+	const struct tl_site *site; /* may be NULL */
+	u32 cause, place;
+	char *message; /* NULL if there is no error */
+};
+
 static struct {
 	struct task_struct *thread;
 	bool has_work;
@@ -27,13 +35,7 @@ static struct {
 	bool unarmed; /* the kernel refused a whole probe point */
 	atomic_t errors;
 	u64 admitted_at;
-
-	/* The first error in a probe, kept here because a full buffer would drop a record. */
-	struct {
-		const struct tl_site *site;
-		u32 cause, place;
-		char *message;
-	} error;
+	struct pending_error probe_error, thread_error;
 } session;
 
 static DECLARE_WAIT_QUEUE_HEAD(session_waiter);
@@ -90,34 +92,41 @@ void tl_session_exit(struct tl_context *c)
 	tl_session_stop();
 }
 
-static void send_error(const struct tl_site *site, u32 cause, u32 place, char *text)
+static void send_error(struct pending_error *error)
 {
 	struct tl_context *c = &tl_thread_runner->context;
-	struct tl_string message = tl_seal(text, strlen(text));
-	struct tl_string probe = site ? tl_literal(site->name) : TL_EMPTY;
-	char *to = tl_record_open(c, TL_RECORD_ERROR,
-				  2 * sizeof(s64) + tl_string_record_size(message) +
-					  tl_string_record_size(probe));
+	struct tl_string message, probe;
+	char *to;
 
+	if (!error->message)
+		return;
+	message = tl_seal(error->message, strlen(error->message));
+	probe = error->site ? tl_literal(error->site->name) : TL_EMPTY;
+	error->message = NULL;
+	to = tl_record_open(c, TL_RECORD_ERROR,
+			    2 * sizeof(s64) + tl_string_record_size(message) +
+				    tl_string_record_size(probe));
 	if (!to)
 		return;
-	to = tl_put_number(tl_put_number(to, cause), place);
+	to = tl_put_number(tl_put_number(to, error->cause), error->place);
 	tl_record_close(c, tl_put_string(tl_put_string(to, message), probe));
+}
+
+void tl_session_send_thread_error(void)
+{
+	send_error(&session.thread_error);
 }
 
 void tl_session_fail(struct tl_context *c)
 {
+	struct pending_error error = { c->site, c->fault_cause, c->fault_place, c->fault_message };
 	bool is_first = atomic_inc_return(&session.errors) == 1;
 
-	if (tl_is_thread(c)) {
-		send_error(c->site, c->fault_cause, c->fault_place, c->fault_message);
-	} else if (is_first) {
-		session.error.site = c->site;
-		session.error.cause = c->fault_cause;
-		session.error.place = c->fault_place;
-		/* Once the session stops, no handler starts on this CPU to overwrite it. */
-		session.error.message = c->fault_message;
-	}
+	/* Once the session stops, no probe starts on this CPU to overwrite the message. */
+	if (tl_is_thread(c))
+		session.thread_error = error;
+	else if (is_first)
+		session.probe_error = error;
 	tl_session_stop();
 }
 
@@ -178,12 +187,9 @@ static void disarm(void)
 
 static void report_results(void)
 {
-	struct tl_context *c = &tl_thread_runner->context;
-
-	if (session.error.site)
-		send_error(session.error.site, session.error.cause, session.error.place,
-			   session.error.message);
-	tl_fold(c);
+	send_error(&session.probe_error);
+	tl_fold(&tl_thread_runner->context);
+	send_error(&session.thread_error);
 	tl_thread_flush();
 	enter_phase(TL_PHASE_END);
 	enter_phase(TL_PHASE_ERROR);

@@ -55,6 +55,9 @@ void tl_session_stop(void);
 void tl_session_exit(struct tl_context *c);
 void tl_session_fail(struct tl_context *c);
 
+/* After each handler of the session thread. */
+void tl_session_send_thread_error(void);
+
 /* Not from a probe handler. */
 void tl_session_wake(void);
 

@@ -17,7 +17,7 @@ struct file *tl_target_program(u32 number);
 /* Starts to note the target's descendants, until the session ends. */
 int tl_target_follow(void);
 
-/* A bit for each pid: the target and its descendants. NULL if there is no target. */
+/* A bit for each pid: the target and its descendants since then. NULL if there is no target. */
 extern unsigned long *tl_target_family;
 
 /* Needs tl_target_follow(). Without a target, every task is included. */

@@ -57,7 +57,7 @@ static void *thread_grow(void *old, size_t used, size_t size)
 {
 	void *new;
 
-	if (size > tl_pool_budget() || size > INT_MAX)
+	if (size > tl_memory_share())
 		return NULL;
 	tl_thread_allow_sleep();
 	new = kvmalloc(size, GFP_KERNEL | __GFP_NOWARN);
@@ -209,6 +209,7 @@ void tl_thread_run(const struct tl_site *site)
 	c->site = site;
 	c->walk_top = 0;
 	site->handler(c);
+	tl_session_send_thread_error();
 	tl_thread_flush();
 	cond_resched();
 }

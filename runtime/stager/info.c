@@ -5,6 +5,7 @@
 #include <fcntl.h>
 #include <sys/utsname.h>
 
+#include "common/file.h"
 #include "common/identity.h"
 #include "runtime/abi.h"
 
@@ -54,6 +55,16 @@ void module_info_deinit(struct module_info *info)
 	free(info->programs.items);
 }
 
+/* Kprobes at the entries of functions depend on ftrace too, and would be armed but never fire. */
+static bool check_ftrace(const struct module_info *info)
+{
+	if (!info->build_id || !file_contains("/proc/sys/kernel/ftrace_enabled", "0"))
+		return true;
+	report_error("the kernel's functions cannot be probed while ftrace is switched off");
+	report_hint("switch it on with: sysctl kernel.ftrace_enabled=1");
+	return false;
+}
+
 bool module_info_check_kernel(const struct module_info *info, const char *path)
 {
 	AUTO_FREE char *build_id = info->build_id ? running_kernel_build_id() : NULL;
@@ -73,7 +84,7 @@ bool module_info_check_kernel(const struct module_info *info, const char *path)
 		report_error("%s was built for another build of kernel %s: build id %s, not %s",
 			     path, running.release, info->build_id, build_id);
 	else
-		return true;
+		return check_ftrace(info);
 	report_hint("if the kernel has been upgraded since boot, reboot; otherwise compile the "
 		    "script again, with the running kernel's headers and debuginfo");
 	return false;

@@ -24,7 +24,8 @@
 
 static bool delete_module(const char *name)
 {
-	return !syscall(SYS_delete_module, name, O_NONBLOCK) || errno == ENOENT;
+	/* EBUSY: another run is removing it, and may then take its name. */
+	return !syscall(SYS_delete_module, name, O_NONBLOCK) || errno == ENOENT || errno == EBUSY;
 }
 
 static bool delete_module_patiently(const char *name)
@@ -32,11 +33,18 @@ static bool delete_module_patiently(const char *name)
 	double deadline = monotonic_seconds() + UNLOAD_PATIENCE_SECONDS;
 
 	while (!delete_module(name)) {
-		if ((errno != EWOULDBLOCK && errno != EBUSY) || monotonic_seconds() > deadline)
+		if (errno != EWOULDBLOCK || monotonic_seconds() > deadline)
 			return false;
 		usleep(UNLOAD_RETRY_MICROSECONDS);
 	}
 	return true;
+}
+
+static bool is_spent(const char *name)
+{
+	AUTO_FREE char *path = text_printf("/sys/module/%s/parameters/" TL_SPENT_PARAMETER, name);
+
+	return file_contains(path, "Y");
 }
 
 static void remove_spent_modules(void)
@@ -45,11 +53,8 @@ static void remove_spent_modules(void)
 
 	for (char **control = controls; *control; control++) {
 		const char *name = *control + strlen(CONTROL_PATH);
-		AUTO_FREE char *path =
-			text_printf("/sys/module/%s/parameters/" TL_SPENT_PARAMETER, name);
-		AUTO_FREE char *spent = read_file(path, NULL);
 
-		if (spent && spent[0] == 'Y')
+		if (is_spent(name))
 			delete_module(name);
 	}
 }
@@ -101,13 +106,6 @@ static void dismiss_watchdog(const struct loaded_module *loaded)
 	tell_watchdog(loaded, "");
 	close(loaded->watchdog_pipe);
 	TEMP_FAILURE_RETRY(waitpid(loaded->watchdog, NULL, 0));
-}
-
-static bool file_contains(const char *path, const char *text)
-{
-	AUTO_FREE char *contents = read_file(path, NULL);
-
-	return contents && strstr(contents, text);
 }
 
 static void explain_refusal(int error)
@@ -205,7 +203,10 @@ bool module_unload(struct loaded_module *loaded)
 
 	if (loaded->control >= 0)
 		close(loaded->control);
-	done = delete_module_patiently(loaded->name);
+	/* Once closed, ours is spent. If it is in use, another run has removed ours and taken the
+	 * name. */
+	done = delete_module(loaded->name) || (errno == EWOULDBLOCK && !is_spent(loaded->name)) ||
+	       delete_module_patiently(loaded->name);
 	if (!done) {
 		report_error("cannot unload module %s: %m", loaded->name);
 		report_hint("its probes are disarmed; remove it with rmmod %s", loaded->name);

@@ -58,7 +58,9 @@ static void on_interrupt(int signal)
 	if (first == 0)
 		first = now;
 	if (now - first > REPEAT_SIGNAL_SECONDS) {
-		TEMP_FAILURE_RETRY(write(STDERR_FILENO, message, sizeof(message) - 1));
+		/* stderr may be the very pipe that is stuck. */
+		if (poll(&(struct pollfd){ .fd = STDERR_FILENO, .events = POLLOUT }, 1, 0) > 0)
+			TEMP_FAILURE_RETRY(write(STDERR_FILENO, message, sizeof(message) - 1));
 		_exit(EXIT_FAILURE);
 	}
 	request_stop(signal);
@@ -141,13 +143,25 @@ static bool print_batch(struct run *run, const struct tl_batch *batch, size_t si
 	return intact;
 }
 
+/* A pipe whose reader has gone shows an error even while we have nothing to write. */
+static void wait_for_news(struct run *run)
+{
+	struct pollfd sources[] = {
+		{ .fd = run->loaded.control, .events = POLLIN },
+		{ .fd = run->printer.write_error ? -1 : run->printer.fd },
+	};
+
+	if (poll(sources, ARRAY_SIZE(sources), READ_INTERVAL_MS) > 0 &&
+	    sources[1].revents & POLLERR)
+		run->printer.write_error = EPIPE;
+}
+
 static bool relay_output(struct run *run, size_t read_size)
 {
 	AUTO_FREE struct tl_batch *batch = xmalloc(read_size);
-	struct pollfd control = { .fd = run->loaded.control, .events = POLLIN };
 
 	for (;;) {
-		ssize_t size = TEMP_FAILURE_RETRY(read(control.fd, batch, read_size));
+		ssize_t size = TEMP_FAILURE_RETRY(read(run->loaded.control, batch, read_size));
 
 		if (size < 0) {
 			report_error("cannot read from the module: %m");
@@ -163,7 +177,7 @@ static bool relay_output(struct run *run, size_t read_size)
 			on_command_end(run);
 		if (stop_requested || run->printer.write_error)
 			request_stop(0);
-		poll(&control, 1, READ_INTERVAL_MS);
+		wait_for_news(run);
 	}
 	/* Even under -w: a loss makes the results wrong. */
 	if (run->has_started || !run->printer.script_failed)

@@ -10,7 +10,7 @@ const char *global_name(struct emitter *emitter, const struct variable *global)
 
 const char *global_storage(struct emitter *emitter, const struct variable *global, bool only_adds)
 {
-	const char *owner = only_adds ? "((struct shard *)tl_shard(c))->" : "master.";
+	const char *owner = only_adds ? "((struct shard *)c->shard)->" : "master.";
 
 	return arena_printf(emitter->cx, "%s%s_data",
 			    global->sharing == TL_SHARED_SHARDED ? owner : "",

@@ -97,14 +97,16 @@ static variable_list locked_globals(struct emitter *emitter, const struct routin
 	return locked;
 }
 
-static bool reads_shards(const struct program *program, const struct routine *handler)
+/* All the ways in which @handler uses sharded globals. */
+static unsigned int shard_access(const struct program *program, const struct routine *handler)
 {
+	unsigned int access = 0;
+
 	FOR_EACH(global, program->globals) {
-		if (global->sharing == TL_SHARED_SHARDED &&
-		    handler->effects.globals[global->number].access & ~ACCESS_ADD)
-			return true;
+		if (global->sharing == TL_SHARED_SHARDED)
+			access |= handler->effects.globals[global->number].access;
 	}
-	return false;
+	return access;
 }
 
 static const char *lock_call(struct emitter *emitter, const struct variable *global, bool unlocks)
@@ -131,7 +133,9 @@ static void emit_handler_start(struct emitter *emitter, const struct routine *ha
 		emit_line(emitter, "c->stamp = 0;");
 	if (handler->effects.spends)
 		emit_line(emitter, "tl_budget_start(c);");
-	if (handler->is_threaded && reads_shards(emitter->program, handler))
+	if (shard_access(emitter->program, handler) & ACCESS_ADD)
+		emit_line(emitter, "tl_choose_shard(c);");
+	if (handler->is_threaded && shard_access(emitter->program, handler) & ~ACCESS_ADD)
 		emit_line(emitter, "if (!tl_fold(c)) return;");
 	if (handler->is_threaded && locked.count)
 		emit_line(emitter, "tl_thread_hold(c);");

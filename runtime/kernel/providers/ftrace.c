@@ -34,7 +34,8 @@ static void entry_hit(unsigned long ip, unsigned long parent_ip, struct ftrace_o
 		tl_hit(sites);
 }
 
-static struct ftrace_ops entry_ops = { .func = entry_hit };
+/* Permanent, so that clearing kernel.ftrace_enabled fails, and does not silence the probes. */
+static struct ftrace_ops entry_ops = { .func = entry_hit, .flags = FTRACE_OPS_FL_PERMANENT };
 
 /* One unknown address fails a whole batch, so halve it until those stand alone. */
 static void add_to_filter(unsigned long *ips, u32 count)

@@ -1,48 +1,88 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Interval timers. A site's address is its period in nanoseconds. */
+/*
+ * Interval timers. A site's address is its period in nanoseconds. One hrtimer drives them all, so
+ * that those which are due together run in script order.
+ */
+#include <linux/math64.h>
 #include <linux/slab.h>
 
 #include "../compat/hrtimer.h"
 #include "../runner.h"
 #include "../thread.h"
 
+#define SHORTEST_REST_NS (50 * NSEC_PER_USEC)
+
 struct interval_timer {
-	struct hrtimer hrtimer;
 	const struct tl_site *sites[2];
-	bool due; /* a threaded handler has yet to start for the last tick */
-	u64 missed;
+	ktime_t next;
+	bool awaits_thread; /* a threaded handler has yet to start for the last tick */
 };
 
-static struct interval_timer *timers;
-static u32 timer_count;
+static struct {
+	struct hrtimer hrtimer;
+	struct interval_timer *timers;
+	u32 count;
+	u64 missed;
+} ticker;
 
-static enum hrtimer_restart timer_expired(struct hrtimer *hrtimer)
+static bool take_tick(struct interval_timer *timer, ktime_t now)
 {
-	struct interval_timer *timer = container_of(hrtimer, struct interval_timer, hrtimer);
-	const struct tl_site *site = timer->sites[0];
+	u64 period = timer->sites[0]->address, missed;
+
+	if (now < timer->next)
+		return false;
+	missed = div64_u64(now - timer->next, period);
+	ticker.missed += missed;
+	timer->next += (missed + 1) * period;
+	return true;
+}
+
+static bool is_threaded(const struct interval_timer *timer)
+{
+	return timer->sites[0]->flags & TL_SITE_THREADED;
+}
+
+static ktime_t next_tick(void)
+{
+	ktime_t next = KTIME_MAX;
+
+	for (u32 i = 0; i < ticker.count; i++)
+		next = min(next, ticker.timers[i].next);
+	return next;
+}
+
+/* The thread gets its ticks first, because any other handler may end the session. */
+static enum hrtimer_restart ticker_expired(struct hrtimer *hrtimer)
+{
+	struct interval_timer *timer, *end = ticker.timers + ticker.count;
+	ktime_t now = ktime_get();
 
 	if (!tl_session_is_running())
 		return HRTIMER_NORESTART;
-	if (!(site->flags & TL_SITE_THREADED))
-		tl_hit(timer->sites);
-	else if (xchg(&timer->due, true))
-		timer->missed++;
-	else
-		tl_session_wake();
-	timer->missed += hrtimer_forward_now(hrtimer, site->address) - 1;
+	for (timer = ticker.timers; timer < end; timer++) {
+		if (is_threaded(timer) && take_tick(timer, now)) {
+			ticker.missed += xchg(&timer->awaits_thread, true);
+			tl_session_wake();
+		}
+	}
+	for (timer = ticker.timers; timer < end; timer++) {
+		if (!is_threaded(timer) && take_tick(timer, now))
+			tl_hit(timer->sites);
+	}
+	/* Handlers that outlast their period must still leave the CPU some time. */
+	hrtimer_set_expires(hrtimer, max(next_tick(), ktime_add_ns(ktime_get(), SHORTEST_REST_NS)));
 	return HRTIMER_RESTART;
 }
 
 static int timer_arm(const struct tl_site_group *group)
 {
-	timers = kvcalloc(group->count, sizeof(*timers), GFP_KERNEL);
-	if (!timers)
+	ticker.timers = kvcalloc(group->count, sizeof(*ticker.timers), GFP_KERNEL);
+	if (!ticker.timers)
 		return -ENOMEM;
-	timer_count = group->count;
-	for (u32 i = 0; i < timer_count; i++) {
-		timers[i].sites[0] = &group->sites[i];
-		tl_hrtimer_setup(&timers[i].hrtimer, timer_expired, HRTIMER_MODE_ABS_HARD);
-	}
+	ticker.count = group->count;
+	for (u32 i = 0; i < ticker.count; i++)
+		ticker.timers[i].sites[0] = &group->sites[i];
+	tl_hrtimer_setup(&ticker.hrtimer, ticker_expired, HRTIMER_MODE_ABS_HARD);
 	return 0;
 }
 
@@ -51,28 +91,29 @@ static void timer_enter_phase(const struct tl_site_group *group, enum tl_phase p
 {
 	ktime_t now = ktime_get();
 
-	for (u32 i = 0; phase == TL_PHASE_RUN && i < timer_count; i++)
-		hrtimer_start(&timers[i].hrtimer, ktime_add_ns(now, group->sites[i].address),
-			      HRTIMER_MODE_ABS_HARD);
+	if (phase != TL_PHASE_RUN)
+		return;
+	for (u32 i = 0; i < ticker.count; i++)
+		ticker.timers[i].next = ktime_add_ns(now, group->sites[i].address);
+	hrtimer_start(&ticker.hrtimer, next_tick(), HRTIMER_MODE_ABS_HARD);
 }
 
 static void timer_serve(void)
 {
-	for (u32 i = 0; i < timer_count; i++) {
-		if (xchg(&timers[i].due, false) && tl_session_allows(TL_PHASE_RUN))
-			tl_thread_run(timers[i].sites[0]);
+	for (u32 i = 0; i < ticker.count; i++) {
+		if (xchg(&ticker.timers[i].awaits_thread, false) && tl_session_allows(TL_PHASE_RUN))
+			tl_thread_run(ticker.timers[i].sites[0]);
 	}
 }
 
 static void timer_disarm(void)
 {
-	for (u32 i = 0; i < timer_count; i++) {
-		hrtimer_cancel(&timers[i].hrtimer);
-		tl_session_count_loss(TL_LOST_TICK, timers[i].missed);
-	}
-	kvfree(timers);
-	timers = NULL;
-	timer_count = 0;
+	if (!ticker.timers)
+		return;
+	hrtimer_cancel(&ticker.hrtimer);
+	tl_session_count_loss(TL_LOST_TICK, ticker.missed);
+	kvfree(ticker.timers);
+	ticker.timers = NULL;
 }
 
 const struct tl_provider tl_provider_timer = {
