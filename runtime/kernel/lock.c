@@ -12,19 +12,32 @@
  */
 #define MOST_SPINS (1U << 22)
 
-bool tl_lock_contended(struct tl_context *c, struct tl_lock *lock)
+static bool wait_for_lock(struct tl_context *c, struct tl_lock *lock)
 {
 	for (unsigned int spins = 0; spins < MOST_SPINS; spins++) {
-		u32 state = READ_ONCE(lock->state);
+		u16 state;
 
+		/* First, so that those who were waiting already get their turn. */
+		cpu_relax();
+		state = READ_ONCE(lock->state);
 		if (state == TL_UNLOCKED && tl_trylock(c, lock))
 			return true;
 		if (state == TL_LOCKED_BY_THREAD && tl_thread_holds_asleep())
 			break;
-		cpu_relax();
 	}
-	tl_count_loss(c, TL_LOST_LOCKED, 1);
 	return false;
+}
+
+bool tl_lock_contended(struct tl_context *c, struct tl_lock *lock)
+{
+	bool taken;
+
+	__atomic_add_fetch(&lock->waiters, 1, __ATOMIC_RELAXED);
+	taken = wait_for_lock(c, lock);
+	__atomic_sub_fetch(&lock->waiters, 1, __ATOMIC_RELAXED);
+	if (!taken)
+		tl_count_loss(c, TL_LOST_LOCKED, 1);
+	return taken;
 }
 
 static void unlock_first_stripes(struct tl_table *tables, unsigned int count)

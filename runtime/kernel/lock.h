@@ -16,12 +16,13 @@ enum tl_lock_state {
 };
 
 struct tl_lock {
-	u32 state;
+	u16 state;
+	u16 waiters; /* a newcomer waits too, or one busy CPU could keep the lock from all others */
 };
 
 tl_inline bool tl_trylock(const struct tl_context *c, struct tl_lock *lock)
 {
-	u32 expected = TL_UNLOCKED;
+	u16 expected = TL_UNLOCKED;
 
 	return __atomic_compare_exchange_n(&lock->state, &expected, c->lock_mark, false,
 					   __ATOMIC_ACQUIRE, __ATOMIC_RELAXED);
@@ -32,7 +33,9 @@ bool tl_lock_contended(struct tl_context *c, struct tl_lock *lock);
 /* False means that the handler must not run. The loss has been counted. */
 tl_inline bool tl_lock(struct tl_context *c, struct tl_lock *lock)
 {
-	return tl_likely(tl_trylock(c, lock)) || tl_lock_contended(c, lock);
+	return tl_likely(!__atomic_load_n(&lock->waiters, __ATOMIC_RELAXED) &&
+			 tl_trylock(c, lock)) ||
+	       tl_lock_contended(c, lock);
 }
 
 tl_inline void tl_unlock(struct tl_lock *lock)
