@@ -235,6 +235,7 @@ nobase_dist_pkgdata_DATA = $(runtime_files) $(script_files)
 dist_doc_DATA = \
 	README.md \
 	docs/internals.md \
+	docs/performance.md \
 	docs/testing.md
 
 BUILT_SOURCES = locations.h runtime-digest.h source-tree translator/syntax/parser.h
