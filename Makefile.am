@@ -29,6 +29,8 @@ tapline_guest_init_LDFLAGS = -static
 libcommon_a_SOURCES = \
 	common/base.c \
 	common/base.h \
+	common/color.c \
+	common/color.h \
 	common/command.c \
 	common/command.h \
 	common/file.c \
@@ -37,14 +39,19 @@ libcommon_a_SOURCES = \
 	common/identity.h \
 	common/module.c \
 	common/module.h \
+	common/output.c \
+	common/output.h \
 	common/run_options.c \
 	common/run_options.h \
 	runtime/format/histogram.c \
-	runtime/format/printf.c
+	runtime/format/printf.c \
+	runtime/regex/search.c
 
 libstager_a_SOURCES = \
 	runtime/stager/advice.c \
 	runtime/stager/advice.h \
+	runtime/stager/bulk.c \
+	runtime/stager/bulk.h \
 	runtime/stager/child.c \
 	runtime/stager/child.h \
 	runtime/stager/info.c \
@@ -56,7 +63,9 @@ libstager_a_SOURCES = \
 	runtime/stager/printer.c \
 	runtime/stager/printer.h \
 	runtime/stager/run.c \
-	runtime/stager/run.h
+	runtime/stager/run.h \
+	runtime/stager/settings.c \
+	runtime/stager/settings.h
 
 libtranslator_a_SOURCES = \
 	translator/build/build.c \
@@ -64,9 +73,12 @@ libtranslator_a_SOURCES = \
 	translator/build/builder.h \
 	translator/build/kbuild.c \
 	translator/build/kit.c \
+	translator/build/messages.c \
 	translator/build/toolchain.c \
 	translator/cache.c \
 	translator/cache.h \
+	translator/catalog.c \
+	translator/catalog.h \
 	translator/compilation.c \
 	translator/compilation.h \
 	translator/debuginfo/image.c \
@@ -87,6 +99,7 @@ libtranslator_a_SOURCES = \
 	translator/diagnostic.c \
 	translator/diagnostic.h \
 	translator/emit/access.c \
+	translator/emit/embedded.c \
 	translator/emit/emit.c \
 	translator/emit/emit.h \
 	translator/emit/emitter.c \
@@ -94,7 +107,9 @@ libtranslator_a_SOURCES = \
 	translator/emit/expression.c \
 	translator/emit/globals.c \
 	translator/emit/print.c \
+	translator/emit/regex.c \
 	translator/emit/routine.c \
+	translator/emit/sites.c \
 	translator/emit/statement.c \
 	translator/emit/statistics.c \
 	translator/emit/tables.c \
@@ -113,6 +128,10 @@ libtranslator_a_SOURCES = \
 	translator/launch/share.h \
 	translator/launch/vm.c \
 	translator/launch/vm.h \
+	translator/limits.c \
+	translator/limits.h \
+	translator/option_table.c \
+	translator/option_table.h \
 	translator/options.c \
 	translator/options.h \
 	translator/paths.c \
@@ -121,6 +140,8 @@ libtranslator_a_SOURCES = \
 	translator/process.h \
 	translator/providers/code.c \
 	translator/providers/code.h \
+	translator/providers/forms.c \
+	translator/providers/forms.h \
 	translator/providers/kernel_code.c \
 	translator/providers/lifecycle.c \
 	translator/providers/provider.c \
@@ -128,25 +149,49 @@ libtranslator_a_SOURCES = \
 	translator/providers/timer.c \
 	translator/providers/tracepoint.c \
 	translator/providers/user_code.c \
+	translator/regex/automaton.c \
+	translator/regex/pattern.c \
+	translator/regex/regex.h \
 	translator/sema/builtins.h \
+	translator/sema/checks.c \
+	translator/sema/checks.h \
+	translator/sema/conditions.c \
 	translator/sema/declarations.c \
 	translator/sema/effects.c \
 	translator/sema/elaborate.c \
+	translator/sema/embedded.c \
+	translator/sema/embedded.h \
+	translator/sema/fold.c \
+	translator/sema/generated.c \
+	translator/sema/handlers.c \
+	translator/sema/handlers.h \
 	translator/sema/library.c \
 	translator/sema/library.h \
 	translator/sema/listing.c \
 	translator/sema/listing.h \
 	translator/sema/names.c \
+	translator/sema/operators.c \
 	translator/sema/passes.h \
 	translator/sema/points.c \
 	translator/sema/primitives.c \
 	translator/sema/print.c \
 	translator/sema/program.h \
+	translator/sema/prune.c \
+	translator/sema/resolver.h \
+	translator/sema/search.c \
+	translator/sema/search.h \
 	translator/sema/sharing.c \
+	translator/sema/statements.c \
 	translator/sema/statistics.c \
+	translator/sema/survey.c \
+	translator/sema/targets.c \
 	translator/sema/threads.c \
 	translator/sema/threads.h \
+	translator/sema/trust.c \
+	translator/sema/trust.h \
 	translator/sema/types.c \
+	translator/sema/unread.c \
+	translator/sema/usage.c \
 	translator/source.c \
 	translator/source.h \
 	translator/syntax/actions.c \
@@ -160,9 +205,14 @@ libtranslator_a_SOURCES = \
 	translator/syntax/parse.h \
 	translator/syntax/printer.c \
 	translator/syntax/printer.h \
+	translator/syntax/recovery.c \
 	translator/syntax/token.h \
 	translator/syntax/tree.c \
-	translator/syntax/tree.h
+	translator/syntax/tree.h \
+	translator/sysroot.c \
+	translator/sysroot.h \
+	translator/usage.c \
+	translator/usage.h
 nodist_libtranslator_a_SOURCES = translator/syntax/lexer.c translator/syntax/parser.c
 
 # Installed as source, and compiled once for each kernel.
@@ -176,12 +226,20 @@ runtime_files = \
 	runtime/kernel/compat/uprobes.h \
 	runtime/kernel/context.h \
 	runtime/kernel/control.c \
+	runtime/kernel/embedded.h \
+	runtime/kernel/foreign.c \
+	runtime/kernel/foreign.h \
+	runtime/kernel/gates.c \
+	runtime/kernel/gates.h \
 	runtime/kernel/globals.c \
 	runtime/kernel/globals.h \
 	runtime/kernel/lock.c \
 	runtime/kernel/lock.h \
 	runtime/kernel/map.h \
+	runtime/kernel/match.c \
+	runtime/kernel/match.h \
 	runtime/kernel/memory.c \
+	runtime/kernel/memory.h \
 	runtime/kernel/output.c \
 	runtime/kernel/output.h \
 	runtime/kernel/pool.c \
@@ -198,6 +256,7 @@ runtime_files = \
 	runtime/kernel/providers/timer.c \
 	runtime/kernel/providers/tracepoint.c \
 	runtime/kernel/providers/user_code.c \
+	runtime/kernel/registers.c \
 	runtime/kernel/runner.c \
 	runtime/kernel/runner.h \
 	runtime/kernel/runtime.c \
@@ -214,18 +273,24 @@ runtime_files = \
 	runtime/kernel/text.h \
 	runtime/kernel/thread.c \
 	runtime/kernel/thread.h \
+	runtime/kernel/timing.c \
+	runtime/kernel/timing.h \
 	runtime/kernel/tracepoints.h \
 	runtime/kernel/transport.c \
 	runtime/kernel/transport.h \
 	runtime/kernel/walk.c \
 	runtime/kernel/walk.h \
 	runtime/kernel/x86.h \
+	runtime/regex/regex.h \
+	runtime/regex/search.c \
 	runtime/types.h
 
 script_files = \
 	examples/profiling/callrate.stp \
 	examples/profiling/linetimes.stp \
+	tapsets/arguments.stp \
 	tapsets/context.stp \
+	tapsets/matching.stp \
 	tapsets/memory.stp \
 	tapsets/session.stp \
 	tapsets/strings.stp \
@@ -235,7 +300,9 @@ nobase_dist_pkgdata_DATA = $(runtime_files) $(script_files)
 dist_doc_DATA = \
 	README.md \
 	docs/internals.md \
+	docs/language.md \
 	docs/performance.md \
+	docs/tapsets.md \
 	docs/testing.md
 
 BUILT_SOURCES = locations.h runtime-digest.h source-tree translator/syntax/parser.h
@@ -256,7 +323,7 @@ translator/syntax/lexer.c: translator/syntax/lexer.l
 # The prefix can be changed on make's command line, so this is checked on every run.
 locations.h: FORCE
 	@printf '#define TAPLINE_%s "%s"\n' BINDIR '$(bindir)' DATADIR '$(pkgdatadir)' \
-		LIBEXECDIR '$(pkglibexecdir)' >$@.new
+		LIBEXECDIR '$(pkglibexecdir)' SYSCONFDIR '$(sysconfdir)' >$@.new
 	@if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi
 
 # Part of the cache's key for a built runtime, so it covers the code that builds one too.
@@ -266,6 +333,9 @@ runtime-digest.h: $(runtime_files) translator/build/kbuild.c translator/build/ki
 # Tells the programs that they are in the build folder, and where their data is.
 source-tree:
 	$(AM_V_GEN)$(LN_S) $(srcdir) $@
+
+install-data-local:
+	$(MKDIR_P) '$(DESTDIR)$(sysconfdir)/tapline/tapsets'
 
 .PHONY: FORCE
 

@@ -2,9 +2,26 @@
 /* See base.h. */
 #include "common/base.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <limits.h>
 #include <time.h>
+
+#include "common/color.h"
+
+bool is_word(const char *text)
+{
+	const char *end = text;
+
+	while (isalnum((unsigned char)*end) || *end == '_')
+		end++;
+	return end > text && !*end;
+}
+
+bool is_identifier(const char *text)
+{
+	return is_word(text) && !isdigit((unsigned char)*text);
+}
 
 char *text_vprintf(const char *format, va_list args)
 {
@@ -73,29 +90,30 @@ double monotonic_seconds(void)
 	return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
 
-/* One write a line, so that two programs' lines cannot mix. malloc() could change errno before %m.
- */
-static void report_line(const char *program, const char *label, const char *format, va_list args)
+/* One write a line, so that two programs' lines cannot mix. Nothing may change errno before %m. */
+static void report_line(const char *program, enum color color, const char *label,
+			const char *format, va_list args)
 {
 	int saved_errno = errno;
 	char text[2 * PATH_MAX];
 
 	vsnprintf(text, sizeof(text), format, args);
-	fprintf(stderr, "%s%s%s\n", program, label, text);
+	fprintf(stderr, "%s%s%s%s%s%s\n", program, *program ? ": " : "", color_on(color), label,
+		color_off(color), text);
 	errno = saved_errno;
 }
 
-#define DEFINE_REPORT(name, program, label)                \
-	void name(const char *format, ...)                 \
-	{                                                  \
-		va_list args;                              \
-                                                           \
-		va_start(args, format);                    \
-		report_line(program, label, format, args); \
-		va_end(args);                              \
+#define DEFINE_REPORT(name, program, color, label)                \
+	void name(const char *format, ...)                        \
+	{                                                         \
+		va_list args;                                     \
+                                                                  \
+		va_start(args, format);                           \
+		report_line(program, color, label, format, args); \
+		va_end(args);                                     \
 	}
 
-DEFINE_REPORT(report_error, program_invocation_short_name, ": error: ")
-DEFINE_REPORT(report_warning, program_invocation_short_name, ": warning: ")
-DEFINE_REPORT(report_progress, program_invocation_short_name, ": ")
-DEFINE_REPORT(report_hint, "", "  hint: ")
+DEFINE_REPORT(report_error, program_invocation_short_name, COLOR_ERROR, "error: ")
+DEFINE_REPORT(report_warning, program_invocation_short_name, COLOR_WARNING, "warning: ")
+DEFINE_REPORT(report_progress, program_invocation_short_name, COLOR_NONE, "")
+DEFINE_REPORT(report_hint, "", COLOR_NONE, "  hint: ")

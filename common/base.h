@@ -10,6 +10,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 #include <unistd.h>
 
 #define HAVE_DECL_BASENAME 1
@@ -53,6 +54,10 @@ static inline bool ends_with(const char *text, const char *suffix)
 
 	return length >= tail && streq(text + length - tail, suffix);
 }
+
+/* One or more letters, digits and underscores. An identifier does not start with a digit. */
+bool is_word(const char *text);
+bool is_identifier(const char *text);
 
 /* The caller frees the result. libiberty's own misread %zu and %jd, and crash. */
 #pragma GCC poison xasprintf xvasprintf

@@ -3,13 +3,13 @@
 #include "common/run_options.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <getopt.h>
 #include <limits.h>
 #include <signal.h>
-#include <time.h>
 
 #include "common/command.h"
+
+#define MOST_BUFFER_MB 4095
 
 static bool take_pid(struct run_options *options, const char *argument)
 {
@@ -38,33 +38,91 @@ static bool take_time_limit(struct run_options *options, const char *argument)
 	return true;
 }
 
-bool run_options_take(struct run_options *options, int letter, const char *argument)
+static bool take_rotation(struct run_options *options, const char *argument)
 {
-	switch (letter) {
+	AUTO_FREE char *megabytes = xstrdup(argument);
+	struct rotation *rotation = &options->rotation;
+	char *count = megabytes;
+
+	strsep(&count, ",");
+	if (parse_integer(megabytes, 1, INT_MAX, &rotation->file_bytes) &&
+	    (!count || parse_integer(count, 0, INT_MAX, &rotation->file_count))) {
+		rotation->file_bytes <<= 20;
+		return true;
+	}
+	report_error("-S needs a size and perhaps a number of files, not '%s'", argument);
+	report_hint("-S 10,3 keeps the last 3 files of 10 megabytes each");
+	return false;
+}
+
+static bool take_buffer_size(struct run_options *options, const char *argument)
+{
+	if (parse_integer(argument, 1, MOST_BUFFER_MB, &options->buffer_mb))
+		return true;
+	report_error("'%s' cannot be the size of a CPU's buffer", argument);
+	report_hint("give a whole number of megabytes, from 1 to %d", MOST_BUFFER_MB);
+	return false;
+}
+
+static bool take_global(struct run_options *options, const char *argument)
+{
+	if (strchr(argument, '=') && argument[0] != '=') {
+		add_word(&options->globals, "%s", argument);
+		return true;
+	}
+	report_error("'%s' does not set a global", argument);
+	report_hint("write NAME=VALUE, with no space around the =");
+	return false;
+}
+
+bool run_options_take(struct run_options *options, int option, const char *argument)
+{
+	switch (option) {
 	case 'c':
 		options->command = argument;
-		break;
+		return true;
 	case 'x':
-		if (!take_pid(options, argument))
-			return false;
-		break;
+		return take_pid(options, argument);
 	case 'o':
 		options->output = argument;
-		break;
+		return true;
 	case 'T':
 		return take_time_limit(options, argument);
+	case 'S':
+		return take_rotation(options, argument);
+	case 'b':
+		return take_buffer_size(options, argument);
 	case 'v':
 		options->verbosity++;
-		break;
-	default:
+		return true;
+	case 'w':
 		options->no_warnings = true;
+		return true;
+	case RUN_OPTION_BULK:
+		options->is_bulk = true;
+		return true;
+	default:
+		return take_global(options, argument);
 	}
+}
+
+void run_options_deinit(struct run_options *options)
+{
+	freeargv(options->globals);
+}
+
+bool run_options_check(const struct run_options *options)
+{
 	if (options->command && options->pid) {
 		report_error("-c and -x both name the target");
 		report_hint("use -c to start a command, or -x to trace a running process");
-		return false;
+	} else if (options->rotation.file_bytes && !options->output && !options->is_bulk) {
+		report_error("-S divides the output among files, and none is named");
+		report_hint("add -o FILE");
+	} else {
+		return true;
 	}
-	return true;
+	return false;
 }
 
 void report_bad_option(int result, char *const *argv)
@@ -95,7 +153,7 @@ bool run_options_check_target(const struct run_options *options)
 	return true;
 }
 
-void run_options_add_words(const struct run_options *options, char ***words)
+void run_options_add_words(const struct run_options *options, const char *module, char ***words)
 {
 	if (options->command) {
 		add_word(words, "-c");
@@ -109,26 +167,25 @@ void run_options_add_words(const struct run_options *options, char ***words)
 	}
 	if (options->time_limit)
 		add_word(words, "-T%s", options->time_limit);
+	if (options->rotation.file_bytes)
+		add_word(words, "-S%jd,%jd", (intmax_t)(options->rotation.file_bytes >> 20),
+			 (intmax_t)options->rotation.file_count);
+	if (options->buffer_mb)
+		add_word(words, "-b%jd", (intmax_t)options->buffer_mb);
+	if (options->is_bulk)
+		add_word(words, "--bulk");
 	if (options->no_warnings)
 		add_word(words, "-w");
 	for (int i = 0; i < options->verbosity; i++)
 		add_word(words, "-v");
+	add_word(words, "--");
+	add_word(words, "%s", module);
+	for (char **global = options->globals; global && *global; global++)
+		add_word(words, "%s", *global);
 }
 
-int run_options_open_output(const struct run_options *options)
+bool run_options_open_output(const struct run_options *options, struct output *output)
 {
-	char path[PATH_MAX] = "";
-	time_t now = time(NULL);
-	struct tm local;
-	int fd;
-
-	if (!options->output)
-		return STDOUT_FILENO;
-	strftime(path, sizeof(path), options->output, localtime_r(&now, &local));
-	fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-	if (fd < 0) {
-		report_error("cannot write to %s: %m", path);
-		report_hint("give -o a file in a folder that exists and is writable");
-	}
-	return fd;
+	*output = (struct output){ .fd = STDOUT_FILENO };
+	return !options->output || output_init(output, options->output, options->rotation);
 }

@@ -5,31 +5,46 @@
 
 #include <sys/types.h>
 
-#include "common/base.h"
+#include "common/output.h"
 
-#define RUN_OPTION_LETTERS "c:x:o:T:vw"
+/* As tapline-run spells them. */
+#define RUN_OPTION_LETTERS "c:x:o:T:S:b:vw"
+
+enum long_run_option {
+	RUN_OPTION_BULK = 256,
+	RUN_OPTION_GLOBAL, /* a NAME=VALUE word */
+};
 
 struct run_options {
 	const char *command;
 	pid_t pid;
 	const char *output;
+	struct rotation rotation;
+	bool is_bulk;
+	int64_t buffer_mb; /* 0 leaves it to the module */
 	const char *time_limit; /* as given, and valid */
+	char **globals; /* "NAME=VALUE" for each; NULL-terminated, or NULL */
 	int verbosity;
 	bool no_warnings;
 };
 
-/* Takes one of RUN_OPTION_LETTERS, or reports what is wrong with it. */
-bool run_options_take(struct run_options *options, int letter, const char *argument);
+/* Takes one of RUN_OPTION_LETTERS or enum long_run_option, or reports what is wrong with it. */
+bool run_options_take(struct run_options *options, int option, const char *argument);
+void run_options_deinit(struct run_options *options);
 
 /* Reports getopt_long()'s '?' or ':'. */
 void report_bad_option(int result, char *const *argv);
 
+/* Reports options that do not go together. */
+bool run_options_check(const struct run_options *options);
+
 /* Reports a pid or a command that is not there. */
 bool run_options_check_target(const struct run_options *options);
 
-void run_options_add_words(const struct run_options *options, char ***words);
+/* Adds all that follows the program's name on tapline-run's command line. */
+void run_options_add_words(const struct run_options *options, const char *module, char ***words);
 
-/* The file of -o, made empty, or stdout. Reports and returns -1 on failure. */
-int run_options_open_output(const struct run_options *options);
+/* The file of -o, or stdout. Reports failure, after which deinitialising is safe. */
+bool run_options_open_output(const struct run_options *options, struct output *output);
 
 #endif

@@ -23,6 +23,14 @@
 #define TL_INFO_FORMAT "format" /* list of printf formats */
 #define TL_INFO_PLACE "place" /* list of "FILE:LINE:COLUMN\nEXCERPT" */
 #define TL_INFO_PROGRAM "program" /* list of "IDENTITY PATH": files that hold uprobes */
+#define TL_INFO_GLOBAL "global" /* list of an enum tl_global_kind and then a name */
+#define TL_INFO_POINT "point" /* under -t, list of "FILE:LINE:COLUMN\nPOINT", as written */
+
+enum tl_global_kind {
+	TL_GLOBAL_NUMBER = 'n',
+	TL_GLOBAL_STRING = 's',
+	TL_GLOBAL_OTHER = '-', /* cannot be set */
+};
 
 /* The control file is /proc/<prefix><module name>. A session lasts while it is open. */
 #define TL_CONTROL_PREFIX "tapline-"
@@ -30,10 +38,20 @@
 /* A module parameter that reads "Y" once the control file has been opened and closed. */
 #define TL_SPENT_PARAMETER "spent"
 
+/* A global's first value. */
+struct tl_setting {
+	u32 global; /* its position among TL_INFO_GLOBAL */
+	u32 unused;
+	s64 value; /* for a string, the address of its text */
+};
+
 struct tl_start {
 	s32 target; /* a pid in the caller's namespace, or 0 */
 	u32 program_count;
 	u64 program_fds; /* address of an s32 for each TL_INFO_PROGRAM */
+	u32 buffer_mb; /* for each CPU; 0 leaves it to the module */
+	u32 setting_count;
+	u64 settings; /* address of that many struct tl_setting */
 	u64 read_size; /* out: the buffer that read() needs */
 };
 
@@ -57,6 +75,8 @@ enum tl_loss {
 	TL_LOST_NESTED_TRAP,
 	TL_LOST_TICK,
 	TL_LOST_SITE,
+	TL_LOST_TO_ERROR, /* runs of a handler, under --suppress-handler-errors */
+	TL_LOST_ERROR_REPORT,
 	TL_LOSS_SLOTS = 16, /* room for new causes without a new version */
 };
 
@@ -96,8 +116,12 @@ enum tl_record_type {
 	TL_RECORD_WARNING, /* message */
 	TL_RECORD_ERROR, /* enum tl_cause, place counted from 1 (0: none), message, probe name */
 	TL_RECORD_REFUSAL, /* errno, whether it is fatal, site name */
+	TL_RECORD_TIMING, /* point, site name; hits; least, mean and most cycles; variance */
+	TL_RECORD_TEXT, /* of at most TL_LONGEST_TEXT bytes, which embedded C has formatted */
 	TL_RECORD_FORMAT = 16,
 };
+
+#define TL_LONGEST_TEXT 8191
 
 /* Why a handler failed. The stager has a remedy for each. */
 enum tl_cause {
@@ -113,6 +137,10 @@ enum tl_cause {
 	TL_CAUSE_RANGE,
 	TL_CAUSE_ADDRESS,
 	TL_CAUSE_WALK,
+	TL_CAUSE_SKIPPED,
+	TL_CAUSE_OVERLOADS,
+	TL_CAUSE_NO_MATCH,
+	TL_CAUSE_NO_REGISTERS,
 };
 
 struct tl_histogram {

@@ -4,7 +4,8 @@ unit_tests = \
 	testsuite/unit/command \
 	testsuite/unit/format \
 	testsuite/unit/names \
-	testsuite/unit/records
+	testsuite/unit/records \
+	testsuite/unit/regex
 
 check_PROGRAMS = $(unit_tests) testsuite/in-guest
 
@@ -18,9 +19,11 @@ testsuite_unit_names_SOURCES = testsuite/unit/names.c
 testsuite_unit_names_LDADD = $(translator_libraries) -lcmocka
 testsuite_unit_records_SOURCES = testsuite/unit/records.c
 testsuite_unit_records_LDADD = $(stager_libraries) -lcmocka
+testsuite_unit_regex_SOURCES = testsuite/unit/regex.c
+testsuite_unit_regex_LDADD = $(translator_libraries) -lcmocka
 
 EXTRA_DIST += scripts testsuite/bench.py testsuite/cases testsuite/fixtures testsuite/harness.py \
-	testsuite/case.py testsuite/run.py testsuite/helpers.sh testsuite/guest.sh
+	testsuite/case.py testsuite/expressions.py testsuite/run.py testsuite/helpers.sh testsuite/guest.sh
 
 # in-guest looks for Tapline's files as the programs do, from its own folder.
 testsuite/source-tree testsuite/tapline-guest-init:

@@ -34,7 +34,7 @@ int main(int argc, char **argv)
 	if (cx.kernel && describes)
 		status = describe(&cx);
 	else if (cx.kernel && vm_check(&cx))
-		status = vm_run(&cx, words + 1, STDOUT_FILENO);
+		status = vm_run(&cx, words + 1, &(struct output){ .fd = STDOUT_FILENO });
 	compilation_deinit(&cx);
 	return status < 0 ? EXIT_FAILURE : status;
 }

@@ -4,9 +4,24 @@
 
 #include <errno.h>
 #include <libgen.h>
+#include <sys/stat.h>
+#include <time.h>
 
 #include "common/file.h"
+#include "translator/options.h"
 #include "translator/paths.h"
+
+#define DEFAULT_LIMIT_MB 256
+#define DEFAULT_INTERVAL_SECONDS 300
+
+/* Another run may have found such an entry, and be about to open it. */
+#define IN_USE_SECONDS 60
+
+struct entry {
+	const char *path;
+	time_t last_used;
+	int64_t size;
+};
 
 const char *cache_path(struct compilation *cx, const char *name)
 {
@@ -15,12 +30,90 @@ const char *cache_path(struct compilation *cx, const char *name)
 	return arena_printf(cx, "%s/%s", folder, name);
 }
 
+bool cache_is_readable(const struct compilation *cx)
+{
+	return !cx->options->disable_cache && !cx->options->poison_cache;
+}
+
+/* The number in a file that the user may have put in the cache. */
+static int64_t setting(struct compilation *cx, const char *name, int64_t otherwise)
+{
+	char *text = arena_adopt(cx, read_file(cache_path(cx, name), NULL));
+	int64_t value;
+
+	if (!text)
+		return otherwise;
+	text[strcspn(text, "\r\n")] = '\0';
+	if (parse_integer(text, 0, INT32_MAX, &value))
+		return value;
+	report_warning("%s does not hold a whole number, so %jd is used", cache_path(cx, name),
+		       (intmax_t)otherwise);
+	return otherwise;
+}
+
+static int newest_first(const void *a, const void *b)
+{
+	return COMPARE(((const struct entry *)b)->last_used, ((const struct entry *)a)->last_used);
+}
+
+/* Only what has the shape of an entry, in case the folder holds other things too. */
+static void remove_oldest(struct compilation *cx, time_t spared_since)
+{
+	static const char *const shapes[] = { "kernels/*/kit*", "kernels/*/modules/*.ko*",
+					      "indexes/*.tlindex*" };
+	int64_t room = setting(cx, "cache_mb_limit", DEFAULT_LIMIT_MB) << 20;
+	VECTOR(struct entry) entries = { 0 };
+	struct stat status;
+
+	for (size_t i = 0; i < ARRAY_SIZE(shapes); i++) {
+		AUTO_WORDS char **paths = find_files(cache_path(cx, "."), shapes[i]);
+
+		for (char **path = paths; *path; path++) {
+			if (lstat(*path, &status))
+				continue;
+			PUSH(cx, entries,
+			     ((struct entry){ arena_printf(cx, "%s", *path),
+					      MAX(status.st_atime, status.st_mtime),
+					      status.st_size }));
+		}
+	}
+	SORT(entries, newest_first);
+	FOR_EACH(entry, entries) {
+		room -= entry.size;
+		if (room >= 0 || entry.last_used >= spared_since || unlink(entry.path))
+			continue;
+		if (cx->verbosity)
+			report_progress("removed %s", entry.path);
+	}
+}
+
+void cache_clean(struct compilation *cx)
+{
+	remove_oldest(cx, INT64_MAX);
+}
+
+static void clean_if_due(struct compilation *cx)
+{
+	const char *stamp = cache_path(cx, "last-cleaned");
+	int64_t interval = setting(cx, "cache_clean_interval_s", DEFAULT_INTERVAL_SECONDS);
+	time_t now = time(NULL);
+	struct stat status;
+
+	if ((stat(stamp, &status) || now - status.st_mtime >= interval) &&
+	    replace_file(stamp, "", 0))
+		remove_oldest(cx, now - IN_USE_SECONDS);
+}
+
 bool cache_store(struct compilation *cx, const char *name, const void *data, size_t size)
 {
 	const char *path = cache_path(cx, name);
 
-	return make_folders(dirname(arena_printf(cx, "%s", path))) &&
-	       replace_file(path, data, size);
+	if (cx->options->disable_cache)
+		return true;
+	if (!make_folders(dirname(arena_printf(cx, "%s", path))) || !replace_file(path, data, size))
+		return false;
+	clean_if_due(cx);
+	return true;
 }
 
 void report_cache_failure(void)
@@ -29,5 +122,6 @@ void report_cache_failure(void)
 	AUTO_FREE char *folder = cache_folder();
 
 	report_error("cannot write to the cache in %s: %s", folder, strerror(error));
-	report_hint("make room there, or set TAPLINE_CACHE to a folder that you can write");
+	report_hint("make room there, set TAPLINE_CACHE to a folder that you can write, or add "
+		    "--disable-cache");
 }

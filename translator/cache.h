@@ -11,10 +11,16 @@
 /* @name is relative to the cache's folder. */
 const char *cache_path(struct compilation *cx, const char *name);
 
-/* False, with errno set, on failure. */
+/* False under --disable-cache and --poison-cache. */
+bool cache_is_readable(const struct compilation *cx);
+
+/* False, with errno set, on failure. Under --disable-cache, it only pretends. */
 bool cache_store(struct compilation *cx, const char *name, const void *data, size_t size);
 
 /* Reports errno. */
 void report_cache_failure(void);
+
+/* Removes the entries that were used longest ago, until the rest fit in the cache's limit. */
+void cache_clean(struct compilation *cx);
 
 #endif

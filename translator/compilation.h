@@ -93,9 +93,22 @@ struct compilation {
 	const struct options *options;
 	struct kernel *kernel; /* the one that the script is for */
 
+	int verbosity; /* of the current pass */
+	const char *scratch_folder; /* holds a module that is not to be kept; else NULL */
+
+	/* For diagnostics. */
+	struct string_set macro_names; /* of every file, each with its @ */
 	unsigned int error_count;
 	struct string_set messages; /* already shown */
 	bool is_muted; /* the last message was not shown */
+	struct held_messages *held; /* NULL unless messages are being held back */
+	const struct trail *trail; /* how the script leads to the code at hand; may be NULL */
 };
+
+/* Whether to say why something is taking seconds. */
+static inline bool shows_progress(const struct compilation *cx)
+{
+	return cx->verbosity || isatty(STDERR_FILENO);
+}
 
 #endif

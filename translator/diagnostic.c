@@ -2,36 +2,93 @@
 /* See diagnostic.h. */
 #include "translator/diagnostic.h"
 
+#include "common/color.h"
 #include "translator/options.h"
 
 #define LONGEST_COMPARED_NAME 127
 
-static void print_message(struct span span, const char *label, const char *text)
+/* Of a longer way through macros, only the last step is added. */
+#define MOST_MACRO_NOTES 6
+
+const struct trail *trail_extend(struct compilation *cx, const struct trail *outer,
+				 struct span span, const char *note)
 {
-	span_print_position(stderr, span);
-	fprintf(stderr, ": %s: %s\n", label, text);
-	span_print_excerpt(stderr, span);
+	struct trail *trail = NEW(cx, struct trail);
+
+	*trail = (struct trail){ span, note, outer };
+	return trail;
 }
 
-static void start_message(struct compilation *cx, struct span span, const char *label,
+static FILE *stream(const struct compilation *cx)
+{
+	return cx->held ? cx->held->stream : stderr;
+}
+
+static void print_located(FILE *out, struct span span, enum color color, const char *label,
+			  const char *text)
+{
+	span_print_position(out, span);
+	fprintf(out, ": %s%s:%s %s\n", color_on(color), label, color_off(color), text);
+	span_print_excerpt(out, span, true);
+}
+
+static void print_message(struct compilation *cx, struct span span, enum color color,
+			  const char *label, const char *text)
+{
+	print_located(stream(cx), span, color, label, text);
+	for (int count = 0; span.macro; span = span.macro->span, count++) {
+		if (count < MOST_MACRO_NOTES || !span.macro->span.macro)
+			print_located(stream(cx), span.macro->span, COLOR_NONE, "note",
+				      arena_printf(cx, "in this use of %s", span.macro->name));
+	}
+}
+
+static void print_trail(struct compilation *cx, struct span span)
+{
+	for (const struct trail *step = cx->trail;
+	     step && span_outside_macros(span).source->is_library; step = step->outer) {
+		span = step->span;
+		print_message(cx, span, COLOR_NONE, "note", step->note);
+	}
+}
+
+static const char *in_one_line(struct compilation *cx, struct span span, const char *text)
+{
+	size_t size;
+	char *line;
+	FILE *out = open_text(&line, &size);
+
+	span_print_position(out, span);
+	fprintf(out, ": %s", text);
+	fclose(out);
+	return arena_adopt(cx, line);
+}
+
+static void start_message(struct compilation *cx, struct span span, bool is_error,
 			  const char *format, va_list args)
 {
 	AUTO_FREE char *text = text_vprintf(format, args);
 	size_t seen = cx->messages.strings.count;
-	const char *key = arena_printf(cx, "%p %u %s", (const void *)span.source, span.start, text);
+	const char *key = arena_printf(cx, "%p %p %u %s", (const void *)span.source,
+				       (const void *)span.macro, span.start, text);
 
+	cx->error_count += is_error;
+	if (is_error && cx->held && !cx->held->first_error)
+		cx->held->first_error = in_one_line(cx, span, text);
 	cx->is_muted = string_set_add(cx, &cx->messages, key) < seen;
-	if (!cx->is_muted)
-		print_message(span, label, text);
+	if (cx->is_muted)
+		return;
+	print_message(cx, span, is_error ? COLOR_ERROR : COLOR_WARNING,
+		      is_error ? "error" : "warning", text);
+	print_trail(cx, span);
 }
 
 void diag_error(struct compilation *cx, struct span span, const char *format, ...)
 {
 	va_list args;
 
-	cx->error_count++;
 	va_start(args, format);
-	start_message(cx, span, "error", format, args);
+	start_message(cx, span, true, format, args);
 	va_end(args);
 }
 
@@ -39,11 +96,12 @@ void diag_warning(struct compilation *cx, struct span span, const char *format, 
 {
 	va_list args;
 
-	cx->is_muted = cx->options->run.no_warnings || span.source->is_library;
+	cx->is_muted = cx->options->run.no_warnings ||
+		       (span.source->is_library && !span.source->is_checked);
 	if (cx->is_muted)
 		return;
 	va_start(args, format);
-	start_message(cx, span, "warning", format, args);
+	start_message(cx, span, cx->options->warnings_are_errors, format, args);
 	va_end(args);
 }
 
@@ -53,7 +111,8 @@ void diag_note(struct compilation *cx, struct span span, const char *format, ...
 
 	va_start(args, format);
 	if (!cx->is_muted)
-		print_message(span, "note", arena_adopt(cx, text_vprintf(format, args)));
+		print_message(cx, span, COLOR_NONE, "note",
+			      arena_adopt(cx, text_vprintf(format, args)));
 	va_end(args);
 }
 
@@ -63,25 +122,41 @@ void diag_hint(struct compilation *cx, const char *format, ...)
 
 	va_start(args, format);
 	if (!cx->is_muted)
-		report_hint("%s", (char *)arena_adopt(cx, text_vprintf(format, args)));
+		fprintf(stream(cx), "  hint: %s\n",
+			(char *)arena_adopt(cx, text_vprintf(format, args)));
 	va_end(args);
+}
+
+void diag_hold(struct compilation *cx, struct held_messages *held)
+{
+	*held = (struct held_messages){
+		.earlier_errors = cx->error_count,
+		.earlier_messages = cx->messages,
+	};
+	held->stream = open_text(&held->text, &held->size);
+	cx->messages = (struct string_set){ 0 };
+	cx->held = held;
+}
+
+void diag_stop_holding(struct compilation *cx)
+{
+	fclose(cx->held->stream);
+	arena_adopt(cx, cx->held->text);
+	cx->error_count = cx->held->earlier_errors;
+	cx->messages = cx->held->earlier_messages;
+	cx->held = NULL;
 }
 
 void report_unsupported(struct compilation *cx, struct span span, const char *what)
 {
 	diag_error(cx, span, "%s is not supported", what);
-	diag_hint(cx, "LIMITS in man tapline lists what this version cannot run");
+	diag_hint(cx, "Limits, in docs/language.md, lists what this version cannot run");
 }
 
 void report_problem(const struct problem *problem)
 {
 	report_error("%s", problem->message);
 	report_hint("%s", problem->hint);
-}
-
-static size_t smaller(size_t a, size_t b)
-{
-	return a < b ? a : b;
 }
 
 /* Insertions, deletions, changes and swaps of neighbours count one each. */
@@ -97,10 +172,10 @@ static size_t edit_distance(const char *a, size_t a_length, const char *b, size_
 				row[j] = i + j;
 				continue;
 			}
-			row[j] = smaller(smaller(above[j], row[j - 1]) + 1,
-					 above[j - 1] + (a[i - 1] != b[j - 1]));
+			row[j] = MIN(MIN(above[j], row[j - 1]) + 1,
+				     above[j - 1] + (a[i - 1] != b[j - 1]));
 			if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
-				row[j] = smaller(row[j], twice[j - 2] + 1);
+				row[j] = MIN(row[j], twice[j - 2] + 1);
 		}
 	}
 	return rows[a_length % 3][b_length];
@@ -109,7 +184,7 @@ static size_t edit_distance(const char *a, size_t a_length, const char *b, size_
 void suggestions_offer(struct suggestions *suggestions, const char *name)
 {
 	size_t wanted = strlen(suggestions->wanted), length = strlen(name);
-	size_t furthest = smaller(wanted / 4 + 1, 4), distance, at = suggestions->count;
+	size_t furthest = MIN(wanted / 4 + 1, 4), distance, at = suggestions->count;
 
 	if (length > wanted + furthest || wanted > length + furthest ||
 	    length > LONGEST_COMPARED_NAME)
@@ -131,7 +206,7 @@ void suggestions_offer(struct suggestions *suggestions, const char *name)
 		return;
 	suggestions->names[at] = name;
 	suggestions->distances[at] = distance;
-	suggestions->count = smaller(suggestions->count + 1, MOST_SUGGESTIONS);
+	suggestions->count = MIN(suggestions->count + 1, MOST_SUGGESTIONS);
 }
 
 const char *suggestions_hint(struct compilation *cx, const struct suggestions *suggestions,

@@ -7,6 +7,7 @@
 
 #include "common/file.h"
 #include "translator/paths.h"
+#include "translator/sysroot.h"
 
 typedef VECTOR(struct kernel *) kernel_list;
 
@@ -34,11 +35,15 @@ const char *kernel_build_version(struct compilation *cx, const struct kernel *ke
 static struct kernel *packaged_kernel(struct compilation *cx, const char *root, const char *release)
 {
 	struct kernel *kernel = NEW(cx, struct kernel);
+	const char *headers;
 
 	kernel->release = arena_printf(cx, "%s", release);
 	kernel->root = arena_printf(cx, "%s", root);
 	kernel->modules_folder = arena_printf(cx, "%s/lib/modules/%s", root, release);
 	kernel->build_folder = arena_printf(cx, "%s/build", kernel->modules_folder);
+	if (*root && streq(root, sysroot_folder(cx)) &&
+	    (headers = sysroot_resolve(cx, kernel->build_folder + strlen(root))))
+		kernel->build_folder = arena_printf(cx, "%s%s", root, headers);
 	kernel->boot_image = arena_printf(cx, "%s/vmlinuz", kernel->modules_folder);
 	if (!file_exists(kernel->boot_image))
 		kernel->boot_image = arena_printf(cx, "%s/boot/vmlinuz-%s", root, release);
@@ -80,6 +85,11 @@ static kernel_list known_kernels(struct compilation *cx)
 	AUTO_WORDS char **roots = find_files(fetched, "*");
 	kernel_list kernels = { 0 };
 
+	if (*sysroot_folder(cx)) {
+		add_kernels_under(cx, sysroot_folder(cx), &kernels);
+		if (kernels.count)
+			return kernels;
+	}
 	/* A fetched kernel is complete, so it is preferred to an installed one of its release. */
 	for (char **root = roots; *root; root++)
 		add_kernels_under(cx, *root, &kernels);

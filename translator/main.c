@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* tapline: translates a script, builds its module, and runs it. */
+/* tapline: translates a script, builds its module, and runs it; or does another task. */
 #include "translator/build/build.h"
+#include "translator/cache.h"
+#include "translator/catalog.h"
 #include "translator/emit/emit.h"
 #include "translator/kernel.h"
 #include "translator/launch/launch.h"
@@ -43,10 +45,10 @@ static bool resolve(struct translation *translation)
 	    !(launch_check(cx) && run_options_check_target(run)))
 		return false;
 	elaborate(cx, &translation->library, &translation->program);
-	if (stops_after(translation, PASS_ELABORATE) && cx->options->listed_point)
+	if (stops_after(translation, PASS_ELABORATE) && cx->options->task == TASK_LIST_POINTS)
 		list_points(cx, stdout, &translation->program);
 	else if (stops_after(translation, PASS_ELABORATE))
-		print_program(stdout, &translation->program);
+		print_program(cx, stdout, &translation->program);
 	return true;
 }
 
@@ -60,7 +62,8 @@ static bool generate(struct translation *translation)
 
 static bool build(struct translation *translation)
 {
-	translation->module = build_module(translation->cx, translation->code);
+	translation->module =
+		build_module(translation->cx, &translation->program, translation->code);
 	if (translation->module && stops_after(translation, PASS_BUILD))
 		puts(translation->module);
 	return translation->module;
@@ -86,19 +89,76 @@ static bool translate(struct compilation *cx)
 {
 	struct translation translation = { .cx = cx };
 
-	cx->kernel = kernel_find(cx, cx->options->kernel, cx->options->in_vm);
-	if (!cx->kernel)
-		return false;
 	for (enum pass pass = PASS_PARSE; pass <= cx->options->last_pass; pass++) {
 		double start = monotonic_seconds();
 
+		cx->verbosity = cx->options->verbosity[pass];
 		if (!passes[pass].perform(&translation) || cx->error_count)
 			return false;
-		if (cx->options->run.verbosity)
+		if (cx->verbosity)
 			report_progress("pass %d, %s: %.0f ms", pass, passes[pass].name,
 					1000 * (monotonic_seconds() - start));
 	}
 	return true;
+}
+
+static bool check_tapsets(struct compilation *cx, struct library *library)
+{
+	size_t count = library->checked_file_count;
+	struct program program = { 0 };
+
+	if (!count && !cx->error_count) {
+		report_error("there is no tapset in %s", cx->options->subject);
+		report_hint("name a folder that holds .stp or .stpm files");
+		return false;
+	}
+	elaborate(cx, library, &program);
+	if (cx->error_count ||
+	    (has_embedded_code(&program) &&
+	     !check_embedded_code(cx, &program, emit_embedded_code(cx, &program))))
+		return false;
+	printf("%zu file%s checked for kernel %s, with no errors\n", count, count == 1 ? "" : "s",
+	       cx->kernel->release);
+	return true;
+}
+
+static bool examine_library(struct compilation *cx)
+{
+	struct library library = { 0 };
+
+	library_load(cx, &library);
+	switch (cx->options->task) {
+	case TASK_CHECK_TAPSETS:
+		return check_tapsets(cx, &library);
+	case TASK_SHOW_DOC:
+		return show_doc(cx, &library, cx->options->subject);
+	case TASK_DUMP_FUNCTIONS:
+		dump_functions(cx, &library);
+		break;
+	case TASK_DUMP_ALIASES:
+		dump_aliases(cx, &library);
+		break;
+	default:
+		dump_probe_types(cx);
+	}
+	return !cx->error_count;
+}
+
+static bool perform_task(struct compilation *cx)
+{
+	const struct options *options = cx->options;
+
+	cx->verbosity = options->verbosity[PASS_PARSE];
+	if (options->task == TASK_CLEAN_CACHE) {
+		cache_clean(cx);
+		return true;
+	}
+	cx->kernel = kernel_find(cx, options->kernel, options->in_vm);
+	if (!cx->kernel)
+		return false;
+	if (options->task == TASK_SCRIPT || options->task == TASK_LIST_POINTS)
+		return translate(cx);
+	return examine_library(cx);
 }
 
 int main(int argc, char **argv)
@@ -110,7 +170,7 @@ int main(int argc, char **argv)
 
 	if (result == OPTIONS_READY) {
 		compilation_init(&cx, &options);
-		ok = translate(&cx);
+		ok = perform_task(&cx);
 		compilation_deinit(&cx);
 	}
 	options_deinit(&options);

@@ -4,6 +4,10 @@
 #define TAPLINE_OPTIONS_H
 
 #include "common/run_options.h"
+#include "translator/limits.h"
+
+/* The release of SystemTap whose language this is. */
+#define LANGUAGE_VERSION "5.6"
 
 enum pass {
 	PASS_PARSE = 1,
@@ -13,38 +17,59 @@ enum pass {
 	PASS_RUN,
 };
 
-/* Set with -D. 0 stands for a default that is not a plain number. */
-struct limits {
-	int64_t actions;
-	int64_t thread_actions;
-	int64_t string_bytes;
-	int64_t map_rows;
-	int64_t nesting;
-	int64_t memory_kb;
-	int64_t histogram_width;
-	int64_t histogram_elision;
+/* What the command is for. */
+enum task {
+	TASK_SCRIPT,
+	TASK_LIST_POINTS,
+	TASK_CHECK_TAPSETS,
+	TASK_DUMP_FUNCTIONS,
+	TASK_DUMP_ALIASES,
+	TASK_DUMP_PROBE_TYPES,
+	TASK_SHOW_DOC,
+	TASK_CLEAN_CACHE,
 };
 
+/* Lists of words are NULL-terminated, or NULL. */
 struct options {
-	/* Exactly one of these four gives the script. */
+	enum task task;
+	const char *subject; /* the point of -l, the folder of --check-tapsets, the name of --doc */
+
+	/* For TASK_SCRIPT, exactly one of these three is set. */
 	const char *script_path;
 	const char *script_text;
 	const char *example;
-	const char *listed_point;
 
-	char **extra_scripts; /* NULL-terminated, or NULL */
-	char **library_folders; /* the same */
+	char **extra_scripts;
+	char **library_folders;
 	char *const *arguments;
 	size_t argument_count;
 
+	const char *language_version;
+	bool guru;
+	bool unoptimized;
+	bool warnings_are_errors;
+	bool skip_bad_variables;
+	bool skip_prologues;
+	bool suppress_errors;
+	bool suppress_time_limits;
+	bool hide_unread_globals;
+	bool time_handlers;
 	bool list_variables;
+	struct limits limits;
+
 	enum pass last_pass;
+	int verbosity[PASS_RUN + 1];
 	const char *module_name;
 	const char *kernel; /* from -r or --vm; NULL leaves the choice to us */
+	const char *sysroot; /* where the target's files are; NULL for this machine's */
+	const char *target_path; /* the target's PATH; NULL for ours */
+	char **make_settings;
 	bool keep_build_folder;
+	bool disable_cache;
+	bool poison_cache;
+
 	bool in_vm;
 	bool count_instructions;
-	struct limits limits;
 	struct run_options run;
 };
 
@@ -57,10 +82,10 @@ enum options_result {
 enum options_result options_init(struct options *options, int argc, char **argv);
 void options_deinit(struct options *options);
 
-/* Whether to say why something is taking seconds. */
-static inline bool shows_progress(const struct options *options)
+/* Whether --compatible asks for the language of a release before @version. */
+static inline bool speaks_before(const struct options *options, const char *version)
 {
-	return options->run.verbosity || isatty(STDERR_FILENO);
+	return strverscmp(options->language_version, version) < 0;
 }
 
 #endif

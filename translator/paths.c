@@ -72,6 +72,16 @@ static char *chosen_folder(const char *variable)
 	return text_printf("%s/%s", here, path);
 }
 
+const char *site_tapsets_folder(void)
+{
+	return TAPLINE_SYSCONFDIR "/tapline/tapsets";
+}
+
+char *user_tapsets_folder(void)
+{
+	return user_folder("XDG_CONFIG_HOME", ".config", "tapline/tapsets");
+}
+
 char *cache_folder(void)
 {
 	char *chosen = chosen_folder("TAPLINE_CACHE");

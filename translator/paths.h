@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Where Tapline's own files are, whether it is installed or in its build folder. Callers free. */
+/*
+ * Where Tapline's own files are, whether it is installed or in its build folder. Callers free
+ * what is not const.
+ */
 #ifndef TAPLINE_PATHS_H
 #define TAPLINE_PATHS_H
 
@@ -11,7 +14,9 @@ char *data_path(const char *name);
 char *stager_path(void);
 char *guest_init_path(void);
 
-/* Neither folder need exist. */
+/* None of these need exist. */
+const char *site_tapsets_folder(void);
+char *user_tapsets_folder(void);
 char *cache_folder(void);
 char *fetched_kernels_folder(void);
 

@@ -9,8 +9,6 @@
 #include <spawn.h>
 #include <sys/wait.h>
 
-#include "translator/options.h"
-
 static const int ending_signals[] = { SIGINT, SIGTERM, SIGHUP };
 static struct sigaction former_actions[ARRAY_SIZE(ending_signals)];
 static volatile sig_atomic_t postponed_signal, running_group;
@@ -48,7 +46,7 @@ bool was_interrupted(void)
 
 void show_command(const struct compilation *cx, char *const *words)
 {
-	if (cx->options->run.verbosity < 2)
+	if (cx->verbosity < 2)
 		return;
 	fputs("+", stderr);
 	for (; *words; words++)

@@ -4,7 +4,9 @@
 
 #include <errno.h>
 
+#include "common/color.h"
 #include "common/file.h"
+#include "translator/options.h"
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define LARGEST_SOURCE_BYTES (256U << 20)
@@ -22,6 +24,7 @@ struct source *source_create(struct compilation *cx, const char *name, const cha
 		length -= strlen(BYTE_ORDER_MARK);
 	}
 	*source = (struct source){ .name = name, .text = text, .length = length };
+	source->uses_argument = NEW_ARRAY(cx, bool, cx->options->argument_count);
 	PUSH(cx, source->line_starts, 0);
 	for (uint32_t i = 0; i < length; i++) {
 		if (text[i] == '\n' || (text[i] == '\r' && text[i + 1] != '\n'))
@@ -44,11 +47,34 @@ struct source *source_read(struct compilation *cx, const char *path)
 	return source_create(cx, path, text, length);
 }
 
+static unsigned int macro_depth(struct span span)
+{
+	unsigned int depth = 0;
+
+	for (; span.macro; span = span.macro->span)
+		depth++;
+	return depth;
+}
+
 struct span span_join(struct span first, struct span last)
 {
-	if (first.source == last.source && last.end > first.end)
-		first.end = last.end;
+	while (first.macro != last.macro) {
+		struct span *deeper = macro_depth(first) > macro_depth(last) ? &first : &last;
+
+		*deeper = deeper->macro->span;
+	}
+	if (first.source == last.source) {
+		first.start = MIN(first.start, last.start);
+		first.end = MAX(first.end, last.end);
+	}
 	return first;
+}
+
+struct span span_outside_macros(struct span span)
+{
+	while (span.macro)
+		span = span.macro->span;
+	return span;
 }
 
 static size_t line_of(struct span span)
@@ -66,6 +92,11 @@ static size_t line_of(struct span span)
 	return low;
 }
 
+size_t span_line(struct span span)
+{
+	return line_of(span) + 1;
+}
+
 static bool starts_character(char byte)
 {
 	return ((unsigned char)byte & 0xc0) != 0x80;
@@ -80,8 +111,18 @@ void span_print_position(FILE *out, struct span span)
 	fprintf(out, "%s:%zu:%zu", span.source->name, line + 1, column);
 }
 
-void span_print_excerpt(FILE *out, struct span span)
+static void print_text(FILE *out, const char *text, size_t start, size_t end, enum color color)
 {
+	fputs(color_on(color), out);
+	for (size_t i = start; i < end; i++)
+		fputc((unsigned char)text[i] < ' ' && text[i] != '\t' ? '?' : text[i], out);
+	fputs(color_off(color), out);
+}
+
+void span_print_excerpt(FILE *out, struct span span, bool in_color)
+{
+	enum color plain = in_color ? COLOR_SOURCE : COLOR_NONE;
+	enum color caret = in_color ? COLOR_CARET : COLOR_NONE;
 	const char *text = span.source->text;
 	size_t line = line_of(span), first = span.source->line_starts.items[line];
 	size_t last = span.start;
@@ -94,17 +135,18 @@ void span_print_excerpt(FILE *out, struct span span)
 	       (last - span.start < EXCERPT_CONTEXT || !starts_character(text[last])))
 		last++;
 	fprintf(out, "%5zu | ", line + 1);
-	for (size_t i = first; i < last; i++)
-		fputc((unsigned char)text[i] < ' ' && text[i] != '\t' ? '?' : text[i], out);
+	print_text(out, text, first, span.start, plain);
+	print_text(out, text, span.start, MIN(span.end, last), in_color ? COLOR_TOKEN : COLOR_NONE);
+	print_text(out, text, span.end, last, plain);
 	fputs("\n      | ", out);
 	for (size_t i = first; i < span.start; i++) {
 		if (starts_character(text[i]))
 			fputc(text[i] == '\t' ? '\t' : ' ', out);
 	}
-	fputc('^', out);
+	fprintf(out, "%s^", color_on(caret));
 	for (size_t i = span.start + 1; i < span.end && i < last; i++) {
 		if (starts_character(text[i]))
 			fputc('~', out);
 	}
-	fputc('\n', out);
+	fprintf(out, "%s\n", color_off(caret));
 }

@@ -9,7 +9,10 @@ struct source {
 	const char *name;
 	const char *text;
 	size_t length;
-	bool is_library;
+	bool is_library; /* any tapset */
+	bool is_bundled; /* one of Tapline's own */
+	bool is_checked; /* one that --check-tapsets is about */
+	bool *uses_argument; /* for each of the script's */
 	VECTOR(uint32_t) line_starts;
 };
 
@@ -17,6 +20,12 @@ struct source {
 struct span {
 	const struct source *source;
 	uint32_t start, end;
+	const struct macro_use *macro; /* NULL unless they are in the body of one */
+};
+
+struct macro_use {
+	const char *name;
+	struct span span;
 };
 
 /* @text must outlive the compilation. */
@@ -26,13 +35,19 @@ struct source *source_create(struct compilation *cx, const char *name, const cha
 /* NULL, with errno set, if the file cannot be read. */
 struct source *source_read(struct compilation *cx, const char *path);
 
-/* From the start of @first to the end of @last; just @first if a macro has come between them. */
+/* From the start of @first to the end of @last, in the innermost text that holds both. */
 struct span span_join(struct span first, struct span last);
+
+/* Where @span came into its file: at the outermost use of a macro, or else where it is. */
+struct span span_outside_macros(struct span span);
+
+/* Counting from 1. */
+size_t span_line(struct span span);
 
 /* FILE:LINE:COLUMN, counting characters from 1. */
 void span_print_position(FILE *out, struct span span);
 
 /* Two lines: the source, and an underline. */
-void span_print_excerpt(FILE *out, struct span span);
+void span_print_excerpt(FILE *out, struct span span, bool in_color);
 
 #endif

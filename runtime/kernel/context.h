@@ -15,6 +15,8 @@ enum tl_fault {
 	TL_FAULT_LEAVE, /* ends the handler, and is no error */
 };
 
+struct pt_regs;
+struct tl_match;
 struct tl_walk_entry;
 
 struct tl_context {
@@ -22,6 +24,7 @@ struct tl_context {
 	u32 fault; /* enum tl_fault */
 	const struct tl_site *site;
 	void *task;
+	struct pt_regs *regs; /* of the code that was interrupted; may be NULL */
 	char *frame;
 	void *shards[2];
 	void *shard; /* the one that this run adds to */
@@ -35,6 +38,9 @@ struct tl_context {
 	struct tl_walk_entry *walk_entries;
 	size_t walk_top;
 
+	struct tl_match *match;
+	s64 *timings;
+
 	u32 fault_cause; /* enum tl_cause */
 	u32 fault_place;
 	char *fault_message;
@@ -45,7 +51,7 @@ __attribute__((__cold__, __format__(__printf__, 3, 4))) void tl_fail(struct tl_c
 								     enum tl_cause cause,
 								     const char *format, ...);
 
-/* Called as a fault leaves a handler: the first error ends the session. */
+/* Called as a fault leaves a handler: an error beyond MAXERRORS ends the session. */
 __attribute__((__cold__)) void tl_handler_failed(struct tl_context *c);
 
 /* A fault is blamed on the innermost place in the user's script that it passes. */
@@ -91,7 +97,7 @@ tl_inline void tl_choose_shard(struct tl_context *c)
 
 /*
  * Session thread: moves all that the probes have added so far into the master. False means that it
- * did not all fit, which has ended the session.
+ * did not all fit, which has been reported as an error.
  */
 bool tl_fold(struct tl_context *c);
 

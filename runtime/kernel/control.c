@@ -8,6 +8,7 @@
 #include <linux/proc_fs.h>
 #include <linux/uaccess.h>
 
+#include "globals.h"
 #include "session.h"
 #include "target.h"
 #include "transport.h"
@@ -57,7 +58,9 @@ static int control_start(struct file *file, struct tl_start __user *argument)
 	start_tried = true;
 	err = tl_target_init(&start);
 	if (!err)
-		err = tl_session_start(file);
+		err = tl_globals_set(u64_to_user_ptr(start.settings), start.setting_count);
+	if (!err)
+		err = tl_session_start(file, start.buffer_mb);
 	return err ?: put_user(tl_transport_read_size(), &argument->read_size);
 }
 

@@ -2,6 +2,7 @@
 /* Sets globals up, and folds the CPUs' shards into the master. */
 #include <linux/random.h>
 #include <linux/smp.h>
+#include <linux/uaccess.h>
 
 #include "globals.h"
 #include "runner.h"
@@ -28,6 +29,38 @@ static void array_init(const struct tl_global *array)
 		tl_table_init(in_shard(array, cpu, 0));
 		tl_table_init(in_shard(array, cpu, 1));
 	}
+}
+
+static int set_global(const struct tl_global *global, s64 value)
+{
+	long length;
+
+	if (global->key_count || global->type == TL_STAT)
+		return -EINVAL;
+	if (global->type == TL_LONG) {
+		*(s64 *)global->storage = value;
+		return 0;
+	}
+	length = strncpy_from_user(global->buffer, u64_to_user_ptr(value), tl_program.max_string);
+	if (length < 0)
+		return length;
+	*(struct tl_string *)global->storage = tl_seal(global->buffer, length);
+	return 0;
+}
+
+int tl_globals_set(const struct tl_setting __user *settings, u32 count)
+{
+	struct tl_setting setting;
+	int err = 0;
+
+	for (u32 i = 0; !err && i < count; i++) {
+		if (copy_from_user(&setting, &settings[i], sizeof(setting)))
+			return -EFAULT;
+		if (setting.global >= tl_program.global_count)
+			return -EINVAL;
+		err = set_global(tl_program.globals[setting.global], setting.value);
+	}
+	return err;
 }
 
 size_t tl_globals_init(void)
@@ -82,6 +115,7 @@ static void fold_global(struct tl_context *c, const struct tl_global *global, vo
 
 bool tl_fold(struct tl_context *c)
 {
+	const struct tl_site *site;
 	u32 old = tl_generation;
 	int cpu;
 
@@ -99,9 +133,11 @@ bool tl_fold(struct tl_context *c)
 	if (!c->fault)
 		return true;
 	/* No one probe is to blame, and the last fold need not say it again. */
+	site = c->site;
 	c->site = NULL;
 	if (tl_session_allows(TL_PHASE_ERROR))
 		c->fault = TL_FAULT_LEAVE;
 	tl_handler_failed(c);
+	c->site = site;
 	return false;
 }

@@ -5,6 +5,9 @@
 
 #include "program.h"
 
+/* Before the session. A string is cut to the longest. */
+int tl_globals_set(const struct tl_setting __user *settings, u32 count);
+
 /* Needs the contexts. Returns the largest block that the arrays may ask of the pool. */
 size_t tl_globals_init(void);
 

@@ -36,7 +36,7 @@ bool tl_lock_contended(struct tl_context *c, struct tl_lock *lock)
 	taken = wait_for_lock(c, lock);
 	__atomic_sub_fetch(&lock->waiters, 1, __ATOMIC_RELAXED);
 	if (!taken)
-		tl_count_loss(c, TL_LOST_LOCKED, 1);
+		tl_session_skip(c, TL_LOST_LOCKED);
 	return taken;
 }
 

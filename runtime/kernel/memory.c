@@ -1,29 +1,79 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Every read at an address that a script chose goes through guarded_copy(). */
+/* See memory.h. The primitives here turn a failure into a fault. */
 #include <linux/mm.h>
 #include <linux/uaccess.h>
 
+#include "memory.h"
 #include "output.h"
 #include "primitives.h"
 
-static bool guarded_copy(struct tl_context *c, void *to, u64 address, size_t size, bool user)
+bool tl_guarded_read(void *to, u64 address, size_t size, bool user)
 {
 	/* Unlike copy_from_user_nofault(), this takes no lock to check a vmalloc destination. */
-	if (user ? !copy_from_user_nmi(to, (const void __user *)address, size) :
-		   !copy_from_kernel_nofault(to, (const void *)address, size))
-		return true;
-	tl_fail(c, TL_CAUSE_ADDRESS, "cannot read %s memory at 0x%llx", user ? "user" : "kernel",
-		address);
+	return user ? !copy_from_user_nmi(to, (const void __user *)address, size) :
+		      !copy_from_kernel_nofault(to, (const void *)address, size);
+}
+
+/* The kernel does not export copy_to_kernel_nofault(). */
+static bool store_in_kernel(u64 value, void *to, size_t size)
+{
+	if (size == 1)
+		__put_kernel_nofault(to, &value, u8, fault);
+	else if (size == 2)
+		__put_kernel_nofault(to, &value, u16, fault);
+	else if (size == 4)
+		__put_kernel_nofault(to, &value, u32, fault);
+	else
+		__put_kernel_nofault(to, &value, u64, fault);
+	return true;
+fault:
 	return false;
+}
+
+bool tl_guarded_write(u64 value, u64 address, size_t size, bool user)
+{
+	bool is_written;
+	u64 old;
+
+	/* Reading first turns away the addresses at which a write would do worse than fail. */
+	if (!is_power_of_2(size) || size > sizeof(old) ||
+	    !tl_guarded_read(&old, address, size, user))
+		return false;
+	pagefault_disable();
+	is_written = user ? !raw_copy_to_user((void __user *)address, &value, size) :
+			    store_in_kernel(value, (void *)address, size);
+	pagefault_enable();
+	return is_written;
+}
+
+static bool guarded_copy(struct tl_context *c, void *to, u64 address, size_t size, bool user)
+{
+	if (tl_guarded_read(to, address, size, user))
+		return true;
+	tl_fail(c, TL_CAUSE_ADDRESS, TL_FAULT_FORMAT, "read", TL_SPACE_NAME(user), address);
+	return false;
+}
+
+s64 tl_read_unsigned(struct tl_context *c, s64 size, s64 address, s64 user)
+{
+	u64 value = 0;
+
+	guarded_copy(c, &value, address, clamp_t(s64, size, 1, sizeof(value)), user);
+	return value;
 }
 
 s64 tl_read_integer(struct tl_context *c, s64 address, s64 size, s64 user)
 {
-	u64 value = 0;
+	size = clamp_t(s64, size, 1, sizeof(u64));
+	return sign_extend64(tl_read_unsigned(c, size, address, user), 8 * size - 1);
+}
 
-	size = clamp_t(s64, size, 1, sizeof(value));
-	guarded_copy(c, &value, address, size, user);
-	return sign_extend64(value, 8 * size - 1);
+s64 tl_write_integer(struct tl_context *c, s64 size, s64 address, s64 user, s64 value)
+{
+	if (!tl_guarded_write(value, address, size, user))
+		tl_fail(c, TL_CAUSE_ADDRESS, TL_FAULT_FORMAT, "write", TL_SPACE_NAME(user),
+			address);
+	return value;
 }
 
 struct tl_string tl_read_string(struct tl_context *c, char *buffer, s64 address, s64 user)

@@ -149,7 +149,7 @@ static struct chunk *take_chunk(struct tl_context *c)
 {
 	struct chunk *chunk;
 
-	if (!tl_is_thread(c))
+	if (!tl_may_sleep(c))
 		return depot_take_chunk();
 	if (!irqs_disabled())
 		depot_add_chunk();
@@ -230,7 +230,7 @@ void tl_pool_fail(struct tl_context *c)
 		tl_fail(c, TL_CAUSE_MEMORY, "arrays are out of memory, at %ld of %zu kB",
 			atomic_long_read(&depot.allocated) / SZ_1K, depot.budget / SZ_1K);
 	} else {
-		tl_count_loss(c, TL_LOST_NO_ROW, 1);
+		tl_session_skip(c, TL_LOST_NO_ROW);
 		c->fault = TL_FAULT_LEAVE;
 	}
 }

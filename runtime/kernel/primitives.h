@@ -57,6 +57,13 @@ tl_inline struct tl_string tl_site_name(const struct tl_context *c, char *buffer
 	return tl_literal(c->site->name);
 }
 
+tl_inline struct tl_string tl_site_alias(const struct tl_context *c, char *buffer)
+{
+	struct tl_literal alias = tl_probe_of(c->site)->alias;
+
+	return tl_literal(alias.length ? alias : c->site->name);
+}
+
 tl_inline struct tl_string tl_site_function(const struct tl_context *c, char *buffer)
 {
 	return c->site->flags & TL_SITE_IN_CODE ? tl_literal(c->site->detail) : TL_EMPTY;
@@ -85,8 +92,28 @@ tl_inline s64 tl_strlen(const struct tl_context *c, struct tl_string s)
 struct tl_string tl_substr(const struct tl_context *c, char *buffer, struct tl_string s, s64 start,
 			   s64 length);
 
-/* Guarded reads: a bad address sets a fault. An integer of @size bytes is sign-extended. */
+/* Signed; 0 outside the string. */
+tl_inline s64 tl_byte_at(const struct tl_context *c, struct tl_string s, s64 position)
+{
+	return (u64)position < s.length ? (s8)s.text[position] : 0;
+}
+
+/* Where @part first is in @s, or -1. */
+s64 tl_find(const struct tl_context *c, struct tl_string s, struct tl_string part);
+
+/* The number that @s starts with, or 0. A @base of 0 goes by the prefix, as C does. */
+s64 tl_parse_integer(const struct tl_context *c, struct tl_string s, s64 base);
+
+/* Of the user's side or the kernel's. NULL if this run has none, for which the others set a fault.
+ */
+struct pt_regs *tl_registers(const struct tl_context *c, bool user);
+s64 tl_read_register(struct tl_context *c, s64 number, s64 user);
+s64 tl_write_register(struct tl_context *c, s64 number, s64 user, s64 value);
+
+/* A bad address sets a fault. The first sign-extends an integer of @size bytes. */
 s64 tl_read_integer(struct tl_context *c, s64 address, s64 size, s64 user);
+s64 tl_read_unsigned(struct tl_context *c, s64 size, s64 address, s64 user);
+s64 tl_write_integer(struct tl_context *c, s64 size, s64 address, s64 user, s64 value);
 struct tl_string tl_read_string(struct tl_context *c, char *buffer, s64 address, s64 user);
 
 #endif

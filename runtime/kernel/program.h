@@ -25,6 +25,18 @@ struct tl_point {
 	u32 refusals_left;
 };
 
+/* One way from a written point, through aliases, to some sites. */
+struct tl_probe {
+	u32 point; /* in tl_program.points */
+	u32 gate; /* 0 for none */
+	struct tl_literal alias; /* pn(); empty if that is pp(), or is never asked for */
+};
+
+/* A timer's site gives its period in ns, and how far that may vary in 1 / 2^TL_SPREAD_BITS of it.
+ */
+#define TL_SHORTEST_PERIOD_NS 100000
+#define TL_SPREAD_BITS 31
+
 enum tl_site_flag {
 	TL_SITE_ENTRY = 1 << 0, /* the first instruction of a function */
 	TL_SITE_RETURN = 1 << 1,
@@ -38,7 +50,7 @@ struct tl_site {
 	s64 address;
 	u32 object;
 	u32 flags : 8;
-	u32 point : 24; /* in tl_program.points */
+	u32 probe : 24; /* in tl_program.probes */
 	struct tl_literal name; /* pp() */
 	struct tl_literal detail; /* ppfunc(), or the name of an event */
 };
@@ -68,6 +80,7 @@ enum tl_sharing {
 struct tl_global {
 	const char *name;
 	void *storage; /* the master copy: value cells, or an array's tables */
+	char *buffer; /* for the text of a string that is no array */
 	u32 shard_offset;
 	u32 row_limit; /* 0: none */
 	u16 value_cells;
@@ -85,12 +98,16 @@ struct tl_program {
 	const struct tl_global *const *globals;
 	u32 global_count;
 	struct tl_point *points;
+	const struct tl_probe *probes;
+	void (*gatekeeper)(struct tl_context *c); /* tests the conditions that have gates */
+	u32 gate_count;
 
 	void *master_shard;
 	u32 shard_size;
 	u32 literals_size;
 	size_t frame_size; /* bytes for strings and spilled locals, in the deepest chain of calls */
 	u32 largest_record;
+	u32 regex_room; /* for the largest search */
 
 	u32 max_string; /* the longest string, less its NUL */
 	u32 max_nesting;
@@ -98,6 +115,12 @@ struct tl_program {
 	s64 thread_actions;
 	u64 thread_grace_ns; /* CPU time for which a thread handler may outlast thread_actions */
 	u64 max_memory; /* for arrays; 0 leaves it to the runtime */
+	s64 max_errors; /* that the session survives */
+	s64 max_skipped; /* the same, for hits; negative for any number */
+	u32 pending_returns; /* for each function; 0 leaves it to the runtime */
+	bool suppresses_errors;
+	bool times_handlers;
+	bool uses_registers;
 
 	bool probes_print;
 	bool probes_insert;
@@ -106,6 +129,11 @@ struct tl_program {
 
 extern const struct tl_program tl_program;
 extern const char tl_literals[];
+
+tl_inline const struct tl_probe *tl_probe_of(const struct tl_site *site)
+{
+	return &tl_program.probes[site->probe];
+}
 
 extern const struct tl_provider tl_provider_lifecycle;
 extern const struct tl_provider tl_provider_timer;

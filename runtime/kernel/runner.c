@@ -3,8 +3,10 @@
 #include <linux/slab.h>
 #include <linux/topology.h>
 
+#include "match.h"
 #include "runner.h"
 #include "thread.h"
+#include "timing.h"
 #include "walk.h"
 
 /* A probe handler never lists more rows than it has actions, and sorting needs four times that. */
@@ -25,6 +27,8 @@ static void runner_destroy(struct tl_runner *runner)
 	if (!tl_is_thread(&runner->context))
 		kvfree(runner->context.shards[0]);
 	kvfree(runner->context.walk_entries);
+	kvfree(runner->context.timings);
+	kvfree(runner->context.match);
 	kvfree(runner->context.fault_message);
 	kvfree(runner->context.frame);
 	kfree(runner);
@@ -51,7 +55,9 @@ static int runner_create(enum tl_lock_state mark, int node, struct tl_runner **r
 	c->lock_mark = mark;
 	c->frame = allocate_for_node(tl_program.frame_size, node);
 	c->fault_message = allocate_for_node(TL_MESSAGE_BYTES, node);
-	return c->frame && c->fault_message ? 0 : -ENOMEM;
+	c->match = allocate_for_node(tl_match_bytes(), node);
+	c->timings = allocate_for_node(tl_timing_bytes(), node);
+	return c->frame && c->fault_message && c->match && c->timings ? 0 : -ENOMEM;
 }
 
 static int cpu_runner_create(int cpu)

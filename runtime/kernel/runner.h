@@ -16,6 +16,7 @@ struct tl_runner {
 	struct tl_context context;
 	struct tl_stream stream;
 	size_t walk_capacity;
+	bool is_in_foreign_code;
 	u64 lost[TL_LOSS_SLOTS];
 	struct tl_pool_cache pool;
 };
@@ -31,6 +32,11 @@ static inline struct tl_runner *tl_runner_of(struct tl_context *c)
 static inline bool tl_is_thread(const struct tl_context *c)
 {
 	return c->lock_mark == TL_LOCKED_BY_THREAD;
+}
+
+static inline bool tl_may_sleep(struct tl_context *c)
+{
+	return tl_is_thread(c) && !tl_runner_of(c)->is_in_foreign_code;
 }
 
 static inline void tl_count_loss(struct tl_context *c, enum tl_loss cause, u64 count)
@@ -80,14 +86,15 @@ static __always_inline void tl_hit_end(struct tl_context *c, unsigned long flags
 	raw_local_irq_restore(flags);
 }
 
-/* Runs the handlers of a NULL-terminated list that has at least one site. */
-static __always_inline void tl_hit(const struct tl_site *const *sites)
+/* Runs the handlers of a NULL-terminated list that has at least one site. @regs may be NULL. */
+static __always_inline void tl_hit(const struct tl_site *const *sites, struct pt_regs *regs)
 {
 	unsigned long flags;
 	struct tl_context *c = tl_hit_begin(&flags);
 
 	if (unlikely(!c))
 		return;
+	c->regs = regs;
 	do {
 		c->site = *sites++;
 		c->site->handler(c);

@@ -7,13 +7,17 @@
 #define TAPLINE_SCRIPT_H
 
 #include "context.h"
+#include "foreign.h"
+#include "gates.h"
 #include "lock.h"
 #include "map.h"
+#include "match.h"
 #include "output.h"
 #include "primitives.h"
 #include "program.h"
 #include "stat.h"
 #include "text.h"
+#include "timing.h"
 #include "walk.h"
 
 #endif

@@ -8,20 +8,16 @@
 #include <linux/smp.h>
 #include <linux/timekeeping.h>
 
+#include "gates.h"
 #include "globals.h"
 #include "output.h"
 #include "runner.h"
 #include "thread.h"
-
-#define for_each_group(group)                                       \
-	for (const struct tl_site_group *group = tl_program.groups; \
-	     group < tl_program.groups + tl_program.group_count; group++)
+#include "timing.h"
 
 u32 tl_state __read_mostly;
 
-/* An error waits here until the thread can send it: as a handler's own record, it could be dropped.
- */
-struct pending_error {
+struct handler_error {
 	const struct tl_site *site; /* may be NULL */
 	u32 cause, place;
 	char *message; /* NULL if there is no error */
@@ -33,9 +29,10 @@ static struct {
 	bool abandoned;
 	bool thread_exited; /* a thread handler called exit() */
 	bool unarmed; /* the kernel refused a whole probe point */
-	atomic_t errors;
+	atomic64_t errors, skipped;
 	u64 admitted_at;
-	struct pending_error probe_error, thread_error;
+	/* A probe's own record could be dropped, so the error that ends the session waits here. */
+	struct handler_error last_error;
 } session;
 
 static DECLARE_WAIT_QUEUE_HEAD(session_waiter);
@@ -53,6 +50,11 @@ static void wake_from_irq_work(struct irq_work *work)
 
 static DEFINE_IRQ_WORK(session_wake_work, wake_from_irq_work);
 
+void tl_session_wake_soon(void)
+{
+	irq_work_queue(&session_wake_work);
+}
+
 enum tl_state tl_session_state(void)
 {
 	/* Pairs with session_main(): a finished session has committed all its records. */
@@ -69,20 +71,31 @@ bool tl_session_is_abandoned(void)
 	return READ_ONCE(session.abandoned);
 }
 
+static bool has_skipped_too_many(void)
+{
+	return tl_program.max_skipped >= 0 &&
+	       atomic64_read(&session.skipped) > tl_program.max_skipped;
+}
+
+static bool has_failed(void)
+{
+	return atomic64_read(&session.errors) > tl_program.max_errors || has_skipped_too_many();
+}
+
 bool tl_session_allows(enum tl_phase phase)
 {
 	if (session.unarmed || tl_session_is_abandoned())
 		return false;
 	if (phase == TL_PHASE_ERROR)
-		return atomic_read(&session.errors);
-	return !atomic_read(&session.errors) && (phase == TL_PHASE_END || !session.thread_exited);
+		return has_failed();
+	return !has_failed() && (phase == TL_PHASE_END || !session.thread_exited);
 }
 
 void tl_session_stop(void)
 {
 	if (cmpxchg(&tl_state, TL_STARTING, TL_STOPPING) == TL_STARTING ||
 	    cmpxchg(&tl_state, TL_RUNNING, TL_STOPPING) == TL_RUNNING)
-		irq_work_queue(&session_wake_work);
+		tl_session_wake_soon();
 }
 
 void tl_session_exit(struct tl_context *c)
@@ -92,42 +105,48 @@ void tl_session_exit(struct tl_context *c)
 	tl_session_stop();
 }
 
-static void send_error(struct pending_error *error)
+static bool send_error(struct tl_context *c, const struct handler_error *error)
 {
-	struct tl_context *c = &tl_thread_runner->context;
-	struct tl_string message, probe;
-	char *to;
+	struct tl_string message = tl_seal(error->message, strlen(error->message));
+	struct tl_string probe = error->site ? tl_literal(error->site->name) : TL_EMPTY;
+	char *to = tl_record_open(c, TL_RECORD_ERROR,
+				  2 * sizeof(s64) + tl_string_record_size(message) +
+					  tl_string_record_size(probe));
 
-	if (!error->message)
-		return;
-	message = tl_seal(error->message, strlen(error->message));
-	probe = error->site ? tl_literal(error->site->name) : TL_EMPTY;
-	error->message = NULL;
-	to = tl_record_open(c, TL_RECORD_ERROR,
-			    2 * sizeof(s64) + tl_string_record_size(message) +
-				    tl_string_record_size(probe));
 	if (!to)
-		return;
+		return false;
 	to = tl_put_number(tl_put_number(to, error->cause), error->place);
 	tl_record_close(c, tl_put_string(tl_put_string(to, message), probe));
-}
-
-void tl_session_send_thread_error(void)
-{
-	send_error(&session.thread_error);
+	return true;
 }
 
 void tl_session_fail(struct tl_context *c)
 {
-	struct pending_error error = { c->site, c->fault_cause, c->fault_place, c->fault_message };
-	bool is_first = atomic_inc_return(&session.errors) == 1;
+	struct handler_error error = { c->site, c->fault_cause, c->fault_place, c->fault_message };
+	s64 beyond_limit;
 
-	/* Once the session stops, no probe starts on this CPU to overwrite the message. */
-	if (tl_is_thread(c))
-		session.thread_error = error;
-	else if (is_first)
-		session.probe_error = error;
-	tl_session_stop();
+	if (tl_program.suppresses_errors) {
+		tl_count_loss(c, TL_LOST_TO_ERROR, 1);
+		return;
+	}
+	beyond_limit = atomic64_inc_return(&session.errors) - tl_program.max_errors;
+	if (beyond_limit <= 0 || tl_is_thread(c)) {
+		if (!send_error(c, &error))
+			tl_count_loss(c, TL_LOST_ERROR_REPORT, 1);
+	} else if (beyond_limit == 1) {
+		/* Once the session stops, no probe starts on this CPU to overwrite the message. */
+		session.last_error = error;
+	}
+	if (beyond_limit > 0)
+		tl_session_stop();
+}
+
+void tl_session_skip(struct tl_context *c, enum tl_loss cause)
+{
+	tl_count_loss(c, cause, 1);
+	if (tl_program.max_skipped >= 0 &&
+	    atomic64_inc_return(&session.skipped) > tl_program.max_skipped)
+		tl_session_stop();
 }
 
 void tl_session_count_loss(enum tl_loss cause, u64 count)
@@ -139,7 +158,7 @@ void tl_refuse_site(const struct tl_site *site, int err)
 {
 	struct tl_context *c = &tl_thread_runner->context;
 	struct tl_string name = tl_literal(site->name);
-	bool fatal = !--tl_program.points[site->point].refusals_left;
+	bool fatal = !--tl_program.points[tl_probe_of(site)->point].refusals_left;
 	char *to;
 
 	if (fatal)
@@ -153,7 +172,7 @@ void tl_refuse_site(const struct tl_site *site, int err)
 
 static void enter_phase(enum tl_phase phase)
 {
-	for_each_group(group) {
+	tl_for_each_group(group) {
 		if (group->provider->enter_phase)
 			group->provider->enter_phase(group, phase);
 	}
@@ -162,23 +181,27 @@ static void enter_phase(enum tl_phase phase)
 /* Work that was handed over before a stop is still done, so a last timer tick is not lost. */
 static void serve_until_stopped(void)
 {
+	long timeout = tl_gates_serve();
 	bool running;
 
 	do {
-		wait_event_idle(session_waiter, READ_ONCE(session.has_work));
+		wait_event_idle_timeout(session_waiter, READ_ONCE(session.has_work), timeout);
 		/* A wake from here on must lead to another turn. */
 		smp_store_mb(session.has_work, false);
 		running = tl_session_is_running();
-		for_each_group(group) {
+		tl_for_each_group(group) {
 			if (group->provider->serve)
 				group->provider->serve();
 		}
+		if (running)
+			timeout = tl_gates_serve();
 	} while (running);
 }
 
 static void disarm(void)
 {
-	for_each_group(group) {
+	tl_gates_deinit();
+	tl_for_each_group(group) {
 		if (group->provider->disarm)
 			group->provider->disarm();
 	}
@@ -187,12 +210,19 @@ static void disarm(void)
 
 static void report_results(void)
 {
-	send_error(&session.probe_error);
-	tl_fold(&tl_thread_runner->context);
-	send_error(&session.thread_error);
+	struct tl_context *c = &tl_thread_runner->context;
+
+	if (session.last_error.message)
+		send_error(c, &session.last_error);
+	if (has_skipped_too_many())
+		send_error(c, &(struct handler_error){
+				      .cause = TL_CAUSE_SKIPPED,
+				      .message = strcpy(c->fault_message, "MAXSKIPPED exceeded") });
+	tl_fold(c);
 	tl_thread_flush();
 	enter_phase(TL_PHASE_END);
 	enter_phase(TL_PHASE_ERROR);
+	tl_timing_report();
 }
 
 static int session_main(void *unused)
@@ -222,7 +252,7 @@ static int arm(void)
 	int err = 0;
 
 	tl_thread_hold_output(true);
-	for_each_group(group) {
+	tl_for_each_group(group) {
 		if (!err && group->provider->arm)
 			err = group->provider->arm(group);
 	}
@@ -230,7 +260,7 @@ static int arm(void)
 	return err;
 }
 
-int tl_session_start(struct file *control)
+int tl_session_start(struct file *control, u32 buffer_mb)
 {
 	struct task_struct *thread;
 	int err = tl_runners_create();
@@ -238,7 +268,9 @@ int tl_session_start(struct file *control)
 	if (!err)
 		err = tl_pool_init(tl_globals_init());
 	if (!err)
-		err = tl_transport_open(control);
+		err = tl_transport_open(control, buffer_mb);
+	if (!err)
+		err = tl_gates_init();
 	if (!err)
 		err = arm();
 	if (err)

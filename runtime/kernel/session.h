@@ -26,7 +26,13 @@ struct tl_provider {
 
 	/* In the session thread, after tl_session_wake(). */
 	void (*serve)(void);
+	/* Arms the sites that tl_gates_admit(), and disarms the rest. May overlap with serve(). */
+	void (*refresh)(void);
 };
+
+#define tl_for_each_group(group)                                    \
+	for (const struct tl_site_group *group = tl_program.groups; \
+	     group < tl_program.groups + tl_program.group_count; group++)
 
 extern u32 tl_state;
 
@@ -47,16 +53,15 @@ bool tl_session_is_abandoned(void);
 bool tl_session_allows(enum tl_phase phase);
 
 /* Arms the probes and starts the thread. tl_session_close() must follow, even after a failure. */
-int tl_session_start(struct file *control);
+int tl_session_start(struct file *control, u32 buffer_mb);
 void tl_session_close(void);
 
 /* These may be called from any context. */
 void tl_session_stop(void);
 void tl_session_exit(struct tl_context *c);
 void tl_session_fail(struct tl_context *c);
-
-/* After each handler of the session thread. */
-void tl_session_send_thread_error(void);
+void tl_session_skip(struct tl_context *c, enum tl_loss cause); /* counts toward MAXSKIPPED */
+void tl_session_wake_soon(void);
 
 /* Not from a probe handler. */
 void tl_session_wake(void);
@@ -64,7 +69,7 @@ void tl_session_wake(void);
 /* For a provider's arm(). */
 void tl_refuse_site(const struct tl_site *site, int err);
 
-/* For a provider's disarm(). */
+/* For a provider's refresh() and disarm(). */
 void tl_session_count_loss(enum tl_loss cause, u64 count);
 
 #endif

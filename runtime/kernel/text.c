@@ -33,3 +33,15 @@ struct tl_string tl_substr(const struct tl_context *c, char *buffer, struct tl_s
 	memcpy(buffer, s.text + start, length);
 	return tl_seal(buffer, length);
 }
+
+s64 tl_find(const struct tl_context *c, struct tl_string s, struct tl_string part)
+{
+	const char *found = strnstr(s.text, part.text, s.length);
+
+	return found ? found - s.text : -1;
+}
+
+s64 tl_parse_integer(const struct tl_context *c, struct tl_string s, s64 base)
+{
+	return base < 0 || base > 36 ? 0 : simple_strtoll(s.text, NULL, base);
+}

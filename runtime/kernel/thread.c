@@ -57,7 +57,7 @@ static void *thread_grow(void *old, size_t used, size_t size)
 {
 	void *new;
 
-	if (size > tl_memory_share())
+	if (size > tl_memory_share() || !tl_may_sleep(&tl_thread_runner->context))
 		return NULL;
 	tl_thread_allow_sleep();
 	new = kvmalloc(size, GFP_KERNEL | __GFP_NOWARN);
@@ -159,6 +159,19 @@ static void send_output(void)
 	thread.output_used = 0;
 }
 
+static void send_output_if_due(struct tl_context *c)
+{
+	if (thread.hold == HOLDS_NOTHING && !thread.output_held && tl_may_sleep(c) &&
+	    thread.output_used >= OUTPUT_FLUSH_BYTES)
+		send_output();
+}
+
+void tl_thread_stock_output(void)
+{
+	send_output_if_due(&tl_thread_runner->context);
+	reserve_output(OUTPUT_BYTES_FOR_HOLD);
+}
+
 void *tl_thread_reserve_output(struct tl_context *c, size_t size)
 {
 	if (!c->stamp) {
@@ -167,9 +180,7 @@ void *tl_thread_reserve_output(struct tl_context *c, size_t size)
 		c->stamp = ktime_get_mono_fast_ns();
 		WRITE_ONCE(thread.open_stamp, c->stamp);
 	}
-	if (thread.hold == HOLDS_NOTHING && !thread.output_held &&
-	    thread.output_used >= OUTPUT_FLUSH_BYTES)
-		send_output();
+	send_output_if_due(c);
 	return reserve_output(thread.output_used + size) ? thread.output + thread.output_used :
 							   NULL;
 }
@@ -209,7 +220,6 @@ void tl_thread_run(const struct tl_site *site)
 	c->site = site;
 	c->walk_top = 0;
 	site->handler(c);
-	tl_session_send_thread_error();
 	tl_thread_flush();
 	cond_resched();
 }

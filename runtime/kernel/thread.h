@@ -22,6 +22,9 @@ void tl_thread_budget_renew(struct tl_context *c);
 /* Makes room for @count entries in c->walk_entries. */
 bool tl_thread_reserve_walk(struct tl_context *c, size_t count);
 
+/* Makes room for what is printed while the thread cannot sleep. */
+void tl_thread_stock_output(void);
+
 /* The thread's side of tl_record_open() and tl_record_close(). */
 void *tl_thread_reserve_output(struct tl_context *c, size_t size);
 void tl_thread_commit_output(char *end);

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* See transport.h. */
+#include <linux/mm.h>
 #include <linux/sizes.h>
 #include <linux/smp.h>
 #include <linux/timekeeping.h>
@@ -57,8 +58,9 @@ static const struct rchan_callbacks thread_callbacks = {
 	.remove_buf_file = forget_buffer,
 };
 
-int tl_transport_open(struct file *control)
+int tl_transport_open(struct file *control, u32 buffer_mb)
 {
+	size_t bytes_per_cpu = (size_t)buffer_mb * SZ_1M ?: BYTES_PER_CPU;
 	size_t largest = max_t(size_t, tl_program.largest_record, 2 * TL_MESSAGE_BYTES);
 	size_t subbuf = max_t(size_t, SMALLEST_SUBBUF, roundup_pow_of_two(2 * largest));
 
@@ -69,8 +71,11 @@ int tl_transport_open(struct file *control)
 		return -ENOMEM;
 	if (!tl_program.probes_print)
 		return 0;
+	/* Relay would try until the kernel killed something for the memory. */
+	if (bytes_per_cpu * num_online_cpus() / PAGE_SIZE > si_mem_available() / 2)
+		return -ENOMEM;
 	transport.cpus = relay_open("cpu", NULL, subbuf,
-				    max_t(size_t, BYTES_PER_CPU / subbuf, FEWEST_SUBBUFS),
+				    max_t(size_t, bytes_per_cpu / subbuf, FEWEST_SUBBUFS),
 				    &cpu_callbacks, NULL);
 	return transport.cpus ? 0 : -ENOMEM;
 }

@@ -21,7 +21,7 @@ struct tl_stream {
 };
 
 /* @control stays open until the transport is closed. Closing is safe after a failed opening. */
-int tl_transport_open(struct file *control);
+int tl_transport_open(struct file *control, u32 buffer_mb);
 void tl_transport_close(void);
 
 /* Probe context. */

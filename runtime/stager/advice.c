@@ -23,6 +23,10 @@ static const char *const fault_advice[] = {
 	[TL_CAUSE_RANGE] = "check the value first, or handle the error with try and catch",
 	[TL_CAUSE_ADDRESS] = "check the pointer first, or handle the error with try and catch",
 	[TL_CAUSE_WALK] = "give the foreach a limit, or move it to a timer or end probe",
+	[TL_CAUSE_SKIPPED] = "the warnings below say why; raise -DMAXSKIPPED, or leave it out",
+	[TL_CAUSE_OVERLOADS] = "add an overload of the function that does not use next",
+	[TL_CAUSE_NO_MATCH] = "call it only where =~ has matched, with a number below ngroups()",
+	[TL_CAUSE_NO_REGISTERS] = "use a probe in the code whose registers you want",
 };
 
 static const struct {
@@ -36,15 +40,20 @@ static const struct {
 	[TL_LOST_NO_ROW] = { "hits cut short because rows were added faster than memory came",
 			     "use fewer or shorter keys" },
 	[TL_LOST_OUTPUT] = { "prints lost because the output buffer was full",
-			     "print less, gather statistics instead, or write to a file with -o" },
+			     "print less, write to a file with -o, or give the buffers more room "
+			     "with -s" },
 	[TL_LOST_RETURN] = { "calls missed because too many were waiting to return",
-			     "probe the returns of fewer functions" },
+			     "probe the returns of fewer functions, or raise -DKRETACTIVE" },
 	[TL_LOST_NESTED_TRAP] = { "hits skipped because they came from inside another kprobe",
 				  "leave out the functions that probes themselves call" },
 	[TL_LOST_TICK] = { "timer ticks missed because the handler ran late",
 			   "use a longer interval, or a shorter handler" },
 	[TL_LOST_SITE] = { "sites not probed because the kernel refused them",
 			   "-v lists them, with the reasons" },
+	[TL_LOST_TO_ERROR] = { "handlers cut short by errors",
+			       "leave out --suppress-handler-errors to see the first" },
+	[TL_LOST_ERROR_REPORT] = { "errors not shown because the output buffer was full",
+				   "lower -DMAXERRORS, or give the buffers more room with -s" },
 };
 
 void advise_on_fault(int64_t cause)

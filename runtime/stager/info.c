@@ -45,6 +45,8 @@ bool module_info_init(struct module_info *info, const struct module_file *module
 	info->formats = read_list(module, TL_INFO_FORMAT);
 	info->places = read_list(module, TL_INFO_PLACE);
 	info->programs = read_list(module, TL_INFO_PROGRAM);
+	info->globals = read_list(module, TL_INFO_GLOBAL);
+	info->points = read_list(module, TL_INFO_POINT);
 	return true;
 }
 
@@ -53,6 +55,8 @@ void module_info_deinit(struct module_info *info)
 	free(info->formats.items);
 	free(info->places.items);
 	free(info->programs.items);
+	free(info->globals.items);
+	free(info->points.items);
 }
 
 /* Kprobes at the entries of functions depend on ftrace too, and would be armed but never fire. */

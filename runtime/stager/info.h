@@ -14,7 +14,7 @@ struct info_list {
 struct module_info {
 	const char *release, *version;
 	const char *build_id; /* may be NULL */
-	struct info_list formats, places, programs;
+	struct info_list formats, places, programs, globals, points;
 };
 
 /* These report what is wrong. @path is for messages. */

@@ -6,15 +6,18 @@
 #include "runtime/stager/run.h"
 
 static const char usage[] =
-	"Usage: tapline-run [OPTION]... MODULE.ko [OPTION]...\n"
-	"Run a module made by tapline -p4.\n"
+	"Usage: tapline-run [OPTION]... MODULE.ko [GLOBAL=VALUE]...\n"
+	"Run a module made by tapline -p4. Options may follow it.\n"
 	"\n"
-	"  -c COMMAND  start COMMAND once the probes are armed, and stop when it ends\n"
-	"  -x PID      make PID the target\n"
-	"  -o FILE     write the script's output to FILE\n"
-	"  -T SECONDS  stop after SECONDS\n"
-	"  -v          say when the probes are armed, and list refused sites\n"
-	"  -w          do not show the script's warnings\n"
+	"  -c COMMAND     start COMMAND once the probes are armed, and stop when it ends\n"
+	"  -x PID         make PID the target\n"
+	"  -T SECONDS     stop after SECONDS\n"
+	"  -o FILE        write the script's output to FILE\n"
+	"  -S MB[,COUNT]  start a new file every MB megabytes, and keep the last COUNT\n"
+	"  -b MB          give each CPU this much buffer\n"
+	"  --bulk         write a file for each CPU, for stap-merge\n"
+	"  -v             say when the probes are armed, and list refused sites\n"
+	"  -w             do not show the script's warnings\n"
 	"  -h, --help\n"
 	"  -V, --version\n";
 
@@ -46,33 +49,58 @@ static bool run_file(const char *path, const struct run_options *options)
 	return ok;
 }
 
-int main(int argc, char **argv)
+/* The words that are not options: the module, and then settings of globals. */
+static bool take_operands(struct run_options *options, char *const *words)
+{
+	if (!*words) {
+		report_error("no module given");
+		report_hint("usage: tapline-run [OPTION]... MODULE.ko [GLOBAL=VALUE]...");
+		return false;
+	}
+	while (*++words) {
+		if (!strchr(*words, '=')) {
+			report_error("more than one module given");
+			report_hint(
+				"only GLOBAL=VALUE may follow the module; quote the command of -c");
+			return false;
+		}
+		if (!run_options_take(options, RUN_OPTION_GLOBAL, *words))
+			return false;
+	}
+	return true;
+}
+
+static bool run_command_line(struct run_options *options, int argc, char **argv)
 {
 	static const struct option long_options[] = {
+		{ "bulk", no_argument, NULL, RUN_OPTION_BULK },
 		{ "help", no_argument, NULL, 'h' },
 		{ "version", no_argument, NULL, 'V' },
 		{ 0 },
 	};
-	struct run_options options = { 0 };
-	int letter;
+	int code;
 
-	while ((letter = getopt_long(argc, argv, ":hV" RUN_OPTION_LETTERS, long_options, NULL)) >
-	       0) {
-		if (letter == 'h' || letter == 'V') {
-			fputs(letter == 'h' ? usage : "tapline-run " PACKAGE_VERSION "\n", stdout);
-			return EXIT_SUCCESS;
+	while ((code = getopt_long(argc, argv, ":hV" RUN_OPTION_LETTERS, long_options, NULL)) > 0) {
+		if (code == 'h' || code == 'V') {
+			fputs(code == 'h' ? usage : "tapline-run " PACKAGE_VERSION "\n", stdout);
+			return true;
 		}
-		if (letter == '?' || letter == ':') {
-			report_bad_option(letter, argv);
-			return EXIT_FAILURE;
+		if (code == '?' || code == ':') {
+			report_bad_option(code, argv);
+			return false;
 		}
-		if (!run_options_take(&options, letter, optarg))
-			return EXIT_FAILURE;
+		if (!run_options_take(options, code, optarg))
+			return false;
 	}
-	if (optind != argc - 1) {
-		report_error(optind == argc ? "no module given" : "more than one module given");
-		report_hint("usage: tapline-run [OPTION]... MODULE.ko; quote the command of -c");
-		return EXIT_FAILURE;
-	}
-	return run_file(argv[optind], &options) ? EXIT_SUCCESS : EXIT_FAILURE;
+	return take_operands(options, argv + optind) && run_options_check(options) &&
+	       run_file(argv[optind], options);
+}
+
+int main(int argc, char **argv)
+{
+	struct run_options options = { 0 };
+	bool ok = run_command_line(&options, argc, argv);
+
+	run_options_deinit(&options);
+	return ok ? EXIT_SUCCESS : EXIT_FAILURE;
 }

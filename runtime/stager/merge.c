@@ -129,7 +129,7 @@ const struct tl_record *merger_next(struct merger *merger)
 
 	if (!merger->heap_count)
 		return NULL;
-	stream = merger->heap[0];
+	merger->last_stream = stream = merger->heap[0];
 	record = first_record(merger, stream);
 	merger->queues[stream].start += record->size;
 	if (!has_due_record(merger, stream))

@@ -14,6 +14,7 @@ struct merger {
 	uint32_t *heap; /* the streams with a record that is due, earliest first */
 	uint32_t stream_count, heap_count;
 	uint64_t watermark;
+	uint32_t last_stream; /* of the record that merger_next() gave */
 };
 
 void merger_deinit(struct merger *merger);

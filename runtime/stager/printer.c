@@ -2,17 +2,21 @@
 /* See printer.h. */
 #include "runtime/stager/printer.h"
 
-#include <errno.h>
+#include <inttypes.h>
 
-#include "common/file.h"
 #include "runtime/stager/advice.h"
 
 void printer_flush(struct printer *printer)
 {
 	size_t size = (size_t)(printer->sink.next - printer->buffer);
+	const struct output *output = &printer->output;
 
-	if (!printer->write_error && !write_all(printer->fd, printer->buffer, size))
-		printer->write_error = errno;
+	if (!printer->bulk.file_count)
+		output_write_text(&printer->output, printer->buffer, size);
+	else if (size)
+		output = bulk_write(&printer->bulk, printer->cpu, printer->buffer, size);
+	if (output->error && !printer->failed)
+		printer->failed = output;
 	printer->sink.next = printer->buffer;
 }
 
@@ -36,22 +40,26 @@ static char *format_signature(const char *format)
 	return signature;
 }
 
-void printer_init(struct printer *printer, int fd, const struct module_info *info,
+bool printer_init(struct printer *printer, const struct module_info *info,
 		  const struct run_options *options)
 {
 	*printer = (struct printer){
 		.sink = { printer->buffer, printer->buffer + sizeof(printer->buffer), drain },
-		.fd = fd,
+		.output.fd = -1,
 		.info = info,
 		.options = options,
 		.signatures = xcalloc(info->formats.count + 1, sizeof(*printer->signatures)),
 	};
 	for (size_t i = 0; i < info->formats.count; i++)
 		printer->signatures[i] = format_signature(info->formats.items[i]);
+	return options->is_bulk ? bulk_init(&printer->bulk, options) :
+				  run_options_open_output(options, &printer->output);
 }
 
 void printer_deinit(struct printer *printer)
 {
+	output_deinit(&printer->output);
+	bulk_deinit(&printer->bulk);
 	freeargv(printer->signatures);
 	free(printer->last_warning);
 }
@@ -75,6 +83,17 @@ static bool decode(const struct tl_record *record, const char *signature,
 		next += tl_padded_length(values[i].length);
 	}
 	return next == end;
+}
+
+static bool print_formatted(struct printer *printer, const struct tl_record *record,
+			    const char *format, const char *signature)
+{
+	struct tl_value values[TL_MAX_FORMAT_VALUES];
+
+	if (!decode(record, signature, values))
+		return false;
+	tl_format(&printer->sink, format, values);
+	return true;
 }
 
 static bool print_histogram(struct printer *printer, const struct tl_record *record)
@@ -151,20 +170,49 @@ static bool print_refusal(struct printer *printer, const struct tl_record *recor
 	return true;
 }
 
-bool printer_print(struct printer *printer, const struct tl_record *record)
+static bool print_timing(struct printer *printer, const struct tl_record *record)
 {
+	struct tl_value values[TL_MAX_FORMAT_VALUES];
+	AUTO_FREE char *text = NULL;
+	const char *place, *point;
+
+	if (!decode(record, "nsnnnnn", values) ||
+	    (uint64_t)values[0].number >= printer->info->points.count)
+		return false;
+	place = printer->info->points.items[values[0].number];
+	point = strchrnul(place, '\n');
+	text = text_printf("%s%s, (%.*s), hits: %" PRId64 ", cycles: %" PRId64 "min/%" PRId64
+			   "avg/%" PRId64 "max, variance: %" PRId64 ", from: %s, index: %" PRId64
+			   "\n",
+			   printer->has_timing_title ? "" : "----- probe hit report: \n",
+			   values[1].text, (int)(point - place), place, values[2].number,
+			   values[3].number, values[4].number, values[5].number, values[6].number,
+			   point + (*point != '\0'), values[0].number);
+	tl_sink_write(&printer->sink, text, strlen(text));
+	printer->has_timing_title = true;
+	return true;
+}
+
+bool printer_print(struct printer *printer, const struct tl_record *record, uint32_t stream)
+{
+	uint32_t cpu = stream == TL_THREAD_STREAM ? 0 : stream - 1;
+
+	if (printer->bulk.file_count && cpu != printer->cpu)
+		printer_flush(printer);
+	printer->cpu = cpu;
 	if (record->type >= TL_RECORD_FORMAT) {
-		struct tl_value values[TL_MAX_FORMAT_VALUES];
 		size_t number = record->type - TL_RECORD_FORMAT;
 
-		if (number >= printer->info->formats.count ||
-		    !decode(record, printer->signatures[number], values))
-			return false;
-		tl_format(&printer->sink, printer->info->formats.items[number], values);
-		return true;
+		return number < printer->info->formats.count &&
+		       print_formatted(printer, record, printer->info->formats.items[number],
+				       printer->signatures[number]);
 	}
 	if (record->type == TL_RECORD_HISTOGRAM)
 		return print_histogram(printer, record);
+	if (record->type == TL_RECORD_TEXT)
+		return print_formatted(printer, record, "%s", "s");
+	if (record->type == TL_RECORD_TIMING)
+		return print_timing(printer, record);
 	/* Messages keep their place among the output when both go to one terminal. */
 	printer_flush(printer);
 	switch (record->type) {

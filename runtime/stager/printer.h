@@ -5,27 +5,32 @@
 
 #include "common/run_options.h"
 #include "runtime/format/format.h"
+#include "runtime/stager/bulk.h"
 #include "runtime/stager/info.h"
 
 struct printer {
 	struct tl_sink sink;
 	char buffer[64 * 1024];
-	int fd;
-	int write_error; /* an errno; once it is set, output is discarded */
+	struct output output;
+	struct bulk bulk; /* takes the place of output, if it has files */
+	uint32_t cpu; /* that the buffer's text is from */
+	const struct output *failed; /* the first that could not be written, or NULL */
 	bool script_failed;
 
 	const struct module_info *info;
 	const struct run_options *options;
 	char **signatures; /* for each format: 'n' or 's' for each value that it takes */
 	char *last_warning;
+	bool has_timing_title;
 };
 
-void printer_init(struct printer *printer, int fd, const struct module_info *info,
+/* Opens the output. Reports failure, after which deinitialising is safe. */
+bool printer_init(struct printer *printer, const struct module_info *info,
 		  const struct run_options *options);
 void printer_deinit(struct printer *printer);
 
 /* False if @record is malformed. */
-bool printer_print(struct printer *printer, const struct tl_record *record);
+bool printer_print(struct printer *printer, const struct tl_record *record, uint32_t stream);
 void printer_flush(struct printer *printer);
 
 #endif

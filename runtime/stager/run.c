@@ -17,6 +17,7 @@
 #include "runtime/stager/loader.h"
 #include "runtime/stager/merge.h"
 #include "runtime/stager/printer.h"
+#include "runtime/stager/settings.h"
 
 /* The longest that a probe's output waits in a buffer that is not filling up. */
 #define READ_INTERVAL_MS 50
@@ -30,6 +31,7 @@ struct run {
 	struct child child;
 	struct merger merger;
 	struct printer printer;
+	struct settings settings;
 	bool has_started; /* hits are being admitted */
 	bool command_failed;
 };
@@ -134,7 +136,7 @@ static bool print_batch(struct run *run, const struct tl_batch *batch, size_t si
 	const struct tl_record *record;
 
 	while (intact && (record = merger_next(&run->merger)))
-		intact = printer_print(&run->printer, record);
+		intact = printer_print(&run->printer, record, run->merger.last_stream);
 	printer_flush(&run->printer);
 	if (!intact) {
 		report_error("the module sent a malformed record");
@@ -148,12 +150,12 @@ static void wait_for_news(struct run *run)
 {
 	struct pollfd sources[] = {
 		{ .fd = run->loaded.control, .events = POLLIN },
-		{ .fd = run->printer.write_error ? -1 : run->printer.fd },
+		{ .fd = run->printer.failed ? -1 : run->printer.output.fd },
 	};
 
 	if (poll(sources, ARRAY_SIZE(sources), READ_INTERVAL_MS) > 0 &&
 	    sources[1].revents & POLLERR)
-		run->printer.write_error = EPIPE;
+		run->printer.output.error = EPIPE;
 }
 
 static bool relay_output(struct run *run, size_t read_size)
@@ -175,13 +177,14 @@ static bool relay_output(struct run *run, size_t read_size)
 			on_running(run);
 		if (child_reap(&run->child))
 			on_command_end(run);
-		if (stop_requested || run->printer.write_error)
+		if (stop_requested || run->printer.failed)
 			request_stop(0);
 		wait_for_news(run);
 	}
 	/* Even under -w: a loss makes the results wrong. */
 	if (run->has_started || !run->printer.script_failed)
 		report_losses(batch->lost);
+	run->printer.script_failed |= batch->lost[TL_LOST_ERROR_REPORT] > 0;
 	return true;
 }
 
@@ -194,19 +197,11 @@ static bool start_session(const struct run *run, struct tl_start *start)
 		report_hint("start it under the script with -c");
 	} else {
 		report_error("cannot start the script: %m");
-		report_hint(errno == ENOMEM ? "free some memory, or lower the -D limits" :
-					      "dmesg may give the kernel's reason");
+		report_hint(
+			errno == ENOMEM ?
+				"free some memory, or lower the -D limits or the buffers' size" :
+				"dmesg may give the kernel's reason");
 	}
-	return false;
-}
-
-/* A reader that has closed its pipe has had all that it wanted. */
-static bool check_output(const struct printer *printer)
-{
-	if (!printer->write_error || printer->write_error == EPIPE)
-		return true;
-	report_error("cannot write the script's output: %s", strerror(printer->write_error));
-	report_hint("the run was stopped there; make room, or choose another file with -o");
 	return false;
 }
 
@@ -216,32 +211,29 @@ static bool run_session(struct run *run, const struct module_info *info, const i
 		.target = run->child.pid ? run->child.pid : run->options->pid,
 		.program_count = (u32)info->programs.count,
 		.program_fds = (uintptr_t)programs,
+		.buffer_mb = (u32)run->options->buffer_mb,
+		.setting_count = run->settings.count,
+		.settings = (uintptr_t)run->settings.items,
 	};
-	int output = run_options_open_output(run->options);
-	bool ok;
+	struct printer *printer = &run->printer;
+	bool ok = printer_init(printer, info, run->options) && start_session(run, &start) &&
+		  relay_output(run, start.read_size) &&
+		  (!printer->failed || output_check(printer->failed)) && !printer->script_failed;
 
-	if (output < 0)
-		return false;
-	printer_init(&run->printer, output, info, run->options);
-	ok = start_session(run, &start) && relay_output(run, start.read_size) &&
-	     check_output(&run->printer) && !run->printer.script_failed;
-	printer_deinit(&run->printer);
+	printer_deinit(printer);
 	merger_deinit(&run->merger);
 	return ok;
 }
 
-bool run_module(struct module_file *module, const struct module_info *info,
-		const struct run_options *options)
+static bool load_and_run(struct run *run, struct module_file *module,
+			 const struct module_info *info)
 {
-	AUTO_FREE struct run *run = xcalloc(1, sizeof(*run));
 	AUTO_FREE int32_t *programs = xcalloc(info->programs.count, sizeof(*programs));
 	bool ok;
 
-	run->options = options;
-	run->child.gate = -1;
 	/* The child comes first, so that it inherits neither the control file nor our handlers. */
 	if (!module_info_open_programs(info, programs) ||
-	    (options->command && !child_create(&run->child, options->command)))
+	    (run->options->command && !child_create(&run->child, run->options->command)))
 		return false;
 	handle_signals();
 	ok = module_load(&run->loaded, module);
@@ -255,4 +247,18 @@ bool run_module(struct module_file *module, const struct module_info *info,
 		report_command_failure(run->child.status);
 	child_destroy(&run->child);
 	return ok && !run->command_failed;
+}
+
+bool run_module(struct module_file *module, const struct module_info *info,
+		const struct run_options *options)
+{
+	AUTO_FREE struct run *run = xcalloc(1, sizeof(*run));
+	bool ok;
+
+	run->options = options;
+	run->child.gate = -1;
+	ok = settings_init(&run->settings, options->globals, info, !options->no_warnings) &&
+	     load_and_run(run, module, info);
+	settings_deinit(&run->settings);
+	return ok;
 }

@@ -107,16 +107,16 @@ static void values_are_checked_against_their_format(void **state)
 		s64 number;
 	} record = { { 0, sizeof(record), TL_RECORD_FORMAT }, 3, "abc", -7 };
 
-	printer_init(&printer, -1, &info, NULL);
-	assert_true(printer_print(&printer, &record.header));
+	assert_true(printer_init(&printer, &info, &(struct run_options){ 0 }));
+	assert_true(printer_print(&printer, &record.header, TL_THREAD_STREAM));
 	assert_string_equal(printer.buffer, "abc=-7\n");
 	record.length = UINT64_MAX;
-	assert_false(printer_print(&printer, &record.header));
+	assert_false(printer_print(&printer, &record.header, TL_THREAD_STREAM));
 	record.length = 3;
 	record.header.size -= sizeof(s64);
-	assert_false(printer_print(&printer, &record.header));
+	assert_false(printer_print(&printer, &record.header, TL_THREAD_STREAM));
 	record.header = (struct tl_record){ 0, sizeof(record), TL_RECORD_FORMAT + 1 };
-	assert_false(printer_print(&printer, &record.header));
+	assert_false(printer_print(&printer, &record.header, TL_THREAD_STREAM));
 	printer_deinit(&printer);
 }
 

@@ -19,10 +19,13 @@ const char *in_folder(const struct builder *builder, const char *name)
 static bool lay_out_folder(const struct builder *builder, const char *code)
 {
 	static const char runtime_unit[] = "#include \"runtime.c\"\n";
+	static const char embedded_unit[] = "#include \"script.c\"\n";
 	AUTO_FREE char *runtime = data_path("runtime");
 
 	if (replace_file(in_folder(builder, "script.c"), code, strlen(code)) &&
 	    replace_file(in_folder(builder, "kernel.c"), runtime_unit, strlen(runtime_unit)) &&
+	    (!builder->embedded.count || replace_file(in_folder(builder, "embedded.c"),
+						      embedded_unit, strlen(embedded_unit))) &&
 	    !symlink(runtime, in_folder(builder, "runtime")) &&
 	    !symlink("runtime/kernel/Kbuild", in_folder(builder, "Kbuild")))
 		return true;
@@ -31,31 +34,55 @@ static bool lay_out_folder(const struct builder *builder, const char *code)
 	return false;
 }
 
-/* TAPLINE_KBUILD=1 asks for the reference build, which replays nothing. */
-static bool compile(struct builder *builder, const char *code, struct module_file *module)
+/* close_folder() must follow, even after a failure. */
+static bool open_folder(struct builder *builder, const char *code)
 {
-	bool ok;
-
 	postpone_signals();
 	builder->folder = make_scratch_folder(builder->cx);
-	ok = builder->folder && lay_out_folder(builder, code);
-	if (ok) {
-		builder->has_kit = kit_unpack(builder);
-		ok = (builder->has_kit && !getenv("TAPLINE_KBUILD") && kit_replay(builder)) ||
-		     build_with_kbuild(builder);
-	}
-	ok = ok && module_file_init(module, in_folder(builder, TEMPLATE_NAME ".ko"));
+	return builder->folder && lay_out_folder(builder, code);
+}
+
+static void close_folder(const struct builder *builder)
+{
 	if (builder->folder && builder->cx->options->keep_build_folder)
 		report_progress("keeping the build folder %s", builder->folder);
 	else if (builder->folder)
 		remove_tree(builder->folder);
 	resume_signals();
+}
+
+/* TAPLINE_KBUILD=1 asks for the reference build, which replays nothing. */
+static bool compile(struct builder *builder, const char *code, struct module_file *module)
+{
+	bool ok = open_folder(builder, code);
+
+	if (ok) {
+		builder->has_kit = cache_is_readable(builder->cx) && kit_unpack(builder);
+		ok = (kit_has_recipe(builder) && !builder->embedded.count &&
+		      !getenv("TAPLINE_KBUILD") && kit_replay(builder)) ||
+		     build_with_kbuild(builder);
+	}
+	ok = ok && module_file_init(module, in_folder(builder, TEMPLATE_NAME ".ko"));
+	close_folder(builder);
+	return ok;
+}
+
+bool check_embedded_code(struct compilation *cx, const struct program *program, const char *code)
+{
+	struct builder builder = { cx, all_embedded_code(cx, program) };
+	bool ok;
+
+	if (!find_toolchain(&builder))
+		return false;
+	ok = open_folder(&builder, code) && compile_with_kbuild(&builder);
+	close_folder(&builder);
 	return ok;
 }
 
 static bool read_cached(struct compilation *cx, const char *entry, struct module_file *module)
 {
-	if (cx->options->keep_build_folder || !module_file_init(module, cache_path(cx, entry)))
+	if (cx->options->keep_build_folder || !cache_is_readable(cx) ||
+	    !module_file_init(module, cache_path(cx, entry)))
 		return false;
 	/* Section headers come last, so this also finds a file that was cut short. */
 	if (module_entry(module, ".modinfo", "name", NULL))
@@ -74,23 +101,36 @@ static bool name_module(struct module_file *module, const char *name)
 	return false;
 }
 
-static const char *leave_named_copy(struct compilation *cx, struct module_file *module)
+static void remove_scratch_folder(void *folder)
 {
-	const char *path = arena_printf(cx, "%s.ko", cx->options->module_name);
+	remove_tree(folder);
+}
 
-	if (!name_module(module, cx->options->module_name))
+static const char *write_copy(struct compilation *cx, struct module_file *module, const char *name)
+{
+	const char *path = arena_printf(cx, "%s.ko", name);
+
+	if (!cx->options->module_name && cx->options->last_pass == PASS_RUN) {
+		cx->scratch_folder = make_scratch_folder(cx);
+		if (!cx->scratch_folder)
+			return NULL;
+		compilation_defer(cx, remove_scratch_folder, (void *)cx->scratch_folder);
+		path = arena_printf(cx, "%s/%s", cx->scratch_folder, path);
+	}
+	if (!name_module(module, name))
 		return NULL;
 	if (replace_file(path, module->data, module->size))
 		return path;
-	report_error("cannot write %s in this folder: %m", path);
-	report_hint("run in a folder that you can write");
+	report_error("cannot write %s%s: %m", path, cx->scratch_folder ? "" : " in this folder");
+	report_hint(cx->scratch_folder ? "make room there, or set TMPDIR to another folder" :
+					 "run in a folder that you can write");
 	return NULL;
 }
 
-static bool add_to_cache(struct compilation *cx, const char *entry, const char *digest,
+static bool add_to_cache(struct compilation *cx, const char *entry, const char *name,
 			 struct module_file *module)
 {
-	if (!name_module(module, arena_printf(cx, "tapline_%.12s", digest)))
+	if (!name_module(module, name))
 		return false;
 	if (cache_store(cx, entry, module->data, module->size))
 		return true;
@@ -98,24 +138,30 @@ static bool add_to_cache(struct compilation *cx, const char *entry, const char *
 	return false;
 }
 
-const char *build_module(struct compilation *cx, const char *code)
+const char *build_module(struct compilation *cx, const struct program *program, const char *code)
 {
-	struct builder builder = { .cx = cx };
+	const struct options *options = cx->options;
+	struct builder builder = { cx, all_embedded_code(cx, program) };
 	struct module_file module = { 0 };
-	const char *digest, *entry, *path = NULL;
+	const char *digest, *entry, *name, *path = NULL;
 	bool is_cached;
 
 	if (!find_toolchain(&builder))
 		return NULL;
 	digest = arena_adopt(cx, digest_bytes(code, strlen(code)));
 	entry = arena_printf(cx, "%s/modules/%s.ko", builder.kit, digest);
+	name = arena_printf(cx, "tapline_%.12s", digest);
 	is_cached = read_cached(cx, entry, &module);
-	if (is_cached && cx->options->run.verbosity)
+	if (is_cached && cx->verbosity)
 		report_progress("using the cached %s", cache_path(cx, entry));
 	if (is_cached ||
-	    (compile(&builder, code, &module) && add_to_cache(cx, entry, digest, &module)))
-		path = cx->options->module_name ? leave_named_copy(cx, &module) :
-						  cache_path(cx, entry);
+	    (compile(&builder, code, &module) && add_to_cache(cx, entry, name, &module))) {
+		if (options->module_name || options->disable_cache)
+			path = write_copy(cx, &module,
+					  options->module_name ? options->module_name : name);
+		else
+			path = cache_path(cx, entry);
+	}
 	module_file_deinit(&module);
 	return path;
 }

@@ -3,9 +3,15 @@
 #ifndef TAPLINE_BUILD_BUILD_H
 #define TAPLINE_BUILD_BUILD_H
 
-#include "translator/compilation.h"
+#include "translator/sema/program.h"
 
-/* The module's path: in the cache, or NAME.ko under -m. Reports and returns NULL on failure. */
-const char *build_module(struct compilation *cx, const char *code);
+/*
+ * The module's path: in the cache, or NAME.ko under -m. Under --disable-cache, -p4 leaves it in the
+ * current folder, and a run in cx->scratch_folder. Reports and returns NULL on failure.
+ */
+const char *build_module(struct compilation *cx, const struct program *program, const char *code);
+
+/* Only compiles what emit_embedded_code() gave, and reports its errors. */
+bool check_embedded_code(struct compilation *cx, const struct program *program, const char *code);
 
 #endif

@@ -2,17 +2,19 @@
 /*
  * The first module for a kernel is built by kbuild, together with the runtime. The objects and the
  * commands that kbuild used are cached as a kit, and later modules replay those commands.
+ * Embedded C can import anything, so it always goes through kbuild, with the kit's runtime.
  */
 #ifndef TAPLINE_BUILD_BUILDER_H
 #define TAPLINE_BUILD_BUILDER_H
 
-#include "translator/compilation.h"
+#include "translator/sema/embedded.h"
 
 /* As in runtime/kernel/Kbuild. */
 #define TEMPLATE_NAME "tapline_module_whose_name_is_patched_in_after_linking__"
 
 struct builder {
 	struct compilation *cx;
+	embedded_list embedded;
 	const char *compiler;
 	const char *compiler_path;
 	const char *kit; /* its folder in the cache */
@@ -28,9 +30,16 @@ bool find_toolchain(struct builder *builder);
 /* kbuild.c. Uses the kit's runtime if it can, and makes the kit if not. Reports failure. */
 bool build_with_kbuild(struct builder *builder);
 
-/* kit.c */
+/* The same, for only the embedded C. */
+bool compile_with_kbuild(struct builder *builder);
+
+/* messages.c: reports what the log says of embedded C. */
+void report_embedded_messages(const struct builder *builder);
+
+/* kit.c. What is saved from a build with embedded C has no recipe. */
 bool kit_save(const struct builder *builder);
 bool kit_unpack(const struct builder *builder);
+bool kit_has_recipe(const struct builder *builder);
 
 /* After kit_unpack(). False, with nothing reported, on any doubt. */
 bool kit_replay(const struct builder *builder);

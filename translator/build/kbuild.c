@@ -19,7 +19,7 @@ static bool has_make(void)
 }
 
 /* kbuild takes many settings from the environment, and none of the user's are meant for it. */
-static bool run_make(const struct builder *builder)
+static bool run_make(const struct builder *builder, const char *goal)
 {
 	const char *search = getenv("PATH");
 	AUTO_WORDS char **words = NULL;
@@ -38,7 +38,9 @@ static bool run_make(const struct builder *builder)
 		add_word(&words, "LLVM=1");
 	else
 		add_word(&words, "CC=%s", builder->compiler);
-	add_word(&words, "modules");
+	for (char **setting = builder->cx->options->make_settings; setting && *setting; setting++)
+		add_word(&words, "%s", *setting);
+	add_word(&words, "%s", goal);
 	return run_logged(builder->cx, words, builder->cx->kernel->build_folder,
 			  in_folder(builder, "log"));
 }
@@ -64,9 +66,28 @@ static void report_failure(const struct builder *builder)
 	fputs(log ? log : "", stderr);
 	report_error("kbuild could not build the module for kernel %s",
 		     builder->cx->kernel->release);
-	report_hint(
-		"its messages are above, and -k keeps its files; if the headers are whole and the "
-		"disk has room, Tapline does not support this kernel");
+	if (builder->embedded.count)
+		report_hint(
+			"its messages are above; look at the embedded C, and what that includes");
+	else
+		report_hint("its messages are above, and -k keeps its files; if the headers are "
+			    "whole and the "
+			    "disk has room, Tapline does not support this kernel");
+}
+
+static bool make(const struct builder *builder, const char *goal)
+{
+	bool ok = run_make(builder, goal);
+
+	if (was_interrupted())
+		return false;
+	report_embedded_messages(builder);
+	if (!ok && !builder->cx->error_count)
+		report_failure(builder);
+	else if (!ok)
+		report_hint("\"Embedded C\", in docs/language.md, lists what C can use; -k keeps "
+			    "the compiler's log");
+	return ok && !builder->cx->error_count;
 }
 
 bool build_with_kbuild(struct builder *builder)
@@ -76,15 +97,19 @@ bool build_with_kbuild(struct builder *builder)
 
 	if (was_interrupted() || !has_make())
 		return false;
-	if (!has_runtime && shows_progress(cx->options))
-		report_progress("building the runtime for kernel %s, once", cx->kernel->release);
-	if (!run_make(builder)) {
-		if (!was_interrupted())
-			report_failure(builder);
+	if (!has_runtime && shows_progress(cx))
+		report_progress("building the runtime for kernel %s%s", cx->kernel->release,
+				cx->options->disable_cache ? "" : ", once");
+	if (!make(builder, "modules"))
 		return false;
-	}
-	if (has_runtime || kit_save(builder))
+	if ((has_runtime && (builder->embedded.count || kit_has_recipe(builder))) ||
+	    kit_save(builder))
 		return true;
 	report_cache_failure();
 	return false;
+}
+
+bool compile_with_kbuild(struct builder *builder)
+{
+	return has_make() && make(builder, "embedded.o");
 }

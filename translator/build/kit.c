@@ -100,28 +100,43 @@ static const char *kit_entry(const struct builder *builder)
 	return arena_printf(builder->cx, "%s/kit", builder->kit);
 }
 
+static void add_object(const struct builder *builder, FILE *kit, const char *name)
+{
+	size_t length;
+	AUTO_FREE char *object = read_file(in_folder(builder, name), &length);
+
+	if (object)
+		add_part(kit, name, object, length);
+}
+
+static void add_recipe(const struct builder *builder, FILE *kit)
+{
+	AUTO_FREE char *members = read_file(in_folder(builder, TEMPLATE_NAME ".mod"), NULL);
+
+	add_object(builder, kit, TEMPLATE_NAME ".mod.o");
+	add_object(builder, kit, ".module-common.o");
+	add_text(kit, TEMPLATE_NAME ".mod",
+		 replace_all(builder->cx, members ? members : "", builder->folder, FOLDER_MARK));
+	add_text(kit, "recipe", make_recipe(builder));
+	add_text(kit, "imports", list_imports(builder));
+}
+
+bool kit_has_recipe(const struct builder *builder)
+{
+	return builder->has_kit && file_exists(in_folder(builder, "recipe"));
+}
+
 bool kit_save(const struct builder *builder)
 {
-	static const char *const objects[] = { "kernel.o", TEMPLATE_NAME ".mod.o",
-					       ".module-common.o" };
-	AUTO_FREE char *members = read_file(in_folder(builder, TEMPLATE_NAME ".mod"), NULL);
 	AUTO_FREE char *data = NULL;
 	AUTO_FREE char *digest = NULL;
 	size_t size;
 	FILE *kit = open_text(&data, &size);
 
 	fprintf(kit, "%*s", DIGEST_LENGTH, "");
-	for (size_t i = 0; i < ARRAY_SIZE(objects); i++) {
-		size_t length;
-		AUTO_FREE char *object = read_file(in_folder(builder, objects[i]), &length);
-
-		if (object)
-			add_part(kit, objects[i], object, length);
-	}
-	add_text(kit, TEMPLATE_NAME ".mod",
-		 replace_all(builder->cx, members ? members : "", builder->folder, FOLDER_MARK));
-	add_text(kit, "recipe", make_recipe(builder));
-	add_text(kit, "imports", list_imports(builder));
+	add_object(builder, kit, "kernel.o");
+	if (!builder->embedded.count)
+		add_recipe(builder, kit);
 	fclose(kit);
 	digest = digest_bytes(data + DIGEST_LENGTH, size - DIGEST_LENGTH);
 	memcpy(data, digest, DIGEST_LENGTH);

@@ -7,6 +7,7 @@
 #include "runtime-digest.h"
 #include "translator/build/builder.h"
 #include "translator/kernel.h"
+#include "translator/options.h"
 
 /* Not by device or inode, which differ when a guest sees the same file. */
 static const char *file_identity(struct compilation *cx, const char *path)
@@ -56,6 +57,8 @@ bool find_toolchain(struct builder *builder)
 		file_identity(cx, arena_printf(cx, "%s/Module.symvers", kernel->build_folder)),
 		file_identity(cx, arena_printf(cx, "%s/.config", kernel->build_folder)),
 		file_identity(cx, builder->compiler_path));
+	for (char **setting = cx->options->make_settings; setting && *setting; setting++)
+		inputs = arena_printf(cx, "%s\n%s", inputs, *setting);
 	builder->kit = arena_printf(cx, "kernels/%s-%.16s", kernel->release,
 				    (char *)arena_adopt(cx, digest_bytes(inputs, strlen(inputs))));
 	return true;

@@ -7,12 +7,22 @@
 #include <fcntl.h>
 
 #include "common/identity.h"
+#include "translator/sysroot.h"
 
-static const Dwfl_Callbacks search_callbacks = {
-	.find_elf = dwfl_build_id_find_elf,
-	.find_debuginfo = dwfl_standard_find_debuginfo,
-	.section_address = dwfl_offline_section_address,
-};
+static const Dwfl_Callbacks *search_callbacks(struct compilation *cx)
+{
+	Dwfl_Callbacks *callbacks = NEW(cx, Dwfl_Callbacks);
+
+	*callbacks = (Dwfl_Callbacks){
+		.find_elf = dwfl_build_id_find_elf,
+		.find_debuginfo = dwfl_standard_find_debuginfo,
+		.section_address = dwfl_offline_section_address,
+		.debuginfo_path = NEW(cx, char *),
+	};
+	*callbacks->debuginfo_path =
+		arena_printf(cx, ":.debug:%s/usr/lib/debug", sysroot_folder(cx));
+	return callbacks;
+}
 
 static void end_session(void *session)
 {
@@ -39,7 +49,7 @@ struct image *image_open(struct compilation *cx, const char *path, struct proble
 		problem->hint = "check the path and its permissions";
 		return NULL;
 	}
-	session = dwfl_begin(&search_callbacks);
+	session = dwfl_begin(search_callbacks(cx));
 	compilation_defer(cx, end_session, session);
 	image->path = path;
 	image->module = dwfl_report_elf(session, path, path, fd, 0, true);

@@ -8,7 +8,6 @@
 #include <sys/stat.h>
 
 #include "translator/cache.h"
-#include "translator/options.h"
 
 /* Walking fewer is quicker than a visit to the cache is worth. */
 #define FEWEST_UNITS_CACHED 32
@@ -63,7 +62,7 @@ static struct function_index *cached_index(struct compilation *cx, const struct 
 	struct mapping *mapping = NEW(cx, struct mapping);
 	struct stat status;
 
-	if (fd < 0 || fstat(fd, &status))
+	if (!cache_is_readable(cx) || fd < 0 || fstat(fd, &status))
 		return NULL;
 	mapping->size = (size_t)status.st_size;
 	mapping->start = mmap(NULL, mapping->size, PROT_READ, MAP_PRIVATE, fd, 0);
@@ -99,7 +98,7 @@ const struct function_index *index_whole(struct compilation *cx, struct image *i
 	if (image->index)
 		return image->index;
 	units = all_units(cx, image_dwarf(image, &bias));
-	if (units.count >= FEWEST_UNITS_CACHED && shows_progress(cx->options))
+	if (units.count >= FEWEST_UNITS_CACHED && shows_progress(cx))
 		report_progress("indexing the functions of %s, once", image->path);
 	block = index_units(cx, image, units, &size);
 	/* Without a cache, the next run only has to do this again. */

@@ -143,19 +143,20 @@ const char *string_buffer(struct emitter *emitter)
 	return frame_room(emitter, TL_STRING_BYTES(max_string(emitter)));
 }
 
-/* 0 in a tapset, which leaves the blame to the script's call. */
-static size_t place_number(struct emitter *emitter, struct span span)
+size_t place_number(struct emitter *emitter, struct span span)
 {
 	AUTO_FREE char *text = NULL;
 	size_t size;
 	FILE *place;
 
+	while (span.source->is_library && span.macro)
+		span = span.macro->span;
 	if (span.source->is_library)
 		return 0;
 	place = open_text(&text, &size);
 	span_print_position(place, span);
 	fputc('\n', place);
-	span_print_excerpt(place, span);
+	span_print_excerpt(place, span, false);
 	fclose(place);
 	return string_set_add(emitter->cx, &emitter->places, text) + 1;
 }

@@ -20,6 +20,9 @@ struct emitter {
 	VECTOR(uint32_t) literal_offsets;
 	uint32_t literals_size;
 	size_t largest_record;
+	struct string_set patterns;
+	size_t regex_room;
+	bool remembers_matches;
 
 	/* Of the routine being generated. */
 	const struct routine *routine;
@@ -62,6 +65,9 @@ const char *emit_temporary(struct emitter *emitter, const char *type, const char
 /* These return the address of room in the frame. */
 const char *frame_room(struct emitter *emitter, size_t bytes);
 const char *string_buffer(struct emitter *emitter);
+
+/* Of the module's TL_INFO_PLACE, from 1; or 0 in a tapset, which leaves the blame to its user. */
+size_t place_number(struct emitter *emitter, struct span span);
 
 /* Jumps to the fault label if a fault is set, blaming it on @span. */
 void emit_check(struct emitter *emitter, struct span span);
@@ -111,6 +117,16 @@ const char *emit_histogram_counts(struct emitter *emitter, const struct expr *hi
 /* print.c */
 struct value emit_print(struct emitter *emitter, const struct expr *print, const char *buffer);
 
+/* regex.c */
+void emit_regexes(struct emitter *emitter);
+const char *emit_match(struct emitter *emitter, const struct expr *expr);
+
+/* embedded.c. The entry of an accessor returns the bytes of frame that it needs. */
+void emit_embedded_declarations(struct emitter *emitter, const struct routine *function);
+void emit_embedded_call(struct emitter *emitter, const struct routine *function);
+size_t emit_accessor_entry(struct emitter *emitter, const struct routine *accessor);
+void emit_embedded_unit(struct emitter *emitter);
+
 /* statement.c */
 void emit_stmt(struct emitter *emitter, const struct stmt *stmt);
 
@@ -126,8 +142,10 @@ void emit_globals(struct emitter *emitter);
 /* A global's cells or tables: those to add to, or else the master's. */
 const char *global_storage(struct emitter *emitter, const struct variable *global, bool only_adds);
 
-/* tables.c */
+/* sites.c */
 void emit_sites(struct emitter *emitter);
+
+/* tables.c */
 void emit_tables(struct emitter *emitter, size_t frame_size);
 
 #endif

@@ -87,6 +87,8 @@ static const char *emit_binary(struct emitter *emitter, const struct expr *expr,
 
 	if (expr->op == OP_AND || expr->op == OP_OR)
 		return emit_logical(emitter, expr);
+	if (expr->regex)
+		return emit_match(emitter, expr);
 	sides = emit_operands(emitter, expr, NULL);
 	if (expr->op == OP_CONCATENATE)
 		return emit_temporary(emitter, c_type(TYPE_STRING), "tl_concatenate(%s, %s, %s)",

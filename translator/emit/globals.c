@@ -80,6 +80,8 @@ static void emit_description(struct emitter *emitter, const struct variable *glo
 		  global_storage(emitter, global, false));
 	emit_line(emitter, ".type = %s, .value_cells = %zu, .has_squares = %d, .sharing = %d,",
 		  types[global->type], value_cells(global), global->has_squares, global->sharing);
+	if (!global->key_count && global->type == TYPE_STRING)
+		emit_line(emitter, ".buffer = %s_buffer,", name);
 	if (global->sharing == TL_SHARED_SHARDED)
 		emit_line(emitter, ".shard_offset = offsetof(struct shard, %s_data),", name);
 	if (global->key_count)

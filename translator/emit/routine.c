@@ -2,6 +2,7 @@
 /* Functions and handlers: what goes around a body. */
 #include "runtime/kernel/text.h"
 #include "translator/emit/emitter.h"
+#include "translator/options.h"
 
 /* Further locals live in the frame, so that a routine takes little of the kernel's stack. */
 #define MOST_LOCALS_ON_STACK 24
@@ -29,6 +30,8 @@ void emit_prototype(struct emitter *emitter, const struct routine *routine)
 {
 	bool runs_once = !routine->function && routine->timing == RUNS_ALONE;
 
+	if (routine->embedded)
+		emit_embedded_declarations(emitter, routine);
 	emit_line(emitter, "%s%s;", signature(emitter, routine),
 		  runs_once ? " __attribute__((__cold__))" : "");
 }
@@ -59,6 +62,23 @@ static void emit_locals(struct emitter *emitter, const struct routine *routine)
 	}
 }
 
+/* It gets the arguments as they were given, and this function's frame. */
+static void emit_next_overload(struct emitter *emitter, const struct routine *function)
+{
+	const char *arguments = function->result == TYPE_STRING ? ", buffer" : "";
+
+	emit_line(emitter, "goto leave;");
+	emit_label(emitter, "next_overload");
+	for (size_t i = 0; i < function->parameter_count; i++)
+		arguments = arena_printf(emitter->cx, "%s, p%zu", arguments, i);
+	if (function->successor)
+		emit_line(emitter, "%s%s(c, frame%s);",
+			  function->result == TYPE_VOID ? "" : "result = ",
+			  routine_name(emitter, function->successor), arguments);
+	else
+		emit_line(emitter, "tl_fail(c, TL_CAUSE_OVERLOADS, \"all functions exhausted\");");
+}
+
 static void emit_function_body(struct emitter *emitter, const struct routine *function)
 {
 	bool returns = function->result != TYPE_VOID;
@@ -73,8 +93,14 @@ static void emit_function_body(struct emitter *emitter, const struct routine *fu
 		emit_line(emitter, "tl_enter_function(c, %d);", function->is_recursive);
 		emit_line(emitter, "TL_FAIL_IF(c->fault, 0, leave);");
 	}
-	emit_locals(emitter, function);
-	emit_stmt(emitter, function->body);
+	if (function->embedded) {
+		emit_embedded_call(emitter, function);
+	} else {
+		emit_locals(emitter, function);
+		emit_stmt(emitter, function->body);
+	}
+	if (function->uses_next)
+		emit_next_overload(emitter, function);
 	emit_label(emitter, "leave");
 	if (function->effects.lists_rows)
 		emit_line(emitter, "c->walk_top = walk_top;");
@@ -125,10 +151,32 @@ static const char *lock_call(struct emitter *emitter, const struct variable *glo
 	return arena_printf(emitter->cx, "tl_%s(%s&%s)", verb, context, lock);
 }
 
+static bool may_move_gates(const struct program *program, const struct routine *handler)
+{
+	FOR_EACH(global, program->globals) {
+		if (program->gatekeeper && handler->timing != RUNS_ALONE &&
+		    program->gatekeeper->effects.globals[global->number].access &&
+		    handler->effects.globals[global->number].access & ~ACCESS_READ)
+			return true;
+	}
+	return false;
+}
+
+/* Only the handlers that were written by someone. */
+static bool is_timed(const struct emitter *emitter, const struct routine *handler)
+{
+	return emitter->cx->options->time_handlers && !handler->subject &&
+	       handler != emitter->program->gatekeeper;
+}
+
 static void emit_handler_start(struct emitter *emitter, const struct routine *handler,
 			       variable_list locked)
 {
 	emit_line(emitter, "char *frame = c->frame;");
+	if (is_timed(emitter, handler))
+		emit_line(emitter, "u64 start = tl_cycles();");
+	if (handler->effects.reads_match)
+		emit_line(emitter, "tl_remember_match(c, NULL, TL_EMPTY);");
 	if (handler->effects.prints)
 		emit_line(emitter, "c->stamp = 0;");
 	if (handler->effects.spends)
@@ -155,14 +203,20 @@ static void emit_handler_body(struct emitter *emitter, const struct routine *han
 	emit_locals(emitter, handler);
 	emit_stmt(emitter, handler->body);
 	emit_label(emitter, "leave");
+	if (may_move_gates(emitter->program, handler))
+		emit_line(emitter, "tl_gates_touch();");
 	for (size_t i = locked.count; i-- > 0;) {
 		emit_line(emitter, "%s;", lock_call(emitter, locked.items[i], true));
 		emit_label(emitter, arena_printf(emitter->cx, "without%zu", i));
 	}
 	if (handler->is_threaded && locked.count)
 		emit_line(emitter, "tl_thread_release(c);");
+	if (is_timed(emitter, handler))
+		emit_line(emitter, "tl_note_cycles(c, start);");
 	emit_line(emitter, "return;");
 	emit_label(emitter, "failed");
+	if (handler->effects.may_fail)
+		emit_line(emitter, "tl_blame(c, %zu);", place_number(emitter, handler->span));
 	emit_line(emitter, "tl_handler_failed(c);");
 	emit_line(emitter, "goto leave;");
 }

@@ -112,6 +112,13 @@ static void emit_foreach_row(struct emitter *emitter, const struct stmt *stmt)
 			    emit_temporary(emitter, "const struct tl_row *",
 					   "c->walk_entries[%s].row", index));
 	emit_turn(emitter, stmt);
+	if (loop->may_clear) {
+		const char *any = emit_temporary(emitter, "bool", "tl_has_rows(c, &%s, NULL)",
+						 global_name(emitter, loop->array->variable));
+
+		emit_check(emitter, stmt->span);
+		emit_line(emitter, "if (!%s) break;", any);
+	}
 	emit_close(emitter);
 	emit_line(emitter, "c->walk_top = %s;", first);
 }
@@ -137,7 +144,7 @@ static void emit_try(struct emitter *emitter, const struct stmt *stmt)
 	emit_close(emitter);
 }
 
-/* A string goes into the caller's buffer, directly if it can. */
+/* A string goes into the caller's buffer, directly if it can. Embedded C only borrows one. */
 static void emit_return(struct emitter *emitter, const struct expr *expr)
 {
 	if (expr && expr->type == TYPE_VOID) {
@@ -147,7 +154,9 @@ static void emit_return(struct emitter *emitter, const struct expr *expr)
 			emit_expr_into(emitter, expr, expr->type == TYPE_STRING ? "buffer" : NULL);
 
 		emit_line(emitter,
-			  value.is_borrowed ? "result = tl_keep(buffer, %s);" : "result = %s;",
+			  value.is_borrowed && !emitter->routine->subject ?
+				  "result = tl_keep(buffer, %s);" :
+				  "result = %s;",
 			  value.code);
 	}
 	emit_line(emitter, "goto leave;");
@@ -182,6 +191,9 @@ void emit_stmt(struct emitter *emitter, const struct stmt *stmt)
 		emit_line(emitter, "goto %s;", emitter->continue_label);
 		break;
 	case STMT_NEXT:
+		emit_line(emitter, "goto %s;",
+			  emitter->routine->function ? "next_overload" : "leave");
+		break;
 	case STMT_RETURN:
 		emit_return(emitter, stmt->expr);
 		break;

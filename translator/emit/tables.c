@@ -1,10 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* What the runtime and the stager read: sites, limits, literals and the module's description. */
+/* What the runtime and the stager read: limits, literals and the module's description. */
 #include "translator/emit/emitter.h"
 #include "translator/kernel.h"
 #include "translator/options.h"
-
-#define DEFAULT_PROBE_ACTIONS 1000
 
 /* A million rows, a few actions each. Where that takes under the grace time, more are allowed. */
 #define DEFAULT_THREAD_ACTIONS 4000000
@@ -12,87 +10,6 @@
 
 /* As in SystemTap, when only MAXACTION is given. */
 #define THREAD_ACTIONS_PER_PROBE_ACTION 10
-
-struct placed_site {
-	const struct probe *probe;
-	const struct site *site;
-	size_t position;
-};
-
-typedef VECTOR(struct placed_site) placed_list;
-
-static int compare_sites(const void *left, const void *right)
-{
-	const struct placed_site *a = left, *b = right;
-
-	if (a->site->order != b->site->order)
-		return COMPARE(a->site->order, b->site->order);
-	return COMPARE(a->position, b->position);
-}
-
-static placed_list sites_of(struct emitter *emitter, const char *provider)
-{
-	placed_list sites = { 0 };
-
-	for (size_t i = 0; i < emitter->program->probes.count; i++) {
-		const struct probe *probe = &emitter->program->probes.items[i];
-
-		for (size_t j = 0;
-		     streq(probe->provider->runtime_name, provider) && j < probe->sites.count; j++)
-			PUSH(emitter->cx, sites,
-			     ((struct placed_site){ probe, &probe->sites.items[j], sites.count }));
-	}
-	SORT(sites, compare_sites);
-	return sites;
-}
-
-static void emit_group(struct emitter *emitter, const char *provider)
-{
-	placed_list sites = sites_of(emitter, provider);
-
-	emit_open(emitter, "static const struct tl_site %s_sites[] =", provider);
-	FOR_EACH(placed, sites) {
-		const struct site *site = placed.site;
-		const struct routine *handler = placed.probe->handler;
-		const char *name = literal_position(emitter, site->name);
-
-		emit_line(emitter, "{ %s, %s, %u, %#x, %zu, { %s }, { %s } },",
-			  routine_name(emitter, handler), c_number(emitter, site->address),
-			  site->object, site->flags | (handler->is_threaded ? TL_SITE_THREADED : 0),
-			  placed.probe->point, name, literal_position(emitter, site->detail));
-	}
-	emit_close(emitter);
-}
-
-/* An optional point has one refusal more to spare than it has sites. */
-static void emit_points(struct emitter *emitter)
-{
-	const struct program *program = emitter->program;
-	size_t *sites = NEW_ARRAY(emitter->cx, size_t, program->point_is_optional.count);
-
-	FOR_EACH(probe, program->probes)
-		sites[probe.point] += probe.sites.count;
-	emit_open(emitter, "static struct tl_point points[] =");
-	FOR_EACH(is_optional, program->point_is_optional)
-		emit_line(emitter, "{ %zu },", sites[is_optional_index] + is_optional);
-	emit_close(emitter);
-}
-
-void emit_sites(struct emitter *emitter)
-{
-	struct string_set providers = { 0 };
-
-	FOR_EACH(probe, emitter->program->probes)
-		string_set_add(emitter->cx, &providers, probe.provider->runtime_name);
-	FOR_EACH(provider, providers.strings)
-		emit_group(emitter, provider);
-	emit_open(emitter, "static const struct tl_site_group groups[] =");
-	FOR_EACH(provider, providers.strings)
-		emit_line(emitter, "{ &%s, %s_sites, TL_COUNT(%s_sites) },", provider, provider,
-			  provider);
-	emit_close(emitter);
-	emit_points(emitter);
-}
 
 static void emit_literals(struct emitter *emitter)
 {
@@ -109,6 +26,30 @@ static void emit_entry(struct emitter *emitter, const char *key, const char *val
 {
 	if (value)
 		emit_line(emitter, "\t\"%s=\" %s \"\\0\"", key, c_string(emitter, value));
+}
+
+/* A tapset's private global has no name, so that -G finds only what the script could. */
+static const char *describe_global(struct compilation *cx, const struct variable *global)
+{
+	enum tl_global_kind kind = global->type == TYPE_STRING ? TL_GLOBAL_STRING :
+								 TL_GLOBAL_NUMBER;
+	bool is_hidden = global->global->is_private && global->span.source->is_library;
+
+	return arena_printf(cx, "%c%s",
+			    global->key_count || global->type == TYPE_STAT ? TL_GLOBAL_OTHER : kind,
+			    is_hidden ? "" : global->name);
+}
+
+static const char *describe_point(struct compilation *cx, const struct written_point *point)
+{
+	size_t size;
+	char *text;
+	FILE *out = open_text(&text, &size);
+
+	span_print_position(out, span_outside_macros(point->span));
+	fprintf(out, "\n%s", point->text);
+	fclose(out);
+	return arena_adopt(cx, text);
 }
 
 static void emit_info(struct emitter *emitter)
@@ -128,6 +69,12 @@ static void emit_info(struct emitter *emitter)
 		emit_entry(emitter, TL_INFO_FORMAT, format);
 	FOR_EACH(place, emitter->places.strings)
 		emit_entry(emitter, TL_INFO_PLACE, place);
+	FOR_EACH(global, emitter->program->globals)
+		emit_entry(emitter, TL_INFO_GLOBAL, describe_global(cx, global));
+	FOR_EACH(point, emitter->program->points) {
+		if (cx->options->time_handlers)
+			emit_entry(emitter, TL_INFO_POINT, describe_point(cx, &point));
+	}
 	emit_line(emitter, ";");
 }
 
@@ -145,35 +92,53 @@ static void emit_limits(struct emitter *emitter)
 		  (intmax_t)(limits->actions ? limits->actions : DEFAULT_PROBE_ACTIONS),
 		  (intmax_t)(thread_actions ? thread_actions : DEFAULT_THREAD_ACTIONS),
 		  thread_actions ? 0 : DEFAULT_THREAD_GRACE_NS);
+	emit_line(emitter, ".max_errors = %jd, .max_skipped = %jd, .pending_returns = %jd,",
+		  (intmax_t)limits->errors, (intmax_t)limits->skipped,
+		  (intmax_t)limits->pending_returns);
+	emit_line(emitter, ".suppresses_errors = %d, .times_handlers = %d,",
+		  emitter->cx->options->suppress_errors, emitter->cx->options->time_handlers);
 }
 
 static bool inserts_without_sleeping(const struct routine *routine, const struct variable *global)
 {
 	return global->key_count &&
 	       routine->effects.globals[global->number].access & ~ACCESS_READ &&
-	       (runs_at_hit(routine) || (routine->is_threaded && global->needs_lock));
+	       (runs_at_hit(routine) || routine->embedded ||
+		(routine->is_threaded && global->needs_lock));
 }
 
 /* The runtime sets memory aside only for what the probes can do. */
 static void emit_needs(struct emitter *emitter)
 {
-	bool print = false, walk = false, insert = false;
+	bool print = false, walk = false, insert = false, registers = false;
 
 	FOR_EACH(routine, emitter->program->routines) {
 		print |= runs_at_hit(routine) && routine->effects.prints;
 		walk |= runs_at_hit(routine) && routine->effects.lists_rows;
+		registers |= runs_at_hit(routine) && routine->effects.uses_registers;
 		FOR_EACH(global, emitter->program->globals)
 			insert |= inserts_without_sleeping(routine, global);
 	}
 	emit_line(emitter, ".probes_print = %d, .probes_walk = %d, .probes_insert = %d,", print,
 		  walk, insert);
+	emit_line(emitter, ".uses_registers = %d, .regex_room = %zu,", registers,
+		  emitter->regex_room);
 }
 
 void emit_tables(struct emitter *emitter, size_t frame_size)
 {
+	if (has_embedded_code(emitter->program))
+		emitter->largest_record =
+			MAX(emitter->largest_record, sizeof(struct tl_record) + sizeof(u64) +
+							     tl_padded_length(TL_LONGEST_TEXT));
 	emit_literals(emitter);
 	emit_open(emitter, "const struct tl_program tl_program =");
 	emit_line(emitter, ".groups = groups, .group_count = TL_COUNT(groups), .points = points,");
+	emit_line(emitter, ".probes = probes, .gate_count = %u, .gatekeeper = %s,",
+		  emitter->program->gate_count,
+		  emitter->program->gatekeeper ?
+			  routine_name(emitter, emitter->program->gatekeeper) :
+			  "NULL");
 	emit_line(emitter, ".globals = globals, .global_count = TL_COUNT(globals),");
 	emit_line(emitter, ".master_shard = &master, .shard_size = sizeof(master),");
 	emit_line(emitter,

@@ -2,6 +2,9 @@
 /* See launch.h. */
 #include "translator/launch/launch.h"
 
+#include <fcntl.h>
+
+#include "common/file.h"
 #include "translator/kernel.h"
 #include "translator/launch/guest.h"
 #include "translator/launch/vm.h"
@@ -35,9 +38,7 @@ static char **stager_command(const struct run_options *options, const char *modu
 	char **words = NULL;
 
 	add_word(&words, "%s", stager);
-	run_options_add_words(options, &words);
-	add_word(&words, "--");
-	add_word(&words, "%s", module);
+	run_options_add_words(options, module, &words);
 	return words;
 }
 
@@ -45,15 +46,26 @@ static char **stager_command(const struct run_options *options, const char *modu
 static int launch_in_vm(struct compilation *cx, const char *module)
 {
 	struct run_options inside = cx->options->run;
-	int output = run_options_open_output(&cx->options->run);
 	AUTO_WORDS char **words = NULL;
+	struct output output;
+	bool ok;
 
-	if (output < 0)
-		return EXIT_FAILURE;
 	if (inside.output)
 		inside.output = arena_printf(cx, "/dev/fd/%d", GUEST_OUTPUT);
+	inside.rotation = (struct rotation){ 0 };
 	words = stager_command(&inside, module);
-	return vm_run(cx, words, output) == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
+	ok = run_options_open_output(&cx->options->run, &output) && vm_run(cx, words, &output) == 0;
+	output_deinit(&output);
+	return ok ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+/* Nothing of ours runs after exec, so a module that is not to be kept goes as an open file. */
+static const char *pass_open(struct compilation *cx, const char *module)
+{
+	int fd = open(module, O_RDONLY);
+
+	remove_tree(cx->scratch_folder);
+	return arena_printf(cx, "/proc/self/fd/%d", fd);
 }
 
 int launch_module(struct compilation *cx, const char *module)
@@ -62,7 +74,8 @@ int launch_module(struct compilation *cx, const char *module)
 
 	if (cx->options->in_vm)
 		return launch_in_vm(cx, module);
-	words = stager_command(&cx->options->run, module);
+	words = stager_command(&cx->options->run,
+			       cx->scratch_folder ? pass_open(cx, module) : module);
 	show_command(cx, words);
 	execv(words[0], words);
 	report_error("cannot run %s: %m", words[0]);

@@ -27,7 +27,7 @@ struct vm {
 	struct qemu_files files;
 	pid_t server, qemu;
 	int port;
-	int destinations[GUEST_OUTPUT + 1]; /* by stream; -1 once a write has failed */
+	struct output *destinations[GUEST_OUTPUT + 1]; /* by stream */
 	int status; /* -1 until the command has ended */
 	bool output_failed;
 };
@@ -124,14 +124,14 @@ static bool receive(int port, void *data, size_t size)
 /* As on this machine, output that cannot be written ends the run, and a closed pipe is no error. */
 static void deliver(struct vm *vm, uint32_t stream, const char *data, size_t size)
 {
-	if (vm->destinations[stream] < 0 || write_all(vm->destinations[stream], data, size))
+	struct output *output = vm->destinations[stream];
+
+	if (output->error)
 		return;
-	if (errno != EPIPE) {
-		report_error("cannot write the script's output: %m");
-		report_hint("the run was stopped there; make room, or choose another file with -o");
-		vm->output_failed = true;
-	}
-	vm->destinations[stream] = -1;
+	output_write_text(output, data, size);
+	if (!output->error)
+		return;
+	vm->output_failed |= !output_check(output);
 	send_signal(SIGTERM);
 }
 
@@ -213,20 +213,21 @@ static bool ended_well(const struct vm *vm)
 	return !trouble && vm->status >= 0 && !vm->output_failed;
 }
 
-int vm_run(struct compilation *cx, char *const *command, int output)
+int vm_run(struct compilation *cx, char *const *command, struct output *output)
 {
+	struct output out = { .fd = STDOUT_FILENO }, err = { .fd = STDERR_FILENO };
 	struct vm vm = {
 		.cx = cx,
 		.files = { -1, -1, -1, -1, -1 },
 		.port = -1,
-		.destinations = { [GUEST_STDOUT] = STDOUT_FILENO,
-				  [GUEST_STDERR] = STDERR_FILENO,
+		.destinations = { [GUEST_STDOUT] = &out,
+				  [GUEST_STDERR] = &err,
 				  [GUEST_OUTPUT] = output },
 		.status = -1,
 	};
 	bool ok;
 
-	if (shows_progress(cx->options))
+	if (shows_progress(cx))
 		report_progress("booting kernel %s%s", cx->kernel->release,
 				kvm_works() || cx->options->count_instructions ?
 					"" :

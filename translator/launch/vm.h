@@ -3,6 +3,7 @@
 #ifndef TAPLINE_LAUNCH_VM_H
 #define TAPLINE_LAUNCH_VM_H
 
+#include "common/output.h"
 #include "translator/compilation.h"
 
 /* Reports what is missing. */
@@ -12,6 +13,6 @@ bool vm_check(struct compilation *cx);
  * What the command writes to descriptor GUEST_OUTPUT goes to @output. Returns its exit status, or
  * reports and returns -1 if the machine failed or its kernel complained.
  */
-int vm_run(struct compilation *cx, char *const *command, int output);
+int vm_run(struct compilation *cx, char *const *command, struct output *output);
 
 #endif

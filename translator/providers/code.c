@@ -36,6 +36,21 @@ static const char *place_key(struct compilation *cx, const struct code_place *pl
 			    place->is_call_entry ? 0 : (uintmax_t)place->die);
 }
 
+/* -P: for code whose debuginfo describes its variables only from there on. */
+static void skip_prologue(const struct image *image, struct code_place *place)
+{
+	Dwarf_Addr bias, *breakpoints = NULL;
+	Dwarf_Die function;
+
+	if (place->die && dwarf_offdie(image_dwarf(image, &bias), place->die, &function) &&
+	    dwarf_entry_breakpoints(&function, &breakpoints) > 0 &&
+	    breakpoints[0] + bias > place->address) {
+		place->address = breakpoints[0] + bias;
+		place->is_call_entry = false;
+	}
+	free(breakpoints);
+}
+
 place_list find_places(struct resolution *resolution, struct image *image)
 {
 	struct compilation *cx = resolution->cx;
@@ -51,6 +66,9 @@ place_list find_places(struct resolution *resolution, struct image *image)
 	wanted = code_wanted(point, &pattern);
 	found = search_code(cx, image, &pattern, wanted, &resolution->problem);
 	FOR_EACH(place, found) {
+		if (cx->options->skip_prologues && place.is_call_entry && wanted != WANT_LINES &&
+		    !find_component(point, "return"))
+			skip_prologue(image, &place);
 		if (string_set_add(cx, &seen, place_key(cx, &place, wanted == WANT_LINES)) ==
 		    places.count)
 			PUSH(cx, places, place);

@@ -41,6 +41,7 @@ static void resolve_kernel_code(struct resolution *resolution)
 const struct provider kernel_code_provider = {
 	.runtime_name = "tl_provider_kernel_code",
 	.timing = RUNS_AT_HIT,
+	.has_variables = true,
 	.forms = (const char *const[]){ "kernel.function(S)", "kernel.function(S).call",
 					"kernel.function(S).return", "kernel.function(S).inline",
 					"kernel.statement(S)", NULL },

@@ -2,50 +2,25 @@
 /* The table of probe families. */
 #include "translator/providers/provider.h"
 
+#include "translator/providers/forms.h"
 #include "translator/syntax/printer.h"
 
-static const struct provider *const providers[] = {
+const struct provider *const providers[] = {
 	&lifecycle_provider, &timer_provider,	   &kernel_code_provider,
-	&user_code_provider, &tracepoint_provider,
+	&user_code_provider, &tracepoint_provider, NULL,
 };
 
-const char *point_form(struct compilation *cx, const struct probe_point *point)
-{
-	const char *form = "";
-
-	FOR_EACH(component, point->components) {
-		const char *argument = "";
-
-		if (component.argument)
-			argument = component.argument->kind == EXPR_STRING ? "(S)" : "(N)";
-		form = arena_printf(cx, "%s%s%s%s", form, *form ? "." : "", component.name,
-				    argument);
-	}
-	return form;
-}
-
-bool resolve_point(struct resolution *resolution)
+void resolve_point(struct resolution *resolution)
 {
 	const char *wanted = point_form(resolution->cx, resolution->point);
 
-	for (size_t i = 0; i < ARRAY_SIZE(providers); i++) {
-		for (const char *const *form = providers[i]->forms; *form; form++) {
-			if (!streq(*form, wanted))
-				continue;
-			resolution->provider = providers[i];
-			providers[i]->resolve(resolution);
-			return true;
+	for (const struct provider *const *provider = providers; *provider; provider++) {
+		for (const char *const *form = (*provider)->forms; *form; form++) {
+			if (streq(*form, wanted))
+				resolution->provider = *provider;
 		}
 	}
-	return false;
-}
-
-void suggest_forms(struct suggestions *suggestions)
-{
-	for (size_t i = 0; i < ARRAY_SIZE(providers); i++) {
-		for (const char *const *form = providers[i]->forms; *form; form++)
-			suggestions_offer(suggestions, *form);
-	}
+	resolution->provider->resolve(resolution);
 }
 
 const struct component *find_component(const struct probe_point *point, const char *name)

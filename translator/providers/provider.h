@@ -11,6 +11,7 @@
 enum handler_timing {
 	RUNS_AT_HIT, /* at any moment, on any CPU */
 	RUNS_AT_HIT_OR_LATER, /* the same, unless its sites get TL_SITE_THREADED */
+	RUNS_IN_THREAD, /* in the session thread, while probes run */
 	RUNS_ALONE, /* in the session thread, while no probe does */
 };
 
@@ -47,9 +48,8 @@ struct resolution {
 struct provider {
 	const char *runtime_name; /* of its struct tl_provider */
 	enum handler_timing timing;
-
-	/* NULL-terminated, like "kernel.function(S).call": S is a string, and N a number. */
-	const char *const *forms;
+	bool has_variables; /* whose names start with $ */
+	const char *const *forms; /* NULL-terminated; see forms.h */
 
 	/* Gets only points of those forms. Adds sites, or sets the problem. */
 	void (*resolve)(struct resolution *resolution);
@@ -58,12 +58,11 @@ struct provider {
 extern const struct provider lifecycle_provider, timer_provider, kernel_code_provider,
 	user_code_provider, tracepoint_provider;
 
-/* False, with resolution->problem unset, if no family has the point's form. */
-bool resolve_point(struct resolution *resolution);
+/* NULL-terminated. */
+extern const struct provider *const providers[];
 
-/* Offers every form, and gives the form of @point to compare them with. */
-const char *point_form(struct compilation *cx, const struct probe_point *point);
-void suggest_forms(struct suggestions *suggestions);
+/* For a point of one of their forms. */
+void resolve_point(struct resolution *resolution);
 
 /* For providers. NULL if the point has no such component. */
 const struct component *find_component(const struct probe_point *point, const char *name);

@@ -6,6 +6,7 @@
 #include "common/file.h"
 #include "translator/options.h"
 #include "translator/providers/code.h"
+#include "translator/sysroot.h"
 
 static char *program_of_pid(struct resolution *resolution, pid_t pid)
 {
@@ -21,6 +22,20 @@ static char *program_of_pid(struct resolution *resolution, pid_t pid)
 	return NULL;
 }
 
+static char *program_in_sysroot(struct resolution *resolution, const char *name)
+{
+	struct compilation *cx = resolution->cx;
+	const char *path = sysroot_find_program(cx, name);
+
+	if (path)
+		return text_printf("%s%s", sysroot_folder(cx), path);
+	resolution->problem.message = arena_printf(cx, "there is no program '%s' in the sysroot %s",
+						   name, cx->options->sysroot);
+	resolution->problem.hint =
+		"give the path that it has on the target, or set --sysenv=PATH=...";
+	return NULL;
+}
+
 /* NULL, with the problem set, on failure. */
 static char *program_path(struct resolution *resolution)
 {
@@ -29,6 +44,8 @@ static char *program_path(struct resolution *resolution)
 	const struct run_options *run = &cx->options->run;
 	AUTO_FREE char *path = NULL;
 
+	if (named && cx->options->sysroot)
+		return program_in_sysroot(resolution, named->text);
 	if (!named && run->pid)
 		return program_of_pid(resolution, run->pid);
 	if (!named && !run->command) {
@@ -77,13 +94,16 @@ static void resolve_user_code(struct resolution *resolution)
 {
 	struct compilation *cx = resolution->cx;
 	struct image *image = open_program(resolution);
-	const char *program;
+	const char *path, *program;
 	place_list places;
 
 	if (!image)
 		return;
-	name_program(resolution, image->path);
-	program = arena_printf(cx, "%s %s", image->identity, image->path);
+	path = image->path;
+	if (find_component(resolution->point, "process")->argument)
+		path += strlen(sysroot_folder(cx));
+	name_program(resolution, path);
+	program = arena_printf(cx, "%s %s", image->identity, path);
 	places = find_places(resolution, image);
 	FOR_EACH(place, places) {
 		struct site site;
@@ -107,6 +127,7 @@ static void resolve_user_code(struct resolution *resolution)
 const struct provider user_code_provider = {
 	.runtime_name = "tl_provider_user_code",
 	.timing = RUNS_AT_HIT,
+	.has_variables = true,
 	.forms = (const char *const[]){ "process.function(S)", "process.function(S).call",
 					"process.function(S).inline", "process.statement(S)",
 					"process(S).function(S)", "process(S).function(S).call",

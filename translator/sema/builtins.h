@@ -10,6 +10,10 @@ enum primitive_flag {
 	PRIMITIVE_USES_CONTEXT = 1 << 1,
 	PRIMITIVE_PRINTS = 1 << 2,
 	PRIMITIVE_IS_THREAD = 1 << 3, /* gives the current thread's id */
+	PRIMITIVE_ACTS = 1 << 4, /* has side effects */
+	PRIMITIVE_USES_REGISTERS = 1 << 5,
+	PRIMITIVE_READS_MATCH = 1 << 6,
+	PRIMITIVE_READS_ALIAS = 1 << 7,
 };
 
 /* A tapset calls __NAME, which is tl_NAME in runtime/kernel/primitives.h. */
@@ -23,7 +27,12 @@ struct primitive {
 /* primitives.c. NULL unless @call is one, from a tapset, with the right number of arguments. */
 const struct primitive *find_primitive(const struct expr *call);
 
-/* print.c. False if @call is not of the print family; else it becomes an EXPR_PRINT. */
+void become_primitive(struct expr *expr, const char *name);
+
+/* print.c. Reports what is wrong with any call of the print family, but for its values. */
+void check_print_form(struct compilation *cx, const struct expr *call);
+
+/* False if @call is not of the print family; else it becomes an EXPR_PRINT. */
 bool resolve_print(struct compilation *cx, struct expr *call);
 void suggest_prints(struct suggestions *suggestions);
 
@@ -38,9 +47,19 @@ void finish_print(struct compilation *cx, struct expr *print);
 /* statistics.c. These take an operator whose first operand has been resolved. */
 bool is_statistic_operator(const char *name);
 void resolve_statistic(struct compilation *cx, struct expr *expr);
-void report_other_operator(struct compilation *cx, const struct expr *expr);
+void suggest_statistic_operators(struct suggestions *suggestions);
 
 /* The enum tl_extractor of a name like "@sum", or -1. */
 int find_extractor(const char *name);
+
+/* operators.c. Reports, and returns false, if there is no such operator. */
+bool check_operator_name(struct compilation *cx, const struct expr *expr);
+bool is_operator(const char *name);
+bool operator_needs_guru(const char *name);
+bool is_target_operator(const char *name);
+
+/* targets.c. The first takes an unresolved expression, and the second a resolved EXPR_TARGET. */
+bool is_target_expression(const struct expr *expr);
+bool is_known_missing(const struct routine *routine, const struct expr *target);
 
 #endif

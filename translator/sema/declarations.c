@@ -1,94 +1,131 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Which function or global a name means. Each joins the program when it is first meant. */
 #include "translator/sema/builtins.h"
+#include "translator/sema/checks.h"
+#include "translator/sema/embedded.h"
 #include "translator/sema/passes.h"
 
-static bool is_in_library(const struct declaration *declaration)
-{
-	return declaration->file->tree->source->is_library;
-}
-
-static bool is_visible(const struct declaration *declaration, struct span from)
-{
-	return !declaration->is_private || declaration->file->tree->source == from.source;
-}
-
-/* The script may hide a tapset's name, and one tapset another's. */
-static bool clash(const struct declaration *a, const struct declaration *b)
-{
-	if (a->file != b->file && (is_in_library(b) || a->is_private || b->is_private))
-		return false;
-	return a->global || a->function->parameters.count == b->function->parameters.count;
-}
-
-static struct span span_of(const struct declaration *declaration)
-{
-	return declaration->global ? declaration->global->span : declaration->function->span;
-}
-
-static void check_size(struct compilation *cx, const struct expr *size)
-{
-	if (!size || (size->number > 0 && size->number <= INT32_MAX))
-		return;
-	diag_error(cx, size->span, "an array cannot have this size");
-	diag_hint(cx, "give a size from 1 to %d, or none to let it grow", INT32_MAX);
-}
-
-void check_declarations(struct elaboration *elaboration)
+bool use_file(struct elaboration *elaboration, struct library_file *file, struct span use)
 {
 	struct compilation *cx = elaboration->cx;
+	const struct source *source = file->tree->source;
 
+	if (file->errors) {
+		diag_error(cx, use, "this needs the tapset %s, which is broken", source->name);
+		diag_hint(cx, "mend the errors in it%s", file->is_used ? "" : ", which follow");
+		if (!file->is_used && !cx->held)
+			fputs(file->errors, stderr);
+	} else if (!file->is_used) {
+		file->trail = trail_extend(cx, cx->trail, use, "this brings in that tapset");
+		PUSH(cx, elaboration->used_files, file);
+		if (source->is_library && cx->verbosity > source->is_bundled && !is_survey(cx))
+			report_progress("using the tapset %s", source->name);
+	}
+	file->is_used = true;
+	return !file->errors;
+}
+
+struct routine *add_routine(struct elaboration *elaboration, const char *name, struct span span)
+{
+	struct routine *routine = NEW(elaboration->cx, struct routine);
+
+	routine->name = name;
+	routine->span = span;
+	routine->number = elaboration->program->routines.count;
+	routine->trail = elaboration->cx->trail;
+	PUSH(elaboration->cx, elaboration->program->routines, routine);
+	return routine;
+}
+
+struct routine *add_function(struct elaboration *elaboration, const struct function_decl *function)
+{
+	struct compilation *cx = elaboration->cx;
+	struct routine *routine = add_routine(elaboration, function->name, function->span);
+
+	routine->function = function;
+	routine->parameter_count = function->parameters.count;
+	routine->body = function->body ? stmt_clone(cx, function->body) :
+					 stmt_create(cx, STMT_BLOCK, function->span);
+	if (function->embedded) {
+		routine->embedded = embedded_code_create(cx, function->embedded);
+		routine->uses_next = strstr(routine->embedded->text, "STAP_NEXT");
+	}
+	return routine;
+}
+
+struct routine *use_function(struct elaboration *elaboration, struct declaration *declaration,
+			     struct span use)
+{
+	struct compilation *cx = elaboration->cx;
+	struct routine *routine = declaration->elaborated;
+
+	if (routine || !use_file(elaboration, declaration->file, use))
+		return routine;
+	routine = add_function(elaboration, declaration->function);
+	routine->declaration = declaration;
+	routine->trail = is_survey(cx) ?
+				 NULL :
+				 trail_extend(cx, cx->trail, use,
+					      arena_printf(cx, "%s is called here", routine->name));
+	declaration->elaborated = routine;
+	return routine;
+}
+
+/* A private name in a macro means that of the file in which the macro is used. */
+static bool is_visible(const struct declaration *declaration, struct span from)
+{
+	return !declaration->is_private ||
+	       source_of(declaration) == span_outside_macros(from).source;
+}
+
+/* Within one file, check_form() has seen to this. */
+void check_script_globals(struct elaboration *elaboration)
+{
 	FOR_EACH(first, elaboration->library->declarations) {
-		if (first->global)
-			check_size(cx, first->global->size);
-		for (const struct declaration *other = first->namesake; other;
+		for (const struct declaration *other = first->namesake; other && first->global;
 		     other = other->namesake) {
-			if (!clash(first, other))
-				continue;
-			diag_error(cx, span_of(other), "%s is declared twice",
-				   first->global ? first->global->name : first->function->name);
-			diag_note(cx, span_of(first), "it was first declared here");
-			diag_hint(cx, "remove or rename one of them");
+			if (!source_of(other)->is_library && other->file != first->file &&
+			    !first->is_private && !other->is_private)
+				report_declared_twice(elaboration->cx, first->global,
+						      other->global);
 		}
 	}
 }
 
-/* Of those that @from can see, its own file's comes first. */
-static struct declaration *choose(struct declaration *namesakes, struct span from,
-				  const struct expr *call)
+/*
+ * A file's own global comes first. Tapline's tapsets use names that SystemTap's do not, so they
+ * ignore other files' globals, except that an alias sets its variables for the script.
+ */
+static struct declaration *choose_global(struct declaration *namesakes, const struct routine *user,
+					 struct span use)
 {
+	const struct source *here = span_outside_macros(use).source;
+	bool only_bundled = user->function && here->is_bundled;
 	struct declaration *chosen = NULL;
 
 	for (struct declaration *next = namesakes; next; next = next->namesake) {
-		if (!is_visible(next, from) ||
-		    (call && next->function->parameters.count != call->operands.count))
+		if (!is_visible(next, use) || (only_bundled && !source_of(next)->is_bundled))
 			continue;
-		if (next->file->tree->source == from.source)
+		if (source_of(next) == here)
 			return next;
-		/* Tapsets go on meaning each other, whatever names the script takes. */
-		if (!chosen ||
-		    (from.source->is_library && is_in_library(next) && !is_in_library(chosen)))
+		if (!chosen)
 			chosen = next;
 	}
 	return chosen;
 }
 
 struct variable *find_global(struct elaboration *elaboration, const struct routine *user,
-			     const struct expr *name)
+			     const char *name, struct span use)
 {
-	struct declaration *declaration = choose(
-		dictionary_get(&elaboration->library->globals, name->text), name->span, NULL);
+	struct declaration *declaration =
+		choose_global(dictionary_get(&elaboration->library->globals, name), user, use);
 	struct variable *global;
 
-	/* The locals of a tapset's functions are none of the script's business. */
-	if (!declaration ||
-	    (user->function && user->span.source->is_library && !is_in_library(declaration)))
-		return NULL;
-	if (declaration->elaborated)
-		return declaration->elaborated;
+	if (!declaration || declaration->elaborated)
+		return declaration ? declaration->elaborated : NULL;
 	global = NEW(elaboration->cx, struct variable);
 	*global = (struct variable){
-		.name = name->text,
+		.name = name,
 		.span = declaration->global->span,
 		.number = elaboration->program->globals.count,
 		.global = declaration->global,
@@ -96,9 +133,18 @@ struct variable *find_global(struct elaboration *elaboration, const struct routi
 		.shaped_at = declaration->global->span,
 	};
 	PUSH(elaboration->cx, elaboration->program->globals, global);
-	use_file(elaboration, declaration->file);
+	use_file(elaboration, declaration->file, use);
 	declaration->elaborated = global;
 	return global;
+}
+
+void suggest_globals(const struct elaboration *elaboration, struct suggestions *suggestions)
+{
+	FOR_EACH(declaration, elaboration->library->declarations) {
+		if (declaration->global &&
+		    (!declaration->is_private || !source_of(declaration)->is_library))
+			suggestions_offer(suggestions, declaration->global->name);
+	}
 }
 
 static void report_no_function(struct elaboration *elaboration, const struct expr *call,
@@ -131,28 +177,89 @@ static void report_no_function(struct elaboration *elaboration, const struct exp
 	}
 }
 
+static int64_t priority_of(const struct declaration *overload)
+{
+	if (overload->function->priority)
+		return overload->function->priority->number;
+	return source_of(overload)->is_library;
+}
+
+static bool runs_before(const struct declaration *a, const struct declaration *b)
+{
+	if (a->is_private != b->is_private)
+		return a->is_private;
+	if (priority_of(a) != priority_of(b))
+		return priority_of(a) < priority_of(b);
+	return a->number < b->number;
+}
+
+struct overload_query {
+	const char *name;
+	size_t arity;
+	struct span from;
+	bool only_bundled;
+	const struct declaration *after; /* may be NULL */
+};
+
+static struct declaration *first_overload(const struct library *library,
+					  struct overload_query query)
+{
+	struct declaration *first = NULL;
+
+	for (struct declaration *next = dictionary_get(&library->functions, query.name); next;
+	     next = next->namesake) {
+		if (next->function->parameters.count == query.arity &&
+		    is_visible(next, query.from) &&
+		    (!query.only_bundled || source_of(next)->is_bundled) &&
+		    (!query.after || runs_before(query.after, next)) &&
+		    (!first || runs_before(next, first)))
+			first = next;
+	}
+	return first;
+}
+
+/* Tapline's tapsets go on meaning each other, whatever names others take. */
+static struct declaration *choose_function(const struct library *library, const struct expr *call)
+{
+	struct overload_query query = { call->text, call->operands.count, call->span,
+					call->span.source->is_bundled };
+	struct declaration *chosen = first_overload(library, query);
+
+	query.only_bundled = false;
+	return chosen ? chosen : first_overload(library, query);
+}
+
+bool declares_function(const struct elaboration *elaboration, const struct expr *call)
+{
+	return choose_function(elaboration->library, call);
+}
+
 struct routine *find_function(struct elaboration *elaboration, const struct expr *call)
 {
-	struct declaration *namesakes =
-		dictionary_get(&elaboration->library->functions, call->text);
-	struct declaration *declaration = choose(namesakes, call->span, call);
-	const struct function_decl *function;
-	struct routine *routine;
+	struct declaration *declaration = choose_function(elaboration->library, call);
 
 	if (!declaration) {
-		report_no_function(elaboration, call, namesakes);
+		report_no_function(elaboration, call,
+				   dictionary_get(&elaboration->library->functions, call->text));
 		return NULL;
 	}
-	if (declaration->elaborated)
-		return declaration->elaborated;
-	function = declaration->function;
-	routine = add_routine(elaboration, function->name, function->span);
-	routine->function = function;
-	routine->body = stmt_clone(elaboration->cx, function->body);
-	routine->parameter_count = function->parameters.count;
-	if (function->embedded)
-		report_unsupported(elaboration->cx, function->embedded->span, "embedded C");
-	use_file(elaboration, declaration->file);
-	declaration->elaborated = routine;
-	return routine;
+	if (is_guru_function(declaration->function) &&
+	    !check_guru(elaboration->cx, call->span, call->text))
+		return NULL;
+	return use_function(elaboration, declaration, call->span);
+}
+
+/*
+ * A tapset's overload that cannot be reached is left out. So a new function in a tapset never
+ * breaks a script that has one of that name already.
+ */
+void link_successor(struct elaboration *elaboration, struct routine *function)
+{
+	struct declaration *next = first_overload(
+		elaboration->library,
+		(struct overload_query){ function->name, function->parameter_count, function->span,
+					 .after = function->declaration });
+
+	if (next && (function->uses_next || !source_of(next)->is_library))
+		function->successor = use_function(elaboration, next, function->span);
 }

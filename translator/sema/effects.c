@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Works out what each routine may do, itself or through the functions that it calls. */
 #include "runtime/kernel/stat.h"
+#include "translator/options.h"
+#include "translator/regex/regex.h"
 #include "translator/sema/builtins.h"
 #include "translator/sema/passes.h"
 #include "translator/sema/threads.h"
@@ -38,6 +40,9 @@ static bool merge_effects(const struct program *program, struct effects *to,
 	changed |= merge_flag(&to->repeats, from->repeats);
 	changed |= merge_flag(&to->lists_rows, from->lists_rows);
 	changed |= merge_flag(&to->writes_globals, from->writes_globals);
+	changed |= merge_flag(&to->uses_registers, from->uses_registers);
+	changed |= merge_flag(&to->reads_match, from->reads_match);
+	changed |= merge_flag(&to->reads_alias, from->reads_alias);
 	for (size_t i = 0; i < program->globals.count; i++) {
 		struct global_use *use = &to->globals[i], before = *use;
 
@@ -86,14 +91,25 @@ static void analyse_assignment(struct analysis *analysis, struct expr *expr, boo
 		analyse_expr(analysis, operand(expr, 1), true);
 }
 
+static void note_primitive(struct effects *effects, unsigned int flags)
+{
+	effects->may_fail |= (flags & PRIMITIVE_MAY_FAIL) != 0;
+	effects->prints |= (flags & PRIMITIVE_PRINTS) != 0;
+	effects->uses_context |= (flags & PRIMITIVE_USES_CONTEXT) != 0;
+	effects->uses_registers |= (flags & PRIMITIVE_USES_REGISTERS) != 0;
+	effects->reads_match |= (flags & PRIMITIVE_READS_MATCH) != 0;
+	effects->reads_alias |= (flags & PRIMITIVE_READS_ALIAS) != 0;
+	effects->spends |= (flags & PRIMITIVE_READS_MATCH) != 0;
+}
+
 static void note_operation(struct effects *effects, const struct expr *expr)
 {
 	effects->may_fail |= can_divide_by_zero(expr);
+	if (expr->regex && !expr->regex->state_count)
+		effects->may_fail = effects->spends = true;
 	switch (expr->kind) {
 	case EXPR_PRIMITIVE:
-		effects->may_fail |= (expr->primitive->flags & PRIMITIVE_MAY_FAIL) != 0;
-		effects->prints |= (expr->primitive->flags & PRIMITIVE_PRINTS) != 0;
-		effects->uses_context |= (expr->primitive->flags & PRIMITIVE_USES_CONTEXT) != 0;
+		note_primitive(effects, expr->primitive->flags);
 		break;
 	case EXPR_PRINT:
 		effects->prints |= !expr->print->returns_string;
@@ -136,7 +152,7 @@ static struct effects no_effects(const struct analysis *analysis)
 	};
 }
 
-/* The loop holds pointers to the array's rows. */
+/* The loop holds pointers to the array's rows. It can tell only that they have all gone. */
 static void check_foreach_body(struct analysis *analysis, const struct stmt *stmt)
 {
 	const struct variable *array = stmt->foreach->array->variable;
@@ -146,7 +162,8 @@ static void check_foreach_body(struct analysis *analysis, const struct stmt *stm
 	analyse_stmt(analysis, stmt->body);
 	analysis->effects = outer;
 	merge_effects(analysis->program, outer, &body);
-	if (body.globals[array->number].access & ~ACCESS_READ) {
+	stmt->foreach->may_clear = body.globals[array->number].access & ACCESS_CLEAR;
+	if (body.globals[array->number].access & (ACCESS_WRITE | ACCESS_ADD)) {
 		diag_error(analysis->cx, stmt->span, "%s is changed inside this foreach over it",
 			   array->name);
 		diag_hint(analysis->cx,
@@ -182,7 +199,9 @@ static void analyse_stmt(struct analysis *analysis, struct stmt *stmt)
 		note_repetition(analysis->effects);
 	if (stmt->initial)
 		analyse_expr(analysis, stmt->initial, false);
-	if (stmt->expr && (stmt->kind == STMT_DELETE || stmt->kind == STMT_TRY))
+	if (stmt->kind == STMT_DELETE && !stmt->expr->operands.count)
+		note_access(analysis, stmt->expr, ACCESS_CLEAR);
+	else if (stmt->expr && (stmt->kind == STMT_DELETE || stmt->kind == STMT_TRY))
 		note_access(analysis, stmt->expr, ACCESS_WRITE);
 	else if (stmt->expr)
 		analyse_expr(analysis, stmt->expr, stmt->kind != STMT_EXPR);
@@ -220,6 +239,12 @@ static void analyse_routine(struct analysis *analysis, struct routine *routine)
 	routine->is_recursive = reaches(routine, routine, visited);
 	if (is_charged(routine))
 		routine->effects.spends = routine->effects.may_fail = true;
+	routine->effects.may_fail |= routine->uses_next && !routine->successor;
+	/* C can do anything that its macros offer. */
+	if (routine->embedded)
+		note_primitive(&routine->effects, PRIMITIVE_PRINTS | PRIMITIVE_USES_CONTEXT |
+							  PRIMITIVE_USES_REGISTERS |
+							  PRIMITIVE_READS_ALIAS);
 	find_thread_locals(analysis->cx, routine);
 	analysis->effects = &routine->effects;
 	analyse_stmt(analysis, routine->body);
@@ -245,8 +270,11 @@ void find_effects(struct compilation *cx, struct program *program)
 	}
 	analysis.checks_loops = true;
 	FOR_EACH(routine, program->routines) {
+		cx->trail = routine->trail;
 		analysis.effects = &routine->effects;
 		if (routine->effects.lists_rows)
 			analyse_stmt(&analysis, routine->body);
+		/* An error that the run survives is sent like output. */
+		routine->effects.prints |= routine->effects.may_fail && cx->options->limits.errors;
 	}
 }

@@ -1,26 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* The order of elaboration. */
+/* The order of elaboration. No step waits for the last to be free of errors, so all show at once.
+ */
 #include "translator/options.h"
+#include "translator/sema/checks.h"
 #include "translator/sema/passes.h"
 
-#define DEFAULT_WRAPPING_ROWS 2048
-
-void use_file(struct elaboration *elaboration, struct library_file *file)
+bool is_survey(const struct compilation *cx)
 {
-	if (!file->is_used)
-		PUSH(elaboration->cx, elaboration->used_files, file);
-	file->is_used = true;
-}
-
-struct routine *add_routine(struct elaboration *elaboration, const char *name, struct span span)
-{
-	struct routine *routine = NEW(elaboration->cx, struct routine);
-
-	routine->name = name;
-	routine->span = span;
-	routine->number = elaboration->program->routines.count;
-	PUSH(elaboration->cx, elaboration->program->routines, routine);
-	return routine;
+	return cx->options->task != TASK_SCRIPT;
 }
 
 int64_t row_limit(const struct compilation *cx, const struct variable *array)
@@ -32,50 +19,106 @@ int64_t row_limit(const struct compilation *cx, const struct variable *array)
 	return array->global->wraps ? DEFAULT_WRAPPING_ROWS : 0;
 }
 
-/* A handler can call a function of a tapset, whose own probes then need handlers in turn. */
-static void gather_routines(struct elaboration *elaboration)
+static bool wants_probes_of(const struct elaboration *elaboration, const struct library_file *file)
 {
-	const routine_list *routines = &elaboration->program->routines;
-	size_t resolved = 0;
-
-	for (size_t i = 0; i < elaboration->library->script_file_count; i++)
-		use_file(elaboration, elaboration->library->files.items[i]);
-	FOR_EACH(file, elaboration->used_files) {
-		FOR_EACH(code, file->tree->embedded)
-			report_unsupported(elaboration->cx, code->span, "embedded C");
-		FOR_EACH(probe, file->tree->probes) {
-			bool is_listed = !elaboration->cx->options->listed_point || file_index == 0;
-
-			if (!probe->names.count && is_listed)
-				expand_probe(elaboration, probe);
-		}
-		while (resolved < routines->count)
-			resolve_names(elaboration, routines->items[resolved++]);
+	switch (elaboration->cx->options->task) {
+	case TASK_LIST_POINTS:
+		return file == elaboration->library->files.items[0];
+	case TASK_DUMP_FUNCTIONS:
+		return false;
+	default:
+		return true;
 	}
 }
 
-static void check_has_probes(struct compilation *cx, const struct library *library,
-			     const struct program *program)
+/* A handler can call a function of a tapset, whose own probes then need handlers in turn. */
+static void gather_routines(struct elaboration *elaboration)
 {
-	if (program->probes.count || cx->options->listed_point)
+	struct compilation *cx = elaboration->cx;
+
+	for (size_t i = 0; i < elaboration->library->script_file_count; i++) {
+		struct library_file *file = elaboration->library->files.items[i];
+
+		use_file(elaboration, file, (struct span){ file->tree->source });
+	}
+	survey_library(elaboration);
+	FOR_EACH(file, elaboration->used_files) {
+		cx->trail = file->trail;
+		if (!file->tree->source->is_library || file->tree->source->is_checked)
+			check_operator_names(cx, file->tree);
+		FOR_EACH(probe, file->tree->probes) {
+			if (!probe->names.count && wants_probes_of(elaboration, file))
+				expand_probe(elaboration, probe);
+		}
+		resolve_names(elaboration);
+	}
+	add_embedded_blocks(elaboration);
+	add_accessors(elaboration);
+}
+
+static void check_has_probes(const struct elaboration *elaboration, bool had_probes)
+{
+	struct compilation *cx = elaboration->cx;
+
+	if (elaboration->program->probes.count || is_survey(cx) || cx->error_count)
 		return;
-	diag_error(cx, (struct span){ library->files.items[0]->tree->source },
-		   "the script has no probe that can run");
-	diag_hint(cx, "add one, such as: probe oneshot { println(\"hello\") }");
+	diag_error(cx, (struct span){ elaboration->library->files.items[0]->tree->source },
+		   "the script has no probe that %s", had_probes ? "does anything" : "can run");
+	diag_hint(cx, had_probes ? "print something, or keep empty probes with -u" :
+				   "add one, such as: probe oneshot { println(\"hello\") }");
+}
+
+/* Like the others about the command line, these warnings are not errors under -W. */
+static void warn_of_unused_options(const struct elaboration *elaboration)
+{
+	const struct options *options = elaboration->cx->options;
+
+	if (options->run.no_warnings || elaboration->cx->error_count)
+		return;
+	for (size_t i = 0; i < options->argument_count; i++) {
+		bool is_used = false;
+
+		FOR_EACH(file, elaboration->used_files)
+			is_used |= file->tree->source->uses_argument[i];
+		if (is_used || elaboration->library->macros_use_argument[i])
+			continue;
+		report_warning("unused command line argument $%zu, '%s'", i + 1,
+			       options->arguments[i]);
+		report_hint("the script never reads $%zu, @%zu or argv", i + 1, i + 1);
+	}
+	if (!has_embedded_code(elaboration->program))
+		limits_warn_of_macros(&options->limits);
+	if (options->run.globals && options->last_pass != PASS_RUN) {
+		report_warning("-G sets a global for one run, and is not part of the module");
+		report_hint("put NAME=VALUE after the module on tapline-run's command line");
+	}
 }
 
 void elaborate(struct compilation *cx, struct library *library, struct program *program)
 {
 	struct elaboration elaboration = { cx, library, program };
+	bool had_probes;
 
-	check_declarations(&elaboration);
+	check_script_globals(&elaboration);
 	gather_routines(&elaboration);
-	if (!cx->error_count)
-		check_has_probes(cx, library, program);
-	if (!cx->error_count)
-		infer_types(cx, program);
-	if (!cx->error_count)
-		find_effects(cx, program);
-	if (!cx->error_count)
-		plan_sharing(cx, program);
+	had_probes = program->probes.count;
+	find_usage(cx, program);
+	fold_conditions(cx, program);
+	find_usage(cx, program);
+	warn_of_unset_variables(&elaboration);
+	if (!is_survey(cx) && !cx->options->unoptimized)
+		prune(&elaboration);
+	resolve_targets(cx, program);
+	infer_types(&elaboration);
+	check_has_probes(&elaboration, had_probes);
+	if (!is_survey(cx) && !cx->error_count) {
+		display_unread_globals(&elaboration);
+		add_gates(&elaboration);
+		find_usage(cx, program);
+	}
+	drop_unused(program);
+	find_effects(cx, program);
+	plan_sharing(cx, program);
+	warn_of_unused_options(&elaboration);
+	cx->trail = NULL;
 }

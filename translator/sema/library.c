@@ -1,15 +1,22 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Finds and parses the script and the tapsets. */
+/* Reads and parses the script and the tapsets. */
 #include "translator/sema/library.h"
 
 #include <errno.h>
 
-#include "common/file.h"
 #include "translator/diagnostic.h"
 #include "translator/examples.h"
 #include "translator/options.h"
-#include "translator/paths.h"
+#include "translator/sema/checks.h"
+#include "translator/sema/search.h"
 #include "translator/syntax/parse.h"
+
+struct loader {
+	struct compilation *cx;
+	struct library *library;
+	struct string_set real_paths; /* of the files read so far */
+	struct dictionary winners; /* a struct tapset for each name */
+};
 
 static void declare(struct compilation *cx, struct library *library, struct dictionary *names,
 		    const char *name, struct declaration fields)
@@ -18,6 +25,7 @@ static void declare(struct compilation *cx, struct library *library, struct dict
 	struct declaration *last = dictionary_get(names, name);
 
 	*declaration = fields;
+	declaration->number = library->declarations.count;
 	PUSH(cx, library->declarations, declaration);
 	while (last && last->namesake)
 		last = last->namesake;
@@ -27,123 +35,179 @@ static void declare(struct compilation *cx, struct library *library, struct dict
 		dictionary_put(cx, names, name, declaration);
 }
 
-static void add_file(struct compilation *cx, struct library *library, const struct source *source,
-		     const struct macro_scope *macros)
+static void add_file(struct compilation *cx, struct library *library,
+		     const struct script_file *tree, const char *errors)
 {
 	struct library_file *file = NEW(cx, struct library_file);
 
-	file->tree = source ? parse_file(cx, source, macros) : NULL;
-	if (!file->tree)
-		return;
+	*file = (struct library_file){ tree, errors };
 	PUSH(cx, library->files, file);
-	FOR_EACH(function, file->tree->functions)
+	FOR_EACH(function, tree->functions)
 		declare(cx, library, &library->functions, function->name,
 			(struct declaration){ file, function, NULL, function->is_private });
-	FOR_EACH(global, file->tree->globals)
+	FOR_EACH(global, tree->globals)
 		declare(cx, library, &library->globals, global->name,
 			(struct declaration){ file, NULL, global, global->is_private });
-	FOR_EACH(probe, file->tree->probes) {
+	FOR_EACH(probe, tree->probes) {
 		FOR_EACH(name, probe->names)
 			PUSH(cx, library->aliases, ((struct alias){ file, name, probe }));
 	}
 }
 
-static struct source *text_source(struct compilation *cx, const char *name, const char *text)
+static const struct script_file *parse_and_check(struct loader *loader, const struct source *source)
 {
-	return source_create(cx, name, text, strlen(text));
+	struct script_file *tree = parse_file(loader->cx, source, &loader->library->macros);
+
+	check_form(loader->cx, tree);
+	return tree;
 }
 
-static struct source *read_script(struct compilation *cx)
+static void add_script(struct loader *loader, const struct source *source)
 {
-	const struct options *options = cx->options;
-	const char *path = options->script_path;
-	struct source *source = NULL;
+	add_file(loader->cx, loader->library, parse_and_check(loader, source), NULL);
+}
 
-	if (options->script_text)
-		return text_source(cx, "<input>", options->script_text);
-	if (options->listed_point)
-		return text_source(cx, "<input>",
-				   arena_printf(cx, "probe %s {}", options->listed_point));
-	if (options->example)
-		path = example_path(cx, options->example);
-	if (path)
-		source = source_read(cx, streq(path, "-") ? "/dev/stdin" : path);
-	if (path && !source) {
+static void add_text(struct loader *loader, const char *name, const char *text)
+{
+	add_script(loader, source_create(loader->cx, name, text, strlen(text)));
+}
+
+static bool is_new_file(struct loader *loader, const char *path)
+{
+	AUTO_FREE char *real = lrealpath(path);
+	size_t known = loader->real_paths.strings.count;
+
+	return string_set_add(loader->cx, &loader->real_paths, real) == known;
+}
+
+/* It is then no tapset, even if -I names its folder. */
+static bool add_script_file(struct loader *loader, const char *path)
+{
+	bool is_input = streq(path, "-");
+	struct source *source = source_read(loader->cx, is_input ? "/dev/stdin" : path);
+
+	if (!source) {
 		report_error("cannot read the script %s: %m", path);
-		report_hint(
-			"check the path; to give a script's text, use -e; tapline --example lists "
-			"the bundled scripts");
+		report_hint("check the path; to give a script's text, use -e; tapline --example "
+			    "lists the bundled scripts");
+		return false;
 	}
-	cx->error_count += !source;
-	return source;
+	if (is_input)
+		source->name = "<input>";
+	is_new_file(loader, path);
+	add_script(loader, source);
+	return true;
 }
 
-/* A file hides any of the same name in a later folder. */
-static string_list find_tapsets(struct compilation *cx)
+static void add_scripts(struct loader *loader)
 {
-	AUTO_WORDS char **folders = dupargv(cx->options->library_folders);
-	AUTO_FREE char *own_folder = data_path("tapsets");
-	struct string_set names = { 0 };
-	string_list paths = { 0 };
+	struct compilation *cx = loader->cx;
+	const struct options *options = cx->options;
+	char *const *extra = options->extra_scripts;
 
-	add_word(&folders, "%s", own_folder);
-	for (char **folder = folders; *folder; folder++) {
-		AUTO_WORDS char **found = find_files(*folder, "*.stp*");
+	if (options->task == TASK_LIST_POINTS) {
+		add_text(loader, "<input>", arena_printf(cx, "probe %s {}", options->subject));
+	} else if (options->script_text) {
+		add_text(loader, "<input>", options->script_text);
+	} else if (options->task == TASK_SCRIPT) {
+		const char *path = options->example ? example_path(cx, options->example) :
+						      options->script_path;
 
-		if (!file_exists(*folder) && !cx->options->run.no_warnings)
-			report_warning("cannot look for tapsets in %s: %m", *folder);
-		for (char **path = found; *path; path++) {
-			if ((ends_with(*path, ".stp") || ends_with(*path, ".stpm")) &&
-			    string_set_add(cx, &names, lbasename(*path)) == paths.count)
-				PUSH(cx, paths, arena_printf(cx, "%s", *path));
-		}
+		if (!path || !add_script_file(loader, path))
+			cx->error_count++;
 	}
-	return paths;
+	for (size_t i = 0; extra && extra[i]; i++)
+		add_text(loader, arena_printf(cx, "<-E %zu>", i + 1), extra[i]);
+	loader->library->script_file_count = loader->library->files.count;
 }
 
-static struct source *read_tapset(struct compilation *cx, const char *path)
+static struct source *read_tapset(struct compilation *cx, const struct tapset *tapset)
 {
-	struct source *source = source_read(cx, path);
+	struct source *source = source_read(cx, tapset->path);
 
 	if (source) {
 		source->is_library = true;
-		return source;
+		source->is_bundled = tapset->is_bundled;
+		source->is_checked = tapset->is_checked;
+	} else if (tapset->is_checked || !cx->options->run.no_warnings) {
+		(tapset->is_checked ? report_error : report_warning)(
+			"cannot read the tapset %s: %m", tapset->path);
+		report_hint("make it readable, or move it out of the folder");
+		cx->error_count += tapset->is_checked;
 	}
-	report_error("cannot read the tapset %s: %m", path);
-	report_hint("make it readable, or move it out of the folder");
-	cx->error_count++;
-	return NULL;
+	return source;
 }
 
-/* As when the script is run with -I and its own folder. */
-static bool is_the_script(struct compilation *cx, const char *path)
+static void report_messages(struct compilation *cx, const struct tapset *tapset,
+			    const struct held_messages *held)
 {
-	const char *script = cx->options->script_path;
+	if (tapset->is_checked) {
+		fputs(held->text, stderr);
+		cx->error_count += held->first_error != NULL;
+	} else if (held->first_error && !cx->options->run.no_warnings) {
+		report_warning("a tapset is broken, and scripts cannot use it: %s",
+			       held->first_error);
+		report_hint("mend or remove %s; --check-tapsets shows all its errors",
+			    tapset->path);
+	}
+}
 
-	return script && streq(lbasename(script), lbasename(path)) &&
-	       streq(arena_adopt(cx, lrealpath(script)), arena_adopt(cx, lrealpath(path)));
+/* Returns whether the file is sound. The names in a broken one still lead to its errors. */
+static bool add_tapset(struct loader *loader, const struct tapset *tapset)
+{
+	struct compilation *cx = loader->cx;
+	const struct source *source = read_tapset(cx, tapset);
+	const struct script_file *tree = NULL;
+	struct macro_scope macros = { 0 };
+	struct held_messages held;
+
+	if (!source)
+		return false;
+	diag_hold(cx, &held);
+	if (ends_with(tapset->path, ".stpm"))
+		parse_macro_file(cx, source, &macros);
+	else
+		tree = parse_and_check(loader, source);
+	diag_stop_holding(cx);
+	report_messages(cx, tapset, &held);
+	loader->library->checked_file_count += tapset->is_checked;
+	if (tapset->is_for_another_kernel)
+		return false;
+	if (tree)
+		add_file(cx, loader->library, tree, held.first_error ? held.text : NULL);
+	for (size_t i = 0; !tree && i < cx->options->argument_count; i++)
+		loader->library->macros_use_argument[i] |= source->uses_argument[i];
+	for (size_t i = 0; !held.first_error && i < macros.in_order.count; i++)
+		add_macro(cx, &loader->library->macros, macros.in_order.items[i]);
+	return !held.first_error;
+}
+
+/* A broken file hides nothing, so that it cannot fail a script that needs only the later one. */
+static void add_tapsets(struct loader *loader, tapset_list tapsets, const char *suffix)
+{
+	for (struct tapset *tapset = tapsets.items; tapset < tapsets.items + tapsets.count;
+	     tapset++) {
+		const struct tapset *winner = dictionary_get(&loader->winners, tapset->name);
+
+		if (!ends_with(tapset->path, suffix) || !is_new_file(loader, tapset->path))
+			continue;
+		if (winner && !tapset->is_for_another_kernel) {
+			if (loader->cx->verbosity)
+				report_progress("the tapset %s shadows %s", winner->path,
+						tapset->path);
+		} else if (add_tapset(loader, tapset)) {
+			dictionary_put(loader->cx, &loader->winners, tapset->name, tapset);
+		}
+	}
 }
 
 void library_load(struct compilation *cx, struct library *library)
 {
-	string_list tapsets = find_tapsets(cx);
-	struct macro_scope macros = { 0 };
-	char *const *extra = cx->options->extra_scripts;
+	struct loader loader = { cx, library };
+	tapset_list tapsets = find_tapsets(cx);
 
-	FOR_EACH(path, tapsets) {
-		const struct source *source = ends_with(path, ".stpm") ? read_tapset(cx, path) :
-									 NULL;
-
-		if (source)
-			parse_macro_file(cx, source, &macros);
-	}
-	add_file(cx, library, read_script(cx), &macros);
-	for (size_t i = 0; extra && extra[i]; i++)
-		add_file(cx, library,
-			 text_source(cx, arena_printf(cx, "<-E %zu>", i + 1), extra[i]), &macros);
-	library->script_file_count = library->files.count;
-	FOR_EACH(path, tapsets) {
-		if (ends_with(path, ".stp") && !is_the_script(cx, path))
-			add_file(cx, library, read_tapset(cx, path), &macros);
-	}
+	library->macros_use_argument = NEW_ARRAY(cx, bool, cx->options->argument_count);
+	add_tapsets(&loader, tapsets, ".stpm");
+	add_scripts(&loader);
+	add_tapsets(&loader, tapsets, ".stp");
 }

@@ -7,6 +7,8 @@
 
 struct library_file {
 	const struct script_file *tree;
+	const char *errors; /* of a broken tapset, whose tree is not whole; else NULL */
+	const struct trail *trail; /* to its first use */
 	bool is_used; /* its probes are part of the script */
 };
 
@@ -16,6 +18,7 @@ struct declaration {
 	const struct function_decl *function;
 	const struct global_decl *global;
 	bool is_private;
+	size_t number;
 	struct declaration *namesake; /* in a later file, or later in this one */
 	void *elaborated; /* its struct routine or struct variable, once the script needs it */
 };
@@ -29,12 +32,20 @@ struct alias {
 struct library {
 	VECTOR(struct library_file *) files; /* the script's own come first */
 	size_t script_file_count;
+	size_t checked_file_count; /* under --check-tapsets */
 	struct dictionary functions, globals;
 	VECTOR(struct declaration *) declarations;
 	VECTOR(struct alias) aliases;
+	struct macro_scope macros;
+	bool *macros_use_argument; /* for each of the script's */
 };
 
-/* Pass 1. Reports errors. */
+static inline const struct source *source_of(const struct declaration *declaration)
+{
+	return declaration->file->tree->source;
+}
+
+/* Pass 1. Reports errors in the script, and warns of broken tapsets. */
 void library_load(struct compilation *cx, struct library *library);
 
 #endif

@@ -13,6 +13,11 @@ static const char *describe_sharing(const struct variable *global)
 	return global->needs_lock ? "locked" : "needs no lock";
 }
 
+static const char *variable_type(const struct variable *variable)
+{
+	return type_name(variable->is_untyped ? TYPE_UNKNOWN : variable->type);
+}
+
 static void print_global(FILE *out, const struct variable *global)
 {
 	fprintf(out, "%s:%s", global->name, type_name(global->type));
@@ -21,16 +26,18 @@ static void print_global(FILE *out, const struct variable *global)
 	fprintf(out, "%s /* %s */\n", global->key_count ? "]" : "", describe_sharing(global));
 }
 
-static void print_function(FILE *out, const struct routine *function)
+const char *function_signature(struct compilation *cx, const struct routine *function)
 {
-	fprintf(out, "%s:%s (", function->name, type_name(function->result));
+	const char *text = arena_printf(cx, "%s:%s (", function->name, type_name(function->result));
+
 	for (size_t i = 0; i < function->parameter_count; i++)
-		fprintf(out, "%s%s:%s", i ? ", " : "", function->locals.items[i]->name,
-			type_name(function->locals.items[i]->type));
-	fputs(")\n", out);
+		text = arena_printf(cx, "%s%s%s:%s", text, i ? ", " : "",
+				    function->locals.items[i]->name,
+				    variable_type(function->locals.items[i]));
+	return arena_printf(cx, "%s)", text);
 }
 
-void print_program(FILE *out, const struct program *program)
+void print_program(struct compilation *cx, FILE *out, const struct program *program)
 {
 	fputs("# globals\n", out);
 	FOR_EACH(global, program->globals)
@@ -38,7 +45,7 @@ void print_program(FILE *out, const struct program *program)
 	fputs("# functions\n", out);
 	FOR_EACH(routine, program->routines) {
 		if (routine->function)
-			print_function(out, routine);
+			fprintf(out, "%s\n", function_signature(cx, routine));
 	}
 	fputs("# probes\n", out);
 	FOR_EACH(probe, program->probes) {
@@ -56,8 +63,17 @@ static const char *listed_name(struct compilation *cx, const struct probe *probe
 	if (!cx->options->list_variables)
 		return text;
 	FOR_EACH(local, probe->handler->locals)
-		text = arena_printf(cx, "%s %s:%s", text, local->name, type_name(local->type));
+		text = arena_printf(cx, "%s %s:%s", text, local->name, variable_type(local));
 	return arena_printf(cx, "%s%s", text, site->variables ? site->variables : "");
+}
+
+void print_sorted(FILE *out, string_list lines)
+{
+	SORT(lines, compare_strings);
+	FOR_EACH(line, lines) {
+		if (!line_index || !streq(line, lines.items[line_index - 1]))
+			fprintf(out, "%s\n", line);
+	}
 }
 
 void list_points(struct compilation *cx, FILE *out, const struct program *program)
@@ -68,9 +84,5 @@ void list_points(struct compilation *cx, FILE *out, const struct program *progra
 		FOR_EACH(site, probe.sites)
 			PUSH(cx, names, listed_name(cx, &probe, &site));
 	}
-	SORT(names, compare_strings);
-	FOR_EACH(name, names) {
-		if (!name_index || !streq(name, names.items[name_index - 1]))
-			fprintf(out, "%s\n", name);
-	}
+	print_sorted(out, names);
 }

@@ -1,27 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Binds the names in one routine, and checks that each construct stands where it may. */
-#include "runtime/kernel/stat.h"
+/* Binds the names in an expression, and checks that each part of it stands where it may. */
+#include "translator/regex/regex.h"
 #include "translator/sema/builtins.h"
-#include "translator/sema/passes.h"
+#include "translator/sema/checks.h"
+#include "translator/sema/embedded.h"
+#include "translator/sema/resolver.h"
 
-struct resolver {
-	struct elaboration *elaboration;
-	struct compilation *cx;
-	struct routine *routine;
-	struct dictionary locals;
-	unsigned int loop_depth;
-};
-
-/* What a place allows, beyond one plain value. */
-enum allowance {
-	ALLOW_WHOLE_ARRAY = 1 << 0,
-	ALLOW_WILDCARDS = 1 << 1,
-	ALLOW_HISTOGRAM = 1 << 2,
-};
-
-static void resolve_expr(struct resolver *resolver, struct expr *expr, unsigned int allowed);
-
-static struct variable *add_local(struct resolver *resolver, const char *name, struct span span)
+struct variable *add_local(struct resolver *resolver, const char *name, struct span span)
 {
 	struct variable *local = NEW(resolver->cx, struct variable);
 
@@ -40,8 +25,8 @@ static const char *describe_shape(struct compilation *cx, size_t key_count)
 	return arena_printf(cx, "an array with %zu key%s", key_count, key_count == 1 ? "" : "s");
 }
 
-static void set_shape(struct compilation *cx, struct variable *variable, size_t key_count,
-		      struct span span)
+void set_shape(struct compilation *cx, struct variable *variable, size_t key_count,
+	       struct span span)
 {
 	if (!variable->global && key_count) {
 		diag_error(cx, span, "an array must be a global");
@@ -70,8 +55,11 @@ static void resolve_variable(struct resolver *resolver, struct expr *expr, unsig
 {
 	struct variable *variable = dictionary_get(&resolver->locals, expr->text);
 
-	if (!variable)
-		variable = find_global(resolver->elaboration, resolver->routine, expr);
+	if (!variable && resolver->routine->subject)
+		variable = streq(expr->text, "it") ? resolver->routine->subject : NULL;
+	else if (!variable)
+		variable = find_global(resolver->elaboration, resolver->routine, expr->text,
+				       expr->span);
 	if (!variable)
 		variable = add_local(resolver, expr->text, expr->span);
 	expr->variable = variable;
@@ -94,7 +82,8 @@ static void absorb_array(struct expr *expr)
 static void resolve_membership(struct resolver *resolver, struct expr *expr)
 {
 	if (operand(expr, 0)->kind != EXPR_VARIABLE) {
-		report_unsupported(resolver->cx, expr->span, "'in' with a histogram");
+		diag_error(resolver->cx, expr->span, "'in' needs an array");
+		diag_hint(resolver->cx, "to see whether a histogram's bucket is in use, index it");
 		return;
 	}
 	absorb_array(expr);
@@ -123,7 +112,7 @@ static void resolve_index(struct resolver *resolver, struct expr *expr, unsigned
 	}
 }
 
-static void resolve_target(struct resolver *resolver, struct expr *target, unsigned int allowed)
+void resolve_written(struct resolver *resolver, struct expr *target, unsigned int allowed)
 {
 	unsigned int earlier_errors = resolver->cx->error_count;
 
@@ -137,11 +126,45 @@ static void resolve_target(struct resolver *resolver, struct expr *target, unsig
 	}
 }
 
+/* Leaves as operands the script's own expressions within @expr, and returns its root's name. */
+static const char *gather_target(struct resolver *resolver, struct expr *expr, expr_list *operands)
+{
+	const char *root = expr->kind == EXPR_TARGET || expr->kind == EXPR_OPERATOR ? expr->text :
+										      "";
+
+	FOR_EACH(operand, expr->operands) {
+		if (!operand_index && expr->kind != EXPR_OPERATOR &&
+		    is_target_expression(operand)) {
+			root = gather_target(resolver, operand, operands);
+		} else {
+			resolve_expr(resolver, operand, 0);
+			PUSH(resolver->cx, *operands, operand);
+		}
+	}
+	return root;
+}
+
+static void resolve_target(struct resolver *resolver, struct expr *expr)
+{
+	struct expr target = { EXPR_TARGET, expr->span };
+
+	target.is_written = expr->kind == EXPR_ASSIGN || expr->kind == EXPR_INCREMENT;
+	target.text = gather_target(resolver, expr, &target.operands);
+	*expr = target;
+}
+
 static void resolve_assignment(struct resolver *resolver, struct expr *expr)
 {
 	struct expr *target = operand(expr, 0);
 
-	resolve_target(resolver, target, 0);
+	if (is_target_expression(target)) {
+		check_guru(resolver->cx, expr->span, "changing the traced code's variables");
+		resolve_target(resolver, expr);
+		return;
+	}
+	if (resolve_operator_write(resolver, expr))
+		return;
+	resolve_written(resolver, target, 0);
 	if (expr->kind == EXPR_ASSIGN)
 		resolve_expr(resolver, operand(expr, 1), 0);
 	if (expr->op == OP_ACCUMULATE && target->kind == EXPR_VARIABLE &&
@@ -151,7 +174,7 @@ static void resolve_assignment(struct resolver *resolver, struct expr *expr)
 	}
 }
 
-static void resolve_operands(struct resolver *resolver, struct expr *expr, unsigned int allowed)
+void resolve_operands(struct resolver *resolver, struct expr *expr, unsigned int allowed)
 {
 	FOR_EACH(operand, expr->operands)
 		resolve_expr(resolver, operand, allowed);
@@ -164,31 +187,31 @@ static void resolve_call(struct resolver *resolver, struct expr *call)
 	if (resolve_print(resolver->cx, call)) {
 		if (!call->print->is_formatted && call->operands.count == 1)
 			allowed = ALLOW_HISTOGRAM;
-	} else if ((call->primitive = find_primitive(call))) {
+	} else if ((call->span.source->is_bundled ||
+		    !declares_function(resolver->elaboration, call)) &&
+		   (call->primitive = find_primitive(call))) {
 		call->kind = EXPR_PRIMITIVE;
-	} else if ((call->function = find_function(resolver->elaboration, call))) {
-		PUSH(resolver->cx, resolver->routine->callees, call->function);
+	} else {
+		call->function = find_function(resolver->elaboration, call);
 	}
 	resolve_operands(resolver, call, allowed);
 }
 
-static void resolve_operator(struct resolver *resolver, struct expr *expr, unsigned int allowed)
+static const struct regex *find_regex(struct elaboration *elaboration, const struct expr *pattern)
 {
-	if (!is_statistic_operator(expr->text)) {
-		report_other_operator(resolver->cx, expr);
-		return;
-	}
-	resolve_operands(resolver, expr, 0);
-	resolve_statistic(resolver->cx, expr);
-	if (expr->kind == EXPR_HISTOGRAM && !(allowed & ALLOW_HISTOGRAM)) {
-		diag_error(resolver->cx, expr->span, "a histogram is not a value");
-		diag_hint(resolver->cx,
-			  "print it on its own, index it, or go through it with foreach");
-	}
+	struct regex *regex = dictionary_get(&elaboration->regexes, pattern->text);
+
+	if (!regex && (regex = regex_compile(elaboration->cx, pattern)))
+		dictionary_put(elaboration->cx, &elaboration->regexes, pattern->text, regex);
+	return regex;
 }
 
-static void resolve_expr(struct resolver *resolver, struct expr *expr, unsigned int allowed)
+void resolve_expr(struct resolver *resolver, struct expr *expr, unsigned int allowed)
 {
+	if (is_target_expression(expr)) {
+		resolve_target(resolver, expr);
+		return;
+	}
 	switch (expr->kind) {
 	case EXPR_VARIABLE:
 		resolve_variable(resolver, expr, allowed);
@@ -213,146 +236,12 @@ static void resolve_expr(struct resolver *resolver, struct expr *expr, unsigned 
 	case EXPR_OPERATOR:
 		resolve_operator(resolver, expr, allowed);
 		break;
-	case EXPR_TARGET:
-	case EXPR_MEMBER:
-	case EXPR_PRETTY:
-		report_unsupported(resolver->cx, expr->span, "reading the traced code's variables");
-		break;
 	case EXPR_EMBEDDED:
-		report_unsupported(resolver->cx, expr->span, "embedded C");
+		resolve_embedded(resolver, expr, embedded_code_create(resolver->cx, expr));
 		break;
 	default:
-		if (expr->op == OP_MATCH || expr->op == OP_NOT_MATCH || expr->op == OP_ADDRESS)
-			report_unsupported(resolver->cx, expr->span,
-					   arena_printf(resolver->cx, "the operator %s",
-							operation_spelling(expr->op)));
-		else
-			resolve_operands(resolver, expr, 0);
-	}
-}
-
-static void resolve_sort_operator(struct resolver *resolver, const struct stmt *stmt)
-{
-	const struct foreach *loop = stmt->foreach;
-	int extractor = find_extractor(loop->sort_operator);
-
-	if (extractor < 0) {
-		diag_error(resolver->cx, stmt->span, "rows cannot be sorted by %s",
-			   loop->sort_operator);
-		diag_hint(resolver->cx, "use @count, @sum, @min, @max, @avg or @variance");
-	}
-	loop->array->variable->has_squares |= extractor == TL_EXTRACT_VARIANCE;
-}
-
-static void resolve_foreach(struct resolver *resolver, const struct stmt *stmt)
-{
-	struct foreach *loop = stmt->foreach;
-	unsigned int earlier_errors = resolver->cx->error_count;
-
-	FOR_EACH(key, loop->keys)
-		resolve_target(resolver, key, 0);
-	if (loop->value)
-		resolve_target(resolver, loop->value, 0);
-	if (loop->limit)
-		resolve_expr(resolver, loop->limit, 0);
-	resolve_expr(resolver, loop->array, ALLOW_WHOLE_ARRAY | ALLOW_WILDCARDS | ALLOW_HISTOGRAM);
-	if (resolver->cx->error_count > earlier_errors)
-		return;
-	if (loop->array->kind == EXPR_VARIABLE) {
-		set_shape(resolver->cx, loop->array->variable, loop->keys.count, stmt->span);
-		if (loop->sort_operator)
-			resolve_sort_operator(resolver, stmt);
-	} else if (loop->array->kind != EXPR_HISTOGRAM || loop->keys.count != 1 ||
-		   loop->direction == SORT_DESCENDING || loop->sort_key != 0) {
-		diag_error(resolver->cx, stmt->span, "foreach cannot go through this so");
-		diag_hint(resolver->cx,
-			  "it takes an array, or a histogram with one key, in rising order");
-	}
-}
-
-static void check_jump(struct resolver *resolver, const struct stmt *stmt)
-{
-	bool in_function = resolver->routine->function;
-
-	if (stmt->kind == STMT_RETURN && !in_function) {
-		diag_error(resolver->cx, stmt->span, "return is for functions");
-		diag_hint(resolver->cx, "leave a probe's handler with next");
-	} else if (stmt->kind == STMT_NEXT && in_function) {
-		report_unsupported(resolver->cx, stmt->span, "next in a function");
-	} else if ((stmt->kind == STMT_BREAK || stmt->kind == STMT_CONTINUE) &&
-		   !resolver->loop_depth) {
-		diag_error(resolver->cx, stmt->span, "this is not inside a loop");
-		diag_hint(resolver->cx, "leave a handler with next, or a function with return");
-	}
-	resolver->routine->returns_value |= stmt->kind == STMT_RETURN && stmt->expr;
-}
-
-static void resolve_stmt(struct resolver *resolver, struct stmt *stmt)
-{
-	bool is_loop = stmt->kind == STMT_FOR || stmt->kind == STMT_FOREACH;
-
-	check_jump(resolver, stmt);
-	if (stmt->initial)
-		resolve_expr(resolver, stmt->initial, 0);
-	if (stmt->kind == STMT_DELETE)
-		resolve_target(resolver, stmt->expr, ALLOW_WHOLE_ARRAY | ALLOW_WILDCARDS);
-	else if (stmt->kind == STMT_TRY && stmt->expr)
-		resolve_target(resolver, stmt->expr, 0);
-	else if (stmt->expr)
-		resolve_expr(resolver, stmt->expr, 0);
-	if (stmt->step)
-		resolve_expr(resolver, stmt->step, 0);
-	if (stmt->foreach)
-		resolve_foreach(resolver, stmt);
-	FOR_EACH(child, stmt->children)
-		resolve_stmt(resolver, child);
-	resolver->loop_depth += is_loop;
-	if (stmt->body)
-		resolve_stmt(resolver, stmt->body);
-	resolver->loop_depth -= is_loop;
-	if (stmt->otherwise)
-		resolve_stmt(resolver, stmt->otherwise);
-}
-
-static void add_parameters(struct resolver *resolver)
-{
-	FOR_EACH(parameter, resolver->routine->function->parameters) {
-		if (dictionary_get(&resolver->locals, parameter.name)) {
-			diag_error(resolver->cx, parameter.span, "two parameters are called %s",
-				   parameter.name);
-			diag_hint(resolver->cx, "rename one of them");
-		}
-		add_local(resolver, parameter.name, parameter.span);
-	}
-}
-
-static void warn_of_unset_local(struct resolver *resolver, const struct variable *local)
-{
-	struct suggestions near = { .wanted = local->name };
-
-	FOR_EACH(other, resolver->routine->locals)
-		suggestions_offer(&near, other->name);
-	FOR_EACH(declaration, resolver->elaboration->library->declarations) {
-		if (declaration->global)
-			suggestions_offer(&near, declaration->global->name);
-	}
-	diag_warning(resolver->cx, local->span, "%s is never given a value", local->name);
-	diag_hint(resolver->cx, "%s",
-		  suggestions_hint(resolver->cx, &near,
-				   "to share it between probes, declare it global"));
-}
-
-void resolve_names(struct elaboration *elaboration, struct routine *routine)
-{
-	struct resolver resolver = { elaboration, elaboration->cx, routine };
-
-	if (routine->function)
-		add_parameters(&resolver);
-	if (routine->body)
-		resolve_stmt(&resolver, routine->body);
-	FOR_EACH(local, routine->locals) {
-		if (local_index >= routine->parameter_count && !local->assignments &&
-		    !resolver.cx->error_count)
-			warn_of_unset_local(&resolver, local);
+		if (expr->op == OP_MATCH || expr->op == OP_NOT_MATCH)
+			expr->regex = find_regex(resolver->elaboration, operand(expr, 1));
+		resolve_operands(resolver, expr, 0);
 	}
 }

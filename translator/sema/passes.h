@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* The steps of elaboration, in the order in which they run. */
+/* The steps of elaboration. elaborate.c gives their order. */
 #ifndef TAPLINE_SEMA_PASSES_H
 #define TAPLINE_SEMA_PASSES_H
 
@@ -10,28 +10,80 @@ struct elaboration {
 	struct library *library;
 	struct program *program;
 	VECTOR(struct library_file *) used_files;
+	size_t resolved_count; /* of routines */
 	struct dictionary point_problems; /* already reported */
+	struct dictionary regexes; /* by pattern, since one body can serve many probes */
+	expr_list removed; /* by pruning */
 };
 
-/* Makes a file's probes part of the script, as using any of its names does. */
-void use_file(struct elaboration *elaboration, struct library_file *file);
+/* Whether the program is only to be looked at, so that it need not be complete. */
+bool is_survey(const struct compilation *cx);
 
+/* declarations.c. Makes a file's probes part of the script. Reports a broken one, at @use. */
+bool use_file(struct elaboration *elaboration, struct library_file *file, struct span use);
 struct routine *add_routine(struct elaboration *elaboration, const char *name, struct span span);
+struct routine *add_function(struct elaboration *elaboration, const struct function_decl *function);
+struct routine *use_function(struct elaboration *elaboration, struct declaration *declaration,
+			     struct span use);
+void check_script_globals(struct elaboration *elaboration);
+struct variable *find_global(struct elaboration *elaboration, const struct routine *user,
+			     const char *name, struct span use);
+struct routine *find_function(struct elaboration *elaboration, const struct expr *call);
+bool declares_function(const struct elaboration *elaboration, const struct expr *call);
+void link_successor(struct elaboration *elaboration, struct routine *function);
+void suggest_globals(const struct elaboration *elaboration, struct suggestions *suggestions);
 
 /* points.c: follows aliases down to sites, and makes their handlers. */
 void expand_probe(struct elaboration *elaboration, const struct probe_decl *probe);
 
-/* declarations.c */
-void check_declarations(struct elaboration *elaboration);
-struct variable *find_global(struct elaboration *elaboration, const struct routine *user,
-			     const struct expr *name);
-struct routine *find_function(struct elaboration *elaboration, const struct expr *call);
+/* statements.c: resolves the routines that are new, and those that they add. May add used files. */
+void resolve_names(struct elaboration *elaboration);
 
-/* names.c: may add routines and used files. */
-void resolve_names(struct elaboration *elaboration, struct routine *routine);
+/* survey.c: takes in the tapsets that --check-tapsets or --dump-functions is about. */
+void survey_library(struct elaboration *elaboration);
 
-/* types.c */
-void infer_types(struct compilation *cx, struct program *program);
+/* generated.c. @text calls @global "it". */
+struct routine *generate_function(struct elaboration *elaboration, struct variable *global,
+				  const char *text);
+void generate_probe(struct elaboration *elaboration, struct variable *global, const char *text);
+
+/* "k0, k1" and so on, for each key of @global. */
+const char *key_names(struct compilation *cx, const struct variable *global);
+
+/* embedded.c */
+void add_embedded_blocks(struct elaboration *elaboration);
+void add_accessors(struct elaboration *elaboration);
+
+/* usage.c */
+void find_usage(struct compilation *cx, struct program *program);
+bool has_side_effects(const struct expr *expr);
+bool never_ends(const struct stmt *loop);
+bool is_displayed(const struct compilation *cx, const struct variable *global);
+void warn_of_unset_variables(struct elaboration *elaboration);
+void drop_unused(struct program *program);
+
+/* fold.c */
+void fold_conditions(struct compilation *cx, struct program *program);
+
+/* prune.c */
+void prune(struct elaboration *elaboration);
+
+/* targets.c: settles the $variables that are left. */
+void resolve_targets(struct compilation *cx, struct program *program);
+
+/* types.c. The second is for a routine that is generated after the first has run. */
+void infer_types(struct elaboration *elaboration);
+void infer_routine_types(struct compilation *cx, struct routine *routine);
+
+/* unread.c */
+void display_unread_globals(struct elaboration *elaboration);
+
+/* conditions.c */
+void check_condition(struct compilation *cx, struct expr *condition);
+void add_gates(struct elaboration *elaboration);
+
+/* " if (...)", as pp() shows a condition that has not been resolved. */
+const char *condition_text(struct compilation *cx, const struct expr *condition);
 
 /* effects.c */
 void find_effects(struct compilation *cx, struct program *program);

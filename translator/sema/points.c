@@ -1,69 +1,25 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/*
- * Follows a probe's points through aliases until providers resolve them. Each way down gives a
- * handler: the innermost alias's prologue, then the others', the body, and the epilogues in the
- * opposite order.
- */
-#include <fnmatch.h>
-
-#include "translator/options.h"
-#include "translator/sema/passes.h"
+/* Follows a probe's points through aliases and wildcards, until providers resolve them. */
+#include "translator/providers/forms.h"
+#include "translator/sema/handlers.h"
 #include "translator/syntax/printer.h"
-
-/* One step of the way: the probe itself, or an alias. */
-struct step {
-	const struct probe_decl *probe;
-	const struct probe_point *point; /* the one of its points that is being followed */
-	const struct alias *alias; /* NULL for the probe itself */
-	const struct step *outer;
-};
 
 struct expansion {
 	struct elaboration *elaboration;
 	struct compilation *cx;
 	size_t point_number;
+	size_t failures; /* reported or not */
 	struct dictionary handlers; /* of this probe, by the way that led to them */
+};
+
+/* What came of trying the things that a point can name. */
+struct outcome {
+	bool matched, resolved;
+	bool loops; /* it names an alias that it is part of */
 };
 
 static bool expand_points(struct expansion *expansion, struct step step,
 			  const struct probe_point *use, size_t suffix_start);
-
-static const char *component_path(struct compilation *cx, const struct probe_point *point,
-				  size_t count)
-{
-	const char *path = "";
-
-	for (size_t i = 0; i < count; i++)
-		path = arena_printf(cx, "%s/%s", path, point->components.items[i].name);
-	return path;
-}
-
-static bool arguments_equal(const struct expr *a, const struct expr *b)
-{
-	if (!a || !b)
-		return a == b;
-	return a->kind == b->kind &&
-	       (a->kind == EXPR_NUMBER ? a->number == b->number : streq(a->text, b->text));
-}
-
-/* Whether the first @count components of @point name @alias. Only "**" can cross a dot. */
-static bool names_alias(struct compilation *cx, const struct probe_point *point, size_t count,
-			const char *path, const struct alias *alias)
-{
-	size_t length = alias->name->components.count;
-
-	if (strstr(path, "**"))
-		return !fnmatch(path, component_path(cx, alias->name, length), 0);
-	for (size_t i = 0; i < count && count == length; i++) {
-		const struct component *ours = &point->components.items[i];
-		const struct component *theirs = &alias->name->components.items[i];
-
-		if (fnmatch(ours->name, theirs->name, 0) != 0 ||
-		    !arguments_equal(ours->argument, theirs->argument))
-			return false;
-	}
-	return count == length;
-}
 
 static bool is_on_the_way(const struct step *step, const struct alias *alias)
 {
@@ -72,40 +28,12 @@ static bool is_on_the_way(const struct step *step, const struct alias *alias)
 	return step;
 }
 
-static const struct step *outermost(const struct step *step)
-{
-	while (step->outer)
-		step = step->outer;
-	return step;
-}
-
-static void add_condition(struct compilation *cx, struct stmt *body, const struct expr *condition)
-{
-	struct stmt *check = stmt_create(cx, STMT_IF, condition->span);
-
-	check->expr = expr_create(cx, EXPR_UNARY, condition->span);
-	check->expr->op = OP_NOT;
-	PUSH(cx, check->expr->operands, expr_clone(cx, condition));
-	check->body = stmt_create(cx, STMT_NEXT, condition->span);
-	PUSH(cx, body->children, check);
-}
-
-static void add_parts(struct compilation *cx, struct stmt *body, const struct step *step)
-{
-	if (step->probe->body)
-		PUSH(cx, body->children, stmt_clone(cx, step->probe->body));
-	if (step->outer)
-		add_parts(cx, body, step->outer);
-	if (step->probe->epilogue)
-		PUSH(cx, body->children, stmt_clone(cx, step->probe->epilogue));
-}
-
+/* All the sites of one way share a handler. */
 static struct routine *handler_for(struct expansion *expansion, const struct step *last,
-				   enum handler_timing timing)
+				   const struct provider *provider)
 {
 	struct compilation *cx = expansion->cx;
-	const struct step *first = outermost(last);
-	const char *way = arena_printf(cx, "%d", timing);
+	const char *way = arena_printf(cx, "%d %d", provider->timing, provider->has_variables);
 	struct routine *handler;
 
 	for (const struct step *step = last; step; step = step->outer)
@@ -114,14 +42,9 @@ static struct routine *handler_for(struct expansion *expansion, const struct ste
 	handler = dictionary_get(&expansion->handlers, way);
 	if (handler)
 		return handler;
-	handler = add_routine(expansion->elaboration, "handler", first->point->span);
-	handler->timing = timing;
-	handler->body = stmt_create(cx, STMT_BLOCK, first->probe->body->span);
-	for (const struct step *step = last; step; step = step->outer) {
-		if (step->point->condition)
-			add_condition(cx, handler->body, step->point->condition);
-	}
-	add_parts(cx, handler->body, last);
+	handler = make_handler(expansion->elaboration, last);
+	handler->timing = provider->timing;
+	handler->has_variables = provider->has_variables;
 	dictionary_put(cx, &expansion->handlers, way, handler);
 	return handler;
 }
@@ -129,18 +52,21 @@ static struct routine *handler_for(struct expansion *expansion, const struct ste
 static void add_probe(struct expansion *expansion, const struct step *last,
 		      const struct resolution *resolution)
 {
+	struct compilation *cx = expansion->cx;
+	const struct expr *condition = conditions_on_the_way(cx, last);
 	struct probe probe = {
 		.provider = resolution->provider,
-		.handler = handler_for(expansion, last, resolution->provider->timing),
+		.handler = handler_for(expansion, last, resolution->provider),
 		.sites = resolution->sites,
 		.point = expansion->point_number,
+		.condition = condition ? condition_text(cx, condition) : "",
 	};
 
 	for (const struct step *step = last; step->alias; step = step->outer) {
-		use_file(expansion->elaboration, step->alias->file);
-		probe.alias = point_text(expansion->cx, step->alias->name);
+		use_file(expansion->elaboration, step->alias->file, outermost(last)->point->span);
+		probe.alias = step->name;
 	}
-	PUSH(expansion->cx, expansion->elaboration->program->probes, probe);
+	PUSH(cx, expansion->elaboration->program->probes, probe);
 }
 
 static struct problem unknown_point(const struct expansion *expansion,
@@ -148,27 +74,31 @@ static struct problem unknown_point(const struct expansion *expansion,
 {
 	struct compilation *cx = expansion->cx;
 	struct suggestions near = { .wanted = point_form(cx, point) };
+	string_list forms = all_forms(cx);
 
-	suggest_forms(&near);
+	FOR_EACH(form, forms)
+		suggestions_offer(&near, form);
 	FOR_EACH(alias, expansion->elaboration->library->aliases)
 		suggestions_offer(&near, point_form(cx, alias.name));
 	return (struct problem){
 		arena_printf(cx, "there is no probe point of the form %s", near.wanted),
-		suggestions_hint(cx, &near, "man tapline lists the probe points"),
+		suggestions_hint(cx, &near,
+				 "--dump-probe-types and --dump-probe-aliases list the forms"),
 	};
 }
 
-static void report_unresolved(const struct expansion *expansion, const struct step *step,
+static void report_unresolved(struct expansion *expansion, const struct step *step,
 			      const struct probe_point *point, struct problem problem)
 {
 	struct compilation *cx = expansion->cx;
 
-	if (point->is_optional) {
-		if (cx->options->run.verbosity)
+	if (point->is_optional || step->is_wild) {
+		if (cx->verbosity)
 			report_progress("leaving out %s: %s", point_text(cx, point),
 					problem.message);
 		return;
 	}
+	expansion->failures++;
 	/* Missing debuginfo fails every point in the same words, and once is enough. */
 	if (dictionary_get(&expansion->elaboration->point_problems, problem.message))
 		return;
@@ -179,57 +109,106 @@ static void report_unresolved(const struct expansion *expansion, const struct st
 	diag_hint(cx, "%s", problem.hint);
 }
 
-/* Tries the first @count components as an alias's name, and the rest as a suffix for its points. */
-static bool expand_aliases(struct expansion *expansion, const struct step *step,
-			   const struct probe_point *point, size_t count, bool *resolved)
+/* The first @count components of @point are replaced by those of @start. */
+static struct probe_point *splice(struct compilation *cx, const struct probe_point *start,
+				  const struct probe_point *point, size_t count)
 {
-	const struct library *library = expansion->elaboration->library;
-	const char *path = component_path(expansion->cx, point, count);
-	struct probe_point use = *point;
-	bool matched = false;
+	struct probe_point *result = NEW(cx, struct probe_point);
 
-	/* A wildcard takes those aliases that resolve. */
-	use.is_optional |= strchr(path, '*') != NULL;
-	for (size_t i = 0; i < library->aliases.count; i++) {
-		const struct alias *alias = &library->aliases.items[i];
-
-		if (!names_alias(expansion->cx, point, count, path, alias) ||
-		    is_on_the_way(step, alias))
-			continue;
-		matched = true;
-		*resolved |= expand_points(
-			expansion, (struct step){ alias->probe, NULL, alias, step }, &use, count);
-	}
-	return matched;
+	result->span = start->span;
+	FOR_EACH(component, start->components)
+		PUSH(cx, result->components, component);
+	for (size_t i = count; point && i < point->components.count; i++)
+		PUSH(cx, result->components, point->components.items[i]);
+	return result;
 }
 
-static bool expand_point(struct expansion *expansion, const struct step *step,
-			 const struct probe_point *point)
+/* Tries the first @count components as an alias's name, and the rest as a suffix for its points. */
+static void expand_aliases(struct expansion *expansion, const struct step *step,
+			   const struct probe_point *point, size_t count, struct outcome *outcome)
 {
 	struct compilation *cx = expansion->cx;
-	struct resolution resolution = { cx, &expansion->elaboration->program->providers, point };
-	unsigned int earlier_errors = cx->error_count;
-	size_t count = point->components.count;
-	bool resolved = false, matched = expand_aliases(expansion, step, point, count, &resolved);
+	const struct library *library = expansion->elaboration->library;
+	struct probe_point name = *point;
 
-	if (!matched && resolve_point(&resolution)) {
+	name.components.count = count;
+	for (size_t i = 0; i < library->aliases.count; i++) {
+		const struct alias *alias = &library->aliases.items[i];
+		struct step inner = { alias->probe, .alias = alias, .outer = step };
+
+		if (!point_matches(cx, &name, alias->name))
+			continue;
+		if (is_on_the_way(step, alias)) {
+			outcome->loops = true;
+			continue;
+		}
+		outcome->matched = true;
+		inner.name = point_text(cx, splice(cx, alias->name, point, count));
+		inner.is_wild = step->is_wild || point_has_wildcard(&name);
+		if (alias->file->errors)
+			expansion->failures += !use_file(expansion->elaboration, alias->file,
+							 outermost(step)->point->span);
+		else
+			outcome->resolved |= expand_points(expansion, inner, point, count);
+	}
+}
+
+static void expand_built_in(struct expansion *expansion, const struct step *step,
+			    const struct probe_point *point, struct outcome *outcome)
+{
+	point_list choices = built_in_points(expansion->cx, point);
+	struct step inner = *step;
+
+	inner.is_wild |= choices.count > 1 || outcome->matched;
+	FOR_EACH(choice, choices) {
+		struct resolution resolution = { expansion->cx,
+						 &expansion->elaboration->program->providers,
+						 choice };
+
+		resolve_point(&resolution);
 		if (resolution.sites.count)
 			add_probe(expansion, step, &resolution);
 		else
-			report_unresolved(expansion, step, point, resolution.problem);
-		return resolution.sites.count;
+			report_unresolved(expansion, &inner, choice, resolution.problem);
+		outcome->matched = true;
+		outcome->resolved |= resolution.sites.count > 0;
 	}
-	while (!matched && --count)
-		matched = expand_aliases(expansion, step, point, count, &resolved);
-	if (!matched)
-		report_unresolved(expansion, step, point, unknown_point(expansion, point));
-	else if (!resolved && cx->error_count == earlier_errors)
-		report_unresolved(
-			expansion, step, point,
-			(struct problem){ arena_printf(cx, "nothing that %s stands for is there",
-						       point_text(cx, point)),
-					  "-v says why; add ? to make the point optional" });
-	return resolved;
+}
+
+static struct problem describe_failure(const struct expansion *expansion,
+				       const struct probe_point *point, struct outcome outcome)
+{
+	struct compilation *cx = expansion->cx;
+
+	if (outcome.matched)
+		return (struct problem){ arena_printf(cx, "nothing that %s stands for is there",
+						      point_text(cx, point)),
+					 "-v says why; add ? to make the point optional" };
+	if (outcome.loops)
+		return (struct problem){ arena_printf(cx, "the alias %s leads back to itself",
+						      point_text(cx, point)),
+					 "make it stand for another point" };
+	return unknown_point(expansion, point);
+}
+
+/* An alias hides a built-in point of its name, except from wildcards. */
+static bool expand_point(struct expansion *expansion, const struct step *step,
+			 const struct probe_point *point)
+{
+	size_t count = point->components.count, earlier_failures = expansion->failures;
+	struct outcome outcome = { 0 };
+
+	expand_aliases(expansion, step, point, count, &outcome);
+	if (!outcome.matched || point_has_wildcard(point))
+		expand_built_in(expansion, step, point, &outcome);
+	while (!outcome.matched && --count)
+		expand_aliases(expansion, step, point, count, &outcome);
+	/* If it is optional and has matched, the reasons have been given. */
+	if (!outcome.resolved && expansion->failures == earlier_failures &&
+	    !(outcome.matched && (point->is_optional || step->is_wild)))
+		report_unresolved(expansion, step, point,
+				  describe_failure(expansion, point, outcome));
+	return outcome.resolved;
 }
 
 /* @use is the point that named the alias of @step, or NULL. */
@@ -241,20 +220,16 @@ static bool expand_points(struct expansion *expansion, struct step step,
 	bool any = false;
 
 	FOR_EACH(written, step.probe->points) {
-		struct probe_point *point = NEW(cx, struct probe_point);
+		struct probe_point *point = splice(cx, written, use, suffix_start);
 		bool resolved;
 
-		*point = (struct probe_point){ .span = written->span,
-					       .is_optional = written->is_optional ||
-							      (use && use->is_optional),
-					       .is_sufficient = written->is_sufficient };
-		FOR_EACH(component, written->components)
-			PUSH(cx, point->components, component);
-		for (size_t i = suffix_start; use && i < use->components.count; i++)
-			PUSH(cx, point->components, use->components.items[i]);
+		point->is_optional = written->is_optional || (use && use->is_optional);
+		point->is_sufficient = written->is_sufficient;
 		if (!use) {
-			expansion->point_number = program->point_is_optional.count;
-			PUSH(cx, program->point_is_optional, written->is_optional);
+			expansion->point_number = program->points.count;
+			PUSH(cx, program->points,
+			     ((struct written_point){ point_text(cx, written), written->span,
+						      written->is_optional }));
 		}
 		step.point = written;
 		resolved = expand_point(expansion, &step, point);
@@ -268,6 +243,9 @@ static bool expand_points(struct expansion *expansion, struct step step,
 void expand_probe(struct elaboration *elaboration, const struct probe_decl *probe)
 {
 	struct expansion expansion = { elaboration, elaboration->cx };
+	struct step step = { probe, probe->points.items[0] };
 
-	expand_points(&expansion, (struct step){ .probe = probe }, NULL, 0);
+	/* The body's errors are worth showing along with those of its points. */
+	if (!expand_points(&expansion, step, NULL, 0) && expansion.failures)
+		make_handler(elaboration, &step)->has_no_probe = true;
 }

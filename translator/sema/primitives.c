@@ -1,34 +1,62 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* The functions that the runtime gives tapsets. */
+/* The functions that the runtime gives tapsets, and that operators come down to. */
 #include "translator/sema/builtins.h"
 
+#define FAILS PRIMITIVE_MAY_FAIL
+#define CONTEXT PRIMITIVE_USES_CONTEXT
+#define ACTS PRIMITIVE_ACTS
+
 static const struct primitive primitives[] = {
-	{ "tid", "", TYPE_LONG, PRIMITIVE_USES_CONTEXT | PRIMITIVE_IS_THREAD },
-	{ "pid", "", TYPE_LONG, PRIMITIVE_USES_CONTEXT },
-	{ "execname", "", TYPE_STRING, PRIMITIVE_USES_CONTEXT },
-	{ "cpu", "", TYPE_LONG, PRIMITIVE_USES_CONTEXT },
+	{ "tid", "", TYPE_LONG, CONTEXT | PRIMITIVE_IS_THREAD },
+	{ "pid", "", TYPE_LONG, CONTEXT },
+	{ "execname", "", TYPE_STRING, CONTEXT },
+	{ "cpu", "", TYPE_LONG, CONTEXT },
 	{ "target", "", TYPE_LONG },
 	{ "site_name", "", TYPE_STRING },
+	{ "site_alias", "", TYPE_STRING, PRIMITIVE_READS_ALIAS },
 	{ "site_function", "", TYPE_STRING },
 	{ "realtime_ns", "", TYPE_LONG },
-	{ "exit", "", TYPE_VOID },
-	{ "abort", "", TYPE_VOID, PRIMITIVE_MAY_FAIL },
-	{ "error", "s", TYPE_VOID, PRIMITIVE_MAY_FAIL },
-	{ "warn", "s", TYPE_VOID, PRIMITIVE_PRINTS },
+	{ "exit", "", TYPE_VOID, ACTS },
+	{ "abort", "", TYPE_VOID, ACTS | FAILS },
+	{ "error", "s", TYPE_VOID, ACTS | FAILS },
+	{ "warn", "s", TYPE_VOID, ACTS | PRIMITIVE_PRINTS },
 	{ "strlen", "s", TYPE_LONG },
 	{ "substr", "sll", TYPE_STRING },
-	{ "read_integer", "lll", TYPE_LONG, PRIMITIVE_MAY_FAIL | PRIMITIVE_USES_CONTEXT },
-	{ "read_string", "ll", TYPE_STRING, PRIMITIVE_MAY_FAIL | PRIMITIVE_USES_CONTEXT },
+	{ "byte_at", "sl", TYPE_LONG },
+	{ "find", "ss", TYPE_LONG },
+	{ "parse_integer", "sl", TYPE_LONG },
+	{ "match_group_count", "", TYPE_LONG, FAILS | PRIMITIVE_READS_MATCH },
+	{ "match_group", "l", TYPE_STRING, FAILS | PRIMITIVE_READS_MATCH },
+	{ "read_integer", "lll", TYPE_LONG, FAILS | CONTEXT },
+	{ "read_unsigned", "lll", TYPE_LONG, FAILS | CONTEXT },
+	{ "read_string", "ll", TYPE_STRING, FAILS | CONTEXT },
+	{ "write_integer", "llll", TYPE_LONG, ACTS | FAILS | CONTEXT },
+	{ "read_register", "ll", TYPE_LONG, FAILS | CONTEXT | PRIMITIVE_USES_REGISTERS },
+	{ "write_register", "lll", TYPE_LONG, ACTS | FAILS | CONTEXT | PRIMITIVE_USES_REGISTERS },
+	{ "close_gate", "ll", TYPE_VOID, ACTS },
 };
 
-const struct primitive *find_primitive(const struct expr *call)
+static const struct primitive *primitive_named(const char *name)
 {
-	if (!call->span.source->is_library || !starts_with(call->text, "__"))
-		return NULL;
 	for (size_t i = 0; i < ARRAY_SIZE(primitives); i++) {
-		if (streq(call->text + 2, primitives[i].name) &&
-		    strlen(primitives[i].parameters) == call->operands.count)
+		if (streq(name, primitives[i].name))
 			return &primitives[i];
 	}
 	return NULL;
+}
+
+const struct primitive *find_primitive(const struct expr *call)
+{
+	const struct primitive *found = call->span.source->is_library &&
+							starts_with(call->text, "__") ?
+						primitive_named(call->text + 2) :
+						NULL;
+
+	return found && strlen(found->parameters) == call->operands.count ? found : NULL;
+}
+
+void become_primitive(struct expr *expr, const char *name)
+{
+	expr->kind = EXPR_PRIMITIVE;
+	expr->primitive = primitive_named(name);
 }

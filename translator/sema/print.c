@@ -56,68 +56,107 @@ bool format_reads_memory(const char *format)
 	return false;
 }
 
-static void check_format(struct compilation *cx, const struct expr *call, const struct expr *format)
+/* SystemTap takes one flag, and then perhaps a 0; one l; and nothing inside %%. */
+static const char *advise_on_directive(const char *text, const struct tl_directive *directive)
 {
-	enum type types[TL_MAX_FORMAT_VALUES];
-	struct tl_directive directive;
-	size_t wanted;
+	const char *rest = text + (*text && strchr("-+ #", *text));
 
-	for (const char *start = format->text, *end; (start = strchr(start, '%')); start = end) {
-		end = tl_parse_directive(start + 1, &directive);
-		if (directive.conversion)
-			continue;
-		diag_error(cx, format->span, "'%.*s' is not a conversion",
-			   (int)(end - start) + (*end > ' ' && *end <= '~'), start);
-		diag_hint(cx, "use %%d, %%u, %%x, %%o, %%p, %%c, %%s, %%b or %%m; %%%% prints a "
-			      "percent sign");
-		return;
-	}
-	wanted = format_types(format->text, types);
-	if (wanted == call->operands.count)
-		return;
-	diag_error(cx, call->span, "the format takes %zu value%s, but is given %zu", wanted,
-		   wanted == 1 ? "" : "s", call->operands.count);
-	diag_hint(cx, "give one for each conversion, and one for each *");
+	rest += strspn(rest, "0");
+	if (!directive->conversion || (directive->conversion == '%' && *text != '%'))
+		return "use %d, %u, %x, %o, %p, %c, %s, %b or %m; %% prints a percent sign";
+	if (strchr("-+ #", *rest))
+		return "use one of the flags -, +, # and space, and put any 0 after it";
+	return starts_with(rest + strspn(rest, "0123456789.*"), "ll") ?
+		       "every number has 64 bits, so leave out the ll" :
+		       NULL;
 }
 
-static void take_text(struct compilation *cx, struct expr *call)
+static void check_format(struct compilation *cx, const struct expr *format)
 {
-	const struct expr *text = call->operands.count ? operand(call, 0) : call;
+	for (const char *start = format->text, *end; (start = strchr(start, '%')); start = end) {
+		struct tl_directive directive;
+		const char *advice;
 
-	if (text->kind != EXPR_STRING) {
-		diag_error(cx, text->span, "the first argument of %s must be a literal string",
+		end = tl_parse_directive(start + 1, &directive);
+		advice = advise_on_directive(start + 1, &directive);
+		if (!advice)
+			continue;
+		diag_error(cx, format->span, "'%.*s' is not a conversion",
+			   (int)(end - start) +
+				   (!directive.conversion && *end > ' ' && *end <= '~'),
+			   start);
+		diag_hint(cx, "%s", advice);
+	}
+}
+
+static bool is_formatted(const struct expr *call)
+{
+	return ends_with(call->text, "f");
+}
+
+/* A format, or a delimiter. */
+static bool starts_with_text(const struct expr *call)
+{
+	return is_formatted(call) || strchr(call->text, 'd');
+}
+
+void check_print_form(struct compilation *cx, const struct expr *call)
+{
+	const struct expr *first = call->operands.count ? operand(call, 0) : call;
+
+	if (!is_print_name(call->text))
+		return;
+	if (starts_with_text(call) && first->kind != EXPR_STRING) {
+		diag_error(cx, first->span, "the first argument of %s must be a literal string",
 			   call->text);
 		diag_hint(cx, "to print a computed string, use print(s) or printf(\"%%s\", s)");
-		return;
+	} else if (is_formatted(call)) {
+		check_format(cx, first);
+	} else if (starts_with_text(call) && call->operands.count < 3) {
+		diag_error(cx, call->span, "%s needs a delimiter and at least two values",
+			   call->text);
+		diag_hint(cx, "print one value with print or println");
+	} else if (!call->operands.count && !ends_with(call->text, "ln")) {
+		diag_error(cx, call->span, "%s needs a value", call->text);
+		diag_hint(cx, "println() prints an empty line");
 	}
-	call->print->text = text->text;
-	call->operands.items++;
-	call->operands.count--;
-	if (call->print->is_formatted)
-		check_format(cx, call, text);
+}
+
+static void check_value_count(struct compilation *cx, const struct expr *call)
+{
+	enum type types[TL_MAX_FORMAT_VALUES];
+	size_t count = call->operands.count;
+	size_t wanted = call->print->is_formatted ? format_types(call->print->text, types) : count;
+
+	if (wanted != count) {
+		diag_error(cx, call->span, "the format takes %zu value%s, but is given %zu", wanted,
+			   wanted == 1 ? "" : "s", count);
+		diag_hint(cx, "give one for each conversion, and one for each *");
+	} else if (count > TL_MAX_FORMAT_VALUES) {
+		diag_error(cx, call->span, "%s takes at most %d values", call->text,
+			   TL_MAX_FORMAT_VALUES);
+		diag_hint(cx, "split it into several calls");
+	}
 }
 
 bool resolve_print(struct compilation *cx, struct expr *call)
 {
-	const char *name = call->text;
-
-	if (!is_print_name(name))
+	if (!is_print_name(call->text))
 		return false;
 	call->kind = EXPR_PRINT;
 	call->print = NEW(cx, struct print);
 	*call->print = (struct print){
-		.returns_string = name[0] == 's',
-		.is_formatted = ends_with(name, "f"),
-		.adds_newline = ends_with(name, "ln"),
+		.returns_string = call->text[0] == 's',
+		.is_formatted = is_formatted(call),
+		.adds_newline = ends_with(call->text, "ln"),
 		.text = "",
 	};
-	if (call->print->is_formatted || strchr(name, 'd'))
-		take_text(cx, call);
-	if (call->operands.count > TL_MAX_FORMAT_VALUES) {
-		diag_error(cx, call->span, "%s takes at most %d values", name,
-			   TL_MAX_FORMAT_VALUES);
-		diag_hint(cx, "split it into several calls");
+	if (starts_with_text(call)) {
+		call->print->text = operand(call, 0)->text;
+		call->operands.items++;
+		call->operands.count--;
 	}
+	check_value_count(cx, call);
 	return true;
 }
 

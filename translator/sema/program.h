@@ -18,6 +18,15 @@ enum access {
 	ACCESS_READ = 1 << 0,
 	ACCESS_WRITE = 1 << 1,
 	ACCESS_ADD = 1 << 2, /* adds to it, and learns nothing of its value */
+	ACCESS_CLEAR = 1 << 3, /* deletes all of it */
+};
+
+/* The same for any variable, over all the routines that can run. */
+enum usage {
+	USAGE_READ = 1 << 0,
+	USAGE_WRITTEN = 1 << 1,
+	USAGE_UPDATED = 1 << 2, /* written in a way that pruning leaves alone, such as by += */
+	USAGE_DELETED = 1 << 3,
 };
 
 struct global_use {
@@ -35,6 +44,9 @@ struct effects {
 	bool repeats; /* loops, or goes over many rows */
 	bool lists_rows;
 	bool writes_globals;
+	bool uses_registers;
+	bool reads_match; /* of the last =~ */
+	bool reads_alias; /* pn() */
 };
 
 struct variable {
@@ -44,6 +56,9 @@ struct variable {
 	const struct global_decl *global; /* NULL for a local */
 	struct type_slot slot;
 	enum type type;
+	bool is_untyped; /* nothing decides its type, which only a survey allows */
+	unsigned int usage; /* enum usage */
+	bool is_in_wrong_code; /* so how it is used is not known */
 	unsigned int assignments; /* in the text */
 	bool holds_thread; /* a local that is tid() wherever it is read */
 
@@ -56,6 +71,8 @@ struct variable {
 	const struct expr *histogram_use; /* the first; NULL if there is none */
 	struct tl_histogram histogram;
 	bool has_squares;
+	const struct expr *variance_use; /* the first; NULL if there is none */
+	int64_t variance_shift;
 
 	enum tl_sharing sharing;
 	size_t stripe_key;
@@ -72,18 +89,31 @@ struct routine {
 	const struct function_decl *function; /* NULL for a handler */
 	struct stmt *body;
 	variable_list locals; /* parameters first */
+	const struct trail *trail;
+	struct variable *subject; /* of a generated routine; else NULL */
+	VECTOR(struct routine *) callees;
+	bool is_live; /* some handler can lead to it */
+	bool has_side_effects; /* that outlast it */
 	struct effects effects;
 
 	/* Functions only. */
+	const struct declaration *declaration; /* NULL if no name leads to it */
+	struct embedded_code *embedded; /* NULL unless it is C; the body is then empty */
+	struct routine *successor; /* the overload that next goes on to; may be NULL */
 	size_t parameter_count;
 	struct type_slot result_slot;
 	enum type result;
 	bool returns_value;
+	bool uses_next;
 	bool is_recursive;
-	VECTOR(struct routine *) callees;
 
 	/* Handlers only. */
 	enum handler_timing timing;
+	struct stmt *guard; /* the first statement, if it tests the probe's condition */
+	uint32_t gate; /* counted from 1; 0 for none */
+	bool has_variables; /* as its provider has */
+	bool has_no_probe; /* it is only being checked */
+	bool is_elided;
 	bool is_threaded;
 };
 
@@ -94,15 +124,26 @@ struct probe {
 	const struct provider *provider;
 	struct routine *handler;
 	site_list sites;
-	size_t point; /* the number of the point, as written in a probe, that led here */
+	size_t point; /* the number of the written point that led here */
 	const char *alias; /* the outermost that led here; may be NULL */
+	const char *condition; /* what pp() adds to a site's name */
+};
+
+/* A probe point as a probe has it. */
+struct written_point {
+	const char *text;
+	struct span span;
+	bool is_optional;
 };
 
 struct program {
 	variable_list globals;
 	routine_list routines;
 	VECTOR(struct probe) probes;
-	VECTOR(bool) point_is_optional;
+	VECTOR(struct written_point) points;
+	VECTOR(struct embedded_code *) embedded_blocks; /* in the order in which to compile them */
+	struct routine *gatekeeper; /* tests the conditions that have gates; may be NULL */
+	uint32_t gate_count;
 	struct provider_state providers;
 };
 
@@ -119,10 +160,10 @@ static inline bool runs_at_hit(const struct routine *routine)
 	return !routine->function && routine->timing != RUNS_ALONE && !routine->is_threaded;
 }
 
-/* A function that calls no other costs no action, since its work is bounded by its text. */
+/* A script function that calls no other costs no action, since its work is bounded by its text. */
 static inline bool is_charged(const struct routine *routine)
 {
-	return routine->function && routine->callees.count;
+	return routine->function && (routine->callees.count || routine->embedded);
 }
 
 /* Of a resolved variable or membership test: a whole array, or a slice. */
@@ -136,6 +177,8 @@ static inline bool can_divide_by_zero(const struct expr *expr)
 	return (expr->op == OP_DIVIDE || expr->op == OP_REMAINDER) &&
 	       (operand(expr, 1)->kind != EXPR_NUMBER || !operand(expr, 1)->number);
 }
+
+bool has_embedded_code(const struct program *program);
 
 /* 0 for none. */
 int64_t row_limit(const struct compilation *cx, const struct variable *array);

@@ -29,6 +29,8 @@ static bool another_only_adds(const struct program *program, const struct routin
 
 static bool belongs_in_thread(const struct program *program, const struct routine *handler)
 {
+	if (handler->timing == RUNS_IN_THREAD)
+		return true;
 	if (handler->function || handler->timing != RUNS_AT_HIT_OR_LATER ||
 	    handler->effects.uses_context)
 		return false;

@@ -10,10 +10,7 @@ static const char *const extractor_names[] = {
 	[TL_EXTRACT_AVG] = "@avg",     [TL_EXTRACT_VARIANCE] = "@variance",
 };
 
-static const char *const unsupported_operators[] = {
-	"@cast",   "@choose_defined", "@const",	     "@defined",   "@entry", "@kderef",
-	"@uderef", "@kregister",      "@probewrite", "@uregister", "@perf",  "@var",
-};
+#define LARGEST_VARIANCE_SHIFT 62
 
 int find_extractor(const char *name)
 {
@@ -29,22 +26,12 @@ bool is_statistic_operator(const char *name)
 	return find_extractor(name) >= 0 || streq(name, "@hist_log") || streq(name, "@hist_linear");
 }
 
-void report_other_operator(struct compilation *cx, const struct expr *expr)
+void suggest_statistic_operators(struct suggestions *suggestions)
 {
-	struct suggestions near = { .wanted = expr->text };
-
-	for (size_t i = 0; i < ARRAY_SIZE(unsupported_operators); i++) {
-		if (streq(expr->text, unsupported_operators[i])) {
-			report_unsupported(cx, expr->span, expr->text);
-			return;
-		}
-	}
 	for (size_t i = 0; i < ARRAY_SIZE(extractor_names); i++)
-		suggestions_offer(&near, extractor_names[i]);
-	suggestions_offer(&near, "@hist_log");
-	suggestions_offer(&near, "@hist_linear");
-	diag_error(cx, expr->span, "there is no operator or macro %s", expr->text);
-	diag_hint(cx, "%s", suggestions_hint(cx, &near, "define it with @define, before its use"));
+		suggestions_offer(suggestions, extractor_names[i]);
+	suggestions_offer(suggestions, "@hist_log");
+	suggestions_offer(suggestions, "@hist_linear");
 }
 
 /* A statistic, then @numbers literal numbers. */
@@ -113,6 +100,27 @@ static void resolve_histogram(struct compilation *cx, struct expr *expr, bool is
 	}
 }
 
+/* Our variance is exact, so the scaling that SystemTap's needs is only checked. */
+static void resolve_variance(struct compilation *cx, const struct expr *expr)
+{
+	int64_t shift = expr->operands.count == 2 ? operand(expr, 1)->number : 0;
+	struct variable *stat = operand(expr, 0)->variable;
+
+	stat->has_squares = true;
+	if (shift < 0 || shift > LARGEST_VARIANCE_SHIFT) {
+		diag_error(cx, expr->span, "the shift of @variance must be from 0 to %d",
+			   LARGEST_VARIANCE_SHIFT);
+		diag_hint(cx, "leave it out: the result is exact without it");
+	} else if (!stat->variance_use) {
+		stat->variance_use = expr;
+		stat->variance_shift = shift;
+	} else if (shift != stat->variance_shift) {
+		diag_error(cx, expr->span, "%s has a variance with another shift", stat->name);
+		diag_note(cx, stat->variance_use->span, "this is the other one");
+		diag_hint(cx, "leave both out: the result is exact without them");
+	}
+}
+
 void resolve_statistic(struct compilation *cx, struct expr *expr)
 {
 	int extractor = find_extractor(expr->text);
@@ -120,12 +128,11 @@ void resolve_statistic(struct compilation *cx, struct expr *expr)
 	if (extractor < 0) {
 		resolve_histogram(cx, expr, streq(expr->text, "@hist_linear"));
 	} else {
-		/* Our variance is exact, so the scaling that SystemTap's may be given is ignored.
-		 */
-		bool has_shift = extractor == TL_EXTRACT_VARIANCE && expr->operands.count == 2;
+		bool is_variance = extractor == TL_EXTRACT_VARIANCE;
 
-		if (has_arguments(cx, expr, has_shift, "") && extractor == TL_EXTRACT_VARIANCE)
-			operand(expr, 0)->variable->has_squares = true;
+		if (has_arguments(cx, expr, is_variance && expr->operands.count == 2, "") &&
+		    is_variance)
+			resolve_variance(cx, expr);
 		expr->kind = EXPR_EXTRACT;
 		expr->number = extractor;
 	}

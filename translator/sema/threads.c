@@ -19,14 +19,14 @@ bool is_thread_id(const struct expr *expr)
 	       is_thread_id(body->expr);
 }
 
-static void note_mention(const struct expr *expr, void *mentioned)
+static void note_mention(struct expr *expr, void *mentioned)
 {
 	if (expr->kind == EXPR_VARIABLE && !expr->variable->global)
 		((bool *)mentioned)[expr->variable->number] = true;
 }
 
 /* Looks at the statements that always run, for a "t = tid()" that is the first mention of t. */
-static void scan_in_order(const struct stmt *stmt, bool *mentioned)
+static void scan_in_order(struct stmt *stmt, bool *mentioned)
 {
 	const struct expr *expr = stmt->expr;
 

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
  * Type inference by unification. Every variable, key, parameter and result has a slot; one walk
- * joins the slots that must agree, and a second writes the outcome into the tree. What nothing
- * decides is a long.
+ * joins the slots that must agree, and a second writes the outcome into the tree. A function whose
+ * result nothing decides gives no value.
  */
 #include "translator/sema/builtins.h"
 #include "translator/sema/passes.h"
@@ -11,12 +11,20 @@ struct typer {
 	struct compilation *cx;
 	struct routine *routine;
 	VECTOR(struct typed_expr) typed;
+	VECTOR(struct bare_return) bare_returns;
+	bool is_quiet; /* the code was pruned, and counts only for what nothing else decides */
 };
 
 struct typed_expr {
 	struct expr *expr;
 	struct type_slot *slot;
+	const struct routine *routine;
 	bool must_be_plain; /* its value is used, so it must be a number or a string */
+};
+
+struct bare_return {
+	struct span span;
+	struct routine *function;
 };
 
 static struct type_slot *infer_expr(struct typer *typer, struct expr *expr, bool must_be_plain);
@@ -31,11 +39,11 @@ static struct type_slot *speaker(struct type_slot *slot)
 	return slot;
 }
 
-static enum type outcome(struct type_slot *slot)
+static enum type outcome(struct type_slot *slot, enum type otherwise)
 {
 	enum type type = speaker(slot)->type;
 
-	return type == TYPE_UNKNOWN ? TYPE_LONG : type;
+	return type == TYPE_UNKNOWN ? otherwise : type;
 }
 
 static struct type_slot *known(struct typer *typer, enum type type, struct span span)
@@ -55,7 +63,7 @@ static const char *describe(enum type type)
 
 static bool overlaps(struct span a, struct span b)
 {
-	return a.source == b.source && a.start < b.end && b.start < a.end;
+	return a.source == b.source && a.macro == b.macro && a.start < b.end && b.start < a.end;
 }
 
 static void report_conflict(struct compilation *cx, struct span span, const struct type_slot *found,
@@ -89,7 +97,7 @@ static void join(struct typer *typer, struct type_slot *found, struct type_slot 
 		found->joined_to = wanted;
 	else if (wanted->type == TYPE_UNKNOWN)
 		wanted->joined_to = found;
-	else if (found->type != wanted->type)
+	else if (found->type != wanted->type && !typer->is_quiet)
 		report_conflict(typer->cx, span, found, wanted);
 }
 
@@ -127,6 +135,10 @@ static struct type_slot *infer_operation(struct typer *typer, struct expr *expr)
 	if (expr->op == OP_ACCUMULATE) {
 		require(typer, operand(expr, 0), TYPE_STAT);
 		require(typer, operand(expr, 1), TYPE_LONG);
+		return known(typer, TYPE_LONG, expr->span);
+	}
+	if (expr->op == OP_MATCH || expr->op == OP_NOT_MATCH) {
+		require_all(typer, expr, TYPE_STRING);
 		return known(typer, TYPE_LONG, expr->span);
 	}
 	if (expr->op != OP_NONE && !is_comparison(expr->op))
@@ -193,6 +205,8 @@ static struct type_slot *infer_slot(struct typer *typer, struct expr *expr)
 		break;
 	case EXPR_BUCKET:
 		return require_all(typer, expr, TYPE_LONG);
+	case EXPR_TARGET:
+		return known(typer, TYPE_UNKNOWN, expr->span);
 	default:
 		break;
 	}
@@ -201,9 +215,10 @@ static struct type_slot *infer_slot(struct typer *typer, struct expr *expr)
 
 static struct type_slot *infer_expr(struct typer *typer, struct expr *expr, bool must_be_plain)
 {
-	struct typed_expr typed = { expr, infer_slot(typer, expr), must_be_plain };
+	struct typed_expr typed = { expr, infer_slot(typer, expr), typer->routine, must_be_plain };
 
-	PUSH(typer->cx, typer->typed, typed);
+	if (!typer->is_quiet)
+		PUSH(typer->cx, typer->typed, typed);
 	return typed.slot;
 }
 
@@ -252,6 +267,9 @@ static void infer_stmt(struct typer *typer, struct stmt *stmt)
 		require(typer, stmt->expr, TYPE_STRING);
 	else if (stmt->kind == STMT_RETURN && stmt->expr)
 		infer_return(typer, stmt->expr);
+	else if (stmt->kind == STMT_RETURN && !typer->is_quiet)
+		PUSH(typer->cx, typer->bare_returns,
+		     ((struct bare_return){ stmt->span, typer->routine }));
 	else if (stmt->kind == STMT_EXPR)
 		infer_unused(typer, stmt->expr);
 	else if (stmt->expr)
@@ -268,48 +286,136 @@ static void infer_stmt(struct typer *typer, struct stmt *stmt)
 		infer_stmt(typer, stmt->otherwise);
 }
 
-static void apply_declarations(struct program *program)
+static void declare_global(struct variable *global)
 {
-	FOR_EACH(global, program->globals) {
-		const struct expr *initial = global->global->initial;
+	const struct expr *initial = global->global->initial;
 
-		if (initial)
-			global->slot = (struct type_slot){
-				NULL, initial->kind == EXPR_STRING ? TYPE_STRING : TYPE_LONG,
-				initial->span
-			};
-	}
-	FOR_EACH(routine, program->routines) {
-		const struct function_decl *function = routine->function;
+	if (initial)
+		global->slot = (struct type_slot){
+			NULL, initial->kind == EXPR_STRING ? TYPE_STRING : TYPE_LONG, initial->span
+		};
+}
 
-		routine->result_slot = (struct type_slot){ NULL, TYPE_VOID, routine->span };
-		if (!function)
-			continue;
-		if (function->type != TYPE_UNKNOWN || routine->returns_value)
-			routine->result_slot.type = function->type;
-		FOR_EACH(parameter, function->parameters)
-			routine->locals.items[parameter_index]->slot =
-				(struct type_slot){ NULL, parameter.type, parameter.span };
+static void declare_routine(struct routine *routine)
+{
+	const struct function_decl *function = routine->function;
+
+	routine->result_slot =
+		(struct type_slot){ NULL, function ? function->type : TYPE_VOID, routine->span };
+	for (size_t i = 0; i < routine->parameter_count; i++) {
+		const struct parameter *parameter = &function->parameters.items[i];
+
+		routine->locals.items[i]->slot =
+			(struct type_slot){ NULL, parameter->type, parameter->span };
 	}
 }
 
-static void settle_expr(struct compilation *cx, const struct typed_expr *typed)
+static void infer_routine(struct typer *typer, struct routine *routine)
 {
-	struct expr *expr = typed->expr;
+	struct routine *successor = routine->successor;
 
-	expr->type = outcome(typed->slot);
-	if (typed->must_be_plain && expr->type == TYPE_VOID && expr->text) {
-		diag_error(cx, expr->span, "%s gives no value", expr->text);
-		diag_hint(cx, expr->kind == EXPR_PRINT ?
-				      "the sprint family gives its text as a string" :
-				      "call it on its own, or have it return a value");
-	} else if (typed->must_be_plain && expr->type == TYPE_STAT && expr->kind == EXPR_VARIABLE &&
-		   !cx->error_count) {
+	typer->routine = routine;
+	typer->cx->trail = routine->trail;
+	infer_stmt(typer, routine->body);
+	if (!successor)
+		return;
+	join(typer, &successor->result_slot, &routine->result_slot, successor->span);
+	for (size_t i = 0; i < routine->parameter_count; i++)
+		join(typer, &successor->locals.items[i]->slot, &routine->locals.items[i]->slot,
+		     successor->locals.items[i]->span);
+}
+
+static void report_no_value(struct compilation *cx, const struct expr *call)
+{
+	diag_error(cx, call->span, "%s gives no value", call->text);
+	diag_hint(cx, call->kind == EXPR_PRINT ? "the sprint family gives its text as a string" :
+						 "call it on its own, or have it return a value");
+}
+
+/* Once reported, it is a number, so that all which share the slot are quiet. */
+static void check_decided(struct compilation *cx, struct type_slot *slot, const struct expr *expr,
+			  const char *what)
+{
+	if (speaker(slot)->type != TYPE_UNKNOWN)
+		return;
+	speaker(slot)->type = TYPE_LONG;
+	diag_error(cx, expr->span, "nothing says whether %s %s a number or a string", expr->text,
+		   what);
+	diag_hint(cx, expr->kind == EXPR_CALL ? "declare its result as :long or :string" :
+						"give it a value, or check the name's spelling");
+}
+
+/* A call that gives nothing is the likelier cause of an undecided variable, so it comes first. */
+static void check_call(struct compilation *cx, const struct typed_expr *typed)
+{
+	const struct expr *expr = typed->expr;
+
+	if (!typed->must_be_plain || outcome(typed->slot, TYPE_VOID) != TYPE_VOID)
+		return;
+	if (expr->kind == EXPR_PRINT || expr->kind == EXPR_PRIMITIVE) {
+		report_no_value(cx, expr);
+	} else if (expr->kind == EXPR_CALL && !expr->function->returns_value &&
+		   !expr->function->embedded && !is_survey(cx)) {
+		report_no_value(cx, expr);
+		speaker(typed->slot)->type = TYPE_LONG;
+	}
+}
+
+static void check_value(struct compilation *cx, const struct typed_expr *typed)
+{
+	const struct expr *expr = typed->expr;
+
+	if (expr->kind == EXPR_VARIABLE && typed->must_be_plain &&
+	    outcome(typed->slot, TYPE_LONG) == TYPE_STAT) {
 		diag_error(cx, expr->span, "a statistic cannot be used as a value");
 		diag_hint(cx, "read it with @count, @sum, @avg, @min, @max or a histogram");
+	} else if (is_survey(cx)) {
+		return;
+	} else if (expr->variable) {
+		check_decided(cx, &expr->variable->slot, expr, "holds");
+	} else if (expr->kind == EXPR_CALL && typed->must_be_plain) {
+		check_decided(cx, typed->slot, expr, "gives");
 	}
-	if (expr->kind == EXPR_PRINT)
-		finish_print(cx, expr);
+}
+
+static void check_bare_return(struct compilation *cx, const struct bare_return *bare)
+{
+	const struct type_slot *result = speaker(&bare->function->result_slot);
+
+	if (result->type == TYPE_UNKNOWN)
+		return;
+	cx->trail = bare->function->trail;
+	diag_error(cx, bare->span, "this returns nothing, but %s gives %s", bare->function->name,
+		   describe(result->type));
+	diag_note(cx, result->decided_at, "this makes it %s", describe(result->type));
+	diag_hint(cx, "return a value");
+}
+
+/* After another error, what is undecided may well be decided by the code that is wrong. */
+static void check_outcomes(const struct typer *typer)
+{
+	void (*const checks[])(struct compilation *, const struct typed_expr *) = { check_call,
+										    check_value };
+	struct compilation *cx = typer->cx;
+
+	for (size_t i = 0; i < ARRAY_SIZE(checks) && !cx->error_count; i++) {
+		FOR_EACH(typed, typer->typed) {
+			cx->trail = typed.routine->trail;
+			checks[i](cx, &typed);
+		}
+	}
+	FOR_EACH(bare, typer->bare_returns)
+		check_bare_return(cx, &bare);
+}
+
+static void settle_exprs(const struct typer *typer)
+{
+	FOR_EACH(typed, typer->typed) {
+		typed.expr->type =
+			outcome(typed.slot, typed.expr->kind == EXPR_CALL ? TYPE_VOID : TYPE_LONG);
+		if (typed.expr->kind == EXPR_PRINT)
+			finish_print(typer->cx, typed.expr);
+	}
 }
 
 static void settle_variables(variable_list variables)
@@ -318,26 +424,58 @@ static void settle_variables(variable_list variables)
 		/* A variable that is only ever deleted. */
 		if (variable->global && variable->global->is_array && !variable->has_shape)
 			variable->key_count = 1;
-		variable->type = outcome(&variable->slot);
+		variable->type = outcome(&variable->slot, TYPE_LONG);
+		variable->is_untyped = speaker(&variable->slot)->type == TYPE_UNKNOWN;
 		for (size_t i = 0; i < variable->key_count; i++)
-			variable->key_types[i] = outcome(&variable->key_slots[i]);
+			variable->key_types[i] = outcome(&variable->key_slots[i], TYPE_LONG);
 	}
 }
 
-void infer_types(struct compilation *cx, struct program *program)
+static void settle_routine(struct routine *routine)
+{
+	settle_variables(routine->locals);
+	routine->result = outcome(&routine->result_slot, TYPE_VOID);
+}
+
+static void infer_pruned(struct typer *typer, const struct elaboration *elaboration)
+{
+	typer->is_quiet = true;
+	FOR_EACH(expr, elaboration->removed)
+		infer_expr(typer, expr, false);
+	FOR_EACH(routine, elaboration->program->routines) {
+		if (!routine->is_live)
+			infer_routine(typer, routine);
+	}
+}
+
+void infer_types(struct elaboration *elaboration)
+{
+	const struct program *program = elaboration->program;
+	struct typer typer = { .cx = elaboration->cx };
+
+	FOR_EACH(global, program->globals)
+		declare_global(global);
+	FOR_EACH(routine, program->routines)
+		declare_routine(routine);
+	FOR_EACH(routine, program->routines) {
+		if (routine->is_live)
+			infer_routine(&typer, routine);
+	}
+	infer_pruned(&typer, elaboration);
+	check_outcomes(&typer);
+	settle_exprs(&typer);
+	settle_variables(program->globals);
+	FOR_EACH(routine, program->routines)
+		settle_routine(routine);
+	typer.cx->trail = NULL;
+}
+
+void infer_routine_types(struct compilation *cx, struct routine *routine)
 {
 	struct typer typer = { .cx = cx };
 
-	apply_declarations(program);
-	FOR_EACH(routine, program->routines) {
-		typer.routine = routine;
-		infer_stmt(&typer, routine->body);
-	}
-	FOR_EACH(typed, typer.typed)
-		settle_expr(cx, &typed);
-	settle_variables(program->globals);
-	FOR_EACH(routine, program->routines) {
-		settle_variables(routine->locals);
-		routine->result = outcome(&routine->result_slot);
-	}
+	declare_routine(routine);
+	infer_routine(&typer, routine);
+	settle_exprs(&typer);
+	settle_routine(routine);
 }

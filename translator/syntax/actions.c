@@ -3,6 +3,7 @@
 #include "translator/syntax/actions.h"
 
 #include "translator/diagnostic.h"
+#include "translator/options.h"
 
 /* The passes recurse over expressions. */
 #define TALLEST_EXPRESSION 2000
@@ -41,6 +42,17 @@ struct expr *make_expr(struct parser *parser, enum expr_kind kind, enum operatio
 	return expr;
 }
 
+/* Before SystemTap 4.0, "a ? b : c = d" assigned to c. */
+struct expr *make_assignment(struct parser *parser, enum operation op, struct span span,
+			     struct expr *target, struct expr *value)
+{
+	if (target->kind != EXPR_TERNARY || !speaks_before(parser->cx->options, "4.0"))
+		return make_expr(parser, EXPR_ASSIGN, op, span, target, value);
+	target->operands.count--;
+	return add_operand(parser, target,
+			   make_assignment(parser, op, span, operand(target, 2), value));
+}
+
 struct expr *make_named(struct parser *parser, enum expr_kind kind, const char *text,
 			struct span span)
 {
@@ -52,10 +64,7 @@ struct expr *make_named(struct parser *parser, enum expr_kind kind, const char *
 
 struct expr *make_number(struct parser *parser, uint64_t value, struct span span)
 {
-	struct expr *expr = expr_create(parser->cx, EXPR_NUMBER, span);
-
-	expr->number = (int64_t)value;
-	return expr;
+	return number_create(parser->cx, (int64_t)value, span);
 }
 
 struct stmt *make_stmt(struct parser *parser, enum stmt_kind kind, struct span span,
@@ -144,7 +153,7 @@ point_list chain_points(struct parser *parser, point_list heads, point_list tail
 }
 
 point_list qualify_points(struct parser *parser, point_list points, int mark,
-			  const struct expr *condition)
+			  struct expr *condition)
 {
 	FOR_EACH(point, points) {
 		point->is_optional |= mark != 0;
@@ -159,12 +168,12 @@ point_list qualify_points(struct parser *parser, point_list points, int mark,
 	return points;
 }
 
-void add_probe(struct parser *parser, struct span span, point_list names, point_list points,
-	       struct stmt *body, struct stmt *epilogue)
+void add_probe(struct parser *parser, const struct token *keyword, struct span span,
+	       point_list names, point_list points, struct stmt *body, struct stmt *epilogue)
 {
 	struct probe_decl *probe = NEW(parser->cx, struct probe_decl);
 
-	*probe = (struct probe_decl){ span, names, points, body, epilogue };
+	*probe = (struct probe_decl){ span, keyword->comment, names, points, body, epilogue };
 	PUSH(parser->cx, parser->file->probes, probe);
 }
 
@@ -174,6 +183,7 @@ struct global_decl *add_global(struct parser *parser, const struct token *name)
 
 	global->name = name->text;
 	global->span = name->span;
+	global->comment = parser->comment;
 	global->is_private = parser->is_private;
 	PUSH(parser->cx, parser->file->globals, global);
 	return global;

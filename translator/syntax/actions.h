@@ -17,15 +17,26 @@ struct parser {
 	bool expects_word;
 	int parentheses;
 	bool is_private; /* of the declaration being read */
+	struct span comment; /* of the globals being read */
+
+	size_t trouble; /* the token from which to look for a place to go on */
+	unsigned int syntax_errors;
+	bool is_quiet, must_stop;
 };
 
 /* In parse.c. */
 const struct token *parser_next_token(struct parser *parser);
 void parser_report(struct parser *parser, const char *const *expected, size_t count);
 
+/* In recovery.c. After an error, these move to where parsing can go on, or return false. */
+bool skip_statement(struct parser *parser);
+bool skip_declaration(struct parser *parser, size_t start);
+
 /* Any operand may be NULL, which ends the list. */
 struct expr *make_expr(struct parser *parser, enum expr_kind kind, enum operation op,
 		       struct span span, struct expr *first, struct expr *second);
+struct expr *make_assignment(struct parser *parser, enum operation op, struct span span,
+			     struct expr *target, struct expr *value);
 struct expr *make_named(struct parser *parser, enum expr_kind kind, const char *text,
 			struct span span);
 struct expr *make_number(struct parser *parser, uint64_t value, struct span span);
@@ -52,10 +63,10 @@ point_list chain_points(struct parser *parser, point_list heads, point_list tail
 
 /* @mark is '?', '!' or 0. */
 point_list qualify_points(struct parser *parser, point_list points, int mark,
-			  const struct expr *condition);
+			  struct expr *condition);
 
-void add_probe(struct parser *parser, struct span span, point_list names, point_list points,
-	       struct stmt *body, struct stmt *epilogue);
+void add_probe(struct parser *parser, const struct token *keyword, struct span span,
+	       point_list names, point_list points, struct stmt *body, struct stmt *epilogue);
 struct global_decl *add_global(struct parser *parser, const struct token *name);
 
 #endif

@@ -5,15 +5,17 @@
 #include "translator/syntax/parser.h"
 
 /* NULL if there are too few. */
-static const char *argument_text(struct compilation *cx, const char *reference)
+static const char *argument_text(struct compilation *cx, const struct token *reference)
 {
 	const struct options *options = cx->options;
-	unsigned long long number = strtoull(reference + 1, NULL, 10);
+	unsigned long long number = strtoull(reference->text + 1, NULL, 10);
 
-	if (reference[1] == '#')
+	if (reference->text[1] == '#')
 		return arena_printf(cx, "%zu", options->argument_count);
-	return number >= 1 && number <= options->argument_count ? options->arguments[number - 1] :
-								  NULL;
+	if (number < 1 || number > options->argument_count)
+		return NULL;
+	reference->span.source->uses_argument[number - 1] = true;
+	return options->arguments[number - 1];
 }
 
 static void mark_missing(struct compilation *cx, struct token *token)
@@ -34,8 +36,15 @@ static void paste_tokens(struct compilation *cx, token_list *out, const struct t
 
 	FOR_EACH(token, pasted) {
 		token.span = reference->span;
+		token.starts_line = !token_index && reference->starts_line;
 		if (token_index == 0)
 			token.follows_space = reference->follows_space;
+		/* A tapset needs no -g for its own C, but cannot lend that to the command line. */
+		if (reference->span.source->is_library && !cx->options->guru &&
+		    (token.kind == TOKEN_EMBEDDED || token.kind == TOKEN_AT_NAME))
+			invalidate_token(&token,
+					 "a tapset cannot take C or an @operator from there",
+					 "add -g");
 		if (token.kind == TOKEN_INVALID)
 			token.text = arena_printf(cx, "in the argument '%s': %s", text, token.text);
 		PUSH(cx, *out, token);
@@ -47,8 +56,7 @@ token_list substitute_arguments(struct compilation *cx, token_list tokens)
 	token_list out = { 0 };
 
 	FOR_EACH(token, tokens) {
-		const char *text = token.kind == TOKEN_ARGUMENT ? argument_text(cx, token.text) :
-								  NULL;
+		const char *text = token.kind == TOKEN_ARGUMENT ? argument_text(cx, &token) : NULL;
 
 		if (text && token.text[0] == '$') {
 			paste_tokens(cx, &out, &token, text);

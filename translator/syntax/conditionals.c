@@ -4,10 +4,9 @@
 
 #include "translator/diagnostic.h"
 #include "translator/kernel.h"
+#include "translator/options.h"
 #include "translator/syntax/parser.h"
 #include "translator/syntax/token.h"
-
-#define LANGUAGE_VERSION "5.6"
 
 /* An open "%(". */
 struct conditional {
@@ -29,7 +28,9 @@ enum term_kind {
 	TERM_NUMBER,
 	TERM_TEXT,
 	TERM_NAME, /* text that a pattern can match */
+	TERM_OPTION, /* the same, or a number */
 	TERM_VERSION,
+	TERM_FLAG,
 };
 
 struct term {
@@ -69,7 +70,7 @@ static bool look_up(struct compilation *cx, const char *name, struct term *term)
 		*term = (struct term){ TERM_VERSION,
 				       arena_copy(cx, release, strcspn(release, "-")) };
 	else if (streq(name, "systemtap_v"))
-		*term = (struct term){ TERM_VERSION, LANGUAGE_VERSION };
+		*term = (struct term){ TERM_VERSION, cx->options->language_version };
 	else if (streq(name, "arch"))
 		*term = (struct term){ TERM_NAME, "x86_64" };
 	else if (streq(name, "runtime"))
@@ -77,9 +78,9 @@ static bool look_up(struct compilation *cx, const char *name, struct term *term)
 	else if (streq(name, "systemtap_privilege"))
 		*term = (struct term){ TERM_NAME, "stapdev" };
 	else if (streq(name, "guru_mode"))
-		*term = (struct term){ TERM_NUMBER, "0" };
+		*term = (struct term){ TERM_FLAG, cx->options->guru ? "1" : "0" };
 	else if (starts_with(name, "CONFIG_"))
-		*term = (struct term){ TERM_NAME, kernel_option(cx, cx->kernel, name) };
+		*term = (struct term){ TERM_OPTION, kernel_option(cx, cx->kernel, name) };
 	else
 		return false;
 	term->number = strtoll(term->text, NULL, 0);
@@ -131,14 +132,37 @@ static int compare_terms(const struct term *left, const struct term *right, enum
 {
 	if (right->kind == TERM_NUMBER)
 		return COMPARE(left->number, right->number);
+	if (right->kind == TERM_OPTION)
+		return strverscmp(left->text, right->text);
 	if (left->kind != TERM_TEXT && (op == OP_EQUAL || op == OP_NOT_EQUAL))
 		return fnmatch(right->text, left->text, FNM_NOESCAPE);
 	return (left->kind == TERM_VERSION ? strverscmp : strcmp)(left->text, right->text);
 }
 
+/* NULL if they can be compared so. */
+static const char *find_mismatch(const struct term *left, const struct term *right,
+				 enum operation op)
+{
+	bool orders = op != OP_EQUAL && op != OP_NOT_EQUAL;
+
+	if (left->kind == TERM_OPTION && (right->kind == TERM_NUMBER || right->kind == TERM_OPTION))
+		return NULL;
+	if (right->kind != TERM_NUMBER && right->kind != TERM_TEXT)
+		return "only a literal can be on the right";
+	if ((left->kind == TERM_NUMBER || left->kind == TERM_FLAG) != (right->kind == TERM_NUMBER))
+		return "a number is compared with a string";
+	if (orders && left->kind != TERM_NUMBER && left->kind != TERM_TEXT &&
+	    left->kind != TERM_VERSION)
+		return "this can be compared only with == or !=";
+	if (left->kind == TERM_FLAG && right->number != 0 && right->number != 1)
+		return "guru_mode is 0 or 1";
+	return NULL;
+}
+
 static bool read_comparison(struct reader *reader, bool *holds)
 {
 	struct term left = { .text = "" }, right = left;
+	const char *mismatch;
 	enum operation op;
 
 	if (!read_term(reader, &left))
@@ -148,9 +172,10 @@ static bool read_comparison(struct reader *reader, bool *holds)
 	op = reader->next[-1].op;
 	if (!read_term(reader, &right))
 		return false;
-	if (left.kind != TERM_NAME && (left.kind == TERM_NUMBER) != (right.kind == TERM_NUMBER)) {
+	mismatch = find_mismatch(&left, &right, op);
+	if (mismatch) {
 		reader->next--;
-		return malformed(reader, "a number is compared with a string");
+		return malformed(reader, mismatch);
 	}
 	*holds = order_satisfies(compare_terms(&left, &right, op), op);
 	return true;

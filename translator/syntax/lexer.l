@@ -12,7 +12,7 @@
 struct lexer {
 	struct compilation *cx;
 	struct span span; /* of the last match */
-	struct token token;
+	struct token token; /* the next, with what has come before it */
 };
 }
 
@@ -47,6 +47,33 @@ static int unclosed(struct lexer *lexer, const char *message, const char *hint)
 	return TOKEN_INVALID;
 }
 
+static bool is_doc_comment(struct span comment)
+{
+	return comment.source && starts_with(comment.source->text + comment.start, "/**");
+}
+
+/* A blank line parts a plain comment from what follows it. */
+static void skip_space(struct lexer *lexer, const char *text)
+{
+	const char *newline = strchr(text, '\n');
+
+	lexer->token.follows_space = true;
+	lexer->token.starts_line |= newline || strchr(text, '\r');
+	if (newline && strchr(newline + 1, '\n') && !is_doc_comment(lexer->token.comment))
+		lexer->token.comment = (struct span){ 0 };
+}
+
+static void skip_comment(struct lexer *lexer)
+{
+	struct token *next = &lexer->token;
+
+	next->follows_space = true;
+	if (is_doc_comment(lexer->span) || (!next->comment.source && next->starts_line))
+		next->comment = lexer->span;
+	else if (next->comment.source && !is_doc_comment(next->comment))
+		next->comment.end = lexer->span.end;
+}
+
 /* Split, because flex would take it for its own. */
 #define CLOSE_EMBEDDED "close it with %" "}"
 
@@ -55,17 +82,20 @@ static int unclosed(struct lexer *lexer, const char *message, const char *hint)
 %}
 
 SPACE		[ \t\r\n\f\v]+
-COMMENT		("#"|"//")[^\r\n]*|"/*"([^*]|"*"+[^*/])*"*"+"/"
+COMMENT_BODY	([^*]|"*"+[^*/])*
+COMMENT		("#"|"//")[^\r\n]*|"/*"{COMMENT_BODY}"*"+"/"
+EMBEDDED_BODY	([^%]|"%"+[^%}])*
 NAME_PART	[A-Za-z0-9_$]
 STRING_PART	[^"\\\n\0]|\\[^\r\0]|\\\r\n
 
 %%
 
-{SPACE}|{COMMENT}		yyextra->token.follows_space = true;
-"/*"				return unclosed(yyextra, "this comment never ends", "close it with */");
+{SPACE}				skip_space(yyextra, yytext);
+{COMMENT}			skip_comment(yyextra);
+"/*"{COMMENT_BODY}"*"*		return unclosed(yyextra, "this comment never ends", "close it with */");
 
-"%{"([^%]|"%"+[^%}])*"%"+"}"	PLAIN(TOKEN_EMBEDDED);
-"%{"				return unclosed(yyextra, "this block never ends", CLOSE_EMBEDDED);
+"%{"{EMBEDDED_BODY}"%"+"}"	PLAIN(TOKEN_EMBEDDED);
+"%{"{EMBEDDED_BODY}"%"*		return unclosed(yyextra, "this block never ends", CLOSE_EMBEDDED);
 
 \"{STRING_PART}*\"		return literal(yyextra, TOKEN_STRING, read_string);
 \"{STRING_PART}*		{
@@ -151,7 +181,7 @@ void *yyrealloc(void *block, yy_size_t size, yyscan_t scanner)
 
 token_list tokenize(struct compilation *cx, const struct source *source)
 {
-	struct lexer lexer = { .cx = cx, .span.source = source };
+	struct lexer lexer = { .cx = cx, .span.source = source, .token.starts_line = true };
 	token_list tokens = { 0 };
 	yyscan_t scanner;
 
@@ -159,7 +189,9 @@ token_list tokenize(struct compilation *cx, const struct source *source)
 	yy_scan_bytes(source->text, (int)source->length, scanner);
 	while (next_token(scanner)) {
 		PUSH(cx, tokens, lexer.token);
-		lexer.token = (struct token){ 0 };
+		lexer.token = (struct token){
+			.comment = lexer.token.kind == TOKEN_PRIVATE ? lexer.token.comment : (struct span){ 0 },
+		};
 	}
 	yylex_destroy(scanner);
 	return tokens;

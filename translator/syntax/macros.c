@@ -1,25 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* @define, and the use of macros. Arguments are expanded where they are written. */
 #include "translator/diagnostic.h"
+#include "translator/sema/builtins.h"
 #include "translator/syntax/parser.h"
 #include "translator/syntax/token.h"
 
 #define DEEPEST_EXPANSION 200
 #define MOST_EXPANDED_TOKENS 4000000
 
-struct token_range {
-	const struct token *next, *end;
-};
-
-struct macro {
-	struct span span;
-	string_list parameters;
-	struct token_range body;
-};
-
 /* One use of a macro. */
 struct use {
 	const struct macro *macro;
+	const struct macro_use *site;
 	VECTOR(token_list) arguments;
 	const struct use *outer;
 	unsigned int depth;
@@ -65,6 +57,15 @@ static bool read_body(struct token_range *in, struct macro *macro)
 	return !depth;
 }
 
+void add_macro(struct compilation *cx, struct macro_scope *scope, struct macro *macro)
+{
+	if (dictionary_get(&scope->macros, macro->name))
+		return;
+	dictionary_put(cx, &scope->macros, macro->name, macro);
+	PUSH(cx, scope->in_order, macro);
+	string_set_add(cx, &cx->macro_names, arena_printf(cx, "@%s", macro->name));
+}
+
 static bool define(struct expander *expander, struct token_range *in, const struct token *keyword)
 {
 	struct compilation *cx = expander->cx;
@@ -77,15 +78,28 @@ static bool define(struct expander *expander, struct token_range *in, const stru
 		diag_hint(cx, "write: @define name(a, b) %%( @a + @b %%)");
 		return false;
 	}
+	macro->name = name->text;
+	macro->span = name->span;
+	macro->comment = keyword->comment;
 	earlier = dictionary_get(&expander->scope->macros, name->text);
-	if (earlier) {
+	if (keyword->span.macro) {
+		diag_error(cx, keyword->span, "a macro cannot define another");
+		diag_hint(cx, "move this @define out of it");
+	} else if (streq(name->text, "define")) {
+		diag_error(cx, name->span, "a macro cannot be called @define");
+		diag_hint(cx, "rename it");
+	} else if (earlier) {
 		diag_error(cx, name->span, "macro @%s is defined twice", name->text);
 		diag_note(cx, earlier->span, "it was first defined here");
 		diag_hint(cx, "rename one; to choose between bodies, put the %%( condition inside");
-		return false;
+	} else {
+		if (is_operator(arena_printf(cx, "@%s", name->text))) {
+			diag_warning(cx, name->span, "macro redefines built-in operator '@%s'",
+				     name->text);
+			diag_hint(cx, "rename it, or the operator cannot be used");
+		}
+		add_macro(cx, expander->scope, macro);
 	}
-	macro->span = name->span;
-	dictionary_put(cx, &expander->scope->macros, name->text, macro);
 	return true;
 }
 
@@ -137,8 +151,10 @@ static bool read_arguments(struct expander *expander, struct token_range *in,
 static bool expand_use(struct expander *expander, struct token_range *in, const struct token *name,
 		       const struct macro *macro, const struct use *outer, token_list *out)
 {
-	struct use use = { .macro = macro, .outer = outer, .depth = outer ? outer->depth + 1 : 1 };
+	struct macro_use *site = NEW(expander->cx, struct macro_use);
+	struct use use = { macro, site, .outer = outer, .depth = outer ? outer->depth + 1 : 1 };
 
+	*site = (struct macro_use){ name->text, name->span };
 	if (use.depth > DEEPEST_EXPANSION) {
 		diag_error(expander->cx, name->span, "macros nest more than %d deep at %s",
 			   DEEPEST_EXPANSION, name->text);
@@ -201,17 +217,20 @@ static bool expand(struct expander *expander, struct token_range in, const struc
 		   token_list *out)
 {
 	while (in.next < in.end) {
-		const struct token *token = in.next++;
+		struct token token = *in.next++;
 		size_t first = out->count;
 
-		if (use && !spend(expander, token, 1))
+		if (use && !spend(expander, &token, 1))
 			return false;
-		if (token->kind != TOKEN_AT_NAME)
-			PUSH(expander->cx, *out, *token);
-		else if (!expand_name(expander, &in, token, use, out))
+		token.span.macro = use ? use->site : NULL;
+		if (token.kind != TOKEN_AT_NAME)
+			PUSH(expander->cx, *out, token);
+		else if (!expand_name(expander, &in, &token, use, out))
 			return false;
-		if (first < out->count)
-			out->items[first].follows_space = token->follows_space;
+		if (first < out->count) {
+			out->items[first].follows_space = token.follows_space;
+			out->items[first].starts_line = token.starts_line;
+		}
 	}
 	return true;
 }

@@ -5,8 +5,11 @@
 #include <ctype.h>
 
 #include "translator/diagnostic.h"
+#include "translator/options.h"
 #include "translator/syntax/actions.h"
 #include "translator/syntax/parser.h"
+
+#define MOST_SYNTAX_ERRORS 20
 
 static bool is_word_part(const struct token *token)
 {
@@ -15,18 +18,36 @@ static bool is_word_part(const struct token *token)
 		(isalnum((unsigned char)token->text[0]) || token->text[0] == '_'));
 }
 
-/* In a probe point, keywords are names, and a name runs on through '*' until a space. */
+/* A '?' at the end of a name makes the point optional, and anywhere else it is a wildcard. */
+static bool is_wildcard_mark(const struct token *mark, const struct token *end)
+{
+	while (mark < end && mark->kind == '?')
+		mark++;
+	return mark < end && !mark->follows_space && mark->kind != TOKEN_IF &&
+	       (is_word_part(mark) || mark->kind == '.' || mark->kind == '[' || mark->kind == '(');
+}
+
+static bool continues_word(const struct parser *parser, const struct token *token)
+{
+	return is_word_part(token) || token->kind == '[' ||
+	       (token->kind == '?' &&
+		is_wildcard_mark(token, parser->tokens.items + parser->tokens.count));
+}
+
+/* In a probe point, keywords are names, and a name runs on through wildcards until a space. */
 static const struct token *read_word(struct parser *parser, const struct token *first)
 {
 	struct token *word = NEW(parser->cx, struct token);
+	bool in_brackets = first->kind == '[';
 
 	*word = *first;
 	word->kind = TOKEN_WORD;
 	for (; parser->next < parser->tokens.count; parser->next++) {
 		const struct token *part = &parser->tokens.items[parser->next];
 
-		if (part->follows_space || !is_word_part(part))
+		if (part->follows_space || !(in_brackets || continues_word(parser, part)))
 			break;
+		in_brackets = part->kind == '[' || (in_brackets && part->kind != ']');
 		word->text = arena_printf(parser->cx, "%s%s", word->text, part->text);
 		word->span = span_join(word->span, part->span);
 	}
@@ -45,7 +66,7 @@ static const struct token *in_probe_header(struct parser *parser, const struct t
 			       kind == TOKEN_ADD_ASSIGN || kind == '{';
 	if (kind == '{' && !expects_word)
 		parser->in_probe_header = false;
-	return expects_word && is_word_part(token) ? read_word(parser, token) : token;
+	return expects_word && continues_word(parser, token) ? read_word(parser, token) : token;
 }
 
 const struct token *parser_next_token(struct parser *parser)
@@ -80,6 +101,12 @@ void parser_report(struct parser *parser, const char *const *expected, size_t co
 	const struct token *token = parser->last_token;
 	const char *choices = join_choices(cx, expected, count);
 
+	parser->trouble = parser->next - (token != &parser->end_token);
+	/* An if or a try may have been skipped after an earlier error. */
+	if (parser->is_quiet ||
+	    (parser->syntax_errors && (token->kind == TOKEN_ELSE || token->kind == TOKEN_CATCH)))
+		return;
+	parser->must_stop = ++parser->syntax_errors == MOST_SYNTAX_ERRORS;
 	if (token->kind == TOKEN_INVALID) {
 		report_invalid_token(cx, token);
 	} else if (token == &parser->end_token) {
@@ -102,6 +129,15 @@ static struct span end_of(const struct source *source, token_list tokens)
 	return (struct span){ source, end, end };
 }
 
+/* SystemTap 3.0 made it a keyword. */
+static void free_the_word_private(token_list tokens)
+{
+	for (size_t i = 0; i < tokens.count; i++) {
+		if (tokens.items[i].kind == TOKEN_PRIVATE)
+			tokens.items[i].kind = TOKEN_NAME;
+	}
+}
+
 struct script_file *parse_file(struct compilation *cx, const struct source *source,
 			       const struct macro_scope *library_macros)
 {
@@ -112,12 +148,16 @@ struct script_file *parse_file(struct compilation *cx, const struct source *sour
 	parser.file->source = source;
 	parser.tokens = tokenize(cx, source);
 	parser.end_token.span = end_of(source, parser.tokens);
+	if (!source->is_library && speaks_before(cx->options, "3.0"))
+		free_the_word_private(parser.tokens);
 	parser.tokens = expand_macros(cx, substitute_arguments(cx, parser.tokens), &macros);
 	if (cx->error_count == earlier_errors)
 		parser.tokens = resolve_conditionals(cx, parser.tokens, false);
-	if (cx->error_count == earlier_errors)
-		yyparse(&parser);
-	return cx->error_count == earlier_errors ? parser.file : NULL;
+	/* Whatever the grammar made of these tokens would only follow from that error. */
+	parser.is_quiet = cx->error_count > earlier_errors;
+	for (size_t start = 0; yyparse(&parser) && skip_declaration(&parser, start);)
+		start = parser.next;
+	return parser.file;
 }
 
 void parse_macro_file(struct compilation *cx, const struct source *source,

@@ -5,7 +5,7 @@
 
 #include "translator/syntax/token.h"
 
-/* Reports the first error and returns NULL. */
+/* Reports errors, and then gives those declarations that it could make out. */
 struct script_file *parse_file(struct compilation *cx, const struct source *source,
 			       const struct macro_scope *library_macros);
 

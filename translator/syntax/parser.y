@@ -45,6 +45,7 @@ static int yylex(YYSTYPE *value, struct span *span, struct parser *parser)
 /* Syntax errors go to yyreport_syntax_error(), which leaves only a full stack. */
 static void yyerror(const struct span *span, struct parser *parser, const char *message)
 {
+	parser->must_stop = true;
 	diag_error(parser->cx, *span, "the script nests too deeply here");
 	diag_hint(parser->cx, "move part of it into a function");
 }
@@ -78,7 +79,8 @@ static void yyerror(const struct span *span, struct parser *parser, const char *
 
 %precedence ENDS
 %precedence ELSE ';'
-%right '=' ASSIGN ADD_ASSIGN '?'
+%right '=' ASSIGN ADD_ASSIGN
+%right '?'
 %left OR
 %left AND
 %left '|'
@@ -96,18 +98,21 @@ static void yyerror(const struct span *span, struct parser *parser, const char *
 
 file
 	: %empty
-	| file ';'
 	| file EMBEDDED
 		{ PUSH(parser->cx, parser->file->embedded, NAMED(EXPR_EMBEDDED, $2, @2)); }
 	| file probe
-	| file GLOBAL globals
+	| file global_keyword globals semicolon
 	| file function
-	| file private GLOBAL globals { parser->is_private = false; }
-	| file private globals { parser->is_private = false; }
+	| file private global_keyword globals semicolon { parser->is_private = false; }
+	| file private globals semicolon { parser->is_private = false; }
 	| file private function { parser->is_private = false; }
 	;
 
-private: PRIVATE { parser->is_private = true; };
+semicolon: %empty | ';';
+
+global_keyword: GLOBAL { parser->comment = $1->comment; };
+
+private: PRIVATE { parser->is_private = true; parser->comment = $1->comment; };
 
 globals: global | globals ',' global;
 
@@ -136,10 +141,7 @@ global
 		}
 	;
 
-size
-	: '[' ']' { $$ = NULL; }
-	| '[' NUMBER ']' { $$ = make_number(parser, (uint64_t)$2->number, @2); }
-	;
+size: '[' NUMBER ']' { $$ = make_number(parser, (uint64_t)$2->number, @2); };
 
 function
 	: signature block { $1->body = $2; }
@@ -150,7 +152,9 @@ signature
 	: FUNCTION NAME annotation '(' parameters ')' priority
 		{
 			$$ = NEW(parser->cx, struct function_decl);
-			*$$ = (struct function_decl){ $2->text, @2, parser->is_private, $3, $5, $7 };
+			*$$ = (struct function_decl){
+				$2->text, @2, $1->comment, parser->is_private, $3, $5, $7
+			};
 			PUSH(parser->cx, parser->file->functions, $$);
 		}
 	;
@@ -182,10 +186,10 @@ parameter_list
 	;
 
 probe
-	: PROBE points block { add_probe(parser, @2, (point_list){ 0 }, $2, $3, NULL); }
-	| PROBE points '=' points block { add_probe(parser, @2, $2, $4, $5, NULL); }
-	| PROBE points '=' points block ',' block { add_probe(parser, @2, $2, $4, $5, $7); }
-	| PROBE points ADD_ASSIGN points block { add_probe(parser, @2, $2, $4, NULL, $5); }
+	: PROBE points block { add_probe(parser, $1, @2, (point_list){ 0 }, $2, $3, NULL); }
+	| PROBE points '=' points block { add_probe(parser, $1, @2, $2, $4, $5, NULL); }
+	| PROBE points '=' points block ',' block { add_probe(parser, $1, @2, $2, $4, $5, $7); }
+	| PROBE points ADD_ASSIGN points block { add_probe(parser, $1, @2, $2, $4, NULL, $5); }
 	;
 
 points
@@ -221,6 +225,13 @@ statements
 			$$ = $1;
 			if ($2->kind != STMT_BLOCK || $2->children.count)
 				PUSH(parser->cx, $$->children, $2);
+		}
+	| statements error
+		{
+			if (!skip_statement(parser))
+				YYABORT;
+			yyerrok;
+			yyclearin;
 		}
 	;
 
@@ -312,9 +323,9 @@ optional_expr: %empty { $$ = NULL; } | expr;
 
 expr
 	: unary
-	| expr '=' expr { $$ = make_expr(parser, EXPR_ASSIGN, OP_NONE, @$, $1, $3); }
-	| expr ASSIGN expr { $$ = make_expr(parser, EXPR_ASSIGN, $2->op, @$, $1, $3); }
-	| expr ADD_ASSIGN expr { $$ = make_expr(parser, EXPR_ASSIGN, OP_ADD, @$, $1, $3); }
+	| expr '=' expr { $$ = make_assignment(parser, OP_NONE, @$, $1, $3); }
+	| expr ASSIGN expr { $$ = make_assignment(parser, $2->op, @$, $1, $3); }
+	| expr ADD_ASSIGN expr { $$ = make_assignment(parser, OP_ADD, @$, $1, $3); }
 	| expr '?' expr ':' expr %prec '?'
 		{ $$ = add_operand(parser, make_expr(parser, EXPR_TERNARY, OP_NONE, @$, $1, $3), $5); }
 	| expr OR expr { $$ = BINARY(OP_OR, @$, $1, $3); }

@@ -214,6 +214,17 @@ const char *point_text(struct compilation *cx, const struct probe_point *point)
 	return arena_adopt(cx, text);
 }
 
+const char *expr_text(struct compilation *cx, const struct expr *expr)
+{
+	size_t size;
+	char *text;
+	FILE *out = open_text(&text, &size);
+
+	print_expr(out, expr);
+	fclose(out);
+	return arena_adopt(cx, text);
+}
+
 static void print_points(FILE *out, point_list points)
 {
 	FOR_EACH(point, points) {
@@ -270,8 +281,6 @@ static void print_global(FILE *out, const struct global_decl *global)
 {
 	fprintf(out, "%sglobal %s%s", global->is_private ? "private " : "", global->name,
 		global->wraps ? "%" : "");
-	if (global->is_array && !global->wraps && !global->size)
-		fputs("[]", out);
 	print_optional(out, "[", global->size, "]");
 	print_optional(out, " = ", global->initial, "");
 	fputc('\n', out);

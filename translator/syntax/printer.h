@@ -10,4 +10,6 @@ void print_file(FILE *out, const struct script_file *file);
 /* With its '?' or '!', but not its condition. */
 const char *point_text(struct compilation *cx, const struct probe_point *point);
 
+const char *expr_text(struct compilation *cx, const struct expr *expr);
+
 #endif

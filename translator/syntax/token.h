@@ -11,7 +11,8 @@
 struct token {
 	int kind; /* a character, or an enum yytokentype */
 	struct span span;
-	bool follows_space;
+	bool follows_space, starts_line;
+	struct span comment; /* the one that documents what starts here; may be empty */
 	const char *text; /* as spelt; a string's value; the message of a TOKEN_INVALID */
 	const char *hint; /* for a TOKEN_INVALID */
 	int64_t number;
@@ -25,11 +26,26 @@ token_list tokenize(struct compilation *cx, const struct source *source);
 
 token_list substitute_arguments(struct compilation *cx, token_list tokens);
 
+struct token_range {
+	const struct token *next, *end;
+};
+
+struct macro {
+	const char *name;
+	struct span span, comment;
+	string_list parameters;
+	struct token_range body;
+};
+
 /* The macros of one file, and behind them those of the .stpm libraries. */
 struct macro_scope {
 	struct dictionary macros;
+	VECTOR(struct macro *) in_order;
 	const struct macro_scope *outer;
 };
+
+/* Unless @scope has one of that name already. */
+void add_macro(struct compilation *cx, struct macro_scope *scope, struct macro *macro);
 
 /* These report their errors, and then return what they have. */
 token_list expand_macros(struct compilation *cx, token_list tokens, struct macro_scope *scope);

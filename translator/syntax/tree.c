@@ -56,6 +56,14 @@ struct expr *expr_create(struct compilation *cx, enum expr_kind kind, struct spa
 	return expr;
 }
 
+struct expr *number_create(struct compilation *cx, int64_t number, struct span span)
+{
+	struct expr *expr = expr_create(cx, EXPR_NUMBER, span);
+
+	expr->number = number;
+	return expr;
+}
+
 struct stmt *stmt_create(struct compilation *cx, enum stmt_kind kind, struct span span)
 {
 	struct stmt *stmt = NEW(cx, struct stmt);
@@ -126,7 +134,7 @@ bool has_wildcard_key(const struct expr *expr)
 	return false;
 }
 
-static void visit_expr(const struct expr *expr, expr_visitor *visit, void *data)
+void visit_expr(struct expr *expr, expr_visitor *visit, void *data)
 {
 	if (!expr)
 		return;
@@ -135,22 +143,55 @@ static void visit_expr(const struct expr *expr, expr_visitor *visit, void *data)
 		visit_expr(operand, visit, data);
 }
 
-void visit_exprs(const struct stmt *stmt, expr_visitor *visit, void *data)
+void visit_stmts(struct stmt *stmt, stmt_visitor *visit, void *data)
 {
 	if (!stmt)
 		return;
-	visit_expr(stmt->initial, visit, data);
-	visit_expr(stmt->expr, visit, data);
-	visit_expr(stmt->step, visit, data);
-	if (stmt->foreach) {
-		FOR_EACH(key, stmt->foreach->keys)
-			visit_expr(key, visit, data);
-		visit_expr(stmt->foreach->value, visit, data);
-		visit_expr(stmt->foreach->array, visit, data);
-		visit_expr(stmt->foreach->limit, visit, data);
-	}
+	visit(stmt, data);
 	FOR_EACH(child, stmt->children)
-		visit_exprs(child, visit, data);
-	visit_exprs(stmt->body, visit, data);
-	visit_exprs(stmt->otherwise, visit, data);
+		visit_stmts(child, visit, data);
+	visit_stmts(stmt->body, visit, data);
+	visit_stmts(stmt->otherwise, visit, data);
+}
+
+static void visit_part(struct expr *part, expr_visitor *visit, void *data)
+{
+	if (part)
+		visit(part, data);
+}
+
+void visit_parts(struct stmt *stmt, expr_visitor *visit, void *data)
+{
+	visit_part(stmt->initial, visit, data);
+	visit_part(stmt->expr, visit, data);
+	visit_part(stmt->step, visit, data);
+	if (!stmt->foreach)
+		return;
+	FOR_EACH(key, stmt->foreach->keys)
+		visit(key, data);
+	visit_part(stmt->foreach->value, visit, data);
+	visit(stmt->foreach->array, data);
+	visit_part(stmt->foreach->limit, visit, data);
+}
+
+struct expr_visit {
+	expr_visitor *visit;
+	void *data;
+};
+
+static void descend_into_expr(struct expr *expr, void *data)
+{
+	const struct expr_visit *request = data;
+
+	visit_expr(expr, request->visit, request->data);
+}
+
+static void descend_into_stmt(struct stmt *stmt, void *request)
+{
+	visit_parts(stmt, descend_into_expr, request);
+}
+
+void visit_exprs(struct stmt *stmt, expr_visitor *visit, void *data)
+{
+	visit_stmts(stmt, descend_into_stmt, &(struct expr_visit){ visit, data });
 }

@@ -60,7 +60,7 @@ enum expr_kind {
 	EXPR_INCREMENT, /* op is OP_ADD or OP_SUBTRACT */
 	EXPR_CALL,
 	EXPR_OPERATOR, /* @name(operands) */
-	EXPR_TARGET, /* $name */
+	EXPR_TARGET, /* $name; once resolved, anything of the traced code's, named by its root */
 	EXPR_MEMBER, /* operand->name */
 	EXPR_PRETTY, /* an operand followed by the dollars in text */
 	EXPR_EMBEDDED,
@@ -71,6 +71,7 @@ enum expr_kind {
 	EXPR_EXTRACT, /* number is an enum tl_extractor; the operand is a statistic */
 	EXPR_HISTOGRAM, /* the operand is a statistic */
 	EXPR_BUCKET, /* operands: a histogram and an index */
+	EXPR_INVALID, /* stands in for a statement whose error has been reported */
 };
 
 typedef VECTOR(struct expr *) expr_list;
@@ -91,7 +92,11 @@ struct expr {
 	struct routine *function;
 	const struct primitive *primitive;
 	struct print *print;
+	const struct regex *regex; /* of =~ and !~ */
 	bool only_adds; /* an assignment that adds to its target, and whose result is not used */
+	bool is_verdict; /* a number that @defined or @probewrite decided */
+	bool is_written; /* an EXPR_TARGET that stands for an assignment to it */
+	bool is_remnant; /* all that pruning has left of a statement */
 };
 
 enum sort_direction {
@@ -108,6 +113,7 @@ struct foreach {
 	enum sort_direction direction;
 	size_t sort_key; /* keys.count stands for the value */
 	const char *sort_operator; /* as in "@sum"; may be NULL */
+	bool may_clear; /* resolved: the body can delete the whole array */
 };
 
 enum stmt_kind {
@@ -146,14 +152,14 @@ struct probe_point {
 	VECTOR(struct component) components;
 	bool is_optional; /* '?' or '!' */
 	bool is_sufficient; /* '!' */
-	const struct expr *condition;
+	struct expr *condition; /* may be NULL */
 };
 
 typedef VECTOR(struct probe_point *) point_list;
 
 /* A probe, or an alias if it has names. */
 struct probe_decl {
-	struct span span;
+	struct span span, comment;
 	point_list names;
 	point_list points;
 	struct stmt *body; /* an alias's prologue; may be NULL there */
@@ -170,7 +176,7 @@ typedef VECTOR(struct parameter) parameter_list;
 
 struct function_decl {
 	const char *name;
-	struct span span;
+	struct span span, comment;
 	bool is_private;
 	enum type type;
 	parameter_list parameters;
@@ -181,7 +187,7 @@ struct function_decl {
 
 struct global_decl {
 	const char *name;
-	struct span span;
+	struct span span, comment;
 	bool is_private;
 	bool is_array; /* by its declaration alone */
 	bool wraps;
@@ -201,6 +207,7 @@ const char *operation_spelling(enum operation op);
 const char *type_name(enum type type);
 
 struct expr *expr_create(struct compilation *cx, enum expr_kind kind, struct span span);
+struct expr *number_create(struct compilation *cx, int64_t number, struct span span);
 struct stmt *stmt_create(struct compilation *cx, enum stmt_kind kind, struct span span);
 
 /* Deep copies of an unresolved tree. NULL gives NULL. */
@@ -217,10 +224,22 @@ static inline bool is_comparison(enum operation op)
 	return op >= OP_EQUAL && op <= OP_GREATER_EQUAL;
 }
 
+static inline void become_verdict(struct expr *expr, bool verdict)
+{
+	*expr = (struct expr){ EXPR_NUMBER, expr->span, .number = verdict, .is_verdict = true };
+}
+
 bool has_wildcard_key(const struct expr *expr);
 
-/* Calls @visit on every expression under @stmt, at any depth. */
-typedef void expr_visitor(const struct expr *expr, void *data);
-void visit_exprs(const struct stmt *stmt, expr_visitor *visit, void *data);
+/* These call @visit on everything under their first argument, which may be NULL, outermost first.
+ */
+typedef void expr_visitor(struct expr *expr, void *data);
+typedef void stmt_visitor(struct stmt *stmt, void *data);
+void visit_expr(struct expr *expr, expr_visitor *visit, void *data);
+void visit_exprs(struct stmt *stmt, expr_visitor *visit, void *data);
+void visit_stmts(struct stmt *stmt, stmt_visitor *visit, void *data);
+
+/* Calls @visit on the whole expressions that are part of @stmt itself. */
+void visit_parts(struct stmt *stmt, expr_visitor *visit, void *data);
 
 #endif

@@ -16,12 +16,12 @@ struct tl_uprobe {
 };
 
 /* The includer defines these. */
-static __always_inline void tl_uprobe_hit(struct tl_uprobe *uprobe);
+static __always_inline void tl_uprobe_hit(struct tl_uprobe *uprobe, struct pt_regs *regs);
 static bool tl_uprobe_wants(const struct mm_struct *mm);
 
 static inline int uprobe_handler_of_two(struct uprobe_consumer *consumer, struct pt_regs *regs)
 {
-	tl_uprobe_hit(container_of(consumer, struct tl_uprobe, consumer));
+	tl_uprobe_hit(container_of(consumer, struct tl_uprobe, consumer), regs);
 	return 0;
 }
 

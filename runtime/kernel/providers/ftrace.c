@@ -4,6 +4,7 @@
 #include <linux/hash.h>
 #include <linux/slab.h>
 
+#include "../gates.h"
 #include "../runner.h"
 #include "ftrace.h"
 
@@ -31,7 +32,7 @@ static void entry_hit(unsigned long ip, unsigned long parent_ip, struct ftrace_o
 	const struct tl_site *const *sites = entry_slot(ip)->sites;
 
 	if (likely(sites))
-		tl_hit(sites);
+		tl_hit(sites, ftrace_get_regs(regs));
 }
 
 /* Permanent, so that clearing kernel.ftrace_enabled fails, and does not silence the probes. */
@@ -58,6 +59,8 @@ int tl_ftrace_arm(struct tl_ftrace_entry *entries, u32 count)
 
 	if (!count)
 		return 0;
+	if (tl_program.uses_registers)
+		entry_ops.flags |= FTRACE_OPS_FL_SAVE_REGS;
 	entry_mask = roundup_pow_of_two(4 * count) - 1;
 	entry_slots = kvcalloc(entry_mask + 1, sizeof(*entry_slots), GFP_KERNEL);
 	ips = kvcalloc(count, sizeof(*ips), GFP_KERNEL);
@@ -84,6 +87,35 @@ int tl_ftrace_arm(struct tl_ftrace_entry *entries, u32 count)
 	return err;
 }
 
+/* The filter is replaced in one step, so the entries that stay in it miss nothing. */
+static int trace_only(unsigned long *ips, u32 count)
+{
+	int err = count ? ftrace_set_filter_ips(&entry_ops, ips, count, false, true) : 0;
+
+	if (err || entries_registered == !!count)
+		return err;
+	err = count ? register_ftrace_function(&entry_ops) : unregister_ftrace_function(&entry_ops);
+	entries_registered ^= !err;
+	return err;
+}
+
+void tl_ftrace_refresh(void)
+{
+	unsigned long *ips;
+	u32 count = 0;
+
+	if (!entry_slots)
+		return;
+	ips = kvcalloc(entry_mask + 1, sizeof(*ips), GFP_KERNEL);
+	for (u32 i = 0; ips && i <= entry_mask; i++) {
+		if (entry_slots[i].ip && tl_gates_admit(entry_slots[i].sites))
+			ips[count++] = entry_slots[i].ip;
+	}
+	if (!ips || trace_only(ips, count))
+		tl_session_count_loss(TL_LOST_SITE, 1);
+	kvfree(ips);
+}
+
 /* Unregistering waits for callbacks under way, because the ops belong to a module. */
 void tl_ftrace_disarm(void)
 {
@@ -103,6 +135,10 @@ int tl_ftrace_arm(struct tl_ftrace_entry *entries, u32 count)
 	for (u32 i = 0; i < count; i++)
 		entries[i].ip = 0;
 	return 0;
+}
+
+void tl_ftrace_refresh(void)
+{
 }
 
 void tl_ftrace_disarm(void)

@@ -12,6 +12,7 @@ struct tl_ftrace_entry {
 
 /* Arms those @entries that ftrace knows, and zeroes the ip of the others. */
 int tl_ftrace_arm(struct tl_ftrace_entry *entries, u32 count);
+void tl_ftrace_refresh(void);
 void tl_ftrace_disarm(void);
 
 #endif

@@ -8,6 +8,7 @@
 #include <linux/sizes.h>
 #include <linux/slab.h>
 
+#include "../gates.h"
 #include "../runner.h"
 #include "../x86.h"
 #include "ftrace.h"
@@ -39,7 +40,7 @@ static unsigned long place_address(const struct tl_place *place)
 
 static int kprobe_hit(struct kprobe *kprobe, struct pt_regs *regs)
 {
-	tl_hit(container_of(kprobe, struct code_probe, retprobe.kp)->entries);
+	tl_hit(container_of(kprobe, struct code_probe, retprobe.kp)->entries, regs);
 	return 0;
 }
 
@@ -51,7 +52,7 @@ static int retprobe_entered(struct kretprobe_instance *instance, struct pt_regs 
 	if (unlikely(!retprobe || !tl_session_is_running()))
 		return 1;
 	if (container_of(retprobe, struct code_probe, retprobe)->entries[0])
-		tl_hit(container_of(retprobe, struct code_probe, retprobe)->entries);
+		tl_hit(container_of(retprobe, struct code_probe, retprobe)->entries, regs);
 	return 0;
 }
 
@@ -60,7 +61,7 @@ static int retprobe_returned(struct kretprobe_instance *instance, struct pt_regs
 	struct kretprobe *retprobe = get_kretprobe(instance);
 
 	if (likely(retprobe))
-		tl_hit(container_of(retprobe, struct code_probe, retprobe)->returns);
+		tl_hit(container_of(retprobe, struct code_probe, retprobe)->returns, regs);
 	return 0;
 }
 
@@ -109,6 +110,8 @@ static int instances_per_retprobe(void)
 {
 	u32 retprobes = 0;
 
+	if (tl_program.pending_returns)
+		return tl_program.pending_returns;
 	for (u32 i = 0; i < code.places.count; i++)
 		retprobes += code.places.places[i].returns[0] != NULL;
 	return max_t(u32, 2 * num_possible_cpus(),
@@ -171,6 +174,25 @@ static int kernel_code_arm(const struct tl_site_group *group)
 	return err;
 }
 
+static void refresh_kprobe(struct kprobe *kprobe)
+{
+	const struct code_probe *probe = container_of(kprobe, struct code_probe, retprobe.kp);
+
+	if (!tl_gates_admit(probe->entries) && !tl_gates_admit(probe->returns))
+		disable_kprobe(kprobe);
+	else if (enable_kprobe(kprobe))
+		tl_session_count_loss(TL_LOST_SITE, 1);
+}
+
+static void kernel_code_refresh(void)
+{
+	for (u32 i = 0; i < code.kprobe_count; i++)
+		refresh_kprobe(code.kprobes[i]);
+	for (u32 i = 0; i < code.retprobe_count; i++)
+		refresh_kprobe(&code.retprobes[i]->kp);
+	tl_ftrace_refresh();
+}
+
 static void kernel_code_disarm(void)
 {
 	/* Read first: misses while disarming are of calls that the session no longer wanted. */
@@ -193,4 +215,5 @@ static void kernel_code_disarm(void)
 const struct tl_provider tl_provider_kernel_code = {
 	.arm = kernel_code_arm,
 	.disarm = kernel_code_disarm,
+	.refresh = kernel_code_refresh,
 };

@@ -1,12 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
- * Interval timers. A site's address is its period in nanoseconds. One hrtimer drives them all, so
- * that those which are due together run in script order.
+ * Interval timers. One hrtimer drives them all, so that those which are due together run in script
+ * order. A timer stops while its gate is closed, and then starts a whole period afresh.
  */
+#include <asm/irq_regs.h>
 #include <linux/math64.h>
+#include <linux/prandom.h>
+#include <linux/random.h>
 #include <linux/slab.h>
 
 #include "../compat/hrtimer.h"
+#include "../gates.h"
 #include "../runner.h"
 #include "../thread.h"
 
@@ -14,7 +18,7 @@
 
 struct interval_timer {
 	const struct tl_site *sites[2];
-	ktime_t next;
+	ktime_t next; /* KTIME_MAX while it is stopped */
 	bool awaits_thread; /* a threaded handler has yet to start for the last tick */
 };
 
@@ -23,7 +27,17 @@ static struct {
 	struct interval_timer *timers;
 	u32 count;
 	u64 missed;
+	struct rnd_state random;
 } ticker;
+
+static u64 next_interval(const struct interval_timer *timer)
+{
+	const struct tl_site *site = timer->sites[0];
+	u64 spread = mul_u64_u32_shr(site->address, site->object, TL_SPREAD_BITS);
+	u64 share = spread ? mul_u64_u32_shr(2 * spread, prandom_u32_state(&ticker.random), 32) : 0;
+
+	return max_t(u64, site->address - spread + share, TL_SHORTEST_PERIOD_NS);
+}
 
 static bool take_tick(struct interval_timer *timer, ktime_t now)
 {
@@ -33,7 +47,7 @@ static bool take_tick(struct interval_timer *timer, ktime_t now)
 		return false;
 	missed = div64_u64(now - timer->next, period);
 	ticker.missed += missed;
-	timer->next += (missed + 1) * period;
+	timer->next += missed * period + next_interval(timer);
 	return true;
 }
 
@@ -67,7 +81,7 @@ static enum hrtimer_restart ticker_expired(struct hrtimer *hrtimer)
 	}
 	for (timer = ticker.timers; timer < end; timer++) {
 		if (!is_threaded(timer) && take_tick(timer, now))
-			tl_hit(timer->sites);
+			tl_hit(timer->sites, get_irq_regs());
 	}
 	/* Handlers that outlast their period must still leave the CPU some time. */
 	hrtimer_set_expires(hrtimer, max(next_tick(), ktime_add_ns(ktime_get(), SHORTEST_REST_NS)));
@@ -82,6 +96,7 @@ static int timer_arm(const struct tl_site_group *group)
 	ticker.count = group->count;
 	for (u32 i = 0; i < ticker.count; i++)
 		ticker.timers[i].sites[0] = &group->sites[i];
+	prandom_seed_state(&ticker.random, get_random_u64());
 	tl_hrtimer_setup(&ticker.hrtimer, ticker_expired, HRTIMER_MODE_ABS_HARD);
 	return 0;
 }
@@ -94,12 +109,32 @@ static void timer_enter_phase(const struct tl_site_group *group, enum tl_phase p
 	if (phase != TL_PHASE_RUN)
 		return;
 	for (u32 i = 0; i < ticker.count; i++)
-		ticker.timers[i].next = ktime_add_ns(now, group->sites[i].address);
+		ticker.timers[i].next = ktime_add_ns(now, next_interval(&ticker.timers[i]));
 	hrtimer_start(&ticker.hrtimer, next_tick(), HRTIMER_MODE_ABS_HARD);
+}
+
+static void follow_gates(void)
+{
+	bool is_held = false;
+
+	for (struct interval_timer *timer = ticker.timers; timer < ticker.timers + ticker.count;
+	     timer++) {
+		bool is_closed = tl_gate_is_closed(timer->sites[0]);
+
+		if (is_closed == (READ_ONCE(timer->next) == KTIME_MAX))
+			continue;
+		hrtimer_cancel(&ticker.hrtimer);
+		is_held = true;
+		timer->next = is_closed ? KTIME_MAX :
+					  ktime_add_ns(ktime_get(), next_interval(timer));
+	}
+	if (is_held)
+		hrtimer_start(&ticker.hrtimer, next_tick(), HRTIMER_MODE_ABS_HARD);
 }
 
 static void timer_serve(void)
 {
+	follow_gates();
 	for (u32 i = 0; i < ticker.count; i++) {
 		if (xchg(&ticker.timers[i].awaits_thread, false) && tl_session_allows(TL_PHASE_RUN))
 			tl_thread_run(ticker.timers[i].sites[0]);

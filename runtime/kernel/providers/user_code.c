@@ -5,6 +5,7 @@
 #include <linux/slab.h>
 
 #include "../compat/uprobes.h"
+#include "../gates.h"
 #include "../runner.h"
 #include "../target.h"
 #include "places.h"
@@ -12,6 +13,7 @@
 struct user_probe {
 	struct tl_uprobe uprobe;
 	const struct tl_site *const *sites;
+	bool is_armed;
 };
 
 static struct {
@@ -21,10 +23,10 @@ static struct {
 } user;
 
 /* The filter only decides where breakpoints go: another tracer's can bring anyone here. */
-static __always_inline void tl_uprobe_hit(struct tl_uprobe *uprobe)
+static __always_inline void tl_uprobe_hit(struct tl_uprobe *uprobe, struct pt_regs *regs)
 {
 	if (likely(tl_target_includes(current)))
-		tl_hit(container_of(uprobe, struct user_probe, uprobe)->sites);
+		tl_hit(container_of(uprobe, struct user_probe, uprobe)->sites, regs);
 }
 
 static bool tl_uprobe_wants(const struct mm_struct *mm)
@@ -46,21 +48,19 @@ static bool tl_uprobe_wants(const struct mm_struct *mm)
 	return wanted;
 }
 
-static void arm_uprobe(const struct tl_place *place)
+static int arm_uprobe(struct user_probe *probe)
 {
-	struct file *program = tl_target_program(place->site->object);
-	struct user_probe *probe = &user.probes[user.count];
+	const struct tl_site *site = probe->sites[0];
+	struct file *program = tl_target_program(site->object);
 	int err = -EBADF;
 
-	*probe = (struct user_probe){ .sites = place->entries };
+	probe->uprobe = (struct tl_uprobe){};
 	/* On overlayfs, the pages that get mapped belong to the file underneath. */
 	if (program)
 		err = tl_uprobe_register(&probe->uprobe, d_real_inode(program->f_path.dentry),
-					 place->site->address);
-	if (err)
-		tl_refuse_sites(place->entries, err);
-	else
-		user.count++;
+					 site->address);
+	probe->is_armed = !err;
+	return err;
 }
 
 static int user_code_arm(const struct tl_site_group *group)
@@ -73,19 +73,47 @@ static int user_code_arm(const struct tl_site_group *group)
 	if (!user.probes)
 		return -ENOMEM;
 	for (u32 i = 0; i < user.places.count; i++) {
+		struct user_probe *probe = &user.probes[user.count];
+
 		if (fatal_signal_pending(current))
 			return -EINTR;
-		arm_uprobe(&user.places.places[i]);
+		probe->sites = user.places.places[i].entries;
+		err = arm_uprobe(probe);
+		if (err)
+			tl_refuse_sites(probe->sites, err);
+		else
+			user.count++;
 	}
 	return 0;
 }
 
+static void disarm_uprobes(bool all)
+{
+	bool any = false;
+
+	for (struct user_probe *probe = user.probes; probe < user.probes + user.count; probe++) {
+		if (!probe->is_armed || (!all && tl_gates_admit(probe->sites)))
+			continue;
+		tl_uprobe_unregister(&probe->uprobe);
+		probe->is_armed = false;
+		any = true;
+	}
+	if (any)
+		tl_uprobe_synchronize();
+}
+
+static void user_code_refresh(void)
+{
+	for (struct user_probe *probe = user.probes; probe < user.probes + user.count; probe++) {
+		if (!probe->is_armed && tl_gates_admit(probe->sites) && arm_uprobe(probe))
+			tl_session_count_loss(TL_LOST_SITE, 1);
+	}
+	disarm_uprobes(false);
+}
+
 static void user_code_disarm(void)
 {
-	for (u32 i = 0; i < user.count; i++)
-		tl_uprobe_unregister(&user.probes[i].uprobe);
-	if (user.count)
-		tl_uprobe_synchronize();
+	disarm_uprobes(true);
 	kvfree(user.probes);
 	tl_places_deinit(&user.places);
 	memset(&user, 0, sizeof(user));
@@ -94,4 +122,5 @@ static void user_code_disarm(void)
 const struct tl_provider tl_provider_user_code = {
 	.arm = user_code_arm,
 	.disarm = user_code_disarm,
+	.refresh = user_code_refresh,
 };

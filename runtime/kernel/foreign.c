@@ -1,0 +1,94 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* See foreign.h. */
+#include <linux/ctype.h>
+
+#include "foreign.h"
+#include "output.h"
+#include "runner.h"
+#include "thread.h"
+
+#define LONGEST_ADAPTED_FORMAT 256
+
+/* As in a probe, C can use this CPU's data. */
+void tl_foreign_enter(struct tl_context *c)
+{
+	if (tl_is_thread(c)) {
+		tl_thread_stock_output();
+		migrate_disable();
+	}
+	tl_runner_of(c)->is_in_foreign_code = true;
+}
+
+void tl_foreign_leave(struct tl_context *c)
+{
+	tl_runner_of(c)->is_in_foreign_code = false;
+	if (tl_is_thread(c))
+		migrate_enable();
+}
+
+/* Helper functions print too, and have no CONTEXT. */
+static struct tl_context *foreign_context(void)
+{
+	struct tl_runner *runner = this_cpu_read(tl_cpu_runner);
+
+	if (runner && runner->is_in_foreign_code && irqs_disabled())
+		return &runner->context;
+	runner = tl_thread_runner;
+	if (runner && runner->is_in_foreign_code && in_task() && runner->context.task == current)
+		return &runner->context;
+	return NULL;
+}
+
+/* The kernel would print a hash for a plain %p, so that becomes %#lx. */
+static const char *adapt_format(char adapted[LONGEST_ADAPTED_FORMAT], const char *format)
+{
+	const char *from = format;
+	char *to = adapted;
+
+	while (*from) {
+		size_t length = *from == '%' ? 1 + strspn(from + 1, "-+ #0123456789.*") : 0;
+
+		if (!from[length] ||
+		    to + length + sizeof("#lx") >= adapted + LONGEST_ADAPTED_FORMAT)
+			return format;
+		if (length && from[length] == 'p' && !isalnum(from[length + 1]))
+			to += sprintf(to, "%%#%.*slx", (int)length - 1, from + 1);
+		else
+			to = memcpy(to, from, length + 1) + length + 1;
+		from += length + 1;
+	}
+	*to = '\0';
+	return adapted;
+}
+
+void tl_foreign_printf(const char *format, ...)
+{
+	struct tl_context *c = foreign_context();
+	char adapted[LONGEST_ADAPTED_FORMAT], *to;
+	size_t length, size;
+	va_list args;
+
+	if (!c)
+		return;
+	format = adapt_format(adapted, format);
+	va_start(args, format);
+	length = min(vsnprintf(NULL, 0, format, args), TL_LONGEST_TEXT);
+	va_end(args);
+	size = tl_padded_length(length);
+	to = tl_record_open(c, TL_RECORD_TEXT, sizeof(u64) + size);
+	if (!to)
+		return;
+	to = memset(tl_put_number(to, length), 0, size);
+	va_start(args, format);
+	vsnprintf(to, length + 1, format, args);
+	va_end(args);
+	tl_record_close(c, to + size);
+}
+
+struct tl_string tl_from_foreign(char *buffer, const char *text)
+{
+	size_t length = text ? strnlen(text, tl_program.max_string) : 0;
+
+	memmove(buffer, text, length);
+	return tl_seal(buffer, length);
+}

@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* What the runtime does for embedded C, which embedded.h dresses in SystemTap's names. */
+#ifndef TAPLINE_FOREIGN_H
+#define TAPLINE_FOREIGN_H
+
+#include "text.h"
+
+/* Of the frame, for a struct context but for its error_buffer. */
+#define TL_FOREIGN_CONTEXT_BYTES 128
+
+/* C may hold any lock, so between these the runtime never sleeps. */
+void tl_foreign_enter(struct tl_context *c);
+void tl_foreign_leave(struct tl_context *c);
+
+/* Prints for the handler whose C is running here. Outside any, it does nothing. */
+__attribute__((__format__(__printf__, 1, 2))) void tl_foreign_printf(const char *format, ...);
+
+/* Makes a string of @text, which may be @buffer itself. */
+struct tl_string tl_from_foreign(char *buffer, const char *text);
+
+/* A copy that C may change. */
+tl_inline char *tl_to_foreign(char *buffer, struct tl_string s)
+{
+	tl_copy_words(buffer, s);
+	return buffer;
+}
+
+#endif

@@ -1,0 +1,112 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* See gates.h. */
+#include <linux/jiffies.h>
+#include <linux/slab.h>
+#include <linux/workqueue.h>
+
+#include "gates.h"
+#include "session.h"
+#include "thread.h"
+
+/* However often handlers change the conditions' globals, they are tested no more often than this.
+ */
+#define TEST_INTERVAL DIV_ROUND_UP(HZ, 100)
+#define SHUTTING_DELAY DIV_ROUND_UP(HZ, 10)
+
+struct gate {
+	bool is_closed, is_shut;
+	unsigned long closed_at;
+};
+
+static struct {
+	struct gate *all; /* by number; 0 is for sites that have none, and stays open */
+	bool is_touched;
+	unsigned long tested_at;
+} gates;
+
+/* Not in the session thread, whose timers' handlers would be late. */
+static void refresh_providers(struct work_struct *work)
+{
+	tl_for_each_group(group) {
+		if (group->provider->refresh)
+			group->provider->refresh();
+	}
+}
+
+static DECLARE_WORK(gates_refresh, refresh_providers);
+
+int tl_gates_init(void)
+{
+	gates.all = kvcalloc(tl_program.gate_count + 1, sizeof(*gates.all), GFP_KERNEL);
+	gates.is_touched = tl_program.gate_count;
+	gates.tested_at = jiffies - TEST_INTERVAL;
+	return gates.all ? 0 : -ENOMEM;
+}
+
+void tl_gates_deinit(void)
+{
+	cancel_work_sync(&gates_refresh);
+	kvfree(gates.all);
+	gates.all = NULL;
+}
+
+/* The gatekeeper locks or folds what it reads, so it sees the change that found the flag set. */
+void tl_gates_touch(void)
+{
+	if (READ_ONCE(gates.is_touched))
+		return;
+	WRITE_ONCE(gates.is_touched, true);
+	tl_session_wake_soon();
+}
+
+void tl_close_gate(struct tl_context *c, s64 number, s64 is_closed)
+{
+	struct gate *gate = &gates.all[number];
+
+	if (gate->is_closed == !!is_closed)
+		return;
+	gate->is_closed = is_closed;
+	gate->closed_at = jiffies;
+	tl_session_wake_soon();
+}
+
+static void test_conditions(void)
+{
+	const struct tl_site gatekeeper = { .handler = tl_program.gatekeeper };
+
+	/* A touch from here on must lead to another test. */
+	smp_store_mb(gates.is_touched, false);
+	gates.tested_at = jiffies;
+	tl_thread_run(&gatekeeper);
+}
+
+long tl_gates_serve(void)
+{
+	bool has_changed = false, is_waiting = false;
+
+	if (READ_ONCE(gates.is_touched) && jiffies - gates.tested_at >= TEST_INTERVAL)
+		test_conditions();
+	for (u32 i = 1; i <= tl_program.gate_count; i++) {
+		struct gate *gate = &gates.all[i];
+		bool is_shut = gate->is_closed && jiffies - gate->closed_at >= SHUTTING_DELAY;
+
+		has_changed |= is_shut != gate->is_shut;
+		is_waiting |= is_shut != gate->is_closed;
+		WRITE_ONCE(gate->is_shut, is_shut);
+	}
+	if (has_changed)
+		queue_work(system_highpri_wq, &gates_refresh);
+	return is_waiting || READ_ONCE(gates.is_touched) ? TEST_INTERVAL : MAX_SCHEDULE_TIMEOUT;
+}
+
+bool tl_gate_is_closed(const struct tl_site *site)
+{
+	return gates.all[tl_probe_of(site)->gate].is_closed;
+}
+
+bool tl_gates_admit(const struct tl_site *const *sites)
+{
+	while (*sites && READ_ONCE(gates.all[tl_probe_of(*sites)->gate].is_shut))
+		sites++;
+	return *sites;
+}

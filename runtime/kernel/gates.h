@@ -1,0 +1,35 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/*
+ * Disarming probes whose conditions are false. A handler still tests its condition at each hit, so
+ * a gate only saves time. It is closed while the condition is false, and shut once that has lasted:
+ * arming is slow, and hits go unseen meanwhile, so a condition that flickers leaves its probe
+ * armed.
+ */
+#ifndef TAPLINE_GATES_H
+#define TAPLINE_GATES_H
+
+#include "context.h"
+
+/* A handler that may change a condition calls this before it unlocks. */
+void tl_gates_touch(void);
+
+/* A primitive, through which tl_program.gatekeeper gives its verdicts. */
+void tl_close_gate(struct tl_context *c, s64 gate, s64 is_closed);
+
+#ifndef TL_HEADERLESS
+int tl_gates_init(void);
+
+/* Waits for providers to finish refreshing. Safe at any time after the session thread's last serve.
+ */
+void tl_gates_deinit(void);
+
+/* Session thread. Returns the jiffies after which it must be called again, unless woken sooner. */
+long tl_gates_serve(void);
+
+bool tl_gate_is_closed(const struct tl_site *site);
+
+/* Whether any site of a NULL-terminated list should be armed. */
+bool tl_gates_admit(const struct tl_site *const *sites);
+#endif
+
+#endif

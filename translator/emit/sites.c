@@ -1,0 +1,98 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* The tables that lead from each site to its handler, its probe and its written point. */
+#include "translator/emit/emitter.h"
+
+struct placed_site {
+	size_t probe_number;
+	const struct site *site;
+	size_t position;
+};
+
+typedef VECTOR(struct placed_site) placed_list;
+
+static int compare_sites(const void *left, const void *right)
+{
+	const struct placed_site *a = left, *b = right;
+
+	if (a->site->order != b->site->order)
+		return COMPARE(a->site->order, b->site->order);
+	return COMPARE(a->position, b->position);
+}
+
+static placed_list sites_of(struct emitter *emitter, const char *provider)
+{
+	placed_list sites = { 0 };
+
+	FOR_EACH(probe, emitter->program->probes) {
+		for (size_t i = 0;
+		     streq(probe.provider->runtime_name, provider) && i < probe.sites.count; i++)
+			PUSH(emitter->cx, sites,
+			     ((struct placed_site){ probe_index, &probe.sites.items[i],
+						    sites.count }));
+	}
+	SORT(sites, compare_sites);
+	return sites;
+}
+
+static void emit_group(struct emitter *emitter, const char *provider)
+{
+	placed_list sites = sites_of(emitter, provider);
+
+	emit_open(emitter, "static const struct tl_site %s_sites[] =", provider);
+	FOR_EACH(placed, sites) {
+		const struct probe *probe = &emitter->program->probes.items[placed.probe_number];
+		const struct site *site = placed.site;
+		const char *name = literal_position(
+			emitter, arena_printf(emitter->cx, "%s%s", site->name, probe->condition));
+
+		emit_line(emitter, "{ %s, %s, %u, %#x, %zu, { %s }, { %s } },",
+			  routine_name(emitter, probe->handler), c_number(emitter, site->address),
+			  site->object,
+			  site->flags | (probe->handler->is_threaded ? TL_SITE_THREADED : 0),
+			  placed.probe_number, name, literal_position(emitter, site->detail));
+	}
+	emit_close(emitter);
+}
+
+static void emit_probes(struct emitter *emitter)
+{
+	emit_open(emitter, "static const struct tl_probe probes[] =");
+	FOR_EACH(probe, emitter->program->probes)
+		emit_line(emitter, "{ %zu, %u, { %s } },", probe.point, probe.handler->gate,
+			  literal_position(emitter,
+					   probe.alias && probe.handler->effects.reads_alias ?
+						   probe.alias :
+						   ""));
+	emit_close(emitter);
+}
+
+/* An optional point has one refusal more to spare than it has sites. */
+static void emit_points(struct emitter *emitter)
+{
+	const struct program *program = emitter->program;
+	size_t *sites = NEW_ARRAY(emitter->cx, size_t, program->points.count);
+
+	FOR_EACH(probe, program->probes)
+		sites[probe.point] += probe.sites.count;
+	emit_open(emitter, "static struct tl_point points[] =");
+	FOR_EACH(point, program->points)
+		emit_line(emitter, "{ %zu },", sites[point_index] + point.is_optional);
+	emit_close(emitter);
+}
+
+void emit_sites(struct emitter *emitter)
+{
+	struct string_set families = { 0 };
+
+	FOR_EACH(probe, emitter->program->probes)
+		string_set_add(emitter->cx, &families, probe.provider->runtime_name);
+	FOR_EACH(provider, families.strings)
+		emit_group(emitter, provider);
+	emit_open(emitter, "static const struct tl_site_group groups[] =");
+	FOR_EACH(provider, families.strings)
+		emit_line(emitter, "{ &%s, %s_sites, TL_COUNT(%s_sites) },", provider, provider,
+			  provider);
+	emit_close(emitter);
+	emit_probes(emitter);
+	emit_points(emitter);
+}

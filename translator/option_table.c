@@ -1,0 +1,337 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* See option_table.h. */
+#include "translator/option_table.h"
+
+#include <ctype.h>
+#include <sys/stat.h>
+
+#include "common/module.h"
+#include "translator/usage.h"
+
+#define FIELD(name) offsetof(struct options, name)
+#define TAKER(name)                                                                    \
+	static bool name(struct option_state *state, const struct option_entry *entry, \
+			 char *argument)
+
+static void *field(const struct option_state *state, const struct option_entry *entry)
+{
+	return (char *)state->options + entry->value;
+}
+
+TAKER(set_flag)
+{
+	*(bool *)field(state, entry) = true;
+	return true;
+}
+
+TAKER(add_to_list)
+{
+	add_word(field(state, entry), "%s", argument);
+	return true;
+}
+
+TAKER(pass_to_stager)
+{
+	return run_options_take(&state->options->run, (int)entry->value, argument);
+}
+
+TAKER(ignore)
+{
+	return true;
+}
+
+TAKER(refuse)
+{
+	int length = (int)strcspn(entry->spelling, ":");
+
+	report_error("%s%.*s is not offered: %s", length == 1 ? "-" : "--", length, entry->spelling,
+		     entry->text);
+	return false;
+}
+
+/* For a choice of which Tapline offers only the usual one. */
+TAKER(allow_only)
+{
+	int length = (int)strcspn(entry->spelling, ":");
+
+	if (!argument || streq(argument, entry->text))
+		return true;
+	report_error("%s%.*s %s is not offered: the only choice is %s", length == 1 ? "-" : "--",
+		     length, entry->spelling, argument, entry->text);
+	return false;
+}
+
+TAKER(answer)
+{
+	(entry->value == 'h' ? print_usage : print_version)();
+	state->is_answered = true;
+	return true;
+}
+
+TAKER(take_task)
+{
+	state->options->task = (enum task)entry->value;
+	state->options->subject = argument;
+	state->options->list_variables = streq(entry->spelling, "L:");
+	state->task_count++;
+	return true;
+}
+
+TAKER(take_script)
+{
+	*(const char **)field(state, entry) = argument;
+	state->wants_example |= !argument;
+	state->task_count++;
+	return true;
+}
+
+TAKER(take_definition)
+{
+	return limits_define(&state->options->limits, argument);
+}
+
+TAKER(take_make_setting)
+{
+	AUTO_FREE char *name = xstrndup(argument, strcspn(argument, "="));
+
+	if (strchr(argument, '=') && is_identifier(name))
+		return add_to_list(state, entry, argument);
+	report_error("-B %s does not set a variable of the kernel's makefiles", argument);
+	report_hint("write -B NAME=VALUE, as in -B CONFIG_DEBUG_INFO=y");
+	return false;
+}
+
+TAKER(take_module_name)
+{
+	AUTO_FREE char *name =
+		xstrndup(argument, strlen(argument) - (ends_with(argument, ".ko") ? 3 : 0));
+
+	if (!is_word(name) || strlen(name) > MODULE_NAME_MAX) {
+		report_error("'%s' cannot name a module", argument);
+		report_hint("use up to %d letters, digits and underscores", MODULE_NAME_MAX);
+		return false;
+	}
+	argument[strlen(name)] = '\0';
+	state->options->module_name = argument;
+	return true;
+}
+
+TAKER(take_pass)
+{
+	int64_t pass;
+
+	if (!parse_integer(argument, PASS_PARSE, PASS_RUN, &pass)) {
+		report_error("there is no pass '%s'", argument);
+		report_hint("-p takes 1 (parse), 2 (elaborate), 3 (C), 4 (module) or 5 (run)");
+		return false;
+	}
+	state->options->last_pass = (enum pass)pass;
+	return true;
+}
+
+TAKER(take_verbosity)
+{
+	const char *digits = argument ? argument : "11111";
+	size_t count = strlen(digits);
+
+	if (!count || count > PASS_RUN || strspn(digits, "0123456789") != count) {
+		report_error("--vp needs up to five digits, not '%s'", digits);
+		report_hint("each adds to the verbosity of one pass: --vp 0002 is for pass 4");
+		return false;
+	}
+	for (size_t i = 0; i < count; i++)
+		state->options->verbosity[PASS_PARSE + i] += digits[i] - '0';
+	return true;
+}
+
+TAKER(take_kernel)
+{
+	struct options *options = state->options;
+
+	if (options->kernel && !streq(options->kernel, argument)) {
+		report_error("two kernels are given: %s and %s", options->kernel, argument);
+		report_hint("give one, with -r or with --vm=");
+		return false;
+	}
+	options->kernel = argument;
+	return true;
+}
+
+TAKER(take_vm)
+{
+	state->options->in_vm = true;
+	return !argument || take_kernel(state, entry, argument);
+}
+
+TAKER(take_clock)
+{
+	state->has_clock = true;
+	state->options->count_instructions = streq(argument, "instructions");
+	if (state->options->count_instructions || streq(argument, "real"))
+		return true;
+	report_error("there is no clock called '%s'", argument);
+	report_hint("use --vm-clock=instructions or --vm-clock=real");
+	return false;
+}
+
+static const char *read_when(const struct option_entry *entry, const char *when)
+{
+	if (!when || streq(when, "always") || streq(when, "never") || streq(when, "auto"))
+		return when ? when : "always";
+	report_error("--%.*s cannot be '%s'", (int)strcspn(entry->spelling, ":"), entry->spelling,
+		     when);
+	report_hint("choose always, never or auto");
+	return NULL;
+}
+
+TAKER(take_color)
+{
+	state->color = read_when(entry, argument);
+	return state->color;
+}
+
+TAKER(take_prologues)
+{
+	const char *when = read_when(entry, argument);
+
+	state->options->skip_prologues = when && streq(when, "always");
+	return when;
+}
+
+TAKER(take_compatible)
+{
+	if (isdigit((unsigned char)*argument) && strverscmp(argument, LANGUAGE_VERSION) <= 0) {
+		state->options->language_version = argument;
+		return true;
+	}
+	report_error("Tapline does not speak the language of SystemTap %s", argument);
+	report_hint("give --compatible a release up to " LANGUAGE_VERSION);
+	return false;
+}
+
+TAKER(take_sysroot)
+{
+	struct stat status;
+
+	if (!stat(argument, &status) && S_ISDIR(status.st_mode)) {
+		state->options->sysroot = argument;
+		return true;
+	}
+	report_error("the sysroot %s is not a folder", argument);
+	report_hint("name the folder that holds a copy of the target's /usr and /lib");
+	return false;
+}
+
+/* PATH is the only variable that decides which of the target's files a script means. */
+TAKER(take_sysenv)
+{
+	if (starts_with(argument, "PATH="))
+		state->options->target_path = argument + strlen("PATH=");
+	return true;
+}
+
+#define NO_SERVER "there is no compile server; build with -p4 -m NAME, and copy NAME.ko"
+#define NO_RUNTIME "scripts run only as kernel modules"
+#define NO_LEVELS "scripts run only as root; --vm needs no root"
+#define NO_REMOTE "build with -r RELEASE -p4 -m NAME, and use tapline-run on that machine"
+#define NO_RLIMIT "set the limit with ulimit or prlimit"
+
+const struct option_entry option_table[] = {
+	{ "h", answer, 'h' },
+	{ "help", answer, 'h' },
+	{ "V", answer, 'V' },
+	{ "version", answer, 'V' },
+
+	{ "e:", take_script, FIELD(script_text) },
+	{ "example::", take_script, FIELD(example) },
+	{ "l:", take_task, TASK_LIST_POINTS },
+	{ "L:", take_task, TASK_LIST_POINTS },
+	{ "doc:", take_task, TASK_SHOW_DOC },
+	{ "check-tapsets:", take_task, TASK_CHECK_TAPSETS },
+	{ "dump-functions", take_task, TASK_DUMP_FUNCTIONS },
+	{ "dump-probe-aliases", take_task, TASK_DUMP_ALIASES },
+	{ "dump-probe-types", take_task, TASK_DUMP_PROBE_TYPES },
+	{ "clean-cache", take_task, TASK_CLEAN_CACHE },
+
+	{ "E:", add_to_list, FIELD(extra_scripts) },
+	{ "I:", add_to_list, FIELD(library_folders) },
+	{ "D:", take_definition },
+	{ "g", set_flag, FIELD(guru) },
+	{ "u", set_flag, FIELD(unoptimized) },
+	{ "W", set_flag, FIELD(warnings_are_errors) },
+	{ "t", set_flag, FIELD(time_handlers) },
+	{ "P", take_prologues },
+	{ "prologue-searching::", take_prologues },
+	{ "skip-badvars", set_flag, FIELD(skip_bad_variables) },
+	{ "suppress-handler-errors", set_flag, FIELD(suppress_errors) },
+	{ "suppress-time-limits", set_flag, FIELD(suppress_time_limits) },
+	{ "no-global-var-display", set_flag, FIELD(hide_unread_globals) },
+	{ "compatible:", take_compatible },
+
+	{ "p:", take_pass },
+	{ "m:", take_module_name },
+	{ "r:", take_kernel },
+	{ "B:", take_make_setting, FIELD(make_settings) },
+	{ "k", set_flag, FIELD(keep_build_folder) },
+	{ "sysroot:", take_sysroot },
+	{ "sysenv:", take_sysenv },
+	{ "disable-cache", set_flag, FIELD(disable_cache) },
+	{ "poison-cache", set_flag, FIELD(poison_cache) },
+
+	{ "v", take_verbosity },
+	{ "vp:", take_verbosity },
+	{ "color::", take_color },
+	{ "colour::", take_color },
+	{ "w", pass_to_stager, 'w' },
+	{ "c:", pass_to_stager, 'c' },
+	{ "x:", pass_to_stager, 'x' },
+	{ "o:", pass_to_stager, 'o' },
+	{ "T:", pass_to_stager, 'T' },
+	{ "S:", pass_to_stager, 'S' },
+	{ "s:", pass_to_stager, 'b' },
+	{ "b", pass_to_stager, RUN_OPTION_BULK },
+	{ "G:", pass_to_stager, RUN_OPTION_GLOBAL },
+	{ "vm::", take_vm },
+	{ "vm-clock:", take_clock },
+
+	/* What these ask for is always so, or is never needed. */
+	{ "d:", ignore },
+	{ "ldd", ignore },
+	{ "all-modules", ignore },
+	{ "check-version", ignore },
+	{ "save-uprobes", ignore },
+	{ "semantic-keep-going", ignore },
+	{ "a:", allow_only, .text = "x86_64" },
+	{ "runtime:", allow_only, .text = "kernel" },
+	{ "privilege::", allow_only, .text = "stapdev" },
+
+	{ "use-server::", refuse, .text = NO_SERVER },
+	{ "use-server-on-error::", refuse, .text = NO_SERVER },
+	{ "list-servers::", refuse, .text = NO_SERVER },
+	{ "trust-servers::", refuse, .text = NO_SERVER },
+	{ "dyninst", refuse, .text = NO_RUNTIME },
+	{ "bpf", refuse, .text = NO_RUNTIME },
+	{ "unprivileged", refuse, .text = NO_LEVELS },
+	{ "build-as:", refuse, .text = "build as that user with -p4, and run with tapline-run" },
+	{ "remote:", refuse, .text = NO_REMOTE },
+	{ "remote-prefix", refuse, .text = NO_REMOTE },
+	{ "sign-module", refuse, .text = "sign the module of -p4 with the kernel's sign-file" },
+	{ "F", refuse, .text = "run it in the background with -o, under nohup or systemd-run" },
+	{ "R:", refuse, .text = "modules are built with the runtime that came with this program" },
+	{ "i", refuse, .text = "there is no interactive mode; give the script with -e" },
+	{ "interactive", refuse, .text = "there is no interactive mode; give the script with -e" },
+	{ "monitor::", refuse, .text = "there is no monitor; -t times the handlers" },
+	{ "language-server", refuse, .text = "there is no language server; -p2 checks a script" },
+	{ "q", refuse, .text = "there is no coverage report; -v names the tapsets that are used" },
+	{ "debug", refuse, .text = "-k keeps the generated C and its objects" },
+	{ "tmpdir:", refuse, .text = "set TMPDIR, and keep the build folder with -k" },
+	{ "modinfo:", refuse, .text = "put MODULE_INFO() in embedded C, under -g" },
+	{ "download-debuginfo::", refuse, .text = "install the debuginfo, or set DEBUGINFOD_URLS" },
+	{ "target-namespaces:", refuse, .text = "scripts see the initial namespaces' numbers" },
+	{ "rlimit-as:", refuse, .text = NO_RLIMIT },
+	{ "rlimit-cpu:", refuse, .text = NO_RLIMIT },
+	{ "rlimit-fsize:", refuse, .text = NO_RLIMIT },
+	{ "rlimit-nproc:", refuse, .text = NO_RLIMIT },
+	{ "rlimit-stack:", refuse, .text = NO_RLIMIT },
+	{ 0 },
+};

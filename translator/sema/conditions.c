@@ -1,0 +1,126 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/*
+ * The conditions of probes. Each is tested at every hit, so it is exact while the probe is armed.
+ * Each also has a gate, by which the runtime disarms the probe while the condition is false.
+ */
+#include <inttypes.h>
+
+#include "translator/sema/builtins.h"
+#include "translator/sema/embedded.h"
+#include "translator/sema/passes.h"
+#include "translator/syntax/printer.h"
+
+static const char *describe_offence(const struct expr *expr)
+{
+	switch (expr->kind) {
+	case EXPR_ASSIGN:
+	case EXPR_INCREMENT:
+		return "change a variable";
+	case EXPR_VARIABLE:
+		return expr->variable && !expr->variable->global ? "use a local variable" : NULL;
+	case EXPR_TARGET:
+		return "use a $variable";
+	case EXPR_CALL:
+		if (!expr->function || !expr->function->embedded ||
+		    !expr->function->embedded->is_expression)
+			return "call a function";
+		return has_tag(expr->function->embedded, "pure") ? NULL :
+								   "use C that is not /* pure */";
+	case EXPR_PRINT:
+	case EXPR_PRIMITIVE:
+		return "call a function";
+	default:
+		return NULL;
+	}
+}
+
+static void check_part(struct expr *expr, void *cx)
+{
+	const char *offence = describe_offence(expr);
+
+	if (!offence)
+		return;
+	diag_error(cx, expr->span, "a probe's condition cannot %s", offence);
+	diag_hint(cx, "it may only read globals; in the handler, write: if (!CONDITION) next");
+}
+
+void check_condition(struct compilation *cx, struct expr *condition)
+{
+	visit_expr(condition, check_part, cx);
+}
+
+/* Scripts key arrays by pp() and print them, so this is SystemTap's spelling. */
+static const char *spell(struct compilation *cx, const struct expr *expr)
+{
+	switch (expr->kind) {
+	case EXPR_VARIABLE:
+		return arena_printf(cx, "__global_%s", expr->text);
+	case EXPR_UNARY:
+		return arena_printf(cx, "%s(%s)", operation_spelling(expr->op),
+				    spell(cx, operand(expr, 0)));
+	case EXPR_BINARY:
+		return arena_printf(cx, "(%s) %s (%s)", spell(cx, operand(expr, 0)),
+				    operation_spelling(expr->op), spell(cx, operand(expr, 1)));
+	default:
+		return expr_text(cx, expr);
+	}
+}
+
+const char *condition_text(struct compilation *cx, const struct expr *condition)
+{
+	return arena_printf(cx, " if (%s)", spell(cx, condition));
+}
+
+static void note_call(struct expr *expr, void *found)
+{
+	*(bool *)found |= expr->kind == EXPR_CALL;
+}
+
+/* Embedded C may depend on more than the globals, so nothing would tell when it changes. */
+static bool can_have_gate(const struct routine *handler)
+{
+	bool calls = false;
+
+	if (!handler->is_live || !handler->guard || handler->guard->kind != STMT_IF ||
+	    handler->timing == RUNS_ALONE)
+		return false;
+	visit_expr(handler->guard->expr, note_call, &calls);
+	return !calls;
+}
+
+/* try { __close_gate(GATE, !CONDITION) } catch {}, so that the handler reports any fault. */
+static struct stmt *test_gate(struct compilation *cx, const struct routine *handler)
+{
+	struct span span = handler->guard->span;
+	struct stmt *attempt = stmt_create(cx, STMT_TRY, span);
+	struct expr *call = expr_create(cx, EXPR_PRIMITIVE, span);
+
+	become_primitive(call, "close_gate");
+	PUSH(cx, call->operands, number_create(cx, handler->gate, span));
+	PUSH(cx, call->operands, handler->guard->expr);
+	call->type = TYPE_VOID;
+	operand(call, 0)->type = TYPE_LONG;
+	attempt->body = stmt_create(cx, STMT_EXPR, span);
+	attempt->body->expr = call;
+	attempt->otherwise = stmt_create(cx, STMT_BLOCK, span);
+	return attempt;
+}
+
+void add_gates(struct elaboration *elaboration)
+{
+	struct compilation *cx = elaboration->cx;
+	struct program *program = elaboration->program;
+
+	FOR_EACH(handler, program->routines) {
+		if (!can_have_gate(handler))
+			continue;
+		if (!program->gatekeeper) {
+			program->gatekeeper = add_routine(elaboration, "gatekeeper", handler->span);
+			program->gatekeeper->timing = RUNS_IN_THREAD;
+			program->gatekeeper->result = TYPE_VOID;
+			program->gatekeeper->body = stmt_create(cx, STMT_BLOCK, handler->span);
+		}
+		handler->gate = ++program->gate_count;
+		PUSH(cx, program->gatekeeper->body->children, test_gate(cx, handler));
+	}
+}

@@ -1,0 +1,40 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The state of binding the names in one routine, which several files share. */
+#ifndef TAPLINE_SEMA_RESOLVER_H
+#define TAPLINE_SEMA_RESOLVER_H
+
+#include "translator/sema/passes.h"
+
+struct resolver {
+	struct elaboration *elaboration;
+	struct compilation *cx;
+	struct routine *routine;
+	struct dictionary locals;
+	unsigned int loop_depth;
+};
+
+/* What a place allows, beyond one plain value. */
+enum allowance {
+	ALLOW_WHOLE_ARRAY = 1 << 0,
+	ALLOW_WILDCARDS = 1 << 1,
+	ALLOW_HISTOGRAM = 1 << 2,
+};
+
+/* names.c */
+void resolve_expr(struct resolver *resolver, struct expr *expr, unsigned int allowed);
+void resolve_operands(struct resolver *resolver, struct expr *expr, unsigned int allowed);
+void resolve_written(struct resolver *resolver, struct expr *target, unsigned int allowed);
+struct variable *add_local(struct resolver *resolver, const char *name, struct span span);
+void set_shape(struct compilation *cx, struct variable *variable, size_t key_count,
+	       struct span span);
+
+/* operators.c */
+void resolve_operator(struct resolver *resolver, struct expr *expr, unsigned int allowed);
+
+/* False unless @assignment is to an operator that stands for memory or a register. */
+bool resolve_operator_write(struct resolver *resolver, struct expr *assignment);
+
+/* embedded.c: makes a call of an embedded expression, or of the name in @const. */
+void resolve_embedded(struct resolver *resolver, struct expr *expr, struct embedded_code *code);
+
+#endif

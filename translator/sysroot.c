@@ -1,0 +1,44 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* See sysroot.h. */
+#include "translator/sysroot.h"
+
+#include <fcntl.h>
+#include <linux/openat2.h>
+#include <paths.h>
+#include <sys/syscall.h>
+
+#include "translator/options.h"
+
+const char *sysroot_folder(struct compilation *cx)
+{
+	const char *given = cx->options->sysroot;
+	const char *folder = given ? arena_adopt(cx, lrealpath(given)) : "/";
+
+	return streq(folder, "/") ? "" : folder;
+}
+
+const char *sysroot_resolve(struct compilation *cx, const char *path)
+{
+	const char *folder = sysroot_folder(cx), *real;
+	struct open_how how = { .flags = O_PATH | O_CLOEXEC, .resolve = RESOLVE_IN_ROOT };
+	AUTO_CLOSE int root = open(*folder ? folder : "/", O_PATH | O_CLOEXEC);
+	AUTO_CLOSE int file = (int)syscall(SYS_openat2, root, path, &how, sizeof(how));
+
+	if (file < 0)
+		return NULL;
+	real = arena_adopt(cx, lrealpath(arena_printf(cx, "/proc/self/fd/%d", file)));
+	return starts_with(real, folder) ? real + strlen(folder) : NULL;
+}
+
+const char *sysroot_find_program(struct compilation *cx, const char *name)
+{
+	const char *search = cx->options->target_path ? cx->options->target_path : getenv("PATH");
+	char *folders = arena_printf(cx, "%s", search ? search : _PATH_STDPATH);
+	const char *found = NULL;
+
+	if (strchr(name, '/'))
+		return sysroot_resolve(cx, name);
+	while (folders && !found)
+		found = sysroot_resolve(cx, arena_printf(cx, "%s/%s", strsep(&folders, ":"), name));
+	return found;
+}
