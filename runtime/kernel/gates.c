@@ -99,9 +99,11 @@ long tl_gates_serve(void)
 	return is_waiting || READ_ONCE(gates.is_touched) ? TEST_INTERVAL : MAX_SCHEDULE_TIMEOUT;
 }
 
-bool tl_gate_is_closed(const struct tl_site *site)
+bool tl_gates_are_closed(const struct tl_site *const *sites)
 {
-	return gates.all[tl_probe_of(site)->gate].is_closed;
+	while (*sites && gates.all[tl_probe_of(*sites)->gate].is_closed)
+		sites++;
+	return !*sites;
 }
 
 bool tl_gates_admit(const struct tl_site *const *sites)

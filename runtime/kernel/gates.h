@@ -26,9 +26,9 @@ void tl_gates_deinit(void);
 /* Session thread. Returns the jiffies after which it must be called again, unless woken sooner. */
 long tl_gates_serve(void);
 
-bool tl_gate_is_closed(const struct tl_site *site);
-
-/* Whether any site of a NULL-terminated list should be armed. */
+/* Of a NULL-terminated list of sites: whether all their gates are closed; whether any is not shut.
+ */
+bool tl_gates_are_closed(const struct tl_site *const *sites);
 bool tl_gates_admit(const struct tl_site *const *sites);
 #endif
 

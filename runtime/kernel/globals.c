@@ -106,7 +106,16 @@ void tl_merge_value(const struct tl_global *global, s64 *to, const s64 *from)
 static void fold_global(struct tl_context *c, const struct tl_global *global, void *shard)
 {
 	if (global->key_count) {
+		bool had_failed = c->fault;
+
 		tl_table_fold(c, global, global->storage, shard);
+		/* No line of the script will show which array it is. */
+		if (c->fault && !had_failed) {
+			size_t length = strlen(c->fault_message);
+
+			snprintf(c->fault_message + length, TL_MESSAGE_BYTES - sizeof(u64) - length,
+				 ", in %s", global->name);
+		}
 	} else {
 		tl_merge_value(global, global->storage, shard);
 		memset(shard, 0, global->value_cells * sizeof(s64));

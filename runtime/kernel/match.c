@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* See match.h. */
 #include "match.h"
+#include "primitives.h"
 
 #define STEPS_PER_ACTION 64
 
@@ -55,10 +56,7 @@ struct tl_string tl_match_group(struct tl_context *c, char *buffer, s64 group)
 	struct tl_match *match = c->match;
 	const u16 *ends;
 
-	if (!match->regex)
-		tl_fail(c, TL_CAUSE_NO_MATCH,
-			"Attempted to get subexpression %lld from failed match", group);
-	else if ((u64)group >= match->regex->group_count)
+	if (!match->regex || (u64)group >= match->regex->group_count)
 		tl_fail(c, TL_CAUSE_NO_MATCH, "Attempted to get nonexistent subexpression %lld",
 			group);
 	else if (!match->has_groups)

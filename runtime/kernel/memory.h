@@ -6,7 +6,7 @@
 #include "../types.h"
 
 /* Takes "read" or "write", TL_SPACE_NAME() and the address. */
-#define TL_FAULT_FORMAT "cannot %s %s memory at 0x%llx"
+#define TL_FAULT_FORMAT "%s fault at %s address 0x%llx"
 #define TL_SPACE_NAME(user) ((user) ? "user" : "kernel")
 
 bool tl_guarded_read(void *to, u64 address, size_t size, bool user);

@@ -39,6 +39,7 @@ void tl_exit(struct tl_context *c)
 void tl_abort(struct tl_context *c)
 {
 	tl_session_exit(c);
+	tl_runner_of(c)->has_aborted = true;
 	c->fault = TL_FAULT_LEAVE;
 }
 

@@ -42,6 +42,7 @@ enum tl_site_flag {
 	TL_SITE_RETURN = 1 << 1,
 	TL_SITE_THREADED = 1 << 2, /* the handler must run in the session thread */
 	TL_SITE_IN_CODE = 1 << 3, /* the detail names a function */
+	TL_SITE_JOINED = 1 << 4, /* has the same name as the site before it */
 };
 
 /* One place where a handler runs. Each provider gives address and object its own meaning. */
@@ -88,6 +89,7 @@ struct tl_global {
 	u8 key_count; /* 0 for a scalar */
 	u8 type; /* enum tl_value_type */
 	u8 sharing; /* enum tl_sharing */
+	bool has_size; /* in its declaration */
 	bool wraps;
 	bool has_squares; /* a statistic that keeps what @variance needs */
 };

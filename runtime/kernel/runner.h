@@ -17,6 +17,7 @@ struct tl_runner {
 	struct tl_stream stream;
 	size_t walk_capacity;
 	bool is_in_foreign_code;
+	bool has_aborted; /* the last handler */
 	u64 lost[TL_LOSS_SLOTS];
 	struct tl_pool_cache pool;
 };
@@ -98,7 +99,7 @@ static __always_inline void tl_hit(const struct tl_site *const *sites, struct pt
 	do {
 		c->site = *sites++;
 		c->site->handler(c);
-	} while (unlikely(*sites) && tl_session_is_running());
+	} while (unlikely(*sites) && (tl_session_is_running() || tl_session_joins(c, *sites)));
 	tl_hit_end(c, flags);
 }
 

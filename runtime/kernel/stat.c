@@ -64,7 +64,6 @@ s64 tl_bucket_count(struct tl_context *c, const s64 *counts, u32 buckets, s64 in
 {
 	if (index >= 0 && index < buckets)
 		return counts[index];
-	tl_fail(c, TL_CAUSE_RANGE, "histogram index %lld is not between 0 and %u", index,
-		buckets - 1);
+	tl_fail(c, TL_CAUSE_RANGE, "histogram index out of range");
 	return 0;
 }

@@ -139,7 +139,9 @@ static noinline bool make_room(struct tl_context *c, const struct tl_global *arr
 	if (!array->row_limit || table->rows < array->row_limit)
 		return true;
 	if (!array->wraps) {
-		tl_fail(c, TL_CAUSE_ARRAY_FULL, "array %s is full, at %u rows", array->name,
+		tl_fail(c, TL_CAUSE_ARRAY_FULL,
+			array->has_size ? "Array overflow, check size limit (%u)" :
+					  "Array overflow, check MAXMAPENTRIES",
 			array->row_limit);
 		return false;
 	}

@@ -219,6 +219,7 @@ void tl_thread_run(const struct tl_site *site)
 	c->task = current;
 	c->site = site;
 	c->walk_top = 0;
+	tl_thread_runner->has_aborted = false;
 	site->handler(c);
 	tl_thread_flush();
 	cond_resched();

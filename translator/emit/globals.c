@@ -86,9 +86,10 @@ static void emit_description(struct emitter *emitter, const struct variable *glo
 		emit_line(emitter, ".shard_offset = offsetof(struct shard, %s_data),", name);
 	if (global->key_count)
 		emit_line(emitter,
-			  ".key_count = %zu, .string_keys = %#x, .row_limit = %jd, .wraps = %d,",
+			  ".key_count = %zu, .string_keys = %#x, .row_limit = %jd, .has_size = %d, "
+			  ".wraps = %d,",
 			  global->key_count, string_keys, (intmax_t)row_limit(emitter->cx, global),
-			  global->global->wraps);
+			  global->global->size != NULL, global->global->wraps);
 	emit_close(emitter);
 }
 

@@ -95,7 +95,7 @@ static const char *emit_histogram(struct emitter *emitter, const struct expr *hi
 	note_record_size(emitter, sizeof(stat->histogram) + stat->histogram.buckets * sizeof(s64));
 	emit_line(emitter, "tl_print_histogram(c, &%s_shape, %s);", global_name(emitter, stat),
 		  counts);
-	return NULL;
+	return "0";
 }
 
 struct value emit_print(struct emitter *emitter, const struct expr *print, const char *buffer)
@@ -116,5 +116,5 @@ struct value emit_print(struct emitter *emitter, const struct expr *print, const
 	if (print->print->returns_string)
 		return (struct value){ emit_sprint(emitter, print->text, values, buffer) };
 	emit_record(emitter, print->text, values);
-	return (struct value){ NULL };
+	return (struct value){ "0" };
 }

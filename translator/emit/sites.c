@@ -5,7 +5,7 @@
 struct placed_site {
 	size_t probe_number;
 	const struct site *site;
-	size_t position;
+	size_t name_number, position; /* the first counts distinct names */
 };
 
 typedef VECTOR(struct placed_site) placed_list;
@@ -16,19 +16,28 @@ static int compare_sites(const void *left, const void *right)
 
 	if (a->site->order != b->site->order)
 		return COMPARE(a->site->order, b->site->order);
+	if (a->name_number != b->name_number)
+		return COMPARE(a->name_number, b->name_number);
 	return COMPARE(a->position, b->position);
 }
 
-static placed_list sites_of(struct emitter *emitter, const char *provider)
+/* As in SystemTap, the handlers of one point run together, in the place of the first. */
+static placed_list sites_of(struct emitter *emitter, const char *provider, struct string_set *names)
 {
+	struct compilation *cx = emitter->cx;
 	placed_list sites = { 0 };
 
 	FOR_EACH(probe, emitter->program->probes) {
 		for (size_t i = 0;
-		     streq(probe.provider->runtime_name, provider) && i < probe.sites.count; i++)
-			PUSH(emitter->cx, sites,
-			     ((struct placed_site){ probe_index, &probe.sites.items[i],
+		     streq(probe.provider->runtime_name, provider) && i < probe.sites.count; i++) {
+			const struct site *site = &probe.sites.items[i];
+			const char *name = arena_printf(cx, "%s%s", site->name, probe.condition);
+
+			PUSH(cx, sites,
+			     ((struct placed_site){ probe_index, site,
+						    string_set_add(cx, names, name),
 						    sites.count }));
+		}
 	}
 	SORT(sites, compare_sites);
 	return sites;
@@ -36,19 +45,25 @@ static placed_list sites_of(struct emitter *emitter, const char *provider)
 
 static void emit_group(struct emitter *emitter, const char *provider)
 {
-	placed_list sites = sites_of(emitter, provider);
+	struct string_set names = { 0 };
+	placed_list sites = sites_of(emitter, provider, &names);
 
 	emit_open(emitter, "static const struct tl_site %s_sites[] =", provider);
 	FOR_EACH(placed, sites) {
-		const struct probe *probe = &emitter->program->probes.items[placed.probe_number];
+		const struct routine *handler =
+			emitter->program->probes.items[placed.probe_number].handler;
 		const struct site *site = placed.site;
-		const char *name = literal_position(
-			emitter, arena_printf(emitter->cx, "%s%s", site->name, probe->condition));
+		const char *name =
+			literal_position(emitter, names.strings.items[placed.name_number]);
 
 		emit_line(emitter, "{ %s, %s, %u, %#x, %zu, { %s }, { %s } },",
-			  routine_name(emitter, probe->handler), c_number(emitter, site->address),
+			  routine_name(emitter, handler), c_number(emitter, site->address),
 			  site->object,
-			  site->flags | (probe->handler->is_threaded ? TL_SITE_THREADED : 0),
+			  site->flags | (handler->is_threaded ? TL_SITE_THREADED : 0) |
+				  (placed_index && sites.items[placed_index - 1].name_number ==
+							   placed.name_number ?
+					   TL_SITE_JOINED :
+					   0),
 			  placed.probe_number, name, literal_position(emitter, site->detail));
 	}
 	emit_close(emitter);

@@ -217,6 +217,9 @@ static struct type_slot *infer_expr(struct typer *typer, struct expr *expr, bool
 {
 	struct typed_expr typed = { expr, infer_slot(typer, expr), typer->routine, must_be_plain };
 
+	/* As in SystemTap, printing gives 0 if it must give something. */
+	if (must_be_plain && expr->kind == EXPR_PRINT && !expr->print->returns_string)
+		typed.slot->type = TYPE_LONG;
 	if (!typer->is_quiet)
 		PUSH(typer->cx, typer->typed, typed);
 	return typed.slot;
@@ -328,8 +331,7 @@ static void infer_routine(struct typer *typer, struct routine *routine)
 static void report_no_value(struct compilation *cx, const struct expr *call)
 {
 	diag_error(cx, call->span, "%s gives no value", call->text);
-	diag_hint(cx, call->kind == EXPR_PRINT ? "the sprint family gives its text as a string" :
-						 "call it on its own, or have it return a value");
+	diag_hint(cx, "call it on its own, or have it return a value");
 }
 
 /* Once reported, it is a number, so that all which share the slot are quiet. */
@@ -352,7 +354,7 @@ static void check_call(struct compilation *cx, const struct typed_expr *typed)
 
 	if (!typed->must_be_plain || outcome(typed->slot, TYPE_VOID) != TYPE_VOID)
 		return;
-	if (expr->kind == EXPR_PRINT || expr->kind == EXPR_PRIMITIVE) {
+	if (expr->kind == EXPR_PRIMITIVE) {
 		report_no_value(cx, expr);
 	} else if (expr->kind == EXPR_CALL && !expr->function->returns_value &&
 		   !expr->function->embedded && !is_survey(cx)) {

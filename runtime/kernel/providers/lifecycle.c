@@ -1,13 +1,21 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* begin, end and error. A site's object is its enum tl_phase. */
+#include "../runner.h"
 #include "../session.h"
 #include "../thread.h"
 
 static void lifecycle_enter_phase(const struct tl_site_group *group, enum tl_phase phase)
 {
-	for (u32 i = 0; i < group->count; i++) {
-		if (group->sites[i].object == phase && tl_session_allows(phase))
-			tl_thread_run(&group->sites[i]);
+	bool runs = false;
+
+	for (const struct tl_site *site = group->sites; site < group->sites + group->count;
+	     site++) {
+		if (site->flags & TL_SITE_JOINED)
+			runs = runs && tl_session_joins(&tl_thread_runner->context, site);
+		else
+			runs = site->object == phase && tl_session_allows(phase);
+		if (runs)
+			tl_thread_run(site);
 	}
 }
 

@@ -17,7 +17,8 @@
 #define SHORTEST_REST_NS (50 * NSEC_PER_USEC)
 
 struct interval_timer {
-	const struct tl_site *sites[2];
+	const struct tl_site *const
+		*sites; /* NULL-terminated; of one point, and all threaded or none */
 	ktime_t next; /* KTIME_MAX while it is stopped */
 	bool awaits_thread; /* a threaded handler has yet to start for the last tick */
 };
@@ -26,6 +27,7 @@ static struct {
 	struct hrtimer hrtimer;
 	struct interval_timer *timers;
 	u32 count;
+	const struct tl_site **lists;
 	u64 missed;
 	struct rnd_state random;
 } ticker;
@@ -88,16 +90,41 @@ static enum hrtimer_restart ticker_expired(struct hrtimer *hrtimer)
 	return HRTIMER_RESTART;
 }
 
+/* Adds a timer for the threaded sites from @first on that share its name, or for the others. */
+static const struct tl_site **list_timer(const struct tl_site **list, const struct tl_site *first,
+					 const struct tl_site *end, u32 threaded)
+{
+	const struct tl_site *site = first;
+	size_t count = 0;
+
+	do {
+		if ((site->flags & TL_SITE_THREADED) == threaded)
+			list[count++] = site;
+	} while (++site < end && site->flags & TL_SITE_JOINED);
+	if (!count)
+		return list;
+	ticker.timers[ticker.count++].sites = list;
+	return list + count + 1;
+}
+
 static int timer_arm(const struct tl_site_group *group)
 {
+	const struct tl_site *end = group->sites + group->count, **list;
+
 	ticker.timers = kvcalloc(group->count, sizeof(*ticker.timers), GFP_KERNEL);
 	if (!ticker.timers)
 		return -ENOMEM;
-	ticker.count = group->count;
-	for (u32 i = 0; i < ticker.count; i++)
-		ticker.timers[i].sites[0] = &group->sites[i];
-	prandom_seed_state(&ticker.random, get_random_u64());
 	tl_hrtimer_setup(&ticker.hrtimer, ticker_expired, HRTIMER_MODE_ABS_HARD);
+	prandom_seed_state(&ticker.random, get_random_u64());
+	ticker.lists = kvcalloc(2 * group->count, sizeof(*ticker.lists), GFP_KERNEL);
+	if (!ticker.lists)
+		return -ENOMEM;
+	list = ticker.lists;
+	for (const struct tl_site *site = group->sites; site < end; site++) {
+		if (!(site->flags & TL_SITE_JOINED))
+			list = list_timer(list_timer(list, site, end, 0), site, end,
+					  TL_SITE_THREADED);
+	}
 	return 0;
 }
 
@@ -119,7 +146,7 @@ static void follow_gates(void)
 
 	for (struct interval_timer *timer = ticker.timers; timer < ticker.timers + ticker.count;
 	     timer++) {
-		bool is_closed = tl_gate_is_closed(timer->sites[0]);
+		bool is_closed = tl_gates_are_closed(timer->sites);
 
 		if (is_closed == (READ_ONCE(timer->next) == KTIME_MAX))
 			continue;
@@ -132,12 +159,19 @@ static void follow_gates(void)
 		hrtimer_start(&ticker.hrtimer, next_tick(), HRTIMER_MODE_ABS_HARD);
 }
 
+static void run_in_thread(const struct tl_site *const *sites)
+{
+	do
+		tl_thread_run(*sites++);
+	while (*sites && tl_session_joins(&tl_thread_runner->context, *sites));
+}
+
 static void timer_serve(void)
 {
 	follow_gates();
 	for (u32 i = 0; i < ticker.count; i++) {
 		if (xchg(&ticker.timers[i].awaits_thread, false) && tl_session_allows(TL_PHASE_RUN))
-			tl_thread_run(ticker.timers[i].sites[0]);
+			run_in_thread(ticker.timers[i].sites);
 	}
 }
 
@@ -147,6 +181,7 @@ static void timer_disarm(void)
 		return;
 	hrtimer_cancel(&ticker.hrtimer);
 	tl_session_count_loss(TL_LOST_TICK, ticker.missed);
+	kvfree(ticker.lists);
 	kvfree(ticker.timers);
 	ticker.timers = NULL;
 }
