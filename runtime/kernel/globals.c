@@ -31,7 +31,7 @@ static void array_init(const struct tl_global *array)
 	}
 }
 
-static int set_global(const struct tl_global *global, s64 value)
+static int set_global(const struct tl_global *global, u64 value)
 {
 	long length;
 

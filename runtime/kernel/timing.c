@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* See timing.h. Each context has a statistic for each site, in the order of the groups. */
 #include "timing.h"
+#include <linux/timex.h>
+
 #include "globals.h"
 #include "output.h"
 #include "runner.h"
@@ -30,6 +32,11 @@ size_t tl_timing_bytes(void)
 static s64 *timing_of(const struct tl_context *c, const struct tl_site *site)
 {
 	return c->timings + site_number(site) * TIMING_CELLS;
+}
+
+u64 tl_cycles(void)
+{
+	return get_cycles();
 }
 
 void tl_note_cycles(struct tl_context *c, u64 start)

@@ -5,10 +5,7 @@
 
 #include "context.h"
 
-tl_inline u64 tl_cycles(void)
-{
-	return __builtin_ia32_rdtsc();
-}
+u64 tl_cycles(void);
 
 /* Ends a handler that started at the cycle @start. */
 void tl_note_cycles(struct tl_context *c, u64 start);

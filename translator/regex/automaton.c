@@ -131,5 +131,5 @@ void regex_determinize(struct compilation *cx, struct regex *regex)
 	compiled->classes = classes;
 	compiled->transitions = transitions.items;
 	compiled->class_count = class_count;
-	regex->state_count = transitions.count / class_count;
+	regex->state_count = TL_REGEX_INITIAL + construction.states.strings.count;
 }

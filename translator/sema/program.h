@@ -56,27 +56,27 @@ struct variable {
 	const struct global_decl *global; /* NULL for a local */
 	struct type_slot slot;
 	enum type type;
-	bool is_untyped; /* nothing decides its type, which only a survey allows */
 	unsigned int usage; /* enum usage */
-	bool is_in_wrong_code; /* so how it is used is not known */
 	unsigned int assignments; /* in the text */
+	bool is_untyped; /* nothing decides its type, which only a survey allows */
+	bool is_in_wrong_code; /* so how it is used is not known */
 	bool holds_thread; /* a local that is tid() wherever it is read */
 
 	/* Globals only. */
-	size_t key_count;
 	bool has_shape; /* key_count is known */
+	size_t key_count;
 	struct span shaped_at;
 	struct type_slot key_slots[TL_MAX_KEYS];
 	enum type key_types[TL_MAX_KEYS];
 	const struct expr *histogram_use; /* the first; NULL if there is none */
 	struct tl_histogram histogram;
-	bool has_squares;
 	const struct expr *variance_use; /* the first; NULL if there is none */
 	int64_t variance_shift;
 
 	enum tl_sharing sharing;
 	size_t stripe_key;
 	bool needs_lock;
+	bool has_squares;
 };
 
 typedef VECTOR(struct variable *) variable_list;

@@ -305,7 +305,7 @@ static void declare_routine(struct routine *routine)
 
 	routine->result_slot =
 		(struct type_slot){ NULL, function ? function->type : TYPE_VOID, routine->span };
-	for (size_t i = 0; i < routine->parameter_count; i++) {
+	for (size_t i = 0; function && i < routine->parameter_count; i++) {
 		const struct parameter *parameter = &function->parameters.items[i];
 
 		routine->locals.items[i]->slot =
