@@ -152,6 +152,7 @@ libtranslator_a_SOURCES = \
 	translator/regex/automaton.c \
 	translator/regex/pattern.c \
 	translator/regex/regex.h \
+	translator/sema/broken.c \
 	translator/sema/builtins.h \
 	translator/sema/checks.c \
 	translator/sema/checks.h \

@@ -30,7 +30,7 @@ static const char *join_points(struct compilation *cx, point_list points)
 
 static const char *alias_signature(struct compilation *cx, const struct alias *alias)
 {
-	return arena_printf(cx, "%s %s %s", point_text(cx, alias->name),
+	return arena_printf(cx, "%s %s %s", alias->text,
 			    alias->probe->body ? "=" : "+=", join_points(cx, alias->probe->points));
 }
 
@@ -82,7 +82,7 @@ static entry_list public_entries(struct compilation *cx, const struct library *l
 	}
 	FOR_EACH(alias, library->aliases)
 		PUSH(cx, entries,
-		     ((struct entry){ point_text(cx, alias.name),
+		     ((struct entry){ alias.text,
 				      arena_printf(cx, "probe %s", alias_signature(cx, &alias)),
 				      alias.probe->span, alias.probe->comment }));
 	FOR_EACH(macro, library->macros.in_order)
@@ -186,10 +186,8 @@ void dump_aliases(struct compilation *cx, const struct library *library)
 {
 	string_list lines = { 0 };
 
-	FOR_EACH(alias, library->aliases) {
-		if (!alias.file->errors)
-			PUSH(cx, lines, alias_signature(cx, &alias));
-	}
+	FOR_EACH(alias, library->aliases)
+		PUSH(cx, lines, alias_signature(cx, &alias));
 	print_sorted(stdout, lines);
 }
 

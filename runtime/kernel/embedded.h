@@ -74,8 +74,12 @@ static inline bool tl_context_close(struct context *context)
 #define CONTEXT c
 #define STAP_VERSION(major, minor) ((major) << 8 | (minor))
 #define STAP_RETVALUE (THIS->__retvalue)
-#define STAP_PRINTF(...) tl_foreign_printf(__VA_ARGS__)
-#define _stp_printf(...) tl_foreign_printf(__VA_ARGS__)
+#define STAP_PRINTF(...) tl_foreign_printf(TL_RECORD_TEXT, __VA_ARGS__)
+#define _stp_printf STAP_PRINTF
+#define _stp_warn(...) tl_foreign_printf(TL_RECORD_WARNING, __VA_ARGS__)
+
+/* Only root runs scripts, and root may look at any process. */
+#define assert_is_myproc() ((void)0)
 
 #define TL_LEAVE_AFTER(action) \
 	do {                   \

@@ -61,7 +61,7 @@ static const char *adapt_format(char adapted[LONGEST_ADAPTED_FORMAT], const char
 	return adapted;
 }
 
-void tl_foreign_printf(const char *format, ...)
+void tl_foreign_printf(enum tl_record_type type, const char *format, ...)
 {
 	struct tl_context *c = foreign_context();
 	char adapted[LONGEST_ADAPTED_FORMAT], *to;
@@ -75,7 +75,7 @@ void tl_foreign_printf(const char *format, ...)
 	length = min(vsnprintf(NULL, 0, format, args), TL_LONGEST_TEXT);
 	va_end(args);
 	size = tl_padded_length(length);
-	to = tl_record_open(c, TL_RECORD_TEXT, sizeof(u64) + size);
+	to = tl_record_open(c, type, sizeof(u64) + size);
 	if (!to)
 		return;
 	to = memset(tl_put_number(to, length), 0, size);

@@ -12,8 +12,9 @@
 void tl_foreign_enter(struct tl_context *c);
 void tl_foreign_leave(struct tl_context *c);
 
-/* Prints for the handler whose C is running here. Outside any, it does nothing. */
-__attribute__((__format__(__printf__, 1, 2))) void tl_foreign_printf(const char *format, ...);
+/* Sends text or a warning for the handler whose C is running here. Outside any, it does nothing. */
+__attribute__((__format__(__printf__, 2, 3))) void tl_foreign_printf(enum tl_record_type type,
+								     const char *format, ...);
 
 /* Makes a string of @text, which may be @buffer itself. */
 struct tl_string tl_from_foreign(char *buffer, const char *text);

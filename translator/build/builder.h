@@ -36,6 +36,12 @@ bool compile_with_kbuild(struct builder *builder);
 /* messages.c: reports what the log says of embedded C. */
 void report_embedded_messages(const struct builder *builder);
 
+/*
+ * After a failure: unmatched braces and pasted characters, for which the compiler's messages lead
+ * astray. Under #if they can be harmless, so they are not looked for sooner.
+ */
+void report_embedded_slips(const struct builder *builder);
+
 /* kit.c. What is saved from a build with embedded C has no recipe. */
 bool kit_save(const struct builder *builder);
 bool kit_unpack(const struct builder *builder);

@@ -81,7 +81,10 @@ static bool make(const struct builder *builder, const char *goal)
 
 	if (was_interrupted())
 		return false;
-	report_embedded_messages(builder);
+	if (!ok)
+		report_embedded_slips(builder);
+	if (!builder->cx->error_count)
+		report_embedded_messages(builder);
 	if (!ok && !builder->cx->error_count)
 		report_failure(builder);
 	else if (!ok)

@@ -5,6 +5,7 @@
 #include "common/file.h"
 #include "translator/build/builder.h"
 #include "translator/kernel.h"
+#include "translator/syntax/literal.h"
 
 #define UNDEFINED_PREFIX "ERROR: modpost: \""
 
@@ -96,6 +97,56 @@ static void report_line(const struct builder *builder, char *line)
 			return;
 		}
 	}
+}
+
+/* Returns the last byte of the comment or literal that starts at @at, or else @at. */
+static const char *skip_opaque(const char *at)
+{
+	const char *end = at;
+
+	if (starts_with(at, "/*"))
+		return (end = strstr(at + 2, "*/")) ? end + 1 : strchr(at, '\0') - 1;
+	if (starts_with(at, "//"))
+		return strchrnul(at, '\n') - 1;
+	if (*at != '"' && *at != '\'')
+		return at;
+	while (end[1] && end[1] != '\n' && *++end != *at)
+		end += *end == '\\' && end[1];
+	return end;
+}
+
+static void report_slips_in(const struct builder *builder, const struct embedded_code *code)
+{
+	VECTOR(size_t) open_braces = { 0 };
+	struct compilation *cx = builder->cx;
+	struct problem kind;
+
+	for (const char *at = code->text; *at; at = skip_opaque(at) + 1) {
+		size_t offset = code->span.start + (size_t)(at - code->text);
+
+		if (find_pasted_character(at, &kind)) {
+			diag_error(cx, span_at(builder, code->span.source, offset), "this is %s",
+				   kind.message);
+			diag_hint(cx, "%s", kind.hint);
+		} else if (*at == '{') {
+			PUSH(cx, open_braces, offset);
+		} else if (*at == '}' && open_braces.count) {
+			open_braces.count--;
+		} else if (*at == '}') {
+			diag_error(cx, span_at(builder, code->span.source, offset),
+				   "in C: this } closes nothing");
+		}
+	}
+	FOR_EACH(offset, open_braces)
+		diag_error(cx, span_at(builder, code->span.source, offset),
+			   "in C: this { is never closed");
+}
+
+void report_embedded_slips(const struct builder *builder)
+{
+	FOR_EACH(code, builder->embedded)
+		report_slips_in(builder, code);
+	builder->cx->trail = NULL;
 }
 
 void report_embedded_messages(const struct builder *builder)

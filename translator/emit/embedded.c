@@ -199,6 +199,9 @@ static void emit_settings(struct emitter *emitter)
 	emit_line(emitter, "#include \"embedded.h\"\n");
 	emit_line(emitter, "#define MAXNESTING %jd", (intmax_t)limits->nesting);
 	emit_line(emitter, "#define MAXERRORS %jd", (intmax_t)limits->errors);
+	emit_line(emitter, "#define MAXSKIPPED %jd",
+		  (intmax_t)(limits->skipped < 0 ? INT64_MAX : limits->skipped));
+	emit_line(emitter, "#define KRETACTIVE %jd", (intmax_t)limits->pending_returns);
 	emit_line(emitter, "#define MAXBACKTRACE %jd", (intmax_t)limits->backtrace_frames);
 	emit_line(emitter, "#define MAXACTION %jd",
 		  (intmax_t)(limits->actions ? limits->actions : DEFAULT_PROBE_ACTIONS));

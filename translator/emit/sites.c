@@ -43,6 +43,17 @@ static placed_list sites_of(struct emitter *emitter, const char *provider, struc
 	return sites;
 }
 
+/* The display of unread globals is no part of the script's own end probe. */
+static unsigned int flags_of(const struct placed_site *placed, const struct routine *handler,
+			     const struct placed_site *previous)
+{
+	bool is_joined = previous && previous->name_number == placed->name_number &&
+			 !handler->subject;
+
+	return placed->site->flags | (handler->is_threaded ? TL_SITE_THREADED : 0) |
+	       (is_joined ? TL_SITE_JOINED : 0);
+}
+
 static void emit_group(struct emitter *emitter, const char *provider)
 {
 	struct string_set names = { 0 };
@@ -59,11 +70,8 @@ static void emit_group(struct emitter *emitter, const char *provider)
 		emit_line(emitter, "{ %s, %s, %u, %#x, %zu, { %s }, { %s } },",
 			  routine_name(emitter, handler), c_number(emitter, site->address),
 			  site->object,
-			  site->flags | (handler->is_threaded ? TL_SITE_THREADED : 0) |
-				  (placed_index && sites.items[placed_index - 1].name_number ==
-							   placed.name_number ?
-					   TL_SITE_JOINED :
-					   0),
+			  flags_of(&placed, handler,
+				   placed_index ? &sites.items[placed_index - 1] : NULL),
 			  placed.probe_number, name, literal_position(emitter, site->detail));
 	}
 	emit_close(emitter);

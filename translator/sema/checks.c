@@ -19,7 +19,7 @@ static void visit_file(const struct script_file *file, expr_visitor *visit, void
 
 bool check_guru(struct compilation *cx, struct span span, const char *what)
 {
-	if (cx->options->guru || span.source->is_library)
+	if (cx->options->guru || span_outside_macros(span).source->is_library)
 		return true;
 	diag_error(cx, span, "%s needs guru mode", what);
 	diag_hint(cx, "add -g, if you trust the script: it can then crash the machine");

@@ -5,24 +5,18 @@
 #include "translator/sema/embedded.h"
 #include "translator/sema/passes.h"
 
-bool use_file(struct elaboration *elaboration, struct library_file *file, struct span use)
+void use_file(struct elaboration *elaboration, struct library_file *file, struct span use)
 {
 	struct compilation *cx = elaboration->cx;
 	const struct source *source = file->tree->source;
 
-	if (file->errors) {
-		diag_error(cx, use, "this needs the tapset %s, which is broken", source->name);
-		diag_hint(cx, "mend the errors in it%s", file->is_used ? "" : ", which follow");
-		if (!file->is_used && !cx->held)
-			fputs(file->errors, stderr);
-	} else if (!file->is_used) {
-		file->trail = trail_extend(cx, cx->trail, use, "this brings in that tapset");
-		PUSH(cx, elaboration->used_files, file);
-		if (source->is_library && cx->verbosity > source->is_bundled && !is_survey(cx))
-			report_progress("using the tapset %s", source->name);
-	}
+	if (file->is_used)
+		return;
 	file->is_used = true;
-	return !file->errors;
+	file->trail = trail_extend(cx, cx->trail, use, "this brings in that tapset");
+	PUSH(cx, elaboration->used_files, file);
+	if (source->is_library && cx->verbosity > source->is_bundled && !is_survey(cx))
+		report_progress("using the tapset %s", source->name);
 }
 
 struct routine *add_routine(struct elaboration *elaboration, const char *name, struct span span)
@@ -59,8 +53,9 @@ struct routine *use_function(struct elaboration *elaboration, struct declaration
 	struct compilation *cx = elaboration->cx;
 	struct routine *routine = declaration->elaborated;
 
-	if (routine || !use_file(elaboration, declaration->file, use))
+	if (routine)
 		return routine;
+	use_file(elaboration, declaration->file, use);
 	routine = add_function(elaboration, declaration->function);
 	routine->declaration = declaration;
 	routine->trail = is_survey(cx) ?
@@ -239,8 +234,10 @@ struct routine *find_function(struct elaboration *elaboration, const struct expr
 	struct declaration *declaration = choose_function(elaboration->library, call);
 
 	if (!declaration) {
-		report_no_function(elaboration, call,
-				   dictionary_get(&elaboration->library->functions, call->text));
+		if (!report_broken_function(elaboration, call))
+			report_no_function(elaboration, call,
+					   dictionary_get(&elaboration->library->functions,
+							  call->text));
 		return NULL;
 	}
 	if (is_guru_function(declaration->function) &&

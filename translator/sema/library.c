@@ -10,6 +10,7 @@
 #include "translator/sema/checks.h"
 #include "translator/sema/search.h"
 #include "translator/syntax/parse.h"
+#include "translator/syntax/printer.h"
 
 struct loader {
 	struct compilation *cx;
@@ -42,6 +43,8 @@ static void add_file(struct compilation *cx, struct library *library,
 
 	*file = (struct library_file){ tree, errors };
 	PUSH(cx, library->files, file);
+	if (errors)
+		return;
 	FOR_EACH(function, tree->functions)
 		declare(cx, library, &library->functions, function->name,
 			(struct declaration){ file, function, NULL, function->is_private });
@@ -50,7 +53,9 @@ static void add_file(struct compilation *cx, struct library *library,
 			(struct declaration){ file, NULL, global, global->is_private });
 	FOR_EACH(probe, tree->probes) {
 		FOR_EACH(name, probe->names)
-			PUSH(cx, library->aliases, ((struct alias){ file, name, probe }));
+			PUSH(cx, library->aliases,
+			     ((struct alias){ file, name, probe, point_text(cx, name),
+					      library->aliases.count }));
 	}
 }
 
@@ -152,7 +157,7 @@ static void report_messages(struct compilation *cx, const struct tapset *tapset,
 	}
 }
 
-/* Returns whether the file is sound. The names in a broken one still lead to its errors. */
+/* Returns whether the file is sound. */
 static bool add_tapset(struct loader *loader, const struct tapset *tapset)
 {
 	struct compilation *cx = loader->cx;
@@ -201,6 +206,15 @@ static void add_tapsets(struct loader *loader, tapset_list tapsets, const char *
 	}
 }
 
+/* A wildcard takes aliases in order of name, as in SystemTap. */
+static int compare_aliases(const void *left, const void *right)
+{
+	const struct alias *a = left, *b = right;
+	int order = strcmp(a->text, b->text);
+
+	return order ? order : COMPARE(a->number, b->number);
+}
+
 void library_load(struct compilation *cx, struct library *library)
 {
 	struct loader loader = { cx, library };
@@ -210,4 +224,5 @@ void library_load(struct compilation *cx, struct library *library)
 	add_tapsets(&loader, tapsets, ".stpm");
 	add_scripts(&loader);
 	add_tapsets(&loader, tapsets, ".stp");
+	SORT(library->aliases, compare_aliases);
 }

@@ -7,7 +7,7 @@
 
 struct library_file {
 	const struct script_file *tree;
-	const char *errors; /* of a broken tapset, whose tree is not whole; else NULL */
+	const char *errors; /* of a broken tapset, which declares nothing; else NULL */
 	const struct trail *trail; /* to its first use */
 	bool is_used; /* its probes are part of the script */
 };
@@ -27,6 +27,8 @@ struct alias {
 	struct library_file *file;
 	const struct probe_point *name;
 	const struct probe_decl *probe;
+	const char *text; /* of the name */
+	size_t number; /* in order of declaration */
 };
 
 struct library {

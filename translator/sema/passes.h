@@ -19,8 +19,8 @@ struct elaboration {
 /* Whether the program is only to be looked at, so that it need not be complete. */
 bool is_survey(const struct compilation *cx);
 
-/* declarations.c. Makes a file's probes part of the script. Reports a broken one, at @use. */
-bool use_file(struct elaboration *elaboration, struct library_file *file, struct span use);
+/* declarations.c. Makes a file's probes part of the script. */
+void use_file(struct elaboration *elaboration, struct library_file *file, struct span use);
 struct routine *add_routine(struct elaboration *elaboration, const char *name, struct span span);
 struct routine *add_function(struct elaboration *elaboration, const struct function_decl *function);
 struct routine *use_function(struct elaboration *elaboration, struct declaration *declaration,
@@ -32,6 +32,11 @@ struct routine *find_function(struct elaboration *elaboration, const struct expr
 bool declares_function(const struct elaboration *elaboration, const struct expr *call);
 void link_successor(struct elaboration *elaboration, struct routine *function);
 void suggest_globals(const struct elaboration *elaboration, struct suggestions *suggestions);
+
+/* broken.c: for what nothing declares. Each reports, and is true, if a broken tapset has it. */
+bool report_broken_function(struct elaboration *elaboration, const struct expr *call);
+bool report_broken_global(struct elaboration *elaboration, const struct variable *unset);
+bool report_broken_alias(struct elaboration *elaboration, const struct probe_point *point);
 
 /* points.c: follows aliases down to sites, and makes their handlers. */
 void expand_probe(struct elaboration *elaboration, const struct probe_decl *probe);

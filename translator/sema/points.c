@@ -145,11 +145,7 @@ static void expand_aliases(struct expansion *expansion, const struct step *step,
 		outcome->matched = true;
 		inner.name = point_text(cx, splice(cx, alias->name, point, count));
 		inner.is_wild = step->is_wild || point_has_wildcard(&name);
-		if (alias->file->errors)
-			expansion->failures += !use_file(expansion->elaboration, alias->file,
-							 outermost(step)->point->span);
-		else
-			outcome->resolved |= expand_points(expansion, inner, point, count);
+		outcome->resolved |= expand_points(expansion, inner, point, count);
 	}
 }
 
@@ -203,6 +199,8 @@ static bool expand_point(struct expansion *expansion, const struct step *step,
 		expand_built_in(expansion, step, point, &outcome);
 	while (!outcome.matched && --count)
 		expand_aliases(expansion, step, point, count, &outcome);
+	if (!outcome.matched && !point->is_optional && !step->is_wild)
+		expansion->failures += report_broken_alias(expansion->elaboration, point);
 	/* If it is optional and has matched, the reasons have been given. */
 	if (!outcome.resolved && expansion->failures == earlier_failures &&
 	    !(outcome.matched && (point->is_optional || step->is_wild)))

@@ -3,6 +3,7 @@
 #include "translator/sema/search.h"
 
 #include <errno.h>
+#include <fnmatch.h>
 
 #include "common/file.h"
 #include "translator/kernel.h"
@@ -107,6 +108,20 @@ static void search_folder(struct search *search, const char *root, unsigned int 
 	}
 }
 
+/* Whether some kernel would have the subfolder of @path searched. */
+static bool is_reachable(const char *path)
+{
+	static const char *const names[] = { "[0-9]*/*", "linux/*",	"x86_64/*", "i?86/*",
+					     "arm*/*",	 "powerpc/*",	"s390/*",   "riscv/*",
+					     "mips/*",	 "loongarch/*", "ia64/*" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(names); i++) {
+		if (!fnmatch(names[i], path, 0))
+			return is_reachable(strchr(path, '/') + 1);
+	}
+	return !strchr(path, '/');
+}
+
 /* Whoever reads the list takes each file once, so this adds only the folders not searched yet. */
 static void add_other_kernels(struct search *search, const char *root)
 {
@@ -114,10 +129,20 @@ static void add_other_kernels(struct search *search, const char *root)
 				     .is_checked = true,
 				     .is_for_another_kernel = true };
 	const char *pattern = "*.stp*";
+	size_t first = search->tapsets.count;
 
 	for (int depth = 1; depth <= DEEPEST_SUBFOLDER; depth++) {
 		pattern = arena_printf(search->cx, "*/%s", pattern);
 		add_files(search, root, pattern, &kind, 0);
+	}
+	for (size_t i = first; i < search->tapsets.count; i++) {
+		const char *path = search->tapsets.items[i].path, *within = path + strlen(root);
+
+		if (is_reachable(within + strspn(within, "/")) ||
+		    search->cx->options->run.no_warnings)
+			continue;
+		report_warning("no script will find %s", path);
+		report_hint("only subfolders named for a kernel or an architecture are searched");
 	}
 }
 

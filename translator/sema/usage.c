@@ -193,6 +193,8 @@ static void warn_of_unset_local(struct elaboration *elaboration, const struct ro
 {
 	struct suggestions near = { .wanted = local->name };
 
+	if (report_broken_global(elaboration, local))
+		return;
 	FOR_EACH(other, routine->locals)
 		suggestions_offer(&near, other->name);
 	suggest_globals(elaboration, &near);

@@ -98,9 +98,7 @@ STRING_PART	[^"\\\n\0]|\\[^\r\0]|\\\r\n
 "%{"{EMBEDDED_BODY}"%"*		return unclosed(yyextra, "this block never ends", CLOSE_EMBEDDED);
 
 \"{STRING_PART}*\"		return literal(yyextra, TOKEN_STRING, read_string);
-\"{STRING_PART}*		{
-	return unclosed(yyextra, "this string never ends", "close it on its line; \\n is a newline");
-}
+\"{STRING_PART}*		return literal(yyextra, TOKEN_INVALID, read_unclosed_string);
 [0-9][0-9A-Za-z_]*		return literal(yyextra, TOKEN_NUMBER, read_number);
 
 "break"				PLAIN(TOKEN_BREAK);

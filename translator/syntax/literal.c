@@ -77,18 +77,61 @@ void read_string(struct compilation *cx, struct token *token)
 	}
 }
 
+/* What web pages and word processors put in text. */
+static const struct {
+	const char *characters, *name, *hint;
+} pasted_kinds[] = {
+	{ "\u201c\u201d\u201e\u201f\u2018\u2019\u201a\u201b\u00ab\u00bb\u2033\uff02",
+	  "a typographic quote", "type a plain \" in its place" },
+	{ "\u00a0\u2007\u202f", "a no-break space", "type a plain space in its place" },
+	{ "\u2002\u2003\u2004\u2005\u2006\u2008\u2009\u200a\u3000", "a typographic space",
+	  "type a plain space in its place" },
+	{ "\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff", "an invisible character",
+	  "delete it, or type the line again" },
+	{ "\u2010\u2011\u2013\u2014\u2212", "a typographic dash", "type a plain - in its place" },
+};
+
+size_t find_pasted_character(const char *text, struct problem *kind)
+{
+	size_t length = 1;
+
+	while (*text && ((unsigned char)text[length] & 0xc0) == 0x80)
+		length++;
+	for (size_t i = 0;
+	     length > 1 && (unsigned char)*text >= 0xc0 && i < ARRAY_SIZE(pasted_kinds); i++) {
+		const char *characters = pasted_kinds[i].characters;
+
+		if (memmem(characters, strlen(characters), text, length)) {
+			*kind = (struct problem){ pasted_kinds[i].name, pasted_kinds[i].hint };
+			return length;
+		}
+	}
+	return 0;
+}
+
+void read_unclosed_string(struct compilation *cx, struct token *token)
+{
+	struct problem kind;
+
+	invalidate_token(token, "this string never ends", "close it on its line; \\n is a newline");
+	for (const char *at = token->span.source->text + token->span.start;
+	     at < token->span.source->text + token->span.end; at++) {
+		if (find_pasted_character(at, &kind) && kind.message == pasted_kinds[0].name)
+			invalidate_token(
+				token,
+				"this string never ends: it is closed with a typographic quote",
+				kind.hint);
+	}
+}
+
 void read_stray_character(struct compilation *cx, struct token *token)
 {
 	const char *text = token->text;
 	unsigned char first = (unsigned char)text[0];
+	struct problem kind;
 
-	if (streq(text, "\u201c") || streq(text, "\u201d") || streq(text, "\u2018") ||
-	    streq(text, "\u2019"))
-		invalidate_token(token, "this is a typographic quote",
-				 "type a plain \" in its place");
-	else if (streq(text, "\u00a0"))
-		invalidate_token(token, "this is a no-break space",
-				 "type a plain space in its place");
+	if (find_pasted_character(text, &kind))
+		invalidate_token(token, arena_printf(cx, "this is %s", kind.message), kind.hint);
 	else if (first == '\'')
 		invalidate_token(token, "single quotes mean nothing here",
 				 "put strings between double quotes");

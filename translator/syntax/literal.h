@@ -3,12 +3,17 @@
 #ifndef TAPLINE_SYNTAX_LITERAL_H
 #define TAPLINE_SYNTAX_LITERAL_H
 
+#include "translator/diagnostic.h"
 #include "translator/syntax/token.h"
 
 /* Each takes a token whose text is as spelt, and may make it a TOKEN_INVALID. */
 void read_number(struct compilation *cx, struct token *token);
 void read_string(struct compilation *cx, struct token *token);
+void read_unclosed_string(struct compilation *cx, struct token *token);
 void read_stray_character(struct compilation *cx, struct token *token);
+
+/* The length of the typographic character that @text starts with, or 0. @kind gets its name. */
+size_t find_pasted_character(const char *text, struct problem *kind);
 
 void invalidate_token(struct token *token, const char *message, const char *hint);
 
