@@ -97,7 +97,7 @@ static char *strip_comment_marks(char *line)
 
 	line += strspn(line, BLANKS);
 	length = strlen(line);
-	while (length && strchr(BLANKS "\r", line[length - 1]))
+	while (length && strchr(BLANKS, line[length - 1]))
 		line[--length] = '\0';
 	if (ends_with(line, "*/"))
 		length -= 2;
@@ -116,8 +116,11 @@ static void print_comment(struct compilation *cx, struct span comment)
 	bool has_text = false, follows_gap = true;
 
 	while (rest) {
-		const char *line = strip_comment_marks(strsep(&rest, "\n"));
+		bool is_crlf = starts_with(rest + strcspn(rest, "\r\n"), "\r\n");
+		const char *line = strip_comment_marks(strsep(&rest, "\r\n"));
 
+		if (is_crlf)
+			rest++;
 		if (*line)
 			printf("%s    %s\n", follows_gap ? "\n" : "", line);
 		has_text |= *line != '\0';

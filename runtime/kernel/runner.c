@@ -124,6 +124,14 @@ void tl_runners_total_losses(u64 lost[TL_LOSS_SLOTS])
 	}
 }
 
+noinline void tl_run_others(struct tl_context *c, const struct tl_site *const *sites)
+{
+	for (; *sites && (tl_session_is_running() || tl_session_joins(c, *sites)); sites++) {
+		c->site = *sites;
+		c->site->handler(c);
+	}
+}
+
 void tl_quiet_begin(struct tl_quiet *quiet)
 {
 	struct tl_context *c;

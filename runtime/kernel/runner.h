@@ -87,6 +87,9 @@ static __always_inline void tl_hit_end(struct tl_context *c, unsigned long flags
 	raw_local_irq_restore(flags);
 }
 
+/* Not inline, so that the usual hit, which has one handler, saves few registers. */
+void tl_run_others(struct tl_context *c, const struct tl_site *const *sites);
+
 /* Runs the handlers of a NULL-terminated list that has at least one site. @regs may be NULL. */
 static __always_inline void tl_hit(const struct tl_site *const *sites, struct pt_regs *regs)
 {
@@ -96,10 +99,10 @@ static __always_inline void tl_hit(const struct tl_site *const *sites, struct pt
 	if (unlikely(!c))
 		return;
 	c->regs = regs;
-	do {
-		c->site = *sites++;
-		c->site->handler(c);
-	} while (unlikely(*sites) && (tl_session_is_running() || tl_session_joins(c, *sites)));
+	c->site = sites[0];
+	c->site->handler(c);
+	if (unlikely(sites[1]))
+		tl_run_others(c, sites + 1);
 	tl_hit_end(c, flags);
 }
 

@@ -32,6 +32,15 @@ static void entry_hit(unsigned long ip, unsigned long parent_ip, struct ftrace_o
 	const struct tl_site *const *sites = entry_slot(ip)->sites;
 
 	if (likely(sites))
+		tl_hit(sites, NULL);
+}
+
+static void entry_hit_with_registers(unsigned long ip, unsigned long parent_ip,
+				     struct ftrace_ops *ops, struct ftrace_regs *regs)
+{
+	const struct tl_site *const *sites = entry_slot(ip)->sites;
+
+	if (likely(sites))
 		tl_hit(sites, ftrace_get_regs(regs));
 }
 
@@ -59,8 +68,10 @@ int tl_ftrace_arm(struct tl_ftrace_entry *entries, u32 count)
 
 	if (!count)
 		return 0;
-	if (tl_program.uses_registers)
+	if (tl_program.uses_registers) {
+		entry_ops.func = entry_hit_with_registers;
 		entry_ops.flags |= FTRACE_OPS_FL_SAVE_REGS;
+	}
 	entry_mask = roundup_pow_of_two(4 * count) - 1;
 	entry_slots = kvcalloc(entry_mask + 1, sizeof(*entry_slots), GFP_KERNEL);
 	ips = kvcalloc(count, sizeof(*ips), GFP_KERNEL);
