@@ -9,11 +9,16 @@
 
 #include "common/color.h"
 
+bool is_word_byte(char byte)
+{
+	return isalnum((unsigned char)byte) || byte == '_';
+}
+
 bool is_word(const char *text)
 {
 	const char *end = text;
 
-	while (isalnum((unsigned char)*end) || *end == '_')
+	while (is_word_byte(*end))
 		end++;
 	return end > text && !*end;
 }

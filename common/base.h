@@ -55,7 +55,10 @@ static inline bool ends_with(const char *text, const char *suffix)
 	return length >= tail && streq(text + length - tail, suffix);
 }
 
-/* One or more letters, digits and underscores. An identifier does not start with a digit. */
+/* A letter, a digit or an underscore. */
+bool is_word_byte(char byte);
+
+/* One or more of those. An identifier does not start with a digit. */
 bool is_word(const char *text);
 bool is_identifier(const char *text);
 

@@ -24,21 +24,21 @@ static FILE *stream(const struct compilation *cx)
 	return cx->held ? cx->held->stream : stderr;
 }
 
-static void print_located(FILE *out, struct span span, enum color color, const char *label,
-			  const char *text)
+static void print_located(struct compilation *cx, struct span span, enum color color,
+			  const char *label, const char *text)
 {
-	span_print_position(out, span);
-	fprintf(out, ": %s%s:%s %s\n", color_on(color), label, color_off(color), text);
-	span_print_excerpt(out, span, true);
+	fprintf(stream(cx), "%s: %s%s:%s %s\n", span_position(cx, span), color_on(color), label,
+		color_off(color), text);
+	span_print_excerpt(stream(cx), span, true);
 }
 
 static void print_message(struct compilation *cx, struct span span, enum color color,
 			  const char *label, const char *text)
 {
-	print_located(stream(cx), span, color, label, text);
+	print_located(cx, span, color, label, text);
 	for (int count = 0; span.macro; span = span.macro->span, count++) {
 		if (count < MOST_MACRO_NOTES || !span.macro->span.macro)
-			print_located(stream(cx), span.macro->span, COLOR_NONE, "note",
+			print_located(cx, span.macro->span, COLOR_NONE, "note",
 				      arena_printf(cx, "in this use of %s", span.macro->name));
 	}
 }
@@ -52,18 +52,6 @@ static void print_trail(struct compilation *cx, struct span span)
 	}
 }
 
-static const char *in_one_line(struct compilation *cx, struct span span, const char *text)
-{
-	size_t size;
-	char *line;
-	FILE *out = open_text(&line, &size);
-
-	span_print_position(out, span);
-	fprintf(out, ": %s", text);
-	fclose(out);
-	return arena_adopt(cx, line);
-}
-
 static void start_message(struct compilation *cx, struct span span, bool is_error,
 			  const char *format, va_list args)
 {
@@ -74,7 +62,7 @@ static void start_message(struct compilation *cx, struct span span, bool is_erro
 
 	cx->error_count += is_error;
 	if (is_error && cx->held && !cx->held->first_error)
-		cx->held->first_error = in_one_line(cx, span, text);
+		cx->held->first_error = arena_printf(cx, "%s: %s", span_position(cx, span), text);
 	cx->is_muted = string_set_add(cx, &cx->messages, key) < seen;
 	if (cx->is_muted)
 		return;

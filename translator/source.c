@@ -102,13 +102,13 @@ static bool starts_character(char byte)
 	return ((unsigned char)byte & 0xc0) != 0x80;
 }
 
-void span_print_position(FILE *out, struct span span)
+const char *span_position(struct compilation *cx, struct span span)
 {
 	size_t line = line_of(span), column = 1;
 
 	for (uint32_t i = span.source->line_starts.items[line]; i < span.start; i++)
 		column += starts_character(span.source->text[i]);
-	fprintf(out, "%s:%zu:%zu", span.source->name, line + 1, column);
+	return arena_printf(cx, "%s:%zu:%zu", span.source->name, line + 1, column);
 }
 
 static void print_text(FILE *out, const char *text, size_t start, size_t end, enum color color)

@@ -45,7 +45,7 @@ struct span span_outside_macros(struct span span);
 size_t span_line(struct span span);
 
 /* FILE:LINE:COLUMN, counting characters from 1. */
-void span_print_position(FILE *out, struct span span);
+const char *span_position(struct compilation *cx, struct span span);
 
 /* Two lines: the source, and an underline. */
 void span_print_excerpt(FILE *out, struct span span, bool in_color);

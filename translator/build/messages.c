@@ -1,18 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Turns what the compiler and modpost say of embedded C into messages about the script. */
-#include <ctype.h>
-
 #include "common/file.h"
 #include "translator/build/builder.h"
 #include "translator/kernel.h"
 #include "translator/syntax/literal.h"
 
 #define UNDEFINED_PREFIX "ERROR: modpost: \""
-
-static bool is_word_byte(char byte)
-{
-	return isalnum((unsigned char)byte) || byte == '_';
-}
 
 /* The word at @offset, or else the byte. Sets the trail to the C that holds it. */
 static struct span span_at(const struct builder *builder, const struct source *source,

@@ -154,8 +154,7 @@ size_t place_number(struct emitter *emitter, struct span span)
 	if (span.source->is_library)
 		return 0;
 	place = open_text(&text, &size);
-	span_print_position(place, span);
-	fputc('\n', place);
+	fprintf(place, "%s\n", span_position(emitter->cx, span));
 	span_print_excerpt(place, span, false);
 	fclose(place);
 	return string_set_add(emitter->cx, &emitter->places, text) + 1;

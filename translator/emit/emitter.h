@@ -115,6 +115,7 @@ struct value emit_bucket(struct emitter *emitter, const struct expr *expr);
 const char *emit_histogram_counts(struct emitter *emitter, const struct expr *histogram);
 
 /* print.c */
+void note_record_size(struct emitter *emitter, size_t payload);
 struct value emit_print(struct emitter *emitter, const struct expr *print, const char *buffer);
 
 /* regex.c */

@@ -9,7 +9,7 @@ struct print_values {
 	enum type types[TL_MAX_FORMAT_VALUES];
 };
 
-static void note_record_size(struct emitter *emitter, size_t payload)
+void note_record_size(struct emitter *emitter, size_t payload)
 {
 	if (sizeof(struct tl_record) + payload > emitter->largest_record)
 		emitter->largest_record = sizeof(struct tl_record) + payload;

@@ -42,14 +42,8 @@ static const char *describe_global(struct compilation *cx, const struct variable
 
 static const char *describe_point(struct compilation *cx, const struct written_point *point)
 {
-	size_t size;
-	char *text;
-	FILE *out = open_text(&text, &size);
-
-	span_print_position(out, span_outside_macros(point->span));
-	fprintf(out, "\n%s", point->text);
-	fclose(out);
-	return arena_adopt(cx, text);
+	return arena_printf(cx, "%s\n%s", span_position(cx, span_outside_macros(point->span)),
+			    point->text);
 }
 
 static void emit_info(struct emitter *emitter)
@@ -128,9 +122,7 @@ static void emit_needs(struct emitter *emitter)
 void emit_tables(struct emitter *emitter, size_t frame_size)
 {
 	if (has_embedded_code(emitter->program))
-		emitter->largest_record =
-			MAX(emitter->largest_record, sizeof(struct tl_record) + sizeof(u64) +
-							     tl_padded_length(TL_LONGEST_TEXT));
+		note_record_size(emitter, sizeof(u64) + tl_padded_length(TL_LONGEST_TEXT));
 	emit_literals(emitter);
 	emit_open(emitter, "const struct tl_program tl_program =");
 	emit_line(emitter, ".groups = groups, .group_count = TL_COUNT(groups), .points = points,");

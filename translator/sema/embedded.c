@@ -2,8 +2,6 @@
 /* See embedded.h. */
 #include "translator/sema/embedded.h"
 
-#include <ctype.h>
-
 #include "translator/sema/resolver.h"
 
 #define ARGUMENT_PREFIX "STAP_ARG_"
@@ -37,7 +35,7 @@ static size_t name_length(const char *text)
 {
 	size_t length = 0;
 
-	while (isalnum((unsigned char)text[length]) || text[length] == '_' || text[length] == '$')
+	while (is_word_byte(text[length]) || text[length] == '$')
 		length++;
 	return length;
 }

@@ -91,7 +91,7 @@ static const struct {
 	{ "\u2010\u2011\u2013\u2014\u2212", "a typographic dash", "type a plain - in its place" },
 };
 
-size_t find_pasted_character(const char *text, struct problem *kind)
+bool find_pasted_character(const char *text, struct problem *kind)
 {
 	size_t length = 1;
 
@@ -103,10 +103,10 @@ size_t find_pasted_character(const char *text, struct problem *kind)
 
 		if (memmem(characters, strlen(characters), text, length)) {
 			*kind = (struct problem){ pasted_kinds[i].name, pasted_kinds[i].hint };
-			return length;
+			return true;
 		}
 	}
-	return 0;
+	return false;
 }
 
 void read_unclosed_string(struct compilation *cx, struct token *token)

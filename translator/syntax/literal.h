@@ -12,8 +12,8 @@ void read_string(struct compilation *cx, struct token *token);
 void read_unclosed_string(struct compilation *cx, struct token *token);
 void read_stray_character(struct compilation *cx, struct token *token);
 
-/* The length of the typographic character that @text starts with, or 0. @kind gets its name. */
-size_t find_pasted_character(const char *text, struct problem *kind);
+/* Whether @text starts with a typographic character. @kind gets its name. */
+bool find_pasted_character(const char *text, struct problem *kind);
 
 void invalidate_token(struct token *token, const char *message, const char *hint);
 
