@@ -13,7 +13,7 @@ pkglibexec_PROGRAMS = tapline-guest-init
 noinst_LIBRARIES = libcommon.a libstager.a libtranslator.a
 dist_man_MANS = docs/tapline.1 docs/tapline-run.8
 
-translator_libraries = libtranslator.a libcommon.a -ldw -lelf -lxxhash -liberty
+translator_libraries = libtranslator.a libcommon.a -ldw -lbpf -larchive -lelf -lxxhash -liberty
 stager_libraries = libstager.a libcommon.a -lelf -lxxhash -liberty
 
 tapline_SOURCES = translator/main.c
@@ -81,6 +81,13 @@ libtranslator_a_SOURCES = \
 	translator/catalog.h \
 	translator/compilation.c \
 	translator/compilation.h \
+	translator/debuginfo/btf_types.c \
+	translator/debuginfo/ctype.c \
+	translator/debuginfo/ctype.h \
+	translator/debuginfo/dwarf_location.c \
+	translator/debuginfo/dwarf_types.c \
+	translator/debuginfo/formula.c \
+	translator/debuginfo/formula.h \
 	translator/debuginfo/image.c \
 	translator/debuginfo/image.h \
 	translator/debuginfo/index.c \
@@ -88,14 +95,21 @@ libtranslator_a_SOURCES = \
 	translator/debuginfo/indexer.c \
 	translator/debuginfo/lines.c \
 	translator/debuginfo/lines.h \
+	translator/debuginfo/location.c \
+	translator/debuginfo/location.h \
+	translator/debuginfo/names.c \
+	translator/debuginfo/names.h \
 	translator/debuginfo/pattern.c \
 	translator/debuginfo/pattern.h \
+	translator/debuginfo/scope.c \
+	translator/debuginfo/scope.h \
 	translator/debuginfo/search.c \
 	translator/debuginfo/search.h \
 	translator/debuginfo/variables.c \
 	translator/debuginfo/variables.h \
 	translator/debuginfo/vmlinux.c \
 	translator/debuginfo/vmlinux.h \
+	translator/debuginfo/x86_64_abi.c \
 	translator/diagnostic.c \
 	translator/diagnostic.h \
 	translator/emit/access.c \
@@ -142,6 +156,8 @@ libtranslator_a_SOURCES = \
 	translator/providers/code.h \
 	translator/providers/forms.c \
 	translator/providers/forms.h \
+	translator/providers/kernel_address.c \
+	translator/providers/kernel_address.h \
 	translator/providers/kernel_code.c \
 	translator/providers/lifecycle.c \
 	translator/providers/provider.c \
@@ -182,6 +198,8 @@ libtranslator_a_SOURCES = \
 	translator/sema/search.c \
 	translator/sema/search.h \
 	translator/sema/sharing.c \
+	translator/sema/specialize.c \
+	translator/sema/specialize.h \
 	translator/sema/statements.c \
 	translator/sema/statistics.c \
 	translator/sema/survey.c \
@@ -261,6 +279,8 @@ runtime_files = \
 	runtime/kernel/runner.c \
 	runtime/kernel/runner.h \
 	runtime/kernel/runtime.c \
+	runtime/kernel/saved.c \
+	runtime/kernel/saved.h \
 	runtime/kernel/script.h \
 	runtime/kernel/session.c \
 	runtime/kernel/session.h \
@@ -282,6 +302,7 @@ runtime_files = \
 	runtime/kernel/walk.c \
 	runtime/kernel/walk.h \
 	runtime/kernel/x86.h \
+	runtime/recipe/recipe.h \
 	runtime/regex/regex.h \
 	runtime/regex/search.c \
 	runtime/types.h

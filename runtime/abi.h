@@ -115,7 +115,7 @@ enum tl_record_type {
 	TL_RECORD_HISTOGRAM, /* struct tl_histogram, then a count for each bucket */
 	TL_RECORD_WARNING, /* message */
 	TL_RECORD_ERROR, /* enum tl_cause, place counted from 1 (0: none), message, probe name */
-	TL_RECORD_REFUSAL, /* errno, whether it is fatal, site name */
+	TL_RECORD_REFUSAL, /* errno, whether it is fatal, site name; maybe a reason and a remedy */
 	TL_RECORD_TIMING, /* point, site name; hits; least, mean and most cycles; variance */
 	TL_RECORD_TEXT, /* of at most TL_LONGEST_TEXT bytes, which embedded C has formatted */
 	TL_RECORD_FORMAT = 16,

@@ -25,6 +25,8 @@ struct tl_context {
 	const struct tl_site *site;
 	void *task;
 	struct pt_regs *regs; /* of the code that was interrupted; may be NULL */
+	s64 *arguments; /* of a family whose scopes have some */
+	char *saved; /* see saved.h */
 	char *frame;
 	void *shards[2];
 	void *shard; /* the one that this run adds to */

@@ -116,4 +116,7 @@ s64 tl_read_unsigned(struct tl_context *c, s64 size, s64 address, s64 user);
 s64 tl_write_integer(struct tl_context *c, s64 size, s64 address, s64 user, s64 value);
 struct tl_string tl_read_string(struct tl_context *c, char *buffer, s64 address, s64 user);
 
+/* Where something in the kernel is now: see kernel_address_of(). May set a fault. */
+s64 tl_kernel_address(struct tl_context *c, s64 object, s64 offset);
+
 #endif

@@ -30,6 +30,8 @@ struct tl_probe {
 	u32 point; /* in tl_program.points */
 	u32 gate; /* 0 for none */
 	struct tl_literal alias; /* pn(); empty if that is pp(), or is never asked for */
+	void (*at_entry)(struct tl_context *c); /* for @entry: see saved.h; may be NULL */
+	u32 saved_bytes;
 };
 
 /* A timer's site gives its period in ns, and how far that may vary in 1 / 2^TL_SPREAD_BITS of it.
@@ -136,12 +138,6 @@ tl_inline const struct tl_probe *tl_probe_of(const struct tl_site *site)
 {
 	return &tl_program.probes[site->probe];
 }
-
-extern const struct tl_provider tl_provider_lifecycle;
-extern const struct tl_provider tl_provider_timer;
-extern const struct tl_provider tl_provider_kernel_code;
-extern const struct tl_provider tl_provider_user_code;
-extern const struct tl_provider tl_provider_tracepoint;
 
 /* The phases of a session, and the object of a lifecycle site. */
 enum tl_phase {

@@ -90,8 +90,9 @@ static __always_inline void tl_hit_end(struct tl_context *c, unsigned long flags
 /* Not inline, so that the usual hit, which has one handler, saves few registers. */
 void tl_run_others(struct tl_context *c, const struct tl_site *const *sites);
 
-/* Runs the handlers of a NULL-terminated list that has at least one site. @regs may be NULL. */
-static __always_inline void tl_hit(const struct tl_site *const *sites, struct pt_regs *regs)
+/* Runs the handlers of a NULL-terminated list that has at least one site. The rest may be NULL. */
+static __always_inline void tl_hit_with(const struct tl_site *const *sites, struct pt_regs *regs,
+					s64 *arguments)
 {
 	unsigned long flags;
 	struct tl_context *c = tl_hit_begin(&flags);
@@ -99,11 +100,18 @@ static __always_inline void tl_hit(const struct tl_site *const *sites, struct pt
 	if (unlikely(!c))
 		return;
 	c->regs = regs;
+	if (!__builtin_constant_p(!arguments) || arguments)
+		c->arguments = arguments;
 	c->site = sites[0];
 	c->site->handler(c);
 	if (unlikely(sites[1]))
 		tl_run_others(c, sites + 1);
 	tl_hit_end(c, flags);
+}
+
+static __always_inline void tl_hit(const struct tl_site *const *sites, struct pt_regs *regs)
+{
+	tl_hit_with(sites, regs, NULL);
 }
 
 /*

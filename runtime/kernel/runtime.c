@@ -27,6 +27,7 @@
 #include "providers/user_code.c"
 #include "registers.c"
 #include "runner.c"
+#include "saved.c"
 #include "session.c"
 #include "stat.c"
 #include "table.c"

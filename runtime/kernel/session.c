@@ -161,7 +161,17 @@ void tl_session_count_loss(enum tl_loss cause, u64 count)
 	tl_count_loss(&tl_thread_runner->context, cause, count);
 }
 
-void tl_refuse_site(const struct tl_site *site, int err)
+static char *put_c_string(char *to, const char *text)
+{
+	size_t length = strlen(text), padded = tl_padded_length(length);
+
+	to = tl_put_number(to, length);
+	strncpy(to, text, padded);
+	return to + padded;
+}
+
+void tl_refuse_site_because(const struct tl_site *site, int err, const char *reason,
+			    const char *remedy)
 {
 	struct tl_context *c = &tl_thread_runner->context;
 	struct tl_string name = tl_literal(site->name);
@@ -171,10 +181,19 @@ void tl_refuse_site(const struct tl_site *site, int err)
 	if (fatal)
 		session.unarmed = true;
 	tl_session_count_loss(TL_LOST_SITE, 1);
-	to = tl_record_open(c, TL_RECORD_REFUSAL, 2 * sizeof(s64) + tl_string_record_size(name));
-	if (to)
-		tl_record_close(c,
-				tl_put_string(tl_put_number(tl_put_number(to, -err), fatal), name));
+	to = tl_record_open(c, TL_RECORD_REFUSAL,
+			    4 * sizeof(s64) + tl_string_record_size(name) +
+				    tl_padded_length(strlen(reason)) +
+				    tl_padded_length(strlen(remedy)));
+	if (!to)
+		return;
+	to = tl_put_string(tl_put_number(tl_put_number(to, -err), fatal), name);
+	tl_record_close(c, put_c_string(put_c_string(to, reason), remedy));
+}
+
+void tl_refuse_site(const struct tl_site *site, int err)
+{
+	tl_refuse_site_because(site, err, "", "");
 }
 
 static void enter_phase(enum tl_phase phase)

@@ -30,6 +30,11 @@ struct tl_provider {
 	void (*refresh)(void);
 };
 
+/* Generated C names it, and no header does. */
+#define TL_DEFINE_PROVIDER(name)                            \
+	extern const struct tl_provider tl_provider_##name; \
+	const struct tl_provider tl_provider_##name
+
 #define tl_for_each_group(group)                                    \
 	for (const struct tl_site_group *group = tl_program.groups; \
 	     group < tl_program.groups + tl_program.group_count; group++)
@@ -74,6 +79,9 @@ void tl_session_wake(void);
 
 /* For a provider's arm(). */
 void tl_refuse_site(const struct tl_site *site, int err);
+/* The same, where the family knows better than @err why, and what to do about it. */
+void tl_refuse_site_because(const struct tl_site *site, int err, const char *reason,
+			    const char *remedy);
 
 /* For a provider's refresh() and disarm(). */
 void tl_session_count_loss(enum tl_loss cause, u64 count);

@@ -155,17 +155,19 @@ static bool print_error(struct printer *printer, const struct tl_record *record)
 static bool print_refusal(struct printer *printer, const struct tl_record *record)
 {
 	struct tl_value values[TL_MAX_FORMAT_VALUES];
+	bool is_explained = decode(record, "nnsss", values) && values[3].length;
+	const char *reason;
 
-	if (!decode(record, "nns", values))
+	if (!decode(record, "nnsss", values) && !decode(record, "nns", values))
 		return false;
+	reason = is_explained ? values[3].text : refusal_reason((int)values[0].number);
 	if (values[1].number) {
 		printer->script_failed = true;
-		report_error("the kernel refuses a probe at %s: %s", values[2].text,
-			     refusal_reason((int)values[0].number));
-		report_hint("probe a caller or another line, or add ? to make the point optional");
+		report_error("the kernel refuses a probe at %s: %s", values[2].text, reason);
+		report_hint("%s, or add ? to make the point optional",
+			    is_explained ? values[4].text : "probe a caller or another line");
 	} else if (printer->options->verbosity) {
-		report_progress("not probing %s: %s", values[2].text,
-				refusal_reason((int)values[0].number));
+		report_progress("not probing %s: %s", values[2].text, reason);
 	}
 	return true;
 }

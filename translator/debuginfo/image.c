@@ -2,6 +2,7 @@
 /* See image.h. */
 #include "translator/debuginfo/image.h"
 
+#include <bpf/btf.h>
 #include <dwarf.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -147,4 +148,41 @@ const char *image_source_name(struct compilation *cx, struct image *image, Dwarf
 	if (image->is_kernel || name[0] == '/' || !folder || folder[0] != '/')
 		return name;
 	return arena_printf(cx, "%s/%s", folder, name);
+}
+
+bool image_read(struct compilation *cx, struct image *image, uint64_t address, void *to,
+		size_t size)
+{
+	size_t file_size;
+	const char *contents = elf_rawfile(image->elf, &file_size);
+	uint64_t offset;
+
+	if (!image_file_offset(image, address, false, &offset) || offset + size > file_size)
+		return false;
+	memcpy(to, contents + offset, size);
+	return true;
+}
+
+static void free_btf(void *btf)
+{
+	btf__free(btf);
+}
+
+struct btf *image_btf(struct compilation *cx, struct image *image)
+{
+	if (image->is_kernel && !image->has_sought_btf) {
+		image->btf = btf__parse_elf(image->path, NULL);
+		compilation_defer(cx, free_btf, image->btf);
+	}
+	image->has_sought_btf = true;
+	return image->btf;
+}
+
+struct problem missing_debuginfo(struct compilation *cx, struct image *image, const char *what)
+{
+	return (struct problem){
+		arena_printf(cx, "%s need the debuginfo of %s, which is missing", what,
+			     image->path),
+		"build it with -g, or install its -dbgsym package",
+	};
 }

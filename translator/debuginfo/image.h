@@ -19,7 +19,7 @@ typedef VECTOR(struct symbol) symbol_list;
 struct image {
 	const char *path;
 	const char *identity; /* see elf_identity() */
-	bool is_kernel;
+	bool is_kernel; /* vmlinux or a module */
 	Dwfl_Module *module;
 	Elf *elf;
 
@@ -27,6 +27,9 @@ struct image {
 	symbol_list symbols;
 	struct function_index *index;
 	const char *source_prefix;
+	struct image_types *types;
+	struct btf *btf;
+	bool has_sought_btf;
 };
 
 /* Lasts as long as the compilation. NULL, with @problem set, on failure. */
@@ -46,5 +49,15 @@ bool image_file_offset(const struct image *image, uint64_t address, bool is_code
 /* As users write it: within the source tree for the kernel, and otherwise in full. */
 const char *image_source_name(struct compilation *cx, struct image *image, Dwarf_Die *unit,
 			      const char *name);
+
+/* Copies data or code as the file has it. False unless it holds all those bytes. */
+bool image_read(struct compilation *cx, struct image *image, uint64_t address, void *to,
+		size_t size);
+
+/* NULL if the image has none. */
+struct btf *image_btf(struct compilation *cx, struct image *image);
+
+/* For an image without DWARF: says that @what, a plural, need it, and how to get it. */
+struct problem missing_debuginfo(struct compilation *cx, struct image *image, const char *what);
 
 #endif

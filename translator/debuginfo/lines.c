@@ -155,3 +155,19 @@ line_list find_lines(struct compilation *cx, const struct image *image,
 		read_range(&reader, start, end);
 	return first_statements(&reader);
 }
+
+line_list lines_of_copy(struct compilation *cx, struct image *image, Dwarf_Off die)
+{
+	const struct function_index *index = index_whole(cx, image);
+
+	for (size_t i = 0; i < index->function_count; i++) {
+		const struct indexed_function *function = &index->functions[i];
+
+		for (size_t j = 0; j < function->copy_count; j++) {
+			if (index->copies[function->first_copy + j].die == die)
+				return find_lines(cx, image, function,
+						  &index->copies[function->first_copy + j]);
+		}
+	}
+	return (line_list){ 0 };
+}

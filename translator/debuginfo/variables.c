@@ -4,96 +4,384 @@
 
 #include <dwarf.h>
 
-#define DEEPEST_TYPE 32
+#include "translator/debuginfo/lines.h"
+#include "translator/debuginfo/names.h"
 
-static Dwarf_Die *type_of(Dwarf_Die *die, Dwarf_Die *type)
+#define DEEPEST_BLOCK 200
+
+struct code_scope {
+	struct scope scope;
+	struct code_place place;
+};
+
+static bool is_variable(Dwarf_Die *die)
 {
-	Dwarf_Attribute attribute;
-
-	return dwarf_formref_die(dwarf_attr_integrate(die, DW_AT_type, &attribute), type);
+	return (dwarf_tag(die) == DW_TAG_formal_parameter || dwarf_tag(die) == DW_TAG_variable) &&
+	       dwarf_diename(die);
 }
 
-static const char *spell_type_of(struct compilation *cx, Dwarf_Die *die, unsigned int depth)
+static struct location location_of_symbol(struct compilation *cx, const struct code_point *point,
+					  const char *name)
 {
-	static const struct {
-		int tag;
-		const char *keyword, *suffix;
-	} spellings[] = {
-		{ DW_TAG_structure_type, .keyword = "struct" },
-		{ DW_TAG_class_type, .keyword = "class" },
-		{ DW_TAG_union_type, .keyword = "union" },
-		{ DW_TAG_enumeration_type, .keyword = "enum" },
-		{ DW_TAG_pointer_type, .suffix = "*" },
-		{ DW_TAG_reference_type, .suffix = "&" },
-		{ DW_TAG_array_type, .suffix = "[]" },
-		{ DW_TAG_subroutine_type, .suffix = "()" },
-		{ DW_TAG_const_type, .suffix = " const" },
-		{ DW_TAG_volatile_type, .suffix = " volatile" },
-		{ DW_TAG_restrict_type, .suffix = "" },
-	};
-	const char *name;
-	Dwarf_Die type;
+	symbol_list symbols = image_symbols(cx, point->image);
 
-	if (depth > DEEPEST_TYPE || !type_of(die, &type))
-		return "void";
-	name = dwarf_diename(&type);
-	for (size_t i = 0; i < ARRAY_SIZE(spellings); i++) {
-		if (spellings[i].tag != dwarf_tag(&type))
-			continue;
-		if (spellings[i].keyword)
-			return arena_printf(cx, "%s %s", spellings[i].keyword,
-					    name ? name : "{...}");
-		return arena_printf(cx, "%s%s", spell_type_of(cx, &type, depth + 1),
-				    spellings[i].suffix);
+	FOR_EACH(symbol, symbols) {
+		if (streq(symbol.name, name))
+			return location_of_whole(cx, PIECE_MEMORY,
+						 static_address(cx, point, symbol.address));
 	}
-	return name ? name : "?";
+	return (struct location){ 0 };
 }
 
-static bool has_value_at(Dwarf_Die *variable, Dwarf_Addr address)
+static struct scope_variable read_variable(struct compilation *cx, const struct code_point *point,
+					   Dwarf_Die *die)
+{
+	return (struct scope_variable){
+		arena_printf(cx, "$%s", dwarf_diename(die)),
+		dwarf_tag(die) == DW_TAG_formal_parameter ? ROLE_PARAMETER : ROLE_LOCAL,
+		dwarf_type_of(cx, point->image, die),
+		dwarf_hasattr(die, DW_AT_declaration) ?
+			location_of_symbol(cx, point, dwarf_diename(die)) :
+			dwarf_location(cx, point, die),
+		.die = *die,
+	};
+}
+
+static Dwarf_Die *origin_of(Dwarf_Die *die, Dwarf_Die *origin)
 {
 	Dwarf_Attribute attribute;
-	Dwarf_Op *location;
-	size_t length;
 
-	return dwarf_hasattr_integrate(variable, DW_AT_const_value) ||
-	       dwarf_getlocation_addr(dwarf_attr_integrate(variable, DW_AT_location, &attribute),
-				      address, &location, &length, 1) > 0;
+	return dwarf_formref_die(dwarf_attr(die, DW_AT_abstract_origin, &attribute), origin);
 }
 
-static const char *describe_scope(struct compilation *cx, Dwarf_Die *scope, Dwarf_Addr address,
-				  bool only_parameters)
+/* A copy lists its variables in any order, and may leave some out. */
+static Dwarf_Die *find_in_copy(Dwarf_Die *copy, Dwarf_Die *abstract, Dwarf_Die *found)
 {
-	const char *text = "";
-	Dwarf_Die die;
+	Dwarf_Die origin;
 
-	for (int end = dwarf_child(scope, &die); !end; end = dwarf_siblingof(&die, &die)) {
-		int tag = dwarf_tag(&die);
+	for (int end = dwarf_child(copy, found); !end; end = dwarf_siblingof(found, found)) {
+		if (origin_of(found, &origin) && origin.addr == abstract->addr)
+			return found;
+	}
+	return abstract;
+}
 
-		if (only_parameters && tag != DW_TAG_formal_parameter)
+static bool is_copy_of_child(Dwarf_Die *die, Dwarf_Die *abstract_block)
+{
+	Dwarf_Die origin, child;
+
+	if (!abstract_block || !origin_of(die, &origin))
+		return false;
+	for (int end = dwarf_child(abstract_block, &child); !end;
+	     end = dwarf_siblingof(&child, &child)) {
+		if (child.addr == origin.addr)
+			return true;
+	}
+	return false;
+}
+
+static void add_block(struct compilation *cx, struct scope *scope, Dwarf_Die *block,
+		      Dwarf_Addr address, unsigned int depth)
+{
+	Dwarf_Die die, origin, copy, *abstract = origin_of(block, &origin);
+
+	for (int end = !abstract || dwarf_child(abstract, &die); !end;
+	     end = dwarf_siblingof(&die, &die)) {
+		if (is_variable(&die))
+			PUSH(cx, scope->variables,
+			     read_variable(cx, scope->code, find_in_copy(block, &die, &copy)));
+	}
+	for (int end = dwarf_child(block, &die); !end; end = dwarf_siblingof(&die, &die)) {
+		if (is_variable(&die) && !is_copy_of_child(&die, abstract))
+			PUSH(cx, scope->variables, read_variable(cx, scope->code, &die));
+	}
+	for (int end = dwarf_child(block, &die); !end; end = dwarf_siblingof(&die, &die)) {
+		if (dwarf_tag(&die) == DW_TAG_lexical_block && depth < DEEPEST_BLOCK &&
+		    dwarf_haspc(&die, address) > 0)
+			add_block(cx, scope, &die, address, depth + 1);
+	}
+}
+
+/* One location for the whole function holds only once the prologue has put the variable there. */
+static bool awaits_prologue(struct scope_variable *variable)
+{
+	Dwarf_Attribute attribute;
+	Dwarf_Op *ops;
+	size_t count;
+
+	return variable->location.pieces.count == 1 &&
+	       variable->location.pieces.items->kind == PIECE_MEMORY &&
+	       formula_uses(variable->location.pieces.items->formula, TL_STEP_REGISTER) &&
+	       !dwarf_getlocation(dwarf_attr(&variable->die, DW_AT_location, &attribute), &ops,
+				  &count) &&
+	       ops->atom != DW_OP_addr && ops->atom != DW_OP_addrx;
+}
+
+/* A clone's parameters are not those of its source. */
+static void correct_for_entry(struct compilation *cx, struct scope *scope, bool is_clone)
+{
+	struct ctype *function = dwarf_ctype(cx, scope->image, scope->code->function);
+	member_list parameters = ctype_members(cx, function);
+
+	for (size_t i = 0; i < scope->variables.count; i++) {
+		struct scope_variable *variable = &scope->variables.items[i];
+
+		if (!awaits_prologue(variable))
 			continue;
-		if (tag == DW_TAG_lexical_block && dwarf_haspc(&die, address) > 0)
-			text = arena_printf(cx, "%s%s", text,
-					    describe_scope(cx, &die, address, false));
-		else if ((tag == DW_TAG_formal_parameter || tag == DW_TAG_variable) &&
-			 dwarf_diename(&die) && has_value_at(&die, address))
-			text = arena_printf(cx, "%s $%s:%s", text, dwarf_diename(&die),
-					    spell_type_of(cx, &die, 0));
+		variable->location = (struct location){ 0 };
+		FOR_EACH(parameter, parameters) {
+			if (!is_clone && parameter.name &&
+			    streq(parameter.name, variable->name + 1))
+				variable->location = abi_parameters(cx, function)[parameter_index];
+		}
+	}
+}
+
+static int compare_symbols(const void *a, const void *b)
+{
+	return strcmp(((const struct symbol *)a)->name, ((const struct symbol *)b)->name);
+}
+
+/* Whether the function at @place has its own name, and no other function has that. */
+static bool is_plain_function(struct compilation *cx, struct image *image,
+			      const struct code_place *place, bool *is_unique)
+{
+	symbol_list *sorted = &image_types(cx, image)->functions_by_name;
+	const struct symbol wanted = { place->function }, *found, *end;
+	bool is_plain = false;
+	size_t count = 0;
+
+	if (!sorted->count) {
+		symbol_list symbols = image_symbols(cx, image);
+
+		FOR_EACH(symbol, symbols) {
+			if (symbol.is_function)
+				PUSH(cx, *sorted, symbol);
+		}
+		SORT(*sorted, compare_symbols);
+	}
+	end = sorted->items + sorted->count;
+	found = sorted->count ? bsearch(&wanted, sorted->items, sorted->count, sizeof(wanted),
+					compare_symbols) :
+				NULL;
+	while (found && found > sorted->items && !compare_symbols(found - 1, &wanted))
+		found--;
+	for (; found && found < end && !compare_symbols(found, &wanted); found++, count++)
+		is_plain |= found->address == place->address;
+	*is_unique = count == 1;
+	return is_plain;
+}
+
+/* BTF has one signature for each name, and knows nothing of what the compiler did to a clone. */
+static struct ctype *function_in_btf(struct compilation *cx, struct scope *scope,
+				     const struct code_place *place)
+{
+	struct image *image = scope->image;
+	bool is_unique, is_plain = is_plain_function(cx, image, place, &is_unique);
+	struct ctype *function = is_plain && is_unique && place->is_call_entry ?
+					 btf_find_function(cx, image, place->function) :
+					 NULL;
+	const char *what = function ? "local and global variables" : "variables";
+	Dwarf_Addr bias;
+
+	if (!function && image_btf(cx, image))
+		what = arena_printf(cx, "the variables of %s, which %s,", place->function,
+				    !place->is_call_entry ? "is not probed at its entry" :
+				    !is_plain		  ? "the compiler has cloned" :
+				    !is_unique		  ? "is the name of several functions" :
+							    "BTF does not describe");
+	if (!image_dwarf(image, &bias))
+		scope->shortfall = missing_debuginfo(cx, image, what);
+	return function;
+}
+
+static struct code_point *point_in_dwarf(struct compilation *cx, struct image *image,
+					 const struct code_place *place)
+{
+	struct code_point *point = NEW(cx, struct code_point);
+	Dwarf_Addr bias, entry, base, end;
+	Dwarf *dwarf = image_dwarf(image, &bias);
+
+	*point = (struct code_point){ image, NEW(cx, Dwarf_Die), place->address,
+				      place->is_call_entry, place->is_call_entry };
+	if (!place->die || !dwarf || !dwarf_offdie(dwarf, place->die, point->function))
+		return NULL;
+	if (!dwarf_entrypc(point->function, &entry) ||
+	    dwarf_ranges(point->function, 0, &base, &entry, &end) > 0)
+		point->is_copy_entry |= entry + bias == place->address;
+	return point;
+}
+
+static bool any_awaits_prologue(struct scope *scope)
+{
+	FOR_EACH(variable, scope->variables) {
+		if (awaits_prologue(&variable))
+			return true;
+	}
+	return false;
+}
+
+static void fill_from_btf(struct compilation *cx, struct scope *scope,
+			  const struct code_place *place)
+{
+	struct ctype *function = function_in_btf(cx, scope, place);
+	member_list parameters = function ? ctype_members(cx, function) : (member_list){ 0 };
+	const struct location *locations = function ? abi_parameters(cx, function) : NULL;
+
+	FOR_EACH(parameter, parameters) {
+		if (parameter.name)
+			PUSH(cx, scope->variables,
+			     ((struct scope_variable){ arena_printf(cx, "$%s", parameter.name),
+						       ROLE_PARAMETER, parameter.type,
+						       locations[parameter_index] }));
+	}
+}
+
+static void fill_code_scope(struct compilation *cx, struct scope *scope)
+{
+	const struct code_place *place = &((struct code_scope *)scope)->place;
+	Dwarf_Addr bias;
+	bool is_unique;
+
+	scope->code = point_in_dwarf(cx, scope->image, place);
+	if (!scope->code) {
+		fill_from_btf(cx, scope, place);
+		return;
+	}
+	image_dwarf(scope->image, &bias);
+	add_block(cx, scope, scope->code->function, place->address - bias, 0);
+	if (place->is_call_entry && any_awaits_prologue(scope))
+		correct_for_entry(cx, scope,
+				  scope->image->is_kernel &&
+					  !is_plain_function(cx, scope->image, place, &is_unique));
+}
+
+static void fill_return_scope(struct compilation *cx, struct scope *scope)
+{
+	const struct code_place *place = &((struct code_scope *)scope->at_entry)->place;
+	const struct code_point *point = point_in_dwarf(cx, scope->image, place);
+	struct ctype *function = point ? dwarf_ctype(cx, scope->image, point->function) :
+					 function_in_btf(cx, scope, place);
+	struct ctype *type = function ? ctype_target(cx, function) : NULL;
+
+	if (type && type->kind != CTYPE_VOID)
+		PUSH(cx, scope->variables,
+		     ((struct scope_variable){ "$return", ROLE_RESULT, type,
+					       abi_result(cx, type) }));
+}
+
+struct scope *code_scope(struct compilation *cx, struct image *image,
+			 const struct code_place *place, bool at_return)
+{
+	struct code_scope *entry = NEW(cx, struct code_scope);
+	struct scope *scope = at_return ? NEW(cx, struct scope) : &entry->scope;
+
+	*entry = (struct code_scope){ { image, .fill = fill_code_scope }, *place };
+	if (at_return)
+		*scope = (struct scope){ image, &entry->scope, fill_return_scope };
+	return scope;
+}
+
+static const struct scope_variable *keep(struct compilation *cx, struct scope_variable variable)
+{
+	struct scope_variable *kept = NEW(cx, struct scope_variable);
+
+	*kept = variable;
+	kept->role = ROLE_OTHER;
+	return kept;
+}
+
+/* The file may both declare and define it. */
+const struct scope_variable *find_file_variable(struct compilation *cx,
+						const struct code_point *point, const char *name)
+{
+	Dwarf_Die unit, die, found = { 0 };
+
+	if (!dwarf_diecu(point->function, &unit, NULL, NULL))
+		return NULL;
+	for (int end = dwarf_child(&unit, &die); !end; end = dwarf_siblingof(&die, &die)) {
+		if (is_variable(&die) && streq(dwarf_diename(&die), name + 1) &&
+		    (!found.addr || !dwarf_hasattr(&die, DW_AT_declaration)))
+			found = die;
+	}
+	return found.addr ? keep(cx, read_variable(cx, point, &found)) : NULL;
+}
+
+/* Lowest is best: a shorter path of a file that was asked for; else a variable that all can see. */
+static size_t rank_global(struct compilation *cx, struct image *image, Dwarf_Die *die,
+			  const char *file)
+{
+	const struct code_pattern pattern = { .file = file };
+	const char *name;
+	Dwarf_Die unit;
+
+	if (!file)
+		return !dwarf_hasattr_integrate(die, DW_AT_external);
+	if (!dwarf_diecu(die, &unit, NULL, NULL) || !dwarf_diename(&unit))
+		return SIZE_MAX;
+	name = image_source_name(cx, image, &unit, dwarf_diename(&unit));
+	return pattern_has_file(&pattern, name) ? strlen(name) : SIZE_MAX;
+}
+
+const struct scope_variable *find_global_variable(struct compilation *cx,
+						  const struct code_point *point, const char *name,
+						  const char *file)
+{
+	struct scope_variable variable = { name };
+	die_list found = find_named(cx, point->image, NAME_VARIABLE, name + 1);
+	size_t best = SIZE_MAX;
+
+	FOR_EACH(die, found) {
+		size_t rank = rank_global(cx, point->image, &die, file);
+
+		if (rank < best)
+			variable = read_variable(cx, point, &die);
+		best = rank < best ? rank : best;
+	}
+	if (best != SIZE_MAX || found.count)
+		return best == SIZE_MAX ? NULL : keep(cx, variable);
+	/* The symbol gives an address at least. BTF has the types of per-CPU variables. */
+	variable.location = location_of_symbol(cx, point, name + 1);
+	variable.type = btf_find_variable(cx, point->image, name + 1);
+	if (!variable.type)
+		variable.type = ctype_void(cx);
+	return location_exists(&variable.location) ? keep(cx, variable) : NULL;
+}
+
+static bool is_live_at(struct compilation *cx, const struct code_point *point, uint64_t address,
+		       const char *name)
+{
+	struct code_place place = { .address = address, .die = dwarf_dieoffset(point->function) };
+	const struct scope_variable *variable =
+		scope_find(cx, code_scope(cx, point->image, &place, false), name);
+
+	return variable && location_exists(&variable->location);
+}
+
+/* A line counts if the variable is live at all its sites, as a probe on the line needs. */
+const char *describe_live_lines(struct compilation *cx, const struct code_point *point,
+				const struct scope_variable *variable)
+{
+	line_list lines = lines_of_copy(cx, point->image, dwarf_dieoffset(point->function));
+	const char *text = "";
+	uint32_t first = 0, last = 0;
+
+	for (size_t i = 0; i <= lines.count;) {
+		uint32_t line = i < lines.count ? lines.items[i].line : 0;
+		bool is_live = i < lines.count;
+
+		do {
+			is_live = is_live &&
+				  is_live_at(cx, point, lines.items[i].address, variable->name);
+		} while (++i < lines.count && lines.items[i].line == line);
+		if (is_live) {
+			first = first ? first : line;
+			last = line;
+		} else if (first) {
+			text = arena_printf(cx, first == last ? "%s%s%u" : "%s%s%u-%u", text,
+					    *text ? ", " : "", first, last);
+			first = 0;
+		}
 	}
 	return text;
-}
-
-const char *describe_variables(struct compilation *cx, const struct image *image, Dwarf_Off die,
-			       uint64_t address, bool at_return)
-{
-	Dwarf_Addr bias;
-	Dwarf *dwarf = image_dwarf(image, &bias);
-	Dwarf_Die function, type;
-	const char *text;
-
-	if (!die || !dwarf_offdie(dwarf, die, &function))
-		return "";
-	text = describe_scope(cx, &function, address - bias, at_return);
-	if (!at_return || !type_of(&function, &type))
-		return text;
-	return arena_printf(cx, " $return:%s%s", spell_type_of(cx, &function, 0), text);
 }

@@ -59,6 +59,7 @@ static void emit_group(struct emitter *emitter, const char *provider)
 	struct string_set names = { 0 };
 	placed_list sites = sites_of(emitter, provider, &names);
 
+	emit_line(emitter, "extern const struct tl_provider %s;", provider);
 	emit_open(emitter, "static const struct tl_site %s_sites[] =", provider);
 	FOR_EACH(placed, sites) {
 		const struct routine *handler =

@@ -76,7 +76,7 @@ place_list find_places(struct resolution *resolution, struct image *image)
 	return places;
 }
 
-struct site site_at(const struct resolution *resolution, const struct image *image,
+struct site site_at(const struct resolution *resolution, struct image *image,
 		    const struct code_place *place)
 {
 	struct compilation *cx = resolution->cx;
@@ -91,9 +91,6 @@ struct site site_at(const struct resolution *resolution, const struct image *ima
 		.detail = place->function,
 		.flags = TL_SITE_IN_CODE | (place->is_call_entry ? TL_SITE_ENTRY : 0) |
 			 (is_return ? TL_SITE_RETURN : 0),
-		.variables = cx->options->list_variables ?
-				     describe_variables(cx, image, place->die, place->address,
-							is_return) :
-				     NULL,
+		.scope = code_scope(cx, image, place, is_return),
 	};
 }

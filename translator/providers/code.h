@@ -10,7 +10,7 @@
 place_list find_places(struct resolution *resolution, struct image *image);
 
 /* Complete but for its address and object. */
-struct site site_at(const struct resolution *resolution, const struct image *image,
+struct site site_at(const struct resolution *resolution, struct image *image,
 		    const struct code_place *place);
 
 #endif

@@ -2,21 +2,18 @@
 /* kernel.function and kernel.statement. */
 #include "translator/debuginfo/vmlinux.h"
 #include "translator/providers/code.h"
-
-/* Sites are stored relative to this symbol, because the kernel is loaded at a random address. */
-#define ANCHOR_SYMBOL "_printk"
+#include "translator/providers/kernel_address.h"
 
 static void resolve_kernel_code(struct resolution *resolution)
 {
 	struct compilation *cx = resolution->cx;
 	struct image *image = vmlinux_open(cx, &resolution->problem);
-	uint64_t anchor, text_start, text_end;
+	uint64_t text_start, text_end;
 	place_list places;
 
 	if (!image)
 		return;
 	places = find_places(resolution, image);
-	anchor = image_address_of(cx, image, ANCHOR_SYMBOL);
 	text_start = image_address_of(cx, image, "_stext");
 	text_end = image_address_of(cx, image, "_etext");
 	FOR_EACH(place, places) {
@@ -25,12 +22,11 @@ static void resolve_kernel_code(struct resolution *resolution)
 		if (place.address < text_start || place.address >= text_end)
 			continue;
 		site = site_at(resolution, image, &place);
-		site.address = (int64_t)(place.address - anchor);
+		site.address =
+			kernel_address_of(cx, resolution->state, image, place.address).offset;
 		PUSH(cx, resolution->sites, site);
 	}
-	if (resolution->sites.count) {
-		resolution->state->kernel_build_id = image->identity;
-	} else if (places.count) {
+	if (places.count && !resolution->sites.count) {
 		resolution->problem.message =
 			arena_printf(cx, "%s runs only while the kernel boots, and is then freed",
 				     places.items[0].function);
@@ -41,7 +37,6 @@ static void resolve_kernel_code(struct resolution *resolution)
 const struct provider kernel_code_provider = {
 	.runtime_name = "tl_provider_kernel_code",
 	.timing = RUNS_AT_HIT,
-	.has_variables = true,
 	.forms = (const char *const[]){ "kernel.function(S)", "kernel.function(S).call",
 					"kernel.function(S).return", "kernel.function(S).inline",
 					"kernel.statement(S)", NULL },

@@ -4,6 +4,7 @@
 #define TAPLINE_PROVIDERS_PROVIDER_H
 
 #include "runtime/kernel/program.h"
+#include "translator/debuginfo/scope.h"
 #include "translator/diagnostic.h"
 #include "translator/syntax/tree.h"
 
@@ -23,7 +24,7 @@ struct site {
 	uint32_t object;
 	uint16_t flags;
 	int64_t order; /* among the family's sites; ties keep the script's order */
-	const char *variables; /* for -L; may be NULL */
+	struct scope *scope; /* its $variables; may be NULL */
 };
 
 typedef VECTOR(struct site) site_list;
@@ -31,6 +32,7 @@ typedef VECTOR(struct site) site_list;
 /* What providers need to remember across the points of one script. */
 struct provider_state {
 	const char *kernel_build_id; /* set once a site depends on the kernel's layout */
+	uint64_t kernel_anchor;
 	struct string_set programs; /* as TL_INFO_PROGRAM */
 	struct string_set events;
 	struct dictionary images; /* by path */
@@ -48,7 +50,8 @@ struct resolution {
 struct provider {
 	const char *runtime_name; /* of its struct tl_provider */
 	enum handler_timing timing;
-	bool has_variables; /* whose names start with $ */
+	const struct primitive
+		*primitives; /* for its tapsets, up to one with no name; may be NULL */
 	const char *const *forms; /* NULL-terminated; see forms.h */
 
 	/* Gets only points of those forms. Adds sites, or sets the problem. */

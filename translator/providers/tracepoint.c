@@ -54,7 +54,6 @@ static void resolve_tracepoint(struct resolution *resolution)
 const struct provider tracepoint_provider = {
 	.runtime_name = "tl_provider_tracepoint",
 	.timing = RUNS_AT_HIT,
-	.has_variables = true,
 	.forms = (const char *const[]){ "kernel.trace(S)", NULL },
 	.resolve = resolve_tracepoint,
 };

@@ -127,7 +127,6 @@ static void resolve_user_code(struct resolution *resolution)
 const struct provider user_code_provider = {
 	.runtime_name = "tl_provider_user_code",
 	.timing = RUNS_AT_HIT,
-	.has_variables = true,
 	.forms = (const char *const[]){ "process.function(S)", "process.function(S).call",
 					"process.function(S).inline", "process.statement(S)",
 					"process(S).function(S)", "process(S).function(S).call",

@@ -62,4 +62,7 @@ bool is_target_operator(const char *name);
 bool is_target_expression(const struct expr *expr);
 bool is_known_missing(const struct routine *routine, const struct expr *target);
 
+/* Whether @name is $$vars or one of its like. */
+bool is_variable_list(const char *name);
+
 #endif

@@ -64,7 +64,7 @@ static const char *listed_name(struct compilation *cx, const struct probe *probe
 		return text;
 	FOR_EACH(local, probe->handler->locals)
 		text = arena_printf(cx, "%s %s:%s", text, local->name, variable_type(local));
-	return arena_printf(cx, "%s%s", text, site->variables ? site->variables : "");
+	return arena_printf(cx, "%s%s", text, describe_scope(cx, site->scope));
 }
 
 void print_sorted(FILE *out, string_list lines)

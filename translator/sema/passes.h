@@ -13,6 +13,7 @@ struct elaboration {
 	size_t resolved_count; /* of routines */
 	struct dictionary point_problems; /* already reported */
 	struct dictionary regexes; /* by pattern, since one body can serve many probes */
+	struct dictionary mentions; /* see function_needs_scope() */
 	expr_list removed; /* by pruning */
 };
 

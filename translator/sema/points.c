@@ -2,6 +2,7 @@
 /* Follows a probe's points through aliases and wildcards, until providers resolve them. */
 #include "translator/providers/forms.h"
 #include "translator/sema/handlers.h"
+#include "translator/sema/specialize.h"
 #include "translator/syntax/printer.h"
 
 struct expansion {
@@ -28,12 +29,12 @@ static bool is_on_the_way(const struct step *step, const struct alias *alias)
 	return step;
 }
 
-/* All the sites of one way share a handler. */
+/* The sites of one way share a handler, as far as their $variables allow. */
 static struct routine *handler_for(struct expansion *expansion, const struct step *last,
-				   const struct provider *provider)
+				   const struct provider *provider, const struct site_group *group)
 {
 	struct compilation *cx = expansion->cx;
-	const char *way = arena_printf(cx, "%d %d", provider->timing, provider->has_variables);
+	const char *way = arena_printf(cx, "%d %s", provider->timing, group->key);
 	struct routine *handler;
 
 	for (const struct step *step = last; step; step = step->outer)
@@ -44,7 +45,7 @@ static struct routine *handler_for(struct expansion *expansion, const struct ste
 		return handler;
 	handler = make_handler(expansion->elaboration, last);
 	handler->timing = provider->timing;
-	handler->has_variables = provider->has_variables;
+	handler->scope = group->scope;
 	dictionary_put(cx, &expansion->handlers, way, handler);
 	return handler;
 }
@@ -54,10 +55,9 @@ static void add_probe(struct expansion *expansion, const struct step *last,
 {
 	struct compilation *cx = expansion->cx;
 	const struct expr *condition = conditions_on_the_way(cx, last);
+	site_group_list groups = group_sites(expansion->elaboration, last, resolution->sites);
 	struct probe probe = {
 		.provider = resolution->provider,
-		.handler = handler_for(expansion, last, resolution->provider),
-		.sites = resolution->sites,
 		.point = expansion->point_number,
 		.condition = condition ? condition_text(cx, condition) : "",
 	};
@@ -66,7 +66,11 @@ static void add_probe(struct expansion *expansion, const struct step *last,
 		use_file(expansion->elaboration, step->alias->file, outermost(last)->point->span);
 		probe.alias = step->name;
 	}
-	PUSH(cx, expansion->elaboration->program->probes, probe);
+	FOR_EACH(group, groups) {
+		probe.handler = handler_for(expansion, last, resolution->provider, &group);
+		probe.sites = group.sites;
+		PUSH(cx, expansion->elaboration->program->probes, probe);
+	}
 }
 
 static struct problem unknown_point(const struct expansion *expansion,

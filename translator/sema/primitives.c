@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* The functions that the runtime gives tapsets, and that operators come down to. */
+#include "translator/providers/provider.h"
 #include "translator/sema/builtins.h"
 
 #define FAILS PRIMITIVE_MAY_FAIL
@@ -33,6 +34,7 @@ static const struct primitive primitives[] = {
 	{ "write_integer", "llll", TYPE_LONG, ACTS | FAILS | CONTEXT },
 	{ "read_register", "ll", TYPE_LONG, FAILS | CONTEXT | PRIMITIVE_USES_REGISTERS },
 	{ "write_register", "lll", TYPE_LONG, ACTS | FAILS | CONTEXT | PRIMITIVE_USES_REGISTERS },
+	{ "kernel_address", "ll", TYPE_LONG, FAILS },
 	{ "close_gate", "ll", TYPE_VOID, ACTS },
 };
 
@@ -41,6 +43,13 @@ static const struct primitive *primitive_named(const char *name)
 	for (size_t i = 0; i < ARRAY_SIZE(primitives); i++) {
 		if (streq(name, primitives[i].name))
 			return &primitives[i];
+	}
+	for (const struct provider *const *provider = providers; *provider; provider++) {
+		for (const struct primitive *own = (*provider)->primitives; own && own->name;
+		     own++) {
+			if (streq(name, own->name))
+				return own;
+		}
 	}
 	return NULL;
 }

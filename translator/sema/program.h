@@ -90,6 +90,7 @@ struct routine {
 	struct stmt *body;
 	variable_list locals; /* parameters first */
 	const struct trail *trail;
+	struct scope *scope; /* gives its $variables; may be NULL */
 	struct variable *subject; /* of a generated routine; else NULL */
 	VECTOR(struct routine *) callees;
 	bool is_live; /* some handler can lead to it */
@@ -111,7 +112,6 @@ struct routine {
 	enum handler_timing timing;
 	struct stmt *guard; /* the first statement, if it tests the probe's condition */
 	uint32_t gate; /* counted from 1; 0 for none */
-	bool has_variables; /* as its provider has */
 	bool has_no_probe; /* it is only being checked */
 	bool is_elided;
 	bool is_threaded;

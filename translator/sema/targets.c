@@ -30,7 +30,7 @@ bool is_target_expression(const struct expr *expr)
 
 bool is_known_missing(const struct routine *routine, const struct expr *target)
 {
-	return target->text[0] == '$' && !routine->function && !routine->has_variables;
+	return target->text[0] == '$' && !routine->function && !routine->scope;
 }
 
 static void resolve_target(struct expr *expr, void *data)
@@ -63,4 +63,10 @@ void resolve_targets(struct compilation *cx, struct program *program)
 		if (routine->is_live && !routine->has_no_probe)
 			visit_exprs(routine->body, resolve_target, &(struct place){ cx, routine });
 	}
+}
+
+bool is_variable_list(const char *name)
+{
+	return streq(name, "$$vars") || streq(name, "$$parms") || streq(name, "$$locals") ||
+	       streq(name, "$$return");
 }

@@ -9,7 +9,9 @@
 #include <linux/slab.h>
 
 #include "../gates.h"
+#include "../primitives.h"
 #include "../runner.h"
+#include "../saved.h"
 #include "../x86.h"
 #include "ftrace.h"
 #include "places.h"
@@ -38,6 +40,11 @@ static unsigned long place_address(const struct tl_place *place)
 	return (unsigned long)&_printk + place->site->address;
 }
 
+s64 tl_kernel_address(struct tl_context *c, s64 object, s64 offset)
+{
+	return (unsigned long)&_printk + offset;
+}
+
 static int kprobe_hit(struct kprobe *kprobe, struct pt_regs *regs)
 {
 	tl_hit(container_of(kprobe, struct code_probe, retprobe.kp)->entries, regs);
@@ -53,6 +60,9 @@ static int retprobe_entered(struct kretprobe_instance *instance, struct pt_regs 
 		return 1;
 	if (container_of(retprobe, struct code_probe, retprobe)->entries[0])
 		tl_hit(container_of(retprobe, struct code_probe, retprobe)->entries, regs);
+	if (retprobe->data_size)
+		tl_hit_entry(container_of(retprobe, struct code_probe, retprobe)->returns, regs,
+			     NULL, instance->data);
 	return 0;
 }
 
@@ -60,7 +70,12 @@ static int retprobe_returned(struct kretprobe_instance *instance, struct pt_regs
 {
 	struct kretprobe *retprobe = get_kretprobe(instance);
 
-	if (likely(retprobe))
+	if (unlikely(!retprobe))
+		return 0;
+	if (retprobe->data_size)
+		tl_hit_return(container_of(retprobe, struct code_probe, retprobe)->returns, regs,
+			      NULL, instance->data);
+	else
 		tl_hit(container_of(retprobe, struct code_probe, retprobe)->returns, regs);
 	return 0;
 }
@@ -98,6 +113,7 @@ static bool arm_retprobe(const struct tl_place *place, int instances)
 	retprobe->entry_handler = retprobe_entered;
 	retprobe->handler = retprobe_returned;
 	retprobe->maxactive = instances;
+	retprobe->data_size = tl_saved_size(place->returns);
 	err = register_kretprobe(retprobe);
 	if (err)
 		tl_refuse_sites(place->returns, err);
@@ -212,7 +228,7 @@ static void kernel_code_disarm(void)
 	memset(&code, 0, sizeof(code));
 }
 
-const struct tl_provider tl_provider_kernel_code = {
+TL_DEFINE_PROVIDER(kernel_code) = {
 	.arm = kernel_code_arm,
 	.disarm = kernel_code_disarm,
 	.refresh = kernel_code_refresh,

@@ -19,6 +19,6 @@ static void lifecycle_enter_phase(const struct tl_site_group *group, enum tl_pha
 	}
 }
 
-const struct tl_provider tl_provider_lifecycle = {
+TL_DEFINE_PROVIDER(lifecycle) = {
 	.enter_phase = lifecycle_enter_phase,
 };

@@ -186,7 +186,7 @@ static void timer_disarm(void)
 	ticker.timers = NULL;
 }
 
-const struct tl_provider tl_provider_timer = {
+TL_DEFINE_PROVIDER(timer) = {
 	.arm = timer_arm,
 	.disarm = timer_disarm,
 	.enter_phase = timer_enter_phase,

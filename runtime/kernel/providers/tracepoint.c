@@ -80,7 +80,7 @@ static void tracepoint_disarm(void)
 	memset(&trace, 0, sizeof(trace));
 }
 
-const struct tl_provider tl_provider_tracepoint = {
+TL_DEFINE_PROVIDER(tracepoint) = {
 	.arm = tracepoint_arm,
 	.disarm = tracepoint_disarm,
 	.refresh = tracepoint_refresh,

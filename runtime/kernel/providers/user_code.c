@@ -119,7 +119,7 @@ static void user_code_disarm(void)
 	memset(&user, 0, sizeof(user));
 }
 
-const struct tl_provider tl_provider_user_code = {
+TL_DEFINE_PROVIDER(user_code) = {
 	.arm = user_code_arm,
 	.disarm = user_code_disarm,
 	.refresh = user_code_refresh,

@@ -1,0 +1,208 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* What holds of types, wherever they come from. */
+#include "translator/debuginfo/ctype.h"
+
+#include <inttypes.h>
+#include <libiberty/hashtab.h>
+
+#include "translator/debuginfo/image.h"
+
+/* Damaged debuginfo can make a type contain itself. */
+#define DEEPEST_TYPE 32
+
+struct image_types *image_types(struct compilation *cx, struct image *image)
+{
+	if (!image->types)
+		image->types = NEW(cx, struct image_types);
+	return image->types;
+}
+
+struct ctype *ctype_void(struct compilation *cx)
+{
+	struct ctype *type = NEW(cx, struct ctype);
+
+	type->spelling = "void";
+	return type;
+}
+
+struct ctype *ctype_integer(struct compilation *cx, const char *spelling, uint64_t size,
+			    bool is_signed)
+{
+	struct ctype *type = NEW(cx, struct ctype);
+
+	*type = (struct ctype){ CTYPE_INTEGER, spelling, .size = size, .is_signed = is_signed,
+				.is_character = ends_with(spelling, "char") };
+	return type;
+}
+
+struct ctype *ctype_pointer_to(struct compilation *cx, struct ctype *target)
+{
+	struct ctype *type = NEW(cx, struct ctype);
+
+	*type = (struct ctype){ CTYPE_POINTER, arena_printf(cx, "%s*", target->spelling),
+				.size = sizeof(uint64_t), .image = target->image,
+				.target = target };
+	return type;
+}
+
+static struct ctype *with_parts(struct compilation *cx, struct ctype *type)
+{
+	void (*read_parts)(struct compilation *, struct ctype *) = type->read_parts;
+
+	type->read_parts = NULL;
+	if (read_parts)
+		read_parts(cx, type);
+	return type;
+}
+
+struct ctype *ctype_target(struct compilation *cx, struct ctype *type)
+{
+	return with_parts(cx, type)->target ? type->target : ctype_void(cx);
+}
+
+member_list ctype_members(struct compilation *cx, struct ctype *type)
+{
+	return with_parts(cx, ctype_complete(cx, type))->members;
+}
+
+enumerator_list ctype_enumerators(struct compilation *cx, struct ctype *type)
+{
+	return with_parts(cx, type)->enumerators;
+}
+
+static bool search_members(struct compilation *cx, struct ctype *record, const char *name,
+			   struct cmember *found, unsigned int depth)
+{
+	member_list members = ctype_members(cx, record);
+
+	FOR_EACH(member, members) {
+		if (member.name && streq(member.name, name)) {
+			*found = member;
+			return true;
+		}
+	}
+	FOR_EACH(member, members) {
+		if (!member.name && member.type->kind == CTYPE_RECORD && depth < DEEPEST_TYPE &&
+		    search_members(cx, member.type, name, found, depth + 1)) {
+			found->bit_offset += member.bit_offset;
+			return true;
+		}
+	}
+	return false;
+}
+
+bool ctype_find_member(struct compilation *cx, struct ctype *record, const char *name,
+		       struct cmember *member)
+{
+	return search_members(cx, record, name, member, 0);
+}
+
+/* C's own types, whose words may come in any order, and need no debuginfo. */
+static struct ctype *built_in_type(struct compilation *cx, const char *name)
+{
+	uint64_t size = sizeof(int32_t);
+	bool is_signed = true;
+
+	if (streq(name, "void"))
+		return ctype_void(cx);
+	for (char *rest = arena_printf(cx, "%s", name), *word; (word = strsep(&rest, " "));) {
+		if (streq(word, "char"))
+			size = sizeof(int8_t);
+		else if (streq(word, "short"))
+			size = sizeof(int16_t);
+		else if (streq(word, "long"))
+			size = sizeof(int64_t);
+		else if (streq(word, "unsigned"))
+			is_signed = false;
+		else if (!streq(word, "int") && !streq(word, "signed"))
+			return NULL;
+	}
+	return ctype_integer(cx, name, size, is_signed);
+}
+
+/* BTF answers at once, where DWARF needs an index. */
+static struct ctype *find_exactly(struct compilation *cx, struct image *image, const char *name)
+{
+	if (!image)
+		return NULL;
+	return image_btf(cx, image) ? btf_find_ctype(cx, image, name) :
+				      dwarf_find_ctype(cx, image, name);
+}
+
+/* Drops qualifiers and stars, and leaves one space between words. */
+static const char *base_name(struct compilation *cx, const char *name, unsigned int *stars)
+{
+	const char *base = "";
+
+	for (const char *star = name; (star = strchr(star, '*')); star++)
+		++*stars;
+	for (char *rest = arena_printf(cx, "%s", name), *word; (word = strsep(&rest, " \t*"));) {
+		if (*word && !streq(word, "const") && !streq(word, "volatile") &&
+		    !streq(word, "__user"))
+			base = arena_printf(cx, "%s%s%s", base, *base ? " " : "", word);
+	}
+	return base;
+}
+
+struct ctype *find_ctype(struct compilation *cx, struct image *image, const char *name)
+{
+	static const char *const keywords[] = { "", "struct ", "union ", "enum " };
+	unsigned int stars = 0;
+	const char *base = base_name(cx, name, &stars);
+	struct ctype *type = built_in_type(cx, base);
+
+	for (size_t i = 0; !type && i < ARRAY_SIZE(keywords); i++)
+		type = find_exactly(cx, image, arena_printf(cx, "%s%s", keywords[i], base));
+	while (type && stars--)
+		type = ctype_pointer_to(cx, type);
+	return type;
+}
+
+bool find_enumerator(struct compilation *cx, struct image *image, const char *name, int64_t *value)
+{
+	return image_btf(cx, image) ? btf_find_enumerator(cx, image, name, value) :
+				      dwarf_find_enumerator(cx, image, name, value);
+}
+
+struct ctype *ctype_complete(struct compilation *cx, struct ctype *type)
+{
+	struct ctype *complete =
+		type->is_incomplete && type->tag ? find_exactly(cx, type->image, type->tag) : NULL;
+
+	return complete ? complete : type;
+}
+
+struct ctype *ctype_with_dimensions(struct compilation *cx, struct ctype *record)
+{
+	struct ctype *exact = record->btf_id && record->tag ?
+				      dwarf_find_ctype(cx, record->image, record->tag) :
+				      NULL;
+
+	return exact && exact->size == record->size ? exact : record;
+}
+
+/* Two files can each have a struct of one name, so its size and members count too. */
+const char *ctype_key(struct compilation *cx, struct ctype *type)
+{
+	const char *prefix = "";
+	uint64_t layout = 0;
+
+	for (unsigned int depth = 0;
+	     depth < DEEPEST_TYPE && (type->kind == CTYPE_POINTER || type->kind == CTYPE_ARRAY);
+	     depth++) {
+		prefix = arena_printf(cx, "%s%c%" PRIu64, prefix,
+				      type->kind == CTYPE_ARRAY ? '[' : '*', type->count);
+		type = ctype_target(cx, type);
+	}
+	if (type->kind != CTYPE_RECORD && type->kind != CTYPE_ENUM)
+		return arena_printf(cx, "%s %d %" PRIu64 " %d%d", prefix, type->kind, type->size,
+				    type->is_signed, type->is_character);
+	type = with_parts(cx, ctype_complete(cx, type));
+	FOR_EACH(member, type->members)
+		layout = 31 * layout + htab_hash_string(member.name ? member.name : "") +
+			 member.bit_offset;
+	FOR_EACH(enumerator, type->enumerators)
+		layout = 31 * layout + htab_hash_string(enumerator.name);
+	return arena_printf(cx, "%s %s %" PRIu64 " %" PRIx64, prefix, type->tag ? type->tag : "",
+			    type->size, layout);
+}

@@ -1,0 +1,651 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/*
+ * Turns DWARF's location expressions into formulas, by running them on formulas in place of
+ * numbers. Where one branches on a value that is not known yet, both ways are run.
+ */
+#include <dwarf.h>
+#include <sys/param.h>
+
+#include "translator/debuginfo/image.h"
+#include "translator/debuginfo/location.h"
+
+#define DEEPEST_STACK 16
+#define DEEPEST_NESTING 6
+/* gcc's loops count the bits of a word, so a way with more branches than this is never taken. */
+#define MOST_BRANCHES 70
+#define MOST_STEPS 10000
+#define HEAVIEST_FORMULA 20000
+#define BRANCH_BYTES 3
+
+struct stack_entry {
+	const struct formula *formula;
+	uint8_t bytes; /* of its base type; 0 for DWARF's generic type */
+	bool is_signed;
+};
+
+/* Copied at a branch. */
+struct machine {
+	struct compilation *cx;
+	const struct code_point *point;
+	Dwarf_Attribute *attribute; /* that holds the expression; NULL for the frame's */
+	const Dwarf_Op *first, *end; /* of the piece */
+	unsigned int nesting, branches, *steps;
+	struct stack_entry stack[DEEPEST_STACK];
+	size_t depth;
+	bool has_failed;
+};
+
+static struct location locate(const struct machine *outer, Dwarf_Attribute *attribute);
+static struct location run_expression(const struct machine *outer, Dwarf_Attribute *attribute,
+				      const Dwarf_Op *ops, size_t count);
+
+static void push_entry(struct machine *machine, struct stack_entry entry)
+{
+	if (!entry.formula || machine->depth == DEEPEST_STACK ||
+	    entry.formula->weight > HEAVIEST_FORMULA) {
+		machine->has_failed = true;
+		return;
+	}
+	if (entry.bytes)
+		entry.formula = formula_narrow(machine->cx, entry.formula,
+					       UINT64_C(8) * entry.bytes, entry.is_signed);
+	machine->stack[machine->depth++] = entry;
+}
+
+/* NULL makes the machine fail. */
+static void push(struct machine *machine, const struct formula *formula)
+{
+	push_entry(machine, (struct stack_entry){ formula });
+}
+
+static struct stack_entry peek(struct machine *machine, uint64_t index)
+{
+	if (index < machine->depth)
+		return machine->stack[machine->depth - 1 - index];
+	machine->has_failed = true;
+	return (struct stack_entry){ formula_number(machine->cx, 0) };
+}
+
+static struct stack_entry pop(struct machine *machine)
+{
+	struct stack_entry top = peek(machine, 0);
+
+	machine->depth -= machine->depth > 0;
+	return top;
+}
+
+static void push_typed(struct machine *machine, const Dwarf_Op *op, const struct formula *formula)
+{
+	const struct ctype *type = NULL;
+	Dwarf_Die die;
+
+	if (!dwarf_getlocation_die(machine->attribute, op, &die))
+		type = dwarf_ctype(machine->cx, machine->point->image, &die);
+	if (type && type->kind == CTYPE_INTEGER && type->size <= sizeof(uint64_t))
+		push_entry(machine,
+			   (struct stack_entry){ formula, (uint8_t)type->size, type->is_signed });
+	else
+		machine->has_failed = true;
+}
+
+static const struct formula *register_value(struct compilation *cx, uint64_t number)
+{
+	return number <= ABI_INSTRUCTION_POINTER ?
+		       formula_leaf(cx, TL_STEP_REGISTER, (int64_t)number) :
+		       NULL;
+}
+
+static const struct formula *offset_from(struct compilation *cx, const struct formula *base,
+					 uint64_t offset)
+{
+	return base ? formula_with(cx, TL_STEP_ADD, base, (int64_t)offset) : NULL;
+}
+
+/* A program can be loaded anywhere, but the distance from a site to its data stays the same. */
+const struct formula *static_address(struct compilation *cx, const struct code_point *point,
+				     uint64_t address)
+{
+	if (point->image->is_kernel)
+		return formula_of(cx, (struct formula){ TL_STEP_STATIC, (int64_t)address,
+							point->image });
+	return offset_from(cx, register_value(cx, ABI_INSTRUCTION_POINTER),
+			   address - point->address);
+}
+
+static Dwarf_Addr bias_of(const struct machine *machine)
+{
+	Dwarf_Addr bias = 0;
+
+	image_dwarf(machine->point->image, &bias);
+	return bias;
+}
+
+/* The address or the value that a location of one piece comes down to; or NULL. */
+static const struct formula *only_formula(struct location location)
+{
+	return location.pieces.count == 1 ? location.pieces.items->formula : NULL;
+}
+
+static const struct formula *frame_address(const struct machine *machine)
+{
+	Dwarf_CFI *(*const tables[])(Dwfl_Module *, Dwarf_Addr *) = { dwfl_module_dwarf_cfi,
+								      dwfl_module_eh_cfi };
+	const struct code_point *point = machine->point;
+
+	if (point->is_call_entry)
+		return offset_from(machine->cx, register_value(machine->cx, ABI_STACK_POINTER),
+				   ABI_FRAME_AT_ENTRY);
+	for (size_t i = 0; i < ARRAY_SIZE(tables); i++) {
+		AUTO_FREE Dwarf_Frame *frame = NULL;
+		Dwarf_Addr bias;
+		Dwarf_CFI *table = tables[i](point->image->module, &bias);
+		Dwarf_Op *ops;
+		size_t count;
+
+		if (table && !dwarf_cfi_addrframe(table, point->address - bias, &frame) &&
+		    !dwarf_frame_cfa(frame, &ops, &count))
+			return only_formula(run_expression(machine, NULL, ops, count));
+	}
+	return NULL;
+}
+
+/* The function whose frame this is, which an inlined copy shares. */
+static Dwarf_Die *frame_owner(const struct machine *machine, Dwarf_Die *owner)
+{
+	Dwarf_Die *copy = machine->point->function, unit, next;
+
+	if (!copy || dwarf_tag(copy) == DW_TAG_subprogram)
+		return copy;
+	if (!dwarf_diecu(copy, &unit, NULL, NULL) || dwarf_child(&unit, owner))
+		return NULL;
+	while (!dwarf_siblingof(owner, &next) && next.addr < copy->addr)
+		*owner = next;
+	return owner;
+}
+
+static const struct formula *frame_base(const struct machine *machine)
+{
+	Dwarf_Attribute attribute;
+	Dwarf_Die owner;
+
+	if (!dwarf_attr_integrate(frame_owner(machine, &owner), DW_AT_frame_base, &attribute))
+		return NULL;
+	return only_formula(locate(machine, &attribute));
+}
+
+/* Compilers ask only for what a register held. Past the entry, that has to have been noted. */
+static const struct formula *entry_value(const struct machine *machine, const Dwarf_Op *op)
+{
+	const struct formula *value = NULL, *frame;
+	Dwarf_Attribute attribute;
+	Dwarf_Addr entry, base, end;
+	Dwarf_Die die, *owner = frame_owner(machine, &die);
+
+	if (!dwarf_getlocation_attr(machine->attribute, op, &attribute))
+		value = only_formula(locate(machine, &attribute));
+	if (!value || machine->point->is_call_entry)
+		return value;
+	frame = frame_address(machine);
+	if (value->step != TL_STEP_REGISTER || !frame || !machine->point->image->is_kernel ||
+	    (dwarf_entrypc(owner, &entry) && dwarf_ranges(owner, 0, &base, &entry, &end) <= 0))
+		return NULL;
+	return formula_of(
+		machine->cx,
+		(struct formula){ TL_STEP_ENTRY_VALUE,
+				  entry_value_key(entry + bias_of(machine), value->number),
+				  machine->point->image, .operands = { frame } });
+}
+
+static struct location constant_bytes(struct compilation *cx, const Dwarf_Block *block)
+{
+	struct location location = { 0 };
+
+	for (size_t at = 0; at < block->length; at += sizeof(int64_t)) {
+		int64_t word = 0;
+
+		memcpy(&word, block->data + at, MIN(sizeof(word), block->length - at));
+		PUSH(cx, location.pieces,
+		     ((struct piece){ PIECE_VALUE, 8 * sizeof(word), formula_number(cx, word) }));
+	}
+	return location;
+}
+
+/* Of a DW_AT_const_value. Compilers write a negative number as DW_FORM_sdata. */
+static struct location constant(const struct machine *machine, Dwarf_Attribute *attribute)
+{
+	struct compilation *cx = machine->cx;
+	const char *text = dwarf_formstring(attribute);
+	Dwarf_Block block;
+	Dwarf_Word number;
+	Dwarf_Addr address;
+
+	if (text)
+		return constant_bytes(cx,
+				      &(Dwarf_Block){ strlen(text) + 1, (unsigned char *)text });
+	if (!dwarf_formblock(attribute, &block))
+		return constant_bytes(cx, &block);
+	if (!dwarf_formudata(attribute, &number))
+		return location_of_whole(cx, PIECE_VALUE, formula_number(cx, (int64_t)number));
+	if (!dwarf_formaddr(attribute, &address))
+		return location_of_whole(cx, PIECE_VALUE,
+					 static_address(cx, machine->point,
+							address + bias_of(machine)));
+	return (struct location){ 0 };
+}
+
+/* What an operation refers to: a constant, an address, or the location of another DIE. */
+static struct location referent(const struct machine *machine, const Dwarf_Op *op)
+{
+	Dwarf_Attribute attribute;
+
+	if (dwarf_getlocation_attr(machine->attribute, op, &attribute))
+		return (struct location){ 0 };
+	return dwarf_whatattr(&attribute) == DW_AT_location ? locate(machine, &attribute) :
+							      constant(machine, &attribute);
+}
+
+static const struct formula *variable_value(const struct machine *machine, const Dwarf_Op *op)
+{
+	struct location location = referent(machine, op);
+	const struct formula *value = only_formula(location);
+	const struct ctype *type;
+	Dwarf_Die die;
+
+	if (!value || dwarf_getlocation_die(machine->attribute, op, &die))
+		return NULL;
+	type = dwarf_type_of(machine->cx, machine->point->image, &die);
+	if (location.pieces.items->kind == PIECE_MEMORY)
+		value = formula_load(machine->cx, value, MIN(type->size, sizeof(uint64_t)));
+	return formula_narrow(machine->cx, value, 8 * type->size, type->is_signed);
+}
+
+/* Generic values are signed for this, and typed ones as their type says. */
+static const struct formula *is_less(struct compilation *cx, struct stack_entry a,
+				     struct stack_entry b)
+{
+	int64_t flip = a.bytes && !a.is_signed ? INT64_MIN : 0;
+
+	return formula_combine(cx, TL_STEP_LESS, formula_with(cx, TL_STEP_XOR, a.formula, flip),
+			       formula_with(cx, TL_STEP_XOR, b.formula, flip));
+}
+
+static void compare(struct machine *machine, uint8_t atom)
+{
+	struct compilation *cx = machine->cx;
+	struct stack_entry b = pop(machine), a = pop(machine);
+	const struct formula *holds;
+
+	if (atom == DW_OP_eq || atom == DW_OP_ne)
+		holds = formula_combine(cx, TL_STEP_EQUAL, a.formula, b.formula);
+	else if (atom == DW_OP_lt || atom == DW_OP_ge)
+		holds = is_less(cx, a, b);
+	else
+		holds = is_less(cx, b, a);
+	push(machine, formula_with(cx, TL_STEP_XOR, holds,
+				   atom == DW_OP_ne || atom == DW_OP_ge || atom == DW_OP_le));
+}
+
+/* Generic values divide as signed, but give their remainder as unsigned. */
+static void divide(struct machine *machine, bool wants_remainder)
+{
+	struct compilation *cx = machine->cx;
+	struct stack_entry b = pop(machine), a = pop(machine);
+	bool is_signed = a.bytes ? a.is_signed : !wants_remainder;
+	const struct formula *quotient = formula_combine(
+		cx, is_signed ? TL_STEP_DIVIDE : TL_STEP_DIVIDE_UNSIGNED, a.formula, b.formula);
+
+	a.formula =
+		!wants_remainder ?
+			quotient :
+			formula_combine(cx, TL_STEP_SUBTRACT, a.formula,
+					formula_combine(cx, TL_STEP_MULTIPLY, quotient, b.formula));
+	push_entry(machine, a);
+}
+
+static void combine(struct machine *machine, enum tl_step step, const struct formula *b)
+{
+	struct stack_entry a = pop(machine);
+
+	if (a.bytes && (step == TL_STEP_SHIFT_RIGHT || step == TL_STEP_SHIFT_RIGHT_UNSIGNED))
+		a.formula = formula_narrow(machine->cx, a.formula, UINT64_C(8) * a.bytes,
+					   step == TL_STEP_SHIFT_RIGHT);
+	a.formula = formula_combine(machine->cx, step, a.formula, b);
+	push_entry(machine, a);
+}
+
+static bool do_arithmetic(struct machine *machine, const Dwarf_Op *op)
+{
+	static const enum tl_step steps[] = {
+		[DW_OP_plus] = TL_STEP_ADD,
+		[DW_OP_minus] = TL_STEP_SUBTRACT,
+		[DW_OP_mul] = TL_STEP_MULTIPLY,
+		[DW_OP_and] = TL_STEP_AND,
+		[DW_OP_or] = TL_STEP_OR,
+		[DW_OP_xor] = TL_STEP_XOR,
+		[DW_OP_shl] = TL_STEP_SHIFT_LEFT,
+		[DW_OP_shra] = TL_STEP_SHIFT_RIGHT,
+		[DW_OP_shr] = TL_STEP_SHIFT_RIGHT_UNSIGNED,
+	};
+	struct compilation *cx = machine->cx;
+	uint8_t atom = op->atom;
+
+	if (atom < ARRAY_SIZE(steps) && steps[atom])
+		combine(machine, steps[atom], pop(machine).formula);
+	else if (atom == DW_OP_plus_uconst)
+		combine(machine, TL_STEP_ADD, formula_number(cx, (int64_t)op->number));
+	else if (atom == DW_OP_neg || atom == DW_OP_not)
+		combine(machine, atom == DW_OP_neg ? TL_STEP_MULTIPLY : TL_STEP_XOR,
+			formula_number(cx, -1));
+	else if (atom == DW_OP_abs)
+		combine(machine, TL_STEP_MULTIPLY,
+			formula_with(cx, TL_STEP_OR,
+				     formula_with(cx, TL_STEP_SHIFT_RIGHT, peek(machine, 0).formula,
+						  63),
+				     1));
+	else if (atom == DW_OP_div || atom == DW_OP_mod)
+		divide(machine, atom == DW_OP_mod);
+	else if (atom >= DW_OP_eq && atom <= DW_OP_ne)
+		compare(machine, atom);
+	else
+		return false;
+	return true;
+}
+
+/* The top entry goes beneath the next @count. */
+static void sink(struct machine *machine, size_t count)
+{
+	struct stack_entry top = peek(machine, 0), *bottom;
+
+	peek(machine, count);
+	if (machine->has_failed)
+		return;
+	bottom = &machine->stack[machine->depth - 1 - count];
+	memmove(bottom + 1, bottom, count * sizeof(*bottom));
+	*bottom = top;
+}
+
+static bool do_stack_operation(struct machine *machine, const Dwarf_Op *op)
+{
+	uint8_t atom = op->atom;
+
+	if (atom == DW_OP_dup || atom == DW_OP_over || atom == DW_OP_pick)
+		push_entry(machine,
+			   peek(machine, atom == DW_OP_pick ? op->number : atom == DW_OP_over));
+	else if (atom == DW_OP_swap || atom == DW_OP_rot)
+		sink(machine, atom == DW_OP_swap ? 1 : 2);
+	else if (atom == DW_OP_drop)
+		pop(machine);
+	else
+		return atom == DW_OP_nop || atom == DW_OP_GNU_uninit;
+	return true;
+}
+
+static const struct formula *load_top(struct machine *machine, uint64_t bytes)
+{
+	const struct formula *address = pop(machine).formula;
+
+	return bytes && bytes <= sizeof(uint64_t) ? formula_load(machine->cx, address, bytes) :
+						    NULL;
+}
+
+static bool do_typed_operation(struct machine *machine, const Dwarf_Op *op)
+{
+	switch (op->atom) {
+	case DW_OP_const_type:
+	case DW_OP_GNU_const_type:
+		push_typed(machine, op, only_formula(referent(machine, op)));
+		return true;
+	case DW_OP_regval_type:
+	case DW_OP_GNU_regval_type:
+		push_typed(machine, op, register_value(machine->cx, op->number));
+		return true;
+	case DW_OP_deref_type:
+	case DW_OP_GNU_deref_type:
+		push_typed(machine, op, load_top(machine, op->number));
+		return true;
+	case DW_OP_convert:
+	case DW_OP_GNU_convert:
+	case DW_OP_reinterpret:
+	case DW_OP_GNU_reinterpret:
+		if (op->number)
+			push_typed(machine, op, pop(machine).formula);
+		else
+			push(machine, pop(machine).formula);
+		return true;
+	default:
+		return false;
+	}
+}
+
+/* What any other operation pushes. NULL for what only a caller, or a thread's storage, can tell. */
+static const struct formula *pushed_by(struct machine *machine, const Dwarf_Op *op)
+{
+	struct compilation *cx = machine->cx;
+	uint8_t atom = op->atom;
+
+	if (atom >= DW_OP_lit0 && atom <= DW_OP_lit31)
+		return formula_number(cx, atom - DW_OP_lit0);
+	if (atom >= DW_OP_const1u && atom <= DW_OP_consts)
+		return formula_number(cx, (int64_t)op->number);
+	if (atom >= DW_OP_breg0 && atom <= DW_OP_breg31)
+		return offset_from(cx, register_value(cx, atom - DW_OP_breg0), op->number);
+	switch (atom) {
+	case DW_OP_bregx:
+		return offset_from(cx, register_value(cx, op->number), op->number2);
+	case DW_OP_fbreg:
+		return offset_from(cx, frame_base(machine), op->number);
+	case DW_OP_call_frame_cfa:
+		return frame_address(machine);
+	case DW_OP_addr:
+		return static_address(cx, machine->point, op->number + bias_of(machine));
+	case DW_OP_addrx:
+	case DW_OP_GNU_addr_index:
+	case DW_OP_constx:
+	case DW_OP_GNU_const_index:
+	case DW_OP_call2:
+	case DW_OP_call4:
+	case DW_OP_call_ref:
+		return only_formula(referent(machine, op));
+	case DW_OP_GNU_variable_value:
+		return variable_value(machine, op);
+	case DW_OP_entry_value:
+	case DW_OP_GNU_entry_value:
+		return entry_value(machine, op);
+	case DW_OP_deref:
+		return load_top(machine, sizeof(uint64_t));
+	case DW_OP_deref_size:
+		return load_top(machine, op->number);
+	default:
+		return NULL;
+	}
+}
+
+static const Dwarf_Op *branch_target(const struct machine *machine, const Dwarf_Op *branch)
+{
+	Dwarf_Word offset = branch->offset + BRANCH_BYTES + (Dwarf_Word)(int16_t)branch->number;
+	const Dwarf_Op *op = machine->first;
+
+	while (op < machine->end && op->offset != offset)
+		op++;
+	return op;
+}
+
+static const struct formula *run_from(struct machine *machine, const Dwarf_Op *op);
+
+static const struct formula *run_both_ways(struct machine *machine, const Dwarf_Op *branch,
+					   const struct formula *condition)
+{
+	struct formula choice = { TL_STEP_CHOOSE, .operands = { condition } };
+	struct machine other;
+
+	if (++machine->branches > MOST_BRANCHES)
+		return formula_number(machine->cx, 0);
+	other = *machine;
+	choice.operands[1] = run_from(&other, branch_target(machine, branch));
+	choice.operands[2] = run_from(machine, branch + 1);
+	return choice.operands[1] && choice.operands[2] ? formula_of(machine->cx, choice) : NULL;
+}
+
+/* What is on top of the stack at the end of the piece, or NULL. */
+static const struct formula *run_from(struct machine *machine, const Dwarf_Op *op)
+{
+	const struct formula *top;
+
+	while (op < machine->end && op->atom != DW_OP_stack_value) {
+		if (machine->has_failed || ++*machine->steps > MOST_STEPS)
+			return NULL;
+		if (op->atom == DW_OP_bra) {
+			top = pop(machine).formula;
+			if (top->step != TL_STEP_NUMBER)
+				return run_both_ways(machine, op, top);
+			op = top->number ? branch_target(machine, op) : op + 1;
+		} else if (op->atom == DW_OP_skip) {
+			op = branch_target(machine, op);
+		} else {
+			if (!do_arithmetic(machine, op) && !do_stack_operation(machine, op) &&
+			    !do_typed_operation(machine, op))
+				push(machine, pushed_by(machine, op));
+			op++;
+		}
+	}
+	top = pop(machine).formula;
+	return machine->has_failed || top->weight > HEAVIEST_FORMULA ? NULL : top;
+}
+
+static struct piece implicit_pointer(const struct machine *machine, const Dwarf_Op *op)
+{
+	struct location *pointee = NEW(machine->cx, struct location);
+
+	*pointee = referent(machine, op);
+	return (struct piece){ location_exists(pointee) ? PIECE_POINTER : PIECE_MISSING,
+			       .pointee = pointee, .pointee_offset = (int64_t)op->number2 };
+}
+
+static struct piece run_piece(struct machine *machine)
+{
+	const Dwarf_Op *op = machine->first;
+	struct piece piece = { PIECE_SLOT };
+
+	if (op == machine->end)
+		return (struct piece){ PIECE_MISSING };
+	if (op->atom == DW_OP_implicit_pointer || op->atom == DW_OP_GNU_implicit_pointer)
+		return implicit_pointer(machine, op);
+	if (op->atom >= DW_OP_reg0 && op->atom <= DW_OP_reg31)
+		piece.formula = register_value(machine->cx, op->atom - DW_OP_reg0);
+	else if (op->atom == DW_OP_regx)
+		piece.formula = register_value(machine->cx, op->number);
+	else
+		piece = (struct piece){ machine->end[-1].atom == DW_OP_stack_value ? PIECE_VALUE :
+										     PIECE_MEMORY,
+					.formula = run_from(machine, op) };
+	return piece.formula ? piece : (struct piece){ PIECE_MISSING };
+}
+
+/* Adds the first @bits of @piece. A register holds at most 64. */
+static void add_piece(struct compilation *cx, struct location *location, struct piece piece,
+		      uint64_t bits, uint64_t skipped_bits)
+{
+	if (skipped_bits && piece.kind == PIECE_MEMORY && skipped_bits + bits <= 64)
+		piece = (struct piece){ PIECE_VALUE,
+					.formula = formula_load(cx, piece.formula,
+								howmany(skipped_bits + bits, 8)) };
+	if (skipped_bits && (piece.kind == PIECE_VALUE || piece.kind == PIECE_SLOT))
+		piece = (struct piece){
+			PIECE_VALUE, .formula = formula_with(cx, TL_STEP_SHIFT_RIGHT_UNSIGNED,
+							     piece.formula, (int64_t)skipped_bits)
+		};
+	else if (skipped_bits)
+		piece = (struct piece){ PIECE_MISSING };
+	piece.bit_count = bits;
+	PUSH(cx, location->pieces, piece);
+}
+
+static void add_implicit_value(const struct machine *machine, struct location *location,
+			       uint64_t bits)
+{
+	struct location words = referent(machine, machine->first);
+
+	FOR_EACH(word, words.pieces) {
+		uint64_t taken = MIN(bits, word.bit_count);
+
+		add_piece(machine->cx, location, word, taken, 0);
+		bits -= bits == WHOLE_VARIABLE ? 0 : taken;
+	}
+	if (bits && bits != WHOLE_VARIABLE)
+		add_piece(machine->cx, location, (struct piece){ PIECE_MISSING }, bits, 0);
+}
+
+static struct location run_expression(const struct machine *outer, Dwarf_Attribute *attribute,
+				      const Dwarf_Op *ops, size_t count)
+{
+	const Dwarf_Op *end = ops + count, *next;
+	struct location location = { 0 };
+
+	for (; ops < end && outer->nesting < DEEPEST_NESTING; ops = next + (next < end)) {
+		struct machine machine = { outer->cx,
+					   outer->point,
+					   attribute,
+					   ops,
+					   .nesting = outer->nesting + 1,
+					   .steps = outer->steps };
+		uint64_t bits = WHOLE_VARIABLE, skipped_bits = 0;
+
+		for (next = ops;
+		     next < end && next->atom != DW_OP_piece && next->atom != DW_OP_bit_piece;)
+			next++;
+		machine.end = next;
+		if (next < end) {
+			bits = next->atom == DW_OP_piece ? 8 * next->number : next->number;
+			skipped_bits = next->atom == DW_OP_piece ? 0 : next->number2;
+		}
+		if (ops->atom == DW_OP_implicit_value)
+			add_implicit_value(&machine, &location, bits);
+		else
+			add_piece(outer->cx, &location, run_piece(&machine), bits, skipped_bits);
+	}
+	return location;
+}
+
+/*
+ * Several statements can start at one address, and gcc gives a range of no length for a location
+ * that holds only between two of them. At an entry the first such counts; elsewhere, one counts for
+ * want of any other. Some versions of gcc start a parameter's range after ftrace's call.
+ */
+static struct location locate(const struct machine *outer, Dwarf_Attribute *attribute)
+{
+	const struct code_point *point = outer->point;
+	struct compilation *cx = outer->cx;
+	Dwarf_Addr address = point->address - bias_of(outer), base, start, end;
+	Dwarf_Op *ops, *chosen = NULL;
+	size_t count, chosen_count = 0;
+
+	for (ptrdiff_t at = 0;
+	     (at = dwarf_getlocations(attribute, at, &base, &start, &end, &ops, &count)) > 0;) {
+		bool covers = start <= address && (address < end || end == (Dwarf_Addr)-1);
+		bool touches = start == address && end == address;
+		bool follows_hook = !chosen && is_after_entry_hook(cx, point, start - address);
+
+		if (covers || touches || follows_hook) {
+			chosen = ops;
+			chosen_count = count;
+		}
+		if (covers || (touches && point->is_copy_entry))
+			break;
+	}
+	return chosen ? run_expression(outer, attribute, chosen, chosen_count) :
+			(struct location){ 0 };
+}
+
+struct location dwarf_location(struct compilation *cx, const struct code_point *point,
+			       Dwarf_Die *variable)
+{
+	unsigned int steps = 0;
+	const struct machine machine = { cx, point, .steps = &steps };
+	Dwarf_Attribute attribute;
+
+	if (dwarf_attr_integrate(variable, DW_AT_location, &attribute))
+		return locate(&machine, &attribute);
+	if (dwarf_attr_integrate(variable, DW_AT_const_value, &attribute))
+		return constant(&machine, &attribute);
+	return (struct location){ 0 };
+}

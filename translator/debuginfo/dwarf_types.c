@@ -1,0 +1,243 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Types from DWARF. */
+#include <dwarf.h>
+
+#include "translator/debuginfo/ctype.h"
+#include "translator/debuginfo/names.h"
+
+static uint64_t number_of(Dwarf_Die *die, unsigned int name, uint64_t otherwise)
+{
+	Dwarf_Attribute attribute;
+	Dwarf_Word number;
+
+	return dwarf_formudata(dwarf_attr_integrate(die, name, &attribute), &number) ? otherwise :
+										       number;
+}
+
+static uint64_t byte_offset_of(Dwarf_Die *member)
+{
+	Dwarf_Attribute attribute;
+	Dwarf_Op *ops;
+	size_t count;
+
+	/* libdw turns a plain number into this expression, which is how DWARF 2 gave it. */
+	if (!dwarf_getlocation(dwarf_attr(member, DW_AT_data_member_location, &attribute), &ops,
+			       &count) &&
+	    count == 1 && ops->atom == DW_OP_plus_uconst)
+		return ops->number;
+	return number_of(member, DW_AT_data_member_location, 0);
+}
+
+static struct cmember read_member(struct compilation *cx, struct image *image, Dwarf_Die *die)
+{
+	struct cmember member = {
+		dwarf_diename(die),
+		dwarf_type_of(cx, image, die),
+		number_of(die, DW_AT_data_bit_offset, 8 * byte_offset_of(die)),
+		(uint32_t)number_of(die, DW_AT_bit_size, 0),
+	};
+
+	/* The older way counts from the most significant bit of the storage. */
+	if (dwarf_hasattr(die, DW_AT_bit_offset))
+		member.bit_offset += 8 * number_of(die, DW_AT_byte_size, member.type->size) -
+				     number_of(die, DW_AT_bit_offset, 0) - member.bit_count;
+	return member;
+}
+
+/* Compilers write a negative value as DW_FORM_sdata, and libdw does not extend the other forms. */
+static struct enumerator read_enumerator(Dwarf_Die *die)
+{
+	return (struct enumerator){ dwarf_diename(die),
+				    (int64_t)number_of(die, DW_AT_const_value, 0) };
+}
+
+static void read_dwarf_parts(struct compilation *cx, struct ctype *type)
+{
+	Dwarf_Die die;
+
+	if (type->kind == CTYPE_POINTER || type->kind == CTYPE_FUNCTION)
+		type->target = dwarf_type_of(cx, type->image, &type->die);
+	for (int end = dwarf_child(&type->die, &die); !end; end = dwarf_siblingof(&die, &die)) {
+		int tag = dwarf_tag(&die);
+
+		if (tag == DW_TAG_enumerator && dwarf_diename(&die))
+			PUSH(cx, type->enumerators, read_enumerator(&die));
+		else if (tag == DW_TAG_formal_parameter || tag == DW_TAG_inheritance ||
+			 (tag == DW_TAG_member && !dwarf_hasattr(&die, DW_AT_declaration)))
+			PUSH(cx, type->members, read_member(cx, type->image, &die));
+	}
+}
+
+/* The array of the dimensions from @dimension on. Nothing is left after the last. */
+static struct ctype array_of(struct compilation *cx, struct ctype *element, Dwarf_Die *dimension)
+{
+	struct ctype array = { CTYPE_ARRAY, .image = element->image, .target = element };
+	Dwarf_Die next;
+
+	if (dimension)
+		array.count = number_of(dimension, DW_AT_count,
+					number_of(dimension, DW_AT_upper_bound, UINT64_MAX) + 1);
+	if (dimension && !dwarf_siblingof(dimension, &next)) {
+		array.target = NEW(cx, struct ctype);
+		*array.target = array_of(cx, element, &next);
+	}
+	array.size = array.count * array.target->size;
+	array.spelling = arena_printf(cx, "%s[]", element->spelling);
+	return array;
+}
+
+static void set_tag(struct compilation *cx, struct ctype *type, enum ctype_kind kind,
+		    const char *keyword)
+{
+	const char *name = dwarf_diename(&type->die);
+
+	type->kind = kind;
+	type->spelling = arena_printf(cx, "%s %s", keyword, name ? name : "{...}");
+	type->tag = name ? type->spelling : NULL;
+	type->is_incomplete = kind == CTYPE_RECORD && dwarf_hasattr(&type->die, DW_AT_declaration);
+}
+
+static void describe_base(struct ctype *type)
+{
+	uint64_t encoding = number_of(&type->die, DW_AT_encoding, DW_ATE_signed);
+	const char *name = dwarf_diename(&type->die);
+
+	type->kind = encoding == DW_ATE_float || encoding == DW_ATE_complex_float ? CTYPE_FLOAT :
+										    CTYPE_INTEGER;
+	type->spelling = name ? name : "?";
+	type->is_signed = encoding == DW_ATE_signed || encoding == DW_ATE_signed_char;
+	type->is_character = encoding == DW_ATE_signed_char || encoding == DW_ATE_unsigned_char;
+}
+
+static void describe_derived(struct compilation *cx, struct ctype *type, enum ctype_kind kind,
+			     const char *suffix)
+{
+	type->kind = kind;
+	type->spelling = arena_printf(cx, "%s%s",
+				      dwarf_type_of(cx, type->image, &type->die)->spelling, suffix);
+	if (kind == CTYPE_POINTER)
+		type->size = sizeof(uint64_t);
+}
+
+/* A typedef or a qualifier is what it names, under another spelling. */
+static void describe_variant(struct compilation *cx, struct ctype *type, Dwarf_Die *die)
+{
+	int tag = dwarf_tag(die);
+
+	*type = *dwarf_type_of(cx, type->image, die);
+	if (dwarf_diename(die))
+		type->spelling = dwarf_diename(die);
+	else if (tag == DW_TAG_const_type || tag == DW_TAG_volatile_type)
+		type->spelling = arena_printf(cx, "%s %s", type->spelling,
+					      tag == DW_TAG_const_type ? "const" : "volatile");
+}
+
+static void describe_die(struct compilation *cx, struct ctype *type, Dwarf_Die *die)
+{
+	Dwarf_Die child;
+
+	switch (dwarf_tag(die)) {
+	case DW_TAG_base_type:
+		describe_base(type);
+		break;
+	case DW_TAG_enumeration_type:
+		set_tag(cx, type, CTYPE_ENUM, "enum");
+		type->is_signed = dwarf_type_of(cx, type->image, die)->is_signed;
+		break;
+	case DW_TAG_structure_type:
+		set_tag(cx, type, CTYPE_RECORD, "struct");
+		break;
+	case DW_TAG_class_type:
+		set_tag(cx, type, CTYPE_RECORD, "class");
+		break;
+	case DW_TAG_union_type:
+		set_tag(cx, type, CTYPE_RECORD, "union");
+		type->is_union = true;
+		break;
+	case DW_TAG_pointer_type:
+		describe_derived(cx, type, CTYPE_POINTER, "*");
+		break;
+	case DW_TAG_reference_type:
+	case DW_TAG_rvalue_reference_type:
+		describe_derived(cx, type, CTYPE_POINTER, "&");
+		break;
+	case DW_TAG_subroutine_type:
+		describe_derived(cx, type, CTYPE_FUNCTION, "()");
+		break;
+	case DW_TAG_subprogram:
+		type->kind = CTYPE_FUNCTION;
+		break;
+	case DW_TAG_array_type:
+		*type = array_of(cx, dwarf_type_of(cx, type->image, die),
+				 dwarf_child(die, &child) ? NULL : &child);
+		break;
+	default:
+		describe_variant(cx, type, die);
+	}
+}
+
+struct ctype *dwarf_ctype(struct compilation *cx, struct image *image, Dwarf_Die *die)
+{
+	struct dictionary *known = &image_types(cx, image)->dwarf_types;
+	char key[2 * sizeof(void *) + sizeof("0x")];
+	struct ctype *type;
+
+	snprintf(key, sizeof(key), "%p", die->addr);
+	type = dictionary_get(known, key);
+	if (type)
+		return type;
+	type = NEW(cx, struct ctype);
+	*type = (struct ctype){ .spelling = "void",
+				.size = number_of(die, DW_AT_byte_size, 0),
+				.image = image,
+				.read_parts = read_dwarf_parts,
+				.die = *die };
+	dictionary_put(cx, known, arena_printf(cx, "%s", key), type);
+	describe_die(cx, type, die);
+	return type;
+}
+
+struct ctype *dwarf_type_of(struct compilation *cx, struct image *image, Dwarf_Die *die)
+{
+	Dwarf_Attribute attribute;
+	Dwarf_Die type;
+
+	if (!dwarf_formref_die(dwarf_attr_integrate(die, DW_AT_type, &attribute), &type))
+		return ctype_void(cx);
+	return dwarf_ctype(cx, image, &type);
+}
+
+struct ctype *dwarf_find_ctype(struct compilation *cx, struct image *image, const char *name)
+{
+	static const struct {
+		const char *keyword;
+		enum name_kind kind;
+	} kinds[] = {
+		{ "struct ", NAME_STRUCT }, { "class ", NAME_STRUCT }, { "union ", NAME_UNION },
+		{ "enum ", NAME_ENUM },	    { "", NAME_PLAIN_TYPE },
+	};
+	size_t i = 0;
+	die_list found;
+
+	while (!starts_with(name, kinds[i].keyword))
+		i++;
+	found = find_named(cx, image, kinds[i].kind, name + strlen(kinds[i].keyword));
+	return found.count ? dwarf_ctype(cx, image, found.items) : NULL;
+}
+
+bool dwarf_find_enumerator(struct compilation *cx, struct image *image, const char *name,
+			   int64_t *value)
+{
+	die_list found = find_named(cx, image, NAME_ENUMERATOR, name);
+	enumerator_list enumerators = { 0 };
+
+	if (found.count)
+		enumerators = ctype_enumerators(cx, dwarf_ctype(cx, image, found.items));
+	FOR_EACH(enumerator, enumerators) {
+		if (streq(enumerator.name, name)) {
+			*value = enumerator.value;
+			return true;
+		}
+	}
+	return false;
+}

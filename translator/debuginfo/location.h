@@ -1,0 +1,78 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Where the bits of a variable are when a probe is hit. */
+#ifndef TAPLINE_DEBUGINFO_LOCATION_H
+#define TAPLINE_DEBUGINFO_LOCATION_H
+
+#include "translator/debuginfo/ctype.h"
+#include "translator/debuginfo/formula.h"
+
+enum piece_kind {
+	PIECE_MISSING,
+	PIECE_MEMORY, /* the formula gives an address */
+	PIECE_VALUE, /* the formula gives up to 64 bits, which cannot be changed */
+	PIECE_SLOT, /* the same, but the formula is a register or an argument, which can be */
+	PIECE_POINTER, /* a pointer that was optimised out, though what it points to was not */
+};
+
+#define WHOLE_VARIABLE UINT64_MAX
+
+struct piece {
+	enum piece_kind kind;
+	uint64_t bit_count; /* or WHOLE_VARIABLE */
+	const struct formula *formula;
+	const struct location *pointee;
+	int64_t pointee_offset;
+};
+
+/* The pieces come lowest first. With none, the variable was optimised out. */
+struct location {
+	VECTOR(struct piece) pieces;
+};
+
+struct location location_of_whole(struct compilation *cx, enum piece_kind kind,
+				  const struct formula *formula);
+/* Whether any piece is there. */
+bool location_exists(const struct location *location);
+/* Writes what tells it from any other location. */
+void location_print(FILE *out, const struct location *location);
+
+/* The moment for which DWARF's locations are wanted. */
+struct code_point {
+	struct image *image;
+	Dwarf_Die *function; /* the copy, inlined or not; NULL outside any code */
+	uint64_t address;
+	bool is_call_entry;
+	bool is_copy_entry; /* the same, or where an inlined copy starts */
+};
+
+/* The number of a TL_STEP_ENTRY_VALUE: which register it wants, at the entry of which function. */
+static inline int64_t entry_value_key(uint64_t entry, int64_t register_number)
+{
+	return (int64_t)(entry << 8) | register_number;
+}
+
+static inline uint64_t entry_of_key(int64_t key)
+{
+	return (uint64_t)(key >> 8);
+}
+
+/* dwarf_location.c */
+struct location dwarf_location(struct compilation *cx, const struct code_point *point,
+			       Dwarf_Die *variable);
+/* The address that a variable was linked at, as it will be when @point is hit. */
+const struct formula *static_address(struct compilation *cx, const struct code_point *point,
+				     uint64_t address);
+
+/* x86_64_abi.c: where the calling convention has them, at a function's entry and return. */
+struct location *abi_parameters(struct compilation *cx, struct ctype *function);
+struct location abi_result(struct compilation *cx, const struct ctype *type);
+
+/* Whether @point is a kernel function's entry, and only ftrace's hook lies in its first @bytes. */
+bool is_after_entry_hook(struct compilation *cx, const struct code_point *point, uint64_t bytes);
+
+#define ABI_STACK_POINTER 7
+#define ABI_INSTRUCTION_POINTER 16
+/* The frame's address is that of the caller's stack, before it pushed the return address. */
+#define ABI_FRAME_AT_ENTRY 8
+
+#endif

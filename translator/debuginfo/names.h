@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/*
+ * The types, enumerators and variables that an image's DWARF has outside any function. Finding them
+ * takes a walk over every compilation unit, so the cache keeps the result.
+ */
+#ifndef TAPLINE_DEBUGINFO_NAMES_H
+#define TAPLINE_DEBUGINFO_NAMES_H
+
+#include <elfutils/libdw.h>
+
+#include "translator/debuginfo/image.h"
+
+enum name_kind {
+	NAME_PLAIN_TYPE, /* a typedef or a base type */
+	NAME_STRUCT,
+	NAME_UNION,
+	NAME_ENUM,
+	NAME_ENUMERATOR, /* leads to its enum */
+	NAME_VARIABLE,
+};
+
+typedef VECTOR(Dwarf_Die) die_list;
+
+/* Every variable that is defined under @name, or one definition of anything else. */
+die_list find_named(struct compilation *cx, struct image *image, enum name_kind kind,
+		    const char *name);
+
+#endif

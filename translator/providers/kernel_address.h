@@ -1,0 +1,19 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Addresses in the kernel, in a form that holds wherever it has been loaded. */
+#ifndef TAPLINE_PROVIDERS_KERNEL_ADDRESS_H
+#define TAPLINE_PROVIDERS_KERNEL_ADDRESS_H
+
+#include "translator/debuginfo/image.h"
+#include "translator/providers/provider.h"
+
+/* What the runtime's tl_kernel_address() takes, and a site in the kernel's code holds. */
+struct kernel_address {
+	uint32_t object; /* 0 for vmlinux */
+	int64_t offset;
+};
+
+/* @address is as @image was linked. Notes in @state that the module depends on @image's build. */
+struct kernel_address kernel_address_of(struct compilation *cx, struct provider_state *state,
+					struct image *image, uint64_t address);
+
+#endif

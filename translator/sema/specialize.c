@@ -1,0 +1,139 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* See specialize.h. */
+#include "translator/sema/specialize.h"
+
+#include "translator/sema/builtins.h"
+
+/* What some code takes from its scope. */
+struct mentions {
+	struct string_set variables; /* with their dollars */
+	bool needs_scope;
+};
+
+struct mention_search {
+	struct elaboration *elaboration;
+	struct mentions *mentions;
+	struct string_set functions; /* that are called; a queue */
+	bool is_in_function;
+};
+
+static void note_variable(struct mention_search *search, const char *name)
+{
+	search->mentions->needs_scope = true;
+	/* A list of variables is a recipe of the site's, and no part of the handler. */
+	if (!is_variable_list(name))
+		string_set_add(search->elaboration->cx, &search->mentions->variables, name);
+}
+
+static void note_mention(struct expr *expr, void *data)
+{
+	struct mention_search *search = data;
+	struct compilation *cx = search->elaboration->cx;
+
+	if (expr->kind == EXPR_CALL)
+		string_set_add(cx, &search->functions, expr->text);
+	if (expr->kind == EXPR_TARGET)
+		note_variable(search, expr->text);
+	if (expr->kind != EXPR_OPERATOR || !is_target_operator(expr->text))
+		return;
+	/* In a function, these mean the kernel unless they say otherwise. */
+	if (!search->is_in_function)
+		search->mentions->needs_scope = true;
+	if (!search->is_in_function && streq(expr->text, "@var") && expr->operands.count &&
+	    operand(expr, 0)->kind == EXPR_STRING)
+		note_variable(search, arena_printf(cx, "$%s", operand(expr, 0)->text));
+}
+
+static void search_functions(struct mention_search *search)
+{
+	search->is_in_function = true;
+	FOR_EACH(name, search->functions.strings) {
+		for (const struct declaration *overload =
+			     dictionary_get(&search->elaboration->library->functions, name);
+		     overload; overload = overload->namesake)
+			visit_exprs(overload->function->body, note_mention, search);
+	}
+}
+
+bool function_needs_scope(struct elaboration *elaboration, const char *name)
+{
+	struct mentions *mentions = dictionary_get(&elaboration->mentions, name);
+	struct mention_search search = { elaboration };
+
+	if (!mentions) {
+		mentions = search.mentions = NEW(elaboration->cx, struct mentions);
+		string_set_add(elaboration->cx, &search.functions, name);
+		search_functions(&search);
+		dictionary_put(elaboration->cx, &elaboration->mentions, name, mentions);
+	}
+	return mentions->needs_scope;
+}
+
+static struct mentions mentions_on_the_way(struct elaboration *elaboration, const struct step *last)
+{
+	struct mentions mentions = { 0 };
+	struct mention_search search = { elaboration, &mentions };
+
+	for (const struct step *step = last; step; step = step->outer) {
+		visit_exprs(step->probe->body, note_mention, &search);
+		visit_exprs(step->probe->epilogue, note_mention, &search);
+	}
+	search_functions(&search);
+	return mentions;
+}
+
+static void print_variable(struct compilation *cx, FILE *out, struct scope *scope, const char *name)
+{
+	const struct scope_variable *variable = scope_find(cx, scope, name);
+
+	fputc('\n', out);
+	if (variable && variable->type) {
+		fputs(ctype_key(cx, variable->type), out);
+		location_print(out, &variable->location);
+	} else if (variable) {
+		fprintf(out, "%p %s", (const void *)variable->accessors,
+			variable->text ? variable->text : "");
+	}
+}
+
+static const char *scope_key(struct compilation *cx, struct scope *scope,
+			     const struct mentions *mentions)
+{
+	size_t size;
+	AUTO_FREE char *key = NULL;
+	FILE *out;
+
+	if (!scope)
+		return "";
+	out = open_text(&key, &size);
+	fprintf(out, "%p %d", (void *)scope->image, scope->at_entry != NULL);
+	FOR_EACH(name, mentions->variables.strings) {
+		print_variable(cx, out, scope, name);
+		print_variable(cx, out, scope->at_entry, name);
+	}
+	fclose(out);
+	return arena_copy(cx, key, size);
+}
+
+site_group_list group_sites(struct elaboration *elaboration, const struct step *last,
+			    site_list sites)
+{
+	struct compilation *cx = elaboration->cx;
+	struct mentions mentions = mentions_on_the_way(elaboration, last);
+	site_group_list groups = { 0 };
+	struct string_set keys = { 0 };
+
+	if (!mentions.needs_scope) {
+		PUSH(cx, groups, ((struct site_group){ "", NULL, sites }));
+		return groups;
+	}
+	FOR_EACH(site, sites) {
+		const char *key = scope_key(cx, site.scope, &mentions);
+		size_t number = string_set_add(cx, &keys, key);
+
+		if (number == groups.count)
+			PUSH(cx, groups, ((struct site_group){ key, site.scope }));
+		PUSH(cx, groups.items[number].sites, site);
+	}
+	return groups;
+}
