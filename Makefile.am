@@ -71,6 +71,8 @@ libtranslator_a_SOURCES = \
 	translator/build/build.c \
 	translator/build/build.h \
 	translator/build/builder.h \
+	translator/build/headers.c \
+	translator/build/headers.h \
 	translator/build/kbuild.c \
 	translator/build/kit.c \
 	translator/build/messages.c \
@@ -81,9 +83,18 @@ libtranslator_a_SOURCES = \
 	translator/catalog.h \
 	translator/compilation.c \
 	translator/compilation.h \
+	translator/debuginfo/blocks.c \
+	translator/debuginfo/blocks.h \
 	translator/debuginfo/btf_types.c \
+	translator/debuginfo/contents.c \
 	translator/debuginfo/ctype.c \
 	translator/debuginfo/ctype.h \
+	translator/debuginfo/datum.c \
+	translator/debuginfo/datum.h \
+	translator/debuginfo/debug_files.c \
+	translator/debuginfo/debug_files.h \
+	translator/debuginfo/description.c \
+	translator/debuginfo/description.h \
 	translator/debuginfo/dwarf_location.c \
 	translator/debuginfo/dwarf_types.c \
 	translator/debuginfo/formula.c \
@@ -93,18 +104,32 @@ libtranslator_a_SOURCES = \
 	translator/debuginfo/index.c \
 	translator/debuginfo/index.h \
 	translator/debuginfo/indexer.c \
+	translator/debuginfo/kallsyms.c \
+	translator/debuginfo/kallsyms.h \
+	translator/debuginfo/line_table.c \
+	translator/debuginfo/line_table.h \
 	translator/debuginfo/lines.c \
 	translator/debuginfo/lines.h \
 	translator/debuginfo/location.c \
 	translator/debuginfo/location.h \
+	translator/debuginfo/modules.c \
+	translator/debuginfo/modules.h \
 	translator/debuginfo/names.c \
 	translator/debuginfo/names.h \
+	translator/debuginfo/outline.c \
+	translator/debuginfo/outline.h \
 	translator/debuginfo/pattern.c \
 	translator/debuginfo/pattern.h \
+	translator/debuginfo/remedies.c \
+	translator/debuginfo/remedies.h \
 	translator/debuginfo/scope.c \
 	translator/debuginfo/scope.h \
 	translator/debuginfo/search.c \
 	translator/debuginfo/search.h \
+	translator/debuginfo/symbols.c \
+	translator/debuginfo/symbols.h \
+	translator/debuginfo/tracepoints.c \
+	translator/debuginfo/tracepoints.h \
 	translator/debuginfo/variables.c \
 	translator/debuginfo/variables.h \
 	translator/debuginfo/vmlinux.c \
@@ -121,16 +146,21 @@ libtranslator_a_SOURCES = \
 	translator/emit/expression.c \
 	translator/emit/globals.c \
 	translator/emit/print.c \
+	translator/emit/recipes.c \
 	translator/emit/regex.c \
 	translator/emit/routine.c \
+	translator/emit/saved.c \
 	translator/emit/sites.c \
 	translator/emit/statement.c \
 	translator/emit/statistics.c \
 	translator/emit/tables.c \
+	translator/emit/target.c \
 	translator/examples.c \
 	translator/examples.h \
 	translator/kernel.c \
 	translator/kernel.h \
+	translator/kernel_modules.c \
+	translator/kernel_modules.h \
 	translator/launch/guest.h \
 	translator/launch/initramfs.c \
 	translator/launch/initramfs.h \
@@ -142,6 +172,8 @@ libtranslator_a_SOURCES = \
 	translator/launch/share.h \
 	translator/launch/vm.c \
 	translator/launch/vm.h \
+	translator/leb128.c \
+	translator/leb128.h \
 	translator/limits.c \
 	translator/limits.h \
 	translator/option_table.c \
@@ -160,24 +192,36 @@ libtranslator_a_SOURCES = \
 	translator/providers/kernel_address.h \
 	translator/providers/kernel_code.c \
 	translator/providers/lifecycle.c \
+	translator/providers/netfilter.c \
+	translator/providers/perf.c \
+	translator/providers/procfs.c \
+	translator/providers/programs.c \
+	translator/providers/programs.h \
 	translator/providers/provider.c \
 	translator/providers/provider.h \
+	translator/providers/syscall.c \
 	translator/providers/timer.c \
 	translator/providers/tracepoint.c \
 	translator/providers/user_code.c \
 	translator/regex/automaton.c \
 	translator/regex/pattern.c \
 	translator/regex/regex.h \
+	translator/sema/aliases.c \
+	translator/sema/aliases.h \
+	translator/sema/binding.c \
 	translator/sema/broken.c \
 	translator/sema/builtins.h \
+	translator/sema/carried.c \
 	translator/sema/checks.c \
 	translator/sema/checks.h \
 	translator/sema/conditions.c \
 	translator/sema/declarations.c \
+	translator/sema/defined.c \
 	translator/sema/effects.c \
 	translator/sema/elaborate.c \
 	translator/sema/embedded.c \
 	translator/sema/embedded.h \
+	translator/sema/evaluate.c \
 	translator/sema/fold.c \
 	translator/sema/generated.c \
 	translator/sema/handlers.c \
@@ -189,28 +233,35 @@ libtranslator_a_SOURCES = \
 	translator/sema/names.c \
 	translator/sema/operators.c \
 	translator/sema/passes.h \
+	translator/sema/paths.c \
 	translator/sema/points.c \
 	translator/sema/primitives.c \
 	translator/sema/print.c \
 	translator/sema/program.h \
 	translator/sema/prune.c \
 	translator/sema/resolver.h \
+	translator/sema/roots.c \
+	translator/sema/saved.c \
 	translator/sema/search.c \
 	translator/sema/search.h \
 	translator/sema/sharing.c \
+	translator/sema/source_lines.c \
 	translator/sema/specialize.c \
 	translator/sema/specialize.h \
 	translator/sema/statements.c \
 	translator/sema/statistics.c \
 	translator/sema/survey.c \
+	translator/sema/target.h \
 	translator/sema/targets.c \
 	translator/sema/threads.c \
 	translator/sema/threads.h \
 	translator/sema/trust.c \
 	translator/sema/trust.h \
+	translator/sema/type_sources.c \
 	translator/sema/types.c \
 	translator/sema/unread.c \
 	translator/sema/usage.c \
+	translator/sema/variable_lists.c \
 	translator/source.c \
 	translator/source.h \
 	translator/syntax/actions.c \
@@ -228,6 +279,13 @@ libtranslator_a_SOURCES = \
 	translator/syntax/token.h \
 	translator/syntax/tree.c \
 	translator/syntax/tree.h \
+	translator/syscalls/aliases.c \
+	translator/syscalls/aliases.h \
+	translator/syscalls/signatures.c \
+	translator/syscalls/syscalls.c \
+	translator/syscalls/syscalls.h \
+	translator/syscalls/table.c \
+	translator/syscalls/table.h \
 	translator/sysroot.c \
 	translator/sysroot.h \
 	translator/usage.c \
@@ -242,6 +300,7 @@ runtime_files = \
 	runtime/format/printf.c \
 	runtime/kernel/Kbuild \
 	runtime/kernel/compat/hrtimer.h \
+	runtime/kernel/compat/modules.h \
 	runtime/kernel/compat/uprobes.h \
 	runtime/kernel/context.h \
 	runtime/kernel/control.c \
@@ -252,6 +311,8 @@ runtime_files = \
 	runtime/kernel/gates.h \
 	runtime/kernel/globals.c \
 	runtime/kernel/globals.h \
+	runtime/kernel/lines.c \
+	runtime/kernel/lines.h \
 	runtime/kernel/lock.c \
 	runtime/kernel/lock.h \
 	runtime/kernel/map.h \
@@ -259,8 +320,13 @@ runtime_files = \
 	runtime/kernel/match.h \
 	runtime/kernel/memory.c \
 	runtime/kernel/memory.h \
+	runtime/kernel/objects.c \
+	runtime/kernel/objects.h \
 	runtime/kernel/output.c \
 	runtime/kernel/output.h \
+	runtime/kernel/page_cache.c \
+	runtime/kernel/pending.c \
+	runtime/kernel/pending.h \
 	runtime/kernel/pool.c \
 	runtime/kernel/pool.h \
 	runtime/kernel/primitives.c \
@@ -268,13 +334,25 @@ runtime_files = \
 	runtime/kernel/program.h \
 	runtime/kernel/providers/ftrace.c \
 	runtime/kernel/providers/ftrace.h \
+	runtime/kernel/providers/guards.c \
+	runtime/kernel/providers/guards.h \
 	runtime/kernel/providers/kernel_code.c \
 	runtime/kernel/providers/lifecycle.c \
+	runtime/kernel/providers/netfilter.c \
+	runtime/kernel/providers/perf.c \
 	runtime/kernel/providers/places.c \
 	runtime/kernel/providers/places.h \
+	runtime/kernel/providers/procfs.c \
+	runtime/kernel/providers/profile.c \
+	runtime/kernel/providers/syscall.c \
 	runtime/kernel/providers/timer.c \
 	runtime/kernel/providers/tracepoint.c \
 	runtime/kernel/providers/user_code.c \
+	runtime/kernel/quoting.c \
+	runtime/kernel/quoting.h \
+	runtime/kernel/recipes.c \
+	runtime/kernel/refusals.c \
+	runtime/kernel/refusals.h \
 	runtime/kernel/registers.c \
 	runtime/kernel/runner.c \
 	runtime/kernel/runner.h \
@@ -284,8 +362,16 @@ runtime_files = \
 	runtime/kernel/script.h \
 	runtime/kernel/session.c \
 	runtime/kernel/session.h \
+	runtime/kernel/stacks.c \
+	runtime/kernel/stacks.h \
 	runtime/kernel/stat.c \
 	runtime/kernel/stat.h \
+	runtime/kernel/syscalls/arguments.c \
+	runtime/kernel/syscalls/constants.c \
+	runtime/kernel/syscalls/decoder.h \
+	runtime/kernel/syscalls/kinds.h \
+	runtime/kernel/syscalls/records.c \
+	runtime/kernel/syscalls/syscalls.h \
 	runtime/kernel/table.c \
 	runtime/kernel/table.h \
 	runtime/kernel/target.c \
@@ -297,11 +383,17 @@ runtime_files = \
 	runtime/kernel/timing.c \
 	runtime/kernel/timing.h \
 	runtime/kernel/tracepoints.h \
+	runtime/kernel/traits.h \
 	runtime/kernel/transport.c \
 	runtime/kernel/transport.h \
+	runtime/kernel/unwind.c \
+	runtime/kernel/unwind.h \
+	runtime/kernel/variables.c \
+	runtime/kernel/variables.h \
 	runtime/kernel/walk.c \
 	runtime/kernel/walk.h \
 	runtime/kernel/x86.h \
+	runtime/kernel/x86_registers.h \
 	runtime/recipe/recipe.h \
 	runtime/regex/regex.h \
 	runtime/regex/search.c \
@@ -312,11 +404,18 @@ script_files = \
 	examples/profiling/linetimes.stp \
 	tapsets/arguments.stp \
 	tapsets/context.stp \
+	tapsets/events.stp \
+	tapsets/files.stp \
 	tapsets/matching.stp \
 	tapsets/memory.stp \
+	tapsets/registers.stp \
 	tapsets/session.stp \
+	tapsets/stacks.stp \
 	tapsets/strings.stp \
-	tapsets/time.stp
+	tapsets/syscalls.stp \
+	tapsets/tasks.stp \
+	tapsets/time.stp \
+	tapsets/types.stpm
 
 nobase_dist_pkgdata_DATA = $(runtime_files) $(script_files)
 dist_doc_DATA = \
@@ -324,6 +423,7 @@ dist_doc_DATA = \
 	docs/internals.md \
 	docs/language.md \
 	docs/performance.md \
+	docs/probes.md \
 	docs/tapsets.md \
 	docs/testing.md
 

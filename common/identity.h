@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Tells builds of a program or a kernel apart. Results are hexadecimal, and the caller frees them.
+/*
+ * Tells builds of a program or a kernel apart. Results are hexadecimal, and the caller frees them.
  */
 #ifndef TAPLINE_COMMON_IDENTITY_H
 #define TAPLINE_COMMON_IDENTITY_H

@@ -115,13 +115,19 @@ enum tl_record_type {
 	TL_RECORD_HISTOGRAM, /* struct tl_histogram, then a count for each bucket */
 	TL_RECORD_WARNING, /* message */
 	TL_RECORD_ERROR, /* enum tl_cause, place counted from 1 (0: none), message, probe name */
-	TL_RECORD_REFUSAL, /* errno, whether it is fatal, site name; maybe a reason and a remedy */
+	TL_RECORD_REFUSAL, /* errno, enum tl_severity, site name; maybe a reason and a remedy */
 	TL_RECORD_TIMING, /* point, site name; hits; least, mean and most cycles; variance */
 	TL_RECORD_TEXT, /* of at most TL_LONGEST_TEXT bytes, which embedded C has formatted */
 	TL_RECORD_FORMAT = 16,
 };
 
 #define TL_LONGEST_TEXT 8191
+
+enum tl_severity {
+	TL_REFUSAL_PARTIAL,
+	TL_REFUSAL_FATAL, /* of the last site of a point, so that the session does not start */
+	TL_REFUSAL_LATE, /* the same, when a module is loaded; the session goes on */
+};
 
 /* Why a handler failed. The stager has a remedy for each. */
 enum tl_cause {
@@ -141,6 +147,7 @@ enum tl_cause {
 	TL_CAUSE_OVERLOADS,
 	TL_CAUSE_NO_MATCH,
 	TL_CAUSE_NO_REGISTERS,
+	TL_CAUSE_NO_MODULE,
 };
 
 struct tl_histogram {

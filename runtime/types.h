@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Fixed-width types for the three places that compile runtime code: script, kernel and userspace.
+/*
+ * Fixed-width types for the three places that compile runtime code: script, kernel and userspace.
  */
 #ifndef TAPLINE_RUNTIME_TYPES_H
 #define TAPLINE_RUNTIME_TYPES_H

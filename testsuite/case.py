@@ -6,7 +6,8 @@ import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
-FIELDS = {"where", "script", "flags", "run", "before", "shell", "stdout", "stderr", "status"}
+FIELDS = {"where", "debuginfo", "script", "flags", "run", "before", "shell", "stdout", "stderr", "status"}
+DEBUGINFO = {"present": [True], "absent": [False], "either": [True, False]}
 PLACES = {"guest", "host", "host, each kernel"}
 
 
@@ -21,6 +22,7 @@ class Result:
 class Case:
     name: str
     fields: dict[str, str] = field(default_factory=dict)
+    has_debuginfo: bool = True
 
     def get(self, key: str, default: str = "") -> str:
         return self.fields.get(key, default)
@@ -75,6 +77,11 @@ def _check(case: Case, path: Path) -> Case:
     return case
 
 
+def _variants(case: Case) -> list[Case]:
+    return [case if present else Case(f"{case.name}, without DWARF", case.fields, False)
+            for present in DEBUGINFO[case.get("debuginfo", "present").strip()]]
+
+
 def read_cases(path: Path) -> list[Case]:
     cases: list[Case] = []
     shared: dict[str, str] = {}
@@ -93,4 +100,4 @@ def read_cases(path: Path) -> list[Case]:
                 raise ValueError(f"{path}:{number}: unknown field '{key}'")
         else:
             key = ""
-    return [_check(case, path) for case in cases]
+    return [variant for case in cases for variant in _variants(_check(case, path))]

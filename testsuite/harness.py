@@ -39,6 +39,7 @@ class Harness:
             "KERNEL": kernel,
             "PATH": f"{self.build}:{self.fixtures}:{os.environ['PATH']}:/usr/sbin:/sbin",
             "LC_ALL": "C",
+            "DEBUGINFOD_URLS": "",
             "BUILD": str(self.build),
             "SUITE": str(SUITE),
             "FIXTURES": str(self.fixtures),
@@ -60,4 +61,7 @@ def harness(build: Path) -> Iterator[Harness]:
         os.chmod(work, 0o755)
         made = Harness(build.resolve(), Path(work))
         made.build_fixtures()
+        # Cases count on what they have compiled staying in the cache.
+        (made.work / "cache").mkdir()
+        (made.work / "cache/cache_mb_limit").write_text("100000\n")
         yield made

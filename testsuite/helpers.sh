@@ -61,3 +61,34 @@ fake_kernel() {
 	TAPLINE_KERNELS=$(realpath "$1")
 	export TAPLINE_KERNELS
 }
+
+# From here on, the kernel has no DWARF, and nor has a module from copy_subject.
+hide_debuginfo() {
+	export TAPLINE_DEBUGINFO_PATH=/nowhere
+}
+
+# Puts subject.ko, which is built once for each kernel, in the current folder.
+copy_subject() {
+	local folder=$FIXTURES/subject-$KERNEL
+
+	(
+		flock 9
+		[[ -e $folder/done ]] && exit
+		cp -r "$SUITE/fixtures/subject" "$folder"
+		make -s -C "$KERNEL_HEADERS" M="$folder" CONFIG_DEBUG_INFO_BTF_MODULES= modules
+		pahole -J --btf_base "$KERNEL_VMLINUX" "$folder/subject.ko"
+		touch "$folder/done"
+	) 9>"$folder.lock"
+	cp "$folder/subject.ko" .
+	[[ -z ${TAPLINE_DEBUGINFO_PATH-} ]] || strip --strip-debug subject.ko
+}
+
+# with_subject COMMAND...: in a guest, runs it while subject.ko is loaded.
+with_subject() {
+	local status=0
+
+	load-module subject.ko ''
+	"$@" || status=$?
+	await unload-module subject
+	return "$status"
+}

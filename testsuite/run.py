@@ -56,8 +56,9 @@ def run_on_host(folder: Path, file: str, environment: dict[str, str]) -> Result:
 
 def lay_out(case: Case, folder: Path) -> Path:
     folder.mkdir(parents=True)
-    (folder / "before.sh").write_text(PREAMBLE + case.preparation)
-    (folder / "case.sh").write_text(PREAMBLE + case.shell)
+    preamble = PREAMBLE + ("" if case.has_debuginfo else "hide_debuginfo\n")
+    (folder / "before.sh").write_text(preamble + case.preparation)
+    (folder / "case.sh").write_text(preamble + case.shell)
     if "script" in case.fields:
         (folder / "script.stp").write_text(case.get("script"))
     return folder

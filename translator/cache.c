@@ -60,7 +60,8 @@ static int newest_first(const void *a, const void *b)
 static void remove_oldest(struct compilation *cx, time_t spared_since)
 {
 	static const char *const shapes[] = { "kernels/*/kit*", "kernels/*/modules/*.ko*",
-					      "indexes/*.tlindex*" };
+					      "kernels/*/types/*.o*", "indexes/*.tl*",
+					      "indexes/*.vmlinux*" };
 	int64_t room = setting(cx, "cache_mb_limit", DEFAULT_LIMIT_MB) << 20;
 	VECTOR(struct entry) entries = { 0 };
 	struct stat status;

@@ -3,6 +3,7 @@
 #include "translator/catalog.h"
 
 #include "translator/providers/forms.h"
+#include "translator/sema/aliases.h"
 #include "translator/sema/embedded.h"
 #include "translator/sema/listing.h"
 #include "translator/syntax/printer.h"
@@ -63,8 +64,9 @@ static struct entry macro_entry(struct compilation *cx, const struct macro *macr
 			       macro->comment };
 }
 
-static entry_list public_entries(struct compilation *cx, const struct library *library)
+static entry_list public_entries(struct compilation *cx, struct library *library)
 {
+	alias_list aliases = all_aliases(cx, library);
 	entry_list entries = { 0 };
 
 	FOR_EACH(declaration, library->declarations) {
@@ -80,11 +82,11 @@ static entry_list public_entries(struct compilation *cx, const struct library *l
 		else
 			PUSH(cx, entries, function_entry(cx, declaration->function));
 	}
-	FOR_EACH(alias, library->aliases)
+	FOR_EACH(alias, aliases)
 		PUSH(cx, entries,
-		     ((struct entry){ alias.text,
-				      arena_printf(cx, "probe %s", alias_signature(cx, &alias)),
-				      alias.probe->span, alias.probe->comment }));
+		     ((struct entry){ alias->text,
+				      arena_printf(cx, "probe %s", alias_signature(cx, alias)),
+				      alias->probe->span, alias->probe->comment }));
 	FOR_EACH(macro, library->macros.in_order)
 		PUSH(cx, entries, macro_entry(cx, macro));
 	return entries;
@@ -141,7 +143,7 @@ static bool is_named(struct compilation *cx, const struct entry *entry, const ch
 	       streq(name, arena_printf(cx, "%s()", entry->name));
 }
 
-bool show_doc(struct compilation *cx, const struct library *library, const char *name)
+bool show_doc(struct compilation *cx, struct library *library, const char *name)
 {
 	entry_list entries = public_entries(cx, library);
 	struct suggestions near = { .wanted = name };
@@ -185,12 +187,13 @@ void dump_functions(struct compilation *cx, struct library *library)
 	print_sorted(stdout, lines);
 }
 
-void dump_aliases(struct compilation *cx, const struct library *library)
+void dump_aliases(struct compilation *cx, struct library *library)
 {
+	alias_list aliases = all_aliases(cx, library);
 	string_list lines = { 0 };
 
-	FOR_EACH(alias, library->aliases)
-		PUSH(cx, lines, alias_signature(cx, &alias));
+	FOR_EACH(alias, aliases)
+		PUSH(cx, lines, alias_signature(cx, alias));
 	print_sorted(stdout, lines);
 }
 

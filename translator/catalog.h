@@ -6,10 +6,10 @@
 #include "translator/sema/program.h"
 
 /* Reports a name that nothing has. */
-bool show_doc(struct compilation *cx, const struct library *library, const char *name);
+bool show_doc(struct compilation *cx, struct library *library, const char *name);
 
 void dump_functions(struct compilation *cx, struct library *library);
-void dump_aliases(struct compilation *cx, const struct library *library);
+void dump_aliases(struct compilation *cx, struct library *library);
 void dump_probe_types(struct compilation *cx);
 
 #endif

@@ -116,19 +116,31 @@ static bool has_headers(struct compilation *cx, const struct kernel *kernel)
 	return file_exists(arena_printf(cx, "%s/Module.symvers", kernel->build_folder));
 }
 
+string_list debuginfo_folders(struct compilation *cx, const char *root)
+{
+	const char *chosen = getenv("TAPLINE_DEBUGINFO_PATH");
+	string_list folders = { 0 };
+
+	if (!chosen)
+		PUSH(cx, folders, arena_printf(cx, "%s/usr/lib/debug", root));
+	for (char *rest = chosen ? arena_printf(cx, "%s", chosen) : NULL; rest && *rest;)
+		PUSH(cx, folders, strsep(&rest, ":"));
+	return folders;
+}
+
 string_list kernel_debuginfo_paths(struct compilation *cx, const struct kernel *kernel)
 {
-	static const char *const packaged[][2] = {
-		{ "/usr/lib/debug/boot/vmlinux-", "" },
-		{ "/usr/lib/debug/lib/modules/", "/vmlinux" },
-		{ "/boot/vmlinux-", "" },
-	};
-	string_list paths = { 0 };
+	string_list folders = debuginfo_folders(cx, kernel->root), paths = { 0 };
+	const char *release = kernel->release;
 
-	for (size_t i = 0; !kernel->is_build_tree && i < ARRAY_SIZE(packaged); i++)
-		PUSH(cx, paths,
-		     arena_printf(cx, "%s%s%s%s", kernel->root, packaged[i][0], kernel->release,
-				  packaged[i][1]));
+	if (!kernel->is_build_tree) {
+		FOR_EACH(folder, folders) {
+			PUSH(cx, paths, arena_printf(cx, "%s/boot/vmlinux-%s", folder, release));
+			PUSH(cx, paths,
+			     arena_printf(cx, "%s/lib/modules/%s/vmlinux", folder, release));
+		}
+		PUSH(cx, paths, arena_printf(cx, "%s/boot/vmlinux-%s", kernel->root, release));
+	}
 	PUSH(cx, paths, arena_printf(cx, "%s/vmlinux", kernel->build_folder));
 	return paths;
 }

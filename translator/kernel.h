@@ -15,7 +15,12 @@ struct kernel {
 	bool must_be_running; /* the script is to run here */
 
 	const char *config; /* read on first need */
-	struct image *debuginfo; /* opened on first need */
+	struct image *image; /* see debuginfo/vmlinux.h */
+	struct problem image_problem;
+	struct module_catalog *modules; /* see kernel_modules.h */
+	struct syscall_catalog *syscalls; /* see syscalls/syscalls.h */
+	VECTOR(struct image *) open_modules;
+	struct dictionary module_images; /* the same, by path */
 };
 
 /*
@@ -32,6 +37,8 @@ bool kernel_is_running(const struct kernel *kernel);
 /* Reports which package is missing. */
 bool kernel_check_headers(struct compilation *cx, const struct kernel *kernel);
 
+/* Those of TAPLINE_DEBUGINFO_PATH, or else /usr/lib/debug under @root. */
+string_list debuginfo_folders(struct compilation *cx, const char *root);
 /* Where its vmlinux may be, likeliest first. */
 string_list kernel_debuginfo_paths(struct compilation *cx, const struct kernel *kernel);
 

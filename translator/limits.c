@@ -25,6 +25,8 @@ static const struct limit {
 	{ "MAXSKIPPED", offsetof(struct limits, skipped), 0, INT64_MAX / 2 },
 	{ "MAXBACKTRACE", offsetof(struct limits, backtrace_frames), 1, 1024 },
 	{ "KRETACTIVE", offsetof(struct limits, pending_returns), 1, 1 << 20 },
+	{ "STP_PROCFS_BUFSIZE", offsetof(struct limits, procfs_bytes), 1, LARGEST_PROCFS_FILE },
+	{ "STAP_CALLEE_MATCHALL", offsetof(struct limits, matches_any_caller), 0, 1 },
 	{ "STP_MAXMEMORY", offsetof(struct limits, memory_kb), 1024, INT64_MAX / 1024 },
 	{ "HIST_WIDTH", offsetof(struct limits, histogram_width), 1, 1000 },
 	{ "HIST_ELISION", offsetof(struct limits, histogram_elision), -1, TL_MAX_BUCKETS },
@@ -45,7 +47,6 @@ void limits_init(struct limits *limits)
 		.histogram_width = 50,
 		.histogram_elision = 2,
 		.skipped = -1,
-		.backtrace_frames = 20,
 	};
 }
 
@@ -56,6 +57,9 @@ void limits_deinit(struct limits *limits)
 
 static bool set_limit(struct limits *limits, const struct limit *limit, const char *value)
 {
+	/* A switch needs no value. */
+	if (!value && limit->highest == 1)
+		value = "1";
 	if (value && parse_integer(value, limit->lowest, limit->highest,
 				   (int64_t *)((char *)limits + limit->offset)))
 		return true;

@@ -17,12 +17,17 @@ struct limits {
 	int64_t histogram_elision;
 	int64_t errors; /* how many a run survives */
 	int64_t skipped; /* the same, for hits; -1 for any number */
-	int64_t backtrace_frames;
+	int64_t backtrace_frames; /* 0 leaves it to the runtime */
+	int64_t procfs_bytes; /* 0 stands for string_bytes */
+	int64_t matches_any_caller;
 	int64_t pending_returns;
 
 	char **macros; /* "NAME=VALUE" for each other -D; NULL-terminated, or NULL */
 };
 
+#define LARGEST_PROCFS_FILE (16 << 20)
+/* What embedded C sees as MAXBACKTRACE, unless it is given. */
+#define SYSTEMTAP_BACKTRACE_FRAMES 20
 #define DEFAULT_PROBE_ACTIONS 1000
 #define DEFAULT_WRAPPING_ROWS 2048
 

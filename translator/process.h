@@ -21,7 +21,8 @@ bool run_logged(struct compilation *cx, char *const *words, const char *folder, 
 /* Under -vv. */
 void show_command(const struct compilation *cx, char *const *words);
 
-/* A private folder whose path is safe in make and in a shell. Reports and returns NULL on failure.
+/*
+ * A private folder whose path is safe in make and in a shell. Reports and returns NULL on failure.
  */
 const char *make_scratch_folder(struct compilation *cx);
 

@@ -27,6 +27,7 @@ struct tl_context {
 	struct pt_regs *regs; /* of the code that was interrupted; may be NULL */
 	s64 *arguments; /* of a family whose scopes have some */
 	char *saved; /* see saved.h */
+	bool is_saving; /* the site is a return's, but this is its call */
 	char *frame;
 	void *shards[2];
 	void *shard; /* the one that this run adds to */
@@ -47,6 +48,11 @@ struct tl_context {
 	u32 fault_place;
 	char *fault_message;
 };
+
+tl_inline bool tl_has_returned(const struct tl_context *c)
+{
+	return c->site->flags & TL_SITE_RETURN && !c->is_saving;
+}
 
 /* Fails the handler with a printk-style message, unless it has failed already. */
 __attribute__((__cold__, __format__(__printf__, 3, 4))) void tl_fail(struct tl_context *c,

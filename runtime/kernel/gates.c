@@ -8,7 +8,8 @@
 #include "session.h"
 #include "thread.h"
 
-/* However often handlers change the conditions' globals, they are tested no more often than this.
+/*
+ * However often handlers change the conditions' globals, they are tested no more often than this.
  */
 #define TEST_INTERVAL DIV_ROUND_UP(HZ, 100)
 #define SHUTTING_DELAY DIV_ROUND_UP(HZ, 10)

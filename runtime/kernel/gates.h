@@ -19,14 +19,16 @@ void tl_close_gate(struct tl_context *c, s64 gate, s64 is_closed);
 #ifndef TL_HEADERLESS
 int tl_gates_init(void);
 
-/* Waits for providers to finish refreshing. Safe at any time after the session thread's last serve.
+/*
+ * Waits for providers to finish refreshing. Safe at any time after the session thread's last serve.
  */
 void tl_gates_deinit(void);
 
 /* Session thread. Returns the jiffies after which it must be called again, unless woken sooner. */
 long tl_gates_serve(void);
 
-/* Of a NULL-terminated list of sites: whether all their gates are closed; whether any is not shut.
+/*
+ * Of a NULL-terminated list of sites: whether all their gates are closed; whether any is not shut.
  */
 bool tl_gates_are_closed(const struct tl_site *const *sites);
 bool tl_gates_admit(const struct tl_site *const *sites);

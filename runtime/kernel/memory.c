@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* See memory.h. The primitives here turn a failure into a fault. */
+#include <asm/vsyscall.h>
 #include <linux/mm.h>
 #include <linux/uaccess.h>
 
@@ -12,6 +13,41 @@ bool tl_guarded_read(void *to, u64 address, size_t size, bool user)
 	/* Unlike copy_from_user_nofault(), this takes no lock to check a vmalloc destination. */
 	return user ? !copy_from_user_nmi(to, (const void __user *)address, size) :
 		      !copy_from_kernel_nofault(to, (const void *)address, size);
+}
+
+/*
+ * What copy_from_kernel_nofault() allows: a fault at such an address takes no lock, and is silent.
+ */
+static __always_inline bool is_kernel_address(u64 address)
+{
+	return address >= -BIT_ULL(__VIRTUAL_MASK_SHIFT) && address < VSYSCALL_ADDR - sizeof(u64);
+}
+
+#define LOAD_FROM_KERNEL(to, address, type, label)                           \
+	do {                                                                 \
+		type word;                                                   \
+                                                                             \
+		__get_kernel_nofault(&word, (void *)(address), type, label); \
+		*(to) = word;                                                \
+	} while (0)
+
+__always_inline bool tl_guarded_word(u64 *to, u64 address, size_t size, bool user)
+{
+	if (unlikely(user || !is_kernel_address(address))) {
+		*to = 0;
+		return tl_guarded_read(to, address, size, user);
+	}
+	if (size == 8)
+		LOAD_FROM_KERNEL(to, address, u64, fault);
+	else if (size == 4)
+		LOAD_FROM_KERNEL(to, address, u32, fault);
+	else if (size == 2)
+		LOAD_FROM_KERNEL(to, address, u16, fault);
+	else
+		LOAD_FROM_KERNEL(to, address, u8, fault);
+	return true;
+fault:
+	return false;
 }
 
 /* The kernel does not export copy_to_kernel_nofault(). */
@@ -48,7 +84,7 @@ bool tl_guarded_write(u64 value, u64 address, size_t size, bool user)
 
 static bool guarded_copy(struct tl_context *c, void *to, u64 address, size_t size, bool user)
 {
-	if (tl_guarded_read(to, address, size, user))
+	if (tl_read_for(c, to, address, size, user))
 		return true;
 	tl_fail(c, TL_CAUSE_ADDRESS, TL_FAULT_FORMAT, "read", TL_SPACE_NAME(user), address);
 	return false;
@@ -76,14 +112,15 @@ s64 tl_write_integer(struct tl_context *c, s64 size, s64 address, s64 user, s64 
 	return value;
 }
 
-struct tl_string tl_read_string(struct tl_context *c, char *buffer, s64 address, s64 user)
+struct tl_string tl_read_prefix(struct tl_context *c, char *buffer, s64 address, s64 user, s64 most)
 {
 	size_t length = 0;
 
-	while (length < tl_program.max_string) {
+	most = clamp_t(s64, most, 0, tl_program.max_string);
+	while (length < most) {
 		/* The string may end just before a page that cannot be read. */
-		size_t part = min_t(size_t, tl_program.max_string - length,
-				    PAGE_SIZE - offset_in_page(address + length));
+		size_t part =
+			min_t(size_t, most - length, PAGE_SIZE - offset_in_page(address + length));
 		size_t found;
 
 		if (!guarded_copy(c, buffer + length, address + length, part, user))
@@ -94,6 +131,11 @@ struct tl_string tl_read_string(struct tl_context *c, char *buffer, s64 address,
 			break;
 	}
 	return tl_seal(buffer, length);
+}
+
+struct tl_string tl_read_string(struct tl_context *c, char *buffer, s64 address, s64 user)
+{
+	return tl_read_prefix(c, buffer, address, user, S64_MAX);
 }
 
 struct tl_string tl_read_bytes(struct tl_context *c, char *buffer, s64 address, s64 length,

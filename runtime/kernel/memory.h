@@ -3,7 +3,10 @@
 #ifndef TAPLINE_MEMORY_H
 #define TAPLINE_MEMORY_H
 
-#include "../types.h"
+#include <linux/preempt.h>
+#include <linux/ptrace.h>
+
+#include "context.h"
 
 /* Takes "read" or "write", TL_SPACE_NAME() and the address. */
 #define TL_FAULT_FORMAT "%s fault at %s address 0x%llx"
@@ -11,7 +14,20 @@
 
 bool tl_guarded_read(void *to, u64 address, size_t size, bool user);
 
-/* @size is 1, 2, 4 or 8. */
+/* @size is 1, 2, 4 or 8. The first widens what it reads, and is quick in the kernel's memory. */
+bool tl_guarded_word(u64 *to, u64 address, size_t size, bool user);
 bool tl_guarded_write(u64 value, u64 address, size_t size, bool user);
+
+/* page_cache.c. Only on the way from the process's own code, where the kernel holds few locks. */
+bool tl_read_through_page_cache(void *to, u64 address, size_t size);
+
+/* tl_guarded_read(), and more if the probe that @c is running for allows. */
+static inline bool tl_read_for(const struct tl_context *c, void *to, u64 address, size_t size,
+			       bool user)
+{
+	return likely(tl_guarded_read(to, address, size, user)) ||
+	       (user && address && in_task() && c->regs && user_mode(c->regs) &&
+		tl_read_through_page_cache(to, address, size));
+}
 
 #endif

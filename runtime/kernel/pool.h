@@ -39,7 +39,8 @@ size_t tl_memory_share(void);
 void *tl_pool_allocate(struct tl_context *c, size_t size);
 void tl_pool_free(struct tl_context *c, void *block, size_t size);
 
-/* After a failed allocation: an error if memory is used up, a counted loss if the worker is late.
+/*
+ * After a failed allocation: an error if memory is used up, a counted loss if the worker is late.
  */
 void tl_pool_fail(struct tl_context *c);
 

@@ -7,6 +7,7 @@
 #define TAPLINE_PRIMITIVES_H
 
 #include "text.h"
+#include "traits.h"
 
 /*
  * Absolute symbols, whose addresses are offsets in this kernel's task_struct. The runtime defines
@@ -17,6 +18,11 @@ extern const char tl_offset_of_pid[], tl_offset_of_tgid[], tl_offset_of_comm[];
 tl_inline const void *tl_task_field(const struct tl_context *c, const char *offset)
 {
 	return (const char *)c->task + (long)offset;
+}
+
+tl_inline s64 tl_task(const struct tl_context *c)
+{
+	return (long)c->task;
 }
 
 tl_inline s64 tl_tid(const struct tl_context *c)
@@ -92,6 +98,25 @@ tl_inline s64 tl_strlen(const struct tl_context *c, struct tl_string s)
 struct tl_string tl_substr(const struct tl_context *c, char *buffer, struct tl_string s, s64 start,
 			   s64 length);
 
+tl_inline struct tl_string tl_site_text(const struct tl_context *c, char *buffer, u32 trait)
+{
+	struct tl_string text = tl_trait_text(c->site, trait);
+
+	return text.length > tl_program.max_string ?
+		       tl_substr(c, buffer, text, 0, tl_program.max_string) :
+		       text;
+}
+
+tl_inline struct tl_string tl_tracepoint_name(const struct tl_context *c, char *buffer)
+{
+	return tl_site_text(c, buffer, TL_TRACEPOINT_NAME);
+}
+
+tl_inline struct tl_string tl_tracepoint_system(const struct tl_context *c, char *buffer)
+{
+	return tl_site_text(c, buffer, TL_TRACEPOINT_SYSTEM);
+}
+
 /* Signed; 0 outside the string. */
 tl_inline s64 tl_byte_at(const struct tl_context *c, struct tl_string s, s64 position)
 {
@@ -104,17 +129,44 @@ s64 tl_find(const struct tl_context *c, struct tl_string s, struct tl_string par
 /* The number that @s starts with, or 0. A @base of 0 goes by the prefix, as C does. */
 s64 tl_parse_integer(const struct tl_context *c, struct tl_string s, s64 base);
 
-/* Of the user's side or the kernel's. NULL if this run has none, for which the others set a fault.
+/*
+ * Of the user's side or the kernel's. NULL if this run has none, for which the others set a fault.
  */
 struct pt_regs *tl_registers(const struct tl_context *c, bool user);
 s64 tl_read_register(struct tl_context *c, s64 number, s64 user);
 s64 tl_write_register(struct tl_context *c, s64 number, s64 user, s64 value);
+
+s64 tl_named_register(struct tl_context *c, struct tl_string name, s64 is_signed);
+/* Of the function or the system call, counted from 1. @is_signed matters to a 32-bit caller. */
+s64 tl_argument(struct tl_context *c, s64 number, s64 is_signed);
+s64 tl_result(struct tl_context *c);
+s64 tl_has_registers(const struct tl_context *c);
+s64 tl_in_user_mode(const struct tl_context *c);
+/* The instruction pointer, less what the probe's own mechanism has added; 0 without registers. */
+s64 tl_probe_address(const struct tl_context *c);
+
+/* $value in a procfs probe. */
+struct tl_string tl_procfs_value(const struct tl_context *c, char *buffer);
+struct tl_string tl_procfs_assign(const struct tl_context *c, char *buffer, struct tl_string text);
+struct tl_string tl_procfs_append(const struct tl_context *c, char *buffer, struct tl_string text);
 
 /* A bad address sets a fault. The first sign-extends an integer of @size bytes. */
 s64 tl_read_integer(struct tl_context *c, s64 address, s64 size, s64 user);
 s64 tl_read_unsigned(struct tl_context *c, s64 size, s64 address, s64 user);
 s64 tl_write_integer(struct tl_context *c, s64 size, s64 address, s64 user, s64 value);
 struct tl_string tl_read_string(struct tl_context *c, char *buffer, s64 address, s64 user);
+struct tl_string tl_read_prefix(struct tl_context *c, char *buffer, s64 address, s64 user,
+				s64 most);
+
+/* tl_quote_memory(), or else the address. A negative @length means up to a NUL. */
+struct tl_string tl_quote_at(struct tl_context *c, char *buffer, s64 address, s64 user, s64 length,
+			     s64 shown);
+/* @text as C would write it, in at most @most bytes unless that is 0. */
+struct tl_string tl_escape(const struct tl_context *c, char *buffer, struct tl_string text,
+			   s64 most, s64 is_quoted);
+/* Like "ENOENT" or "", and like "-2 (ENOENT)". */
+struct tl_string tl_error_name(const struct tl_context *c, char *buffer, s64 error);
+struct tl_string tl_failure_text(const struct tl_context *c, char *buffer, s64 result);
 
 /* Where something in the kernel is now: see kernel_address_of(). May set a fault. */
 s64 tl_kernel_address(struct tl_context *c, s64 object, s64 offset);

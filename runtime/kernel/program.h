@@ -27,6 +27,7 @@ struct tl_point {
 
 /* One way from a written point, through aliases, to some sites. */
 struct tl_probe {
+	void (*handler)(struct tl_context *c);
 	u32 point; /* in tl_program.points */
 	u32 gate; /* 0 for none */
 	struct tl_literal alias; /* pn(); empty if that is pp(), or is never asked for */
@@ -34,10 +35,13 @@ struct tl_probe {
 	u32 saved_bytes;
 };
 
-/* A timer's site gives its period in ns, and how far that may vary in 1 / 2^TL_SPREAD_BITS of it.
+/*
+ * A timer's site gives its period in ns, and how far that may vary in 1 / 2^TL_SPREAD_BITS of it.
  */
 #define TL_SHORTEST_PERIOD_NS 100000
 #define TL_SPREAD_BITS 31
+/* From the end of a timer's handlers to their next run. */
+#define TL_SHORTEST_REST_NS 50000
 
 enum tl_site_flag {
 	TL_SITE_ENTRY = 1 << 0, /* the first instruction of a function */
@@ -45,6 +49,11 @@ enum tl_site_flag {
 	TL_SITE_THREADED = 1 << 2, /* the handler must run in the session thread */
 	TL_SITE_IN_CODE = 1 << 3, /* the detail names a function */
 	TL_SITE_JOINED = 1 << 4, /* has the same name as the site before it */
+	TL_SITE_USES_REGISTERS = 1 << 5, /* or c->arguments */
+	TL_SITE_IN_KERNEL =
+		1 << 6, /* the object and the address give its place in the kernel's code */
+	TL_SITE_GUARDED = 1 << 7, /* its handler is tl_run_guarded(), which may call its probe's */
+	TL_SITE_SYSCALL = 1 << 8, /* c->regs are the caller's, and hold the arguments */
 };
 
 /* One place where a handler runs. Each provider gives address and object its own meaning. */
@@ -52,10 +61,29 @@ struct tl_site {
 	void (*handler)(struct tl_context *c);
 	s64 address;
 	u32 object;
-	u32 flags : 8;
-	u32 probe : 24; /* in tl_program.probes */
+	u32 flags; /* enum tl_site_flag */
+	u32 probe; /* in tl_program.probes */
 	struct tl_literal name; /* pp() */
-	struct tl_literal detail; /* ppfunc(), or the name of an event */
+	struct tl_literal detail; /* ppfunc() */
+	u32 variable_lists; /* in tl_recipes: for $$vars and its like, each one's number and recipe
+			     */
+	u32 traits; /* in tl_traits: the numbers and texts that traits.h lists for its family */
+};
+
+#define TL_TEXT_TRAIT(offset, length) ((s64)(offset) << 32 | (length))
+
+/* Something that is loaded as one piece: the kernel, or a section of a module. */
+enum {
+	TL_OBJECT_KERNEL,
+	TL_OBJECT_ABSOLUTE, /* is at address 0 */
+	TL_FIRST_MODULE_OBJECT,
+};
+
+struct tl_object {
+	const char *module;
+	const char *anchor; /* a symbol in the section; "" for the module as a whole */
+	const char *build_id; /* in hexadecimal */
+	bool is_init; /* goes when the module has started */
 };
 
 /* All the sites of one provider, in the order in which their handlers must run. */
@@ -106,6 +134,9 @@ struct tl_program {
 	void (*gatekeeper)(struct tl_context *c); /* tests the conditions that have gates */
 	u32 gate_count;
 
+	const struct tl_object *objects; /* from TL_FIRST_MODULE_OBJECT on */
+	unsigned long *object_bases; /* see objects.h */
+	u32 object_count;
 	void *master_shard;
 	u32 shard_size;
 	u32 literals_size;
@@ -115,6 +146,7 @@ struct tl_program {
 
 	u32 max_string; /* the longest string, less its NUL */
 	u32 max_nesting;
+	u32 max_frames; /* of a backtrace; 0 leaves it to the runtime */
 	s64 probe_actions;
 	s64 thread_actions;
 	u64 thread_grace_ns; /* CPU time for which a thread handler may outlast thread_actions */
@@ -122,9 +154,9 @@ struct tl_program {
 	s64 max_errors; /* that the session survives */
 	s64 max_skipped; /* the same, for hits; negative for any number */
 	u32 pending_returns; /* for each function; 0 leaves it to the runtime */
+	bool is_guru;
 	bool suppresses_errors;
 	bool times_handlers;
-	bool uses_registers;
 
 	bool probes_print;
 	bool probes_insert;
@@ -133,6 +165,14 @@ struct tl_program {
 
 extern const struct tl_program tl_program;
 extern const char tl_literals[];
+extern const s64 tl_traits[];
+
+void tl_run_guarded(struct tl_context *c);
+
+tl_inline s64 tl_trait(const struct tl_site *site, u32 number)
+{
+	return tl_traits[site->traits + number];
+}
 
 tl_inline const struct tl_probe *tl_probe_of(const struct tl_site *site)
 {

@@ -118,7 +118,7 @@ void tl_runners_total_losses(u64 lost[TL_LOSS_SLOTS])
 	int cpu;
 
 	for (int cause = 0; cause < TL_LOSS_SLOTS; cause++) {
-		lost[cause] = tl_thread_runner->lost[cause];
+		lost[cause] = tl_thread_runner->lost[cause] + tl_session_losses(cause);
 		for_each_possible_cpu(cpu)
 			lost[cause] += per_cpu(tl_cpu_runner, cpu)->lost[cause];
 	}

@@ -10,6 +10,7 @@
 #include "lock.h"
 #include "pool.h"
 #include "session.h"
+#include "stacks.h"
 #include "transport.h"
 
 struct tl_runner {
@@ -20,6 +21,9 @@ struct tl_runner {
 	bool has_aborted; /* the last handler */
 	u64 lost[TL_LOSS_SLOTS];
 	struct tl_pool_cache pool;
+	/* For stacks.c, which would take too much of the stack. */
+	unsigned long frames[TL_MOST_FRAMES];
+	char symbol[TL_SYMBOL_BYTES], line[TL_STRING_BYTES(TL_SYMBOL_BYTES)];
 };
 
 DECLARE_PER_CPU(struct tl_runner *, tl_cpu_runner);

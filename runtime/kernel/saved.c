@@ -29,7 +29,9 @@ void tl_hit_entry(const struct tl_site *const *returns, struct pt_regs *regs, s6
 		c->arguments = arguments;
 		c->saved = block;
 		c->site = *returns;
+		c->is_saving = true;
 		probe->at_entry(c);
+		c->is_saving = false;
 	}
 	if (likely(c))
 		tl_hit_end(c, flags);

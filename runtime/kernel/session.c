@@ -10,7 +10,9 @@
 
 #include "gates.h"
 #include "globals.h"
+#include "objects.h"
 #include "output.h"
+#include "refusals.h"
 #include "runner.h"
 #include "thread.h"
 #include "timing.h"
@@ -29,7 +31,7 @@ static struct {
 	bool abandoned;
 	bool thread_exited; /* a thread handler called exit() */
 	bool unarmed; /* the kernel refused a whole probe point */
-	atomic64_t errors, skipped;
+	atomic64_t errors, skipped, lost[TL_LOSS_SLOTS];
 	u64 admitted_at;
 	/* A probe's own record could be dropped, so the error that ends the session waits here. */
 	struct handler_error last_error;
@@ -158,42 +160,17 @@ void tl_session_skip(struct tl_context *c, enum tl_loss cause)
 
 void tl_session_count_loss(enum tl_loss cause, u64 count)
 {
-	tl_count_loss(&tl_thread_runner->context, cause, count);
+	atomic64_add(count, &session.lost[cause]);
 }
 
-static char *put_c_string(char *to, const char *text)
+u64 tl_session_losses(enum tl_loss cause)
 {
-	size_t length = strlen(text), padded = tl_padded_length(length);
-
-	to = tl_put_number(to, length);
-	strncpy(to, text, padded);
-	return to + padded;
+	return atomic64_read(&session.lost[cause]);
 }
 
-void tl_refuse_site_because(const struct tl_site *site, int err, const char *reason,
-			    const char *remedy)
+void tl_session_fail_to_arm(void)
 {
-	struct tl_context *c = &tl_thread_runner->context;
-	struct tl_string name = tl_literal(site->name);
-	bool fatal = !--tl_program.points[tl_probe_of(site)->point].refusals_left;
-	char *to;
-
-	if (fatal)
-		session.unarmed = true;
-	tl_session_count_loss(TL_LOST_SITE, 1);
-	to = tl_record_open(c, TL_RECORD_REFUSAL,
-			    4 * sizeof(s64) + tl_string_record_size(name) +
-				    tl_padded_length(strlen(reason)) +
-				    tl_padded_length(strlen(remedy)));
-	if (!to)
-		return;
-	to = tl_put_string(tl_put_number(tl_put_number(to, -err), fatal), name);
-	tl_record_close(c, put_c_string(put_c_string(to, reason), remedy));
-}
-
-void tl_refuse_site(const struct tl_site *site, int err)
-{
-	tl_refuse_site_because(site, err, "", "");
+	session.unarmed = true;
 }
 
 static void enter_phase(enum tl_phase phase)
@@ -215,6 +192,7 @@ static void serve_until_stopped(void)
 		/* A wake from here on must lead to another turn. */
 		smp_store_mb(session.has_work, false);
 		running = tl_session_is_running();
+		tl_refusals_send();
 		tl_for_each_group(group) {
 			if (group->provider->serve)
 				group->provider->serve();
@@ -227,6 +205,7 @@ static void serve_until_stopped(void)
 static void disarm(void)
 {
 	tl_gates_deinit();
+	tl_objects_detach();
 	tl_for_each_group(group) {
 		if (group->provider->disarm)
 			group->provider->disarm();
@@ -255,7 +234,7 @@ static int session_main(void *unused)
 {
 	/* Reports should be on time even when the traced load fills every CPU. */
 	set_user_nice(current, MIN_NICE);
-	tl_thread_flush();
+	tl_refusals_send();
 	enter_phase(TL_PHASE_BEGIN);
 	WRITE_ONCE(session.admitted_at, ktime_get_mono_fast_ns());
 	if (!session.unarmed && cmpxchg(&tl_state, TL_STARTING, TL_RUNNING) == TL_STARTING) {
@@ -277,13 +256,11 @@ static int arm(void)
 {
 	int err = 0;
 
-	tl_thread_hold_output(true);
 	tl_for_each_group(group) {
 		if (!err && group->provider->arm)
 			err = group->provider->arm(group);
 	}
-	tl_thread_hold_output(false);
-	return err;
+	return err ?: tl_objects_init();
 }
 
 int tl_session_start(struct file *control, u32 buffer_mb)
@@ -322,6 +299,8 @@ void tl_session_close(void)
 	/* The thread never started, or was stopped before it first ran. */
 	if (tl_state != TL_FINISHED)
 		disarm();
+	tl_objects_deinit();
+	tl_refusals_deinit();
 	irq_work_sync(&session_wake_work);
 	tl_transport_close();
 	tl_thread_deinit();

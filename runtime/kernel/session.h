@@ -18,6 +18,14 @@ struct tl_provider {
 	/* Reports each site that it cannot arm to tl_refuse_site(), and goes on with the others. */
 	int (*arm)(const struct tl_site_group *group);
 
+	/*
+	 * For a family whose sites have objects: after arm(), whenever one is there. See objects.h.
+	 */
+	int (*attach)(u32 object);
+	/*
+	 * Before it goes, and before disarm(). Called even if attach() failed or was not reached.
+	 */
+	void (*detach)(u32 object);
 	/* Called even if arm() failed or was never reached. No hit is under way when it returns. */
 	void (*disarm)(void);
 
@@ -77,13 +85,10 @@ void tl_session_wake_soon(void);
 /* Not from a probe handler. */
 void tl_session_wake(void);
 
-/* For a provider's arm(). */
-void tl_refuse_site(const struct tl_site *site, int err);
-/* The same, where the family knows better than @err why, and what to do about it. */
-void tl_refuse_site_because(const struct tl_site *site, int err, const char *reason,
-			    const char *remedy);
-
-/* For a provider's refresh() and disarm(). */
+/* For refusals.c: no handler is to run. */
+void tl_session_fail_to_arm(void);
+/* Outside handlers, in any context. */
 void tl_session_count_loss(enum tl_loss cause, u64 count);
+u64 tl_session_losses(enum tl_loss cause);
 
 #endif

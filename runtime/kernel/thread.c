@@ -35,7 +35,6 @@ static struct {
 
 	char *output;
 	size_t output_used, output_capacity;
-	bool output_held;
 	u64 open_stamp;
 } thread = { .open_stamp = U64_MAX };
 
@@ -161,7 +160,7 @@ static void send_output(void)
 
 static void send_output_if_due(struct tl_context *c)
 {
-	if (thread.hold == HOLDS_NOTHING && !thread.output_held && tl_may_sleep(c) &&
+	if (thread.hold == HOLDS_NOTHING && tl_may_sleep(c) &&
 	    thread.output_used >= OUTPUT_FLUSH_BYTES)
 		send_output();
 }
@@ -183,11 +182,6 @@ void *tl_thread_reserve_output(struct tl_context *c, size_t size)
 	send_output_if_due(c);
 	return reserve_output(thread.output_used + size) ? thread.output + thread.output_used :
 							   NULL;
-}
-
-void tl_thread_hold_output(bool held)
-{
-	thread.output_held = held;
 }
 
 void tl_thread_commit_output(char *end)
@@ -212,17 +206,30 @@ u64 tl_thread_open_stamp(void)
 	return smp_load_acquire(&thread.open_stamp);
 }
 
-void tl_thread_run(const struct tl_site *site)
+static void run_for(const struct tl_site *site, struct task_struct *task)
 {
 	struct tl_context *c = &tl_thread_runner->context;
 
-	c->task = current;
+	c->task = task;
 	c->site = site;
 	c->walk_top = 0;
 	tl_thread_runner->has_aborted = false;
 	site->handler(c);
 	tl_thread_flush();
 	cond_resched();
+}
+
+void tl_thread_run(const struct tl_site *site)
+{
+	run_for(site, current);
+}
+
+void tl_thread_run_all(const struct tl_site *const *sites, struct task_struct *task)
+{
+	do
+		run_for(*sites++, task);
+	while (*sites && (tl_session_allows(TL_PHASE_RUN) ||
+			  tl_session_joins(&tl_thread_runner->context, *sites)));
 }
 
 void tl_thread_deinit(void)

@@ -8,7 +8,11 @@
 
 #include "context.h"
 
+struct task_struct;
+
 void tl_thread_run(const struct tl_site *site);
+/* A NULL-terminated list. pid() and its like answer for @task. */
+void tl_thread_run_all(const struct tl_site *const *sites, struct task_struct *task);
 
 /* Whether the thread holds its locks and may be off its CPU, so that waiting for them is futile. */
 bool tl_thread_holds_asleep(void);
@@ -28,9 +32,6 @@ void tl_thread_stock_output(void);
 /* The thread's side of tl_record_open() and tl_record_close(). */
 void *tl_thread_reserve_output(struct tl_context *c, size_t size);
 void tl_thread_commit_output(char *end);
-
-/* While set, output only gathers: the stager cannot read while it is arming the probes. */
-void tl_thread_hold_output(bool held);
 
 /* Hands over all that the thread has printed, waiting for the reader if need be. */
 void tl_thread_flush(void);

@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
  * Recipes: how to work out values of the traced code, and describe them in text. They are data, so
- * that $$vars costs no code however many sites have it. A recipe is a list of steps for a stack
- * machine. It only ever jumps forward, and the translator has checked its use of the stack.
+ * that $$vars costs no code however many sites have it. A recipe is a byte that says whether its
+ * addresses are all the process's, and then steps for a stack machine. It only ever jumps forward,
+ * and the translator has checked its use of the stack.
  */
 #ifndef TAPLINE_RECIPE_RECIPE_H
 #define TAPLINE_RECIPE_RECIPE_H
@@ -11,19 +12,18 @@
 
 #define TL_RECIPE_STACK 16
 
-/* Each is one byte. What follows it is in brackets: numbers are unaligned s64s, unless so marked.
- */
+/* Each is one byte. What follows it is in brackets, and numbers are in signed LEB128. */
 enum tl_step {
 	/* These push a value. */
 	TL_STEP_NUMBER, /* [value] */
-	TL_STEP_REGISTER, /* [u8: its DWARF number] */
-	TL_STEP_ARGUMENT, /* [u8: its place in c->arguments] */
-	TL_STEP_SUBJECT, /* the value that the script worked out */
+	TL_STEP_REGISTER, /* [its DWARF number] */
+	TL_STEP_ARGUMENT, /* [its place in c->arguments] */
+	TL_STEP_SUBJECT, /* [which of the values that the script worked out] */
 	/* These replace the top value. */
 	TL_STEP_STATIC, /* [object] takes an offset; see tl_kernel_address() */
 	TL_STEP_THIS_CPU, /* takes the address of a per-CPU variable */
-	TL_STEP_ENTRY_VALUE, /* [key] takes the frame's address; see entry_values.h */
-	TL_STEP_LOAD, /* [u8: bytes] takes an address */
+	TL_STEP_ENTRY_VALUE, /* [key] takes the frame's address; see tl_entry_value() */
+	TL_STEP_LOAD, /* [bytes] takes an address */
 	/* These replace the top two. */
 	TL_STEP_ADD,
 	TL_STEP_SUBTRACT,
@@ -41,17 +41,24 @@ enum tl_step {
 	/* [bytes to skip]. The first pops a value, and skips if that is 0. */
 	TL_STEP_CHOOSE,
 	TL_STEP_SKIP,
-	/* These add to the text. All but the first pop a value, which shows as ? if it was not had.
+	/*
+	 * These add to the text. All but the first pop a value, which shows as ? if it was not had.
 	 */
 	TL_STEP_TEXT, /* [bytes up to a NUL] */
 	TL_STEP_SIGNED,
 	TL_STEP_UNSIGNED,
 	TL_STEP_HEX,
 	TL_STEP_CHARACTER,
-	TL_STEP_STRING, /* [most bytes] takes an address */
+	TL_STEP_STRING, /* [most bytes, or 0] takes an address */
 	TL_STEP_NAME, /* [count, then for each a value and a name with its NUL] */
 	TL_STEP_END,
 };
+
+static inline bool tl_step_has_number(enum tl_step step)
+{
+	return (step < TL_STEP_ADD && step != TL_STEP_THIS_CPU) || step == TL_STEP_CHOOSE ||
+	       step == TL_STEP_SKIP || step == TL_STEP_STRING || step == TL_STEP_NAME;
+}
 
 /* One of the steps that replace two values. Any operands have a result. */
 static inline __attribute__((__always_inline__)) s64 tl_combine(enum tl_step step, s64 a, s64 b)

@@ -27,6 +27,8 @@ static const char *const fault_advice[] = {
 	[TL_CAUSE_OVERLOADS] = "add an overload of the function that does not use next",
 	[TL_CAUSE_NO_MATCH] = "call it only where =~ has matched, with a number below ngroups()",
 	[TL_CAUSE_NO_REGISTERS] = "use a probe in the code whose registers you want",
+	[TL_CAUSE_NO_MODULE] =
+		"load the build of it that the script was made for, or use try and catch",
 };
 
 static const struct {

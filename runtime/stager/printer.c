@@ -161,7 +161,11 @@ static bool print_refusal(struct printer *printer, const struct tl_record *recor
 	if (!decode(record, "nnsss", values) && !decode(record, "nns", values))
 		return false;
 	reason = is_explained ? values[3].text : refusal_reason((int)values[0].number);
-	if (values[1].number) {
+	if (values[1].number == TL_REFUSAL_LATE) {
+		report_warning("the kernel refuses a probe at %s: %s", values[2].text, reason);
+		if (is_explained)
+			report_hint("%s", values[4].text);
+	} else if (values[1].number) {
 		printer->script_failed = true;
 		report_error("the kernel refuses a probe at %s: %s", values[2].text, reason);
 		report_hint("%s, or add ? to make the point optional",

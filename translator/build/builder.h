@@ -30,7 +30,9 @@ bool find_toolchain(struct builder *builder);
 /* kbuild.c. Uses the kit's runtime if it can, and makes the kit if not. Reports failure. */
 bool build_with_kbuild(struct builder *builder);
 
-/* The same, for only the embedded C. */
+/* Makes @goal in the folder, with the messages in its file "log". */
+bool run_make(const struct builder *builder, const char *goal);
+/* Like the first, for only the embedded C. */
 bool compile_with_kbuild(struct builder *builder);
 
 /* messages.c: reports what the log says of embedded C. */

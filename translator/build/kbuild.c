@@ -19,7 +19,7 @@ static bool has_make(void)
 }
 
 /* kbuild takes many settings from the environment, and none of the user's are meant for it. */
-static bool run_make(const struct builder *builder, const char *goal)
+bool run_make(const struct builder *builder, const char *goal)
 {
 	const char *search = getenv("PATH");
 	AUTO_WORDS char **words = NULL;

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* The traced code's C types, whether DWARF or BTF describes them. They are read as they are needed.
+/*
+ * The traced code's C types, whether DWARF or BTF describes them. They are read as they are needed.
  */
 #ifndef TAPLINE_DEBUGINFO_CTYPE_H
 #define TAPLINE_DEBUGINFO_CTYPE_H
@@ -107,6 +108,8 @@ struct image_types {
 	struct ctype **btf_types; /* by id */
 	struct dictionary btf_functions;
 	symbol_list functions_by_name;
+	uint64_t per_cpu_start, per_cpu_end;
+	bool has_per_cpu_range;
 };
 
 struct image_types *image_types(struct compilation *cx, struct image *image);

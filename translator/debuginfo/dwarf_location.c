@@ -105,6 +105,12 @@ static const struct formula *offset_from(struct compilation *cx, const struct fo
 const struct formula *static_address(struct compilation *cx, const struct code_point *point,
 				     uint64_t address)
 {
+	/*
+	 * Where per-CPU variables are linked at 0, their addresses are offsets, which never move.
+	 */
+	if (!point->image->module_name && is_per_cpu_address(cx, point->image, address) &&
+	    is_per_cpu_address(cx, point->image, 0))
+		return formula_number(cx, (int64_t)address);
 	if (point->image->is_kernel)
 		return formula_of(cx, (struct formula){ TL_STEP_STATIC, (int64_t)address,
 							point->image });

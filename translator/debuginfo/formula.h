@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* How to work out a 64-bit value when a probe is hit. Formulas never change, and may share parts.
+/*
+ * How to work out a 64-bit value when a probe is hit. Formulas never change, and may share parts.
  */
 #ifndef TAPLINE_DEBUGINFO_FORMULA_H
 #define TAPLINE_DEBUGINFO_FORMULA_H
@@ -7,15 +8,12 @@
 #include "runtime/recipe/recipe.h"
 #include "translator/compilation.h"
 
-struct expr;
 struct image;
 
 struct formula {
 	enum tl_step step;
-	int64_t number; /* what follows the step in a recipe; for TL_STEP_STATIC, a linked address
-			 */
-	struct image *image; /* of TL_STEP_STATIC */
-	struct expr *subject; /* of TL_STEP_SUBJECT */
+	int64_t number; /* as in a recipe; for TL_STEP_STATIC, a linked address until it is bound */
+	struct image *image; /* of TL_STEP_STATIC and TL_STEP_ENTRY_VALUE */
 	const struct formula *operands[3]; /* of TL_STEP_CHOOSE: the condition, then its outcomes */
 	size_t weight; /* its steps, counting a shared part at each use */
 };
@@ -36,7 +34,7 @@ const struct formula *formula_narrow(struct compilation *cx, const struct formul
 
 /* Whether any part of @formula is a @step. */
 bool formula_uses(const struct formula *formula, enum tl_step step);
-/* Writes what tells it from any other formula without a subject. */
+/* Writes what tells it from any other formula. */
 void formula_print(FILE *out, const struct formula *formula);
 
 #endif

@@ -5,22 +5,21 @@
 
 #include <elfutils/libdwfl.h>
 
+#include "translator/debuginfo/symbols.h"
 #include "translator/diagnostic.h"
-
-struct symbol {
-	const char *name;
-	uint64_t address;
-	bool is_function;
-};
-
-typedef VECTOR(struct symbol) symbol_list;
 
 /* Addresses are those that the file was linked at. */
 struct image {
 	const char *path;
 	const char *identity; /* see elf_identity() */
+	const char *module_name; /* NULL unless it is a kernel module */
+	string_list debuginfo_paths; /* besides those that libdw knows */
 	bool is_kernel; /* vmlinux or a module */
-	Dwfl_Module *module;
+	bool is_out_of_tree;
+	bool may_fetch; /* from debuginfod */
+	struct compilation *cx;
+	Dwfl_Module *module; /* NULL for an outline, which keeps its file open as fd */
+	int fd;
 	Elf *elf;
 
 	/* Each is filled in on first need. */
@@ -30,34 +29,40 @@ struct image {
 	struct image_types *types;
 	struct btf *btf;
 	bool has_sought_btf;
+	struct anchors *anchors; /* see providers/kernel_address.c */
 };
 
-/* Lasts as long as the compilation. NULL, with @problem set, on failure. */
+/* A program. Lasts as long as the compilation. NULL, with @problem set, on failure. */
 struct image *image_open(struct compilation *cx, const char *path, struct problem *problem);
+/* The same for an image whose first fields are set. @type is ET_REL, or ET_EXEC for any program. */
+bool image_load(struct compilation *cx, struct image *image, int type, struct problem *problem);
+/* For messages, as in "the module ext4". */
+const char *image_title(struct compilation *cx, const struct image *image);
 
 /* NULL if there is no debuginfo. Add @bias to the addresses found in it. */
 Dwarf *image_dwarf(const struct image *image, Dwarf_Addr *bias);
 
-symbol_list image_symbols(struct compilation *cx, struct image *image);
+static inline bool image_has_dwarf(const struct image *image)
+{
+	Dwarf_Addr bias;
 
-/* 0 if there is no such symbol. */
-uint64_t image_address_of(struct compilation *cx, struct image *image, const char *name);
+	return image_dwarf(image, &bias);
+}
+
+/* NULL if the image has none. */
+struct btf *image_btf(struct compilation *cx, struct image *image);
+Elf_Scn *image_section(const struct image *image, const char *name, GElf_Shdr *header);
 
 /* False unless the file holds the byte at @address, and it is code if @is_code is set. */
 bool image_file_offset(const struct image *image, uint64_t address, bool is_code, uint64_t *offset);
+/* Copies data or code as the file has it. False unless it holds all those bytes. */
+bool image_read(const struct image *image, uint64_t address, void *to, size_t size);
+/* These give 0 and NULL for what cannot be read. */
+uint64_t image_read_pointer(const struct image *image, uint64_t address);
+const char *image_read_string(struct compilation *cx, const struct image *image, uint64_t address);
 
 /* As users write it: within the source tree for the kernel, and otherwise in full. */
 const char *image_source_name(struct compilation *cx, struct image *image, Dwarf_Die *unit,
 			      const char *name);
-
-/* Copies data or code as the file has it. False unless it holds all those bytes. */
-bool image_read(struct compilation *cx, struct image *image, uint64_t address, void *to,
-		size_t size);
-
-/* NULL if the image has none. */
-struct btf *image_btf(struct compilation *cx, struct image *image);
-
-/* For an image without DWARF: says that @what, a plural, need it, and how to get it. */
-struct problem missing_debuginfo(struct compilation *cx, struct image *image, const char *what);
 
 #endif

@@ -37,8 +37,8 @@ static void find_parts(struct indexer *indexer)
 	symbol_list symbols = image_symbols(indexer->cx, indexer->image);
 
 	FOR_EACH(symbol, symbols) {
-		if (symbol.is_function && !starts_with(symbol.name, "__pfx_") &&
-		    (strstr(symbol.name, ".part.") || strstr(symbol.name, ".cold")))
+		if (symbol.is_function && role_of_symbol(symbol.name) >= SYMBOL_PART &&
+		    strchr(symbol.name, '.') && !starts_with(symbol.name, "__pfx_"))
 			PUSH(indexer->cx, indexer->parts, symbol.address);
 	}
 	SORT(indexer->parts, compare_addresses);
@@ -107,7 +107,8 @@ static bool find_entry(Dwarf_Die *die, Dwarf_Addr *entry)
 	return dwarf_entrypc(die, entry) == 0 || dwarf_ranges(die, 0, &base, entry, &end) > 0;
 }
 
-/* gcc describes a part that it has put back as the function calling itself, from its declaration.
+/*
+ * gcc describes a part that it has put back as the function calling itself, from its declaration.
  */
 static bool is_rejoined_part(Dwarf_Die *die, const struct found_function *function,
 			     const struct found_function *enclosing)

@@ -34,3 +34,27 @@ void location_print(FILE *out, const struct location *location)
 		fputc('}', out);
 	}
 }
+
+static void find_per_cpu_range(struct compilation *cx, struct image *image,
+			       struct image_types *types)
+{
+	GElf_Shdr header;
+
+	if (!image->module_name) {
+		types->per_cpu_start = image_address_of(cx, image, "__per_cpu_start");
+		types->per_cpu_end = image_address_of(cx, image, "__per_cpu_end");
+	} else if (image_section(image, ".data..percpu", &header)) {
+		types->per_cpu_start = header.sh_addr;
+		types->per_cpu_end = header.sh_addr + header.sh_size;
+	}
+	types->has_per_cpu_range = true;
+}
+
+bool is_per_cpu_address(struct compilation *cx, struct image *image, uint64_t address)
+{
+	struct image_types *types = image_types(cx, image);
+
+	if (image->is_kernel && !types->has_per_cpu_range)
+		find_per_cpu_range(cx, image, types);
+	return address >= types->per_cpu_start && address < types->per_cpu_end;
+}

@@ -63,6 +63,11 @@ struct location dwarf_location(struct compilation *cx, const struct code_point *
 const struct formula *static_address(struct compilation *cx, const struct code_point *point,
 				     uint64_t address);
 
+/*
+ * location.c. Whether the variable that @image has at @address is one that each CPU has a copy of.
+ */
+bool is_per_cpu_address(struct compilation *cx, struct image *image, uint64_t address);
+
 /* x86_64_abi.c: where the calling convention has them, at a function's entry and return. */
 struct location *abi_parameters(struct compilation *cx, struct ctype *function);
 struct location abi_result(struct compilation *cx, const struct ctype *type);

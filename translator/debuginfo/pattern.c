@@ -67,18 +67,25 @@ bool pattern_parse(struct compilation *cx, const char *text, struct code_pattern
 		   struct problem *problem)
 {
 	const char *at = strchrnul(text, '@');
-	const char *mark = *at ? find_line_mark(at + 1) : at;
+	const char *mark = *at ? find_line_mark(at + 1) : at, *plus = strrchr(text, '+');
+	int64_t offset;
 
 	*pattern = (struct code_pattern){
 		.function = arena_copy(cx, text, (size_t)(at - text)),
 		.file = *at ? arena_copy(cx, at + 1, (size_t)(mark - at - 1)) : NULL,
 		.lines_are_relative = *mark == '+',
 	};
+	if (!*at && plus && parse_integer(plus + 1, 0, INT32_MAX, &offset)) {
+		pattern->function = arena_copy(cx, text, (size_t)(plus - text));
+		pattern->has_offset = true;
+		pattern->offset = (uint64_t)offset;
+	}
 	if (*pattern->function && (!pattern->file || *pattern->file) &&
 	    (!*mark || parse_lines(cx, mark + 1, pattern)))
 		return true;
 	problem->message = arena_printf(cx, "\"%s\" does not describe a place in code", text);
-	problem->hint = "write FUNCTION, FUNCTION@FILE or FUNCTION@FILE:LINES, where LINES is like "
+	problem->hint = "write FUNCTION, FUNCTION+OFFSET, FUNCTION@FILE or FUNCTION@FILE:LINES, "
+			"where LINES is like "
 			"10, 10-20, 10,15 or *";
 	return false;
 }

@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* FUNCTION[@FILE[:LINES]], as in kernel.statement("vfs_*@fs/namei.c:10,20-30"). */
+/*
+ * FUNCTION[@FILE[:LINES]] or FUNCTION+OFFSET, as in kernel.statement("vfs_*@fs/namei.c:10,20-30").
+ */
 #ifndef TAPLINE_DEBUGINFO_PATTERN_H
 #define TAPLINE_DEBUGINFO_PATTERN_H
 
@@ -14,6 +16,8 @@ struct code_pattern {
 	const char *file; /* may be NULL */
 	VECTOR(struct line_range) lines; /* empty if none are given */
 	bool lines_are_relative; /* "+LINES": from the function's declaration */
+	bool has_offset;
+	uint64_t offset;
 };
 
 bool pattern_parse(struct compilation *cx, const char *text, struct code_pattern *pattern,

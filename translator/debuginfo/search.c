@@ -1,8 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* See search.h. */
+#include <dwarf.h>
+#include <inttypes.h>
+
 #include "translator/debuginfo/search.h"
 
+#include "translator/debuginfo/blocks.h"
 #include "translator/debuginfo/lines.h"
+#include "translator/debuginfo/remedies.h"
 
 struct search {
 	struct compilation *cx;
@@ -17,11 +22,6 @@ struct search {
 	uint32_t line_before, line_after;
 };
 
-static const char *image_title(const struct image *image)
-{
-	return image->is_kernel ? "the kernel" : image->path;
-}
-
 static void add_place(struct search *search, const struct indexed_function *function,
 		      const struct indexed_copy *copy, struct line_start start)
 {
@@ -34,6 +34,8 @@ static void add_place(struct search *search, const struct indexed_function *func
 		.die = copy->die,
 	};
 
+	if (copy->kind == COPY_PART && !(search->wanted & WANT_LINES))
+		place.is_call_entry = place.is_part = true;
 	PUSH(search->cx, search->places, place);
 }
 
@@ -50,16 +52,95 @@ static void note_nearby_line(struct search *search, const struct indexed_functio
 		search->line_after = line;
 }
 
+/* Whether @line is the nearest to one that was asked for. Of two as near, the later wins. */
+static bool is_nearest(const struct search *search, const struct indexed_function *function,
+		       line_list lines, uint32_t line)
+{
+	int64_t origin = search->pattern->lines_are_relative ? function->line : 0;
+
+	FOR_EACH(range, search->pattern->lines) {
+		int64_t asked = origin + (line < origin + range.first ? range.first : range.last);
+		int64_t best = line;
+
+		FOR_EACH(start, lines) {
+			if (llabs(start.line - asked) <= llabs(best - asked))
+				best = start.line;
+		}
+		if (best == line && asked >= function->line && asked <= function->last_line)
+			return true;
+	}
+	return false;
+}
+
 static void search_lines(struct search *search, const struct indexed_function *function,
 			 const struct indexed_copy *copy)
 {
 	line_list lines = find_lines(search->cx, search->image, function, copy);
 
 	FOR_EACH(start, lines) {
-		if (pattern_has_lines(search->pattern, function->line, start.line, start.line))
+		if (pattern_has_lines(search->pattern, function->line, start.line, start.line) ||
+		    (search->wanted & WANT_NEAREST &&
+		     is_nearest(search, function, lines, start.line)))
 			add_place(search, function, copy, start);
 		else
 			note_nearby_line(search, function, start.line);
+	}
+}
+
+/* A part that has been put back into its function is no clone. */
+static bool is_wanted_part(const struct search *search, const struct indexed_copy *copy)
+{
+	Dwarf_Addr bias;
+	Dwarf_Die die;
+
+	return copy->kind == COPY_PART && search->wanted & WANT_PARTS &&
+	       !(search->wanted & WANT_INLINED) &&
+	       dwarf_offdie(image_dwarf(search->image, &bias), copy->die, &die) &&
+	       dwarf_tag(&die) == DW_TAG_subprogram &&
+	       role_of_symbol(function_symbol_at(search->cx, search->image, copy->entry)->name) ==
+		       SYMBOL_PART;
+}
+
+static bool has_start_at(line_list lines, uint32_t line, uint64_t address)
+{
+	FOR_EACH(start, lines) {
+		if (start.line == line && start.address == address)
+			return true;
+	}
+	return false;
+}
+
+static bool is_any_entry(const struct search *search, const struct indexed_function *function,
+			 uint64_t address)
+{
+	for (size_t i = 0; i < function->copy_count; i++) {
+		if (search->index->copies[function->first_copy + i].entry == address)
+			return true;
+	}
+	return false;
+}
+
+/*
+ * The compiler may repeat the start of an inlined copy on each path that leads to it. DWARF gives
+ * the copy one entry, but the line table marks them all, with the line of the declaration.
+ */
+static void add_repeats(struct search *search, const struct indexed_function *function,
+			const struct indexed_copy *copy)
+{
+	place_list *places = &search->places;
+	line_list lines = { 0 };
+	Dwarf_Addr bias;
+	Dwarf_Die die;
+
+	if (dwarf_offdie(image_dwarf(search->image, &bias), copy->die, &die) &&
+	    dwarf_hasattr(&die, DW_AT_ranges) && dwarf_hasattr(&die, DW_AT_entry_pc))
+		lines = find_lines(search->cx, search->image, function, copy);
+	for (size_t i = 0; i < lines.count && lines.items[i].line == function->line; i++) {
+		if (is_any_entry(search, function, lines.items[i].address) ||
+		    !has_start_at(lines, function->line, copy->entry))
+			continue;
+		add_place(search, function, copy, lines.items[i]);
+		places->items[places->count - 1].is_repeat = true;
 	}
 }
 
@@ -80,9 +161,12 @@ static void search_function(struct search *search, const struct indexed_function
 		if (search->wanted & WANT_LINES)
 			search_lines(search, function, copy);
 		else if ((copy->kind == COPY_CALLED && search->wanted & WANT_CALLED) ||
-			 (copy->kind == COPY_INLINED && search->wanted & WANT_INLINED))
+			 (copy->kind == COPY_INLINED && search->wanted & WANT_INLINED) ||
+			 is_wanted_part(search, copy))
 			add_place(search, function, copy,
 				  (struct line_start){ function->line, copy->entry });
+		if (copy->kind == COPY_INLINED && search->wanted & WANT_REPEATS)
+			add_repeats(search, function, copy);
 	}
 }
 
@@ -117,19 +201,54 @@ static void search_index(struct search *search)
 	}
 }
 
-/* For code without debuginfo: assembly, aliases, and programs built without -g. */
+/* A pattern with a dot names a clone itself. Any other stands for all the clones of a function. */
+static bool symbol_matches(const struct search *search, const struct symbol *symbol)
+{
+	const char *pattern = search->pattern->function;
+	enum symbol_role role;
+
+	if (!symbol->is_function || (!has_wildcard(pattern) && !starts_with(symbol->name, pattern)))
+		return false;
+	role = role_of_symbol(symbol->name);
+	if (role == SYMBOL_FRAGMENT)
+		return false;
+	if (strchr(pattern, '.'))
+		return wildcard_matches(pattern, symbol->name);
+	return (role != SYMBOL_PART || search->wanted & WANT_PARTS) &&
+	       wildcard_matches(pattern, function_of_symbol(search->cx, symbol->name));
+}
+
+static bool is_indexed(const struct function_index *index, const char *name)
+{
+	size_t place = first_function_from(index, name);
+
+	return place < index->function_count &&
+	       streq(index->strings + index->functions[place].name, name);
+}
+
+/* For what DWARF does not name: assembly, aliases, and all the code of an image that has none. */
 static void search_symbols(struct search *search)
 {
-	symbol_list symbols = image_symbols(search->cx, search->image);
+	struct compilation *cx = search->cx;
+	symbol_list symbols = image_symbols(cx, search->image);
+	bool is_exact = strchr(search->pattern->function, '.');
 
 	FOR_EACH(symbol, symbols) {
-		struct code_place place = { symbol.name, .address = symbol.address,
-					    .is_call_entry = true };
+		struct code_place place = { .address = symbol.address, .is_call_entry = true },
+				  alias;
 
-		if (symbol.is_function && !strchr(symbol.name, '.') &&
-		    !starts_with(symbol.name, "__pfx_") &&
-		    wildcard_matches(search->pattern->function, symbol.name))
-			PUSH(search->cx, search->places, place);
+		if (!symbol_matches(search, &symbol))
+			continue;
+		place.function = is_exact ? symbol.name : function_of_symbol(cx, symbol.name);
+		place.is_part = !is_exact && role_of_symbol(symbol.name) == SYMBOL_PART;
+		if (search->index && is_indexed(search->index, place.function))
+			continue;
+		if (search->index &&
+		    place_at_address(cx, search->image, symbol.address, false, &alias) &&
+		    alias.is_call_entry)
+			place.die = alias.die;
+		if (!search->named || place.die)
+			PUSH(cx, search->places, place);
 	}
 }
 
@@ -146,13 +265,18 @@ static void explain_unknown_name(struct search *search, struct problem *problem)
 			suggestions_offer(&near, symbol.name);
 	}
 	problem->message = arena_printf(search->cx, "%s has no function %s%s",
-					image_title(search->image),
+					image_title(search->cx, search->image),
 					has_wildcard(name) ? "that matches " : "", name);
 	problem->hint = suggestions_hint(
 		search->cx, &near,
-		search->index ?
-			"list the functions with -l and a wildcard, as in function(\"*part*\")" :
-			"it has no debuginfo: build it with -g, or install its -dbgsym package");
+		"list the functions with -l and a wildcard, as in function(\"*part*\")");
+	if (!search->index && !(search->wanted & WANT_SYMBOLS)) {
+		struct problem missing =
+			missing_debuginfo(search->cx, search->image, "inlined ones");
+
+		problem->hint = arena_printf(search->cx, "%s\n  hint: %s: %s", problem->hint,
+					     missing.message, missing.hint);
+	}
 }
 
 static void explain_lines(struct search *search, struct problem *problem)
@@ -177,9 +301,9 @@ static void explain(struct search *search, struct problem *problem)
 	const char *name = search->pattern->function;
 
 	if (!search->index && (search->pattern->file || !(search->wanted & WANT_CALLED))) {
-		problem->message =
-			arena_printf(cx, "the debuginfo of %s is missing", search->image->path);
-		problem->hint = "build it with -g, or install its -dbgsym package";
+		*problem = missing_debuginfo(cx, search->image,
+					     search->pattern->file ? "source files and lines" :
+								     "inlined copies");
 	} else if (!search->index || !search->named) {
 		explain_unknown_name(search, problem);
 	} else if (!search->in_file) {
@@ -205,19 +329,19 @@ place_list search_code(struct compilation *cx, struct image *image,
 		       struct problem *problem)
 {
 	struct search search = { .cx = cx, .image = image, .pattern = pattern, .wanted = wanted };
-	Dwarf_Addr bias;
 
-	if (image_dwarf(image, &bias)) {
-		bool needs_walk = wanted != WANT_CALLED || has_wildcard(pattern->function) ||
-				  pattern->lines.count;
+	if (!(wanted & WANT_SYMBOLS) && image_has_dwarf(image)) {
+		bool needs_walk = (wanted & ~WANT_PARTS) != WANT_CALLED ||
+				  has_wildcard(pattern->function) || pattern->lines.count;
 
 		search.index = needs_walk ? index_whole(cx, image) :
 					    index_for_calls(cx, image, pattern->function);
 		search_index(&search);
 	}
-	if (!search.named && !pattern->file && wanted & WANT_CALLED)
+	if ((!search.named || (image->is_kernel && has_wildcard(pattern->function))) &&
+	    !pattern->file && wanted & WANT_CALLED)
 		search_symbols(&search);
-	if (!search.places.count)
+	if (!search.places.count && problem)
 		explain(&search, problem);
 	return search.places;
 }

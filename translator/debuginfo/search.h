@@ -10,6 +10,16 @@ enum code_wanted {
 	WANT_CALLED = 1 << 0, /* entries of functions that are really called */
 	WANT_INLINED = 1 << 1,
 	WANT_LINES = 1 << 2,
+	WANT_NEAREST = 1 << 3, /* with WANT_LINES: for a line without code, the nearest with some */
+	WANT_PARTS = 1 << 4, /* with WANT_CALLED: .part clones, unless inlined copies cover them */
+	WANT_SYMBOLS = 1 << 5, /* with WANT_CALLED: leave DWARF alone */
+	WANT_REPEATS = 1 << 6, /* with WANT_INLINED: each start of a copy that has several */
+};
+
+/* Return addresses, innermost first. */
+struct call_chain {
+	uint64_t address;
+	const struct call_chain *outer;
 };
 
 struct code_place {
@@ -18,12 +28,18 @@ struct code_place {
 	uint32_t line;
 	uint64_t address;
 	bool is_call_entry;
+	bool is_part; /* the entry of a .part clone */
+	bool is_repeat; /* another start of the inlined copy before it in the list */
 	Dwarf_Off die; /* of the copy of the function; 0 without debuginfo */
+	const char *label; /* may be NULL */
+	const struct code_place *caller; /* of a callee; else NULL */
+	const struct call_chain *callers; /* that it counts only under; may be NULL */
+	uint64_t jump; /* if not 0, it counts only when reached by the jump at this address */
 };
 
 typedef VECTOR(struct code_place) place_list;
 
-/* @wanted holds enum code_wanted. If nothing is found, @problem says why. */
+/* @wanted holds enum code_wanted. If nothing is found, @problem says why, unless it is NULL. */
 place_list search_code(struct compilation *cx, struct image *image,
 		       const struct code_pattern *pattern, unsigned int wanted,
 		       struct problem *problem);

@@ -6,6 +6,7 @@
 
 #include "translator/debuginfo/lines.h"
 #include "translator/debuginfo/names.h"
+#include "translator/debuginfo/remedies.h"
 
 #define DEEPEST_BLOCK 200
 

@@ -4,32 +4,18 @@
 
 #include "common/file.h"
 #include "common/identity.h"
+#include "translator/debuginfo/outline.h"
+#include "translator/debuginfo/remedies.h"
 #include "translator/kernel.h"
-
-#define LONGEST_BANNER 1024
-
-static const char *install_hint(struct compilation *cx, const struct kernel *kernel)
-{
-	if (kernel->is_build_tree)
-		return "build the kernel with CONFIG_DEBUG_INFO";
-	return arena_printf(cx,
-			    "install the package linux-image-%s-dbg (-dbgsym on Ubuntu; "
-			    "kernel-debuginfo on Fedora)",
-			    kernel->release);
-}
+#include "translator/options.h"
 
 /* "Linux version RELEASE (...) (...) VERSION\n" */
 static const char *read_banner(struct compilation *cx, struct image *image)
 {
-	size_t size;
-	const char *contents = elf_rawfile(image->elf, &size);
-	uint64_t offset;
+	const char *banner =
+		image_read_string(cx, image, image_address_of(cx, image, "linux_banner"));
 
-	if (!image_file_offset(image, image_address_of(cx, image, "linux_banner"), false,
-			       &offset) ||
-	    offset + LONGEST_BANNER > size)
-		return "";
-	return arena_copy(cx, contents + offset, strnlen(contents + offset, LONGEST_BANNER));
+	return banner ? banner : "";
 }
 
 /* NULL if @image is of this very build, as far as the headers and the running kernel can tell. */
@@ -54,13 +40,13 @@ static const char *describe_mismatch(struct compilation *cx, struct image *image
 /* Sets @problem only if there is something to say about the file. */
 static struct image *try_file(struct compilation *cx, const char *path, struct problem *problem)
 {
-	struct image *image = file_exists(path) ? image_open(cx, path, problem) : NULL;
+	struct image *image = NEW(cx, struct image);
 	const char *mismatch;
-	Dwarf_Addr bias;
 
-	if (!image || !image_dwarf(image, &bias))
+	*image = (struct image){ path, .is_kernel = true };
+	if (!file_exists(path) || !image_load(cx, image, ET_EXEC, problem) ||
+	    !image_has_dwarf(image))
 		return NULL;
-	image->is_kernel = true;
 	mismatch = describe_mismatch(cx, image);
 	if (!mismatch)
 		return image;
@@ -71,27 +57,78 @@ static struct image *try_file(struct compilation *cx, const char *path, struct p
 	problem->hint = arena_printf(cx,
 				     "%s in the same version as the kernel and its headers; "
 				     "after an upgrade, reboot",
-				     install_hint(cx, cx->kernel));
+				     kernel_debuginfo_remedy(cx));
 	return NULL;
+}
+
+static struct image *open_matching_outline(struct compilation *cx, struct problem *problem)
+{
+	struct image *image = outline_open(cx, problem);
+	const char *mismatch = image && image->elf && *read_banner(cx, image) ?
+				       describe_mismatch(cx, image) :
+				       NULL;
+
+	if (!mismatch)
+		return image;
+	problem->message = arena_printf(cx, "%s is from another build than the headers of %s: %s",
+					image->path, cx->kernel->release, mismatch);
+	problem->hint = "install the kernel and its headers in one version, and reboot";
+	return NULL;
+}
+
+/* Debuginfo that is of no use is worth a warning even if the script can do without. */
+static void find_vmlinux(struct compilation *cx, struct kernel *kernel)
+{
+	string_list paths = kernel_debuginfo_paths(cx, kernel);
+	struct problem unusable = { 0 }, later;
+
+	FOR_EACH(path, paths) {
+		kernel->image = try_file(cx, path, unusable.message ? &later : &unusable);
+		if (kernel->image)
+			return;
+	}
+	kernel->image = open_matching_outline(cx, &kernel->image_problem);
+	if (kernel->image)
+		kernel->image->debuginfo_paths = paths;
+	if (unusable.message && !kernel->image) {
+		kernel->image_problem = unusable;
+	} else if (unusable.message && !cx->options->run.no_warnings) {
+		report_warning("%s", unusable.message);
+		report_hint("%s", unusable.hint);
+	}
 }
 
 struct image *vmlinux_open(struct compilation *cx, struct problem *problem)
 {
 	struct kernel *kernel = cx->kernel;
-	string_list paths = kernel_debuginfo_paths(cx, kernel);
-	struct problem first = { 0 }, later;
 
-	FOR_EACH(path, paths) {
-		if (!kernel->debuginfo)
-			kernel->debuginfo = try_file(cx, path, first.message ? &later : &first);
-	}
-	if (kernel->debuginfo)
-		return kernel->debuginfo;
-	if (!first.message) {
-		first.message = arena_printf(cx, "the debuginfo of kernel %s is missing from %s",
-					     kernel->release, paths.items[0]);
-		first.hint = install_hint(cx, kernel);
-	}
-	*problem = first;
-	return NULL;
+	if (!kernel->image && !kernel->image_problem.message)
+		find_vmlinux(cx, kernel);
+	if (!kernel->image)
+		*problem = kernel->image_problem;
+	return kernel->image;
+}
+
+/* libdw finds the DWARF by the build id of the stripped file. */
+static struct image *fetch_debuginfo(struct compilation *cx, struct image *outline)
+{
+	struct image *image = NEW(cx, struct image);
+	struct problem problem;
+
+	*image = (struct image){ arena_printf(cx, "/proc/self/fd/%d", outline->fd),
+				 .is_kernel = true, .may_fetch = true };
+	outline->may_fetch = true;
+	if (!image_load(cx, image, ET_EXEC, &problem) || !image_has_dwarf(image))
+		return outline;
+	image->path = outline->path;
+	return image;
+}
+
+struct image *vmlinux_open_for_code(struct compilation *cx, struct problem *problem)
+{
+	struct image *image = vmlinux_open(cx, problem);
+
+	if (image && !image->module && !image->may_fetch)
+		cx->kernel->image = fetch_debuginfo(cx, image);
+	return cx->kernel->image;
 }

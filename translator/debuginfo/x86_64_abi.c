@@ -63,12 +63,14 @@ struct location *abi_parameters(struct compilation *cx, struct ctype *function)
 
 struct location abi_result(struct compilation *cx, const struct ctype *type)
 {
+	uint64_t words = words_of(type);
+
 	if (type->kind == CTYPE_FLOAT)
 		return (struct location){ 0 };
-	if (type->size > LARGEST_IN_REGISTERS)
+	if (words > ARRAY_SIZE(result_registers))
 		return location_of_whole(cx, PIECE_MEMORY,
 					 formula_leaf(cx, TL_STEP_REGISTER, result_registers[0]));
-	return in_registers(cx, result_registers, words_of(type));
+	return in_registers(cx, result_registers, words);
 }
 
 bool is_after_entry_hook(struct compilation *cx, const struct code_point *point, uint64_t bytes)
@@ -78,7 +80,7 @@ bool is_after_entry_hook(struct compilation *cx, const struct code_point *point,
 	size_t call;
 
 	if (!point->is_call_entry || !point->image->is_kernel || bytes > sizeof(code) ||
-	    !image_read(cx, point->image, point->address, code, sizeof(code)))
+	    !image_read(point->image, point->address, code, sizeof(code)))
 		return false;
 	call = memcmp(code, endbr64, sizeof(endbr64)) ? 0 : sizeof(endbr64);
 	return bytes == call || (bytes == call + CALL_BYTES && code[call] == CALL_OPCODE);

@@ -4,7 +4,7 @@
 #include "translator/emit/emitter.h"
 
 /* A variable or a row whose keys have been evaluated. */
-struct target {
+struct lvalue {
 	const struct expr *expr;
 	const struct variable *variable;
 	const char *table; /* arrays only */
@@ -12,13 +12,13 @@ struct target {
 	const char *lvalue; /* for a string in a row, its cells */
 };
 
-static struct target locate(struct emitter *emitter, const struct expr *expr, bool only_adds,
+static struct lvalue locate(struct emitter *emitter, const struct expr *expr, bool only_adds,
 			    const struct expr *then)
 {
 	struct compilation *cx = emitter->cx;
 	const struct variable *variable = expr->variable;
 	const struct value *keys = emit_operands(emitter, expr, then);
-	struct target target = { expr, variable, .keys = "" };
+	struct lvalue target = { expr, variable, .keys = "" };
 	const char *storage;
 
 	if (!variable->global) {
@@ -39,14 +39,14 @@ static struct target locate(struct emitter *emitter, const struct expr *expr, bo
 	return target;
 }
 
-static const char *emit_find(struct emitter *emitter, const struct target *target)
+static const char *emit_find(struct emitter *emitter, const struct lvalue *target)
 {
 	return emit_temporary(emitter, "struct tl_row *", "%s_find(%s%s)",
 			      global_name(emitter, target->variable), target->table, target->keys);
 }
 
 /* Adds the row if it is missing. */
-static void emit_obtain(struct emitter *emitter, struct target *target)
+static void emit_obtain(struct emitter *emitter, struct lvalue *target)
 {
 	const char *row;
 
@@ -59,7 +59,7 @@ static void emit_obtain(struct emitter *emitter, struct target *target)
 		arena_printf(emitter->cx, "%s->cells[%zu]", row, target->variable->key_count);
 }
 
-static struct value emit_load(struct emitter *emitter, const struct target *target)
+static struct value emit_load(struct emitter *emitter, const struct lvalue *target)
 {
 	bool is_string = target->variable->type == TYPE_STRING;
 
@@ -73,7 +73,7 @@ static struct value emit_load(struct emitter *emitter, const struct target *targ
 
 struct value emit_read(struct emitter *emitter, const struct expr *variable)
 {
-	struct target target = locate(emitter, variable, false, NULL);
+	struct lvalue target = locate(emitter, variable, false, NULL);
 	size_t cell = target.variable->key_count;
 	const char *row;
 
@@ -92,7 +92,7 @@ struct value emit_read(struct emitter *emitter, const struct expr *variable)
 
 const char *emit_cells(struct emitter *emitter, const struct expr *variable)
 {
-	struct target target = locate(emitter, variable, false, NULL);
+	struct lvalue target = locate(emitter, variable, false, NULL);
 	const char *row;
 
 	if (!target.table)
@@ -127,7 +127,7 @@ const char *emit_slice(struct emitter *emitter, const struct expr *array)
 
 struct value emit_membership(struct emitter *emitter, const struct expr *expr)
 {
-	struct target target;
+	struct lvalue target;
 	const char *result;
 
 	if (!is_many_rows(expr)) {
@@ -141,7 +141,7 @@ struct value emit_membership(struct emitter *emitter, const struct expr *expr)
 	return (struct value){ result };
 }
 
-static void emit_save(struct emitter *emitter, const struct target *target, const char *value)
+static void emit_save(struct emitter *emitter, const struct lvalue *target, const char *value)
 {
 	const struct variable *variable = target->variable;
 
@@ -161,7 +161,7 @@ static void emit_save(struct emitter *emitter, const struct target *target, cons
 
 void emit_store(struct emitter *emitter, const struct expr *scalar, const char *value)
 {
-	struct target target = locate(emitter, scalar, false, NULL);
+	struct lvalue target = locate(emitter, scalar, false, NULL);
 
 	emit_save(emitter, &target, value);
 }
@@ -169,7 +169,7 @@ void emit_store(struct emitter *emitter, const struct expr *scalar, const char *
 struct value emit_assignment(struct emitter *emitter, const struct expr *expr)
 {
 	const struct expr *source = expr->kind == EXPR_ASSIGN ? operand(expr, 1) : NULL;
-	struct target target = locate(emitter, operand(expr, 0), expr->only_adds, source);
+	struct lvalue target = locate(emitter, operand(expr, 0), expr->only_adds, source);
 	struct value value = source ? emit_expr(emitter, source) : (struct value){ "1LL" },
 		     old = { 0 };
 
@@ -203,7 +203,7 @@ struct value emit_assignment(struct emitter *emitter, const struct expr *expr)
 void emit_delete(struct emitter *emitter, const struct expr *expr)
 {
 	const struct variable *variable = expr->variable;
-	struct target target;
+	struct lvalue target;
 	const char *row;
 
 	if (is_many_rows(expr)) {

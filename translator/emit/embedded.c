@@ -202,7 +202,9 @@ static void emit_settings(struct emitter *emitter)
 	emit_line(emitter, "#define MAXSKIPPED %jd",
 		  (intmax_t)(limits->skipped < 0 ? INT64_MAX : limits->skipped));
 	emit_line(emitter, "#define KRETACTIVE %jd", (intmax_t)limits->pending_returns);
-	emit_line(emitter, "#define MAXBACKTRACE %jd", (intmax_t)limits->backtrace_frames);
+	emit_line(emitter, "#define MAXBACKTRACE %jd",
+		  (intmax_t)(limits->backtrace_frames ? limits->backtrace_frames :
+							SYSTEMTAP_BACKTRACE_FRAMES));
 	emit_line(emitter, "#define MAXACTION %jd",
 		  (intmax_t)(limits->actions ? limits->actions : DEFAULT_PROBE_ACTIONS));
 	emit_line(emitter, "#define MAXMAPENTRIES %jd",

@@ -8,10 +8,14 @@
 /* Returns the frame's size: room for one handler, each function once, and the deepest recursion. */
 static size_t emit_routines(struct emitter *emitter)
 {
-	size_t handler = 0, functions = 0, recursion = 0;
+	size_t handler = 0, functions = 0, recursion = 0, count = 0;
 
-	FOR_EACH(routine, emitter->program->routines)
-		emit_prototype(emitter, routine);
+	FOR_EACH(routine, emitter->program->routines) {
+		count = MAX(count, routine->number + 1);
+		if (routine->function)
+			emit_prototype(emitter, routine);
+	}
+	emitter->twins = NEW_ARRAY(emitter->cx, const struct routine *, count);
 	fputc('\n', emitter->out);
 	FOR_EACH(routine, emitter->program->routines) {
 		size_t bytes = emit_routine(emitter, routine);

@@ -171,15 +171,21 @@ void emit_check(struct emitter *emitter, struct span span)
 	emit_failure(emitter, "c->fault", span);
 }
 
-const char *literal_position(struct emitter *emitter, const char *text)
+const char *whole_literal_position(struct emitter *emitter, const char *text)
 {
-	AUTO_FREE char *cut = xstrndup(text, max_string(emitter));
-	size_t number = string_set_add(emitter->cx, &emitter->literals, cut);
+	size_t number = string_set_add(emitter->cx, &emitter->literals, text);
 
 	if (number == emitter->literal_offsets.count) {
 		PUSH(emitter->cx, emitter->literal_offsets, emitter->literals_size);
-		emitter->literals_size += (uint32_t)tl_padded_length(strlen(cut));
+		emitter->literals_size += (uint32_t)tl_padded_length(strlen(text));
 	}
 	return arena_printf(emitter->cx, "%" PRIu32 ", %zu", emitter->literal_offsets.items[number],
-			    strlen(cut));
+			    strlen(text));
+}
+
+const char *literal_position(struct emitter *emitter, const char *text)
+{
+	AUTO_FREE char *cut = xstrndup(text, max_string(emitter));
+
+	return whole_literal_position(emitter, cut);
 }

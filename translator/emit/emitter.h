@@ -7,6 +7,7 @@
 #ifndef TAPLINE_EMIT_EMITTER_H
 #define TAPLINE_EMIT_EMITTER_H
 
+#include "translator/leb128.h"
 #include "translator/sema/program.h"
 
 struct emitter {
@@ -23,6 +24,16 @@ struct emitter {
 	struct string_set patterns;
 	size_t regex_room;
 	bool remembers_matches;
+	struct string_set traits; /* of a site, as C */
+	VECTOR(size_t) trait_offsets;
+	size_t trait_count;
+	byte_list recipes;
+	struct string_set recipe_keys;
+	VECTOR(uint32_t) recipe_offsets;
+
+	struct dictionary handlers; /* by their code */
+	const struct routine *
+		*twins; /* by a handler's number: an earlier one with its code, or NULL */
 
 	/* Of the routine being generated. */
 	const struct routine *routine;
@@ -77,9 +88,11 @@ void emit_failure(struct emitter *emitter, const char *condition, struct span sp
 
 /* "OFFSET, LENGTH" of @text in tl_literals, cut to the longest string. */
 const char *literal_position(struct emitter *emitter, const char *text);
+const char *whole_literal_position(struct emitter *emitter, const char *text);
 size_t max_string(const struct emitter *emitter);
 
-/* expression.c. A string that is not borrowed is a literal, or is in @buffer unless that is NULL.
+/*
+ * expression.c. A string that is not borrowed is a literal, or is in @buffer unless that is NULL.
  */
 struct value emit_expr_into(struct emitter *emitter, const struct expr *expr, const char *buffer);
 struct value emit_expr(struct emitter *emitter, const struct expr *expr);
@@ -103,6 +116,18 @@ const char *emit_cells(struct emitter *emitter, const struct expr *variable);
 
 /* A pointer to a struct tl_slice, or NULL. */
 const char *emit_slice(struct emitter *emitter, const struct expr *array);
+
+/* target.c */
+struct value emit_target(struct emitter *emitter, const struct expr *expr, const char *buffer);
+
+/* saved.c */
+void emit_entry_save(struct emitter *emitter, const struct expr *save);
+struct value emit_saved(struct emitter *emitter, const struct expr *saved);
+
+/* recipes.c. The first two return an offset in the table that the last emits. */
+size_t add_recipe(struct emitter *emitter, const struct description *description);
+size_t add_site_recipes(struct emitter *emitter, variable_lists lists);
+void emit_recipes(struct emitter *emitter);
 
 /* statistics.c */
 size_t first_bucket_cell(const struct variable *stat);
@@ -133,7 +158,7 @@ void emit_stmt(struct emitter *emitter, const struct stmt *stmt);
 
 /* routine.c. Emitting returns the bytes of frame that the routine needs for itself. */
 const char *routine_name(struct emitter *emitter, const struct routine *routine);
-void emit_prototype(struct emitter *emitter, const struct routine *routine);
+void emit_prototype(struct emitter *emitter, const struct routine *function);
 size_t emit_routine(struct emitter *emitter, const struct routine *routine);
 
 /* globals.c. The other C names of a global start with this one, which is its struct tl_global. */

@@ -181,6 +181,13 @@ struct value emit_expr_into(struct emitter *emitter, const struct expr *expr, co
 		return emit_extraction(emitter, expr);
 	case EXPR_BUCKET:
 		return emit_bucket(emitter, expr);
+	case EXPR_TARGET:
+		return emit_target(emitter, expr, buffer);
+	case EXPR_SAVE:
+		emit_entry_save(emitter, expr);
+		return (struct value){ 0 };
+	case EXPR_SAVED:
+		return emit_saved(emitter, expr);
 	default:
 		/* Elaboration leaves only calls. */
 		return (struct value){ emit_call(emitter, expr, buffer) };

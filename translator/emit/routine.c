@@ -9,6 +9,9 @@
 
 const char *routine_name(struct emitter *emitter, const struct routine *routine)
 {
+	const struct routine *twin = emitter->twins ? emitter->twins[routine->number] : NULL;
+
+	routine = twin ? twin : routine;
 	return c_name(emitter, 'r', routine->number, routine->name);
 }
 
@@ -25,31 +28,39 @@ static const char *signature(struct emitter *emitter, const struct routine *rout
 			    c_type(routine->result), routine_name(emitter, routine), parameters);
 }
 
-/* A handler that runs once is compiled for size, which is also quicker to compile. */
-void emit_prototype(struct emitter *emitter, const struct routine *routine)
+void emit_prototype(struct emitter *emitter, const struct routine *function)
 {
-	bool runs_once = !routine->function && routine->timing == RUNS_ALONE;
-
-	if (routine->embedded)
-		emit_embedded_declarations(emitter, routine);
-	emit_line(emitter, "%s%s;", signature(emitter, routine),
-		  runs_once ? " __attribute__((__cold__))" : "");
+	if (function->embedded)
+		emit_embedded_declarations(emitter, function);
+	emit_line(emitter, "%s;", signature(emitter, function));
 }
 
+static void note_local(struct expr *expr, void *is_used)
+{
+	if (expr->variable && !expr->variable->global)
+		((bool *)is_used)[expr->variable->number] = true;
+}
+
+/* Those that pruning has left unused take no number, so that they do not set handlers apart. */
 static void emit_locals(struct emitter *emitter, const struct routine *routine)
 {
 	struct compilation *cx = emitter->cx;
+	bool *is_used = NEW_ARRAY(cx, bool, routine->locals.count);
+	size_t count = 0;
 
 	emitter->local_names = NEW_ARRAY(cx, const char *, routine->locals.count);
 	emitter->local_buffers = NEW_ARRAY(cx, const char *, routine->locals.count);
+	visit_exprs(routine->body, note_local, is_used);
 	FOR_EACH(local, routine->locals) {
 		const char *type = c_type(local->type),
-			   *name = c_name(emitter, 'l', local->number, local->name);
+			   *name = c_name(emitter, 'l', count, local->name);
 		const char *initial = local->number < routine->parameter_count ?
 					      arena_printf(cx, "p%zu", local->number) :
 					      c_zero(local->type);
 
-		if (local->number < MOST_LOCALS_ON_STACK) {
+		if (!is_used[local->number])
+			continue;
+		if (count++ < MOST_LOCALS_ON_STACK) {
 			emit_line(emitter, "%s %s = %s;", type, name, initial);
 		} else {
 			name = arena_printf(cx, "(*(%s *)(%s))", type,
@@ -165,7 +176,7 @@ static bool may_move_gates(const struct program *program, const struct routine *
 /* Only the handlers that were written by someone. */
 static bool is_timed(const struct emitter *emitter, const struct routine *handler)
 {
-	return emitter->cx->options->time_handlers && !handler->subject &&
+	return emitter->cx->options->time_handlers && !handler->subject && !handler->is_entry &&
 	       handler != emitter->program->gatekeeper;
 }
 
@@ -202,6 +213,8 @@ static void emit_handler_body(struct emitter *emitter, const struct routine *han
 	emitter->fault_label = "failed";
 	emit_locals(emitter, handler);
 	emit_stmt(emitter, handler->body);
+	if (handler->saved_bytes)
+		emit_line(emitter, "*(s64 *)c->saved = true;");
 	emit_label(emitter, "leave");
 	if (may_move_gates(emitter->program, handler))
 		emit_line(emitter, "tl_gates_touch();");
@@ -221,14 +234,46 @@ static void emit_handler_body(struct emitter *emitter, const struct routine *han
 	emit_line(emitter, "goto leave;");
 }
 
+/*
+ * The many handlers of a wildcard over aliases mostly come out alike, and only one is compiled. One
+ * that runs once is compiled for size, which is also quicker to compile.
+ */
+static void emit_handler(struct emitter *emitter, const struct routine *handler)
+{
+	FILE *out = emitter->out;
+	size_t size;
+	char *body;
+
+	emitter->out = open_text(&body, &size);
+	emitter->depth++;
+	emit_handler_body(emitter, handler);
+	emitter->depth--;
+	fclose(emitter->out);
+	emitter->out = out;
+	arena_adopt(emitter->cx, body);
+	emitter->twins[handler->number] = dictionary_get(&emitter->handlers, body);
+	if (emitter->twins[handler->number])
+		return;
+	dictionary_put(emitter->cx, &emitter->handlers, body, (void *)handler);
+	emit_open(emitter, "%s%s",
+		  handler->timing == RUNS_ALONE ? "__attribute__((__cold__)) " : "",
+		  signature(emitter, handler));
+	fputs(body, out);
+	emit_close(emitter);
+}
+
 size_t emit_routine(struct emitter *emitter, const struct routine *routine)
 {
 	emitter->routine = routine;
 	emitter->name_count = 0;
 	emitter->frame_top = 0;
 	emitter->frame_peak = 0;
-	emit_open(emitter, "%s", signature(emitter, routine));
-	(routine->function ? emit_function_body : emit_handler_body)(emitter, routine);
-	emit_close(emitter);
+	if (routine->function) {
+		emit_open(emitter, "%s", signature(emitter, routine));
+		emit_function_body(emitter, routine);
+		emit_close(emitter);
+	} else {
+		emit_handler(emitter, routine);
+	}
 	return emitter->frame_peak;
 }

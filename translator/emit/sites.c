@@ -49,9 +49,53 @@ static unsigned int flags_of(const struct placed_site *placed, const struct rout
 {
 	bool is_joined = previous && previous->name_number == placed->name_number &&
 			 !handler->subject;
+	bool uses_registers = handler->effects.uses_registers ||
+			      (handler->at_entry && handler->at_entry->effects.uses_registers);
 
 	return placed->site->flags | (handler->is_threaded ? TL_SITE_THREADED : 0) |
-	       (is_joined ? TL_SITE_JOINED : 0);
+	       (uses_registers ? TL_SITE_USES_REGISTERS : 0) | (is_joined ? TL_SITE_JOINED : 0);
+}
+
+/* Returns where they are in tl_traits. Many sites have the same. */
+static size_t add_traits(struct emitter *emitter, const struct site *site)
+{
+	struct compilation *cx = emitter->cx;
+	const char *code = "";
+	size_t number;
+
+	FOR_EACH(trait, site->traits)
+		code = arena_printf(cx, trait.text ? "%sTL_TEXT_TRAIT(%s), " : "%s%s, ", code,
+				    trait.text ? whole_literal_position(emitter, trait.text) :
+						 c_number(emitter, trait.number));
+	number = string_set_add(cx, &emitter->traits, code);
+	if (number == emitter->trait_offsets.count) {
+		PUSH(cx, emitter->trait_offsets, emitter->trait_count);
+		emitter->trait_count += site->traits.count;
+	}
+	return emitter->trait_offsets.items[number];
+}
+
+static void emit_traits(struct emitter *emitter)
+{
+	emit_open(emitter, "const s64 tl_traits[] =");
+	FOR_EACH(code, emitter->traits.strings)
+		emit_line(emitter, "%s", code);
+	emit_line(emitter, "0");
+	emit_close(emitter);
+}
+
+static void emit_objects(struct emitter *emitter)
+{
+	const struct provider_state *state = &emitter->program->providers;
+
+	emit_open(emitter, "static const struct tl_object objects[] =");
+	FOR_EACH(object, state->objects)
+		emit_line(emitter, "{ %s, %s, %s, %d },", c_string(emitter, object.module),
+			  c_string(emitter, object.anchor), c_string(emitter, object.build_id),
+			  object.is_init);
+	emit_close(emitter);
+	emit_line(emitter, "static unsigned long object_bases[%zu];\n",
+		  TL_FIRST_MODULE_OBJECT + state->objects.count);
 }
 
 static void emit_group(struct emitter *emitter, const char *provider)
@@ -62,18 +106,24 @@ static void emit_group(struct emitter *emitter, const char *provider)
 	emit_line(emitter, "extern const struct tl_provider %s;", provider);
 	emit_open(emitter, "static const struct tl_site %s_sites[] =", provider);
 	FOR_EACH(placed, sites) {
-		const struct routine *handler =
-			emitter->program->probes.items[placed.probe_number].handler;
+		const struct probe *probe = &emitter->program->probes.items[placed.probe_number];
+		const struct routine *handler = probe->handler;
 		const struct site *site = placed.site;
 		const char *name =
 			literal_position(emitter, names.strings.items[placed.name_number]);
+		const char *detail = literal_position(emitter, site->detail);
+		size_t lists =
+			probe->lists ?
+				add_site_recipes(emitter, probe->lists[site - probe->sites.items]) :
+				0;
 
-		emit_line(emitter, "{ %s, %s, %u, %#x, %zu, { %s }, { %s } },",
-			  routine_name(emitter, handler), c_number(emitter, site->address),
-			  site->object,
+		emit_line(emitter, "{ %s, %s, %u, %#x, %zu, { %s }, { %s }, %zu, %zu },",
+			  site->flags & TL_SITE_GUARDED ? "tl_run_guarded" :
+							  routine_name(emitter, handler),
+			  c_number(emitter, site->address), site->object,
 			  flags_of(&placed, handler,
 				   placed_index ? &sites.items[placed_index - 1] : NULL),
-			  placed.probe_number, name, literal_position(emitter, site->detail));
+			  placed.probe_number, name, detail, lists, add_traits(emitter, site));
 	}
 	emit_close(emitter);
 }
@@ -81,12 +131,18 @@ static void emit_group(struct emitter *emitter, const char *provider)
 static void emit_probes(struct emitter *emitter)
 {
 	emit_open(emitter, "static const struct tl_probe probes[] =");
-	FOR_EACH(probe, emitter->program->probes)
-		emit_line(emitter, "{ %zu, %u, { %s } },", probe.point, probe.handler->gate,
-			  literal_position(emitter,
-					   probe.alias && probe.handler->effects.reads_alias ?
-						   probe.alias :
-						   ""));
+	FOR_EACH(probe, emitter->program->probes) {
+		const struct routine *entry = probe.handler->at_entry;
+		bool saves = entry && entry->saved_bytes;
+		bool reads_alias = probe.handler->effects.reads_alias ||
+				   (saves && entry->effects.reads_alias);
+
+		emit_line(emitter, "{ %s, %zu, %u, { %s }, %s, %zu },",
+			  routine_name(emitter, probe.handler), probe.point, probe.handler->gate,
+			  literal_position(emitter, probe.alias && reads_alias ? probe.alias : ""),
+			  saves ? routine_name(emitter, entry) : "NULL",
+			  saves ? entry->saved_bytes : 0);
+	}
 	emit_close(emitter);
 }
 
@@ -119,4 +175,7 @@ void emit_sites(struct emitter *emitter)
 	emit_close(emitter);
 	emit_probes(emitter);
 	emit_points(emitter);
+	emit_traits(emitter);
+	emit_objects(emitter);
+	emit_recipes(emitter);
 }

@@ -89,8 +89,10 @@ static void emit_limits(struct emitter *emitter)
 	emit_line(emitter, ".max_errors = %jd, .max_skipped = %jd, .pending_returns = %jd,",
 		  (intmax_t)limits->errors, (intmax_t)limits->skipped,
 		  (intmax_t)limits->pending_returns);
-	emit_line(emitter, ".suppresses_errors = %d, .times_handlers = %d,",
-		  emitter->cx->options->suppress_errors, emitter->cx->options->time_handlers);
+	emit_line(emitter, ".max_frames = %jd,", (intmax_t)limits->backtrace_frames);
+	emit_line(emitter, ".is_guru = %d, .suppresses_errors = %d, .times_handlers = %d,",
+		  emitter->cx->options->guru, emitter->cx->options->suppress_errors,
+		  emitter->cx->options->time_handlers);
 }
 
 static bool inserts_without_sleeping(const struct routine *routine, const struct variable *global)
@@ -104,19 +106,17 @@ static bool inserts_without_sleeping(const struct routine *routine, const struct
 /* The runtime sets memory aside only for what the probes can do. */
 static void emit_needs(struct emitter *emitter)
 {
-	bool print = false, walk = false, insert = false, registers = false;
+	bool print = false, walk = false, insert = false;
 
 	FOR_EACH(routine, emitter->program->routines) {
 		print |= runs_at_hit(routine) && routine->effects.prints;
 		walk |= runs_at_hit(routine) && routine->effects.lists_rows;
-		registers |= runs_at_hit(routine) && routine->effects.uses_registers;
 		FOR_EACH(global, emitter->program->globals)
 			insert |= inserts_without_sleeping(routine, global);
 	}
 	emit_line(emitter, ".probes_print = %d, .probes_walk = %d, .probes_insert = %d,", print,
 		  walk, insert);
-	emit_line(emitter, ".uses_registers = %d, .regex_room = %zu,", registers,
-		  emitter->regex_room);
+	emit_line(emitter, ".regex_room = %zu,", emitter->regex_room);
 }
 
 void emit_tables(struct emitter *emitter, size_t frame_size)
@@ -131,6 +131,8 @@ void emit_tables(struct emitter *emitter, size_t frame_size)
 		  emitter->program->gatekeeper ?
 			  routine_name(emitter, emitter->program->gatekeeper) :
 			  "NULL");
+	emit_line(emitter, ".objects = objects, .object_bases = object_bases,");
+	emit_line(emitter, ".object_count = TL_COUNT(object_bases),");
 	emit_line(emitter, ".globals = globals, .global_count = TL_COUNT(globals),");
 	emit_line(emitter, ".master_shard = &master, .shard_size = sizeof(master),");
 	emit_line(emitter,

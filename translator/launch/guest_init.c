@@ -107,7 +107,8 @@ static void mount_devices(void)
 static void enter_host_files(void)
 {
 	mkdir("/host", 0755);
-	/* In an ordinary user's share, root's files belong to nobody, whom setuid would switch to.
+	/*
+	 * In an ordinary user's share, root's files belong to nobody, whom setuid would switch to.
 	 */
 	require(!mount(GUEST_SHARE_TAG, "/host", "virtiofs", MS_RDONLY | MS_NOSUID, NULL), "mount",
 		"the host's files");

@@ -9,7 +9,7 @@
 
 #include "common/file.h"
 #include "common/module.h"
-#include "translator/kernel.h"
+#include "translator/kernel_modules.h"
 #include "translator/launch/guest.h"
 #include "translator/paths.h"
 
@@ -26,7 +26,6 @@ struct archive {
 	struct compilation *cx;
 	FILE *out;
 	unsigned int file_count;
-	struct dictionary module_paths; /* by name; from modules.order, less the ending */
 	struct string_set modules_added;
 };
 
@@ -67,41 +66,13 @@ static void add_strings(struct archive *archive, const char *name, char *const *
 	add_file(archive, name, S_IFREG | 0600, data, size);
 }
 
-/* To the kernel, '-' and '_' in a module's name are one. */
-static char *module_key(struct compilation *cx, const char *name)
-{
-	char *key = arena_printf(cx, "%s", name);
-
-	for (char *dash = key; (dash = strchr(dash, '-'));)
-		*dash = '_';
-	return key;
-}
-
-static void read_module_list(struct archive *archive)
-{
-	struct compilation *cx = archive->cx;
-	char *rest = arena_adopt(
-		cx,
-		read_file(arena_printf(cx, "%s/modules.order", cx->kernel->modules_folder), NULL));
-
-	while (rest) {
-		char *path = strsep(&rest, "\n"), *ending = strrchr(path, '.');
-
-		if (!ending)
-			continue;
-		*ending = '\0';
-		dictionary_put(cx, &archive->module_paths, module_key(cx, lbasename(path)), path);
-	}
-}
-
 /* libdw undoes whichever compression the distribution chose. */
 static bool read_module(struct archive *archive, const char *name, struct module_file *module)
 {
 	struct compilation *cx = archive->cx;
-	const char *stem = dictionary_get(&archive->module_paths, name), *contents;
-	AUTO_WORDS char **paths = find_files(cx->kernel->modules_folder,
-					     arena_printf(cx, "%s.ko*", stem ? stem : name));
-	AUTO_CLOSE int fd = *paths ? open(*paths, O_RDONLY | O_CLOEXEC) : -1;
+	module_list found = find_modules(cx, name);
+	AUTO_CLOSE int fd = found.count ? open(found.items->path, O_RDONLY | O_CLOEXEC) : -1;
+	const char *contents;
 	Elf *elf = fd >= 0 ? dwelf_elf_begin(fd) : NULL;
 	size_t size;
 
@@ -132,8 +103,8 @@ static bool add_module(struct archive *archive, const char *name)
 		return false;
 	}
 	depends = module_entry(&module, ".modinfo", "depends", NULL);
-	for (rest = depends && *depends ? module_key(cx, depends) : NULL; ok && rest;)
-		ok = add_module(archive, strsep(&rest, ","));
+	for (rest = depends && *depends ? arena_printf(cx, "%s", depends) : NULL; ok && rest;)
+		ok = add_module(archive, module_name_of(cx, strsep(&rest, ",")));
 	add_file(archive, arena_printf(cx, GUEST_MODULES "/%03u-%s.ko", archive->file_count, name),
 		 S_IFREG | 0600, module.data, module.size);
 	module_file_deinit(&module);
@@ -145,7 +116,6 @@ static bool add_drivers(struct archive *archive)
 	struct compilation *cx = archive->cx;
 
 	elf_version(EV_CURRENT);
-	read_module_list(archive);
 	add_file(archive, GUEST_MODULES, S_IFDIR | 0700, "", 0);
 	for (const struct driver *driver = drivers; driver < drivers + ARRAY_SIZE(drivers);
 	     driver++) {

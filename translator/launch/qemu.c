@@ -41,7 +41,8 @@ static bool add_processor(const struct compilation *cx, char ***words)
 
 	/* With a thread for each CPU, QEMU 7 breaks a guest that patches code while running it. */
 	add_option(words, "-accel", emulated ? "tcg,thread=single" : "kvm");
-	/* A plain processor is quick to emulate. Without rdrand, programs would wait for entropy.
+	/*
+	 * A plain processor is quick to emulate. Without rdrand, programs would wait for entropy.
 	 */
 	add_option(words, "-cpu", emulated ? "Nehalem,+rdrand" : "host");
 	add_option(words, "-smp", counts ? "1" : "2");

@@ -2,23 +2,46 @@
 /* See code.h. */
 #include "translator/providers/code.h"
 
+#include <dwarf.h>
+#include <inttypes.h>
+
+#include "translator/debuginfo/blocks.h"
+#include "translator/debuginfo/remedies.h"
 #include "translator/debuginfo/variables.h"
 #include "translator/options.h"
+#include "translator/syntax/printer.h"
 
-static const struct component *code_component(const struct probe_point *point)
+struct finder {
+	struct resolution *resolution;
+	struct compilation *cx;
+	const struct probe_point *point;
+	const struct component *code; /* function or statement */
+	struct image *image;
+	unsigned int wanted;
+	struct string_set seen;
+	code_site_list sites;
+};
+
+static bool has(const struct finder *finder, const char *component)
 {
-	const struct component *function = find_component(point, "function");
-
-	return function ? function : find_component(point, "statement");
+	return find_component(finder->point, component);
 }
 
-static unsigned int code_wanted(const struct probe_point *point, const struct code_pattern *pattern)
+static bool has_callees(const struct finder *finder)
 {
-	if (find_component(point, "statement") && pattern->lines.count)
-		return WANT_LINES;
-	if (find_component(point, "inline"))
+	return has(finder, "callee") || has(finder, "callees");
+}
+
+static unsigned int code_wanted(const struct finder *finder, const struct code_pattern *pattern)
+{
+	if (has(finder, "statement") && pattern->lines.count)
+		return WANT_LINES | (has(finder, "nearest") ? WANT_NEAREST : 0);
+	if (has(finder, "inline"))
 		return WANT_INLINED;
-	if (find_component(point, "call") || find_component(point, "return"))
+	if (has(finder, "label") || has_callees(finder))
+		return WANT_CALLED | WANT_INLINED;
+	if (has(finder, "call") || has(finder, "return") || has(finder, "exported") ||
+	    pattern->has_offset || finder->wanted & WANT_SYMBOLS)
 		return WANT_CALLED;
 	return WANT_CALLED | WANT_INLINED;
 }
@@ -27,13 +50,19 @@ static unsigned int code_wanted(const struct probe_point *point, const struct co
  * One place can be found twice: under two symbols, or in a copy and in a part within it. Copies
  * inlined one after the other can also start at one address, and then each is a hit.
  */
-static const char *place_key(struct compilation *cx, const struct code_place *place, bool by_line)
+static const char *place_key(const struct finder *finder, const struct code_place *place)
 {
-	if (by_line)
-		return arena_printf(cx, "%jx %s:%u", (uintmax_t)place->address, place->file,
+	struct compilation *cx = finder->cx;
+	const char *key;
+
+	if (finder->wanted & WANT_LINES || place->label)
+		return arena_printf(cx, "%" PRIx64 " %s:%u", place->address, place->file,
 				    place->line);
-	return arena_printf(cx, "%jx %jx", (uintmax_t)place->address,
-			    place->is_call_entry ? 0 : (uintmax_t)place->die);
+	key = arena_printf(cx, "%" PRIx64 " %" PRIx64 " %" PRIx64, place->address,
+			   place->is_call_entry ? 0 : place->die, place->jump);
+	for (const struct call_chain *call = place->callers; call; call = call->outer)
+		key = arena_printf(cx, "%s %" PRIx64, key, call->address);
+	return key;
 }
 
 /* -P: for code whose debuginfo describes its variables only from there on. */
@@ -51,46 +80,228 @@ static void skip_prologue(const struct image *image, struct code_place *place)
 	free(breakpoints);
 }
 
-place_list find_places(struct resolution *resolution, struct image *image)
+static const char *place_text(struct compilation *cx, const struct code_place *place)
 {
-	struct compilation *cx = resolution->cx;
-	const struct probe_point *point = resolution->point;
-	place_list found, places = { 0 };
-	struct string_set seen = { 0 };
-	struct code_pattern pattern;
-	unsigned int wanted;
-
-	if (!pattern_parse(cx, code_component(point)->argument->text, &pattern,
-			   &resolution->problem))
-		return places;
-	wanted = code_wanted(point, &pattern);
-	found = search_code(cx, image, &pattern, wanted, &resolution->problem);
-	FOR_EACH(place, found) {
-		if (cx->options->skip_prologues && place.is_call_entry && wanted != WANT_LINES &&
-		    !find_component(point, "return"))
-			skip_prologue(image, &place);
-		if (string_set_add(cx, &seen, place_key(cx, &place, wanted == WANT_LINES)) ==
-		    places.count)
-			PUSH(cx, places, place);
-	}
-	return places;
+	if (!place->file || !*place->file)
+		return place->function;
+	return arena_printf(cx, "%s@%s:%u", place->function, place->file, place->line);
 }
 
-struct site site_at(const struct resolution *resolution, struct image *image,
-		    const struct code_place *place)
+/* Without DWARF's variables, a return still needs a scope in which @entry can run. */
+static struct scope *empty_scope(struct compilation *cx, bool is_return)
 {
-	struct compilation *cx = resolution->cx;
-	bool is_return = find_component(resolution->point, "return");
-	const char *where =
-		place->file && *place->file ?
-			arena_printf(cx, "%s@%s:%u", place->function, place->file, place->line) :
-			place->function;
+	struct scope *scope = NEW(cx, struct scope);
 
-	return (struct site){
-		.name = site_name(resolution, code_component(resolution->point)->name, where),
-		.detail = place->function,
-		.flags = TL_SITE_IN_CODE | (place->is_call_entry ? TL_SITE_ENTRY : 0) |
-			 (is_return ? TL_SITE_RETURN : 0),
-		.scope = code_scope(cx, image, place, is_return),
+	scope->shortfall = (struct problem){ "kprobe points have no variables",
+					     "use int_arg() and returnval(), or kernel.function" };
+	scope->at_entry = is_return ? empty_scope(cx, false) : NULL;
+	return scope;
+}
+
+static void add_site(struct finder *finder, struct code_place place, const struct probe_point *name)
+{
+	struct compilation *cx = finder->cx;
+	bool is_return = has(finder, "return");
+	struct site site = {
+		.detail = place.function,
+		.flags = TL_SITE_IN_CODE | (is_return ? TL_SITE_RETURN : 0) |
+			 (place.is_call_entry && !place.jump ? TL_SITE_ENTRY : 0),
 	};
+
+	if (string_set_add(cx, &finder->seen, place_key(finder, &place)) < finder->sites.count)
+		return;
+	site.name = point_text(cx, name);
+	site.scope = finder->wanted & WANT_SYMBOLS ?
+			     empty_scope(cx, is_return) :
+			     code_scope(cx, finder->image, &place, is_return);
+	if (place.is_repeat && finder->sites.count) {
+		const struct site *before = &finder->sites.items[finder->sites.count - 1].site;
+
+		site.fuller_scope = before->fuller_scope ? before->fuller_scope : before->scope;
+	}
+	PUSH(cx, finder->sites, ((struct code_site){ place, site }));
+}
+
+static void add_labels(struct finder *finder, const struct code_place *entry)
+{
+	struct compilation *cx = finder->cx;
+	place_list labels = find_labels(cx, finder->image, entry,
+					find_component(finder->point, "label")->argument->text);
+
+	FOR_EACH(label, labels) {
+		const struct probe_point *name =
+			point_with_text(cx, finder->point, "function", place_text(cx, &label));
+
+		add_site(finder, label, point_with_text(cx, name, "label", label.label));
+	}
+}
+
+static void add_callees(struct finder *finder, const struct code_place *entry)
+{
+	struct compilation *cx = finder->cx;
+	const struct component *one = find_component(finder->point, "callee");
+	const struct expr *depth = one ? NULL : find_component(finder->point, "callees")->argument;
+	place_list callees = find_callees(cx, finder->image, entry, one ? one->argument->text : "*",
+					  depth ? depth->number : 1);
+
+	FOR_EACH(callee, callees) {
+		const struct probe_point *name = point_with_text(cx, finder->point, "function",
+								 place_text(cx, callee.caller));
+
+		if (cx->options->limits.matches_any_caller) {
+			callee.callers = NULL;
+			callee.jump = 0;
+		}
+		if (((has(finder, "call") || has(finder, "return")) && !callee.is_call_entry) ||
+		    (callee.jump && has(finder, "return")))
+			continue;
+		if (!one)
+			name->components.items[name->components.count - 1].name = "callee";
+		add_site(finder, callee,
+			 point_with_text(cx, name, "callee", place_text(cx, &callee)));
+	}
+}
+
+static bool is_exported(const struct finder *finder, const struct code_place *place)
+{
+	const struct symbol *symbol;
+	Dwarf_Addr bias;
+	Dwarf_Die die;
+
+	if (place->die && dwarf_offdie(image_dwarf(finder->image, &bias), place->die, &die))
+		return dwarf_hasattr_integrate(&die, DW_AT_external);
+	symbol = function_symbol_at(finder->cx, finder->image, place->address);
+	return symbol && symbol->is_global;
+}
+
+static void add_offset(struct finder *finder, const struct code_place *entry, uint64_t offset)
+{
+	struct compilation *cx = finder->cx;
+	const struct symbol *symbol = function_symbol_at(cx, finder->image, entry->address);
+	struct code_place place = *entry;
+
+	place.address += offset;
+	place.is_call_entry = !offset;
+	if (symbol && offset < symbol->size && !entry->is_part)
+		add_site(
+			finder, place,
+			point_with_text(cx, finder->point, finder->code->name,
+					arena_printf(cx, "%s+%#" PRIx64, entry->function, offset)));
+}
+
+static void add_place(struct finder *finder, struct code_place place)
+{
+	struct compilation *cx = finder->cx;
+
+	if (has(finder, "label")) {
+		add_labels(finder, &place);
+	} else if (has_callees(finder)) {
+		add_callees(finder, &place);
+	} else if (!has(finder, "exported") || is_exported(finder, &place)) {
+		if (cx->options->skip_prologues && place.is_call_entry &&
+		    !(finder->wanted & WANT_LINES) && !has(finder, "return"))
+			skip_prologue(finder->image, &place);
+		add_site(finder, place,
+			 point_with_text(cx, finder->point, finder->code->name,
+					 place_text(cx, &place)));
+	}
+}
+
+/* The pattern found @function, and the rest of the point turned it down. */
+static struct problem explain_rest(const struct finder *finder, const char *function)
+{
+	struct compilation *cx = finder->cx;
+	const char *message = "%s is shorter than that offset",
+		   *hint = "give a distance from its start, in bytes";
+
+	if ((has(finder, "label") || has_callees(finder)) && !image_has_dwarf(finder->image))
+		return missing_debuginfo(cx, finder->image,
+					 has_callees(finder) ? "callees" : "labels");
+	if (has(finder, "label")) {
+		message = "%s has no such label with code of its own";
+		hint = "list its labels with -l and .label(\"*\")";
+	} else if (has_callees(finder)) {
+		message = "%s makes no such direct call";
+		hint = "list its callees with -l and .callees";
+	} else if (has(finder, "exported")) {
+		message = "%s is static";
+		hint = "leave out .exported";
+	}
+	return (struct problem){ arena_printf(cx, "%s%s", function, message + strlen("%s")), hint };
+}
+
+static void find_by_pattern(struct finder *finder, bool explains)
+{
+	struct problem *problem = &finder->resolution->problem;
+	struct code_pattern pattern;
+	place_list places;
+
+	if (!pattern_parse(finder->cx, finder->code->argument->text, &pattern, problem))
+		return;
+	if (pattern.offset && has(finder, "return")) {
+		*problem = (struct problem){ "a return can be caught only from a function's start",
+					     "leave out the offset" };
+		return;
+	}
+	finder->wanted |= code_wanted(finder, &pattern);
+	if (has(finder, "label") || has_callees(finder) || has(finder, "exported"))
+		finder->wanted &= ~(unsigned int)WANT_PARTS;
+	else if (finder->wanted & WANT_INLINED && finder->cx->options->task == TASK_SCRIPT)
+		finder->wanted |= WANT_REPEATS;
+	places = search_code(finder->cx, finder->image, &pattern, finder->wanted,
+			     explains ? problem : NULL);
+	FOR_EACH(place, places) {
+		if (pattern.has_offset)
+			add_offset(finder, &place, pattern.offset);
+		else
+			add_place(finder, place);
+	}
+	if (places.count && !finder->sites.count)
+		*problem = explain_rest(finder, places.items->function);
+}
+
+/* A module's addresses are as nm shows them: from the start of its text. */
+static void find_by_address(struct finder *finder)
+{
+	struct compilation *cx = finder->cx;
+	uint64_t written = (uint64_t)finder->code->argument->number, address = written;
+	bool is_statement = has(finder, "statement");
+	const struct symbol *symbol;
+	struct code_place place;
+	GElf_Shdr text;
+
+	if (finder->image->module_name && image_section(finder->image, ".text", &text))
+		address += text.sh_addr;
+	symbol = function_symbol_at(cx, finder->image, address);
+	if (!symbol || (!is_statement && role_of_symbol(symbol->name) == SYMBOL_FRAGMENT) ||
+	    !place_at_address(cx, finder->image, is_statement ? address : symbol->address,
+			      is_statement && address != symbol->address, &place)) {
+		finder->resolution->problem = (struct problem){
+			arena_printf(cx, "%s has no function at %#" PRIx64,
+				     image_title(cx, finder->image), written),
+			"give an address as nm shows it; for one from /proc/kallsyms, use "
+			"kernel.statement(ADDRESS).absolute",
+		};
+	} else if (is_statement) {
+		add_site(finder, place, finder->point);
+	} else {
+		add_place(finder, place);
+	}
+}
+
+code_site_list find_code_sites(struct resolution *resolution, struct image *image,
+			       unsigned int extras, bool explains)
+{
+	const struct probe_point *point = resolution->point;
+	struct finder finder = { resolution, resolution->cx,
+				 point,	     find_component(point, "function"),
+				 image,	     extras };
+
+	if (!finder.code)
+		finder.code = find_component(point, "statement");
+	if (finder.code->argument->kind == EXPR_STRING)
+		find_by_pattern(&finder, explains);
+	else
+		find_by_address(&finder);
+	return finder.sites;
 }

@@ -6,11 +6,18 @@
 #include "translator/debuginfo/search.h"
 #include "translator/providers/provider.h"
 
-/* The places that the point names in @image, each once. If there are none, the problem is set. */
-place_list find_places(struct resolution *resolution, struct image *image);
+struct code_site {
+	struct code_place place;
+	struct site site; /* complete but for its address, its object and its traits */
+};
 
-/* Complete but for its address and object. */
-struct site site_at(const struct resolution *resolution, struct image *image,
-		    const struct code_place *place);
+typedef VECTOR(struct code_site) code_site_list;
+
+/*
+ * The sites that the point names in @image, each once. If there are none, the problem is set, and
+ * with @explains it is worth reading. @extras holds WANT_PARTS and WANT_SYMBOLS.
+ */
+code_site_list find_code_sites(struct resolution *resolution, struct image *image,
+			       unsigned int extras, bool explains);
 
 #endif

@@ -16,7 +16,8 @@ string_list all_forms(struct compilation *cx);
 /* Whether a name in @point holds *, ? or [. */
 bool point_has_wildcard(const struct probe_point *point);
 
-/* Whether @pattern names @point. Only ** can cross a dot, and no wildcard stands for an argument.
+/*
+ * Whether @pattern names @point. Only ** can cross a dot, and no wildcard stands for an argument.
  */
 bool point_matches(struct compilation *cx, const struct probe_point *pattern,
 		   const struct probe_point *point);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Addresses in the kernel, in a form that holds wherever it has been loaded. */
+/* Addresses in the kernel, in a form that holds wherever it and its modules have been loaded. */
 #ifndef TAPLINE_PROVIDERS_KERNEL_ADDRESS_H
 #define TAPLINE_PROVIDERS_KERNEL_ADDRESS_H
 
@@ -8,12 +8,15 @@
 
 /* What the runtime's tl_kernel_address() takes, and a site in the kernel's code holds. */
 struct kernel_address {
-	uint32_t object; /* 0 for vmlinux */
+	uint32_t object; /* see struct tl_object */
 	int64_t offset;
 };
 
-/* @address is as @image was linked. Notes in @state that the module depends on @image's build. */
+/* @address is as @image was linked. These note in @state that the script needs @image's build. */
 struct kernel_address kernel_address_of(struct compilation *cx, struct provider_state *state,
 					struct image *image, uint64_t address);
+/* The object that is there as long as @image is. */
+uint32_t kernel_object_of(struct compilation *cx, struct provider_state *state,
+			  struct image *image);
 
 #endif

@@ -3,11 +3,19 @@
 #include "translator/providers/provider.h"
 
 #include "translator/providers/forms.h"
-#include "translator/syntax/printer.h"
 
 const struct provider *const providers[] = {
-	&lifecycle_provider, &timer_provider,	   &kernel_code_provider,
-	&user_code_provider, &tracepoint_provider, NULL,
+	&lifecycle_provider,
+	&timer_provider,
+	&kernel_code_provider,
+	&user_code_provider,
+	&tracepoint_provider,
+	&syscall_provider,
+	&profile_provider,
+	&perf_provider,
+	&netfilter_provider,
+	&procfs_provider,
+	NULL,
 };
 
 void resolve_point(struct resolution *resolution)
@@ -32,25 +40,48 @@ const struct component *find_component(const struct probe_point *point, const ch
 	return NULL;
 }
 
-struct probe_point point_with_argument(struct compilation *cx, const struct probe_point *point,
-				       const char *name, const struct expr *argument)
+const struct probe_point *point_with_text(struct compilation *cx, const struct probe_point *point,
+					  const char *name, const char *text)
 {
-	struct probe_point copy = *point;
+	struct probe_point *copy = NEW(cx, struct probe_point);
+	struct expr *argument = expr_create(cx, EXPR_STRING, point->span);
 
-	copy.components.items = NEW_ARRAY(cx, struct component, point->components.capacity);
+	argument->text = text;
+	*copy = *point;
+	copy->components.items = NEW_ARRAY(cx, struct component, point->components.capacity);
 	FOR_EACH(component, point->components) {
 		if (streq(component.name, name))
 			component.argument = argument;
-		copy.components.items[component_index] = component;
+		copy->components.items[component_index] = component;
 	}
 	return copy;
 }
 
-const char *site_name(const struct resolution *resolution, const char *name, const char *argument)
+bool resolution_fails(struct resolution *resolution, const char *message, const char *hint)
 {
-	struct expr text = { .kind = EXPR_STRING, .text = argument };
-	struct probe_point point =
-		point_with_argument(resolution->cx, resolution->point, name, &text);
+	resolution->problem = (struct problem){ message, hint };
+	return false;
+}
 
-	return point_text(resolution->cx, &point);
+bool check_range(struct resolution *resolution, const char *name, int64_t lowest, int64_t highest)
+{
+	const struct component *component = find_component(resolution->point, name);
+	struct compilation *cx = resolution->cx;
+
+	return !component || !component->argument ||
+	       (component->argument->number >= lowest && component->argument->number <= highest) ||
+	       resolution_fails(resolution,
+				arena_printf(cx, "the number of .%s is out of range", name),
+				arena_printf(cx, "use one from %jd to %jd", (intmax_t)lowest,
+					     (intmax_t)highest));
+}
+
+void add_trait(struct compilation *cx, struct site *site, int64_t number)
+{
+	PUSH(cx, site->traits, ((struct trait){ number }));
+}
+
+void add_text_trait(struct compilation *cx, struct site *site, const char *text)
+{
+	PUSH(cx, site->traits, ((struct trait){ .text = text }));
 }

@@ -16,6 +16,11 @@ enum handler_timing {
 	RUNS_ALONE, /* in the session thread, while no probe does */
 };
 
+struct trait {
+	int64_t number;
+	const char *text; /* NULL for a number */
+};
+
 /* See struct tl_site. */
 struct site {
 	const char *name;
@@ -25,6 +30,15 @@ struct site {
 	uint16_t flags;
 	int64_t order; /* among the family's sites; ties keep the script's order */
 	struct scope *scope; /* its $variables; may be NULL */
+	struct scope
+		*fuller_scope; /* if set, the site is left out when it lacks a variable of this */
+	VECTOR(struct trait) traits;
+};
+
+/* See struct tl_object. */
+struct module_object {
+	const char *module, *anchor, *build_id;
+	bool is_init;
 };
 
 typedef VECTOR(struct site) site_list;
@@ -32,9 +46,10 @@ typedef VECTOR(struct site) site_list;
 /* What providers need to remember across the points of one script. */
 struct provider_state {
 	const char *kernel_build_id; /* set once a site depends on the kernel's layout */
-	uint64_t kernel_anchor;
+	VECTOR(struct module_object) objects;
+	struct string_set object_keys;
 	struct string_set programs; /* as TL_INFO_PROGRAM */
-	struct string_set events;
+	struct string_set events, procfs_files;
 	struct dictionary images; /* by path */
 };
 
@@ -59,7 +74,8 @@ struct provider {
 };
 
 extern const struct provider lifecycle_provider, timer_provider, kernel_code_provider,
-	user_code_provider, tracepoint_provider;
+	user_code_provider, tracepoint_provider, syscall_provider, profile_provider, perf_provider,
+	netfilter_provider, procfs_provider;
 
 /* NULL-terminated. */
 extern const struct provider *const providers[];
@@ -70,11 +86,14 @@ void resolve_point(struct resolution *resolution);
 /* For providers. NULL if the point has no such component. */
 const struct component *find_component(const struct probe_point *point, const char *name);
 
-/* A copy of @point with @argument in place of that of the component @name. */
-struct probe_point point_with_argument(struct compilation *cx, const struct probe_point *point,
-				       const char *name, const struct expr *argument);
-
-/* The same for the point being resolved, as pp() gives it. */
-const char *site_name(const struct resolution *resolution, const char *name, const char *argument);
+/* A copy of @point in which the argument of the component @name is @text. */
+const struct probe_point *point_with_text(struct compilation *cx, const struct probe_point *point,
+					  const char *name, const char *text);
+/* Sets the problem, and is false. */
+bool resolution_fails(struct resolution *resolution, const char *message, const char *hint);
+/* The same, unless the component @name is missing or has a number within the range. */
+bool check_range(struct resolution *resolution, const char *name, int64_t lowest, int64_t highest);
+void add_trait(struct compilation *cx, struct site *site, int64_t number);
+void add_text_trait(struct compilation *cx, struct site *site, const char *text);
 
 #endif

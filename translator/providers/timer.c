@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* timer.s(N) and its relatives. */
+/* timer.s(N) and its relatives, and timer.profile. */
 #include "translator/kernel.h"
 #include "translator/providers/provider.h"
 #include "translator/syntax/printer.h"
@@ -70,4 +70,29 @@ const struct provider timer_provider = {
 					TIMER_FORMS("ns"), TIMER_FORMS("nsec"),
 					TIMER_FORMS("jiffies"), "timer.hz(N)", NULL },
 	.resolve = resolve_timer,
+};
+
+static void resolve_profile(struct resolution *resolution)
+{
+	struct compilation *cx = resolution->cx;
+	const struct component *rate = find_component(resolution->point, "hz");
+	struct site site = { point_text(cx, resolution->point), "",
+			     rate ? period_ns(cx, "hz", rate->argument->number) :
+				    period_ns(cx, "jiffies", 1) };
+
+	if (!check_range(resolution, "hz", 1, NANOSECONDS_PER_SECOND / TL_SHORTEST_PERIOD_NS))
+		return;
+	if (site.address)
+		PUSH(cx, resolution->sites, site);
+	else
+		resolution_fails(resolution,
+				 "the kernel's headers do not give the rate of its tick",
+				 "install them, or give a rate with timer.profile.freq.hz(N)");
+}
+
+const struct provider profile_provider = {
+	.runtime_name = "tl_provider_profile",
+	.timing = RUNS_AT_HIT,
+	.forms = (const char *const[]){ "timer.profile.tick", "timer.profile.freq.hz(N)", NULL },
+	.resolve = resolve_profile,
 };

@@ -1,59 +1,206 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* kernel.trace. */
+/* kernel.trace and module.trace. */
+#include <sys/param.h>
+
+#include "runtime/kernel/traits.h"
+#include "translator/debuginfo/modules.h"
 #include "translator/debuginfo/pattern.h"
+#include "translator/debuginfo/remedies.h"
+#include "translator/debuginfo/tracepoints.h"
 #include "translator/debuginfo/vmlinux.h"
-#include "translator/providers/provider.h"
+#include "translator/providers/kernel_address.h"
+#include "translator/sema/builtins.h"
+#include "translator/syntax/printer.h"
 
-#define ITERATOR_PREFIX "__traceiter_"
+#define WORD_BITS 64
 
-static void add_tracepoint(struct resolution *resolution, const char *name)
+struct tracepoint_scope {
+	struct scope scope;
+	struct tracepoint tracepoint;
+};
+
+struct tracepoint_search {
+	struct resolution *resolution;
+	const char *system, *name; /* patterns */
+	struct suggestions near;
+	const char *other_system; /* that has a tracepoint of that name */
+};
+
+static const struct primitive name_reader = { "tracepoint_name", "", TYPE_STRING };
+static const struct primitive system_reader = { "tracepoint_system", "", TYPE_STRING };
+static const struct accessors name_accessors = { &name_reader };
+static const struct accessors system_accessors = { &system_reader };
+
+/* The runtime puts the words that come in registers first, and those on the stack after them. */
+static void add_arguments(struct compilation *cx, struct scope *scope, member_list parameters)
 {
-	struct site site = {
-		.name = site_name(resolution, "trace", name),
-		.detail = name,
-		.object =
-			(uint32_t)string_set_add(resolution->cx, &resolution->state->events, name),
-	};
+	uint64_t registers = 0, stack = TL_TRACEPOINT_REGISTERS;
 
-	PUSH(resolution->cx, resolution->sites, site);
+	FOR_EACH(parameter, parameters) {
+		uint64_t words = howmany(parameter.type->size, sizeof(uint64_t));
+		uint64_t *next = words <= 2 && registers + words <= TL_TRACEPOINT_REGISTERS ?
+					 &registers :
+					 &stack;
+		struct location location = { 0 };
+
+		if (!parameter_index || !parameter.name)
+			continue;
+		for (uint64_t i = 0; i < words && *next + words <= TL_TRACEPOINT_WORDS; i++)
+			PUSH(cx, location.pieces,
+			     ((struct piece){
+				     PIECE_VALUE, WORD_BITS,
+				     formula_leaf(cx, TL_STEP_ARGUMENT, (int64_t)(*next + i)) }));
+		*next += words;
+		PUSH(cx, scope->variables,
+		     ((struct scope_variable){ arena_printf(cx, "$%s", parameter.name),
+					       ROLE_PARAMETER, parameter.type, location }));
+	}
 }
 
-/* Each tracepoint has one iterator, and nothing else is named like one. */
+static void fill_tracepoint_scope(struct compilation *cx, struct scope *scope)
+{
+	struct ctype *prototype = tracepoint_prototype(
+		cx, scope->image, &((struct tracepoint_scope *)scope)->tracepoint);
+
+	if (prototype)
+		add_arguments(cx, scope, ctype_members(cx, prototype));
+	else
+		scope->shortfall = missing_debuginfo(cx, scope->image,
+						     "without BTF, a tracepoint's arguments");
+	scope_add_accessors(cx, scope, "$$name", &name_accessors);
+	scope_add_accessors(cx, scope, "$$system", &system_accessors);
+}
+
+static int64_t stacked_words(struct compilation *cx, struct scope *scope)
+{
+	int64_t words = TL_TRACEPOINT_REGISTERS;
+
+	FOR_EACH(variable, scope_filled(cx, scope)->variables) {
+		FOR_EACH(piece, variable.location.pieces)
+			words = MAX(words, piece.formula->number + 1);
+	}
+	return words - TL_TRACEPOINT_REGISTERS;
+}
+
+static void add_tracepoint(struct resolution *resolution, struct image *image,
+			   const struct tracepoint *tracepoint)
+{
+	struct compilation *cx = resolution->cx;
+	struct tracepoint_scope *scope = NEW(cx, struct tracepoint_scope);
+	const struct component *module = find_component(resolution->point, "module");
+	const struct probe_point *point =
+		point_with_text(cx, resolution->point, "trace",
+				arena_printf(cx, "%s%s%s", tracepoint->system,
+					     *tracepoint->system ? ":" : "", tracepoint->name));
+	struct site site = {
+		.detail = "",
+		.address =
+			(int64_t)string_set_add(cx, &resolution->state->events, tracepoint->name),
+		.object = kernel_object_of(cx, resolution->state, image),
+		.scope = &scope->scope,
+	};
+
+	if (module && !strchr(module->argument->text, '/'))
+		point = point_with_text(cx, point, "module", image->module_name);
+	site.name = point_text(cx, point);
+	*scope = (struct tracepoint_scope){ { image, .fill = fill_tracepoint_scope }, *tracepoint };
+	add_text_trait(cx, &site, tracepoint->name);
+	add_text_trait(cx, &site, tracepoint->system);
+	add_trait(cx, &site, stacked_words(cx, &scope->scope));
+	PUSH(cx, resolution->sites, site);
+}
+
+static bool is_wanted(struct tracepoint_search *search, const char *system, const char *name)
+{
+	if (!wildcard_matches(search->name, name)) {
+		suggestions_offer(&search->near, name);
+		return false;
+	}
+	search->other_system = system;
+	return wildcard_matches(search->system, system);
+}
+
+static void search_image(struct tracepoint_search *search, struct image *image)
+{
+	tracepoint_list tracepoints = image_tracepoints(search->resolution->cx, image);
+
+	FOR_EACH(tracepoint, tracepoints) {
+		if (is_wanted(search, tracepoint.system, tracepoint.name))
+			add_tracepoint(search->resolution, image, &tracepoint);
+	}
+}
+
+static void search_modules(struct tracepoint_search *search, const char *pattern)
+{
+	struct resolution *resolution = search->resolution;
+	module_tracepoint_list all = { 0 };
+	image_list images = { 0 };
+	const char *last = "";
+
+	if (!has_wildcard(pattern) || strchr(pattern, '/'))
+		images = modules_open(resolution->cx, pattern, &resolution->problem);
+	else
+		all = all_module_tracepoints(resolution->cx);
+	FOR_EACH(image, images)
+		search_image(search, image);
+	pattern = module_name_of(resolution->cx, pattern);
+	FOR_EACH(tracepoint, all) {
+		if (streq(tracepoint.module, last) ||
+		    !wildcard_matches(pattern, tracepoint.module) ||
+		    !is_wanted(search, tracepoint.system, tracepoint.name))
+			continue;
+		last = tracepoint.module;
+		search_modules(search, last);
+	}
+}
+
+static struct problem explain(const struct tracepoint_search *search, const char *owner,
+			      const char *pattern)
+{
+	struct compilation *cx = search->resolution->cx;
+
+	return (struct problem){
+		arena_printf(cx, "%s has no tracepoint %s", owner, pattern),
+		search->other_system && !has_wildcard(search->name) ?
+			arena_printf(cx, "%s is in the subsystem \"%s\"", search->name,
+				     search->other_system) :
+			suggestions_hint(cx, &search->near,
+					 "list them with: tapline -l 'kernel.trace(\"*\")'"),
+	};
+}
+
+/* The modules are not searched for a name or a subsystem that the kernel itself has. */
 static void resolve_tracepoint(struct resolution *resolution)
 {
 	struct compilation *cx = resolution->cx;
+	const struct component *module = find_component(resolution->point, "module");
 	const char *pattern = find_component(resolution->point, "trace")->argument->text;
-	struct image *image = vmlinux_open(cx, &resolution->problem);
-	struct suggestions near = { .wanted = pattern };
-	symbol_list symbols;
+	const char *colon = strchr(pattern, ':');
+	struct image *kernel = vmlinux_open(cx, &resolution->problem);
+	struct tracepoint_search search = {
+		resolution,
+		colon ? arena_copy(cx, pattern, (size_t)(colon - pattern)) : "*",
+		colon ? colon + 1 : pattern,
+		{ .wanted = colon ? colon + 1 : pattern },
+	};
 
-	if (!image)
+	if (!kernel)
 		return;
-	symbols = image_symbols(cx, image);
-	FOR_EACH(symbol, symbols) {
-		const char *name;
-
-		if (!starts_with(symbol.name, ITERATOR_PREFIX) || strchr(symbol.name, '.'))
-			continue;
-		name = symbol.name + strlen(ITERATOR_PREFIX);
-		if (wildcard_matches(pattern, name))
-			add_tracepoint(resolution, name);
-		else
-			suggestions_offer(&near, name);
-	}
-	if (resolution->sites.count)
-		return;
-	resolution->problem.message = arena_printf(cx, "the kernel has no tracepoint %s", pattern);
-	resolution->problem.hint =
-		strchr(pattern, ':') ?
-			"give its name alone, without the subsystem" :
-			suggestions_hint(cx, &near,
-					 "list them with: tapline -l 'kernel.trace(\"*\")'");
+	if (!module)
+		search_image(&search, kernel);
+	if (!resolution->sites.count || (has_wildcard(search.system) && has_wildcard(search.name)))
+		search_modules(&search, module ? module->argument->text : "*");
+	if (!resolution->sites.count && !resolution->problem.message)
+		resolution->problem =
+			explain(&search,
+				module ? arena_printf(cx, "the module %s", module->argument->text) :
+					 "the kernel",
+				pattern);
 }
 
 const struct provider tracepoint_provider = {
 	.runtime_name = "tl_provider_tracepoint",
 	.timing = RUNS_AT_HIT,
-	.forms = (const char *const[]){ "kernel.trace(S)", NULL },
+	.forms = (const char *const[]){ "kernel.trace(S)", "module(S).trace(S)", NULL },
 	.resolve = resolve_tracepoint,
 };

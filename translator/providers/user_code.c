@@ -1,124 +1,36 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* process.function and process.statement. */
-#include <errno.h>
-
-#include "common/command.h"
-#include "common/file.h"
-#include "translator/options.h"
 #include "translator/providers/code.h"
-#include "translator/sysroot.h"
-
-static char *program_of_pid(struct resolution *resolution, pid_t pid)
-{
-	struct compilation *cx = resolution->cx;
-	char *path = realpath(arena_printf(cx, "/proc/%d/exe", pid), NULL);
-
-	if (path)
-		return path;
-	resolution->problem.message =
-		arena_printf(cx, "cannot find the program of process %d: %s", pid, strerror(errno));
-	resolution->problem.hint = "check the pid, and run as root; if the program's file has been "
-				   "replaced, restart it";
-	return NULL;
-}
-
-static char *program_in_sysroot(struct resolution *resolution, const char *name)
-{
-	struct compilation *cx = resolution->cx;
-	const char *path = sysroot_find_program(cx, name);
-
-	if (path)
-		return text_printf("%s%s", sysroot_folder(cx), path);
-	resolution->problem.message = arena_printf(cx, "there is no program '%s' in the sysroot %s",
-						   name, cx->options->sysroot);
-	resolution->problem.hint =
-		"give the path that it has on the target, or set --sysenv=PATH=...";
-	return NULL;
-}
-
-/* NULL, with the problem set, on failure. */
-static char *program_path(struct resolution *resolution)
-{
-	struct compilation *cx = resolution->cx;
-	const struct expr *named = find_component(resolution->point, "process")->argument;
-	const struct run_options *run = &cx->options->run;
-	AUTO_FREE char *path = NULL;
-
-	if (named && cx->options->sysroot)
-		return program_in_sysroot(resolution, named->text);
-	if (!named && run->pid)
-		return program_of_pid(resolution, run->pid);
-	if (!named && !run->command) {
-		resolution->problem.message = "this probe point names no program";
-		resolution->problem.hint =
-			"write process(\"PATH\"), or give a target with -c or -x";
-		return NULL;
-	}
-	if (!named)
-		path = command_program(run->command);
-	else
-		path = strchr(named->text, '/') ? xstrdup(named->text) : find_program(named->text);
-	if (path || (named && file_exists(named->text)))
-		return lrealpath(path ? path : named->text);
-	resolution->problem.message = arena_printf(cx, "cannot find the program of '%s'",
-						   named ? named->text : run->command);
-	resolution->problem.hint = "give its path, as in process(\"./program\")";
-	return NULL;
-}
-
-static struct image *open_program(struct resolution *resolution)
-{
-	struct compilation *cx = resolution->cx;
-	struct dictionary *images = &resolution->state->images;
-	const char *path = arena_adopt(cx, program_path(resolution));
-	struct image *image = path ? dictionary_get(images, path) : NULL;
-
-	if (path && !image && (image = image_open(cx, path, &resolution->problem)))
-		dictionary_put(cx, images, path, image);
-	return image;
-}
-
-/* pp() gives the program's full path, however the script named it. */
-static void name_program(struct resolution *resolution, const char *path)
-{
-	struct compilation *cx = resolution->cx;
-	struct probe_point *point = NEW(cx, struct probe_point);
-	struct expr *argument = expr_create(cx, EXPR_STRING, resolution->point->span);
-
-	argument->text = path;
-	*point = point_with_argument(cx, resolution->point, "process", argument);
-	resolution->point = point;
-}
+#include "translator/providers/programs.h"
 
 static void resolve_user_code(struct resolution *resolution)
 {
 	struct compilation *cx = resolution->cx;
 	struct image *image = open_program(resolution);
-	const char *path, *program;
-	place_list places;
+	struct resolution named = *resolution;
+	code_site_list found;
 
 	if (!image)
 		return;
-	path = image->path;
-	if (find_component(resolution->point, "process")->argument)
-		path += strlen(sysroot_folder(cx));
-	name_program(resolution, path);
-	program = arena_printf(cx, "%s %s", image->identity, path);
-	places = find_places(resolution, image);
-	FOR_EACH(place, places) {
-		struct site site;
+	/* pp() gives the program's full path, however the script named it. */
+	named.point =
+		point_with_text(cx, resolution->point, "process", program_name(resolution, image));
+	found = find_code_sites(&named, image, 0, true);
+	resolution->problem = named.problem;
+	FOR_EACH(code, found) {
+		struct site site = code.site;
 		uint64_t offset;
 
-		if (!image_file_offset(image, place.address, true, &offset))
+		if (!image_file_offset(image, code.place.address, true, &offset))
 			continue;
-		site = site_at(resolution, image, &place);
 		site.address = (int64_t)offset;
-		site.object = (uint32_t)string_set_add(cx, &resolution->state->programs, program);
+		site.object = program_number(resolution, image);
 		PUSH(cx, resolution->sites, site);
 	}
-	if (places.count && !resolution->sites.count) {
+	if (found.count && !resolution->sites.count) {
 		resolution->problem.message = arena_printf(cx, "%s does not hold the code of %s",
-							   image->path, places.items[0].function);
+							   image->path,
+							   found.items->place.function);
 		resolution->problem.hint = "name the program itself and not its debug file, and "
 					   "check that the linker kept the function";
 	}

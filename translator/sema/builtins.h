@@ -11,9 +11,10 @@ enum primitive_flag {
 	PRIMITIVE_PRINTS = 1 << 2,
 	PRIMITIVE_IS_THREAD = 1 << 3, /* gives the current thread's id */
 	PRIMITIVE_ACTS = 1 << 4, /* has side effects */
-	PRIMITIVE_USES_REGISTERS = 1 << 5,
+	PRIMITIVE_USES_REGISTERS = 1 << 5, /* or arguments */
 	PRIMITIVE_READS_MATCH = 1 << 6,
 	PRIMITIVE_READS_ALIAS = 1 << 7,
+	PRIMITIVE_READS_LINES = 1 << 8,
 };
 
 /* A tapset calls __NAME, which is tl_NAME in runtime/kernel/primitives.h. */
@@ -58,11 +59,10 @@ bool is_operator(const char *name);
 bool operator_needs_guru(const char *name);
 bool is_target_operator(const char *name);
 
-/* targets.c. The first takes an unresolved expression, and the second a resolved EXPR_TARGET. */
-bool is_target_expression(const struct expr *expr);
-bool is_known_missing(const struct routine *routine, const struct expr *target);
+/* paths.c. A $variable's or a member's name, less the dollars that ask for text. */
+const char *without_dollars(struct compilation *cx, const char *name);
 
-/* Whether @name is $$vars or one of its like. */
+/* variable_lists.c. Whether @name is $$vars or one of its like. */
 bool is_variable_list(const char *name);
 
 #endif

@@ -19,6 +19,7 @@ static const char *describe_offence(const struct expr *expr)
 	case EXPR_VARIABLE:
 		return expr->variable && !expr->variable->global ? "use a local variable" : NULL;
 	case EXPR_TARGET:
+	case EXPR_ENTRY:
 		return "use a $variable";
 	case EXPR_CALL:
 		if (!expr->function || !expr->function->embedded ||

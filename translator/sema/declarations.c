@@ -4,6 +4,7 @@
 #include "translator/sema/checks.h"
 #include "translator/sema/embedded.h"
 #include "translator/sema/passes.h"
+#include "translator/sema/specialize.h"
 
 void use_file(struct elaboration *elaboration, struct library_file *file, struct span use)
 {
@@ -47,11 +48,17 @@ struct routine *add_function(struct elaboration *elaboration, const struct funct
 	return routine;
 }
 
+/* One that mentions $variables is compiled for each scope that calls it. */
 struct routine *use_function(struct elaboration *elaboration, struct declaration *declaration,
-			     struct span use)
+			     struct scope *scope, struct span use)
 {
 	struct compilation *cx = elaboration->cx;
-	struct routine *routine = declaration->elaborated;
+	const char *instance =
+		scope && function_needs_scope(elaboration, declaration->function->name) ?
+			arena_printf(cx, "%p %p", (void *)declaration, (void *)scope) :
+			NULL;
+	struct routine *routine = instance ? dictionary_get(&elaboration->instances, instance) :
+					     declaration->elaborated;
 
 	if (routine)
 		return routine;
@@ -62,7 +69,12 @@ struct routine *use_function(struct elaboration *elaboration, struct declaration
 				 NULL :
 				 trail_extend(cx, cx->trail, use,
 					      arena_printf(cx, "%s is called here", routine->name));
-	declaration->elaborated = routine;
+	if (instance) {
+		routine->scope = scope;
+		dictionary_put(cx, &elaboration->instances, instance, routine);
+	} else {
+		declaration->elaborated = routine;
+	}
 	return routine;
 }
 
@@ -229,7 +241,8 @@ bool declares_function(const struct elaboration *elaboration, const struct expr 
 	return choose_function(elaboration->library, call);
 }
 
-struct routine *find_function(struct elaboration *elaboration, const struct expr *call)
+struct routine *find_function(struct elaboration *elaboration, const struct routine *caller,
+			      const struct expr *call)
 {
 	struct declaration *declaration = choose_function(elaboration->library, call);
 
@@ -243,7 +256,7 @@ struct routine *find_function(struct elaboration *elaboration, const struct expr
 	if (is_guru_function(declaration->function) &&
 	    !check_guru(elaboration->cx, call->span, call->text))
 		return NULL;
-	return use_function(elaboration, declaration, call->span);
+	return use_function(elaboration, declaration, caller->scope, call->span);
 }
 
 /*
@@ -258,5 +271,6 @@ void link_successor(struct elaboration *elaboration, struct routine *function)
 					 .after = function->declaration });
 
 	if (next && (function->uses_next || !source_of(next)->is_library))
-		function->successor = use_function(elaboration, next, function->span);
+		function->successor =
+			use_function(elaboration, next, function->scope, function->span);
 }

@@ -5,6 +5,7 @@
 #include "translator/regex/regex.h"
 #include "translator/sema/builtins.h"
 #include "translator/sema/passes.h"
+#include "translator/sema/target.h"
 #include "translator/sema/threads.h"
 
 #define EVERY_KEY UINT16_MAX
@@ -43,6 +44,7 @@ static bool merge_effects(const struct program *program, struct effects *to,
 	changed |= merge_flag(&to->uses_registers, from->uses_registers);
 	changed |= merge_flag(&to->reads_match, from->reads_match);
 	changed |= merge_flag(&to->reads_alias, from->reads_alias);
+	changed |= merge_flag(&to->reads_lines, from->reads_lines);
 	for (size_t i = 0; i < program->globals.count; i++) {
 		struct global_use *use = &to->globals[i], before = *use;
 
@@ -99,6 +101,7 @@ static void note_primitive(struct effects *effects, unsigned int flags)
 	effects->uses_registers |= (flags & PRIMITIVE_USES_REGISTERS) != 0;
 	effects->reads_match |= (flags & PRIMITIVE_READS_MATCH) != 0;
 	effects->reads_alias |= (flags & PRIMITIVE_READS_ALIAS) != 0;
+	effects->reads_lines |= (flags & PRIMITIVE_READS_LINES) != 0;
 	effects->spends |= (flags & PRIMITIVE_READS_MATCH) != 0;
 }
 
@@ -110,6 +113,12 @@ static void note_operation(struct effects *effects, const struct expr *expr)
 	switch (expr->kind) {
 	case EXPR_PRIMITIVE:
 		note_primitive(effects, expr->primitive->flags);
+		break;
+	case EXPR_TARGET:
+		note_primitive(effects, expr->target->flags);
+		break;
+	case EXPR_SAVED:
+		effects->may_fail |= expr->defers_fault;
 		break;
 	case EXPR_PRINT:
 		effects->prints |= !expr->print->returns_string;
@@ -245,6 +254,7 @@ static void analyse_routine(struct analysis *analysis, struct routine *routine)
 		note_primitive(&routine->effects, PRIMITIVE_PRINTS | PRIMITIVE_USES_CONTEXT |
 							  PRIMITIVE_USES_REGISTERS |
 							  PRIMITIVE_READS_ALIAS);
+	note_primitive(&routine->effects, routine->list_flags);
 	find_thread_locals(analysis->cx, routine);
 	analysis->effects = &routine->effects;
 	analyse_stmt(analysis, routine->body);

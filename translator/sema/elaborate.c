@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* The order of elaboration. No step waits for the last to be free of errors, so all show at once.
+/*
+ * The order of elaboration. No step waits for the last to be free of errors, so all show at once.
  */
 #include "translator/options.h"
 #include "translator/sema/checks.h"
@@ -104,20 +105,26 @@ void elaborate(struct compilation *cx, struct library *library, struct program *
 	had_probes = program->probes.count;
 	find_usage(cx, program);
 	fold_conditions(cx, program);
+	decide_definedness(&elaboration);
+	fold_conditions(cx, program);
 	find_usage(cx, program);
 	warn_of_unset_variables(&elaboration);
 	if (!is_survey(cx) && !cx->options->unoptimized)
 		prune(&elaboration);
-	resolve_targets(cx, program);
+	resolve_targets(&elaboration);
 	infer_types(&elaboration);
+	save_entry_values(cx, program);
 	check_has_probes(&elaboration, had_probes);
 	if (!is_survey(cx) && !cx->error_count) {
 		display_unread_globals(&elaboration);
 		add_gates(&elaboration);
 		find_usage(cx, program);
+		describe_variable_lists(&elaboration);
+		find_usage(cx, program);
 	}
 	drop_unused(program);
 	find_effects(cx, program);
+	add_source_lines(&elaboration);
 	plan_sharing(cx, program);
 	warn_of_unused_options(&elaboration);
 	cx->trail = NULL;

@@ -29,6 +29,7 @@ struct alias {
 	const struct probe_decl *probe;
 	const char *text; /* of the name */
 	size_t number; /* in order of declaration */
+	const char *meaning; /* equal for the two names of a system call; else NULL */
 };
 
 struct library {
@@ -38,6 +39,7 @@ struct library {
 	struct dictionary functions, globals;
 	VECTOR(struct declaration *) declarations;
 	VECTOR(struct alias) aliases;
+	struct dictionary generated_aliases; /* see aliases.h */
 	struct macro_scope macros;
 	bool *macros_use_argument; /* for each of the script's */
 };

@@ -126,39 +126,11 @@ void resolve_written(struct resolver *resolver, struct expr *target, unsigned in
 	}
 }
 
-/* Leaves as operands the script's own expressions within @expr, and returns its root's name. */
-static const char *gather_target(struct resolver *resolver, struct expr *expr, expr_list *operands)
-{
-	const char *root = expr->kind == EXPR_TARGET || expr->kind == EXPR_OPERATOR ? expr->text :
-										      "";
-
-	FOR_EACH(operand, expr->operands) {
-		if (!operand_index && expr->kind != EXPR_OPERATOR &&
-		    is_target_expression(operand)) {
-			root = gather_target(resolver, operand, operands);
-		} else {
-			resolve_expr(resolver, operand, 0);
-			PUSH(resolver->cx, *operands, operand);
-		}
-	}
-	return root;
-}
-
-static void resolve_target(struct resolver *resolver, struct expr *expr)
-{
-	struct expr target = { EXPR_TARGET, expr->span };
-
-	target.is_written = expr->kind == EXPR_ASSIGN || expr->kind == EXPR_INCREMENT;
-	target.text = gather_target(resolver, expr, &target.operands);
-	*expr = target;
-}
-
 static void resolve_assignment(struct resolver *resolver, struct expr *expr)
 {
 	struct expr *target = operand(expr, 0);
 
-	if (is_target_expression(target)) {
-		check_guru(resolver->cx, expr->span, "changing the traced code's variables");
+	if (is_target_expression(resolver, target)) {
 		resolve_target(resolver, expr);
 		return;
 	}
@@ -192,7 +164,7 @@ static void resolve_call(struct resolver *resolver, struct expr *call)
 		   (call->primitive = find_primitive(call))) {
 		call->kind = EXPR_PRIMITIVE;
 	} else {
-		call->function = find_function(resolver->elaboration, call);
+		call->function = find_function(resolver->elaboration, resolver->routine, call);
 	}
 	resolve_operands(resolver, call, allowed);
 }
@@ -208,7 +180,7 @@ static const struct regex *find_regex(struct elaboration *elaboration, const str
 
 void resolve_expr(struct resolver *resolver, struct expr *expr, unsigned int allowed)
 {
-	if (is_target_expression(expr)) {
+	if (is_target_expression(resolver, expr)) {
 		resolve_target(resolver, expr);
 		return;
 	}

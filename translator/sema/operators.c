@@ -8,8 +8,7 @@
 /* rax to r15, and then the instruction pointer. */
 #define LAST_DWARF_REGISTER 16
 
-static bool check_usage(struct compilation *cx, const struct expr *expr, bool fits,
-			const char *usage)
+bool check_usage(struct compilation *cx, const struct expr *expr, bool fits, const char *usage)
 {
 	if (!fits) {
 		diag_error(cx, expr->span, "these are not the arguments of %s", expr->text);
@@ -26,53 +25,10 @@ static void resolve_const(struct resolver *resolver, struct expr *expr)
 		resolve_embedded(resolver, expr, embedded_constant(resolver->cx, operand(expr, 0)));
 }
 
-struct definedness {
-	const struct routine *routine;
-	const struct expr *undecided;
-	bool has_missing;
-};
-
-static void note_definedness(struct expr *expr, void *data)
+/* The kernel does not export the function that reads a counter from a handler. */
+static void resolve_perf(struct resolver *resolver, struct expr *expr)
 {
-	struct definedness *state = data;
-
-	if (expr->kind != EXPR_TARGET)
-		return;
-	if (is_known_missing(state->routine, expr))
-		state->has_missing = true;
-	else
-		state->undecided = expr;
-}
-
-/* As in SystemTap, only literals and the traced code's data count as defined. */
-static bool is_defined(struct resolver *resolver, struct expr *subject)
-{
-	struct definedness state = { resolver->routine };
-
-	resolve_expr(resolver, subject, ALLOW_WHOLE_ARRAY);
-	visit_expr(subject, note_definedness, &state);
-	if (state.undecided && !state.has_missing)
-		report_unsupported(resolver->cx, state.undecided->span,
-				   "reading the traced code's variables");
-	return subject->kind == EXPR_NUMBER || subject->kind == EXPR_STRING;
-}
-
-static void resolve_defined(struct resolver *resolver, struct expr *expr)
-{
-	if (check_usage(resolver->cx, expr, expr->operands.count == 1, "($VARIABLE)"))
-		become_verdict(expr, is_defined(resolver, operand(expr, 0)));
-}
-
-static void resolve_choose_defined(struct resolver *resolver, struct expr *expr)
-{
-	if (!check_usage(resolver->cx, expr, expr->operands.count == 2, "($VARIABLE, FALLBACK)"))
-		return;
-	if (is_defined(resolver, operand(expr, 0))) {
-		*expr = *operand(expr, 0);
-	} else {
-		*expr = *operand(expr, 1);
-		resolve_expr(resolver, expr, 0);
-	}
+	report_unsupported(resolver->cx, expr->span, "@perf");
 }
 
 /* Those that are in their place have been answered already. */
@@ -135,10 +91,10 @@ static const struct operator_entry {
 	{ "@kregister", resolve_access, true },
 	{ "@uregister", resolve_access },
 	{ "@cast" },
-	{ "@entry" },
+	{ "@entry", resolve_entry },
 	{ "@enum" },
 	{ "@enumname" },
-	{ "@perf" },
+	{ "@perf", resolve_perf },
 	{ "@var" },
 };
 

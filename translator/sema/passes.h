@@ -14,6 +14,11 @@ struct elaboration {
 	struct dictionary point_problems; /* already reported */
 	struct dictionary regexes; /* by pattern, since one body can serve many probes */
 	struct dictionary mentions; /* see function_needs_scope() */
+	struct dictionary instances; /* of the functions that need a scope, by name and scope */
+	struct dictionary entries; /* the handlers that binding.c has added */
+	struct dictionary type_sources; /* see open_type_source() */
+	struct carriers *carriers; /* NULL until a carried type is asked for */
+	bool has_bad_target; /* so a carried type may be missing for that reason alone */
 	expr_list removed; /* by pruning */
 };
 
@@ -25,11 +30,12 @@ void use_file(struct elaboration *elaboration, struct library_file *file, struct
 struct routine *add_routine(struct elaboration *elaboration, const char *name, struct span span);
 struct routine *add_function(struct elaboration *elaboration, const struct function_decl *function);
 struct routine *use_function(struct elaboration *elaboration, struct declaration *declaration,
-			     struct span use);
+			     struct scope *scope, struct span use);
 void check_script_globals(struct elaboration *elaboration);
 struct variable *find_global(struct elaboration *elaboration, const struct routine *user,
 			     const char *name, struct span use);
-struct routine *find_function(struct elaboration *elaboration, const struct expr *call);
+struct routine *find_function(struct elaboration *elaboration, const struct routine *caller,
+			      const struct expr *call);
 bool declares_function(const struct elaboration *elaboration, const struct expr *call);
 void link_successor(struct elaboration *elaboration, struct routine *function);
 void suggest_globals(const struct elaboration *elaboration, struct suggestions *suggestions);
@@ -75,7 +81,17 @@ void fold_conditions(struct compilation *cx, struct program *program);
 void prune(struct elaboration *elaboration);
 
 /* targets.c: settles the $variables that are left. */
-void resolve_targets(struct compilation *cx, struct program *program);
+void resolve_targets(struct elaboration *elaboration);
+
+/* defined.c: answers each @defined that has had to wait. */
+void decide_definedness(struct elaboration *elaboration);
+
+/* saved.c. The first reports an @entry that is out of place. */
+bool check_entry(struct compilation *cx, const struct expr *entry);
+void save_entry_values(struct compilation *cx, struct program *program);
+
+/* variable_lists.c */
+void describe_variable_lists(struct elaboration *elaboration);
 
 /* types.c. The second is for a routine that is generated after the first has run. */
 void infer_types(struct elaboration *elaboration);
@@ -93,6 +109,9 @@ const char *condition_text(struct compilation *cx, const struct expr *condition)
 
 /* effects.c */
 void find_effects(struct compilation *cx, struct program *program);
+
+/* source_lines.c */
+void add_source_lines(struct elaboration *elaboration);
 
 /* sharing.c */
 void plan_sharing(struct compilation *cx, struct program *program);

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Follows a probe's points through aliases and wildcards, until providers resolve them. */
 #include "translator/providers/forms.h"
+#include "translator/sema/aliases.h"
 #include "translator/sema/handlers.h"
 #include "translator/sema/specialize.h"
 #include "translator/syntax/printer.h"
@@ -11,6 +12,7 @@ struct expansion {
 	size_t point_number;
 	size_t failures; /* reported or not */
 	struct dictionary handlers; /* of this probe, by the way that led to them */
+	struct dictionary meanings; /* the first alias of this probe to have each */
 };
 
 /* What came of trying the things that a point can name. */
@@ -82,8 +84,7 @@ static struct problem unknown_point(const struct expansion *expansion,
 
 	FOR_EACH(form, forms)
 		suggestions_offer(&near, form);
-	FOR_EACH(alias, expansion->elaboration->library->aliases)
-		suggestions_offer(&near, point_form(cx, alias.name));
+	suggest_aliases(cx, expansion->elaboration->library, point, &near);
 	return (struct problem){
 		arena_printf(cx, "there is no probe point of the form %s", near.wanted),
 		suggestions_hint(cx, &near,
@@ -127,26 +128,39 @@ static struct probe_point *splice(struct compilation *cx, const struct probe_poi
 	return result;
 }
 
+/* Scripts list both names of a system call, expecting that only one will exist. */
+static bool is_second_name(struct expansion *expansion, const struct alias *alias)
+{
+	const struct alias *first =
+		alias->meaning ? dictionary_get(&expansion->meanings, alias->meaning) : NULL;
+
+	if (alias->meaning && !first)
+		dictionary_put(expansion->cx, &expansion->meanings, alias->meaning, (void *)alias);
+	return first && first != alias;
+}
+
 /* Tries the first @count components as an alias's name, and the rest as a suffix for its points. */
 static void expand_aliases(struct expansion *expansion, const struct step *step,
 			   const struct probe_point *point, size_t count, struct outcome *outcome)
 {
 	struct compilation *cx = expansion->cx;
-	const struct library *library = expansion->elaboration->library;
 	struct probe_point name = *point;
+	alias_list aliases;
 
 	name.components.count = count;
-	for (size_t i = 0; i < library->aliases.count; i++) {
-		const struct alias *alias = &library->aliases.items[i];
+	aliases = find_aliases(cx, expansion->elaboration->library, &name);
+	FOR_EACH(alias, aliases) {
 		struct step inner = { alias->probe, .alias = alias, .outer = step };
 
-		if (!point_matches(cx, &name, alias->name))
-			continue;
 		if (is_on_the_way(step, alias)) {
 			outcome->loops = true;
 			continue;
 		}
 		outcome->matched = true;
+		if (!is_survey(cx) && is_second_name(expansion, alias)) {
+			outcome->resolved = true;
+			continue;
+		}
 		inner.name = point_text(cx, splice(cx, alias->name, point, count));
 		inner.is_wild = step->is_wild || point_has_wildcard(&name);
 		outcome->resolved |= expand_points(expansion, inner, point, count);

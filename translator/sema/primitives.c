@@ -6,9 +6,11 @@
 #define FAILS PRIMITIVE_MAY_FAIL
 #define CONTEXT PRIMITIVE_USES_CONTEXT
 #define ACTS PRIMITIVE_ACTS
+#define REGISTERS (PRIMITIVE_USES_CONTEXT | PRIMITIVE_USES_REGISTERS)
 
 static const struct primitive primitives[] = {
 	{ "tid", "", TYPE_LONG, CONTEXT | PRIMITIVE_IS_THREAD },
+	{ "task", "", TYPE_LONG, CONTEXT },
 	{ "pid", "", TYPE_LONG, CONTEXT },
 	{ "execname", "", TYPE_STRING, CONTEXT },
 	{ "cpu", "", TYPE_LONG, CONTEXT },
@@ -31,10 +33,30 @@ static const struct primitive primitives[] = {
 	{ "read_integer", "lll", TYPE_LONG, FAILS | CONTEXT },
 	{ "read_unsigned", "lll", TYPE_LONG, FAILS | CONTEXT },
 	{ "read_string", "ll", TYPE_STRING, FAILS | CONTEXT },
+	{ "read_prefix", "lll", TYPE_STRING, FAILS | CONTEXT },
+	{ "quote_at", "llll", TYPE_STRING, CONTEXT },
+	{ "escape", "sll", TYPE_STRING },
+	{ "error_name", "l", TYPE_STRING },
+	{ "failure_text", "l", TYPE_STRING },
 	{ "write_integer", "llll", TYPE_LONG, ACTS | FAILS | CONTEXT },
-	{ "read_register", "ll", TYPE_LONG, FAILS | CONTEXT | PRIMITIVE_USES_REGISTERS },
-	{ "write_register", "lll", TYPE_LONG, ACTS | FAILS | CONTEXT | PRIMITIVE_USES_REGISTERS },
+	{ "read_register", "ll", TYPE_LONG, FAILS | REGISTERS },
+	{ "write_register", "lll", TYPE_LONG, ACTS | FAILS | REGISTERS },
+	{ "named_register", "sl", TYPE_LONG, FAILS | REGISTERS },
+	{ "argument", "ll", TYPE_LONG, FAILS | REGISTERS },
+	{ "result", "", TYPE_LONG, FAILS | REGISTERS },
+	{ "has_registers", "", TYPE_LONG, REGISTERS },
+	{ "in_user_mode", "", TYPE_LONG, REGISTERS },
+	{ "probe_address", "", TYPE_LONG, REGISTERS },
+	{ "stack_frame", "l", TYPE_LONG, FAILS | REGISTERS },
+	{ "backtrace", "l", TYPE_STRING, REGISTERS },
+	{ "print_backtrace", "", TYPE_VOID, ACTS | PRIMITIVE_PRINTS | REGISTERS },
+	{ "name_address", "ll", TYPE_STRING },
+	{ "name_addresses", "sl", TYPE_STRING },
+	{ "print_addresses", "s", TYPE_VOID, ACTS | PRIMITIVE_PRINTS },
+	{ "source_line", "ll", TYPE_STRING, PRIMITIVE_READS_LINES },
 	{ "kernel_address", "ll", TYPE_LONG, FAILS },
+	{ "variable_list", "l", TYPE_STRING, CONTEXT },
+	{ "note_entry_value", "l", TYPE_VOID, ACTS | REGISTERS },
 	{ "close_gate", "ll", TYPE_VOID, ACTS },
 };
 

@@ -3,6 +3,7 @@
 #ifndef TAPLINE_SEMA_PROGRAM_H
 #define TAPLINE_SEMA_PROGRAM_H
 
+#include "translator/debuginfo/line_table.h"
 #include "translator/providers/provider.h"
 #include "translator/sema/library.h"
 
@@ -47,6 +48,7 @@ struct effects {
 	bool uses_registers;
 	bool reads_match; /* of the last =~ */
 	bool reads_alias; /* pn() */
+	bool reads_lines; /* symfileline() */
 };
 
 struct variable {
@@ -91,6 +93,8 @@ struct routine {
 	variable_list locals; /* parameters first */
 	const struct trail *trail;
 	struct scope *scope; /* gives its $variables; may be NULL */
+	struct routine *at_entry; /* works out the operands of its @entry; may be NULL */
+	unsigned int variable_lists; /* a bit for $$vars and each of its like that it reads */
 	struct variable *subject; /* of a generated routine; else NULL */
 	VECTOR(struct routine *) callees;
 	bool is_live; /* some handler can lead to it */
@@ -112,12 +116,23 @@ struct routine {
 	enum handler_timing timing;
 	struct stmt *guard; /* the first statement, if it tests the probe's condition */
 	uint32_t gate; /* counted from 1; 0 for none */
+	unsigned int list_flags; /* enum primitive_flag: of its sites' lists of variables */
+	size_t saved_bytes; /* of one that is another's at_entry */
+	bool is_entry; /* it only keeps values for another handler */
 	bool has_no_probe; /* it is only being checked */
 	bool is_elided;
 	bool is_threaded;
 };
 
 typedef VECTOR(struct routine *) routine_list;
+
+/* What $$vars, or one of its like, is at one site. */
+struct listed_variables {
+	unsigned int number;
+	const struct description *description;
+};
+
+typedef VECTOR(struct listed_variables) variable_lists;
 
 /* One probe point that a provider has resolved. */
 struct probe {
@@ -127,6 +142,7 @@ struct probe {
 	size_t point; /* the number of the written point that led here */
 	const char *alias; /* the outermost that led here; may be NULL */
 	const char *condition; /* what pp() adds to a site's name */
+	variable_lists *lists; /* for each site; NULL if the handler reads none */
 };
 
 /* A probe point as a probe has it. */
@@ -134,6 +150,13 @@ struct written_point {
 	const char *text;
 	struct span span;
 	bool is_optional;
+};
+
+/* See struct tl_line_table. */
+struct source_lines {
+	struct line_table table;
+	uint32_t object;
+	int64_t start;
 };
 
 struct program {
@@ -144,6 +167,8 @@ struct program {
 	VECTOR(struct embedded_code *) embedded_blocks; /* in the order in which to compile them */
 	struct routine *gatekeeper; /* tests the conditions that have gates; may be NULL */
 	uint32_t gate_count;
+	bool notes_entry_values; /* see binding.c */
+	VECTOR(struct source_lines) source_lines;
 	struct provider_state providers;
 };
 
@@ -175,7 +200,7 @@ static inline bool is_many_rows(const struct expr *expr)
 static inline bool can_divide_by_zero(const struct expr *expr)
 {
 	return (expr->op == OP_DIVIDE || expr->op == OP_REMAINDER) &&
-	       (operand(expr, 1)->kind != EXPR_NUMBER || !operand(expr, 1)->number);
+	       (last_operand(expr)->kind != EXPR_NUMBER || !last_operand(expr)->number);
 }
 
 bool has_embedded_code(const struct program *program);

@@ -11,6 +11,7 @@ struct resolver {
 	struct routine *routine;
 	struct dictionary locals;
 	unsigned int loop_depth;
+	struct resolver *at_entry; /* for the operands of @entry; NULL until there is one */
 };
 
 /* What a place allows, beyond one plain value. */
@@ -28,7 +29,19 @@ struct variable *add_local(struct resolver *resolver, const char *name, struct s
 void set_shape(struct compilation *cx, struct variable *variable, size_t key_count,
 	       struct span span);
 
-/* operators.c */
+/* paths.c. These take an unresolved expression, and the second also an assignment to one. */
+bool is_target_expression(const struct resolver *resolver, const struct expr *expr);
+void resolve_target(struct resolver *resolver, struct expr *expr);
+
+/* defined.c */
+void resolve_defined(struct resolver *resolver, struct expr *expr);
+void resolve_choose_defined(struct resolver *resolver, struct expr *expr);
+
+/* saved.c */
+void resolve_entry(struct resolver *resolver, struct expr *expr);
+
+/* operators.c. Unless the arguments fit, the first reports that @usage should follow the name. */
+bool check_usage(struct compilation *cx, const struct expr *expr, bool fits, const char *usage);
 void resolve_operator(struct resolver *resolver, struct expr *expr, unsigned int allowed);
 
 /* False unless @assignment is to an operator that stands for memory or a register. */

@@ -8,6 +8,7 @@
 struct mentions {
 	struct string_set variables; /* with their dollars */
 	bool needs_scope;
+	bool has_global; /* through @var */
 };
 
 struct mention_search {
@@ -33,9 +34,11 @@ static void note_mention(struct expr *expr, void *data)
 	if (expr->kind == EXPR_CALL)
 		string_set_add(cx, &search->functions, expr->text);
 	if (expr->kind == EXPR_TARGET)
-		note_variable(search, expr->text);
-	if (expr->kind != EXPR_OPERATOR || !is_target_operator(expr->text))
+		note_variable(search, without_dollars(cx, expr->text));
+	if (expr->kind != EXPR_OPERATOR ||
+	    (!is_target_operator(expr->text) && !streq(expr->text, "@entry")))
 		return;
+	search->mentions->has_global |= streq(expr->text, "@var");
 	/* In a function, these mean the kernel unless they say otherwise. */
 	if (!search->is_in_function)
 		search->mentions->needs_scope = true;
@@ -107,12 +110,44 @@ static const char *scope_key(struct compilation *cx, struct scope *scope,
 		return "";
 	out = open_text(&key, &size);
 	fprintf(out, "%p %d", (void *)scope->image, scope->at_entry != NULL);
+	/* A program's globals are found by their distance from the site. */
+	if (mentions->has_global && scope->image && !scope->image->is_kernel)
+		fprintf(out, " %p", (void *)scope);
 	FOR_EACH(name, mentions->variables.strings) {
 		print_variable(cx, out, scope, name);
 		print_variable(cx, out, scope->at_entry, name);
 	}
 	fclose(out);
 	return arena_copy(cx, key, size);
+}
+
+static bool has_value(struct compilation *cx, struct scope *scope, const char *name)
+{
+	const struct scope_variable *variable = scope_find(cx, scope, name);
+
+	return variable ? location_exists(&variable->location) :
+			  scope && has_value(cx, scope->at_entry, name);
+}
+
+/* A script that names a function should not fail for what the compiler has split off from it. */
+static bool is_left_out(struct compilation *cx, const struct step *last, const struct site *site,
+			const struct mentions *mentions)
+{
+	FOR_EACH(name, mentions->variables.strings) {
+		if (!site->fuller_scope || has_value(cx, site->scope, name) ||
+		    !has_value(cx, site->fuller_scope, name))
+			continue;
+		diag_warning(
+			cx, outermost(last)->point->span,
+			"some calls of %s are missed: the compiler has split or repeated its code, "
+			"and one piece has no %s",
+			site->detail, name);
+		diag_hint(
+			cx,
+			"to see them all, leave the variable out, or probe a line of the function");
+		return true;
+	}
+	return false;
 }
 
 site_group_list group_sites(struct elaboration *elaboration, const struct step *last,
@@ -129,9 +164,12 @@ site_group_list group_sites(struct elaboration *elaboration, const struct step *
 	}
 	FOR_EACH(site, sites) {
 		const char *key = scope_key(cx, site.scope, &mentions);
-		size_t number = string_set_add(cx, &keys, key);
+		size_t number;
 
-		if (number == groups.count)
+		if (is_left_out(cx, last, &site, &mentions))
+			continue;
+		number = string_set_add(cx, &keys, key);
+		if (number >= groups.count)
 			PUSH(cx, groups, ((struct site_group){ key, site.scope }));
 		PUSH(cx, groups.items[number].sites, site);
 	}

@@ -70,6 +70,6 @@ void survey_library(struct elaboration *elaboration)
 	}
 	FOR_EACH(declaration, library->declarations) {
 		if (declaration->function && is_surveyed(cx, declaration->file))
-			use_function(elaboration, declaration, declaration->function->span);
+			use_function(elaboration, declaration, NULL, declaration->function->span);
 	}
 }

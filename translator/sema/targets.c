@@ -1,72 +1,182 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
- * $variables and the other expressions on the traced code's data. They are settled after pruning,
- * so that one which is missing matters only if the script needs its value.
+ * Settles the targets, each into formulas or a description. This comes after pruning, so that a
+ * $variable which is missing matters only if the script needs its value.
  */
+#include "translator/debuginfo/variables.h"
 #include "translator/options.h"
 #include "translator/sema/builtins.h"
 #include "translator/sema/passes.h"
+#include "translator/sema/target.h"
 
-struct place {
-	struct compilation *cx;
-	const struct routine *routine;
-};
-
-bool is_target_expression(const struct expr *expr)
+static const char *site_with_scope(const struct program *program, const struct scope *scope)
 {
-	switch (expr->kind) {
-	case EXPR_TARGET:
-	case EXPR_MEMBER:
-	case EXPR_PRETTY:
-		return true;
-	case EXPR_INDEX:
-		return is_target_expression(operand(expr, 0));
-	case EXPR_OPERATOR:
-		return is_target_operator(expr->text);
-	default:
-		return expr->kind == EXPR_UNARY && expr->op == OP_ADDRESS;
+	FOR_EACH(probe, program->probes) {
+		FOR_EACH(site, probe.sites) {
+			if (site.scope && (site.scope == scope || site.scope->at_entry == scope))
+				return site.name;
+		}
 	}
+	return NULL;
 }
 
-bool is_known_missing(const struct routine *routine, const struct expr *target)
+static const char *liveness_hint(struct compilation *cx, const struct scope *scope,
+				 const struct scope_variable *variable)
 {
-	return target->text[0] == '$' && !routine->function && !routine->scope;
+	const char *lines = describe_live_lines(cx, scope->code, variable);
+
+	if (!*lines)
+		return "no line of this copy of the function has it; work it out from other "
+		       "variables";
+	return arena_printf(cx, "it is live at line%s %s: probe one with .statement",
+			    strpbrk(lines, ",-") ? "s" : "", lines);
 }
 
-static void resolve_target(struct expr *expr, void *data)
+/* Leaves what later passes can walk. */
+static void give_up(struct elaboration *elaboration, struct expr *expr,
+		    const struct evaluation *evaluation)
 {
-	const struct place *place = data;
-	struct compilation *cx = place->cx;
+	struct compilation *cx = elaboration->cx;
+	const struct scope *scope = expr->target->routine->scope;
+	const char *site = evaluation->concerns_site && scope ?
+				   site_with_scope(elaboration->program, scope) :
+				   NULL;
+	bool is_string = expr->type == TYPE_STRING;
 
-	if (expr->kind != EXPR_TARGET)
+	if (cx->options->skip_bad_variables) {
+		diag_warning(cx, evaluation->span, "%s, so it is taken as %s",
+			     evaluation->problem.message, is_string ? "\"\"" : "0");
+		*expr = (struct expr){ is_string ? EXPR_STRING : EXPR_NUMBER, expr->span,
+				       .text = "" };
 		return;
-	if (!is_known_missing(place->routine, expr)) {
-		report_unsupported(cx, expr->span, "reading the traced code's variables");
-	} else if (cx->options->skip_bad_variables) {
-		diag_warning(cx, expr->span, "this probe has no %s, so it is taken as 0",
-			     expr->text);
-		*expr = *number_create(cx, 0, expr->span);
-		return;
+	}
+	diag_error(cx, evaluation->span, "%s", evaluation->problem.message);
+	if (site)
+		diag_hint(cx, "the site is %s", site);
+	diag_hint(cx, "%s",
+		  scope && evaluation->is_optimised_out ?
+			  liveness_hint(cx, scope, evaluation->variable) :
+			  evaluation->problem.hint);
+	expr->type = TYPE_UNKNOWN;
+}
+
+static void settle_string(struct compilation *cx, struct expr *expr,
+			  const struct scope_variable *variable)
+{
+	struct target *target = expr->target;
+	int list = variable_list_number(target->name, target->detail);
+
+	if (!variable) {
+		target->routine->variable_lists |= 1U << list;
+		PUSH(cx, expr->operands, number_create(cx, list, expr->span));
+		become_primitive(expr, "variable_list");
+	} else if (!variable->accessors) {
+		*expr = (struct expr){ EXPR_STRING, expr->span, .text = variable->text };
 	} else {
-		diag_error(cx, expr->span, "this probe has no %s", expr->text);
-		diag_hint(cx, "only probes in code have $variables; test for one with @defined");
+		expr->kind = EXPR_PRIMITIVE;
+		expr->primitive = target->ending != ENDS_IN_STORE ? variable->accessors->read :
+				  expr->op == OP_NONE		  ? variable->accessors->assign :
+								    variable->accessors->append;
+		expr->op = OP_NONE;
 	}
-	expr->operands.count = 0;
 }
 
-void resolve_targets(struct compilation *cx, struct program *program)
+static void settle_description(struct elaboration *elaboration, struct target *target,
+			       const struct datum *datum)
 {
-	if (cx->options->task == TASK_LIST_POINTS)
+	struct compilation *cx = elaboration->cx;
+
+	target->description.is_in_process = target->is_in_process;
+	target->description.room = (size_t)cx->options->limits.string_bytes;
+	if (target->ending == ENDS_IN_NAME)
+		describe_enumerator(cx, &target->description, datum);
+	else
+		describe_datum(cx, &target->description, datum, target->detail);
+	target->flags = bind_description(elaboration, &target->description);
+}
+
+static void settle_number(struct elaboration *elaboration, const struct expr *expr,
+			  const struct evaluation *evaluation)
+{
+	struct compilation *cx = elaboration->cx;
+	struct target *target = expr->target;
+
+	target->value = target_formula(cx, target, evaluation);
+	target->flags = bind_formula(elaboration, &target->value);
+	if (target->ending != ENDS_IN_STORE)
 		return;
-	FOR_EACH(routine, program->routines) {
+	target->stores =
+		datum_stores(cx, &evaluation->datum,
+			     formula_leaf(cx, TL_STEP_SUBJECT, (int64_t)expr->operands.count));
+	target->flags |= PRIMITIVE_MAY_FAIL;
+	for (size_t i = 0; i < target->stores.count; i++) {
+		bind_formula(elaboration, &target->stores.items[i].place);
+		bind_formula(elaboration, &target->stores.items[i].value);
+	}
+}
+
+static void settle_target(struct elaboration *elaboration, struct expr *expr)
+{
+	struct target *target = expr->target;
+	struct evaluation evaluation;
+
+	if (!evaluate_target(elaboration, expr, &evaluation)) {
+		give_up(elaboration, expr, &evaluation);
+		return;
+	}
+	target->is_in_process = evaluation.image && !evaluation.image->is_kernel;
+	if (!evaluation.datum.type)
+		settle_string(elaboration->cx, expr, evaluation.variable);
+	else if (expr->type == TYPE_STRING)
+		settle_description(elaboration, target, &evaluation.datum);
+	else
+		settle_number(elaboration, expr, &evaluation);
+	if (target->is_in_process)
+		target->flags |= PRIMITIVE_USES_CONTEXT;
+}
+
+/* A survey looks at functions that no probe calls, and of whose arguments nothing is known. */
+static bool can_be_settled(const struct compilation *cx, const struct target *target)
+{
+	return !is_survey(cx) || !target->routine->function ||
+	       (target->root != ROOT_VARIABLE && target->root != ROOT_CARRIED);
+}
+
+/* Innermost first, so that one error is not followed by those that it causes. */
+static void settle_expr(struct expr *expr, void *data)
+{
+	struct elaboration *elaboration = data;
+	struct compilation *cx = elaboration->cx;
+	unsigned int earlier_errors = cx->error_count;
+
+	if (expr->kind == EXPR_ENTRY && !check_entry(cx, expr))
+		return;
+	FOR_EACH(operand, expr->operands)
+		settle_expr(operand, elaboration);
+	if (expr->kind != EXPR_TARGET || cx->error_count > earlier_errors ||
+	    !can_be_settled(cx, expr->target) ||
+	    (expr->target->root == ROOT_CARRIED && elaboration->has_bad_target))
+		return;
+	settle_target(elaboration, expr);
+	elaboration->has_bad_target |= cx->error_count > earlier_errors &&
+				       expr->target->root != ROOT_CARRIED;
+}
+
+static void settle_stmt(struct stmt *stmt, void *elaboration)
+{
+	visit_parts(stmt, settle_expr, elaboration);
+}
+
+void resolve_targets(struct elaboration *elaboration)
+{
+	struct compilation *cx = elaboration->cx;
+
+	if (cx->options->task != TASK_SCRIPT && cx->options->task != TASK_CHECK_TAPSETS)
+		return;
+	forget_carried_types(elaboration);
+	FOR_EACH(routine, elaboration->program->routines) {
 		cx->trail = routine->trail;
 		if (routine->is_live && !routine->has_no_probe)
-			visit_exprs(routine->body, resolve_target, &(struct place){ cx, routine });
+			visit_stmts(routine->body, settle_stmt, elaboration);
 	}
-}
-
-bool is_variable_list(const char *name)
-{
-	return streq(name, "$$vars") || streq(name, "$$parms") || streq(name, "$$locals") ||
-	       streq(name, "$$return");
 }

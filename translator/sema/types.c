@@ -206,7 +206,13 @@ static struct type_slot *infer_slot(struct typer *typer, struct expr *expr)
 	case EXPR_BUCKET:
 		return require_all(typer, expr, TYPE_LONG);
 	case EXPR_TARGET:
-		return known(typer, TYPE_UNKNOWN, expr->span);
+		FOR_EACH(operand, expr->operands)
+			require(typer, operand,
+				expr->is_written && operand == last_operand(expr) ? expr->type :
+										    TYPE_LONG);
+		return known(typer, expr->type, expr->span);
+	case EXPR_ENTRY:
+		return infer_expr(typer, operand(expr, 0), true);
 	default:
 		break;
 	}

@@ -49,7 +49,7 @@ static bool acts_outside(const struct expr *expr)
 	case EXPR_TARGET:
 		return expr->is_written;
 	default:
-		return expr->kind == EXPR_INVALID;
+		return expr->kind == EXPR_SAVE || expr->kind == EXPR_INVALID;
 	}
 }
 

@@ -60,7 +60,7 @@ enum expr_kind {
 	EXPR_INCREMENT, /* op is OP_ADD or OP_SUBTRACT */
 	EXPR_CALL,
 	EXPR_OPERATOR, /* @name(operands) */
-	EXPR_TARGET, /* $name; once resolved, anything of the traced code's, named by its root */
+	EXPR_TARGET, /* $name; once resolved, any of the traced code's data: see sema/target.h */
 	EXPR_MEMBER, /* operand->name */
 	EXPR_PRETTY, /* an operand followed by the dollars in text */
 	EXPR_EMBEDDED,
@@ -71,6 +71,10 @@ enum expr_kind {
 	EXPR_EXTRACT, /* number is an enum tl_extractor; the operand is a statistic */
 	EXPR_HISTOGRAM, /* the operand is a statistic */
 	EXPR_BUCKET, /* operands: a histogram and an index */
+	EXPR_DEFINED, /* a @defined that is still to be answered */
+	EXPR_ENTRY, /* @entry; function is the routine that the operand is for */
+	EXPR_SAVE, /* in that routine: keeps the operand at the offset in number */
+	EXPR_SAVED, /* what was kept there */
 	EXPR_INVALID, /* stands in for a statement whose error has been reported */
 };
 
@@ -92,10 +96,12 @@ struct expr {
 	struct routine *function;
 	const struct primitive *primitive;
 	struct print *print;
+	struct target *target;
 	const struct regex *regex; /* of =~ and !~ */
 	bool only_adds; /* an assignment that adds to its target, and whose result is not used */
 	bool is_verdict; /* a number that @defined or @probewrite decided */
 	bool is_written; /* an EXPR_TARGET that stands for an assignment to it */
+	bool defers_fault; /* what is saved, if a fault at the entry counts only when it is used */
 	bool is_remnant; /* all that pruning has left of a statement */
 };
 
@@ -219,6 +225,11 @@ static inline struct expr *operand(const struct expr *expr, size_t index)
 	return expr->operands.items[index];
 }
 
+static inline struct expr *last_operand(const struct expr *expr)
+{
+	return operand(expr, expr->operands.count - 1);
+}
+
 static inline bool is_comparison(enum operation op)
 {
 	return op >= OP_EQUAL && op <= OP_GREATER_EQUAL;
@@ -231,7 +242,8 @@ static inline void become_verdict(struct expr *expr, bool verdict)
 
 bool has_wildcard_key(const struct expr *expr);
 
-/* These call @visit on everything under their first argument, which may be NULL, outermost first.
+/*
+ * These call @visit on everything under their first argument, which may be NULL, outermost first.
  */
 typedef void expr_visitor(struct expr *expr, void *data);
 typedef void stmt_visitor(struct stmt *stmt, void *data);

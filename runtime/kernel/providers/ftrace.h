@@ -1,18 +1,24 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* Function entries through one ftrace_ops: a fifth of a kprobe's cost, and far quicker to arm. */
-#ifndef TAPLINE_PROVIDERS_FTRACE_H
-#define TAPLINE_PROVIDERS_FTRACE_H
+#ifndef TAPLINE_KERNEL_PROVIDERS_FTRACE_H
+#define TAPLINE_KERNEL_PROVIDERS_FTRACE_H
 
 #include "../program.h"
+
+struct tl_ftrace;
 
 struct tl_ftrace_entry {
 	unsigned long ip; /* of the call to __fentry__ */
 	const struct tl_site *const *sites;
 };
 
-/* Arms those @entries that ftrace knows, and zeroes the ip of the others. */
-int tl_ftrace_arm(struct tl_ftrace_entry *entries, u32 count);
-void tl_ftrace_refresh(void);
-void tl_ftrace_disarm(void);
+/*
+ * Arms those @entries that ftrace knows, and zeroes the ip of the others. *@result must be disarmed
+ * even after a failure. It may be NULL, which the other two functions accept.
+ */
+int tl_ftrace_arm(struct tl_ftrace_entry *entries, u32 count, bool saves_registers,
+		  struct tl_ftrace **result);
+void tl_ftrace_refresh(struct tl_ftrace *tracer);
+void tl_ftrace_disarm(struct tl_ftrace *tracer);
 
 #endif

@@ -1,49 +1,54 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
- * Places in the kernel's code. A site's address is its distance from _printk, which is exported and
- * moves with the rest of the kernel. Each place gets the cheapest mechanism that serves all its
- * sites: a kretprobe if any is a return, else ftrace at a function's entry, else a kprobe.
+ * Places in the code of the kernel and its modules. A site's address is its distance from its
+ * object's anchor. Each place gets the cheapest mechanism that serves all its sites: a kretprobe if
+ * any is a return, else ftrace at a function's entry, else a kprobe.
  */
+#include <linux/delay.h>
 #include <linux/kprobes.h>
+#include <linux/sched/signal.h>
 #include <linux/sizes.h>
 #include <linux/slab.h>
 
 #include "../gates.h"
-#include "../primitives.h"
+#include "../objects.h"
 #include "../runner.h"
 #include "../saved.h"
+#include "../traits.h"
+#include "../unwind.h"
 #include "../x86.h"
 #include "ftrace.h"
+#include "guards.h"
 #include "places.h"
 
 /* A call holds one instance of a kretprobe until it returns, however long it sleeps. */
 #define RETURN_INSTANCE_BYTES 96
 #define RETURN_BUDGET_BYTES SZ_32M
 #define MOST_RETURN_INSTANCES 4096
+#define REMOVAL_PATIENCE (2 * HZ)
 
 struct code_probe {
 	struct kretprobe retprobe; /* a plain kprobe uses only its kp */
 	const struct tl_site *const *entries;
 	const struct tl_site *const *returns;
+	bool has_guarded_return;
+};
+
+/* What is armed in one object. */
+struct probe_set {
+	const struct tl_place *places;
+	u32 place_count, kprobe_count, retprobe_count;
+	struct code_probe *probes; /* one for each place */
+	struct kprobe **kprobes;
+	struct kretprobe **retprobes;
+	struct tl_ftrace *tracers[2]; /* without registers, and with them */
 };
 
 static struct {
 	struct tl_places places;
-	struct code_probe *probes; /* one for each place */
-	struct kprobe **kprobes;
-	struct kretprobe **retprobes;
-	u32 kprobe_count, retprobe_count;
+	struct probe_set *sets; /* by object */
+	u32 returning_places;
 } code;
-
-static unsigned long place_address(const struct tl_place *place)
-{
-	return (unsigned long)&_printk + place->site->address;
-}
-
-s64 tl_kernel_address(struct tl_context *c, s64 object, s64 offset)
-{
-	return (unsigned long)&_printk + offset;
-}
 
 static int kprobe_hit(struct kprobe *kprobe, struct pt_regs *regs)
 {
@@ -54,15 +59,18 @@ static int kprobe_hit(struct kprobe *kprobe, struct pt_regs *regs)
 static int retprobe_entered(struct kretprobe_instance *instance, struct pt_regs *regs)
 {
 	struct kretprobe *retprobe = get_kretprobe(instance);
+	const struct code_probe *probe;
 
 	/* A call that began before the session did is not reported when it returns. */
 	if (unlikely(!retprobe || !tl_session_is_running()))
 		return 1;
-	if (container_of(retprobe, struct code_probe, retprobe)->entries[0])
-		tl_hit(container_of(retprobe, struct code_probe, retprobe)->entries, regs);
+	probe = container_of(retprobe, struct code_probe, retprobe);
+	if (probe->entries[0])
+		tl_hit(probe->entries, regs);
+	if (unlikely(probe->has_guarded_return) && !tl_guard_admits_call(probe->returns, regs))
+		return 1;
 	if (retprobe->data_size)
-		tl_hit_entry(container_of(retprobe, struct code_probe, retprobe)->returns, regs,
-			     NULL, instance->data);
+		tl_hit_entry(probe->returns, regs, NULL, instance->data);
 	return 0;
 }
 
@@ -80,21 +88,22 @@ static int retprobe_returned(struct kretprobe_instance *instance, struct pt_regs
 	return 0;
 }
 
-static struct code_probe *prepare_probe(const struct tl_place *place)
+static struct code_probe *prepare_probe(struct probe_set *set, const struct tl_place *place)
 {
-	struct code_probe *probe = &code.probes[place - code.places.places];
+	struct code_probe *probe = &set->probes[place - set->places];
 
 	memset(probe, 0, sizeof(*probe));
-	probe->retprobe.kp.addr = (kprobe_opcode_t *)place_address(place);
+	probe->retprobe.kp.addr = (kprobe_opcode_t *)tl_site_address(place->site);
 	probe->entries = place->entries;
 	probe->returns = place->returns;
+	probe->has_guarded_return = tl_any_site_has(place->returns, TL_SITE_GUARDED);
 	return probe;
 }
 
 /* Singly, because register_kprobes() undoes everything at the first refusal. */
-static void arm_kprobe(const struct tl_place *place)
+static void arm_kprobe(struct probe_set *set, const struct tl_place *place)
 {
-	struct kprobe *kprobe = &prepare_probe(place)->retprobe.kp;
+	struct kprobe *kprobe = &prepare_probe(set, place)->retprobe.kp;
 	int err;
 
 	kprobe->pre_handler = kprobe_hit;
@@ -102,92 +111,159 @@ static void arm_kprobe(const struct tl_place *place)
 	if (err)
 		tl_refuse_sites(place->entries, err);
 	else
-		code.kprobes[code.kprobe_count++] = kprobe;
+		set->kprobes[set->kprobe_count++] = kprobe;
 }
 
-static bool arm_retprobe(const struct tl_place *place, int instances)
+static int instances_for(const struct tl_place *place)
 {
-	struct kretprobe *retprobe = &prepare_probe(place)->retprobe;
+	size_t bytes = RETURN_INSTANCE_BYTES + tl_saved_size(place->returns);
+	size_t share = RETURN_BUDGET_BYTES / bytes / code.returning_places;
+	u32 asked = 0;
+
+	for (const struct tl_site *const *site = place->returns; *site; site++)
+		asked = max_t(u32, asked, tl_trait(*site, TL_CODE_PENDING_RETURNS));
+	if (asked || tl_program.pending_returns)
+		return asked ?: tl_program.pending_returns;
+	return max_t(u32, 2 * num_possible_cpus(), min_t(size_t, MOST_RETURN_INSTANCES, share));
+}
+
+static bool arm_retprobe(struct probe_set *set, const struct tl_place *place)
+{
+	struct kretprobe *retprobe = &prepare_probe(set, place)->retprobe;
 	int err;
 
 	retprobe->entry_handler = retprobe_entered;
 	retprobe->handler = retprobe_returned;
-	retprobe->maxactive = instances;
+	retprobe->maxactive = instances_for(place);
 	retprobe->data_size = tl_saved_size(place->returns);
 	err = register_kretprobe(retprobe);
 	if (err)
 		tl_refuse_sites(place->returns, err);
 	else
-		code.retprobes[code.retprobe_count++] = retprobe;
+		set->retprobes[set->retprobe_count++] = retprobe;
 	return !err;
-}
-
-static int instances_per_retprobe(void)
-{
-	u32 retprobes = 0;
-
-	if (tl_program.pending_returns)
-		return tl_program.pending_returns;
-	for (u32 i = 0; i < code.places.count; i++)
-		retprobes += code.places.places[i].returns[0] != NULL;
-	return max_t(u32, 2 * num_possible_cpus(),
-		     min_t(u32, MOST_RETURN_INSTANCES,
-			   RETURN_BUDGET_BYTES / RETURN_INSTANCE_BYTES / max(retprobes, 1U)));
 }
 
 static unsigned long ftrace_site(const struct tl_place *place)
 {
-	return place->site->flags & TL_SITE_ENTRY ? tl_arch_ftrace_site(place_address(place)) : 0;
+	return tl_any_site_has(place->entries, TL_SITE_ENTRY) ?
+		       tl_arch_ftrace_site(tl_site_address(place->site)) :
+		       0;
 }
 
-static int arm_places(struct tl_ftrace_entry *entries, const struct tl_place **entry_places)
+/* Saving the registers costs, so the places that need them have a tracer of their own. */
+static int arm_places(struct probe_set *set, bool with_registers, struct tl_ftrace_entry *entries,
+		      const struct tl_place **entry_places)
 {
-	int instances = instances_per_retprobe();
 	u32 count = 0;
 	int err;
 
-	for (u32 i = 0; i < code.places.count; i++) {
-		const struct tl_place *place = &code.places.places[i];
-
+	for (const struct tl_place *place = set->places; place < set->places + set->place_count;
+	     place++) {
 		if (fatal_signal_pending(current))
 			return -EINTR;
 		cond_resched();
-		if ((place->returns[0] && arm_retprobe(place, instances)) || !place->entries[0])
+		if (tl_any_site_has(place->entries, TL_SITE_USES_REGISTERS) != with_registers ||
+		    (place->returns[0] && arm_retprobe(set, place)) || !place->entries[0])
 			continue;
 		entries[count] = (struct tl_ftrace_entry){ ftrace_site(place), place->entries };
 		if (entries[count].ip)
 			entry_places[count++] = place;
 		else
-			arm_kprobe(place);
+			arm_kprobe(set, place);
 	}
-	err = tl_ftrace_arm(entries, count);
+	err = tl_ftrace_arm(entries, count, with_registers, &set->tracers[with_registers]);
 	for (u32 i = 0; !err && i < count; i++) {
 		if (!entries[i].ip)
-			arm_kprobe(entry_places[i]);
+			arm_kprobe(set, entry_places[i]);
 	}
 	return err;
 }
 
-static int kernel_code_arm(const struct tl_site_group *group)
+static int kernel_code_attach(u32 object)
 {
+	struct probe_set *set = &code.sets[object];
 	const struct tl_place **entry_places;
 	struct tl_ftrace_entry *entries;
+	int err = -ENOMEM;
+
+	set->probes = kvcalloc(set->place_count, sizeof(*set->probes), GFP_KERNEL);
+	set->kprobes = kvcalloc(set->place_count, sizeof(*set->kprobes), GFP_KERNEL);
+	set->retprobes = kvcalloc(set->place_count, sizeof(*set->retprobes), GFP_KERNEL);
+	entries = kvcalloc(set->place_count, sizeof(*entries), GFP_KERNEL);
+	entry_places = kvcalloc(set->place_count, sizeof(*entry_places), GFP_KERNEL);
+	if (set->probes && set->kprobes && set->retprobes && entries && entry_places)
+		err = arm_places(set, false, entries, entry_places) ?:
+			      arm_places(set, true, entries, entry_places);
+	kvfree(entry_places);
+	kvfree(entries);
+	return err;
+}
+
+/*
+ * An optimised kprobe is removed a moment after it is unregistered. If its module goes meanwhile,
+ * kill_optimized_kprobe() strands it, and the kernel warns at the next probe there. The module
+ * cannot go while we wait. Another tracer's probe keeps the byte changed, but is not stranded.
+ */
+static void await_removal(const struct kprobe *kprobe, unsigned long deadline)
+{
+	while (kprobe->addr && !(kprobe->flags & KPROBE_FLAG_FTRACE) &&
+	       READ_ONCE(*kprobe->addr) != kprobe->opcode && time_before(jiffies, deadline))
+		msleep(1);
+}
+
+static void await_removals(const struct probe_set *set)
+{
+	unsigned long deadline = jiffies + REMOVAL_PATIENCE;
+
+	for (u32 i = 0; i < set->kprobe_count; i++)
+		await_removal(set->kprobes[i], deadline);
+	for (u32 i = 0; i < set->retprobe_count; i++)
+		await_removal(&set->retprobes[i]->kp, deadline);
+}
+
+static void kernel_code_detach(u32 object)
+{
+	struct probe_set *set = &code.sets[object];
+
+	/* Read first: misses while disarming are of calls that the session no longer wanted. */
+	for (u32 i = 0; i < set->kprobe_count; i++)
+		tl_session_count_loss(TL_LOST_NESTED_TRAP, set->kprobes[i]->nmissed);
+	for (u32 i = 0; i < set->retprobe_count; i++) {
+		tl_session_count_loss(TL_LOST_NESTED_TRAP, set->retprobes[i]->kp.nmissed);
+		tl_session_count_loss(TL_LOST_RETURN, set->retprobes[i]->nmissed);
+	}
+	tl_ftrace_disarm(set->tracers[0]);
+	tl_ftrace_disarm(set->tracers[1]);
+	unregister_kprobes(set->kprobes, set->kprobe_count);
+	unregister_kretprobes(set->retprobes, set->retprobe_count);
+	if (object >= TL_FIRST_MODULE_OBJECT)
+		await_removals(set);
+	kvfree(set->retprobes);
+	kvfree(set->kprobes);
+	kvfree(set->probes);
+	*set = (struct probe_set){ set->places, set->place_count };
+}
+
+/* The places are in order of object. */
+static int kernel_code_arm(const struct tl_site_group *group)
+{
 	int err = tl_places_init(&code.places, group);
 
 	if (err)
 		return err;
-	code.probes = kvcalloc(code.places.count, sizeof(*code.probes), GFP_KERNEL);
-	code.kprobes = kvcalloc(code.places.count, sizeof(*code.kprobes), GFP_KERNEL);
-	code.retprobes = kvcalloc(code.places.count, sizeof(*code.retprobes), GFP_KERNEL);
-	entries = kvcalloc(code.places.count, sizeof(*entries), GFP_KERNEL);
-	entry_places = kvcalloc(code.places.count, sizeof(*entry_places), GFP_KERNEL);
-	if (code.probes && code.kprobes && code.retprobes && entries && entry_places)
-		err = arm_places(entries, entry_places);
-	else
-		err = -ENOMEM;
-	kvfree(entry_places);
-	kvfree(entries);
-	return err;
+	code.sets = kvcalloc(tl_program.object_count, sizeof(*code.sets), GFP_KERNEL);
+	if (!code.sets)
+		return -ENOMEM;
+	for (u32 i = 0; i < code.places.count; i++) {
+		const struct tl_place *place = &code.places.places[i];
+		struct probe_set *set = &code.sets[place->site->object];
+
+		if (!set->place_count++)
+			set->places = place;
+		code.returning_places += place->returns[0] != NULL;
+	}
+	return 0;
 }
 
 static void refresh_kprobe(struct kprobe *kprobe)
@@ -202,34 +278,29 @@ static void refresh_kprobe(struct kprobe *kprobe)
 
 static void kernel_code_refresh(void)
 {
-	for (u32 i = 0; i < code.kprobe_count; i++)
-		refresh_kprobe(code.kprobes[i]);
-	for (u32 i = 0; i < code.retprobe_count; i++)
-		refresh_kprobe(&code.retprobes[i]->kp);
-	tl_ftrace_refresh();
+	tl_objects_lock();
+	for (struct probe_set *set = code.sets; set < code.sets + tl_program.object_count; set++) {
+		for (u32 i = 0; i < set->kprobe_count; i++)
+			refresh_kprobe(set->kprobes[i]);
+		for (u32 i = 0; i < set->retprobe_count; i++)
+			refresh_kprobe(&set->retprobes[i]->kp);
+		tl_ftrace_refresh(set->tracers[0]);
+		tl_ftrace_refresh(set->tracers[1]);
+	}
+	tl_objects_unlock();
 }
 
 static void kernel_code_disarm(void)
 {
-	/* Read first: misses while disarming are of calls that the session no longer wanted. */
-	for (u32 i = 0; i < code.kprobe_count; i++)
-		tl_session_count_loss(TL_LOST_NESTED_TRAP, code.kprobes[i]->nmissed);
-	for (u32 i = 0; i < code.retprobe_count; i++) {
-		tl_session_count_loss(TL_LOST_NESTED_TRAP, code.retprobes[i]->kp.nmissed);
-		tl_session_count_loss(TL_LOST_RETURN, code.retprobes[i]->nmissed);
-	}
-	tl_ftrace_disarm();
-	unregister_kprobes(code.kprobes, code.kprobe_count);
-	unregister_kretprobes(code.retprobes, code.retprobe_count);
-	kvfree(code.retprobes);
-	kvfree(code.kprobes);
-	kvfree(code.probes);
+	kvfree(code.sets);
 	tl_places_deinit(&code.places);
 	memset(&code, 0, sizeof(code));
 }
 
 TL_DEFINE_PROVIDER(kernel_code) = {
 	.arm = kernel_code_arm,
+	.attach = kernel_code_attach,
+	.detach = kernel_code_detach,
 	.disarm = kernel_code_disarm,
 	.refresh = kernel_code_refresh,
 };

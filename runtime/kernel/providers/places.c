@@ -3,7 +3,7 @@
 #include <linux/slab.h>
 #include <linux/sort.h>
 
-#include "../session.h"
+#include "../refusals.h"
 #include "places.h"
 
 static int compare_places(const struct tl_site *a, const struct tl_site *b)

@@ -24,4 +24,11 @@ void tl_places_deinit(struct tl_places *places);
 /* Passes each site of a NULL-terminated list to tl_refuse_site(). */
 void tl_refuse_sites(const struct tl_site *const *sites, int err);
 
+static inline bool tl_any_site_has(const struct tl_site *const *sites, enum tl_site_flag flag)
+{
+	while (*sites && !((*sites)->flags & flag))
+		sites++;
+	return *sites;
+}
+
 #endif

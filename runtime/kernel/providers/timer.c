@@ -14,8 +14,6 @@
 #include "../runner.h"
 #include "../thread.h"
 
-#define SHORTEST_REST_NS (50 * NSEC_PER_USEC)
-
 struct interval_timer {
 	const struct tl_site *const
 		*sites; /* NULL-terminated; of one point, and all threaded or none */
@@ -86,7 +84,8 @@ static enum hrtimer_restart ticker_expired(struct hrtimer *hrtimer)
 			tl_hit(timer->sites, get_irq_regs());
 	}
 	/* Handlers that outlast their period must still leave the CPU some time. */
-	hrtimer_set_expires(hrtimer, max(next_tick(), ktime_add_ns(ktime_get(), SHORTEST_REST_NS)));
+	hrtimer_set_expires(hrtimer,
+			    max(next_tick(), ktime_add_ns(ktime_get(), TL_SHORTEST_REST_NS)));
 	return HRTIMER_RESTART;
 }
 
@@ -159,19 +158,12 @@ static void follow_gates(void)
 		hrtimer_start(&ticker.hrtimer, next_tick(), HRTIMER_MODE_ABS_HARD);
 }
 
-static void run_in_thread(const struct tl_site *const *sites)
-{
-	do
-		tl_thread_run(*sites++);
-	while (*sites && tl_session_joins(&tl_thread_runner->context, *sites));
-}
-
 static void timer_serve(void)
 {
 	follow_gates();
 	for (u32 i = 0; i < ticker.count; i++) {
 		if (xchg(&ticker.timers[i].awaits_thread, false) && tl_session_allows(TL_PHASE_RUN))
-			run_in_thread(ticker.timers[i].sites);
+			tl_thread_run_all(ticker.timers[i].sites, current);
 	}
 }
 

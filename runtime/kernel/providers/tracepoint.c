@@ -1,41 +1,115 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Tracepoints. A site's detail is the tracepoint's name, and its object is unique to that name. */
+/* Tracepoints. A site's object is the kernel or a module, and its address is unique to its name. */
+#include <linux/module.h>
 #include <linux/slab.h>
 
 #include "../gates.h"
+#include "../objects.h"
 #include "../runner.h"
 #include "../text.h"
 #include "../tracepoints.h"
+#include "../traits.h"
 #include "places.h"
 
 struct event_probe {
-	struct tracepoint *tracepoint;
+	struct tracepoint *tracepoint; /* NULL while its object is not there */
 	const struct tl_site **sites;
 	bool is_armed;
 };
 
 static struct {
 	struct tl_places places;
-	struct event_probe *probes;
-	u32 count;
+	struct event_probe *probes; /* one for each place */
 } trace;
 
-/* Serves every tracepoint: the calling convention lets it ignore their arguments. */
+#define for_each_event_probe(probe)                                                               \
+	for (struct event_probe *probe = trace.probes; probe < trace.probes + trace.places.count; \
+	     probe++)
+
+/* Both serve every tracepoint: the calling convention lets a function ignore any arguments. */
 static void tracepoint_hit(void *sites)
 {
 	tl_hit(sites, NULL);
 }
 
+/* Large enough to be passed on the stack, where it lies over whatever arguments are there. */
+struct stacked_words {
+	s64 words[TL_TRACEPOINT_WORDS - TL_TRACEPOINT_REGISTERS];
+};
+
+static void tracepoint_hit_with_arguments(void *sites, s64 a, s64 b, s64 c, s64 d, s64 e,
+					  struct stacked_words stacked)
+{
+	u32 count = tl_trait(*(const struct tl_site **)sites, TL_TRACEPOINT_STACKED_WORDS);
+	s64 arguments[TL_TRACEPOINT_WORDS];
+
+	arguments[0] = a;
+	arguments[1] = b;
+	arguments[2] = c;
+	arguments[3] = d;
+	arguments[4] = e;
+	for (u32 i = 0; i < count; i++)
+		arguments[TL_TRACEPOINT_REGISTERS + i] = READ_ONCE_NOCHECK(stacked.words[i]);
+	tl_hit_with(sites, NULL, arguments);
+}
+
 static int set_event_armed(struct event_probe *probe, bool is_wanted)
 {
+	void *callback = tracepoint_hit;
 	int err = 0;
 
+	if (tl_any_site_has(probe->sites, TL_SITE_USES_REGISTERS))
+		callback = tracepoint_hit_with_arguments;
 	if (is_wanted && !probe->is_armed)
-		err = tracepoint_probe_register(probe->tracepoint, tracepoint_hit, probe->sites);
+		err = tracepoint_probe_register(probe->tracepoint, callback, probe->sites);
 	else if (!is_wanted && probe->is_armed)
-		tracepoint_probe_unregister(probe->tracepoint, tracepoint_hit, probe->sites);
+		tracepoint_probe_unregister(probe->tracepoint, callback, probe->sites);
 	probe->is_armed = is_wanted && !err;
 	return err;
+}
+
+static struct tracepoint *find_in_object(u32 object, const char *name)
+{
+	const struct module *module = (const struct module *)tl_object_base(object);
+
+	if (object == TL_OBJECT_KERNEL)
+		return tl_find_tracepoint(name);
+	for (unsigned int i = 0; i < module->num_tracepoints; i++) {
+		struct tracepoint *tracepoint = tracepoint_ptr_deref(&module->tracepoints_ptrs[i]);
+
+		if (!strcmp(tracepoint->name, name))
+			return tracepoint;
+	}
+	return NULL;
+}
+
+static int tracepoint_attach(u32 object)
+{
+	for_each_event_probe(probe) {
+		const struct tl_site *site = probe->sites[0];
+		int err;
+
+		if (site->object != object)
+			continue;
+		probe->tracepoint =
+			find_in_object(object, tl_trait_text(site, TL_TRACEPOINT_NAME).text);
+		err = probe->tracepoint ? set_event_armed(probe, true) : -ENOENT;
+		if (err) {
+			tl_refuse_sites(probe->sites, err);
+			probe->tracepoint = NULL;
+		}
+	}
+	return 0;
+}
+
+static void tracepoint_detach(u32 object)
+{
+	for_each_event_probe(probe) {
+		if (probe->sites[0]->object == object) {
+			set_event_armed(probe, false);
+			probe->tracepoint = NULL;
+		}
+	}
 }
 
 static int tracepoint_arm(const struct tl_site_group *group)
@@ -47,33 +121,23 @@ static int tracepoint_arm(const struct tl_site_group *group)
 	trace.probes = kvcalloc(trace.places.count, sizeof(*trace.probes), GFP_KERNEL);
 	if (!trace.probes)
 		return -ENOMEM;
-	for (u32 i = 0; i < trace.places.count; i++) {
-		const struct tl_place *place = &trace.places.places[i];
-		struct event_probe *probe = &trace.probes[trace.count];
-
-		probe->tracepoint = tl_find_tracepoint(tl_literal(place->site->detail).text);
-		probe->sites = place->entries;
-		err = probe->tracepoint ? set_event_armed(probe, true) : -ENOENT;
-		if (err)
-			tl_refuse_sites(probe->sites, err);
-		else
-			trace.count++;
-	}
+	for_each_event_probe(probe)
+		probe->sites = trace.places.places[probe - trace.probes].entries;
 	return 0;
 }
 
 static void tracepoint_refresh(void)
 {
-	for (u32 i = 0; i < trace.count; i++) {
-		if (set_event_armed(&trace.probes[i], tl_gates_admit(trace.probes[i].sites)))
+	tl_objects_lock();
+	for_each_event_probe(probe) {
+		if (probe->tracepoint && set_event_armed(probe, tl_gates_admit(probe->sites)))
 			tl_session_count_loss(TL_LOST_SITE, 1);
 	}
+	tl_objects_unlock();
 }
 
 static void tracepoint_disarm(void)
 {
-	for (u32 i = 0; i < trace.count; i++)
-		set_event_armed(&trace.probes[i], false);
 	tracepoint_synchronize_unregister();
 	kvfree(trace.probes);
 	tl_places_deinit(&trace.places);
@@ -82,6 +146,8 @@ static void tracepoint_disarm(void)
 
 TL_DEFINE_PROVIDER(tracepoint) = {
 	.arm = tracepoint_arm,
+	.attach = tracepoint_attach,
+	.detach = tracepoint_detach,
 	.disarm = tracepoint_disarm,
 	.refresh = tracepoint_refresh,
 };

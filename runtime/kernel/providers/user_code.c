@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Places in programs. A site's object is the number of its file, and its address an offset there.
+/*
+ * Places in programs. A site's object is the number of its file, and its address an offset there.
  */
 #include <linux/sched/signal.h>
 #include <linux/slab.h>

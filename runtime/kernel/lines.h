@@ -1,0 +1,38 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/*
+ * From addresses to source lines, for a script that asks. A table covers one piece of code:
+ *
+ *   u32 count | count blocks, in order of address | the files' names, each with its NUL | rows
+ *
+ * A row holds until the next. It is three numbers in signed LEB128, each the change from the row
+ * before in its block, or from 0: its distance from the table's start, its line, and where its
+ * file's name is in the table. Line 0 stands for no line.
+ */
+#ifndef TAPLINE_KERNEL_LINES_H
+#define TAPLINE_KERNEL_LINES_H
+
+#include "text.h"
+
+struct tl_line_block {
+	u32 distance; /* of its first row */
+	u32 rows; /* where they are in the table; the last block only marks their end */
+};
+
+struct tl_line_table {
+	const u8 *table;
+	u32 object;
+	s64 start; /* from the object's anchor */
+};
+
+/* Up to one with no table. */
+extern const struct tl_line_table tl_line_tables[];
+
+enum tl_line_part {
+	TL_LINE_FILE = 1 << 0,
+	TL_LINE_NUMBER = 1 << 1,
+};
+
+/* As in "fs/namei.c:4405", or else the address. */
+struct tl_string tl_source_line(const struct tl_context *c, char *buffer, s64 address, s64 parts);
+
+#endif

@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/*
+ * Sites in the kernel's code that count only for some calls.
+ *
+ * A .callee site counts when the stack starts with the right return addresses.
+ *
+ * The compiler can split a function into its first tests and a .part, and inline the first into
+ * some callers. So a call comes to the part either through the function's entry, where it has been
+ * counted, or straight from a caller. It has come through the entry if it returns into the
+ * function, or if the entry saw a call with the same frame and return address, which then jumped.
+ */
+#ifndef TAPLINE_KERNEL_PROVIDERS_GUARDS_H
+#define TAPLINE_KERNEL_PROVIDERS_GUARDS_H
+
+#include "../program.h"
+
+struct pt_regs;
+
+/* At the entry of a function whose return is probed. False if that return is not wanted. */
+bool tl_guard_admits_call(const struct tl_site *const *returns, struct pt_regs *regs);
+
+#endif

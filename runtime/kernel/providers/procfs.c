@@ -1,0 +1,278 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/*
+ * Files under /proc/systemtap/MODULE. A site's address is unique to its file, and one for writing
+ * has TL_SITE_RETURN. Whoever reads or writes waits while the session's thread runs the handlers.
+ */
+#include <linux/kref.h>
+#include <linux/namei.h>
+#include <linux/proc_fs.h>
+
+#include "../primitives.h"
+#include "../refusals.h"
+#include "../runner.h"
+#include "../thread.h"
+#include "../traits.h"
+#include "places.h"
+
+#define SHARED_FOLDER "systemtap"
+
+/* Counted, since whoever asked can be killed while the thread is at work on it. */
+struct file_request {
+	struct kref users;
+	struct list_head link;
+	struct completion done;
+	const struct tl_site *const *sites;
+	struct task_struct *task;
+	bool was_served;
+	size_t length, capacity;
+	char text[];
+};
+
+static struct {
+	struct tl_places places;
+	struct proc_dir_entry *folder;
+	struct file_request *serving;
+	bool is_open;
+} procfs;
+
+static DEFINE_MUTEX(requests_mutex); /* over the list and is_open */
+static LIST_HEAD(file_requests);
+
+static void request_destroy(struct kref *users)
+{
+	struct file_request *request = container_of(users, struct file_request, users);
+
+	put_task_struct(request->task);
+	kvfree(request);
+}
+
+static void request_put(struct file_request *request)
+{
+	if (request)
+		kref_put(&request->users, request_destroy);
+}
+
+static struct file_request *request_create(const struct tl_site *const *sites, size_t capacity)
+{
+	struct file_request *request =
+		kvzalloc(struct_size(request, text, capacity + 1), GFP_KERNEL);
+
+	if (!request)
+		return NULL;
+	kref_init(&request->users);
+	init_completion(&request->done);
+	request->sites = sites;
+	request->task = get_task_struct(current);
+	request->capacity = capacity;
+	return request;
+}
+
+static int await_handlers(struct file_request *request)
+{
+	bool is_open;
+
+	mutex_lock(&requests_mutex);
+	is_open = procfs.is_open;
+	if (is_open) {
+		kref_get(&request->users);
+		list_add_tail(&request->link, &file_requests);
+	}
+	mutex_unlock(&requests_mutex);
+	if (!is_open)
+		return -EIO;
+	tl_session_wake();
+	return wait_for_completion_killable(&request->done) ?: request->was_served ? 0 : -EIO;
+}
+
+/* The handlers run for a read from the start, and later reads go on through what they gave. */
+static ssize_t procfs_read(struct file *file, char __user *to, size_t size, loff_t *position)
+{
+	const struct tl_place *place = pde_data(file_inode(file));
+	struct file_request *request = xchg(&file->private_data, NULL);
+	ssize_t result = 0;
+
+	if (!place->entries[0])
+		return -EINVAL;
+	if (!request || !*position) {
+		request_put(request);
+		request =
+			request_create(place->entries, tl_trait(place->entries[0], TL_PROCFS_SIZE));
+		result = request ? await_handlers(request) : -ENOMEM;
+	}
+	if (!result) {
+		result =
+			simple_read_from_buffer(to, size, position, request->text, request->length);
+		request = xchg(&file->private_data, request);
+	}
+	request_put(request);
+	return result;
+}
+
+/* What does not fit in a string is left for the writer's next call. */
+static ssize_t procfs_write(struct file *file, const char __user *from, size_t size,
+			    loff_t *position)
+{
+	const struct tl_place *place = pde_data(file_inode(file));
+	struct file_request *request;
+	int err = -EFAULT;
+
+	if (!place->returns[0])
+		return -EINVAL;
+	size = min_t(size_t, size, tl_program.max_string);
+	request = request_create(place->returns, size);
+	if (!request)
+		return -ENOMEM;
+	if (!copy_from_user(request->text, from, size)) {
+		request->length = strlen(request->text);
+		err = await_handlers(request);
+	}
+	request_put(request);
+	return err ?: size;
+}
+
+static int procfs_release(struct inode *inode, struct file *file)
+{
+	request_put(file->private_data);
+	return 0;
+}
+
+static const struct proc_ops procfs_operations = {
+	.proc_read = procfs_read,
+	.proc_write = procfs_write,
+	.proc_lseek = default_llseek,
+	.proc_release = procfs_release,
+};
+
+struct tl_string tl_procfs_value(const struct tl_context *c, char *buffer)
+{
+	size_t length = min_t(size_t, procfs.serving->length, tl_program.max_string);
+
+	memcpy(buffer, procfs.serving->text, length);
+	return tl_seal(buffer, length);
+}
+
+struct tl_string tl_procfs_append(const struct tl_context *c, char *buffer, struct tl_string text)
+{
+	struct file_request *request = procfs.serving;
+	size_t length = min(text.length, request->capacity - request->length);
+
+	memcpy(request->text + request->length, text.text, length);
+	request->length += length;
+	return tl_procfs_value(c, buffer);
+}
+
+struct tl_string tl_procfs_assign(const struct tl_context *c, char *buffer, struct tl_string text)
+{
+	procfs.serving->length = 0;
+	return tl_procfs_append(c, buffer, text);
+}
+
+static void answer_requests(bool runs_handlers)
+{
+	struct file_request *request, *next;
+	LIST_HEAD(taken);
+
+	mutex_lock(&requests_mutex);
+	procfs.is_open = runs_handlers;
+	list_splice_init(&file_requests, &taken);
+	mutex_unlock(&requests_mutex);
+	list_for_each_entry_safe(request, next, &taken, link) {
+		procfs.serving = request;
+		request->was_served = runs_handlers && tl_session_allows(TL_PHASE_RUN);
+		if (request->was_served)
+			tl_thread_run_all(request->sites, request->task);
+		complete(&request->done);
+		request_put(request);
+	}
+}
+
+static void procfs_serve(void)
+{
+	answer_requests(true);
+}
+
+/*
+ * procfs warns of a name that exists, and of removing a folder that is in use. So the folder that
+ * all scripts share is made under a lock that they can all take, and is never removed.
+ */
+static struct proc_dir_entry *make_own_folder(void)
+{
+	char name[sizeof(SHARED_FOLDER "/") + MODULE_NAME_LEN];
+	struct path path;
+
+	kernel_param_lock(NULL);
+	if (kern_path("/proc/" SHARED_FOLDER, 0, &path))
+		proc_mkdir(SHARED_FOLDER, NULL);
+	else
+		path_put(&path);
+	kernel_param_unlock(NULL);
+	snprintf(name, sizeof(name), SHARED_FOLDER "/%s", THIS_MODULE->name);
+	return proc_mkdir(name, NULL);
+}
+
+static const char *path_of_place(const struct tl_place *place)
+{
+	return tl_trait_text(place->site, TL_PROCFS_PATH).text;
+}
+
+static bool make_subfolders(const struct tl_place *place)
+{
+	const char *path = path_of_place(place);
+
+	for (const char *slash = path; (slash = strchr(slash, '/')); slash++) {
+		const struct tl_place *earlier = procfs.places.places;
+		char *folder;
+
+		while (strncmp(path_of_place(earlier), path, slash + 1 - path))
+			earlier++;
+		if (earlier != place)
+			continue;
+		folder = kstrndup(path, slash - path, GFP_KERNEL);
+		earlier = folder && proc_mkdir(folder, procfs.folder) ? place : NULL;
+		kfree(folder);
+		if (!earlier)
+			return false;
+	}
+	return true;
+}
+
+static umode_t mode_of_sites(const struct tl_site *const *sites)
+{
+	return *sites ? tl_trait(*sites, TL_PROCFS_MODE) | mode_of_sites(sites + 1) : 0;
+}
+
+static int procfs_arm(const struct tl_site_group *group)
+{
+	int err = tl_places_init(&procfs.places, group);
+
+	if (err)
+		return err;
+	procfs.is_open = true;
+	procfs.folder = make_own_folder();
+	for (u32 i = 0; i < procfs.places.count; i++) {
+		struct tl_place *place = &procfs.places.places[i];
+		umode_t mode = mode_of_sites(place->entries) | mode_of_sites(place->returns);
+
+		/* procfs takes a mode of 0 to mean that all may read. */
+		if (!procfs.folder || !make_subfolders(place) ||
+		    !proc_create_data(path_of_place(place), mode ?: 0400, procfs.folder,
+				      &procfs_operations, place))
+			return -ENOMEM;
+	}
+	return 0;
+}
+
+/* Removing the files waits for those who are in them, so they are sent away first. */
+static void procfs_disarm(void)
+{
+	answer_requests(false);
+	proc_remove(procfs.folder);
+	tl_places_deinit(&procfs.places);
+	memset(&procfs, 0, sizeof(procfs));
+}
+
+TL_DEFINE_PROVIDER(procfs) = {
+	.arm = procfs_arm,
+	.serve = procfs_serve,
+	.disarm = procfs_disarm,
+};

@@ -1,0 +1,254 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/*
+ * System calls. All the sites share the two raw tracepoints, and a table by number leads to them. A
+ * site's object is its enum tl_syscall_abi, and its address the call's number.
+ */
+#include <asm/syscall.h>
+#include <linux/compat.h>
+#include <linux/slab.h>
+
+#include "../memory.h"
+#include "../pending.h"
+#include "../runner.h"
+#include "../saved.h"
+#include "../tracepoints.h"
+#include "../traits.h"
+#include "places.h"
+
+struct syscall_probe {
+	const struct tl_site *const *entries, *const *returns; /* NULL if there are none */
+	const struct tl_site *site; /* any of those */
+	bool needs_arguments, saves;
+};
+
+/* What is kept from a call for its return, which cannot tell a number that execve has replaced. */
+struct pending_syscall {
+	const struct syscall_probe *probe;
+	char saved[];
+};
+
+static struct {
+	struct syscall_probe (*probes)[TL_SYSCALL_NUMBERS];
+	struct tl_places places;
+	struct tl_pending *pending;
+	struct tracepoint *enter, *exit;
+} calls __read_mostly;
+
+#define REGISTER_OFFSET(name) offsetof(struct pt_regs, name)
+
+static const u8 syscall_registers[][TL_SYSCALL_RESULT] = {
+	[TL_ABI_64] = { REGISTER_OFFSET(di), REGISTER_OFFSET(si), REGISTER_OFFSET(dx),
+			REGISTER_OFFSET(r10), REGISTER_OFFSET(r8), REGISTER_OFFSET(r9) },
+	[TL_ABI_32] = { REGISTER_OFFSET(bx), REGISTER_OFFSET(cx), REGISTER_OFFSET(dx),
+			REGISTER_OFFSET(si), REGISTER_OFFSET(di), REGISTER_OFFSET(bp) },
+};
+
+static __always_inline unsigned long *syscall_register(struct pt_regs *regs, u32 abi, u32 word)
+{
+	return (void *)regs + syscall_registers[abi][word];
+}
+
+/* socketcall has the real call's words in memory. */
+static u32 compat_word(const struct tl_site *site, struct pt_regs *regs, u32 word)
+{
+	u32 value = 0;
+
+	if (word >= TL_SYSCALL_RESULT)
+		return 0;
+	if (site->object == TL_ABI_32)
+		return *syscall_register(regs, TL_ABI_32, word);
+	tl_guarded_read(&value, (u32)regs->cx + word * sizeof(u32), sizeof(u32), true);
+	return value;
+}
+
+static __always_inline s64 fetch_argument(const struct tl_site *site, struct pt_regs *regs,
+					  u32 slot)
+{
+	u8 source = tl_trait(site, TL_SYSCALL_SOURCES) >> 8 * slot;
+	u32 word = source & ~TL_SOURCE_IS_PAIR;
+
+	if (likely(site->object == TL_ABI_64))
+		return word < TL_SYSCALL_RESULT ? *syscall_register(regs, TL_ABI_64, word) : 0;
+	return compat_word(site, regs, word) |
+	       (source & TL_SOURCE_IS_PAIR ? (u64)compat_word(site, regs, word + 1) << 32 : 0);
+}
+
+/* The kernel reads the registers after the tracepoint, so a script's changes take effect. */
+static void store_arguments(const struct tl_site *site, struct pt_regs *regs, const s64 *arguments,
+			    const s64 *originals)
+{
+	for (u32 slot = 0; slot < TL_SYSCALL_RESULT && site->object != TL_ABI_SOCKETCALL; slot++) {
+		u8 source = tl_trait(site, TL_SYSCALL_SOURCES) >> 8 * slot;
+		u32 word = source & ~TL_SOURCE_IS_PAIR;
+
+		if (arguments[slot] == originals[slot] || word >= TL_SYSCALL_RESULT)
+			continue;
+		*syscall_register(regs, site->object, word) = arguments[slot];
+		if (source & TL_SOURCE_IS_PAIR)
+			*syscall_register(regs, site->object, word + 1) = (u64)arguments[slot] >>
+									  32;
+	}
+}
+
+static void note_call(const struct syscall_probe *probe, struct pt_regs *regs, s64 *arguments)
+{
+	struct pending_syscall *call = tl_session_is_running() ? tl_pending_add(calls.pending) :
+								 NULL;
+
+	if (unlikely(!call))
+		return;
+	call->probe = probe;
+	if (probe->saves)
+		tl_hit_entry(probe->returns, regs, arguments, call->saved);
+}
+
+static noinline void enter_with_arguments(const struct syscall_probe *probe, struct pt_regs *regs,
+					  long number)
+{
+	s64 arguments[TL_SYSCALL_SLOTS], originals[TL_SYSCALL_RESULT];
+
+	for (u32 slot = 0; slot < TL_SYSCALL_RESULT; slot++)
+		arguments[slot] = originals[slot] = fetch_argument(probe->site, regs, slot);
+	arguments[TL_SYSCALL_RESULT] = 0;
+	arguments[TL_SYSCALL_NUMBER] = number;
+	if (probe->entries)
+		tl_hit_with(probe->entries, regs, arguments);
+	if (probe->returns)
+		note_call(probe, regs, arguments);
+	if (unlikely(tl_program.is_guru))
+		store_arguments(probe->site, regs, arguments, originals);
+}
+
+static __always_inline const struct syscall_probe *probe_for(struct pt_regs *regs,
+							     unsigned long number)
+{
+	u32 abi = unlikely(in_ia32_syscall()) ? TL_ABI_32 : TL_ABI_64;
+
+	if (unlikely(abi == TL_ABI_32 && number == TL_SOCKETCALL_NUMBER)) {
+		abi = TL_ABI_SOCKETCALL;
+		number = (u32)regs->bx;
+	}
+	return &calls.probes[abi][min_t(unsigned long, number, TL_SYSCALL_NUMBERS - 1)];
+}
+
+static void syscall_entered(void *unused, struct pt_regs *regs, long number)
+{
+	const struct syscall_probe *probe = probe_for(regs, number);
+
+	if (!probe->site)
+		return;
+	if (probe->needs_arguments)
+		return enter_with_arguments(probe, regs, number);
+	if (probe->entries)
+		tl_hit(probe->entries, regs);
+	if (probe->returns)
+		note_call(probe, regs, NULL);
+}
+
+static void syscall_exited(void *unused, struct pt_regs *regs, long result)
+{
+	struct pending_syscall *call = tl_pending_find(calls.pending);
+	s64 arguments[TL_SYSCALL_SLOTS];
+	const struct tl_site *site;
+
+	if (!call)
+		return;
+	site = call->probe->site;
+	/* A 32-bit caller's errors are negative, and its addresses are not. */
+	if (site->object != TL_ABI_64)
+		result = IS_ERR_VALUE((long)(s32)result) ? (long)(s32)result : (u32)result;
+	for (u32 slot = 0; call->probe->needs_arguments && slot < TL_SYSCALL_RESULT; slot++)
+		arguments[slot] = fetch_argument(site, regs, slot);
+	arguments[TL_SYSCALL_RESULT] = result;
+	arguments[TL_SYSCALL_NUMBER] = site->object == TL_ABI_SOCKETCALL ? TL_SOCKETCALL_NUMBER :
+				       site->address < 0		 ? (long)regs->orig_ax :
+									   site->address;
+	tl_hit_return(call->probe->returns, regs, arguments, call->saved);
+	tl_pending_remove(calls.pending, call);
+	if (unlikely(arguments[TL_SYSCALL_RESULT] != result))
+		regs->ax = arguments[TL_SYSCALL_RESULT];
+}
+
+static struct syscall_probe probe_of_place(const struct tl_place *place)
+{
+	return (struct syscall_probe){
+		.entries = place->entries[0] ? place->entries : NULL,
+		.returns = place->returns[0] && tl_trait(place->site, TL_SYSCALL_RETURNS) ?
+				   place->returns :
+				   NULL,
+		.site = place->site,
+		.needs_arguments = tl_any_site_has(place->entries, TL_SITE_USES_REGISTERS) ||
+				   tl_any_site_has(place->returns, TL_SITE_USES_REGISTERS),
+		.saves = tl_saved_size(place->returns),
+	};
+}
+
+/*
+ * The site for all the numbers that are no call has the address -1, and a list of those that are.
+ */
+static void add_place(const struct tl_place *place)
+{
+	const struct tl_site *site = place->site;
+
+	if (site->address >= 0) {
+		calls.probes[site->object][site->address] = probe_of_place(place);
+		return;
+	}
+	for (u32 number = 0; number < TL_SYSCALL_NUMBERS; number++) {
+		if (!(tl_trait(site, TL_SYSCALL_KNOWN + number / 64) & BIT_ULL(number % 64)))
+			calls.probes[site->object][number] = probe_of_place(place);
+	}
+}
+
+static int hook_syscalls(struct tracepoint **hooked, const char *name, void *callback)
+{
+	struct tracepoint *tracepoint = tl_find_tracepoint(name);
+	int err = tracepoint ? tracepoint_probe_register(tracepoint, callback, NULL) : -ENOENT;
+
+	*hooked = err ? NULL : tracepoint;
+	return err;
+}
+
+/* Returns are hooked first, so that no call is noted whose return could be missed. */
+static int syscall_arm(const struct tl_site_group *group)
+{
+	int err = tl_places_init(&calls.places, group);
+	size_t saved_size = 0;
+	bool has_returns = false;
+
+	calls.probes = kvcalloc(TL_ABI_COUNT, sizeof(*calls.probes), GFP_KERNEL);
+	if (err || !calls.probes)
+		return -ENOMEM;
+	for (u32 i = 0; i < calls.places.count; i++) {
+		add_place(&calls.places.places[i]);
+		has_returns |= calls.places.places[i].returns[0] != NULL;
+		saved_size = max(saved_size, tl_saved_size(calls.places.places[i].returns));
+	}
+	if (has_returns) {
+		calls.pending = tl_pending_create(sizeof(struct pending_syscall) + saved_size);
+		err = calls.pending ? hook_syscalls(&calls.exit, "sys_exit", syscall_exited) :
+				      -ENOMEM;
+	}
+	err = err ?: hook_syscalls(&calls.enter, "sys_enter", syscall_entered);
+	for (u32 i = 0; err && i < group->count; i++)
+		tl_refuse_site(&group->sites[i], err);
+	return 0;
+}
+
+static void syscall_disarm(void)
+{
+	if (calls.enter)
+		tracepoint_probe_unregister(calls.enter, syscall_entered, NULL);
+	if (calls.exit)
+		tracepoint_probe_unregister(calls.exit, syscall_exited, NULL);
+	tracepoint_synchronize_unregister();
+	tl_pending_destroy(calls.pending);
+	kvfree(calls.probes);
+	tl_places_deinit(&calls.places);
+	memset(&calls, 0, sizeof(calls));
+}
+
+TL_DEFINE_PROVIDER(syscall) = {
+	.arm = syscall_arm,
+	.disarm = syscall_disarm,
+};

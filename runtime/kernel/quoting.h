@@ -1,0 +1,37 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Putting bytes and numbers into text, for the runtime's own descriptions. */
+#ifndef TAPLINE_KERNEL_QUOTING_H
+#define TAPLINE_KERNEL_QUOTING_H
+
+#include <linux/bitops.h>
+
+#include "../format/format.h"
+#include "context.h"
+
+#define TL_UNTIL_NUL SIZE_MAX
+
+void tl_sink_text(struct tl_sink *sink, const char *text);
+void tl_sink_number(struct tl_sink *sink, const char *format, s64 number);
+/* As it would be written in C, between two of @quote. */
+void tl_sink_escaped(struct tl_sink *sink, u8 byte, char quote);
+/*
+ * The @length bytes at @address in quotes, with "..." after them if more than @shown or the sink's
+ * room were there. False, with nothing added, if they cannot be read.
+ */
+bool tl_quote_memory(struct tl_context *c, struct tl_sink *sink, u64 address, bool user,
+		     size_t length, size_t shown);
+
+/* Signed. Moves *@next past it. */
+static inline s64 tl_read_leb128(const u8 **next)
+{
+	unsigned int bits = 0;
+	u64 number = 0;
+
+	do {
+		number |= (u64)(**next & 0x7f) << bits;
+		bits += 7;
+	} while (*(*next)++ & 0x80);
+	return bits < 64 ? sign_extend64(number, bits - 1) : number;
+}
+
+#endif

@@ -1,0 +1,149 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* See stacks.h. Names come from the running kernel's kallsyms, so they cover every module. */
+#include <linux/ctype.h>
+#include <linux/kallsyms.h>
+
+#include "output.h"
+#include "primitives.h"
+#include "quoting.h"
+#include "runner.h"
+#include "stacks.h"
+#include "unwind.h"
+
+static_assert(TL_SYMBOL_BYTES >= KSYM_NAME_LEN + MODULE_NAME_LEN + sizeof("+0x/0x []") + 32);
+
+/* A probe that interrupted a process's own code has no frames in the kernel. @most is not 0. */
+static u32 take_frames(struct tl_context *c, u32 most)
+{
+	unsigned long *frames = tl_runner_of(c)->frames;
+
+	most = min_not_zero(most, tl_program.max_frames);
+	if (tl_in_user_mode(c))
+		return 0;
+	if (c->regs && !user_mode(c->regs))
+		return tl_unwind(c->regs, tl_probe_address(c), frames, most);
+	return tl_unwind_from_here(frames, most);
+}
+
+s64 tl_stack_frame(struct tl_context *c, s64 level)
+{
+	if ((u64)level < TL_MOST_FRAMES && level < take_frames(c, level + 1))
+		return tl_runner_of(c)->frames[level];
+	tl_fail(c, TL_CAUSE_RANGE, "reached end of stack before unwinding to level %lld", level);
+	return 0;
+}
+
+struct tl_string tl_backtrace(struct tl_context *c, char *buffer, s64 most)
+{
+	struct tl_sink sink = { buffer, buffer + tl_program.max_string };
+	u32 room = tl_program.max_string / strlen("0xffffffff81000000 ");
+	u32 count = most && room ? take_frames(c, min3((u64)most, (u64)room, (u64)TL_MOST_FRAMES)) :
+				   0;
+
+	for (u32 i = 0; i < count; i++)
+		tl_sink_number(&sink, "0x%x ", tl_runner_of(c)->frames[i]);
+	return tl_seal(buffer, sink.next - buffer);
+}
+
+/*
+ * The kernel gives "NAME+OFFSET/SIZE", with " [MODULE]" after it in a module; or else the number.
+ */
+static void name_address(struct tl_context *c, struct tl_sink *sink, u64 address,
+			 enum tl_naming naming)
+{
+	char *symbol = tl_runner_of(c)->symbol, *offset, *size, *module;
+
+	sprint_symbol(symbol, address);
+	offset = strchr(symbol, '+');
+	size = offset ? strchr(offset, '/') : NULL;
+	if (naming == TL_NAMING_FRAME)
+		tl_sink_number(sink, size ? " 0x%x : " : " ", address);
+	if (!size) {
+		tl_sink_text(sink, naming == TL_NAMING_MODULE ? "" : symbol);
+		return;
+	}
+	module = strchrnul(size, ' ');
+	if (naming == TL_NAMING_SYMBOL) {
+		tl_sink_write(sink, symbol, offset - symbol);
+	} else if (naming == TL_NAMING_MODULE) {
+		module = *module ? module + strlen(" [") : "kernel]";
+		tl_sink_write(sink, module, strchrnul(module, ']') - module);
+	} else {
+		tl_sink_write(sink, symbol, (naming == TL_NAMING_BRIEF ? size : module) - symbol);
+		tl_sink_text(sink, *module ? module : " [kernel]");
+	}
+}
+
+struct tl_string tl_name_address(struct tl_context *c, char *buffer, s64 address, s64 naming)
+{
+	struct tl_sink sink = { buffer, buffer + tl_program.max_string };
+
+	name_address(c, &sink, address, naming);
+	return tl_seal(buffer, sink.next - buffer);
+}
+
+/* False at the end of the list. */
+static bool next_address(const char **list, u64 *address)
+{
+	char *end;
+
+	*list = skip_spaces(*list);
+	*address = simple_strtoull(*list, &end, 16);
+	if (end == *list)
+		return false;
+	*list = end;
+	return true;
+}
+
+/* A line that does not fit is left out whole. */
+struct tl_string tl_name_addresses(struct tl_context *c, char *buffer, struct tl_string addresses,
+				   s64 naming)
+{
+	struct tl_sink sink = { buffer, buffer + tl_program.max_string };
+	size_t length = 0;
+	u64 address;
+
+	for (u32 i = 0; i < TL_MOST_FRAMES && next_address(&addresses.text, &address); i++) {
+		name_address(c, &sink, address, naming);
+		if (sink.next == sink.end)
+			break;
+		tl_sink_text(&sink, "\n");
+		length = sink.next - buffer;
+	}
+	return tl_seal(buffer, length);
+}
+
+static void print_frame(struct tl_context *c, const char *title, u64 address)
+{
+	char *line = tl_runner_of(c)->line, *to;
+	struct tl_sink sink = { line, line + TL_SYMBOL_BYTES };
+	struct tl_string text;
+
+	tl_sink_text(&sink, title);
+	name_address(c, &sink, address, TL_NAMING_FRAME);
+	tl_sink_text(&sink, "\n");
+	text = tl_seal(line, sink.next - line);
+	to = tl_record_open(c, TL_RECORD_TEXT, tl_string_record_size(text));
+	if (to)
+		tl_record_close(c, tl_put_string(to, text));
+}
+
+void tl_print_addresses(struct tl_context *c, struct tl_string addresses)
+{
+	u64 address;
+
+	for (u32 i = 0; i < TL_MOST_FRAMES && next_address(&addresses.text, &address); i++)
+		print_frame(c, "", address);
+}
+
+void tl_print_backtrace(struct tl_context *c)
+{
+	bool is_return = c->site->flags & TL_SITE_IN_KERNEL && tl_has_returned(c);
+	u32 count = take_frames(c, TL_MOST_FRAMES);
+
+	if (is_return)
+		print_frame(c, "Returning from: ", tl_site_address(c->site));
+	for (u32 i = 0; i < count; i++)
+		print_frame(c, is_return && !i ? "Returning to  : " : "",
+			    tl_runner_of(c)->frames[i]);
+}

@@ -1,0 +1,99 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The traits of each family's sites, for both its halves. See struct tl_site. */
+#ifndef TAPLINE_KERNEL_TRAITS_H
+#define TAPLINE_KERNEL_TRAITS_H
+
+#include "../types.h"
+
+enum tl_code_trait {
+	TL_CODE_PENDING_RETURNS, /* .maxactive, or 0 */
+	TL_CODE_GUARD, /* enum tl_guard; it and the rest are there if the site is guarded */
+	TL_CODE_GUARD_COUNT,
+	TL_CODE_GUARD_ITEMS, /* each starts with an object and an offset */
+};
+
+enum tl_guard {
+	TL_GUARD_NONE,
+	TL_GUARD_CALLERS, /* the items are the return addresses that the stack must start with */
+	TL_GUARD_WHOLE, /* the entry of a function that has a .part */
+	TL_GUARD_PART, /* that part's entry; the items are the function's rest, with sizes */
+};
+
+#define TL_MOST_GUARDED_CALLERS 8
+
+enum tl_tracepoint_trait {
+	TL_TRACEPOINT_NAME,
+	TL_TRACEPOINT_SYSTEM,
+	TL_TRACEPOINT_STACKED_WORDS, /* of its arguments */
+};
+
+/* The words of a tracepoint's arguments that c->arguments holds, and how many were in registers. */
+#define TL_TRACEPOINT_WORDS 20
+#define TL_TRACEPOINT_REGISTERS 5
+
+enum tl_syscall_abi {
+	TL_ABI_64,
+	TL_ABI_32,
+	TL_ABI_SOCKETCALL, /* a 32-bit call, numbered by socketcall's first argument */
+	TL_ABI_COUNT,
+};
+
+/* The last stands for all that are larger. */
+#define TL_SYSCALL_NUMBERS 1024
+#define TL_SOCKETCALL_NUMBER 102
+
+/* What c->arguments holds after the six arguments. */
+enum tl_syscall_slot {
+	TL_SYSCALL_RESULT = 6,
+	TL_SYSCALL_NUMBER,
+	TL_SYSCALL_SLOTS,
+};
+
+enum tl_syscall_trait {
+	TL_SYSCALL_NAME, /* SystemTap's */
+	TL_SYSCALL_KERNEL_NAME,
+	TL_SYSCALL_KINDS, /* a byte for each slot up to the result: its enum tl_kind */
+	TL_SYSCALL_SOURCES, /* a byte for each argument: which of the caller's six words it is */
+	TL_SYSCALL_HAS_WIDE_TIMES,
+	TL_SYSCALL_RETURNS, /* whether it ever does */
+	TL_SYSCALL_KNOWN, /* only if its number is -1: a bit for each number that is a call */
+};
+
+/* The next word is the argument's upper half. */
+#define TL_SOURCE_IS_PAIR 0x80
+
+enum tl_perf_trait {
+	TL_PERF_TYPE,
+	TL_PERF_CONFIG, /* of a watchpoint, the accesses that it is for */
+	TL_PERF_RATE,
+	TL_PERF_IS_FREQUENCY,
+	TL_PERF_PROCESS, /* the number of a program, or one of the two below */
+	TL_PERF_LENGTH, /* of what is watched */
+	TL_PERF_TRAITS,
+};
+
+#define TL_PERF_ANY_PROCESS (-1)
+#define TL_PERF_TARGET (-2)
+
+enum tl_netfilter_trait {
+	TL_NETFILTER_FAMILY,
+	TL_NETFILTER_HOOK,
+	TL_NETFILTER_PRIORITY,
+};
+
+/* In c->arguments. */
+enum tl_netfilter_slot {
+	TL_NETFILTER_HOOK_NUMBER,
+	TL_NETFILTER_SKB,
+	TL_NETFILTER_IN,
+	TL_NETFILTER_OUT,
+	TL_NETFILTER_VERDICT,
+};
+
+enum tl_procfs_trait {
+	TL_PROCFS_PATH,
+	TL_PROCFS_MODE,
+	TL_PROCFS_SIZE, /* the most that a read can give */
+};
+
+#endif

@@ -1,0 +1,59 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* See variables.h. Recipes are in recipes.c. */
+#include <linux/hash.h>
+#include <linux/percpu.h>
+
+#include "memory.h"
+#include "primitives.h"
+#include "variables.h"
+
+s64 tl_load(struct tl_context *c, s64 size, s64 address)
+{
+	u64 value;
+
+	if (likely(tl_guarded_word(&value, address, size, tl_is_user_address(address))))
+		return value;
+	tl_fail(c, TL_CAUSE_ADDRESS, TL_FAULT_FORMAT, "read", TL_SPACE_NAME(false), address);
+	return 0;
+}
+
+s64 tl_load_from_process(struct tl_context *c, s64 size, s64 address)
+{
+	return tl_read_unsigned(c, size, address, true);
+}
+
+s64 tl_this_cpu(s64 address)
+{
+	return address + per_cpu_offset(raw_smp_processor_id());
+}
+
+static u64 entry_value_tag(s64 key, s64 frame)
+{
+	return ((u64)key * GOLDEN_RATIO_64 ^ frame) * GOLDEN_RATIO_64;
+}
+
+static struct tl_entry_value *entry_value_slot(u64 tag)
+{
+	return &tl_entry_values[tag >> (64 - ilog2(TL_ENTRY_VALUE_SLOTS))];
+}
+
+void tl_note_entry_value(struct tl_context *c, s64 key)
+{
+	u64 tag = entry_value_tag(key,
+				  *tl_register_slot(c->regs, TL_STACK_POINTER) + TL_FRAME_AT_ENTRY);
+	u64 value = *tl_register_slot(c->regs, (u8)key);
+
+	WRITE_ONCE(entry_value_slot(tag)->value, value);
+	WRITE_ONCE(entry_value_slot(tag)->check, value ^ tag);
+}
+
+s64 tl_entry_value(struct tl_context *c, s64 key, s64 frame)
+{
+	u64 tag = entry_value_tag(key, frame), value = READ_ONCE(entry_value_slot(tag)->value);
+
+	if (likely(READ_ONCE(entry_value_slot(tag)->check) == (value ^ tag)))
+		return value;
+	tl_fail(c, TL_CAUSE_RANGE,
+		"this variable is known only from its function's entry, which was not seen");
+	return 0;
+}

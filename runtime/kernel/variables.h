@@ -1,0 +1,78 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* What generated C reads the traced code's variables with. */
+#ifndef TAPLINE_KERNEL_VARIABLES_H
+#define TAPLINE_KERNEL_VARIABLES_H
+
+#include "../recipe/recipe.h"
+#include "context.h"
+#include "text.h"
+#include "x86_registers.h"
+
+/* The kernel's data can point into the process, and the address tells which it does. */
+tl_inline bool tl_is_user_address(s64 address)
+{
+	return address >= 0;
+}
+
+/* Of 1, 2, 4 or 8 bytes, unsigned. A bad address sets a fault, and gives 0. */
+s64 tl_load(struct tl_context *c, s64 size, s64 address);
+s64 tl_load_from_process(struct tl_context *c, s64 size, s64 address);
+
+/* The address of this CPU's copy of a per-CPU variable. */
+s64 tl_this_cpu(s64 address);
+
+/* @recipe is an offset in tl_recipes. */
+struct tl_string tl_describe(struct tl_context *c, char *buffer, u32 recipe, const s64 *subjects);
+
+/* $$vars or one of its like, by the number that the translator gave it. */
+struct tl_string tl_variable_list(struct tl_context *c, char *buffer, s64 number);
+
+extern const u8 tl_recipes[];
+
+/*
+ * What registers held at the entries of the calls under way, by the call's frame. There is no lock,
+ * and nothing is ever removed: the check tells whether a value is whole, and is the one wanted.
+ */
+struct tl_entry_value {
+	u64 value, check;
+};
+
+#define TL_ENTRY_VALUE_SLOTS 65536
+
+extern struct tl_entry_value tl_entry_values[];
+
+/* The key's low byte is the register's number, and the rest tells the function. */
+void tl_note_entry_value(struct tl_context *c, s64 key);
+
+/* Sets a fault if the value was never noted, or another has taken its slot. */
+s64 tl_entry_value(struct tl_context *c, s64 key, s64 frame);
+
+/* For @entry: see saved.h. */
+tl_inline void tl_save_string(s64 *place, struct tl_string s)
+{
+	*place = (s64)s.length;
+	tl_copy_words((char *)(place + 1), s);
+}
+
+tl_inline struct tl_string tl_saved_string(const s64 *place)
+{
+	return (struct tl_string){ (const char *)(place + 1), (size_t)*place };
+}
+
+/* Clears a fault that try could catch. Returns whether there was none. */
+tl_inline bool tl_defer_fault(struct tl_context *c)
+{
+	if (tl_likely(c->fault != TL_FAULT_ERROR))
+		return true;
+	c->fault = TL_FAULT_NONE;
+	return false;
+}
+
+tl_inline bool tl_check_saved(struct tl_context *c, s64 was_had)
+{
+	if (tl_unlikely(!was_had))
+		tl_fail(c, TL_CAUSE_ADDRESS, "read fault when the function was entered");
+	return was_had;
+}
+
+#endif

@@ -1,0 +1,227 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* See blocks.h. */
+#include "translator/debuginfo/blocks.h"
+
+#include <dwarf.h>
+
+#include "translator/debuginfo/index.h"
+
+#define DEEPEST_BLOCK 200
+#define CALL_OPCODE 0xe8
+#define JUMP_OPCODE 0xe9
+#define SHORT_JUMP_OPCODE 0xeb
+
+struct block_walk {
+	struct compilation *cx;
+	struct image *image;
+	Dwarf_Addr bias;
+	const struct code_place *owner;
+	const char *pattern;
+	place_list places;
+};
+
+static bool copy_entry(Dwarf_Die *copy, Dwarf_Addr *entry)
+{
+	Dwarf_Addr base, end;
+
+	return !dwarf_entrypc(copy, entry) || dwarf_ranges(copy, 0, &base, entry, &end) > 0;
+}
+
+static struct code_place place_in_copy(struct compilation *cx, struct image *image, Dwarf_Die *copy,
+				       uint64_t address)
+{
+	Dwarf_Die unit;
+	const char *file = declaring_file(copy, &unit);
+	int line = 0;
+
+	dwarf_decl_line(copy, &line);
+	return (struct code_place){
+		.function = dwarf_diename(copy),
+		.file = file ? image_source_name(cx, image, &unit, file) : "",
+		.line = (uint32_t)line,
+		.address = address,
+		.die = dwarf_dieoffset(copy),
+	};
+}
+
+static bool find_copy(Dwarf_Die *unit, Dwarf_Addr address, bool is_innermost, Dwarf_Die *copy)
+{
+	bool is_found = false;
+	Dwarf_Die die;
+
+	for (int end = dwarf_child(unit, &die); !end && (is_innermost || !is_found);) {
+		int tag = dwarf_tag(&die);
+		bool is_copy = tag == DW_TAG_subprogram || tag == DW_TAG_inlined_subroutine;
+
+		if ((!is_copy && tag != DW_TAG_lexical_block) || dwarf_haspc(&die, address) <= 0) {
+			end = dwarf_siblingof(&die, &die);
+			continue;
+		}
+		if (is_copy && dwarf_diename(&die)) {
+			*copy = die;
+			is_found = true;
+		}
+		end = dwarf_child(&die, &die);
+	}
+	return is_found;
+}
+
+bool place_at_address(struct compilation *cx, struct image *image, uint64_t address,
+		      bool is_innermost, struct code_place *place)
+{
+	Dwarf_Addr bias, entry;
+	Dwarf *dwarf = image_dwarf(image, &bias);
+	const struct symbol *symbol;
+	Dwarf_Die unit, copy;
+
+	if (dwarf && dwarf_addrdie(dwarf, address - bias, &unit) &&
+	    find_copy(&unit, address - bias, is_innermost, &copy)) {
+		*place = place_in_copy(cx, image, &copy, address);
+		place->is_call_entry = dwarf_tag(&copy) == DW_TAG_subprogram &&
+				       copy_entry(&copy, &entry) && entry + bias == address;
+		return true;
+	}
+	symbol = function_symbol_at(cx, image, address);
+	if (symbol)
+		*place = (struct code_place){ function_of_symbol(cx, symbol->name),
+					      .address = address,
+					      .is_call_entry = symbol->address == address };
+	return symbol;
+}
+
+/* Visits what belongs to the function itself, and not what is inside the copies inlined there. */
+static void walk_blocks(struct block_walk *walk, Dwarf_Die *block,
+			void (*visit)(struct block_walk *walk, Dwarf_Die *die), unsigned int depth)
+{
+	Dwarf_Die die, origin;
+	Dwarf_Attribute attribute;
+
+	for (int end = dwarf_child(block, &die); !end; end = dwarf_siblingof(&die, &die)) {
+		bool is_rejoined_part =
+			dwarf_tag(&die) == DW_TAG_inlined_subroutine &&
+			dwarf_formref_die(dwarf_attr(&die, DW_AT_abstract_origin, &attribute),
+					  &origin) &&
+			dwarf_diename(&origin) &&
+			streq(dwarf_diename(&origin), walk->owner->function);
+
+		if (dwarf_tag(&die) != DW_TAG_lexical_block && !is_rejoined_part)
+			visit(walk, &die);
+		else if (depth < DEEPEST_BLOCK)
+			walk_blocks(walk, &die, visit, depth + 1);
+	}
+}
+
+static place_list walk_copy(struct block_walk walk,
+			    void (*visit)(struct block_walk *walk, Dwarf_Die *die))
+{
+	Dwarf *dwarf = image_dwarf(walk.image, &walk.bias);
+	Dwarf_Die copy;
+
+	if (dwarf && walk.owner->die && dwarf_offdie(dwarf, walk.owner->die, &copy))
+		walk_blocks(&walk, &copy, visit, 0);
+	return walk.places;
+}
+
+static void visit_label(struct block_walk *walk, Dwarf_Die *die)
+{
+	struct code_place place = *walk->owner;
+	Dwarf_Addr address;
+	int line = 0;
+
+	place.label = dwarf_diename(die);
+	if (dwarf_tag(die) != DW_TAG_label || !place.label || dwarf_lowpc(die, &address) ||
+	    !address || !wildcard_matches(walk->pattern, place.label))
+		return;
+	dwarf_decl_line(die, &line);
+	place.line = (uint32_t)line;
+	place.address = address + walk->bias;
+	place.is_call_entry = place.is_call_entry && place.address == walk->owner->address;
+	PUSH(walk->cx, walk->places, place);
+}
+
+place_list find_labels(struct compilation *cx, struct image *image, const struct code_place *entry,
+		       const char *pattern)
+{
+	return walk_copy((struct block_walk){ cx, image, .owner = entry, .pattern = pattern },
+			 visit_label);
+}
+
+/* Of the direct call or jump that ends at @end and is @size bytes long; or 0. */
+static uint64_t branch_target(const struct image *image, uint64_t end, uint8_t opcode, size_t size)
+{
+	uint8_t code[1 + sizeof(int32_t)];
+	int32_t distance;
+
+	if (!image_read(image, end - size, code, size) || code[0] != opcode)
+		return 0;
+	memcpy(&distance, code + 1, size - 1);
+	return end + (uint64_t)(int64_t)(size == sizeof(code) ? distance : (int8_t)code[1]);
+}
+
+static void add_call(struct block_walk *walk, uint64_t end, uint8_t opcode, size_t size)
+{
+	uint64_t target = branch_target(walk->image, end, opcode, size);
+	struct call_chain *chain = NEW(walk->cx, struct call_chain);
+	struct code_place place;
+
+	if (!target || !place_at_address(walk->cx, walk->image, target, false, &place) ||
+	    !place.is_call_entry)
+		return;
+	*chain = (struct call_chain){ end, walk->owner->callers };
+	place.callers = opcode == CALL_OPCODE ? chain : chain->outer;
+	place.jump = opcode == CALL_OPCODE ? 0 : end - size;
+	PUSH(walk->cx, walk->places, place);
+}
+
+/* The instruction tells which copy of a function is called, where DWARF gives only its name. */
+static void visit_call(struct block_walk *walk, Dwarf_Die *die)
+{
+	Dwarf_Attribute attribute;
+	int tag = dwarf_tag(die);
+	Dwarf_Addr address;
+
+	if (tag == DW_TAG_inlined_subroutine && dwarf_diename(die) && copy_entry(die, &address)) {
+		struct code_place place =
+			place_in_copy(walk->cx, walk->image, die, address + walk->bias);
+
+		place.callers = walk->owner->callers;
+		PUSH(walk->cx, walk->places, place);
+	}
+	if (tag != DW_TAG_call_site && tag != DW_TAG_GNU_call_site)
+		return;
+	/* clang gives the start of a jump, and gcc its end. */
+	if (!dwarf_formaddr(dwarf_attr(die, DW_AT_call_pc, &attribute), &address)) {
+		add_call(walk, address + walk->bias + 5, JUMP_OPCODE, 5);
+		add_call(walk, address + walk->bias + 2, SHORT_JUMP_OPCODE, 2);
+	} else if (!dwarf_formaddr(dwarf_attr(die, DW_AT_call_return_pc, &attribute), &address) ||
+		   !dwarf_lowpc(die, &address)) {
+		add_call(walk, address + walk->bias, CALL_OPCODE, 5);
+		add_call(walk, address + walk->bias, JUMP_OPCODE, 5);
+		if (dwarf_hasattr(die, DW_AT_call_tail_call) ||
+		    dwarf_hasattr(die, DW_AT_GNU_tail_call))
+			add_call(walk, address + walk->bias, SHORT_JUMP_OPCODE, 2);
+	}
+}
+
+/* A jump leaves no trace on the stack, so what the callee then calls cannot be told apart. */
+place_list find_callees(struct compilation *cx, struct image *image, const struct code_place *entry,
+			const char *pattern, int64_t depth)
+{
+	place_list direct = walk_copy((struct block_walk){ cx, image, .owner = entry }, visit_call);
+	struct code_place *caller = NEW(cx, struct code_place);
+	place_list places = { 0 };
+
+	*caller = *entry;
+	FOR_EACH(callee, direct) {
+		place_list deeper = depth > 1 && !callee.jump ?
+					    find_callees(cx, image, &callee, pattern, depth - 1) :
+					    (place_list){ 0 };
+
+		callee.caller = caller;
+		if (wildcard_matches(pattern, callee.function))
+			PUSH(cx, places, callee);
+		FOR_EACH(place, deeper)
+			PUSH(cx, places, place);
+	}
+	return places;
+}

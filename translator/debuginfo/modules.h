@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Kernel modules as images. libdw lays their sections out, one after the other. */
+#ifndef TAPLINE_DEBUGINFO_MODULES_H
+#define TAPLINE_DEBUGINFO_MODULES_H
+
+#include "translator/debuginfo/image.h"
+
+typedef VECTOR(struct image *) image_list;
+
+/* @text is a name, a wildcard or a path. If none can be opened, @problem says why. */
+image_list modules_open(struct compilation *cx, const char *text, struct problem *problem);
+/* The kernel loads each section at a place of its own. False if none holds @address. */
+bool module_section_at(const struct image *image, uint64_t address, GElf_Shdr *header,
+		       const char **name);
+
+#endif

@@ -1,0 +1,42 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* An image's symbols: from its ELF symbol table, or else from the kernel's kallsyms. */
+#ifndef TAPLINE_DEBUGINFO_SYMBOLS_H
+#define TAPLINE_DEBUGINFO_SYMBOLS_H
+
+#include "translator/compilation.h"
+
+struct image;
+
+struct symbol {
+	const char *name;
+	uint64_t address, size;
+	bool is_function, is_global;
+};
+
+typedef VECTOR(struct symbol) symbol_list;
+
+symbol_list image_symbols(struct compilation *cx, struct image *image);
+/* NULL if there is none. Each of these two goes through all the symbols. */
+const struct symbol *find_symbol(struct compilation *cx, struct image *image, const char *name);
+const struct symbol *function_symbol_at(struct compilation *cx, struct image *image,
+					uint64_t address);
+/* 0 if there is no such symbol. */
+uint64_t image_address_of(struct compilation *cx, struct image *image, const char *name);
+/* For many lookups: the symbols whose names start with @prefix, by the rest of the name. */
+struct dictionary symbols_with_prefix(struct compilation *cx, struct image *image,
+				      const char *prefix);
+
+/* What the compiler made of a function, as the suffixes of its symbol tell. */
+enum symbol_role {
+	SYMBOL_PLAIN,
+	SYMBOL_CLONE, /* .isra, .constprop and the like: the whole function, with other parameters
+		       */
+	SYMBOL_PART, /* .part: what follows its first tests, which callers may have inlined */
+	SYMBOL_FRAGMENT, /* .cold, or code that is no function: never an entry */
+};
+
+enum symbol_role role_of_symbol(const char *name);
+/* The name in the source. */
+const char *function_of_symbol(struct compilation *cx, const char *name);
+
+#endif

@@ -1,0 +1,153 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* See tracepoints.h. The names of the symbols come from the kernel's TRACE_EVENT macros. */
+#include "translator/debuginfo/tracepoints.h"
+
+#include <elfutils/libdwelf.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+
+#include "common/file.h"
+#include "common/identity.h"
+#include "translator/cache.h"
+#include "translator/debuginfo/blocks.h"
+#include "translator/debuginfo/modules.h"
+#include "translator/debuginfo/vmlinux.h"
+
+#define ITERATOR_PREFIX "__traceiter_"
+#define INDEX_END "end\n"
+
+static bool find_offset(struct compilation *cx, const char *record, const char *name,
+			uint64_t *offset)
+{
+	struct problem problem;
+	struct ctype *type = find_ctype(cx, vmlinux_open(cx, &problem), record);
+	struct cmember member;
+
+	if (!type || !ctype_find_member(cx, type, name, &member))
+		return false;
+	*offset = member.bit_offset / 8;
+	return true;
+}
+
+tracepoint_list image_tracepoints(struct compilation *cx, struct image *image)
+{
+	struct dictionary events = symbols_with_prefix(cx, image, "event_");
+	symbol_list symbols = image_symbols(cx, image);
+	tracepoint_list tracepoints = { 0 };
+	uint64_t class_offset = 0, system_offset = 0;
+	bool has_layout = find_offset(cx, "struct trace_event_call", "class", &class_offset) &&
+			  find_offset(cx, "struct trace_event_class", "system", &system_offset);
+
+	FOR_EACH(symbol, symbols) {
+		const char *name, *system = NULL;
+		const struct symbol *event;
+
+		if (!starts_with(symbol.name, ITERATOR_PREFIX) || strchr(symbol.name, '.'))
+			continue;
+		name = symbol.name + strlen(ITERATOR_PREFIX);
+		event = has_layout ? dictionary_get(&events, name) : NULL;
+		if (event) {
+			uint64_t class = image_read_pointer(image, event->address + class_offset);
+
+			system = image_read_string(
+				cx, image, image_read_pointer(image, class + system_offset));
+		}
+		PUSH(cx, tracepoints,
+		     ((struct tracepoint){ name, system ? system : "", symbol.address }));
+	}
+	return tracepoints;
+}
+
+struct ctype *tracepoint_prototype(struct compilation *cx, struct image *image,
+				   const struct tracepoint *tracepoint)
+{
+	struct ctype *type = btf_find_function(
+		cx, image, arena_printf(cx, ITERATOR_PREFIX "%s", tracepoint->name));
+	struct code_place place;
+	Dwarf_Addr bias;
+	Dwarf_Die die;
+
+	if (type || !place_at_address(cx, image, tracepoint->iterator, false, &place) ||
+	    !place.die || !dwarf_offdie(image_dwarf(image, &bias), place.die, &die))
+		return type;
+	return dwarf_ctype(cx, image, &die);
+}
+
+/* Far quicker than opening it as an image. */
+static bool has_tracepoints(const char *path)
+{
+	AUTO_CLOSE int fd = open(path, O_RDONLY | O_CLOEXEC);
+	struct image image = { .elf = fd >= 0 ? dwelf_elf_begin(fd) : NULL };
+	GElf_Shdr header;
+	bool has = image_section(&image, "__tracepoints_ptrs", &header);
+
+	elf_end(image.elf);
+	return has;
+}
+
+static const char *make_index(struct compilation *cx, module_list modules)
+{
+	struct problem problem;
+	size_t size;
+	char *text;
+	FILE *out = open_text(&text, &size);
+
+	if (shows_progress(cx))
+		report_progress("indexing the tracepoints of %zu modules, once", modules.count);
+	elf_version(EV_CURRENT);
+	FOR_EACH(module, modules) {
+		image_list images = has_tracepoints(module.path) ?
+					    modules_open(cx, module.name, &problem) :
+					    (image_list){ 0 };
+		tracepoint_list tracepoints = images.count ? image_tracepoints(cx, *images.items) :
+							     (tracepoint_list){ 0 };
+
+		FOR_EACH(tracepoint, tracepoints)
+			fprintf(out, "%s %s %s\n", module.name, tracepoint.system, tracepoint.name);
+	}
+	fputs(INDEX_END, out);
+	fclose(out);
+	return arena_adopt(cx, text);
+}
+
+static const char *index_name(struct compilation *cx, module_list modules)
+{
+	AUTO_FREE char *files = NULL, *digest = NULL;
+	struct stat status;
+	size_t size;
+	FILE *out = open_text(&files, &size);
+
+	FOR_EACH(module, modules) {
+		if (!stat(module.path, &status))
+			fprintf(out, "%s %jd %jd\n", module.path, (intmax_t)status.st_size,
+				(intmax_t)status.st_mtime);
+	}
+	fclose(out);
+	digest = digest_bytes(files, size);
+	return arena_printf(cx, "indexes/%s.tltrace1", digest);
+}
+
+module_tracepoint_list all_module_tracepoints(struct compilation *cx)
+{
+	module_list modules = find_modules(cx, "*");
+	const char *entry = index_name(cx, modules);
+	const char *text = cache_is_readable(cx) ?
+				   arena_adopt(cx, read_file(cache_path(cx, entry), NULL)) :
+				   NULL;
+	module_tracepoint_list all = { 0 };
+
+	if (!text || !ends_with(text, INDEX_END)) {
+		text = make_index(cx, modules);
+		cache_store(cx, entry, text, strlen(text));
+	}
+	for (char *rest = arena_printf(cx, "%s", text); rest;) {
+		char *line = strsep(&rest, "\n");
+		struct module_tracepoint tracepoint = { .module = strsep(&line, " ") };
+
+		tracepoint.system = strsep(&line, " ");
+		tracepoint.name = line;
+		if (line)
+			PUSH(cx, all, tracepoint);
+	}
+	return all;
+}

@@ -1,0 +1,33 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The tracepoints of the kernel and its modules, read from their symbols, data and types. */
+#ifndef TAPLINE_DEBUGINFO_TRACEPOINTS_H
+#define TAPLINE_DEBUGINFO_TRACEPOINTS_H
+
+#include "translator/debuginfo/ctype.h"
+#include "translator/kernel_modules.h"
+
+struct tracepoint {
+	const char *name;
+	const char *system; /* "" for one that has no event in tracefs */
+	uint64_t iterator; /* the address of a function that has its arguments */
+};
+
+typedef VECTOR(struct tracepoint) tracepoint_list;
+
+tracepoint_list image_tracepoints(struct compilation *cx, struct image *image);
+/* Its first parameter is the iterator's own. NULL if neither BTF nor DWARF describes it. */
+struct ctype *tracepoint_prototype(struct compilation *cx, struct image *image,
+				   const struct tracepoint *tracepoint);
+
+struct module_tracepoint {
+	const char *module, *system, *name;
+};
+
+typedef VECTOR(struct module_tracepoint) module_tracepoint_list;
+
+/*
+ * Of all installed modules, grouped by module. Reading them takes seconds, so the cache keeps it.
+ */
+module_tracepoint_list all_module_tracepoints(struct compilation *cx);
+
+#endif

@@ -1,0 +1,21 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* See leb128.h. */
+#include "translator/leb128.h"
+
+void put_byte(struct compilation *cx, byte_list *bytes, unsigned int byte)
+{
+	PUSH(cx, *bytes, (uint8_t)byte);
+}
+
+void put_bytes(struct compilation *cx, byte_list *bytes, const void *from, size_t count)
+{
+	for (size_t i = 0; i < count; i++)
+		put_byte(cx, bytes, ((const uint8_t *)from)[i]);
+}
+
+void put_leb128(struct compilation *cx, byte_list *bytes, int64_t number)
+{
+	for (; number < -64 || number > 63; number >>= 7)
+		put_byte(cx, bytes, 0x80 | (number & 0x7f));
+	put_byte(cx, bytes, number & 0x7f);
+}

@@ -1,0 +1,135 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* perf events, and kernel.data watchpoints, which the kernel also makes events of. */
+#include <linux/hw_breakpoint.h>
+#include <linux/perf_event.h>
+
+#include "runtime/kernel/traits.h"
+#include "translator/debuginfo/vmlinux.h"
+#include "translator/options.h"
+#include "translator/providers/kernel_address.h"
+#include "translator/providers/programs.h"
+#include "translator/syntax/printer.h"
+
+#define DEFAULT_PERIOD 1000000
+#define HIGHEST_FREQUENCY 10000
+
+static int64_t number_of(const struct resolution *resolution, const char *name, int64_t otherwise)
+{
+	const struct component *component = find_component(resolution->point, name);
+
+	return component ? component->argument->number : otherwise;
+}
+
+/* @traits are in the order of enum tl_perf_trait. */
+static void add_counter(struct resolution *resolution, struct kernel_address address,
+			const int64_t traits[TL_PERF_TRAITS])
+{
+	struct site site = { point_text(resolution->cx, resolution->point), "", address.offset,
+			     address.object };
+
+	for (size_t i = 0; i < TL_PERF_TRAITS; i++)
+		add_trait(resolution->cx, &site, traits[i]);
+	PUSH(resolution->cx, resolution->sites, site);
+}
+
+static bool find_watched(struct resolution *resolution, struct kernel_address *address)
+{
+	struct compilation *cx = resolution->cx;
+	const struct expr *subject = find_component(resolution->point, "data")->argument;
+	const struct symbol *symbol;
+	struct image *image;
+
+	*address = (struct kernel_address){ TL_OBJECT_ABSOLUTE, subject->number };
+	if (subject->kind == EXPR_NUMBER)
+		return subject->number < 0 ||
+		       resolution_fails(resolution, "that address is not in the kernel",
+					"give one as /proc/kallsyms shows it to root");
+	image = vmlinux_open(cx, &resolution->problem);
+	if (!image)
+		return false;
+	symbol = find_symbol(cx, image, subject->text);
+	if (!symbol || symbol->is_function)
+		return resolution_fails(resolution,
+					arena_printf(cx, "the kernel has no variable %s",
+						     subject->text),
+					"name a global of the kernel itself, or give an address");
+	if (is_per_cpu_address(cx, image, symbol->address))
+		return resolution_fails(resolution,
+					arena_printf(cx, "each CPU has its own %s", subject->text),
+					"give the address of one CPU's copy");
+	*address = kernel_address_of(cx, resolution->state, image, symbol->address);
+	return true;
+}
+
+static void resolve_watchpoint(struct resolution *resolution)
+{
+	int64_t asked = number_of(resolution, "length", 1), length = 1;
+	struct kernel_address address;
+
+	if (!check_range(resolution, "length", 1, HW_BREAKPOINT_LEN_8) ||
+	    !find_watched(resolution, &address))
+		return;
+	while (length < asked)
+		length *= 2;
+	add_counter(resolution, address,
+		    (int64_t[]){ PERF_TYPE_BREAKPOINT,
+				 find_component(resolution->point, "rw") ? HW_BREAKPOINT_RW :
+									   HW_BREAKPOINT_W,
+				 1, false, TL_PERF_ANY_PROCESS, length });
+}
+
+static bool find_process(struct resolution *resolution, int64_t *process)
+{
+	const struct component *component = find_component(resolution->point, "process");
+	const struct run_options *run = &resolution->cx->options->run;
+	struct image *image;
+
+	*process = component ? TL_PERF_TARGET : TL_PERF_ANY_PROCESS;
+	if (!component || (!component->argument && (run->pid || run->command)))
+		return true;
+	image = open_program(resolution);
+	if (image)
+		*process = program_number(resolution, image);
+	return image;
+}
+
+static void resolve_perf(struct resolution *resolution)
+{
+	const struct probe_point *point = resolution->point;
+	int64_t type = number_of(resolution, "type", 0), process;
+
+	if (find_component(point, "data"))
+		resolve_watchpoint(resolution);
+	else if (find_component(point, "counter"))
+		resolution_fails(resolution,
+				 "the kernel gives modules no way to read a counter at a hit",
+				 "sample the event with .sample or .hz");
+	else if (type == PERF_TYPE_BREAKPOINT || type == PERF_TYPE_TRACEPOINT)
+		resolution_fails(resolution, "this type of event has probe points of its own",
+				 "use kernel.data or kernel.trace");
+	else if (check_range(resolution, "type", 0, UINT32_MAX) &&
+		 check_range(resolution, "sample", 1, INT64_MAX) &&
+		 check_range(resolution, "hz", 1, HIGHEST_FREQUENCY) &&
+		 find_process(resolution, &process))
+		add_counter(resolution, (struct kernel_address){ TL_OBJECT_ABSOLUTE },
+			    (int64_t[]){ type, number_of(resolution, "config", 0),
+					 number_of(resolution, "hz",
+						   number_of(resolution, "sample", DEFAULT_PERIOD)),
+					 find_component(point, "hz") != NULL, process, 0 });
+}
+
+#define EVENT "perf.type(N).config(N)"
+#define PROCESS_FORMS(start) start, start ".process", start ".process(S)"
+#define ACCESS_FORMS(start) \
+	start ".write", start ".rw", start ".length(N).write", start ".length(N).rw"
+
+const struct provider perf_provider = {
+	.runtime_name = "tl_provider_perf",
+	.timing = RUNS_AT_HIT,
+	.forms = (const char *const[]){ PROCESS_FORMS(EVENT), PROCESS_FORMS(EVENT ".sample(N)"),
+					PROCESS_FORMS(EVENT ".hz(N)"), EVENT ".counter(S)",
+					EVENT ".process.counter(S)", EVENT ".process(S).counter(S)",
+					ACCESS_FORMS("kernel.data(N)"),
+					ACCESS_FORMS("kernel.data(S)"), NULL },
+	.resolve = resolve_perf,
+};

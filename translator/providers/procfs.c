@@ -1,0 +1,90 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* procfs.read and procfs.write. */
+#include <limits.h>
+
+#include "translator/options.h"
+#include "translator/providers/provider.h"
+#include "translator/sema/builtins.h"
+#include "translator/syntax/printer.h"
+
+#define DEFAULT_PATH "command"
+#define DEFAULT_UMASK 0077
+
+static const struct primitive value_reader = { "procfs_value", "", TYPE_STRING };
+static const struct primitive value_assigner = { "procfs_assign", "s", TYPE_STRING,
+						 PRIMITIVE_ACTS };
+static const struct primitive value_appender = { "procfs_append", "s", TYPE_STRING,
+						 PRIMITIVE_ACTS };
+static const struct accessors answer = { &value_reader, &value_assigner, &value_appender };
+static const struct accessors message = { &value_reader };
+
+static bool is_folder_of(struct compilation *cx, const char *folder, const char *path)
+{
+	return starts_with(path, arena_printf(cx, "%s/", folder));
+}
+
+static bool check_path(struct resolution *resolution, const char *path)
+{
+	struct compilation *cx = resolution->cx;
+
+	for (char *rest = arena_printf(cx, "%s", path); rest;) {
+		const char *name = strsep(&rest, "/");
+
+		if (!*name || streq(name, ".") || streq(name, "..") || strlen(name) > NAME_MAX)
+			return resolution_fails(resolution,
+						arena_printf(cx, "\"%s\" cannot be a file's path",
+							     path),
+						"give one within the module's folder, such as "
+						"\"stats\" or \"net/stats\"");
+	}
+	FOR_EACH(other, resolution->state->procfs_files.strings) {
+		if (is_folder_of(cx, other, path) || is_folder_of(cx, path, other))
+			return resolution_fails(
+				resolution,
+				arena_printf(cx, "\"%s\" and \"%s\" cannot both be files", other,
+					     path),
+				"rename one of them");
+	}
+	return true;
+}
+
+static int64_t default_size(const struct limits *limits)
+{
+	return limits->procfs_bytes ? limits->procfs_bytes : limits->string_bytes;
+}
+
+static void resolve_procfs(struct resolution *resolution)
+{
+	struct compilation *cx = resolution->cx;
+	const struct probe_point *point = resolution->point;
+	const struct expr *named = find_component(point, "procfs")->argument;
+	const struct component *umask = find_component(point, "umask");
+	const struct component *size = find_component(point, "maxsize");
+	const char *path = named ? named->text : DEFAULT_PATH;
+	bool is_write = find_component(point, "write");
+	struct site site = { point_text(cx, point), "", .flags = is_write ? TL_SITE_RETURN : 0,
+			     .scope = NEW(cx, struct scope) };
+
+	if (!check_path(resolution, path) || !check_range(resolution, "umask", 0, 0777) ||
+	    !check_range(resolution, "maxsize", 1, LARGEST_PROCFS_FILE))
+		return;
+	site.address = (int64_t)string_set_add(cx, &resolution->state->procfs_files, path);
+	scope_add_accessors(cx, site.scope, "$value", is_write ? &message : &answer);
+	add_text_trait(cx, &site, path);
+	add_trait(cx, &site,
+		  (is_write ? 0222 : 0444) & ~(umask ? umask->argument->number : DEFAULT_UMASK));
+	add_trait(cx, &site,
+		  (size ? size->argument->number : default_size(&cx->options->limits)) - 1);
+	PUSH(cx, resolution->sites, site);
+}
+
+#define FILE_FORMS(start) start ".read", start ".read.maxsize(N)", start ".write"
+
+const struct provider procfs_provider = {
+	.runtime_name = "tl_provider_procfs",
+	.timing = RUNS_IN_THREAD,
+	.forms = (const char *const[]){ FILE_FORMS("procfs"), FILE_FORMS("procfs(S)"),
+					FILE_FORMS("procfs.umask(N)"),
+					FILE_FORMS("procfs(S).umask(N)"), NULL },
+	.resolve = resolve_procfs,
+};

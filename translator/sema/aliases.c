@@ -1,0 +1,102 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* See aliases.h. */
+#include "translator/sema/aliases.h"
+
+#include "translator/providers/forms.h"
+#include "translator/syntax/parse.h"
+#include "translator/syntax/printer.h"
+#include "translator/syscalls/aliases.h"
+
+static const struct alias *generated_alias(struct compilation *cx, struct library *library,
+					   const struct alias_name *name)
+{
+	const char *text = point_text(cx, name->point), *code;
+	const char *key = arena_printf(cx, "%s %p", text, (void *)name->call);
+	struct alias *alias = dictionary_get(&library->generated_aliases, key);
+	struct library_file *file = NEW(cx, struct library_file);
+	const struct probe_decl *probe;
+	struct source *source;
+
+	if (alias)
+		return alias;
+	code = syscall_alias_source(cx, name);
+	source = source_create(cx, "<system calls>", code, strlen(code));
+	source->is_library = source->is_bundled = true;
+	file->tree = parse_file(cx, source, NULL);
+	/* Using it brings in nothing else. */
+	file->is_used = true;
+	probe = file->tree->probes.items[0];
+	alias = NEW(cx, struct alias);
+	*alias = (struct alias){ file, probe->names.items[0], probe, text };
+	alias->meaning = arena_printf(cx, "%s %p %zu", name->point->components.items->name,
+				      (void *)name->call, name->point->components.count);
+	dictionary_put(cx, &library->generated_aliases, key, alias);
+	return alias;
+}
+
+/* A script or a tapset may have its own. */
+static bool is_declared(struct compilation *cx, const struct library *library,
+			const struct probe_point *name)
+{
+	const char *text = point_text(cx, name);
+
+	FOR_EACH(alias, library->aliases) {
+		if (streq(alias.text, text))
+			return true;
+	}
+	return false;
+}
+
+/* A wildcard that took synonyms too would see each call twice. */
+static void add_generated(struct compilation *cx, struct library *library,
+			  const struct probe_point *wanted, alias_list *aliases)
+{
+	alias_name_list names = syscall_alias_names(cx, wanted->components.items->name);
+
+	FOR_EACH(name, names) {
+		if (point_matches(cx, wanted, name.point) &&
+		    !is_declared(cx, library, name.point) &&
+		    (!name.is_synonym ||
+		     (wanted->components.count > 1 && streq(wanted->components.items[1].name,
+							    name.point->components.items[1].name))))
+			PUSH(cx, *aliases, generated_alias(cx, library, &name));
+	}
+}
+
+alias_list find_aliases(struct compilation *cx, struct library *library,
+			const struct probe_point *name)
+{
+	alias_list aliases = { 0 };
+
+	for (size_t i = 0; i < library->aliases.count; i++) {
+		if (point_matches(cx, name, library->aliases.items[i].name))
+			PUSH(cx, aliases, &library->aliases.items[i]);
+	}
+	add_generated(cx, library, name, &aliases);
+	return aliases;
+}
+
+alias_list all_aliases(struct compilation *cx, struct library *library)
+{
+	alias_name_list names = syscall_alias_names(cx, "*");
+	alias_list aliases = { 0 };
+
+	for (size_t i = 0; i < library->aliases.count; i++)
+		PUSH(cx, aliases, &library->aliases.items[i]);
+	FOR_EACH(name, names) {
+		if (!name.is_synonym && !is_declared(cx, library, name.point))
+			PUSH(cx, aliases, generated_alias(cx, library, &name));
+	}
+	return aliases;
+}
+
+void suggest_aliases(struct compilation *cx, const struct library *library,
+		     const struct probe_point *point, struct suggestions *suggestions)
+{
+	alias_name_list names = syscall_alias_names(cx, point->components.items->name);
+
+	FOR_EACH(alias, library->aliases)
+		suggestions_offer(suggestions, point_form(cx, alias.name));
+	FOR_EACH(name, names)
+		suggestions_offer(suggestions, point_form(cx, name.point));
+}

@@ -1,0 +1,103 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/*
+ * See aliases.h. All that differs between calls is in their sites, so their handlers come out
+ * alike.
+ */
+#include "translator/syscalls/aliases.h"
+
+#include "translator/debuginfo/pattern.h"
+#include "translator/syntax/printer.h"
+#include "translator/syscalls/syscalls.h"
+#include "translator/syscalls/table.h"
+
+static void add_names(struct compilation *cx, alias_name_list *names, const char *family,
+		      const char *name, struct syscall *call)
+{
+	const char *const components[] = { family, name, "return" };
+
+	for (size_t count = 2; count <= ARRAY_SIZE(components); count++) {
+		struct probe_point *point = NEW(cx, struct probe_point);
+
+		for (size_t i = 0; i < count; i++)
+			PUSH(cx, point->components, ((struct component){ components[i] }));
+		PUSH(cx, *names, ((struct alias_name){ point, call, !streq(name, call->alias) }));
+	}
+}
+
+static void add_family(struct compilation *cx, alias_name_list *names, const char *family)
+{
+	FOR_EACH(call, syscall_catalog(cx)->calls) {
+		const struct syscall_entry *entry = call->entries.items;
+
+		add_names(cx, names, family, call->alias, call);
+		if (entry->abi == TL_ABI_64 && !streq(entry->name, call->alias))
+			add_names(cx, names, family, entry->name, call);
+	}
+}
+
+alias_name_list syscall_alias_names(struct compilation *cx, const char *family)
+{
+	static const char *const families[] = { "dw_syscall", "nd_syscall", "syscall",
+						"tp_syscall" };
+	alias_name_list names = { 0 };
+
+	for (size_t i = 0; i < ARRAY_SIZE(families); i++) {
+		if (wildcard_matches(family, families[i]))
+			add_family(cx, &names, families[i]);
+	}
+	return names;
+}
+
+static void write_arguments(struct compilation *cx, FILE *out, struct syscall *call)
+{
+	FOR_EACH(argument, syscall_signature(cx, call)->arguments) {
+		if (argument.number)
+			fprintf(out, "\t%s = __syscall_value(%zu, %d)\n", argument.number,
+				argument_index, kind_width(argument.kind));
+		if (argument.text)
+			fprintf(out, "\t%s = __syscall_text(%zu)\n", argument.text, argument_index);
+		if (argument.text && kind_style(argument.kind) == TL_STYLE_STRING)
+			fprintf(out, "\t%s_unquoted = __syscall_string(%zu)\n", argument.text,
+				argument_index);
+	}
+	if (call->row && call->row->statements)
+		fprintf(out, "\t%s\n", call->row->statements);
+	fputs("\targstr = __syscall_arguments()\n", out);
+}
+
+static void write_comment(struct compilation *cx, FILE *out, struct syscall *call)
+{
+	fprintf(out, "/** A call of %s. It sets name", call->name);
+	FOR_EACH(argument, syscall_signature(cx, call)->arguments) {
+		if (argument.number)
+			fprintf(out, ", %s", argument.number);
+		if (argument.text)
+			fprintf(out, ", %s", argument.text);
+	}
+	fputs(" and argstr. */\n", out);
+}
+
+const char *syscall_alias_source(struct compilation *cx, const struct alias_name *name)
+{
+	bool is_return = name->point->components.count > 2;
+	size_t size;
+	char *text;
+	FILE *out = open_text(&text, &size);
+
+	if (is_return)
+		fprintf(out, "/** The return from %s. It sets name, retval and retstr. */\n",
+			name->call->name);
+	else
+		write_comment(cx, out, name->call);
+	fprintf(out, "probe %s = kernel.syscall(\"%s\")%s\n{\n\tname = __syscall_name(%d)\n",
+		point_text(cx, name->point), name->call->name, is_return ? ".return" : "",
+		TL_SYSCALL_NAME);
+	if (is_return)
+		fprintf(out, "\tretval = __syscall_value(%d, %d)\n\tretstr = __syscall_text(%d)\n",
+			TL_SYSCALL_RESULT, TL_WIDTH_WORD, TL_SYSCALL_RESULT);
+	else
+		write_arguments(cx, out, name->call);
+	fputs("}\n", out);
+	fclose(out);
+	return arena_adopt(cx, text);
+}

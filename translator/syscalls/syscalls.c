@@ -1,0 +1,169 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* See syscalls.h. The numbers and names come from the headers that kbuild has generated. */
+#include "translator/syscalls/syscalls.h"
+
+#include "common/file.h"
+#include "translator/kernel.h"
+#include "translator/syscalls/table.h"
+
+#define UNKNOWN_CALL "ni_syscall"
+
+struct cataloger {
+	struct compilation *cx;
+	struct syscall_catalog *catalog;
+	struct dictionary rows; /* by each of their names */
+};
+
+static const char *word_at(struct compilation *cx, const char *text)
+{
+	size_t length = 0;
+
+	while (is_word_byte(text[length]))
+		length++;
+	return arena_copy(cx, text, length);
+}
+
+static void index_rows(struct cataloger *cataloger)
+{
+	for (const struct syscall_row *row = syscall_rows; row->names; row++) {
+		for (const char *name = row->names; *name && *name != '>';) {
+			const char *word = word_at(cataloger->cx, name);
+
+			dictionary_put(cataloger->cx, &cataloger->rows, word, (void *)row);
+			name += strlen(word) + (name[strlen(word)] == ' ');
+		}
+	}
+}
+
+static const char *without_suffix(struct compilation *cx, const char *name)
+{
+	static const char *const suffixes[] = { "_time64", "32", "64" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(suffixes); i++) {
+		if (ends_with(name, suffixes[i]))
+			return arena_copy(cx, name, strlen(name) - strlen(suffixes[i]));
+	}
+	return name;
+}
+
+/*
+ * Where a 32-bit call has a 64-bit call's name and other arguments, its function has another name.
+ * One that only has wider numbers has a suffix.
+ */
+static const struct syscall_row *row_of(struct cataloger *cataloger,
+					const struct syscall_entry *entry)
+{
+	const struct syscall_row *row = NULL;
+
+	if (entry->abi == TL_ABI_32 && entry->function)
+		row = dictionary_get(&cataloger->rows, entry->function + strlen("sys_"));
+	if (!row)
+		row = dictionary_get(&cataloger->rows, entry->name);
+	return row ? row :
+		     dictionary_get(&cataloger->rows, without_suffix(cataloger->cx, entry->name));
+}
+
+static void add_entry(struct cataloger *cataloger, struct syscall_entry entry)
+{
+	struct compilation *cx = cataloger->cx;
+	struct syscall_catalog *catalog = cataloger->catalog;
+	const struct syscall_row *row = row_of(cataloger, &entry);
+	const char *name = row ? word_at(cx, row->names) : entry.name;
+	struct syscall *call = dictionary_get(&catalog->by_name, name);
+
+	if (!call && !row && entry.abi == TL_ABI_32)
+		call = dictionary_get(&catalog->by_name, without_suffix(cx, name));
+	if (!call) {
+		call = NEW(cx, struct syscall);
+		*call = (struct syscall){ name, name, row };
+		if (row && strchr(row->names, '>'))
+			call->alias = strchr(row->names, '>') + 1;
+		dictionary_put(cx, &catalog->by_name, name, call);
+		PUSH(cx, catalog->calls, call);
+	}
+	PUSH(cx, call->entries, entry);
+	if (entry.number >= 0)
+		catalog->known[entry.abi][entry.number / 64] |= UINT64_C(1) << entry.number % 64;
+}
+
+static char *read_generated(struct compilation *cx, const char *name, const char *bits)
+{
+	return arena_adopt(cx, read_file(arena_printf(cx, "%s/arch/x86/include/generated/%s_%s.h",
+						      cx->kernel->build_folder, name, bits),
+					 NULL));
+}
+
+/* "__SYSCALL(4, sys_newstat)", or another macro with more arguments. */
+static void read_functions(struct compilation *cx, const char *bits, const char **functions)
+{
+	for (char *next = read_generated(cx, "asm/syscalls", bits);
+	     next && (next = strchr(next, '('));) {
+		unsigned long number = strtoul(next + 1, &next, 10);
+
+		if (number < TL_SYSCALL_NUMBERS && starts_with(next, ", sys_") &&
+		    !starts_with(next, ", sys_" UNKNOWN_CALL))
+			functions[number] = word_at(cx, next + strlen(", "));
+	}
+}
+
+/*
+ * "#define __NR_stat 4". socketcall is left out, since each call through it has a name of its own.
+ */
+static void read_abi(struct cataloger *cataloger, enum tl_syscall_abi abi, const char *bits)
+{
+	static const char prefix[] = "#define __NR_";
+	struct compilation *cx = cataloger->cx;
+	const char **functions = NEW_ARRAY(cx, const char *, TL_SYSCALL_NUMBERS);
+
+	read_functions(cx, bits, functions);
+	for (char *next = read_generated(cx, "uapi/asm/unistd", bits);
+	     next && (next = strstr(next, prefix));) {
+		const char *name = word_at(cx, next + strlen(prefix));
+		unsigned long number = strtoul(next + strlen(prefix) + strlen(name), &next, 10);
+
+		if (number < TL_SYSCALL_NUMBERS - 1 && !streq(name, "syscalls") &&
+		    !streq(name, "socketcall"))
+			add_entry(cataloger, (struct syscall_entry){ abi, (int64_t)number, name,
+								     functions[number] });
+	}
+}
+
+/* In the order of SYS_SOCKET and the rest, in linux/net.h. */
+static void add_socket_calls(struct cataloger *cataloger)
+{
+	static const char *const names[] = {
+		"socket",      "bind",	      "connect",    "listen",	  "accept",
+		"getsockname", "getpeername", "socketpair", "send",	  "recv",
+		"sendto",      "recvfrom",    "shutdown",   "setsockopt", "getsockopt",
+		"sendmsg",     "recvmsg",     "accept4",    "recvmmsg",	  "sendmmsg",
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(names); i++)
+		add_entry(cataloger, (struct syscall_entry){
+					     TL_ABI_SOCKETCALL, (int64_t)i + 1, names[i],
+					     arena_printf(cataloger->cx, "sys_%s", names[i]) });
+}
+
+static int compare_calls(const void *a, const void *b)
+{
+	return strcmp((*(struct syscall *const *)a)->name, (*(struct syscall *const *)b)->name);
+}
+
+struct syscall_catalog *syscall_catalog(struct compilation *cx)
+{
+	struct cataloger cataloger = { cx, cx->kernel->syscalls };
+
+	if (cataloger.catalog)
+		return cataloger.catalog;
+	cataloger.catalog = cx->kernel->syscalls = NEW(cx, struct syscall_catalog);
+	index_rows(&cataloger);
+	read_abi(&cataloger, TL_ABI_64, "64");
+	if (!cataloger.catalog->calls.count)
+		return cataloger.catalog;
+	read_abi(&cataloger, TL_ABI_32, "32");
+	add_socket_calls(&cataloger);
+	for (enum tl_syscall_abi abi = 0; abi < TL_ABI_COUNT; abi++)
+		add_entry(&cataloger, (struct syscall_entry){ abi, -1, UNKNOWN_CALL });
+	SORT(cataloger.catalog->calls, compare_calls);
+	return cataloger.catalog;
+}
