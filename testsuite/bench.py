@@ -27,6 +27,13 @@ HIT_SCRIPTS = {
         probe end {{ print(@hist_log(times)) }}"""),
     "printf": ("kernel", f'probe {CALL} {{ printf("%s %d\\n", execname(), tid()) }}'),
     "tracepoint": ("kernel", 'global n probe kernel.trace("sys_enter") { n++ }'),
+    "member": ("kernel", f"global n probe {CALL} {{ n += $task->group_leader->pid }}"),
+    "return": ("kernel", f"global n probe {RETURN} {{ n++ }}"),
+    "backtrace": ("kernel", f"global n probe {CALL} {{ n[backtrace()]++ }}"),
+    "tracepoint argument": ("kernel", 'global n probe kernel.trace("sys_enter") { n += $id }'),
+    "syscall": ("kernel", "global n probe syscall.* { n++ }"),
+    "another syscall": ("kernel", "global n probe syscall.sync { n++ }"),
+    "syscall and return": ("kernel", "global n probe syscall.*.return { n += retval }"),
     "uprobe": ("user", 'global n probe process("stopwatch").function("idle") { n++ }'),
 }
 
@@ -38,6 +45,9 @@ LATENESS_SCRIPTS = {
         probe timer.ms(137) { println(gettimeofday_ns()); n = 0 }""",
     "probe": "probe timer.ms(137) { println(gettimeofday_ns()) }",
 }
+
+TRACE = "probe syscall.%s { println(name, argstr) }"
+SOURCE_LINE = "probe timer.profile { println(symfileline(addr())) }"
 
 RUNS = 5
 
@@ -85,6 +95,9 @@ class Bench:
             "new one-liner": lambda: self.compile("-e", fresh()),
             "new linetimes.stp": lambda: self.compile("-E", fresh(), *linetimes),
             "cached linetimes.stp": lambda: self.compile(*linetimes),
+            "new, one system call": lambda: self.compile("-E", fresh(), "-e", TRACE % "read"),
+            "new, all system calls": lambda: self.compile("-E", fresh(), "-e", TRACE % "*"),
+            "new, with symfileline()": lambda: self.compile("-E", fresh(), "-e", SOURCE_LINE),
             "listing all functions": lambda: self.run("tapline", "-r", self.kernel, "-l",
                                                       'kernel.function("*")'),
         }
