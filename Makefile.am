@@ -339,6 +339,8 @@ runtime_files = \
 	runtime/kernel/providers/kernel_code.c \
 	runtime/kernel/providers/lifecycle.c \
 	runtime/kernel/providers/netfilter.c \
+	runtime/kernel/providers/optimiser.c \
+	runtime/kernel/providers/optimiser.h \
 	runtime/kernel/providers/perf.c \
 	runtime/kernel/providers/places.c \
 	runtime/kernel/providers/places.h \

@@ -27,6 +27,7 @@
 #include "providers/kernel_code.c"
 #include "providers/lifecycle.c"
 #include "providers/netfilter.c"
+#include "providers/optimiser.c"
 #include "providers/perf.c"
 #include "providers/places.c"
 #include "providers/procfs.c"

@@ -7,6 +7,7 @@
 
 #define X86_ENDBR_BYTES 4
 #define X86_CALL_OPCODE 0xe8
+#define X86_INT3_OPCODE 0xcc
 
 /* endbr64, or one of the two fillers with which the kernel seals an unused one. */
 static inline bool tl_x86_is_landing_pad(const u8 *code)

@@ -149,6 +149,15 @@ void tl_ftrace_disarm(struct tl_ftrace *tracer)
 	kvfree(tracer);
 }
 
+bool tl_ftrace_can_trace(unsigned long ip)
+{
+	struct ftrace_ops ops = {};
+	int err = ftrace_set_filter_ip(&ops, ip, false, false);
+
+	ftrace_free_filter(&ops);
+	return !err;
+}
+
 #else
 
 int tl_ftrace_arm(struct tl_ftrace_entry *entries, u32 count, bool saves_registers,
@@ -166,6 +175,11 @@ void tl_ftrace_refresh(struct tl_ftrace *tracer)
 
 void tl_ftrace_disarm(struct tl_ftrace *tracer)
 {
+}
+
+bool tl_ftrace_can_trace(unsigned long ip)
+{
+	return false;
 }
 
 #endif

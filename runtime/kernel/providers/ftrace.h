@@ -20,5 +20,6 @@ int tl_ftrace_arm(struct tl_ftrace_entry *entries, u32 count, bool saves_registe
 		  struct tl_ftrace **result);
 void tl_ftrace_refresh(struct tl_ftrace *tracer);
 void tl_ftrace_disarm(struct tl_ftrace *tracer);
+bool tl_ftrace_can_trace(unsigned long ip);
 
 #endif

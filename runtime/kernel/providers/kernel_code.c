@@ -4,7 +4,6 @@
  * object's anchor. Each place gets the cheapest mechanism that serves all its sites: a kretprobe if
  * any is a return, else ftrace at a function's entry, else a kprobe.
  */
-#include <linux/delay.h>
 #include <linux/kprobes.h>
 #include <linux/sched/signal.h>
 #include <linux/sizes.h>
@@ -12,6 +11,7 @@
 
 #include "../gates.h"
 #include "../objects.h"
+#include "../refusals.h"
 #include "../runner.h"
 #include "../saved.h"
 #include "../traits.h"
@@ -19,6 +19,7 @@
 #include "../x86.h"
 #include "ftrace.h"
 #include "guards.h"
+#include "optimiser.h"
 #include "places.h"
 
 /* A call holds one instance of a kretprobe until it returns, however long it sleeps. */
@@ -56,35 +57,55 @@ static int kprobe_hit(struct kprobe *kprobe, struct pt_regs *regs)
 	return 0;
 }
 
-static int retprobe_entered(struct kretprobe_instance *instance, struct pt_regs *regs)
+/* NULL once the probe has been unregistered. */
+static __always_inline const struct code_probe *probe_of_instance(
+	struct kretprobe_instance *instance)
 {
 	struct kretprobe *retprobe = get_kretprobe(instance);
-	const struct code_probe *probe;
+
+	return retprobe ? container_of(retprobe, struct code_probe, retprobe) : NULL;
+}
+
+static int retprobe_entered(struct kretprobe_instance *instance, struct pt_regs *regs)
+{
+	const struct code_probe *probe = probe_of_instance(instance);
 
 	/* A call that began before the session did is not reported when it returns. */
-	if (unlikely(!retprobe || !tl_session_is_running()))
+	if (unlikely(!probe || !tl_session_is_running()))
 		return 1;
-	probe = container_of(retprobe, struct code_probe, retprobe);
 	if (probe->entries[0])
 		tl_hit(probe->entries, regs);
-	if (unlikely(probe->has_guarded_return) && !tl_guard_admits_call(probe->returns, regs))
-		return 1;
-	if (retprobe->data_size)
-		tl_hit_entry(probe->returns, regs, NULL, instance->data);
 	return 0;
 }
 
 static int retprobe_returned(struct kretprobe_instance *instance, struct pt_regs *regs)
 {
-	struct kretprobe *retprobe = get_kretprobe(instance);
+	const struct code_probe *probe = probe_of_instance(instance);
 
-	if (unlikely(!retprobe))
-		return 0;
-	if (retprobe->data_size)
-		tl_hit_return(container_of(retprobe, struct code_probe, retprobe)->returns, regs,
-			      NULL, instance->data);
-	else
-		tl_hit(container_of(retprobe, struct code_probe, retprobe)->returns, regs);
+	if (likely(probe))
+		tl_hit(probe->returns, regs);
+	return 0;
+}
+
+/* The same two where a return is guarded or saves values, so that the others need not test. */
+static int retprobe_entered_fully(struct kretprobe_instance *instance, struct pt_regs *regs)
+{
+	const struct code_probe *probe = probe_of_instance(instance);
+
+	if (!probe || retprobe_entered(instance, regs) ||
+	    (probe->has_guarded_return && !tl_guard_admits_call(probe->returns, regs)))
+		return 1;
+	if (probe->retprobe.data_size)
+		tl_hit_entry(probe->returns, regs, NULL, instance->data);
+	return 0;
+}
+
+static int retprobe_returned_with_data(struct kretprobe_instance *instance, struct pt_regs *regs)
+{
+	const struct code_probe *probe = probe_of_instance(instance);
+
+	if (likely(probe))
+		tl_hit_return(probe->returns, regs, NULL, instance->data);
 	return 0;
 }
 
@@ -100,12 +121,27 @@ static struct code_probe *prepare_probe(struct probe_set *set, const struct tl_p
 	return probe;
 }
 
+static bool refuse_if_unsafe(const struct tl_site *const *sites)
+{
+	if (sites[0]->object == TL_OBJECT_KERNEL ||
+	    !tl_optimiser_would_overrun(tl_site_address(sites[0])))
+		return false;
+	while (*sites)
+		tl_refuse_site_because(
+			*sites++, -EFAULT,
+			"a kprobe in this module's last function would crash this kernel",
+			"probe a function that it calls");
+	return true;
+}
+
 /* Singly, because register_kprobes() undoes everything at the first refusal. */
 static void arm_kprobe(struct probe_set *set, const struct tl_place *place)
 {
 	struct kprobe *kprobe = &prepare_probe(set, place)->retprobe.kp;
 	int err;
 
+	if (refuse_if_unsafe(place->entries))
+		return;
 	kprobe->pre_handler = kprobe_hit;
 	err = register_kprobe(kprobe);
 	if (err)
@@ -129,13 +165,18 @@ static int instances_for(const struct tl_place *place)
 
 static bool arm_retprobe(struct probe_set *set, const struct tl_place *place)
 {
-	struct kretprobe *retprobe = &prepare_probe(set, place)->retprobe;
+	struct code_probe *probe = prepare_probe(set, place);
+	struct kretprobe *retprobe = &probe->retprobe;
 	int err;
 
-	retprobe->entry_handler = retprobe_entered;
-	retprobe->handler = retprobe_returned;
+	if (refuse_if_unsafe(place->returns))
+		return false;
 	retprobe->maxactive = instances_for(place);
 	retprobe->data_size = tl_saved_size(place->returns);
+	retprobe->entry_handler = retprobe->data_size || probe->has_guarded_return ?
+					  retprobe_entered_fully :
+					  retprobe_entered;
+	retprobe->handler = retprobe->data_size ? retprobe_returned_with_data : retprobe_returned;
 	err = register_kretprobe(retprobe);
 	if (err)
 		tl_refuse_sites(place->returns, err);
@@ -200,26 +241,14 @@ static int kernel_code_attach(u32 object)
 	return err;
 }
 
-/*
- * An optimised kprobe is removed a moment after it is unregistered. If its module goes meanwhile,
- * kill_optimized_kprobe() strands it, and the kernel warns at the next probe there. The module
- * cannot go while we wait. Another tracer's probe keeps the byte changed, but is not stranded.
- */
-static void await_removal(const struct kprobe *kprobe, unsigned long deadline)
-{
-	while (kprobe->addr && !(kprobe->flags & KPROBE_FLAG_FTRACE) &&
-	       READ_ONCE(*kprobe->addr) != kprobe->opcode && time_before(jiffies, deadline))
-		msleep(1);
-}
-
 static void await_removals(const struct probe_set *set)
 {
 	unsigned long deadline = jiffies + REMOVAL_PATIENCE;
 
 	for (u32 i = 0; i < set->kprobe_count; i++)
-		await_removal(set->kprobes[i], deadline);
+		tl_optimiser_await_removal(set->kprobes[i], deadline);
 	for (u32 i = 0; i < set->retprobe_count; i++)
-		await_removal(&set->retprobes[i]->kp, deadline);
+		tl_optimiser_await_removal(&set->retprobes[i]->kp, deadline);
 }
 
 static void kernel_code_detach(u32 object)
