@@ -83,6 +83,8 @@ libtranslator_a_SOURCES = \
 	translator/catalog.h \
 	translator/compilation.c \
 	translator/compilation.h \
+	translator/debuginfo/assembly.c \
+	translator/debuginfo/assembly.h \
 	translator/debuginfo/blocks.c \
 	translator/debuginfo/blocks.h \
 	translator/debuginfo/btf_types.c \

@@ -5,6 +5,7 @@
 
 #include "translator/debuginfo/search.h"
 
+#include "translator/debuginfo/assembly.h"
 #include "translator/debuginfo/blocks.h"
 #include "translator/debuginfo/lines.h"
 #include "translator/debuginfo/remedies.h"
@@ -252,6 +253,15 @@ static void search_symbols(struct search *search)
 	}
 }
 
+/* kallsyms has assembly's labels too. A wildcard takes those only if it matches nothing else. */
+static void prefer_functions(struct search *search)
+{
+	place_list functions = known_functions(search->cx, search->image, search->places);
+
+	if (functions.count)
+		search->places = functions;
+}
+
 static void explain_unknown_name(struct search *search, struct problem *problem)
 {
 	const char *name = search->pattern->function;
@@ -341,6 +351,9 @@ place_list search_code(struct compilation *cx, struct image *image,
 	if ((!search.named || (image->is_kernel && has_wildcard(pattern->function))) &&
 	    !pattern->file && wanted & WANT_CALLED)
 		search_symbols(&search);
+	if (!search.index && image->is_kernel && !image->module_name &&
+	    has_wildcard(pattern->function))
+		prefer_functions(&search);
 	if (!search.places.count && problem)
 		explain(&search, problem);
 	return search.places;

@@ -29,8 +29,7 @@ struct dictionary symbols_with_prefix(struct compilation *cx, struct image *imag
 /* What the compiler made of a function, as the suffixes of its symbol tell. */
 enum symbol_role {
 	SYMBOL_PLAIN,
-	SYMBOL_CLONE, /* .isra, .constprop and the like: the whole function, with other parameters
-		       */
+	SYMBOL_CLONE, /* .isra, .constprop and the like: all of it, with other parameters */
 	SYMBOL_PART, /* .part: what follows its first tests, which callers may have inlined */
 	SYMBOL_FRAGMENT, /* .cold, or code that is no function: never an entry */
 };

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Functions and statements of the kernel and its modules, and kprobe points, which use no DWARF. */
 #include "runtime/kernel/traits.h"
+#include "translator/debuginfo/assembly.h"
 #include "translator/debuginfo/modules.h"
 #include "translator/debuginfo/vmlinux.h"
 #include "translator/options.h"
@@ -85,6 +86,28 @@ static void add_guard(const struct placer *placer, const struct code_place *plac
 		site->flags |= TL_SITE_GUARDED | TL_SITE_USES_REGISTERS;
 }
 
+static bool is_fragile(const struct image *image, const struct code_place *place)
+{
+	bool is_c = place->file && (ends_with(place->file, ".c") || ends_with(place->file, ".h"));
+
+	return !image->module_name && !is_c && is_fragile_assembly(place->function);
+}
+
+static struct problem explain_unprobed(const struct placer *placer, const struct code_place *place)
+{
+	if (is_fragile(placer->image, place))
+		return (struct problem){
+			arena_printf(placer->cx, "a probe in %s could crash the kernel",
+				     place->function),
+			"probe a C function near it",
+		};
+	return (struct problem){
+		arena_printf(placer->cx, "%s runs only while the kernel boots, and is then freed",
+			     place->function),
+		"probe a function that is not marked __init",
+	};
+}
+
 static void add_sites_in(struct placer placer, bool explains)
 {
 	struct resolution *resolution = placer.resolution;
@@ -100,7 +123,8 @@ static void add_sites_in(struct placer placer, bool explains)
 	FOR_EACH(code, found) {
 		struct kernel_address address;
 
-		if (code.place.address < start || code.place.address >= end)
+		if (code.place.address < start || code.place.address >= end ||
+		    is_fragile(image, &code.place))
 			continue;
 		address = kernel_address_of(cx, resolution->state, image,
 					    code.place.jump ? code.place.jump : code.place.address);
@@ -112,11 +136,7 @@ static void add_sites_in(struct placer placer, bool explains)
 		PUSH(cx, resolution->sites, code.site);
 	}
 	if (found.count && !resolution->sites.count)
-		resolution->problem = (struct problem){
-			arena_printf(cx, "%s runs only while the kernel boots, and is then freed",
-				     found.items->place.function),
-			"probe a function that is not marked __init",
-		};
+		resolution->problem = explain_unprobed(&placer, &found.items->place);
 }
 
 static void add_sites_in_modules(struct placer placer, const char *text)
