@@ -112,6 +112,21 @@ static void resolve_index(struct resolver *resolver, struct expr *expr, unsigned
 	}
 }
 
+/* An alias's variables are the script's too, so a global of the same name is overwritten. */
+static void warn_if_captured(struct resolver *resolver, const struct expr *target)
+{
+	struct variable *variable = target->variable;
+
+	if (!variable->global || variable->is_set_by_alias || !target->span.source->is_bundled ||
+	    variable->span.source->is_bundled)
+		return;
+	variable->is_set_by_alias = true;
+	diag_warning(resolver->cx, variable->span,
+		     "an alias overwrites the global %s with a variable of its own",
+		     variable->name);
+	diag_hint(resolver->cx, "rename the global, unless that is what you want");
+}
+
 void resolve_written(struct resolver *resolver, struct expr *target, unsigned int allowed)
 {
 	unsigned int earlier_errors = resolver->cx->error_count;
@@ -119,6 +134,7 @@ void resolve_written(struct resolver *resolver, struct expr *target, unsigned in
 	resolve_expr(resolver, target, allowed);
 	if (target->kind == EXPR_VARIABLE) {
 		target->variable->assignments++;
+		warn_if_captured(resolver, target);
 	} else if (resolver->cx->error_count == earlier_errors) {
 		diag_error(resolver->cx, target->span, "this cannot be changed");
 		diag_hint(resolver->cx,

@@ -65,6 +65,7 @@ struct variable {
 	bool holds_thread; /* a local that is tid() wherever it is read */
 
 	/* Globals only. */
+	bool is_set_by_alias; /* one of Tapline's own, and that has been reported */
 	bool has_shape; /* key_count is known */
 	size_t key_count;
 	struct span shaped_at;
