@@ -158,9 +158,8 @@ struct tl_string tl_read_string(struct tl_context *c, char *buffer, s64 address,
 struct tl_string tl_read_prefix(struct tl_context *c, char *buffer, s64 address, s64 user,
 				s64 most);
 
-/* tl_quote_memory(), or else the address. A negative @length means up to a NUL. */
-struct tl_string tl_quote_at(struct tl_context *c, char *buffer, s64 address, s64 user, s64 length,
-			     s64 shown);
+/* tl_quote_memory() up to a NUL, or else the address. */
+struct tl_string tl_quote_at(struct tl_context *c, char *buffer, s64 address, s64 user);
 /* @text as C would write it, in at most @most bytes unless that is 0. */
 struct tl_string tl_escape(const struct tl_context *c, char *buffer, struct tl_string text,
 			   s64 most, s64 is_quoted);

@@ -88,12 +88,11 @@ bool tl_quote_memory(struct tl_context *c, struct tl_sink *sink, u64 address, bo
 	return true;
 }
 
-struct tl_string tl_quote_at(struct tl_context *c, char *buffer, s64 address, s64 user, s64 length,
-			     s64 shown)
+struct tl_string tl_quote_at(struct tl_context *c, char *buffer, s64 address, s64 user)
 {
 	struct tl_sink sink = { buffer, buffer + tl_program.max_string };
 
-	if (!tl_quote_memory(c, &sink, address, user, length < 0 ? TL_UNTIL_NUL : length, shown))
+	if (!tl_quote_memory(c, &sink, address, user, TL_UNTIL_NUL, SIZE_MAX))
 		tl_sink_number(&sink, "0x%x", address);
 	return tl_seal(buffer, sink.next - buffer);
 }

@@ -57,7 +57,7 @@ static void name_address(struct tl_context *c, struct tl_sink *sink, u64 address
 	offset = strchr(symbol, '+');
 	size = offset ? strchr(offset, '/') : NULL;
 	if (naming == TL_NAMING_FRAME)
-		tl_sink_number(sink, size ? " 0x%x : " : " ", address);
+		tl_sink_number(sink, " 0x%x : ", address);
 	if (!size) {
 		tl_sink_text(sink, naming == TL_NAMING_MODULE ? "" : symbol);
 		return;

@@ -46,7 +46,7 @@ const struct scope_variable *scope_find(struct compilation *cx, struct scope *sc
 {
 	if (!scope)
 		return NULL;
-	for (size_t i = scope_filled(cx, scope)->variables.count; i-- > 0;) {
+	for (size_t i = 0; i < scope_filled(cx, scope)->variables.count; i++) {
 		if (streq(scope->variables.items[i].name, name))
 			return &scope->variables.items[i];
 	}

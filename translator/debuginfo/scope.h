@@ -39,7 +39,7 @@ struct scope {
 	struct scope *at_entry; /* of a return: what @entry sees; NULL elsewhere */
 	/* Adds the variables when they are first needed, which may be never. May be NULL. */
 	void (*fill)(struct compilation *cx, struct scope *scope);
-	VECTOR(struct scope_variable) variables; /* a later one hides an earlier one */
+	VECTOR(struct scope_variable) variables; /* innermost first, hiding later namesakes */
 	struct problem shortfall; /* why variables may be missing; its message may be NULL */
 	const struct code_point *code; /* set by fill() in code that has DWARF; else NULL */
 };

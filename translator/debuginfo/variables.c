@@ -86,6 +86,11 @@ static void add_block(struct compilation *cx, struct scope *scope, Dwarf_Die *bl
 {
 	Dwarf_Die die, origin, copy, *abstract = origin_of(block, &origin);
 
+	for (int end = dwarf_child(block, &die); !end; end = dwarf_siblingof(&die, &die)) {
+		if (dwarf_tag(&die) == DW_TAG_lexical_block && depth < DEEPEST_BLOCK &&
+		    dwarf_haspc(&die, address) > 0)
+			add_block(cx, scope, &die, address, depth + 1);
+	}
 	for (int end = !abstract || dwarf_child(abstract, &die); !end;
 	     end = dwarf_siblingof(&die, &die)) {
 		if (is_variable(&die))
@@ -95,11 +100,6 @@ static void add_block(struct compilation *cx, struct scope *scope, Dwarf_Die *bl
 	for (int end = dwarf_child(block, &die); !end; end = dwarf_siblingof(&die, &die)) {
 		if (is_variable(&die) && !is_copy_of_child(&die, abstract))
 			PUSH(cx, scope->variables, read_variable(cx, scope->code, &die));
-	}
-	for (int end = dwarf_child(block, &die); !end; end = dwarf_siblingof(&die, &die)) {
-		if (dwarf_tag(&die) == DW_TAG_lexical_block && depth < DEEPEST_BLOCK &&
-		    dwarf_haspc(&die, address) > 0)
-			add_block(cx, scope, &die, address, depth + 1);
 	}
 }
 

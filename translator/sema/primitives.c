@@ -34,7 +34,7 @@ static const struct primitive primitives[] = {
 	{ "read_unsigned", "lll", TYPE_LONG, FAILS | CONTEXT },
 	{ "read_string", "ll", TYPE_STRING, FAILS | CONTEXT },
 	{ "read_prefix", "lll", TYPE_STRING, FAILS | CONTEXT },
-	{ "quote_at", "llll", TYPE_STRING, CONTEXT },
+	{ "quote_at", "ll", TYPE_STRING, CONTEXT },
 	{ "escape", "sll", TYPE_STRING },
 	{ "error_name", "l", TYPE_STRING },
 	{ "failure_text", "l", TYPE_STRING },
