@@ -31,7 +31,7 @@ HIT_SCRIPTS = {
     "return": ("kernel", f"global n probe {RETURN} {{ n++ }}"),
     "backtrace": ("kernel", f"global n probe {CALL} {{ n[backtrace()]++ }}"),
     "tracepoint argument": ("kernel", 'global n probe kernel.trace("sys_enter") { n += $id }'),
-    "syscall": ("kernel", "global n probe syscall.* { n++ }"),
+    "syscall": ("kernel", "global calls probe syscall.* { calls++ }"),
     "another syscall": ("kernel", "global n probe syscall.sync { n++ }"),
     "syscall and return": ("kernel", "global n probe syscall.*.return { n += retval }"),
     "uprobe": ("user", 'global n probe process("stopwatch").function("idle") { n++ }'),
@@ -42,7 +42,7 @@ LATENESS_SCRIPTS = {
     "threaded timer": """
         global n
         probe kernel.trace("sys_enter") { n++ }
-        probe timer.ms(137) { println(gettimeofday_ns()); n = 0 }""",
+        probe timer.ms(137) { if (n >= 0) println(gettimeofday_ns()); n = 0 }""",
     "probe": "probe timer.ms(137) { println(gettimeofday_ns()) }",
 }
 
