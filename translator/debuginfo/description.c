@@ -157,7 +157,7 @@ void describe_variables(struct compilation *cx, struct description *description,
 		struct datum datum;
 
 		if (!(roles & 1U << variable.role) || !variable.type ||
-		    scope_find(cx, scope, variable.name) != &scope->variables.items[variable_index])
+		    scope_hides(scope, variable_index))
 			continue;
 		datum = datum_of_variable(cx, scope->image, variable.type, variable.location);
 		add_text(&describer,

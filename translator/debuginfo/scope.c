@@ -46,11 +46,20 @@ const struct scope_variable *scope_find(struct compilation *cx, struct scope *sc
 {
 	if (!scope)
 		return NULL;
-	for (size_t i = 0; i < scope_filled(cx, scope)->variables.count; i++) {
-		if (streq(scope->variables.items[i].name, name))
-			return &scope->variables.items[i];
+	FOR_EACH(variable, scope_filled(cx, scope)->variables) {
+		if (streq(variable.name, name))
+			return &scope->variables.items[variable_index];
 	}
 	return scope->code && !scope->at_entry ? find_file_variable(cx, scope->code, name) : NULL;
+}
+
+bool scope_hides(const struct scope *scope, size_t number)
+{
+	for (size_t i = 0; i < number; i++) {
+		if (streq(scope->variables.items[i].name, scope->variables.items[number].name))
+			return true;
+	}
+	return false;
 }
 
 static const char *describe_own(struct compilation *cx, struct scope *scope, struct scope *outer)
@@ -63,9 +72,7 @@ static const char *describe_own(struct compilation *cx, struct scope *scope, str
 			continue;
 		if (variable.accessors && !starts_with(variable.name, "$$"))
 			text = arena_printf(cx, "%s %s:string", text, variable.name);
-		else if (location_exists(&variable.location) &&
-			 scope_find(cx, scope, variable.name) ==
-				 &scope->variables.items[variable_index])
+		else if (location_exists(&variable.location) && !scope_hides(scope, variable_index))
 			text = arena_printf(cx, "%s %s:%s", text, variable.name,
 					    variable.type->spelling);
 	}

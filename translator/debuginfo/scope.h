@@ -63,6 +63,8 @@ struct scope *scope_filled(struct compilation *cx, struct scope *scope);
 /* @scope may be NULL. In code, the variables of the source file count too. */
 const struct scope_variable *scope_find(struct compilation *cx, struct scope *scope,
 					const char *name);
+/* Whether an inner variable has the name of the one with this number. */
+bool scope_hides(const struct scope *scope, size_t number);
 /* " $name:type" for each variable that has a value, as -L shows them. @scope may be NULL. */
 const char *describe_scope(struct compilation *cx, struct scope *scope);
 
