@@ -92,3 +92,24 @@ with_subject() {
 	await unload-module subject
 	return "$status"
 }
+
+is_served() {
+	python3 -c 'import sys, urllib.request as r; r.urlopen(sys.argv[1])' \
+		"$DEBUGINFOD_URLS/buildid/$(readelf -n "$1" | sed -n 's/.*Build ID: //p')/debuginfo" 2>/dev/null
+}
+
+# Copies subject.ko, and has a debuginfod on loopback serve its DWARF and the kernel's.
+serve_debuginfo() {
+	local port
+
+	mkdir served
+	(cd served && TAPLINE_DEBUGINFO_PATH='' copy_subject)
+	copy_subject
+	ln "$KERNEL_VMLINUX" served/vmlinux 2>/dev/null || cp "$KERNEL_VMLINUX" served/vmlinux
+	port=$(python3 -c 'import socket; print(socket.create_server(("127.0.0.1", 0)).getsockname()[1])')
+	debuginfod -p "$port" -d :memory: -F served 2>server.log &
+	trap 'kill $!' EXIT
+	export DEBUGINFOD_URLS=http://127.0.0.1:$port DEBUGINFOD_CACHE_PATH=$PWD/fetched no_proxy=127.0.0.1
+	await is_served subject.ko
+	await is_served served/vmlinux
+}
