@@ -35,6 +35,12 @@ bool cache_is_readable(const struct compilation *cx)
 	return !cx->options->disable_cache && !cx->options->poison_cache;
 }
 
+void *cache_load(struct compilation *cx, const char *name, size_t *size)
+{
+	return cache_is_readable(cx) ? arena_adopt(cx, read_file(cache_path(cx, name), size)) :
+				       NULL;
+}
+
 /* The number in a file that the user may have put in the cache. */
 static int64_t setting(struct compilation *cx, const char *name, int64_t otherwise)
 {

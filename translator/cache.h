@@ -14,6 +14,9 @@ const char *cache_path(struct compilation *cx, const char *name);
 /* False under --disable-cache and --poison-cache. */
 bool cache_is_readable(const struct compilation *cx);
 
+/* NULL if it is missing, or the cache is not readable. @size may be NULL. */
+void *cache_load(struct compilation *cx, const char *name, size_t *size);
+
 /* False, with errno set, on failure. Under --disable-cache, it only pretends. */
 bool cache_store(struct compilation *cx, const char *name, const void *data, size_t size);
 

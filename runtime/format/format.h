@@ -21,6 +21,11 @@ struct tl_sink {
 void tl_sink_write(struct tl_sink *sink, const char *text, size_t length);
 void tl_sink_repeat(struct tl_sink *sink, char c, s64 count);
 
+#define TL_LONGEST_ESCAPE 4
+
+/* As it would be written in C, between two of @quote. Returns the length. */
+size_t tl_escape_byte(char escape[TL_LONGEST_ESCAPE], u8 byte, char quote);
+
 enum tl_directive_flag {
 	TL_FLAG_LEFT = 1 << 0,
 	TL_FLAG_ZERO = 1 << 1,

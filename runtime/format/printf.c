@@ -193,22 +193,30 @@ static void format_integer(struct tl_sink *sink, const struct tl_directive *dire
 	pad_after(sink, directive, length + zeros);
 }
 
+size_t tl_escape_byte(char escape[TL_LONGEST_ESCAPE], u8 byte, char quote)
+{
+	static const char special[] = "\a\b\f\n\r\t\v\\", letters[] = "abfnrtv\\";
+	const char *found = (byte && byte < ' ') || byte == '\\' ? strchr(special, byte) : NULL;
+
+	escape[0] = '\\';
+	if (found || byte == (u8)quote) {
+		escape[1] = (char)(found ? letters[found - special] : quote);
+		return 2;
+	}
+	if (byte >= ' ' && byte <= '~') {
+		escape[0] = (char)byte;
+		return 1;
+	}
+	for (int i = 1; i < TL_LONGEST_ESCAPE; i++)
+		escape[i] = (char)('0' + (byte >> 3 * (TL_LONGEST_ESCAPE - 1 - i) & 7));
+	return TL_LONGEST_ESCAPE;
+}
+
 static void format_character(struct tl_sink *sink, const struct tl_directive *directive, u8 c)
 {
-	static const char special[] = "\a\b\f\n\r\t\v'\\";
-	const char *escape = c ? strchr(special, c) : NULL;
-	char text[4] = { '\\' };
-	size_t length = 1;
+	char text[TL_LONGEST_ESCAPE] = { (char)c };
+	size_t length = directive->flags & TL_FLAG_ALTERNATE ? tl_escape_byte(text, c, '\'') : 1;
 
-	if (!(directive->flags & TL_FLAG_ALTERNATE) || (!escape && c >= ' ' && c <= '~')) {
-		text[0] = (char)c;
-	} else if (escape) {
-		text[length++] = "abfnrtv'\\"[escape - special];
-	} else {
-		text[length++] = (char)('0' + (c >> 6));
-		text[length++] = (char)('0' + ((c >> 3) & 7));
-		text[length++] = (char)('0' + (c & 7));
-	}
 	format_text(sink, directive, text, length);
 }
 

@@ -158,7 +158,7 @@ struct tl_string tl_read_string(struct tl_context *c, char *buffer, s64 address,
 struct tl_string tl_read_prefix(struct tl_context *c, char *buffer, s64 address, s64 user,
 				s64 most);
 
-/* tl_quote_memory() up to a NUL, or else the address. */
+/* tl_sink_string_at(), up to a NUL. */
 struct tl_string tl_quote_at(struct tl_context *c, char *buffer, s64 address, s64 user);
 /* @text as C would write it, in at most @most bytes unless that is 0. */
 struct tl_string tl_escape(const struct tl_context *c, char *buffer, struct tl_string text,

@@ -9,7 +9,6 @@
 #include "quoting.h"
 
 #define CUT_MARK "\"..."
-#define LONGEST_ESCAPE 4
 #define LONGEST_ERROR_NAME 32
 #define QUOTING_CHUNK_BYTES 64
 
@@ -23,31 +22,11 @@ void tl_sink_number(struct tl_sink *sink, const char *format, s64 number)
 	tl_format(sink, format, &(struct tl_value){ .number = number });
 }
 
-static size_t escape_byte(char escape[LONGEST_ESCAPE], u8 byte, char quote)
-{
-	static const char special[] = "\a\b\f\n\r\t\v\\", letters[] = "abfnrtv\\";
-	const char *found = byte < ' ' || byte == '\\' ? memchr(special, byte, strlen(special)) :
-							 NULL;
-
-	escape[0] = '\\';
-	if (found || byte == quote) {
-		escape[1] = found ? letters[found - special] : quote;
-		return 2;
-	}
-	if (byte >= ' ' && byte <= '~') {
-		escape[0] = byte;
-		return 1;
-	}
-	for (int i = 1; i < LONGEST_ESCAPE; i++)
-		escape[i] = '0' + (byte >> 3 * (LONGEST_ESCAPE - 1 - i) & 7);
-	return LONGEST_ESCAPE;
-}
-
 /* False, with nothing added, unless @spare bytes of room are left after it. */
 static bool add_escaped(struct tl_sink *sink, u8 byte, char quote, size_t spare)
 {
-	char escape[LONGEST_ESCAPE];
-	size_t length = escape_byte(escape, byte, quote);
+	char escape[TL_LONGEST_ESCAPE];
+	size_t length = tl_escape_byte(escape, byte, quote);
 
 	if (length + spare > sink->end - sink->next)
 		return false;
@@ -88,12 +67,18 @@ bool tl_quote_memory(struct tl_context *c, struct tl_sink *sink, u64 address, bo
 	return true;
 }
 
+void tl_sink_string_at(struct tl_context *c, struct tl_sink *sink, u64 address, bool user,
+		       size_t length)
+{
+	if (!tl_quote_memory(c, sink, address, user, length, SIZE_MAX))
+		tl_sink_number(sink, "0x%x", address);
+}
+
 struct tl_string tl_quote_at(struct tl_context *c, char *buffer, s64 address, s64 user)
 {
 	struct tl_sink sink = { buffer, buffer + tl_program.max_string };
 
-	if (!tl_quote_memory(c, &sink, address, user, TL_UNTIL_NUL, SIZE_MAX))
-		tl_sink_number(&sink, "0x%x", address);
+	tl_sink_string_at(c, &sink, address, user, TL_UNTIL_NUL);
 	return tl_seal(buffer, sink.next - buffer);
 }
 

@@ -20,6 +20,9 @@ void tl_sink_escaped(struct tl_sink *sink, u8 byte, char quote);
  */
 bool tl_quote_memory(struct tl_context *c, struct tl_sink *sink, u64 address, bool user,
 		     size_t length, size_t shown);
+/* The same with no limit but the room, or else the address. */
+void tl_sink_string_at(struct tl_context *c, struct tl_sink *sink, u64 address, bool user,
+		       size_t length);
 
 /* Signed. Moves *@next past it. */
 static inline s64 tl_read_leb128(const u8 **next)

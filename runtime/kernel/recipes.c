@@ -33,8 +33,7 @@ static void cook_string(struct cook *cook, s64 address, u64 most_bytes)
 	while (length < min_t(u64, most_bytes, tl_program.max_string) &&
 	       (!tl_guarded_word(&byte, address + length, 1, user) || byte))
 		length++;
-	if (!tl_quote_memory(cook->c, &cook->sink, address, user, length, SIZE_MAX))
-		tl_sink_number(&cook->sink, "0x%x", address);
+	tl_sink_string_at(cook->c, &cook->sink, address, user, length);
 }
 
 /* Takes the names from the recipe, whatever the value. */

@@ -20,13 +20,6 @@ struct block_walk {
 	place_list places;
 };
 
-static bool copy_entry(Dwarf_Die *copy, Dwarf_Addr *entry)
-{
-	Dwarf_Addr base, end;
-
-	return !dwarf_entrypc(copy, entry) || dwarf_ranges(copy, 0, &base, entry, &end) > 0;
-}
-
 static struct code_place place_in_copy(struct compilation *cx, struct image *image, Dwarf_Die *copy,
 				       uint64_t address)
 {
@@ -78,7 +71,7 @@ bool place_at_address(struct compilation *cx, struct image *image, uint64_t addr
 	    find_copy(&unit, address - bias, is_innermost, &copy)) {
 		*place = place_in_copy(cx, image, &copy, address);
 		place->is_call_entry = dwarf_tag(&copy) == DW_TAG_subprogram &&
-				       copy_entry(&copy, &entry) && entry + bias == address;
+				       die_entry(&copy, &entry) && entry + bias == address;
 		return true;
 	}
 	symbol = function_symbol_at(cx, image, address);
@@ -180,7 +173,7 @@ static void visit_call(struct block_walk *walk, Dwarf_Die *die)
 	int tag = dwarf_tag(die);
 	Dwarf_Addr address;
 
-	if (tag == DW_TAG_inlined_subroutine && dwarf_diename(die) && copy_entry(die, &address)) {
+	if (tag == DW_TAG_inlined_subroutine && dwarf_diename(die) && die_entry(die, &address)) {
 		struct code_place place =
 			place_in_copy(walk->cx, walk->image, die, address + walk->bias);
 

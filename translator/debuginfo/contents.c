@@ -101,6 +101,13 @@ static void free_btf(void *btf)
 	btf__free(btf);
 }
 
+void image_adopt_btf(struct compilation *cx, struct image *image, struct btf *btf)
+{
+	image->btf = btf;
+	image->has_sought_btf = true;
+	compilation_defer(cx, free_btf, btf);
+}
+
 /*
  * A module's BTF goes on from the kernel's, and libbpf takes such BTF only from a file. One with a
  * .BTF.base goes on from that, which this libbpf may not know.
@@ -130,8 +137,8 @@ struct btf *image_btf(struct compilation *cx, struct image *image)
 	if (!data || !data->d_buf)
 		return NULL;
 	libbpf_set_print(NULL);
-	image->btf = image->module_name ? module_btf(cx, image, data) :
-					  btf__new(data->d_buf, (uint32_t)data->d_size);
-	compilation_defer(cx, free_btf, image->btf);
+	image_adopt_btf(cx, image,
+			image->module_name ? module_btf(cx, image, data) :
+					     btf__new(data->d_buf, (uint32_t)data->d_size));
 	return image->btf;
 }

@@ -184,7 +184,7 @@ static const struct formula *entry_value(const struct machine *machine, const Dw
 {
 	const struct formula *value = NULL, *frame;
 	Dwarf_Attribute attribute;
-	Dwarf_Addr entry, base, end;
+	Dwarf_Addr entry;
 	Dwarf_Die die, *owner = frame_owner(machine, &die);
 
 	if (!dwarf_getlocation_attr(machine->attribute, op, &attribute))
@@ -193,7 +193,7 @@ static const struct formula *entry_value(const struct machine *machine, const Dw
 		return value;
 	frame = frame_address(machine);
 	if (value->step != TL_STEP_REGISTER || !frame || !machine->point->image->is_kernel ||
-	    (dwarf_entrypc(owner, &entry) && dwarf_ranges(owner, 0, &base, &entry, &end) <= 0))
+	    !die_entry(owner, &entry))
 		return NULL;
 	return formula_of(
 		machine->cx,

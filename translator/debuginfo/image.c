@@ -96,6 +96,20 @@ Dwarf *image_dwarf(const struct image *image, Dwarf_Addr *bias)
 	return image->module ? dwfl_module_getdwarf(image->module, bias) : NULL;
 }
 
+bool image_die(const struct image *image, Dwarf_Off offset, Dwarf_Die *die)
+{
+	Dwarf_Addr bias;
+
+	return offset && dwarf_offdie(image_dwarf(image, &bias), offset, die);
+}
+
+bool die_entry(Dwarf_Die *copy, Dwarf_Addr *entry)
+{
+	Dwarf_Addr base, end;
+
+	return !dwarf_entrypc(copy, entry) || dwarf_ranges(copy, 0, &base, entry, &end) > 0;
+}
+
 /* An installed module is in a folder like that of its source, as in kernel/fs/ext4. */
 static const char *module_source_prefix(struct compilation *cx, struct image *image)
 {

@@ -49,8 +49,15 @@ static inline bool image_has_dwarf(const struct image *image)
 	return image_dwarf(image, &bias);
 }
 
+/* False for @offset 0, which stands for no DIE, and if there is no debuginfo. */
+bool image_die(const struct image *image, Dwarf_Off offset, Dwarf_Die *die);
+/* Where a copy of a function starts, without the bias. False if it has no code. */
+bool die_entry(Dwarf_Die *copy, Dwarf_Addr *entry);
+
 /* NULL if the image has none. */
 struct btf *image_btf(struct compilation *cx, struct image *image);
+/* For BTF from elsewhere, which may be NULL. */
+void image_adopt_btf(struct compilation *cx, struct image *image, struct btf *btf);
 Elf_Scn *image_section(const struct image *image, const char *name, GElf_Shdr *header);
 
 /* False unless the file holds the byte at @address, and it is code if @is_code is set. */

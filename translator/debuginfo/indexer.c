@@ -100,13 +100,6 @@ static struct found_function *function_of(struct indexer *indexer, Dwarf_Die *di
 }
 
 /* Compilers list first the range that holds the entry. */
-static bool find_entry(Dwarf_Die *die, Dwarf_Addr *entry)
-{
-	Dwarf_Addr base, end;
-
-	return dwarf_entrypc(die, entry) == 0 || dwarf_ranges(die, 0, &base, entry, &end) > 0;
-}
-
 /*
  * gcc describes a part that it has put back as the function calling itself, from its declaration.
  */
@@ -129,7 +122,7 @@ static const struct found_function *add_copy(struct indexer *indexer, Dwarf_Die 
 	const char *name;
 	Dwarf_Addr entry;
 
-	if (!find_entry(die, &entry) || !(name = dwarf_diename(die)))
+	if (!die_entry(die, &entry) || !(name = dwarf_diename(die)))
 		return NULL;
 	function = function_of(indexer, die, name);
 	copy.entry = entry + indexer->bias;

@@ -7,7 +7,6 @@
 
 #include <inttypes.h>
 
-#include "common/file.h"
 #include "common/identity.h"
 #include "runtime/kernel/lines.h"
 #include "translator/cache.h"
@@ -124,9 +123,7 @@ static struct line_table write_table(struct tabulator *tabulator)
 static struct line_table cached_table(struct compilation *cx, const char *entry)
 {
 	size_t size = 0;
-	const char *bytes = cache_is_readable(cx) ?
-				    arena_adopt(cx, read_file(cache_path(cx, entry), &size)) :
-				    NULL;
+	const char *bytes = cache_load(cx, entry, &size);
 
 	if (!bytes || size <= DIGEST_LENGTH)
 		return (struct line_table){ 0 };

@@ -6,26 +6,18 @@
 #include <sys/resource.h>
 
 #include "common/file.h"
+#include "common/module.h"
 #include "translator/debuginfo/pattern.h"
 #include "translator/debuginfo/vmlinux.h"
 #include "translator/kernel_modules.h"
 #include "translator/sysroot.h"
 
-/* .modinfo is a series of "KEY=VALUE" strings. */
-static const char *module_fact(struct compilation *cx, struct image *image, const char *key)
+static const char *module_fact(const struct image *image, const char *key)
 {
-	GElf_Shdr header;
-	Elf_Data *data = elf_rawdata(image_section(image, ".modinfo", &header), NULL);
+	struct module_file file = { .elf = image->elf };
 
-	for (size_t offset = 0; data && data->d_buf && offset < data->d_size;) {
-		const char *start = (const char *)data->d_buf + offset;
-		const char *entry = arena_copy(cx, start, strnlen(start, data->d_size - offset));
-
-		if (starts_with(entry, key) && entry[strlen(key)] == '=')
-			return entry + strlen(key) + 1;
-		offset += strlen(entry) + 1;
-	}
-	return NULL;
+	file.data = elf_rawfile(image->elf, &file.size);
+	return module_entry(&file, ".modinfo", key, NULL);
 }
 
 /* Debian's debug files have the module's own name, and Fedora's add an ending. */
@@ -47,10 +39,10 @@ static string_list debuginfo_paths(struct compilation *cx, const char *path)
 
 static bool check_module(struct compilation *cx, struct image *image, struct problem *problem)
 {
-	const char *magic = module_fact(cx, image, "vermagic"), *release = cx->kernel->release;
+	const char *magic = module_fact(image, "vermagic"), *release = cx->kernel->release;
 
-	image->module_name = module_fact(cx, image, "name");
-	image->is_out_of_tree = !module_fact(cx, image, "intree");
+	image->module_name = module_fact(image, "name");
+	image->is_out_of_tree = !module_fact(image, "intree");
 	if (!magic || !image->module_name) {
 		problem->message = arena_printf(cx, "%s is not a kernel module", image->path);
 		problem->hint = "give a module's name, or the path of its .ko file";

@@ -6,7 +6,6 @@
 #include <libiberty/hashtab.h>
 #include <xxhash.h>
 
-#include "common/file.h"
 #include "translator/cache.h"
 #include "translator/debuginfo/ctype.h"
 
@@ -97,9 +96,7 @@ static uint64_t checksum(const struct name_index *index)
 static bool read_cached(struct compilation *cx, const char *entry, struct name_index *index)
 {
 	size_t size = 0;
-	struct indexed_name *names =
-		cache_is_readable(cx) ? arena_adopt(cx, read_file(cache_path(cx, entry), &size)) :
-					NULL;
+	struct indexed_name *names = cache_load(cx, entry, &size);
 
 	if (!names || size < sizeof(*names))
 		return false;

@@ -143,11 +143,6 @@ static struct image *from_boot_image(struct compilation *cx, const char **obstac
 	return stripped_image(cx, fd);
 }
 
-static void free_btf(void *btf)
-{
-	btf__free(btf);
-}
-
 /* Its addresses are those of this boot, which is harmless: a module holds only distances. */
 static struct image *from_running_kernel(struct compilation *cx)
 {
@@ -157,9 +152,7 @@ static struct image *from_running_kernel(struct compilation *cx)
 
 	image->identity = arena_adopt(cx, running_kernel_build_id());
 	image->symbols = kallsyms_of_running_kernel(cx);
-	image->btf = file_exists(btf_path) ? btf__parse_raw(btf_path) : NULL;
-	image->has_sought_btf = true;
-	compilation_defer(cx, free_btf, image->btf);
+	image_adopt_btf(cx, image, file_exists(btf_path) ? btf__parse_raw(btf_path) : NULL);
 	return image->identity && image->symbols.count ? image : NULL;
 }
 

@@ -19,11 +19,6 @@ void scope_add_argument(struct compilation *cx, struct scope *scope, const char 
 	PUSH(cx, scope->variables, variable);
 }
 
-void scope_add_text(struct compilation *cx, struct scope *scope, const char *name, const char *text)
-{
-	PUSH(cx, scope->variables, ((struct scope_variable){ name, ROLE_OTHER, .text = text }));
-}
-
 void scope_add_accessors(struct compilation *cx, struct scope *scope, const char *name,
 			 const struct accessors *accessors)
 {

@@ -26,10 +26,9 @@ struct accessors {
 struct scope_variable {
 	const char *name; /* as scripts write it, with its dollars */
 	enum variable_role role;
-	/* It has either a type and a location, or one of the other two. */
+	/* It has either a type and a location, or accessors. */
 	struct ctype *type;
 	struct location location;
-	const char *text;
 	const struct accessors *accessors;
 	Dwarf_Die die; /* its addr is NULL unless the variable is from DWARF */
 };
@@ -52,9 +51,7 @@ struct scope {
 void scope_add_argument(struct compilation *cx, struct scope *scope, const char *name,
 			enum variable_role role, struct ctype *type, unsigned int number,
 			bool is_writable);
-/* These add a string, such as "$$name" or "$value". Changing one does not need -g. */
-void scope_add_text(struct compilation *cx, struct scope *scope, const char *name,
-		    const char *text);
+/* A string, such as "$$name" or "$value". Changing one does not need -g. */
 void scope_add_accessors(struct compilation *cx, struct scope *scope, const char *name,
 			 const struct accessors *accessors);
 

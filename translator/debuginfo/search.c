@@ -91,12 +91,10 @@ static void search_lines(struct search *search, const struct indexed_function *f
 /* A part that has been put back into its function is no clone. */
 static bool is_wanted_part(const struct search *search, const struct indexed_copy *copy)
 {
-	Dwarf_Addr bias;
 	Dwarf_Die die;
 
 	return copy->kind == COPY_PART && search->wanted & WANT_PARTS &&
-	       !(search->wanted & WANT_INLINED) &&
-	       dwarf_offdie(image_dwarf(search->image, &bias), copy->die, &die) &&
+	       !(search->wanted & WANT_INLINED) && image_die(search->image, copy->die, &die) &&
 	       dwarf_tag(&die) == DW_TAG_subprogram &&
 	       role_of_symbol(function_symbol_at(search->cx, search->image, copy->entry)->name) ==
 		       SYMBOL_PART;
@@ -130,11 +128,10 @@ static void add_repeats(struct search *search, const struct indexed_function *fu
 {
 	place_list *places = &search->places;
 	line_list lines = { 0 };
-	Dwarf_Addr bias;
 	Dwarf_Die die;
 
-	if (dwarf_offdie(image_dwarf(search->image, &bias), copy->die, &die) &&
-	    dwarf_hasattr(&die, DW_AT_ranges) && dwarf_hasattr(&die, DW_AT_entry_pc))
+	if (image_die(search->image, copy->die, &die) && dwarf_hasattr(&die, DW_AT_ranges) &&
+	    dwarf_hasattr(&die, DW_AT_entry_pc))
 		lines = find_lines(search->cx, search->image, function, copy);
 	for (size_t i = 0; i < lines.count && lines.items[i].line == function->line; i++) {
 		if (is_any_entry(search, function, lines.items[i].address) ||

@@ -64,11 +64,10 @@ struct ctype *tracepoint_prototype(struct compilation *cx, struct image *image,
 	struct ctype *type = btf_find_function(
 		cx, image, arena_printf(cx, ITERATOR_PREFIX "%s", tracepoint->name));
 	struct code_place place;
-	Dwarf_Addr bias;
 	Dwarf_Die die;
 
 	if (type || !place_at_address(cx, image, tracepoint->iterator, false, &place) ||
-	    !place.die || !dwarf_offdie(image_dwarf(image, &bias), place.die, &die))
+	    !image_die(image, place.die, &die))
 		return type;
 	return dwarf_ctype(cx, image, &die);
 }
@@ -131,9 +130,7 @@ module_tracepoint_list all_module_tracepoints(struct compilation *cx)
 {
 	module_list modules = find_modules(cx, "*");
 	const char *entry = index_name(cx, modules);
-	const char *text = cache_is_readable(cx) ?
-				   arena_adopt(cx, read_file(cache_path(cx, entry), NULL)) :
-				   NULL;
+	const char *text = cache_load(cx, entry, NULL);
 	module_tracepoint_list all = { 0 };
 
 	if (!text || !ends_with(text, INDEX_END)) {

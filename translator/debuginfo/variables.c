@@ -183,7 +183,6 @@ static struct ctype *function_in_btf(struct compilation *cx, struct scope *scope
 					 btf_find_function(cx, image, place->function) :
 					 NULL;
 	const char *what = function ? "local and global variables" : "variables";
-	Dwarf_Addr bias;
 
 	if (!function && image_btf(cx, image))
 		what = arena_printf(cx, "the variables of %s, which %s,", place->function,
@@ -191,7 +190,7 @@ static struct ctype *function_in_btf(struct compilation *cx, struct scope *scope
 				    !is_plain		  ? "the compiler has cloned" :
 				    !is_unique		  ? "is the name of several functions" :
 							    "BTF does not describe");
-	if (!image_dwarf(image, &bias))
+	if (!image_has_dwarf(image))
 		scope->shortfall = missing_debuginfo(cx, image, what);
 	return function;
 }
@@ -200,15 +199,14 @@ static struct code_point *point_in_dwarf(struct compilation *cx, struct image *i
 					 const struct code_place *place)
 {
 	struct code_point *point = NEW(cx, struct code_point);
-	Dwarf_Addr bias, entry, base, end;
+	Dwarf_Addr bias, entry;
 	Dwarf *dwarf = image_dwarf(image, &bias);
 
 	*point = (struct code_point){ image, NEW(cx, Dwarf_Die), place->address,
 				      place->is_call_entry, place->is_call_entry };
 	if (!place->die || !dwarf || !dwarf_offdie(dwarf, place->die, point->function))
 		return NULL;
-	if (!dwarf_entrypc(point->function, &entry) ||
-	    dwarf_ranges(point->function, 0, &base, &entry, &end) > 0)
+	if (die_entry(point->function, &entry))
 		point->is_copy_entry |= entry + bias == place->address;
 	return point;
 }

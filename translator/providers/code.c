@@ -165,10 +165,9 @@ static void add_callees(struct finder *finder, const struct code_place *entry)
 static bool is_exported(const struct finder *finder, const struct code_place *place)
 {
 	const struct symbol *symbol;
-	Dwarf_Addr bias;
 	Dwarf_Die die;
 
-	if (place->die && dwarf_offdie(image_dwarf(finder->image, &bias), place->die, &die))
+	if (image_die(finder->image, place->die, &die))
 		return dwarf_hasattr_integrate(&die, DW_AT_external);
 	symbol = function_symbol_at(finder->cx, finder->image, place->address);
 	return symbol && symbol->is_global;
@@ -211,23 +210,23 @@ static void add_place(struct finder *finder, struct code_place place)
 static struct problem explain_rest(const struct finder *finder, const char *function)
 {
 	struct compilation *cx = finder->cx;
-	const char *message = "%s is shorter than that offset",
+	const char *message = "is shorter than that offset",
 		   *hint = "give a distance from its start, in bytes";
 
 	if ((has(finder, "label") || has_callees(finder)) && !image_has_dwarf(finder->image))
 		return missing_debuginfo(cx, finder->image,
 					 has_callees(finder) ? "callees" : "labels");
 	if (has(finder, "label")) {
-		message = "%s has no such label with code of its own";
+		message = "has no such label with code of its own";
 		hint = "list its labels with -l and .label(\"*\")";
 	} else if (has_callees(finder)) {
-		message = "%s makes no such direct call";
+		message = "makes no such direct call";
 		hint = "list its callees with -l and .callees";
 	} else if (has(finder, "exported")) {
-		message = "%s is static";
+		message = "is static";
 		hint = "leave out .exported";
 	}
-	return (struct problem){ arena_printf(cx, "%s%s", function, message + strlen("%s")), hint };
+	return (struct problem){ arena_printf(cx, "%s %s", function, message), hint };
 }
 
 static void find_by_pattern(struct finder *finder, bool explains)

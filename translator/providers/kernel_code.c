@@ -187,9 +187,8 @@ static void resolve_kernel_code(struct resolution *resolution)
 	struct compilation *cx = resolution->cx;
 	const struct probe_point *point = resolution->point;
 	const struct component *module = find_component(point, "module");
-	const struct component *maxactive = find_component(point, "maxactive");
 	struct placer placer = { resolution, cx, NULL,
-				 maxactive ? maxactive->argument->number : 0 };
+				 component_number(resolution, "maxactive", 0) };
 
 	if (!check_range(resolution, "maxactive", 1, MOST_PENDING_RETURNS) ||
 	    !check_range(resolution, "callees", 1, TL_MOST_GUARDED_CALLERS))

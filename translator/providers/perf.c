@@ -13,13 +13,6 @@
 #define DEFAULT_PERIOD 1000000
 #define HIGHEST_FREQUENCY 10000
 
-static int64_t number_of(const struct resolution *resolution, const char *name, int64_t otherwise)
-{
-	const struct component *component = find_component(resolution->point, name);
-
-	return component ? component->argument->number : otherwise;
-}
-
 /* @traits are in the order of enum tl_perf_trait. */
 static void add_counter(struct resolution *resolution, struct kernel_address address,
 			const int64_t traits[TL_PERF_TRAITS])
@@ -63,7 +56,7 @@ static bool find_watched(struct resolution *resolution, struct kernel_address *a
 
 static void resolve_watchpoint(struct resolution *resolution)
 {
-	int64_t asked = number_of(resolution, "length", 1), length = 1;
+	int64_t asked = component_number(resolution, "length", 1), length = 1;
 	struct kernel_address address;
 
 	if (!check_range(resolution, "length", 1, HW_BREAKPOINT_LEN_8) ||
@@ -96,7 +89,7 @@ static bool find_process(struct resolution *resolution, int64_t *process)
 static void resolve_perf(struct resolution *resolution)
 {
 	const struct probe_point *point = resolution->point;
-	int64_t type = number_of(resolution, "type", 0), process;
+	int64_t type = component_number(resolution, "type", 0), process;
 
 	if (find_component(point, "data"))
 		resolve_watchpoint(resolution);
@@ -112,9 +105,10 @@ static void resolve_perf(struct resolution *resolution)
 		 check_range(resolution, "hz", 1, HIGHEST_FREQUENCY) &&
 		 find_process(resolution, &process))
 		add_counter(resolution, (struct kernel_address){ TL_OBJECT_ABSOLUTE },
-			    (int64_t[]){ type, number_of(resolution, "config", 0),
-					 number_of(resolution, "hz",
-						   number_of(resolution, "sample", DEFAULT_PERIOD)),
+			    (int64_t[]){ type, component_number(resolution, "config", 0),
+					 component_number(resolution, "hz",
+							  component_number(resolution, "sample",
+									   DEFAULT_PERIOD)),
 					 find_component(point, "hz") != NULL, process, 0 });
 }
 

@@ -58,8 +58,6 @@ static void resolve_procfs(struct resolution *resolution)
 	struct compilation *cx = resolution->cx;
 	const struct probe_point *point = resolution->point;
 	const struct expr *named = find_component(point, "procfs")->argument;
-	const struct component *umask = find_component(point, "umask");
-	const struct component *size = find_component(point, "maxsize");
 	const char *path = named ? named->text : DEFAULT_PATH;
 	bool is_write = find_component(point, "write");
 	struct site site = { point_text(cx, point), "", .flags = is_write ? TL_SITE_RETURN : 0,
@@ -72,9 +70,9 @@ static void resolve_procfs(struct resolution *resolution)
 	scope_add_accessors(cx, site.scope, "$value", is_write ? &message : &answer);
 	add_text_trait(cx, &site, path);
 	add_trait(cx, &site,
-		  (is_write ? 0222 : 0444) & ~(umask ? umask->argument->number : DEFAULT_UMASK));
+		  (is_write ? 0222 : 0444) & ~component_number(resolution, "umask", DEFAULT_UMASK));
 	add_trait(cx, &site,
-		  (size ? size->argument->number : default_size(&cx->options->limits)) - 1);
+		  component_number(resolution, "maxsize", default_size(&cx->options->limits)) - 1);
 	PUSH(cx, resolution->sites, site);
 }
 

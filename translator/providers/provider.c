@@ -63,6 +63,13 @@ bool resolution_fails(struct resolution *resolution, const char *message, const 
 	return false;
 }
 
+int64_t component_number(const struct resolution *resolution, const char *name, int64_t otherwise)
+{
+	const struct component *component = find_component(resolution->point, name);
+
+	return component ? component->argument->number : otherwise;
+}
+
 bool check_range(struct resolution *resolution, const char *name, int64_t lowest, int64_t highest)
 {
 	const struct component *component = find_component(resolution->point, name);

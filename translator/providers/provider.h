@@ -89,6 +89,8 @@ const struct component *find_component(const struct probe_point *point, const ch
 /* A copy of @point in which the argument of the component @name is @text. */
 const struct probe_point *point_with_text(struct compilation *cx, const struct probe_point *point,
 					  const char *name, const char *text);
+/* The argument of the component @name, which takes a number; @otherwise if the point has none. */
+int64_t component_number(const struct resolution *resolution, const char *name, int64_t otherwise);
 /* Sets the problem, and is false. */
 bool resolution_fails(struct resolution *resolution, const char *message, const char *hint);
 /* The same, unless the component @name is missing or has a number within the range. */

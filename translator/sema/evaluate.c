@@ -161,7 +161,6 @@ static bool check_number(struct compilation *cx, const struct target *target,
 			 struct evaluation *evaluation)
 {
 	struct ctype *type = evaluation->datum.type;
-	Dwarf_Addr bias;
 
 	if (type->kind == CTYPE_RECORD)
 		return evaluation_fails(
@@ -172,7 +171,7 @@ static bool check_number(struct compilation *cx, const struct target *target,
 				     "add -> and a member, $ for text, or & for its address; %s",
 				     members_hint(cx, type, NULL)));
 	if (type->kind == CTYPE_VOID && evaluation->variable && !target->steps.count &&
-	    evaluation->image && !image_dwarf(evaluation->image, &bias)) {
+	    evaluation->image && !image_has_dwarf(evaluation->image)) {
 		struct problem problem =
 			missing_debuginfo(cx, evaluation->image, "the types of global variables");
 

@@ -54,7 +54,6 @@ static const struct primitive primitives[] = {
 	{ "name_addresses", "sl", TYPE_STRING },
 	{ "print_addresses", "s", TYPE_VOID, ACTS | PRIMITIVE_PRINTS },
 	{ "source_line", "ll", TYPE_STRING, PRIMITIVE_READS_LINES },
-	{ "kernel_address", "ll", TYPE_LONG, FAILS },
 	{ "variable_list", "l", TYPE_STRING, CONTEXT },
 	{ "note_entry_value", "l", TYPE_VOID, ACTS | REGISTERS },
 	{ "close_gate", "ll", TYPE_VOID, ACTS },

@@ -163,9 +163,7 @@ static bool find_enumerator_in(struct compilation *cx, const struct expr *expr, 
 
 static bool has_types(struct compilation *cx, struct image *image)
 {
-	Dwarf_Addr bias;
-
-	return image_btf(cx, image) || image_dwarf(image, &bias);
+	return image_btf(cx, image) || image_has_dwarf(image);
 }
 
 struct root_search {
@@ -178,14 +176,12 @@ struct root_search {
 static bool search_image(struct compilation *cx, const struct expr *expr, struct image *image,
 			 struct root_search *search, struct evaluation *evaluation)
 {
-	Dwarf_Addr bias;
-
 	evaluation->image = image;
 	if (search->find(cx, expr, image, evaluation))
 		return true;
 	search->searched = arena_printf(cx, "%s%s%s", search->searched,
 					*search->searched ? " or " : "", image_title(cx, image));
-	if (search->find == find_global_in ? !image_dwarf(image, &bias) : !has_types(cx, image))
+	if (search->find == find_global_in ? !image_has_dwarf(image) : !has_types(cx, image))
 		search->obstacle =
 			missing_debuginfo(cx, image, arena_printf(cx, "%ss", search->what));
 	return false;

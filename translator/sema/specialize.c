@@ -94,8 +94,7 @@ static void print_variable(struct compilation *cx, FILE *out, struct scope *scop
 		fputs(ctype_key(cx, variable->type), out);
 		location_print(out, &variable->location);
 	} else if (variable) {
-		fprintf(out, "%p %s", (const void *)variable->accessors,
-			variable->text ? variable->text : "");
+		fprintf(out, "%p", (const void *)variable->accessors);
 	}
 }
 

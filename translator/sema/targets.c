@@ -70,8 +70,6 @@ static void settle_string(struct compilation *cx, struct expr *expr,
 		target->routine->variable_lists |= 1U << list;
 		PUSH(cx, expr->operands, number_create(cx, list, expr->span));
 		become_primitive(expr, "variable_list");
-	} else if (!variable->accessors) {
-		*expr = (struct expr){ EXPR_STRING, expr->span, .text = variable->text };
 	} else {
 		expr->kind = EXPR_PRIMITIVE;
 		expr->primitive = target->ending != ENDS_IN_STORE ? variable->accessors->read :

@@ -222,15 +222,16 @@ static bool make_subfolders(const struct tl_place *place)
 	for (const char *slash = path; (slash = strchr(slash, '/')); slash++) {
 		const struct tl_place *earlier = procfs.places.places;
 		char *folder;
+		bool is_made;
 
 		while (strncmp(path_of_place(earlier), path, slash + 1 - path))
 			earlier++;
 		if (earlier != place)
 			continue;
 		folder = kstrndup(path, slash - path, GFP_KERNEL);
-		earlier = folder && proc_mkdir(folder, procfs.folder) ? place : NULL;
+		is_made = folder && proc_mkdir(folder, procfs.folder);
 		kfree(folder);
-		if (!earlier)
+		if (!is_made)
 			return false;
 	}
 	return true;

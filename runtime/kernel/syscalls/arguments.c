@@ -31,8 +31,7 @@ static bool read_word(struct tl_decoder *decoder, u64 list, u32 index, u64 *word
 
 static void decode_string(struct tl_decoder *decoder, u64 address)
 {
-	if (!tl_quote_memory(decoder->c, &decoder->sink, address, true, TL_UNTIL_NUL, SIZE_MAX))
-		tl_sink_number(&decoder->sink, "0x%x", address);
+	tl_sink_string_at(decoder->c, &decoder->sink, address, true, TL_UNTIL_NUL);
 }
 
 static bool decode_argv(struct tl_decoder *decoder, u64 list)
