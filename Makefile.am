@@ -13,8 +13,8 @@ pkglibexec_PROGRAMS = tapline-guest-init
 noinst_LIBRARIES = libcommon.a libstager.a libtranslator.a
 dist_man_MANS = docs/tapline.1 docs/tapline-run.8
 
-translator_libraries = libtranslator.a libcommon.a -ldw -lbpf -larchive -lelf -lxxhash -liberty
-stager_libraries = libstager.a libcommon.a -lelf -lxxhash -liberty
+translator_libraries = libtranslator.a libcommon.a -ldw -lbpf -larchive -lZydis -lelf -lxxhash -liberty
+stager_libraries = libstager.a libcommon.a -ldw -lZydis -lelf -lxxhash -liberty
 
 tapline_SOURCES = translator/main.c
 tapline_LDADD = $(translator_libraries)
@@ -29,14 +29,32 @@ tapline_guest_init_LDFLAGS = -static
 libcommon_a_SOURCES = \
 	common/base.c \
 	common/base.h \
+	common/code/code_file.c \
+	common/code/code_file.h \
+	common/code/exits.c \
+	common/code/exits.h \
+	common/code/frame_rows.c \
+	common/code/line_table.c \
+	common/code/line_table.h \
+	common/code/listing.c \
+	common/code/listing.h \
+	common/code/stubs.c \
+	common/code/stubs.h \
+	common/code/x86_64.c \
+	common/code/x86_64.h \
 	common/color.c \
 	common/color.h \
 	common/command.c \
 	common/command.h \
+	common/demangle.c \
+	common/demangle.h \
 	common/file.c \
 	common/file.h \
 	common/identity.c \
 	common/identity.h \
+	common/leb128.h \
+	common/mappings.c \
+	common/mappings.h \
 	common/module.c \
 	common/module.h \
 	common/output.c \
@@ -50,10 +68,14 @@ libcommon_a_SOURCES = \
 libstager_a_SOURCES = \
 	runtime/stager/advice.c \
 	runtime/stager/advice.h \
+	runtime/stager/answerer.c \
+	runtime/stager/answerer.h \
 	runtime/stager/bulk.c \
 	runtime/stager/bulk.h \
 	runtime/stager/child.c \
 	runtime/stager/child.h \
+	runtime/stager/file_tables.c \
+	runtime/stager/file_tables.h \
 	runtime/stager/info.c \
 	runtime/stager/info.h \
 	runtime/stager/loader.c \
@@ -97,6 +119,8 @@ libtranslator_a_SOURCES = \
 	translator/debuginfo/debug_files.h \
 	translator/debuginfo/description.c \
 	translator/debuginfo/description.h \
+	translator/debuginfo/dies.c \
+	translator/debuginfo/dies.h \
 	translator/debuginfo/dwarf_location.c \
 	translator/debuginfo/dwarf_types.c \
 	translator/debuginfo/formula.c \
@@ -114,18 +138,26 @@ libtranslator_a_SOURCES = \
 	translator/debuginfo/lines.h \
 	translator/debuginfo/location.c \
 	translator/debuginfo/location.h \
+	translator/debuginfo/marks.c \
+	translator/debuginfo/marks.h \
 	translator/debuginfo/modules.c \
 	translator/debuginfo/modules.h \
 	translator/debuginfo/names.c \
 	translator/debuginfo/names.h \
+	translator/debuginfo/naming.c \
+	translator/debuginfo/naming.h \
 	translator/debuginfo/outline.c \
 	translator/debuginfo/outline.h \
 	translator/debuginfo/pattern.c \
 	translator/debuginfo/pattern.h \
+	translator/debuginfo/program_symbols.c \
+	translator/debuginfo/program_symbols.h \
 	translator/debuginfo/remedies.c \
 	translator/debuginfo/remedies.h \
 	translator/debuginfo/scope.c \
 	translator/debuginfo/scope.h \
+	translator/debuginfo/scoped_names.c \
+	translator/debuginfo/scoped_names.h \
 	translator/debuginfo/search.c \
 	translator/debuginfo/search.h \
 	translator/debuginfo/symbols.c \
@@ -190,21 +222,32 @@ libtranslator_a_SOURCES = \
 	translator/providers/code.h \
 	translator/providers/forms.c \
 	translator/providers/forms.h \
+	translator/providers/guards.c \
+	translator/providers/guards.h \
 	translator/providers/kernel_address.c \
 	translator/providers/kernel_address.h \
 	translator/providers/kernel_code.c \
+	translator/providers/libraries.c \
+	translator/providers/libraries.h \
 	translator/providers/lifecycle.c \
+	translator/providers/marks.c \
 	translator/providers/netfilter.c \
 	translator/providers/perf.c \
+	translator/providers/process.c \
 	translator/providers/procfs.c \
+	translator/providers/program_files.c \
+	translator/providers/program_files.h \
 	translator/providers/programs.c \
 	translator/providers/programs.h \
 	translator/providers/provider.c \
 	translator/providers/provider.h \
+	translator/providers/stubs.c \
 	translator/providers/syscall.c \
 	translator/providers/timer.c \
 	translator/providers/tracepoint.c \
 	translator/providers/user_code.c \
+	translator/providers/user_sites.c \
+	translator/providers/user_sites.h \
 	translator/regex/automaton.c \
 	translator/regex/pattern.c \
 	translator/regex/regex.h \
@@ -302,6 +345,7 @@ runtime_files = \
 	runtime/format/printf.c \
 	runtime/kernel/Kbuild \
 	runtime/kernel/compat/hrtimer.h \
+	runtime/kernel/compat/inodes.h \
 	runtime/kernel/compat/modules.h \
 	runtime/kernel/compat/uprobes.h \
 	runtime/kernel/context.h \
@@ -346,6 +390,7 @@ runtime_files = \
 	runtime/kernel/providers/perf.c \
 	runtime/kernel/providers/places.c \
 	runtime/kernel/providers/places.h \
+	runtime/kernel/providers/process.c \
 	runtime/kernel/providers/procfs.c \
 	runtime/kernel/providers/profile.c \
 	runtime/kernel/providers/syscall.c \
@@ -380,6 +425,8 @@ runtime_files = \
 	runtime/kernel/table.h \
 	runtime/kernel/target.c \
 	runtime/kernel/target.h \
+	runtime/kernel/tasks.c \
+	runtime/kernel/tasks.h \
 	runtime/kernel/text.c \
 	runtime/kernel/text.h \
 	runtime/kernel/thread.c \
@@ -392,6 +439,25 @@ runtime_files = \
 	runtime/kernel/transport.h \
 	runtime/kernel/unwind.c \
 	runtime/kernel/unwind.h \
+	runtime/kernel/user/breakpoints.c \
+	runtime/kernel/user/breakpoints.h \
+	runtime/kernel/user/calls.c \
+	runtime/kernel/user/calls.h \
+	runtime/kernel/user/files.c \
+	runtime/kernel/user/files.h \
+	runtime/kernel/user/follow.c \
+	runtime/kernel/user/lookup.c \
+	runtime/kernel/user/paging.c \
+	runtime/kernel/user/paging.h \
+	runtime/kernel/user/questions.c \
+	runtime/kernel/user/questions.h \
+	runtime/kernel/user/space_table.h \
+	runtime/kernel/user/spaces.c \
+	runtime/kernel/user/spaces.h \
+	runtime/kernel/user/stacks.c \
+	runtime/kernel/user/stacks.h \
+	runtime/kernel/user/unwinder.c \
+	runtime/kernel/user/unwinder.h \
 	runtime/kernel/variables.c \
 	runtime/kernel/variables.h \
 	runtime/kernel/walk.c \
@@ -401,7 +467,8 @@ runtime_files = \
 	runtime/recipe/recipe.h \
 	runtime/regex/regex.h \
 	runtime/regex/search.c \
-	runtime/types.h
+	runtime/types.h \
+	runtime/user_abi.h
 
 script_files = \
 	examples/profiling/callrate.stp \
@@ -419,7 +486,8 @@ script_files = \
 	tapsets/syscalls.stp \
 	tapsets/tasks.stp \
 	tapsets/time.stp \
-	tapsets/types.stpm
+	tapsets/types.stpm \
+	tapsets/user_stacks.stp
 
 nobase_dist_pkgdata_DATA = $(runtime_files) $(script_files)
 dist_doc_DATA = \

@@ -38,6 +38,17 @@ static inline void cleanup_words(char ***words)
 #define AUTO_CLOSE __attribute__((cleanup(cleanup_close)))
 #define AUTO_WORDS __attribute__((cleanup(cleanup_words)))
 
+#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+
+/* For an array from malloc(), which starts as NULL. Its room doubles, so none need be recorded. */
+#define APPEND(items, count, item)                                                       \
+	do {                                                                             \
+		if (!((count) & ((count)-1)))                                            \
+			(items) = xrealloc(items, 2 * ((count) + 1) * sizeof(*(items))); \
+		(items)[count] = (item);                                                 \
+		(count)++;                                                               \
+	} while (0)
+
 static inline bool streq(const char *a, const char *b)
 {
 	return strcmp(a, b) == 0;

@@ -7,7 +7,7 @@
 #ifndef TAPLINE_RUNTIME_ABI_H
 #define TAPLINE_RUNTIME_ABI_H
 
-#include "types.h"
+#include "user_abi.h"
 
 #define TL_ABI_VERSION 1
 
@@ -23,6 +23,8 @@
 #define TL_INFO_FORMAT "format" /* list of printf formats */
 #define TL_INFO_PLACE "place" /* list of "FILE:LINE:COLUMN\nEXCERPT" */
 #define TL_INFO_PROGRAM "program" /* list of "IDENTITY PATH": files that hold uprobes */
+#define TL_INFO_OWNER "owner" /* list: for each program, the pid whose file it is, or 0 */
+#define TL_INFO_NEEDS "needs" /* see user_abi.h */
 #define TL_INFO_GLOBAL "global" /* list of an enum tl_global_kind and then a name */
 #define TL_INFO_POINT "point" /* under -t, list of "FILE:LINE:COLUMN\nPOINT", as written */
 
@@ -77,6 +79,9 @@ enum tl_loss {
 	TL_LOST_SITE,
 	TL_LOST_TO_ERROR, /* runs of a handler, under --suppress-handler-errors */
 	TL_LOST_ERROR_REPORT,
+	TL_LOST_TAIL_CALL,
+	TL_LOST_FRAMES, /* stacks that were cut short */
+	TL_LOST_MAPPING,
 	TL_LOSS_SLOTS = 16, /* room for new causes without a new version */
 };
 
@@ -148,6 +153,7 @@ enum tl_cause {
 	TL_CAUSE_NO_MATCH,
 	TL_CAUSE_NO_REGISTERS,
 	TL_CAUSE_NO_MODULE,
+	TL_CAUSE_NOT_MAPPED,
 };
 
 struct tl_histogram {

@@ -98,18 +98,82 @@ is_served() {
 		"$DEBUGINFOD_URLS/buildid/$(readelf -n "$1" | sed -n 's/.*Build ID: //p')/debuginfo" 2>/dev/null
 }
 
-# Copies subject.ko, and has a debuginfod on loopback serve its DWARF and the kernel's.
-serve_debuginfo() {
+# serve_folder FOLDER: has a debuginfod on loopback serve the files there.
+serve_folder() {
 	local port
 
+	port=$(python3 -c 'import socket; print(socket.create_server(("127.0.0.1", 0)).getsockname()[1])')
+	debuginfod -p "$port" -d :memory: -F "$1" 2>server.log &
+	trap 'kill $!' EXIT
+	export DEBUGINFOD_URLS=http://127.0.0.1:$port DEBUGINFOD_CACHE_PATH=$PWD/fetched no_proxy=127.0.0.1
+}
+
+# Copies subject.ko, and serves its DWARF and the kernel's.
+serve_debuginfo() {
 	mkdir served
 	(cd served && TAPLINE_DEBUGINFO_PATH='' copy_subject)
 	copy_subject
 	ln "$KERNEL_VMLINUX" served/vmlinux 2>/dev/null || cp "$KERNEL_VMLINUX" served/vmlinux
-	port=$(python3 -c 'import socket; print(socket.create_server(("127.0.0.1", 0)).getsockname()[1])')
-	debuginfod -p "$port" -d :memory: -F served 2>server.log &
-	trap 'kill $!' EXIT
-	export DEBUGINFOD_URLS=http://127.0.0.1:$port DEBUGINFOD_CACHE_PATH=$PWD/fetched no_proxy=127.0.0.1
+	serve_folder served
 	await is_served subject.ko
 	await is_served served/vmlinux
+}
+
+# build OUTPUT SOURCE [OPTION]...: compiles a file of fixtures/programs with $COMPILER, or with gcc.
+build() {
+	local compiler=${COMPILER:-gcc}
+
+	[[ $2 != *.cc ]] || compiler=${compiler/gcc/g}++
+	"$compiler" -g -O2 -D_GNU_SOURCE -pthread -o "$1" "$SUITE/fixtures/programs/$2" "${@:3}"
+}
+
+# build_with OUTPUT SOURCE LIBRARY_SOURCE [OPTION]...: the same, and a library beside it.
+build_with() {
+	build "lib${3%.*}.so" "$3" -shared -fPIC "${@:4}"
+	build "$1" "$2" -L. "-l${3%.*}" -Wl,-rpath,"\$ORIGIN" "${@:4}"
+}
+
+# line_of SOURCE TEXT: the number of the line that holds it, in a file of fixtures/programs.
+line_of() {
+	grep -n "$2" "$SUITE/fixtures/programs/$1" | cut -d: -f1
+}
+
+is_at_gate() {
+	grep -qs 'wait_for_partner\|fifo_open' "/proc/$1/task/"*/wchan
+}
+
+# private_code PID FILE: the kilobytes of its code from that file that breakpoints have changed.
+private_code() {
+	awk -v file="$2" '/ r-xp / && $0 ~ file { found = 1 } found && /^Anonymous/ { print $2; exit }' \
+		"/proc/$1/smaps"
+}
+
+# gated COMMAND...: starts it with the FIFO "gate" as its last argument, and waits until it is there.
+# Its pid is then in $target.
+gated() {
+	[[ -p gate ]] || mkfifo gate
+	"$@" gate &
+	target=$!
+	await is_at_gate "$target"
+}
+
+# finish NAME: opens the gate, waits for $target, and stops the session that start began last.
+finish() {
+	: >gate
+	wait "$target"
+	kill -TERM $!
+	wait $!
+	cat "$1.out"
+	grep -v 'probes are armed\|^tapline: pass' "$1.err" >&2 || true
+}
+
+# Turns each paragraph that print_ustack() has printed into a line of names.
+function_names() {
+	awk -v RS= -F '\n' '{
+		for (i = 1; i <= NF; i++) {
+			sub(/^ 0x[0-9a-f]* : /, "", $i)
+			sub(/(\+0x| \[).*/, "", $i)
+		}
+		print
+	}'
 }

@@ -63,8 +63,6 @@ void *vector_grow(struct compilation *cx, void *items, size_t *capacity, size_t 
 			qsort((vector).items, (vector).count, sizeof(*(vector).items), compare); \
 	} while (0)
 
-#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
-
 typedef VECTOR(const char *) string_list;
 
 int compare_strings(const void *a, const void *b);

@@ -2,6 +2,8 @@
 /* See leb128.h. */
 #include "translator/leb128.h"
 
+#include "common/leb128.h"
+
 void put_byte(struct compilation *cx, byte_list *bytes, unsigned int byte)
 {
 	PUSH(cx, *bytes, (uint8_t)byte);
@@ -15,7 +17,7 @@ void put_bytes(struct compilation *cx, byte_list *bytes, const void *from, size_
 
 void put_leb128(struct compilation *cx, byte_list *bytes, int64_t number)
 {
-	for (; number < -64 || number > 63; number >>= 7)
-		put_byte(cx, bytes, 0x80 | (number & 0x7f));
-	put_byte(cx, bytes, number & 0x7f);
+	uint8_t encoded[LONGEST_LEB128];
+
+	put_bytes(cx, bytes, encoded, encode_leb128(encoded, number));
 }

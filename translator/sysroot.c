@@ -2,11 +2,9 @@
 /* See sysroot.h. */
 #include "translator/sysroot.h"
 
-#include <fcntl.h>
-#include <linux/openat2.h>
 #include <paths.h>
-#include <sys/syscall.h>
 
+#include "common/mappings.h"
 #include "translator/options.h"
 
 const char *sysroot_folder(struct compilation *cx)
@@ -19,15 +17,9 @@ const char *sysroot_folder(struct compilation *cx)
 
 const char *sysroot_resolve(struct compilation *cx, const char *path)
 {
-	const char *folder = sysroot_folder(cx), *real;
-	struct open_how how = { .flags = O_PATH | O_CLOEXEC, .resolve = RESOLVE_IN_ROOT };
-	AUTO_CLOSE int root = open(*folder ? folder : "/", O_PATH | O_CLOEXEC);
-	AUTO_CLOSE int file = (int)syscall(SYS_openat2, root, path, &how, sizeof(how));
+	const char *folder = sysroot_folder(cx);
 
-	if (file < 0)
-		return NULL;
-	real = arena_adopt(cx, lrealpath(arena_printf(cx, "/proc/self/fd/%d", file)));
-	return starts_with(real, folder) ? real + strlen(folder) : NULL;
+	return arena_adopt(cx, resolve_in_root(*folder ? folder : "/", path));
 }
 
 const char *sysroot_find_program(struct compilation *cx, const char *name)

@@ -12,6 +12,7 @@
 #include "session.h"
 #include "target.h"
 #include "transport.h"
+#include "user/files.h"
 
 static struct proc_dir_entry *control_entry;
 static DEFINE_MUTEX(control_mutex); /* over the flags below, and reading */
@@ -77,6 +78,12 @@ static long control_ioctl(struct file *file, unsigned int command, unsigned long
 	case TL_IOCTL_STOP:
 		tl_session_stop();
 		return 0;
+	case TL_IOCTL_QUESTION:
+		return tl_questions_give((struct tl_question __user *)argument);
+	case TL_IOCTL_ANSWER:
+		return tl_questions_take_answer((const struct tl_answer __user *)argument);
+	case TL_IOCTL_EXPECT:
+		return tl_files_expect(argument);
 	default:
 		return -ENOTTY;
 	}

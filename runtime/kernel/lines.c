@@ -35,21 +35,32 @@ static struct source_line find_line(const u8 *table, u64 distance)
 	return found;
 }
 
+bool tl_put_source_line(struct tl_sink *sink, const u8 *table, u64 distance, const char *prefix,
+			u32 parts)
+{
+	struct source_line found = find_line(table, distance);
+
+	if (!found.line)
+		return false;
+	tl_sink_text(sink, prefix);
+	if (parts & TL_LINE_FILE)
+		tl_sink_text(sink, (const char *)table + found.file);
+	if (parts & TL_LINE_NUMBER)
+		tl_sink_number(sink, parts & TL_LINE_FILE ? ":%d" : "%d", found.line);
+	return true;
+}
+
 struct tl_string tl_source_line(const struct tl_context *c, char *buffer, s64 address, s64 parts)
 {
 	struct tl_sink sink = { buffer, buffer + tl_program.max_string };
 
 	for (const struct tl_line_table *lines = tl_line_tables; lines->table; lines++) {
 		unsigned long base = tl_object_base(lines->object);
-		struct source_line found = find_line(lines->table, address - base - lines->start);
 
-		if (base == TL_ABSENT || !found.line)
-			continue;
-		if (parts & TL_LINE_FILE)
-			tl_sink_text(&sink, (const char *)lines->table + found.file);
-		if (parts & TL_LINE_NUMBER)
-			tl_sink_number(&sink, parts & TL_LINE_FILE ? ":%d" : "%d", found.line);
-		return tl_seal(buffer, sink.next - buffer);
+		if (base != TL_ABSENT &&
+		    tl_put_source_line(&sink, lines->table, address - base - lines->start, "",
+				       parts))
+			return tl_seal(buffer, sink.next - buffer);
 	}
 	tl_sink_number(&sink, "0x%x", address);
 	return tl_seal(buffer, sink.next - buffer);

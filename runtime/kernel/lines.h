@@ -35,4 +35,10 @@ enum tl_line_part {
 /* As in "fs/namei.c:4405", or else the address. */
 struct tl_string tl_source_line(const struct tl_context *c, char *buffer, s64 address, s64 parts);
 
+struct tl_sink;
+
+/* The same after @prefix, from any table. False, with nothing added, if it has no such line. */
+bool tl_put_source_line(struct tl_sink *sink, const u8 *table, u64 distance, const char *prefix,
+			u32 parts);
+
 #endif

@@ -5,12 +5,15 @@
 #include "map.h"
 #include "runner.h"
 #include "thread.h"
+#include "user/paging.h"
 
 /*
  * Every holder has interrupts off and a budget, so the wait is short and this limit is a safety
  * net. It counts turns and not time, so that it holds when a hypervisor suspends both CPUs.
  */
 #define MOST_SPINS (1U << 22)
+/* But a holder may be asleep: see user/paging.h. Most pages come in less than this. */
+#define MOST_SPINS_FOR_PAGING (1U << 14)
 
 static bool wait_for_lock(struct tl_context *c, struct tl_lock *lock)
 {
@@ -22,7 +25,9 @@ static bool wait_for_lock(struct tl_context *c, struct tl_lock *lock)
 		state = READ_ONCE(lock->state);
 		if (state == TL_UNLOCKED && tl_trylock(c, lock))
 			return true;
-		if (state == TL_LOCKED_BY_THREAD && tl_thread_holds_asleep())
+		if (state == TL_LOCKED_BY_THREAD ?
+			    tl_thread_holds_asleep() :
+			    spins > MOST_SPINS_FOR_PAGING && tl_is_anyone_paging())
 			break;
 	}
 	return false;

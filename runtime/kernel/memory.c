@@ -106,7 +106,9 @@ s64 tl_read_integer(struct tl_context *c, s64 address, s64 size, s64 user)
 
 s64 tl_write_integer(struct tl_context *c, s64 size, s64 address, s64 user, s64 value)
 {
-	if (!tl_guarded_write(value, address, size, user))
+	if (!tl_guarded_write(value, address, size, user) &&
+	    !(user && tl_page_in(c, address, size, true) &&
+	      tl_guarded_write(value, address, size, true)))
 		tl_fail(c, TL_CAUSE_ADDRESS, TL_FAULT_FORMAT, "write", TL_SPACE_NAME(user),
 			address);
 	return value;

@@ -1,17 +1,18 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* The one way to read or write at an address that a script chose. Any context; no page comes in. */
+/* The one way to read or write at an address that a script chose. Any context. */
 #ifndef TAPLINE_MEMORY_H
 #define TAPLINE_MEMORY_H
 
 #include <linux/preempt.h>
 #include <linux/ptrace.h>
 
-#include "context.h"
+#include "user/paging.h"
 
 /* Takes "read" or "write", TL_SPACE_NAME() and the address. */
 #define TL_FAULT_FORMAT "%s fault at %s address 0x%llx"
 #define TL_SPACE_NAME(user) ((user) ? "user" : "kernel")
 
+/* No page comes in for these three. */
 bool tl_guarded_read(void *to, u64 address, size_t size, bool user);
 
 /* @size is 1, 2, 4 or 8. The first widens what it reads, and is quick in the kernel's memory. */
@@ -22,12 +23,13 @@ bool tl_guarded_write(u64 value, u64 address, size_t size, bool user);
 bool tl_read_through_page_cache(void *to, u64 address, size_t size);
 
 /* tl_guarded_read(), and more if the probe that @c is running for allows. */
-static inline bool tl_read_for(const struct tl_context *c, void *to, u64 address, size_t size,
-			       bool user)
+static inline bool tl_read_for(struct tl_context *c, void *to, u64 address, size_t size, bool user)
 {
-	return likely(tl_guarded_read(to, address, size, user)) ||
-	       (user && address && in_task() && c->regs && user_mode(c->regs) &&
-		tl_read_through_page_cache(to, address, size));
+	if (likely(tl_guarded_read(to, address, size, user)))
+		return true;
+	return user && address && in_task() && c->regs && user_mode(c->regs) &&
+	       (tl_read_through_page_cache(to, address, size) ||
+		(tl_page_in(c, address, size, false) && tl_guarded_read(to, address, size, true)));
 }
 
 #endif

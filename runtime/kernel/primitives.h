@@ -82,6 +82,9 @@ tl_inline s64 tl_target(const struct tl_context *c)
 	return tl_target_pid;
 }
 
+/* Whether @pid is the target, or has come from it since the session began. */
+s64 tl_is_in_family(const struct tl_context *c, s64 pid);
+
 s64 tl_cpu(const struct tl_context *c);
 s64 tl_realtime_ns(const struct tl_context *c);
 
@@ -115,6 +118,16 @@ tl_inline struct tl_string tl_tracepoint_name(const struct tl_context *c, char *
 tl_inline struct tl_string tl_tracepoint_system(const struct tl_context *c, char *buffer)
 {
 	return tl_site_text(c, buffer, TL_TRACEPOINT_SYSTEM);
+}
+
+tl_inline struct tl_string tl_mark_name(const struct tl_context *c, char *buffer)
+{
+	return tl_site_text(c, buffer, TL_USER_NAME);
+}
+
+tl_inline struct tl_string tl_mark_provider(const struct tl_context *c, char *buffer)
+{
+	return tl_site_text(c, buffer, TL_USER_PROVIDER);
 }
 
 /* Signed; 0 outside the string. */
@@ -169,5 +182,7 @@ struct tl_string tl_failure_text(const struct tl_context *c, char *buffer, s64 r
 
 /* Where something in the kernel is now: see kernel_address_of(). May set a fault. */
 s64 tl_kernel_address(struct tl_context *c, s64 object, s64 offset);
+/* The same in one of the script's programs, by its distance from where offset 0 would be mapped. */
+s64 tl_mapped_address(struct tl_context *c, s64 program, s64 distance);
 
 #endif

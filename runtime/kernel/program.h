@@ -54,6 +54,9 @@ enum tl_site_flag {
 		1 << 6, /* the object and the address give its place in the kernel's code */
 	TL_SITE_GUARDED = 1 << 7, /* its handler is tl_run_guarded(), which may call its probe's */
 	TL_SITE_SYSCALL = 1 << 8, /* c->regs are the caller's, and hold the arguments */
+	TL_SITE_IN_PROGRAM = 1 << 9, /* a uprobe */
+	TL_SITE_MAY_SLEEP = 1 << 10, /* one whose handler may need a page: see user/paging.h */
+	TL_SITE_TASKLESS = 1 << 11, /* the task that it runs in has nothing to do with it */
 };
 
 /* One place where a handler runs. Each provider gives address and object its own meaning. */
@@ -154,6 +157,7 @@ struct tl_program {
 	s64 max_errors; /* that the session survives */
 	s64 max_skipped; /* the same, for hits; negative for any number */
 	u32 pending_returns; /* for each function; 0 leaves it to the runtime */
+	u32 needs; /* enum tl_need */
 	bool is_guru;
 	bool suppresses_errors;
 	bool times_handlers;

@@ -95,6 +95,9 @@ static void cook_step(struct cook *cook, enum tl_step step, s64 number)
 	case TL_STEP_STATIC:
 		*cook->top = tl_kernel_address(c, number, *cook->top);
 		break;
+	case TL_STEP_MAPPED:
+		*cook->top = tl_mapped_address(c, number, *cook->top);
+		break;
 	case TL_STEP_THIS_CPU:
 		*cook->top = tl_this_cpu(*cook->top);
 		break;

@@ -23,7 +23,7 @@ struct tl_runner {
 	struct tl_pool_cache pool;
 	/* For stacks.c, which would take too much of the stack. */
 	unsigned long frames[TL_MOST_FRAMES];
-	char symbol[TL_SYMBOL_BYTES], line[TL_STRING_BYTES(TL_SYMBOL_BYTES)];
+	char symbol[TL_SYMBOL_BYTES], line[TL_STRING_BYTES(TL_LINE_BYTES)];
 };
 
 DECLARE_PER_CPU(struct tl_runner *, tl_cpu_runner);

@@ -21,6 +21,7 @@
 #include "syscalls/syscalls.h"
 #include "text.h"
 #include "timing.h"
+#include "user/stacks.h"
 #include "variables.h"
 #include "walk.h"
 

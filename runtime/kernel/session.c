@@ -16,6 +16,8 @@
 #include "runner.h"
 #include "thread.h"
 #include "timing.h"
+#include "user/breakpoints.h"
+#include "user/spaces.h"
 
 u32 tl_state __read_mostly;
 
@@ -204,12 +206,15 @@ static void serve_until_stopped(void)
 
 static void disarm(void)
 {
+	tl_questions_release_threads();
 	tl_gates_deinit();
+	tl_breakpoints_stop();
 	tl_objects_detach();
 	tl_for_each_group(group) {
 		if (group->provider->disarm)
 			group->provider->disarm();
 	}
+	tl_spaces_stop();
 	kick_all_cpus_sync();
 }
 
@@ -225,6 +230,7 @@ static void report_results(void)
 				      .message = strcpy(c->fault_message, "MAXSKIPPED exceeded") });
 	tl_fold(c);
 	tl_thread_flush();
+	tl_files_await();
 	enter_phase(TL_PHASE_END);
 	enter_phase(TL_PHASE_ERROR);
 	tl_timing_report();
@@ -235,6 +241,7 @@ static int session_main(void *unused)
 	/* Reports should be on time even when the traced load fills every CPU. */
 	set_user_nice(current, MIN_NICE);
 	tl_refusals_send();
+	tl_files_await();
 	enter_phase(TL_PHASE_BEGIN);
 	WRITE_ONCE(session.admitted_at, ktime_get_mono_fast_ns());
 	if (!session.unarmed && cmpxchg(&tl_state, TL_STARTING, TL_RUNNING) == TL_STARTING) {
@@ -254,7 +261,7 @@ static int session_main(void *unused)
 
 static int arm(void)
 {
-	int err = 0;
+	int err = tl_spaces_init();
 
 	tl_for_each_group(group) {
 		if (!err && group->provider->arm)
@@ -287,11 +294,24 @@ int tl_session_start(struct file *control, u32 buffer_mb)
 	return 0;
 }
 
+static void release_programs(void)
+{
+	tl_for_each_group(group) {
+		if (group->provider->release)
+			group->provider->release();
+	}
+	tl_questions_deinit();
+	tl_breakpoints_deinit();
+	tl_spaces_deinit();
+	tl_files_deinit();
+}
+
 void tl_session_close(void)
 {
 	WRITE_ONCE(session.abandoned, true);
 	tl_session_stop();
 	tl_transport_wake_writer();
+	tl_questions_release_threads();
 	if (session.thread) {
 		kthread_stop(session.thread);
 		put_task_struct(session.thread);
@@ -299,6 +319,7 @@ void tl_session_close(void)
 	/* The thread never started, or was stopped before it first ran. */
 	if (tl_state != TL_FINISHED)
 		disarm();
+	release_programs();
 	tl_objects_deinit();
 	tl_refusals_deinit();
 	irq_work_sync(&session_wake_work);

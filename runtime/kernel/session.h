@@ -29,6 +29,8 @@ struct tl_provider {
 	/* Called even if arm() failed or was never reached. No hit is under way when it returns. */
 	void (*disarm)(void);
 
+	/* When the control file is closed, so that no answer can come any more. */
+	void (*release)(void);
 	/* In the session thread. */
 	void (*enter_phase)(const struct tl_site_group *group, enum tl_phase phase);
 

@@ -82,8 +82,7 @@ struct tl_string tl_name_address(struct tl_context *c, char *buffer, s64 address
 	return tl_seal(buffer, sink.next - buffer);
 }
 
-/* False at the end of the list. */
-static bool next_address(const char **list, u64 *address)
+bool tl_next_address(const char **list, u64 *address)
 {
 	char *end;
 
@@ -103,7 +102,7 @@ struct tl_string tl_name_addresses(struct tl_context *c, char *buffer, struct tl
 	size_t length = 0;
 	u64 address;
 
-	for (u32 i = 0; i < TL_MOST_FRAMES && next_address(&addresses.text, &address); i++) {
+	for (u32 i = 0; i < TL_MOST_FRAMES && tl_next_address(&addresses.text, &address); i++) {
 		name_address(c, &sink, address, naming);
 		if (sink.next == sink.end)
 			break;
@@ -113,26 +112,37 @@ struct tl_string tl_name_addresses(struct tl_context *c, char *buffer, struct tl
 	return tl_seal(buffer, length);
 }
 
-static void print_frame(struct tl_context *c, const char *title, u64 address)
+struct tl_sink tl_line_open(struct tl_context *c)
+{
+	return (struct tl_sink){ tl_runner_of(c)->line, tl_runner_of(c)->line + TL_LINE_BYTES - 1 };
+}
+
+void tl_line_print(struct tl_context *c, struct tl_sink *sink)
 {
 	char *line = tl_runner_of(c)->line, *to;
-	struct tl_sink sink = { line, line + TL_SYMBOL_BYTES };
 	struct tl_string text;
 
-	tl_sink_text(&sink, title);
-	name_address(c, &sink, address, TL_NAMING_FRAME);
-	tl_sink_text(&sink, "\n");
-	text = tl_seal(line, sink.next - line);
+	*sink->next++ = '\n';
+	text = tl_seal(line, sink->next - line);
 	to = tl_record_open(c, TL_RECORD_TEXT, tl_string_record_size(text));
 	if (to)
 		tl_record_close(c, tl_put_string(to, text));
+}
+
+static void print_frame(struct tl_context *c, const char *title, u64 address)
+{
+	struct tl_sink sink = tl_line_open(c);
+
+	tl_sink_text(&sink, title);
+	name_address(c, &sink, address, TL_NAMING_FRAME);
+	tl_line_print(c, &sink);
 }
 
 void tl_print_addresses(struct tl_context *c, struct tl_string addresses)
 {
 	u64 address;
 
-	for (u32 i = 0; i < TL_MOST_FRAMES && next_address(&addresses.text, &address); i++)
+	for (u32 i = 0; i < TL_MOST_FRAMES && tl_next_address(&addresses.text, &address); i++)
 		print_frame(c, "", address);
 }
 

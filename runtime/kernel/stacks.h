@@ -8,6 +8,8 @@
 #define TL_MOST_FRAMES 128
 /* For a symbol's name, its module's, and their numbers. */
 #define TL_SYMBOL_BYTES 640
+/* A printed line, which may hold a C++ name and two paths. */
+#define TL_LINE_BYTES 2048
 
 /* How to name an address. One without a symbol is in hexadecimal, but has no module. */
 enum tl_naming {
@@ -16,6 +18,9 @@ enum tl_naming {
 	TL_NAMING_FULL, /* vfs_read+0x5/0x310 [kernel] */
 	TL_NAMING_BRIEF, /* vfs_read+0x5 [kernel] */
 	TL_NAMING_FRAME, /* a space, the address, " : " and the full name */
+	/* These two are for processes only. */
+	TL_NAMING_OFFSET, /* main+0x5 */
+	TL_NAMING_FRAME_WITH_LINE,
 };
 
 /* Frame 0 is where the probe is. A level beyond the last sets a fault. */
@@ -29,5 +34,13 @@ struct tl_string tl_name_address(struct tl_context *c, char *buffer, s64 address
 struct tl_string tl_name_addresses(struct tl_context *c, char *buffer, struct tl_string addresses,
 				   s64 naming);
 void tl_print_addresses(struct tl_context *c, struct tl_string addresses);
+
+#ifndef TL_HEADERLESS
+/* Moves *@list past it. False at the end of the list. */
+bool tl_next_address(const char **list, u64 *address);
+/* For a line of a backtrace. Printing it adds the newline. */
+struct tl_sink tl_line_open(struct tl_context *c);
+void tl_line_print(struct tl_context *c, struct tl_sink *sink);
+#endif
 
 #endif

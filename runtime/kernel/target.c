@@ -17,7 +17,8 @@ unsigned long *tl_target_family __read_mostly;
 static struct {
 	struct file **programs;
 	u32 program_count;
-	struct tracepoint *fork;
+	const struct inode *stager; /* only ever compared */
+	struct pid_namespace *pids; /* the stager's, which it keeps alive */
 } target;
 
 /* Scripts see pids as the initial namespace numbers them. */
@@ -56,6 +57,10 @@ int tl_target_init(const struct tl_start *start)
 {
 	int err = start->target ? resolve_target(start->target) : 0;
 
+	target.stager = tl_program_inode(current->mm);
+	target.pids = task_active_pid_ns(current);
+	if (!err && tl_program.needs & TL_NEED_FAMILY)
+		err = tl_target_follow();
 	return err ?: take_programs(u64_to_user_ptr(start->program_fds), start->program_count);
 }
 
@@ -64,37 +69,76 @@ struct file *tl_target_program(u32 number)
 	return number < target.program_count ? target.programs[number] : NULL;
 }
 
+const struct inode *tl_target_inode(u32 number)
+{
+	return number < target.program_count ? tl_mapped_inode(target.programs[number]) : NULL;
+}
+
+/* A program that has been run has the inode of the file that was named, even on overlayfs. */
+const struct inode *tl_program_inode(const struct mm_struct *mm)
+{
+	const struct inode *inode;
+	struct file *program;
+
+	rcu_read_lock_sched_notrace();
+	program = mm ? rcu_dereference_raw(mm->exe_file) : NULL;
+	inode = program ? file_inode(program) : NULL;
+	rcu_read_unlock_sched_notrace();
+	return inode;
+}
+
+bool tl_target_is_program(u32 number, const struct inode *program)
+{
+	return number < target.program_count && file_inode(target.programs[number]) == program;
+}
+
+bool tl_is_stager(const struct mm_struct *mm)
+{
+	return mm && tl_program_inode(mm) == target.stager;
+}
+
+bool tl_site_is_for(const struct tl_site *site, struct task_struct *task,
+		    const struct inode *program)
+{
+	s64 number = tl_trait(site, TL_USER_PROGRAM), pid = tl_trait(site, TL_USER_PID);
+
+	return (number < 0 || tl_target_is_program(number, program)) &&
+	       (!pid || task_tgid_nr_ns(task, target.pids) == pid);
+}
+
+bool tl_tables_come_early(const struct task_struct *task)
+{
+	return tl_target_pid ? !task || tl_target_includes(task) :
+			       tl_program.needs & TL_NEED_EARLY_TABLES;
+}
+
+s64 tl_is_in_family(const struct tl_context *c, s64 pid)
+{
+	return tl_target_family && (u64)pid < PID_MAX_LIMIT && test_bit(pid, tl_target_family);
+}
+
 /* Every new process passes here before it runs, so a reused pid never keeps an old bit. */
 static void note_fork(void *unused, struct task_struct *parent, struct task_struct *child)
 {
 	assign_bit(child->pid, tl_target_family, tl_target_includes(parent));
 }
 
+static struct tl_hook family_hooks[] = { { "sched_process_fork", note_fork }, {} };
+
 int tl_target_follow(void)
 {
-	struct tracepoint *fork = tl_find_tracepoint("sched_process_fork");
-	int err;
-
 	if (!tl_target_pid || tl_target_family)
 		return 0;
-	if (!fork)
-		return -ENOENT;
 	tl_target_family = vzalloc(PID_MAX_LIMIT / BITS_PER_BYTE);
 	if (!tl_target_family)
 		return -ENOMEM;
 	set_bit(tl_target_pid, tl_target_family);
-	err = tracepoint_probe_register(fork, note_fork, NULL);
-	if (!err)
-		target.fork = fork;
-	return err;
+	return tl_hooks_register(family_hooks);
 }
 
 void tl_target_deinit(void)
 {
-	if (target.fork) {
-		tracepoint_probe_unregister(target.fork, note_fork, NULL);
-		tracepoint_synchronize_unregister();
-	}
+	tl_hooks_unregister(family_hooks);
 	vfree(tl_target_family);
 	while (target.program_count)
 		fput(target.programs[--target.program_count]);

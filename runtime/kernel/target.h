@@ -3,9 +3,10 @@
 #ifndef TAPLINE_TARGET_H
 #define TAPLINE_TARGET_H
 
+#include <linux/fs.h>
 #include <linux/sched.h>
 
-#include "../abi.h"
+#include "program.h"
 
 /* In the stager's context. Deinitialising is safe after a failed initialisation. */
 int tl_target_init(const struct tl_start *start);
@@ -13,6 +14,25 @@ void tl_target_deinit(void);
 
 /* NULL if the stager sent no such file. */
 struct file *tl_target_program(u32 number);
+/* Its tl_mapped_inode(), or NULL. */
+const struct inode *tl_target_inode(u32 number);
+
+/* On overlayfs, the pages that get mapped belong to the file underneath. */
+static inline struct inode *tl_mapped_inode(const struct file *file)
+{
+	return d_real_inode(file->f_path.dentry);
+}
+
+/* Any context. That of the program that runs in @mm, for comparing only. @mm may be NULL. */
+const struct inode *tl_program_inode(const struct mm_struct *mm);
+bool tl_target_is_program(u32 number, const struct inode *program);
+/* Or one of its helpers, or the command of -c before it has started. */
+bool tl_is_stager(const struct mm_struct *mm);
+/* Whether the program and the pid in a site's enum tl_user_trait allow @task. */
+bool tl_site_is_for(const struct tl_site *site, struct task_struct *task,
+		    const struct inode *program);
+/* Whether a file's tables are fetched as soon as @task maps it; with NULL, as soon as some do. */
+bool tl_tables_come_early(const struct task_struct *task);
 
 /* Starts to note the target's descendants, until the session ends. */
 int tl_target_follow(void);

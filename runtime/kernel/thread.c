@@ -9,6 +9,7 @@
 
 #include "runner.h"
 #include "thread.h"
+#include "user/paging.h"
 #include "walk.h"
 
 #define ACTIONS_PER_SLICE 4096
@@ -105,6 +106,7 @@ void tl_thread_hold(struct tl_context *c)
 	/* If these fail, so may the handler's own attempts, which report it. */
 	reserve_output(OUTPUT_BYTES_FOR_HOLD);
 	tl_thread_reserve_walk(c, WALK_ENTRIES_FOR_HOLD);
+	tl_paging_await();
 	tl_quiet_begin(&thread.quiet);
 	WRITE_ONCE(thread.hold, HOLDS_QUIETLY);
 }

@@ -27,4 +27,37 @@ static inline struct tracepoint *tl_find_tracepoint(const char *name)
 	return search.found;
 }
 
+/* Lists of these end with one that has no name. */
+struct tl_hook {
+	const char *name;
+	void *callback;
+	struct tracepoint *hooked;
+};
+
+/* In order. Unregistering is safe after a failure, and without this call. */
+static inline int tl_hooks_register(struct tl_hook *hooks)
+{
+	for (; hooks->name; hooks++) {
+		struct tracepoint *found = tl_find_tracepoint(hooks->name);
+		int err = found ? tracepoint_probe_register(found, hooks->callback, NULL) : -ENOENT;
+
+		if (err)
+			return err;
+		hooks->hooked = found;
+	}
+	return 0;
+}
+
+/* No callback is running when it returns. */
+static inline void tl_hooks_unregister(struct tl_hook *hooks)
+{
+	if (!hooks->hooked)
+		return;
+	for (; hooks->hooked; hooks++) {
+		tracepoint_probe_unregister(hooks->hooked, hooks->callback, NULL);
+		hooks->hooked = NULL;
+	}
+	tracepoint_synchronize_unregister();
+}
+
 #endif

@@ -7,9 +7,36 @@
 
 enum tl_code_trait {
 	TL_CODE_PENDING_RETURNS, /* .maxactive, or 0 */
-	TL_CODE_GUARD, /* enum tl_guard; it and the rest are there if the site is guarded */
-	TL_CODE_GUARD_COUNT,
-	TL_CODE_GUARD_ITEMS, /* each starts with an object and an offset */
+	TL_CODE_GUARD, /* if the site is guarded: from here on, enum tl_guard_trait */
+};
+
+/* A site of the process provider has only the first two. */
+enum tl_user_trait {
+	TL_USER_PROGRAM, /* the number of the one that the process must be running, or -1 */
+	TL_USER_PID, /* in the stager's namespace, or 0 */
+	TL_USER_SEMAPHORE, /* its offset in the file, or 0 */
+	TL_USER_NAME, /* of a mark or a stub */
+	TL_USER_PROVIDER,
+	TL_USER_COUNTS_CALLS, /* so that a loop back to the first instruction is no hit */
+	TL_USER_EXIT_COUNT,
+	TL_USER_EXITS, /* the trait at which the words of that many struct tl_exit start */
+	TL_USER_GUARD, /* from here on, enum tl_guard_trait */
+};
+
+enum tl_process_event {
+	TL_PROCESS_BEGIN,
+	TL_PROCESS_END,
+	TL_THREAD_BEGIN,
+	TL_THREAD_END,
+	TL_PROCESS_SYSCALL, /* these two have c->arguments as in enum tl_syscall_slot */
+	TL_PROCESS_SYSCALL_RETURN,
+	TL_PROCESS_EVENTS,
+};
+
+enum tl_guard_trait {
+	TL_GUARD_KIND,
+	TL_GUARD_COUNT,
+	TL_GUARD_ITEMS, /* each starts with an object and an offset; in a program, from the site */
 };
 
 enum tl_guard {

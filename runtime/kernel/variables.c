@@ -27,8 +27,11 @@ s64 tl_this_cpu(s64 address)
 	return address + per_cpu_offset(raw_smp_processor_id());
 }
 
+/* A process and its forks have their stacks in the same place. */
 static u64 entry_value_tag(s64 key, s64 frame)
 {
+	if (tl_is_user_address(frame))
+		key ^= (u64)current->tgid << 40;
 	return ((u64)key * GOLDEN_RATIO_64 ^ frame) * GOLDEN_RATIO_64;
 }
 

@@ -32,4 +32,17 @@ static inline unsigned long tl_arch_ftrace_site(unsigned long function)
 	return 0;
 }
 
+/* Whether a conditional jump would be taken. Each odd condition is the opposite of the one before.
+ */
+static inline bool tl_arch_condition_holds(u8 condition, const struct pt_regs *regs)
+{
+	bool carry = regs->flags & X86_EFLAGS_CF, zero = regs->flags & X86_EFLAGS_ZF;
+	bool sign = regs->flags & X86_EFLAGS_SF, overflow = regs->flags & X86_EFLAGS_OF;
+	bool parity = regs->flags & X86_EFLAGS_PF, less = sign != overflow;
+	const bool holds[] = { overflow, carry,	 zero, carry || zero,
+			       sign,	 parity, less, less || zero };
+
+	return holds[condition / 2 % ARRAY_SIZE(holds)] != (condition & 1);
+}
+
 #endif

@@ -21,6 +21,7 @@ enum tl_step {
 	TL_STEP_SUBJECT, /* [which of the values that the script worked out] */
 	/* These replace the top value. */
 	TL_STEP_STATIC, /* [object] takes an offset; see tl_kernel_address() */
+	TL_STEP_MAPPED, /* [program] takes a distance; see tl_mapped_address() */
 	TL_STEP_THIS_CPU, /* takes the address of a per-CPU variable */
 	TL_STEP_ENTRY_VALUE, /* [key] takes the frame's address; see tl_entry_value() */
 	TL_STEP_LOAD, /* [bytes] takes an address */

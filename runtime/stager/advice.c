@@ -29,6 +29,7 @@ static const char *const fault_advice[] = {
 	[TL_CAUSE_NO_REGISTERS] = "use a probe in the code whose registers you want",
 	[TL_CAUSE_NO_MODULE] =
 		"load the build of it that the script was made for, or use try and catch",
+	[TL_CAUSE_NOT_MAPPED] = "read it in a probe on a process that has, or use try and catch",
 };
 
 static const struct {
@@ -56,6 +57,18 @@ static const struct {
 			       "leave out --suppress-handler-errors to see the first" },
 	[TL_LOST_ERROR_REPORT] = { "errors not shown because the output buffer was full",
 				   "lower -DMAXERRORS, or give the buffers more room with -s" },
+	[TL_LOST_TAIL_CALL] = { "returns missed because a tail call went to code whose exits "
+				"cannot "
+				"be probed",
+				"that is generated code, the vDSO or unusual assembly; probe the "
+				"caller's return, or the line after the call" },
+	[TL_LOST_FRAMES] = { "user stacks cut short",
+			     "raise -DMAXSTRINGLEN for deep ones, or print them at once; give a "
+			     "target with -c or -x; build code with unwind tables or frame "
+			     "pointers" },
+	[TL_LOST_MAPPING] = { "mappings of code not seen, so that stacks and names there are "
+			      "missing",
+			      "free some memory" },
 };
 
 void advise_on_fault(int64_t cause)

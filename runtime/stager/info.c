@@ -2,11 +2,13 @@
 /* See info.h. */
 #include "runtime/stager/info.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <sys/utsname.h>
 
 #include "common/file.h"
 #include "common/identity.h"
+#include "common/mappings.h"
 #include "runtime/abi.h"
 
 static struct info_list read_list(const struct module_file *module, const char *key)
@@ -24,6 +26,7 @@ static struct info_list read_list(const struct module_file *module, const char *
 bool module_info_init(struct module_info *info, const struct module_file *module, const char *path)
 {
 	const char *abi = module_entry(module, TL_INFO_SECTION, TL_INFO_ABI, NULL);
+	const char *needs = module_entry(module, TL_INFO_SECTION, TL_INFO_NEEDS, NULL);
 	int64_t version;
 
 	*info = (struct module_info){
@@ -45,6 +48,8 @@ bool module_info_init(struct module_info *info, const struct module_file *module
 	info->formats = read_list(module, TL_INFO_FORMAT);
 	info->places = read_list(module, TL_INFO_PLACE);
 	info->programs = read_list(module, TL_INFO_PROGRAM);
+	info->owners = read_list(module, TL_INFO_OWNER);
+	info->needs = needs ? (unsigned int)strtoul(needs, NULL, 0) : 0;
 	info->globals = read_list(module, TL_INFO_GLOBAL);
 	info->points = read_list(module, TL_INFO_POINT);
 	return true;
@@ -55,6 +60,7 @@ void module_info_deinit(struct module_info *info)
 	free(info->formats.items);
 	free(info->places.items);
 	free(info->programs.items);
+	free(info->owners.items);
 	free(info->globals.items);
 	free(info->points.items);
 }
@@ -95,36 +101,49 @@ bool module_info_check_kernel(const struct module_info *info, const char *path)
 }
 
 /* A breakpoint at an offset meant for another build would land inside an instruction. */
-static int open_program(const char *entry)
+static int open_build(const char *path, const char *identity)
 {
-	const char *path = strchrnul(entry, ' ');
-	AUTO_FREE char *wanted = xstrndup(entry, (size_t)(path - entry));
-	AUTO_FREE char *found = NULL;
-	Elf *elf;
-	int fd;
+	int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+	Elf *elf = fd >= 0 ? elf_begin(fd, ELF_C_READ_MMAP, NULL) : NULL;
+	AUTO_FREE char *found = elf ? elf_identity(elf) : NULL;
 
-	path += *path == ' ';
-	fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-	if (fd < 0) {
-		report_error("cannot open %s, which the script probes: %m", path);
-		report_hint("put the program there, or compile the script again for its new place");
-		return -1;
-	}
-	elf = elf_begin(fd, ELF_C_READ_MMAP, NULL);
-	found = elf_identity(elf);
 	elf_end(elf);
-	if (found && streq(found, wanted))
+	if (fd < 0 || (found && streq(found, identity)))
 		return fd;
-	report_error("%s has changed since the script was compiled", path);
-	report_hint("compile the script again");
 	close(fd);
+	errno = ESTALE;
 	return -1;
 }
 
-bool module_info_open_programs(const struct module_info *info, int32_t *fds)
+static int open_program(const char *entry, pid_t owner)
+{
+	const char *name = strchrnul(entry, ' ');
+	AUTO_FREE char *identity = xstrndup(entry, (size_t)(name - entry));
+	AUTO_FREE char *owned = NULL;
+	int fd;
+
+	name += *name == ' ';
+	owned = owner ? path_for_process(owner, name) : NULL;
+	fd = owned ? open_build(owned, identity) : -1;
+	if (fd >= 0 || (fd = open_build(name, identity)) >= 0)
+		return fd;
+	if (errno == ESTALE || owned) {
+		report_error("%s has changed since the script was compiled", name);
+		report_hint("compile the script again");
+	} else {
+		report_error("cannot open %s, which the script probes: %m", name);
+		report_hint("put the program there, or compile the script again for its new place");
+	}
+	return -1;
+}
+
+bool module_info_open_programs(const struct module_info *info, pid_t target, int32_t *fds)
 {
 	for (size_t i = 0; i < info->programs.count; i++) {
-		fds[i] = open_program(info->programs.items[i]);
+		pid_t owner =
+			i < info->owners.count ? (pid_t)strtol(info->owners.items[i], NULL, 0) : 0;
+
+		fds[i] = open_program(info->programs.items[i], owner ? owner : target);
 		if (fds[i] < 0)
 			return false;
 	}

@@ -14,7 +14,8 @@ struct info_list {
 struct module_info {
 	const char *release, *version;
 	const char *build_id; /* may be NULL */
-	struct info_list formats, places, programs, globals, points;
+	struct info_list formats, places, programs, owners, globals, points;
+	unsigned int needs; /* enum tl_need */
 };
 
 /* These report what is wrong. @path is for messages. */
@@ -22,7 +23,10 @@ bool module_info_init(struct module_info *info, const struct module_file *module
 void module_info_deinit(struct module_info *info);
 bool module_info_check_kernel(const struct module_info *info, const char *path);
 
-/* Opens each of info->programs, provided that it is the build that the module was made for. */
-bool module_info_open_programs(const struct module_info *info, int32_t *fds);
+/*
+ * Opens each of info->programs, provided that it is the build that the module was made for. The
+ * files that @target has come first, unless it is 0.
+ */
+bool module_info_open_programs(const struct module_info *info, pid_t target, int32_t *fds);
 
 #endif

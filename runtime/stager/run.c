@@ -13,6 +13,7 @@
 #include <sys/wait.h>
 
 #include "runtime/stager/advice.h"
+#include "runtime/stager/answerer.h"
 #include "runtime/stager/child.h"
 #include "runtime/stager/loader.h"
 #include "runtime/stager/merge.h"
@@ -29,6 +30,7 @@ struct run {
 	const struct run_options *options;
 	struct loaded_module loaded;
 	struct child child;
+	struct answerer answerer;
 	struct merger merger;
 	struct printer printer;
 	struct settings settings;
@@ -177,6 +179,7 @@ static bool relay_output(struct run *run, size_t read_size)
 			on_running(run);
 		if (child_reap(&run->child))
 			on_command_end(run);
+		answerer_revive(&run->answerer);
 		if (stop_requested || run->printer.failed)
 			request_stop(0);
 		wait_for_news(run);
@@ -216,10 +219,14 @@ static bool run_session(struct run *run, const struct module_info *info, const i
 		.settings = (uintptr_t)run->settings.items,
 	};
 	struct printer *printer = &run->printer;
-	bool ok = printer_init(printer, info, run->options) && start_session(run, &start) &&
-		  relay_output(run, start.read_size) &&
-		  (!printer->failed || output_check(printer->failed)) && !printer->script_failed;
+	bool ok;
 
+	run->answerer = (struct answerer){ run->loaded.control, info->needs, start.target };
+	answerer_expect(&run->answerer, run->options->command);
+	ok = printer_init(printer, info, run->options) && start_session(run, &start) &&
+	     answerer_start(&run->answerer) && relay_output(run, start.read_size) &&
+	     (!printer->failed || output_check(printer->failed)) && !printer->script_failed;
+	answerer_stop(&run->answerer);
 	printer_deinit(printer);
 	merger_deinit(&run->merger);
 	return ok;
@@ -232,7 +239,7 @@ static bool load_and_run(struct run *run, struct module_file *module,
 	bool ok;
 
 	/* The child comes first, so that it inherits neither the control file nor our handlers. */
-	if (!module_info_open_programs(info, programs) ||
+	if (!module_info_open_programs(info, run->options->pid, programs) ||
 	    (run->options->command && !child_create(&run->child, run->options->command)))
 		return false;
 	handle_signals();

@@ -33,30 +33,33 @@ static struct code_place place_in_copy(struct compilation *cx, struct image *ima
 		.file = file ? image_source_name(cx, image, &unit, file) : "",
 		.line = (uint32_t)line,
 		.address = address,
-		.die = dwarf_dieoffset(copy),
+		.die = die_reference(image, copy),
 	};
 }
 
-static bool find_copy(Dwarf_Die *unit, Dwarf_Addr address, bool is_innermost, Dwarf_Die *copy)
+/* In C++ and Rust, a function may be defined inside a namespace, a class or another function. */
+static bool find_copy(Dwarf_Die *scope, Dwarf_Addr address, bool is_innermost, Dwarf_Die *copy,
+		      unsigned int room)
 {
-	bool is_found = false;
 	Dwarf_Die die;
 
-	for (int end = dwarf_child(unit, &die); !end && (is_innermost || !is_found);) {
+	for (int end = !room || dwarf_child(scope, &die); !end; end = dwarf_siblingof(&die, &die)) {
 		int tag = dwarf_tag(&die);
 		bool is_copy = tag == DW_TAG_subprogram || tag == DW_TAG_inlined_subroutine;
 
-		if ((!is_copy && tag != DW_TAG_lexical_block) || dwarf_haspc(&die, address) <= 0) {
-			end = dwarf_siblingof(&die, &die);
-			continue;
-		}
-		if (is_copy && dwarf_diename(&die)) {
+		if ((is_copy || tag == DW_TAG_lexical_block) && dwarf_haspc(&die, address) > 0) {
+			if ((is_innermost || !is_copy) &&
+			    find_copy(&die, address, is_innermost, copy, room - 1))
+				return true;
 			*copy = die;
-			is_found = true;
+			return is_copy && dwarf_diename(&die);
 		}
-		end = dwarf_child(&die, &die);
+		if ((tag == DW_TAG_namespace ||
+		     ((is_class_tag(tag) || tag == DW_TAG_subprogram) && die_is_scoped(&die))) &&
+		    find_copy(&die, address, is_innermost, copy, room - 1))
+			return true;
 	}
-	return is_found;
+	return false;
 }
 
 bool place_at_address(struct compilation *cx, struct image *image, uint64_t address,
@@ -67,8 +70,8 @@ bool place_at_address(struct compilation *cx, struct image *image, uint64_t addr
 	const struct symbol *symbol;
 	Dwarf_Die unit, copy;
 
-	if (dwarf && dwarf_addrdie(dwarf, address - bias, &unit) &&
-	    find_copy(&unit, address - bias, is_innermost, &copy)) {
+	if (dwarf && unit_at_address(image, address - bias, &unit) &&
+	    find_copy(&unit, address - bias, is_innermost, &copy, DEEPEST_BLOCK)) {
 		*place = place_in_copy(cx, image, &copy, address);
 		place->is_call_entry = dwarf_tag(&copy) == DW_TAG_subprogram &&
 				       die_entry(&copy, &entry) && entry + bias == address;
@@ -110,7 +113,7 @@ static place_list walk_copy(struct block_walk walk,
 	Dwarf *dwarf = image_dwarf(walk.image, &walk.bias);
 	Dwarf_Die copy;
 
-	if (dwarf && walk.owner->die && dwarf_offdie(dwarf, walk.owner->die, &copy))
+	if (dwarf && image_die(walk.image, walk.owner->die, &copy))
 		walk_blocks(&walk, &copy, visit, 0);
 	return walk.places;
 }

@@ -4,6 +4,7 @@
 #include <bpf/libbpf.h>
 #include <sys/mman.h>
 
+#include "common/code/code_file.h"
 #include "common/file.h"
 #include "translator/debuginfo/modules.h"
 #include "translator/debuginfo/vmlinux.h"
@@ -12,34 +13,12 @@
 
 Elf_Scn *image_section(const struct image *image, const char *name, GElf_Shdr *header)
 {
-	size_t names;
-
-	if (elf_getshdrstrndx(image->elf, &names))
-		return NULL;
-	for (Elf_Scn *section = NULL; (section = elf_nextscn(image->elf, section));) {
-		const char *found = gelf_getshdr(section, header) ?
-					    elf_strptr(image->elf, names, header->sh_name) :
-					    NULL;
-
-		if (found && streq(found, name))
-			return section;
-	}
-	return NULL;
+	return section_named(image->elf, name, header);
 }
 
 bool image_file_offset(const struct image *image, uint64_t address, bool is_code, uint64_t *offset)
 {
-	GElf_Phdr segment;
-
-	for (int i = 0; gelf_getphdr(image->elf, i, &segment); i++) {
-		if (segment.p_type == PT_LOAD && address - segment.p_vaddr < segment.p_filesz &&
-		    (!is_code || segment.p_flags & PF_X)) {
-			*offset = address - segment.p_vaddr + segment.p_offset;
-			/* Code that the linker dropped is left at address 0, in the ELF header. */
-			return *offset >= sizeof(Elf64_Ehdr);
-		}
-	}
-	return false;
+	return offset_of_address(image->elf, address, is_code ? PF_X : 0, offset);
 }
 
 /* libdw has applied the relocations to its copy of each section. */

@@ -5,7 +5,7 @@
 #include <inttypes.h>
 #include <libiberty/hashtab.h>
 
-#include "translator/debuginfo/image.h"
+#include "translator/debuginfo/dies.h"
 
 /* Damaged debuginfo can make a type contain itself. */
 #define DEEPEST_TYPE 32
@@ -70,6 +70,25 @@ enumerator_list ctype_enumerators(struct compilation *cx, struct ctype *type)
 	return with_parts(cx, type)->enumerators;
 }
 
+/* Makes @found, which is in @holder, a member of the record that has that. */
+static void reach_through(struct compilation *cx, const struct cmember *holder,
+			  struct cmember *found)
+{
+	struct virtual_hop *hop;
+
+	if (!holder->hops && !found->hops) {
+		found->bit_offset += holder->bit_offset;
+		return;
+	}
+	hop = NEW(cx, struct virtual_hop);
+	*hop = holder->hops ? *holder->hops : *found->hops;
+	if (holder->hops)
+		hop->next = found->hops;
+	else
+		hop->bit_offset += holder->bit_offset;
+	found->hops = hop;
+}
+
 static bool search_members(struct compilation *cx, struct ctype *record, const char *name,
 			   struct cmember *found, unsigned int depth)
 {
@@ -84,7 +103,7 @@ static bool search_members(struct compilation *cx, struct ctype *record, const c
 	FOR_EACH(member, members) {
 		if (!member.name && member.type->kind == CTYPE_RECORD && depth < DEEPEST_TYPE &&
 		    search_members(cx, member.type, name, found, depth + 1)) {
-			found->bit_offset += member.bit_offset;
+			reach_through(cx, &member, found);
 			return true;
 		}
 	}
@@ -132,8 +151,13 @@ static struct ctype *find_exactly(struct compilation *cx, struct image *image, c
 /* Drops qualifiers and stars, and leaves one space between words. */
 static const char *base_name(struct compilation *cx, const char *name, unsigned int *stars)
 {
-	const char *base = "";
+	const char *base = "", *arguments = strrchr(name, '>');
 
+	/* A template's name is as the compiler spells it. */
+	if (arguments) {
+		base_name(cx, arguments + 1, stars);
+		return arena_copy(cx, name, (size_t)(arguments + 1 - name));
+	}
 	for (const char *star = name; (star = strchr(star, '*')); star++)
 		++*stars;
 	for (char *rest = arena_printf(cx, "%s", name), *word; (word = strsep(&rest, " \t*"));) {
@@ -166,9 +190,13 @@ bool find_enumerator(struct compilation *cx, struct image *image, const char *na
 
 struct ctype *ctype_complete(struct compilation *cx, struct ctype *type)
 {
-	struct ctype *complete =
-		type->is_incomplete && type->tag ? find_exactly(cx, type->image, type->tag) : NULL;
+	const char *tag = type->is_incomplete ? type->tag : NULL;
+	struct ctype *complete;
 
+	if (tag && type->die.addr)
+		tag = arena_printf(cx, "%.*s %s", (int)strcspn(tag, " "), tag,
+				   die_scoped_name(cx, type->image, &type->die));
+	complete = tag ? find_exactly(cx, type->image, tag) : NULL;
 	return complete ? complete : type;
 }
 

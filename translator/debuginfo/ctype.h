@@ -20,11 +20,20 @@ enum ctype_kind {
 	CTYPE_FUNCTION,
 };
 
+/* The way to a virtual base class, whose distance from its holder is in the holder's vtable. */
+struct virtual_hop {
+	uint64_t bit_offset; /* of the holder */
+	int64_t slot; /* from where the holder's first word points */
+	const struct virtual_hop *next;
+};
+
 struct cmember {
 	const char *name; /* NULL for an anonymous one */
 	struct ctype *type;
 	uint64_t bit_offset;
 	uint32_t bit_count; /* 0 unless it is a bitfield */
+	bool is_base; /* a class that its record inherits from, which has no name either */
+	const struct virtual_hop *hops; /* to take before the offset; mostly NULL */
 };
 
 struct enumerator {
@@ -90,6 +99,8 @@ static inline bool ctype_is_scalar(const struct ctype *type)
 /* dwarf_types.c. The first gives the type that @die has, and the second the type that it is. */
 struct ctype *dwarf_type_of(struct compilation *cx, struct image *image, Dwarf_Die *die);
 struct ctype *dwarf_ctype(struct compilation *cx, struct image *image, Dwarf_Die *die);
+/* Whether C++ must pass and return it by address, because copying it is not trivial. */
+bool dwarf_is_passed_by_address(struct compilation *cx, struct ctype *record);
 struct ctype *dwarf_find_ctype(struct compilation *cx, struct image *image, const char *name);
 bool dwarf_find_enumerator(struct compilation *cx, struct image *image, const char *name,
 			   int64_t *value);

@@ -166,11 +166,26 @@ struct datum datum_pointee(struct compilation *cx, const struct datum *pointer)
 	return address ? datum_in_memory(cx, type, address) : (struct datum){ type };
 }
 
-struct datum datum_member(const struct datum *record, const struct cmember *member)
+struct datum datum_member(struct compilation *cx, const struct datum *record,
+			  const struct cmember *member)
 {
+	struct datum part = *record;
+
+	for (const struct virtual_hop *hop = member->hops; hop; hop = hop->next) {
+		const struct formula *holder = datum_address(cx, &part), *table;
+
+		if (!holder)
+			return (struct datum){ member->type };
+		holder = formula_with(cx, TL_STEP_ADD, holder, (int64_t)(hop->bit_offset / 8));
+		table = formula_with(cx, TL_STEP_ADD, formula_load(cx, holder, sizeof(uint64_t)),
+				     hop->slot);
+		part = datum_in_memory(cx, record->type,
+				       formula_combine(cx, TL_STEP_ADD, holder,
+						       formula_load(cx, table, sizeof(uint64_t))));
+	}
 	return (struct datum){
-		member->type,	   record->location,   record->bit_offset + member->bit_offset,
-		member->bit_count, record->is_per_cpu, true
+		member->type,	   part.location,   part.bit_offset + member->bit_offset,
+		member->bit_count, part.is_per_cpu, true
 	};
 }
 

@@ -33,7 +33,8 @@ struct datum datum_with_value(struct compilation *cx, struct ctype *type,
 
 /* These three always give a datum, though it may have been optimised out. */
 struct datum datum_pointee(struct compilation *cx, const struct datum *pointer);
-struct datum datum_member(const struct datum *record, const struct cmember *member);
+struct datum datum_member(struct compilation *cx, const struct datum *record,
+			  const struct cmember *member);
 
 /* Of an array, or of what a pointer points to. Outside memory, @index must be a number. */
 struct datum datum_element(struct compilation *cx, const struct datum *datum,

@@ -101,6 +101,8 @@ const Dwfl_Callbacks *search_callbacks(struct compilation *cx, const struct imag
 	string_list folders =
 		debuginfo_folders(cx, image->is_kernel ? cx->kernel->root : sysroot_folder(cx));
 
+	if (image->owner)
+		PUSH(cx, folders, arena_printf(cx, "/proc/%d/root/usr/lib/debug", image->owner));
 	*callbacks = (Dwfl_Callbacks){
 		.find_elf = dwfl_build_id_find_elf,
 		.find_debuginfo = find_debuginfo,

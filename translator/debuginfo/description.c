@@ -4,6 +4,8 @@
 
 #include "translator/debuginfo/description.h"
 
+#define DEEPEST_BASE 32
+
 struct describer {
 	struct compilation *cx;
 	struct description *description;
@@ -45,27 +47,42 @@ static void add_number(const struct describer *describer, const struct datum *da
 	add_value(describer, (struct phrase){ step, .value = datum_value(describer->cx, datum) });
 }
 
-static void describe_record(const struct describer *describer, const struct datum *record)
+/* As in SystemTap, a class's own members come first, and then those that it inherits. */
+static void describe_members(const struct describer *describer, const struct datum *record,
+			     const char **separator, unsigned int depth)
 {
 	struct compilation *cx = describer->cx;
 	member_list members = ctype_members(cx, record->type);
-	const char *separator = "";
 
-	add_text(describer, "{");
 	FOR_EACH(member, members) {
-		struct datum part = datum_member(record, &member);
+		struct datum part = datum_member(cx, record, &member);
 
 		if (!describer->description->room)
 			return;
-		if (!member.name && member.type->kind != CTYPE_RECORD)
+		if (member.name ? starts_with(member.name, "_vptr") :
+				  member.is_base || member.type->kind != CTYPE_RECORD)
 			continue;
-		add_text(describer, separator);
+		add_text(describer, *separator);
 		add_text(describer, member.name		  ? arena_printf(cx, ".%s=", member.name) :
 				    member.type->is_union ? "<union>=" :
 							    "<class>=");
 		describe_part(describer, &part, false);
-		separator = ", ";
+		*separator = ", ";
 	}
+	FOR_EACH(member, members) {
+		struct datum base = datum_member(cx, record, &member);
+
+		if (member.is_base && depth < DEEPEST_BASE)
+			describe_members(describer, &base, separator, depth + 1);
+	}
+}
+
+static void describe_record(const struct describer *describer, const struct datum *record)
+{
+	const char *separator = "";
+
+	add_text(describer, "{");
+	describe_members(describer, record, &separator, 0);
 	add_text(describer, "}");
 }
 

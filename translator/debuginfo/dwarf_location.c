@@ -6,7 +6,7 @@
 #include <dwarf.h>
 #include <sys/param.h>
 
-#include "translator/debuginfo/image.h"
+#include "translator/debuginfo/dies.h"
 #include "translator/debuginfo/location.h"
 
 #define DEEPEST_STACK 16
@@ -111,11 +111,10 @@ const struct formula *static_address(struct compilation *cx, const struct code_p
 	if (!point->image->module_name && is_per_cpu_address(cx, point->image, address) &&
 	    is_per_cpu_address(cx, point->image, 0))
 		return formula_number(cx, (int64_t)address);
-	if (point->image->is_kernel)
+	if (point->image->is_kernel || !point->site)
 		return formula_of(cx, (struct formula){ TL_STEP_STATIC, (int64_t)address,
 							point->image });
-	return offset_from(cx, register_value(cx, ABI_INSTRUCTION_POINTER),
-			   address - point->address);
+	return offset_from(cx, register_value(cx, ABI_INSTRUCTION_POINTER), address - point->site);
 }
 
 static Dwarf_Addr bias_of(const struct machine *machine)
@@ -158,15 +157,19 @@ static const struct formula *frame_address(const struct machine *machine)
 /* The function whose frame this is, which an inlined copy shares. */
 static Dwarf_Die *frame_owner(const struct machine *machine, Dwarf_Die *owner)
 {
-	Dwarf_Die *copy = machine->point->function, unit, next;
+	Dwarf_Die *copy = machine->point->function;
+	die_list scopes;
 
 	if (!copy || dwarf_tag(copy) == DW_TAG_subprogram)
 		return copy;
-	if (!dwarf_diecu(copy, &unit, NULL, NULL) || dwarf_child(&unit, owner))
-		return NULL;
-	while (!dwarf_siblingof(owner, &next) && next.addr < copy->addr)
-		*owner = next;
-	return owner;
+	scopes = die_ancestors(machine->cx, machine->point->image, copy);
+	for (size_t i = scopes.count; i-- > 0;) {
+		if (dwarf_tag(&scopes.items[i]) == DW_TAG_subprogram) {
+			*owner = scopes.items[i];
+			return owner;
+		}
+	}
+	return NULL;
 }
 
 static const struct formula *frame_base(const struct machine *machine)
@@ -192,8 +195,7 @@ static const struct formula *entry_value(const struct machine *machine, const Dw
 	if (!value || machine->point->is_call_entry)
 		return value;
 	frame = frame_address(machine);
-	if (value->step != TL_STEP_REGISTER || !frame || !machine->point->image->is_kernel ||
-	    !die_entry(owner, &entry))
+	if (value->step != TL_STEP_REGISTER || !frame || !owner || !die_entry(owner, &entry))
 		return NULL;
 	return formula_of(
 		machine->cx,

@@ -5,6 +5,9 @@
 #include "translator/debuginfo/ctype.h"
 #include "translator/debuginfo/names.h"
 
+#define VIRTUAL_BASE_OPERATIONS 6
+#define DEEPEST_CLASS 32
+
 static uint64_t number_of(Dwarf_Die *die, unsigned int name, uint64_t otherwise)
 {
 	Dwarf_Attribute attribute;
@@ -28,6 +31,25 @@ static uint64_t byte_offset_of(Dwarf_Die *member)
 	return number_of(member, DW_AT_data_member_location, 0);
 }
 
+/* Compilers write: dup, deref, the slot's distance, minus, deref, plus. */
+static const struct virtual_hop *hop_to_base(struct compilation *cx, Dwarf_Die *base)
+{
+	Dwarf_Attribute attribute;
+	struct virtual_hop *hop;
+	Dwarf_Op *ops;
+	size_t count;
+
+	if (dwarf_getlocation(dwarf_attr(base, DW_AT_data_member_location, &attribute), &ops,
+			      &count) ||
+	    count != VIRTUAL_BASE_OPERATIONS || ops[3].atom != DW_OP_minus)
+		return NULL;
+	hop = NEW(cx, struct virtual_hop);
+	hop->slot = -(ops[2].atom >= DW_OP_lit0 && ops[2].atom <= DW_OP_lit31 ?
+			      ops[2].atom - DW_OP_lit0 :
+			      (int64_t)ops[2].number);
+	return hop;
+}
+
 static struct cmember read_member(struct compilation *cx, struct image *image, Dwarf_Die *die)
 {
 	struct cmember member = {
@@ -35,8 +57,11 @@ static struct cmember read_member(struct compilation *cx, struct image *image, D
 		dwarf_type_of(cx, image, die),
 		number_of(die, DW_AT_data_bit_offset, 8 * byte_offset_of(die)),
 		(uint32_t)number_of(die, DW_AT_bit_size, 0),
+		dwarf_tag(die) == DW_TAG_inheritance,
 	};
 
+	if (member.is_base)
+		member.hops = hop_to_base(cx, die);
 	/* The older way counts from the most significant bit of the storage. */
 	if (dwarf_hasattr(die, DW_AT_bit_offset))
 		member.bit_offset += 8 * number_of(die, DW_AT_byte_size, member.type->size) -
@@ -161,6 +186,13 @@ static void describe_die(struct compilation *cx, struct ctype *type, Dwarf_Die *
 	case DW_TAG_rvalue_reference_type:
 		describe_derived(cx, type, CTYPE_POINTER, "&");
 		break;
+	case DW_TAG_ptr_to_member_type:
+		type->kind = CTYPE_INTEGER;
+		type->spelling = "member pointer";
+		type->size = dwarf_type_of(cx, type->image, die)->kind == CTYPE_FUNCTION ?
+				     2 * sizeof(uint64_t) :
+				     sizeof(uint64_t);
+		break;
 	case DW_TAG_subroutine_type:
 		describe_derived(cx, type, CTYPE_FUNCTION, "()");
 		break;
@@ -180,8 +212,13 @@ struct ctype *dwarf_ctype(struct compilation *cx, struct image *image, Dwarf_Die
 {
 	struct dictionary *known = &image_types(cx, image)->dwarf_types;
 	char key[2 * sizeof(void *) + sizeof("0x")];
+	Dwarf_Attribute attribute;
+	Dwarf_Die definition;
 	struct ctype *type;
 
+	/* With -fdebug-types-section, a unit has only stand-ins for its classes. */
+	if (dwarf_formref_die(dwarf_attr(die, DW_AT_signature, &attribute), &definition))
+		die = &definition;
 	snprintf(key, sizeof(key), "%p", die->addr);
 	type = dictionary_get(known, key);
 	if (type)
@@ -205,6 +242,61 @@ struct ctype *dwarf_type_of(struct compilation *cx, struct image *image, Dwarf_D
 	if (!dwarf_formref_die(dwarf_attr_integrate(die, DW_AT_type, &attribute), &type))
 		return ctype_void(cx);
 	return dwarf_ctype(cx, image, &type);
+}
+
+static bool is_copying_constructor(struct compilation *cx, struct ctype *record, Dwarf_Die *method)
+{
+	const char *name = dwarf_diename(method), *own = dwarf_diename(&record->die);
+	member_list parameters;
+	struct ctype *source;
+
+	if (!own || strlen(name) != strcspn(own, "<") || !starts_with(own, name))
+		return false;
+	parameters = ctype_members(cx, dwarf_ctype(cx, record->image, method));
+	source = parameters.count == 2 ? parameters.items[1].type : NULL;
+	return source && ends_with(source->spelling, "&") && ctype_target(cx, source)->tag &&
+	       streq(ctype_target(cx, source)->tag, record->tag);
+}
+
+static bool makes_copying_hard(struct compilation *cx, struct ctype *record, Dwarf_Die *part)
+{
+	if (number_of(part, DW_AT_virtuality, DW_VIRTUALITY_none) != DW_VIRTUALITY_none)
+		return true;
+	return dwarf_tag(part) == DW_TAG_subprogram && dwarf_diename(part) &&
+	       !dwarf_hasattr(part, DW_AT_artificial) && !dwarf_hasattr(part, DW_AT_deleted) &&
+	       number_of(part, DW_AT_defaulted, DW_DEFAULTED_no) != DW_DEFAULTED_in_class &&
+	       (dwarf_diename(part)[0] == '~' || is_copying_constructor(cx, record, part));
+}
+
+/* clang says so, and gcc leaves it to be worked out. */
+static bool is_passed_by_address(struct compilation *cx, struct ctype *type, unsigned int depth)
+{
+	member_list members;
+	Dwarf_Die die;
+
+	while (type->kind == CTYPE_ARRAY && depth++ < DEEPEST_CLASS)
+		type = ctype_target(cx, type);
+	type = ctype_complete(cx, type);
+	if (type->kind != CTYPE_RECORD || !type->die.addr || depth > DEEPEST_CLASS)
+		return false;
+	if (dwarf_hasattr(&type->die, DW_AT_calling_convention) || type->is_incomplete)
+		return number_of(&type->die, DW_AT_calling_convention, DW_CC_pass_by_reference) ==
+		       DW_CC_pass_by_reference;
+	for (int end = dwarf_child(&type->die, &die); !end; end = dwarf_siblingof(&die, &die)) {
+		if (makes_copying_hard(cx, type, &die))
+			return true;
+	}
+	members = ctype_members(cx, type);
+	FOR_EACH(member, members) {
+		if (is_passed_by_address(cx, member.type, depth + 1))
+			return true;
+	}
+	return false;
+}
+
+bool dwarf_is_passed_by_address(struct compilation *cx, struct ctype *record)
+{
+	return is_passed_by_address(cx, record, 0);
 }
 
 struct ctype *dwarf_find_ctype(struct compilation *cx, struct image *image, const char *name)
@@ -231,6 +323,7 @@ bool dwarf_find_enumerator(struct compilation *cx, struct image *image, const ch
 	die_list found = find_named(cx, image, NAME_ENUMERATOR, name);
 	enumerator_list enumerators = { 0 };
 
+	name = strrchr(name, ':') ? strrchr(name, ':') + 1 : name;
 	if (found.count)
 		enumerators = ctype_enumerators(cx, dwarf_ctype(cx, image, found.items));
 	FOR_EACH(enumerator, enumerators) {

@@ -7,6 +7,8 @@
 #include <errno.h>
 #include <fcntl.h>
 
+#include "common/code/code_file.h"
+#include "common/code/line_table.h"
 #include "common/identity.h"
 #include "translator/debuginfo/debug_files.h"
 
@@ -20,6 +22,7 @@ static bool is_x86_64_file(Elf *elf, int type)
 	GElf_Ehdr header;
 
 	return elf && gelf_getehdr(elf, &header) && header.e_machine == EM_X86_64 &&
+	       header.e_ident[EI_CLASS] == ELFCLASS64 &&
 	       (header.e_type == ET_DYN ? ET_EXEC : header.e_type) == type;
 }
 
@@ -34,14 +37,17 @@ static char *identity_of(Elf *elf, int type)
 
 bool image_load(struct compilation *cx, struct image *image, int type, struct problem *problem)
 {
-	const char *path = image->path;
+	const char *path = image->path, *title = image->name ? image->name : path;
+	/* A debuglink is looked for beside the file, and under its name. */
+	const char *place =
+		image->owner ? arena_printf(cx, "/proc/%d/root%s", image->owner, title) : path;
 	int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
 	Dwfl *session;
 	GElf_Addr bias;
 	void **data;
 
 	if (fd < 0) {
-		problem->message = arena_printf(cx, "cannot read %s: %s", path, strerror(errno));
+		problem->message = arena_printf(cx, "cannot read %s: %s", title, strerror(errno));
 		problem->hint = "check the path and its permissions";
 		return false;
 	}
@@ -52,7 +58,7 @@ bool image_load(struct compilation *cx, struct image *image, int type, struct pr
 	compilation_defer(cx, end_session, session);
 	image->cx = cx;
 	image->module = type == ET_REL ? dwfl_report_offline(session, path, path, fd) :
-					 dwfl_report_elf(session, path, path, fd, 0, true);
+					 dwfl_report_elf(session, path, place, fd, 0, true);
 	dwfl_report_end(session, NULL, NULL);
 	if (image->module) {
 		dwfl_module_info(image->module, &data, NULL, NULL, NULL, NULL, NULL, NULL);
@@ -66,27 +72,26 @@ bool image_load(struct compilation *cx, struct image *image, int type, struct pr
 				  NULL;
 	if (image->identity)
 		return true;
-	problem->message = arena_printf(cx, "%s is not a whole x86-64 %s", path,
+	if (type != ET_REL && image->elf && gelf_getclass(image->elf) == ELFCLASS32) {
+		*problem = (struct problem){
+			arena_printf(cx, "%s is a 32-bit program, which cannot be probed", title),
+			"build it for x86-64, or follow it with process.begin and syscall.*",
+		};
+		return false;
+	}
+	problem->message = arena_printf(cx, "%s is not a whole x86-64 %s", title,
 					type == ET_REL ? "kernel module" : "ELF program");
-	problem->hint =
-		type == ET_REL ?
-			"give a module's name, or the path of its .ko file" :
-			"name a compiled 64-bit program; for a script, name its interpreter";
+	problem->hint = type == ET_REL ? "give a module's name, or the path of its .ko file" :
+					 "name a compiled 64-bit program or library";
 	return false;
-}
-
-struct image *image_open(struct compilation *cx, const char *path, struct problem *problem)
-{
-	struct image *image = NEW(cx, struct image);
-
-	*image = (struct image){ path, .may_fetch = true };
-	return image_load(cx, image, ET_EXEC, problem) ? image : NULL;
 }
 
 const char *image_title(struct compilation *cx, const struct image *image)
 {
 	if (image->module_name)
 		return arena_printf(cx, "the module %s", image->module_name);
+	if (image->name)
+		return image->name;
 	return image->is_kernel && image->path[0] != '<' ? "the kernel" : image->path;
 }
 
@@ -96,18 +101,32 @@ Dwarf *image_dwarf(const struct image *image, Dwarf_Addr *bias)
 	return image->module ? dwfl_module_getdwarf(image->module, bias) : NULL;
 }
 
-bool image_die(const struct image *image, Dwarf_Off offset, Dwarf_Die *die)
+bool image_shows_dwarf(struct compilation *cx, struct image *image)
 {
-	Dwarf_Addr bias;
+	const char *debug_file = NULL;
+	GElf_Shdr header;
 
-	return offset && dwarf_offdie(image_dwarf(image, &bias), offset, die);
+	if (image_section(image, ".debug_info", &header))
+		return true;
+	/* A stripped file's symbols are in its debug file. */
+	image_symbols(cx, image);
+	dwfl_module_info(image->module, NULL, NULL, NULL, NULL, NULL, NULL, &debug_file);
+	return debug_file;
 }
 
-bool die_entry(Dwarf_Die *copy, Dwarf_Addr *entry)
+static void release_code(void *code)
 {
-	Dwarf_Addr base, end;
+	code_file_deinit(code);
+}
 
-	return !dwarf_entrypc(copy, entry) || dwarf_ranges(copy, 0, &base, entry, &end) > 0;
+const struct code_file *image_code(struct compilation *cx, struct image *image)
+{
+	if (!image->code) {
+		image->code = NEW(cx, struct code_file);
+		code_file_init(image->code, image->module);
+		compilation_defer(cx, release_code, image->code);
+	}
+	return image->code;
 }
 
 /* An installed module is in a folder like that of its source, as in kernel/fs/ext4. */
@@ -147,8 +166,7 @@ static const char *kernel_source_prefix(struct compilation *cx, struct image *im
 const char *image_source_name(struct compilation *cx, struct image *image, Dwarf_Die *unit,
 			      const char *name)
 {
-	Dwarf_Attribute attribute;
-	const char *folder = dwarf_formstring(dwarf_attr(unit, DW_AT_comp_dir, &attribute));
+	const char *folder = unit_folder(unit);
 
 	if (image->is_kernel && !image->source_prefix)
 		image->source_prefix = kernel_source_prefix(cx, image);
@@ -156,7 +174,7 @@ const char *image_source_name(struct compilation *cx, struct image *image, Dwarf
 		name += strlen(image->source_prefix);
 	while (starts_with(name, "./"))
 		name += 2;
-	if (image->is_kernel || name[0] == '/' || !folder || folder[0] != '/')
+	if (image->is_kernel || name[0] == '/' || !folder)
 		return name;
 	return arena_printf(cx, "%s/%s", folder, name);
 }

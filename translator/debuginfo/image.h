@@ -11,6 +11,8 @@
 /* Addresses are those that the file was linked at. */
 struct image {
 	const char *path;
+	const char *name; /* of a program: the path that the target knows it by */
+	pid_t owner; /* if that leads to it only for this process; else 0 */
 	const char *identity; /* see elf_identity() */
 	const char *module_name; /* NULL unless it is a kernel module */
 	string_list debuginfo_paths; /* besides those that libdw knows */
@@ -24,6 +26,10 @@ struct image {
 
 	/* Each is filled in on first need. */
 	symbol_list symbols;
+	VECTOR(const struct symbol *) functions; /* by address */
+	struct code_file *code;
+	struct dictionary scopes; /* see dies.c */
+	bool has_missing_units;
 	struct function_index *index;
 	const char *source_prefix;
 	struct image_types *types;
@@ -32,9 +38,12 @@ struct image {
 	struct anchors *anchors; /* see providers/kernel_address.c */
 };
 
-/* A program. Lasts as long as the compilation. NULL, with @problem set, on failure. */
-struct image *image_open(struct compilation *cx, const char *path, struct problem *problem);
-/* The same for an image whose first fields are set. @type is ET_REL, or ET_EXEC for any program. */
+typedef VECTOR(struct image *) image_list;
+
+/*
+ * For an image whose first fields are set. It lasts as long as the compilation. @type is ET_REL, or
+ * ET_EXEC for any program. False, with @problem set, on failure.
+ */
 bool image_load(struct compilation *cx, struct image *image, int type, struct problem *problem);
 /* For messages, as in "the module ext4". */
 const char *image_title(struct compilation *cx, const struct image *image);
@@ -49,10 +58,11 @@ static inline bool image_has_dwarf(const struct image *image)
 	return image_dwarf(image, &bias);
 }
 
-/* False for @offset 0, which stands for no DIE, and if there is no debuginfo. */
-bool image_die(const struct image *image, Dwarf_Off offset, Dwarf_Die *die);
-/* Where a copy of a function starts, without the bias. False if it has no code. */
-bool die_entry(Dwarf_Die *copy, Dwarf_Addr *entry);
+/* The same for a program, but without decompressing anything, so it can miss a debug file. */
+bool image_shows_dwarf(struct compilation *cx, struct image *image);
+
+/* Of a program. */
+const struct code_file *image_code(struct compilation *cx, struct image *image);
 
 /* NULL if the image has none. */
 struct btf *image_btf(struct compilation *cx, struct image *image);

@@ -11,6 +11,7 @@
 
 /* Walking fewer is quicker than a visit to the cache is worth. */
 #define FEWEST_UNITS_CACHED 32
+#define FEWEST_BYTES_CACHED (256 << 10)
 
 struct mapping {
 	void *start;
@@ -45,6 +46,7 @@ static struct function_index *read_block(struct compilation *cx, const void *blo
 
 		if (function->name >= header->string_bytes ||
 		    function->file >= header->string_bytes ||
+		    function->linkage >= header->string_bytes ||
 		    (uint64_t)function->first_copy + function->copy_count > header->copy_count)
 			return NULL;
 	}
@@ -72,24 +74,16 @@ static struct function_index *cached_index(struct compilation *cx, const struct 
 	return read_block(cx, mapping->start, mapping->size);
 }
 
-static unit_list all_units(struct compilation *cx, Dwarf *dwarf)
+bool can_be_indexed(struct compilation *cx, struct image *image)
 {
-	unit_list units = { 0 };
-	Dwarf_CU *unit = NULL;
-	Dwarf_Die die;
-	uint8_t type;
-
-	while (dwarf_get_units(dwarf, unit, &unit, NULL, &type, &die, NULL) == 0) {
-		if (type == DW_UT_compile)
-			PUSH(cx, units, dwarf_dieoffset(&die));
-	}
-	return units;
+	if (!image->is_kernel && !image->index && image_shows_dwarf(cx, image))
+		image->index = cached_index(cx, image);
+	return image->index || image_has_dwarf(image);
 }
 
 const struct function_index *index_whole(struct compilation *cx, struct image *image)
 {
-	Dwarf_Addr bias;
-	unit_list units;
+	die_list units;
 	void *block;
 	size_t size;
 
@@ -97,12 +91,13 @@ const struct function_index *index_whole(struct compilation *cx, struct image *i
 		image->index = cached_index(cx, image);
 	if (image->index)
 		return image->index;
-	units = all_units(cx, image_dwarf(image, &bias));
+	units = image_units(cx, image, false);
 	if (units.count >= FEWEST_UNITS_CACHED && shows_progress(cx))
 		report_progress("indexing the functions of %s, once", image->path);
 	block = index_units(cx, image, units, &size);
 	/* Without a cache, the next run only has to do this again. */
-	if (units.count >= FEWEST_UNITS_CACHED)
+	if ((units.count >= FEWEST_UNITS_CACHED || size >= FEWEST_BYTES_CACHED) &&
+	    !image->has_missing_units)
 		cache_store(cx, cache_name(cx, image), block, size);
 	image->index = read_block(cx, block, size);
 	return image->index;
@@ -113,22 +108,21 @@ static bool is_copy_of(const char *symbol, const char *name)
 	return starts_with(symbol, name) && strchr(".", symbol[strlen(name)]);
 }
 
-static void add_unit(struct compilation *cx, unit_list *units, Dwarf_Off offset)
+static void add_unit(struct compilation *cx, die_list *units, Dwarf_Die added)
 {
 	FOR_EACH(unit, *units) {
-		if (unit == offset)
+		if (unit.addr == added.addr)
 			return;
 	}
-	PUSH(cx, *units, offset);
+	PUSH(cx, *units, added);
 }
 
 const struct function_index *index_for_calls(struct compilation *cx, struct image *image,
 					     const char *name)
 {
 	Dwarf_Addr bias;
-	Dwarf *dwarf = image_dwarf(image, &bias);
 	symbol_list symbols;
-	unit_list units = { 0 };
+	die_list units = { 0 };
 	Dwarf_Die unit;
 	size_t size;
 	void *block;
@@ -138,13 +132,14 @@ const struct function_index *index_for_calls(struct compilation *cx, struct imag
 	/* Only C's symbols are sure to be spelt as its functions are. */
 	if (image->index || !image->is_kernel)
 		return index_whole(cx, image);
+	image_dwarf(image, &bias);
 	symbols = image_symbols(cx, image);
 	FOR_EACH(symbol, symbols) {
 		if (!symbol.is_function || !is_copy_of(symbol.name, name))
 			continue;
-		if (!dwarf_addrdie(dwarf, symbol.address - bias, &unit))
+		if (!unit_at_address(image, symbol.address - bias, &unit))
 			return index_whole(cx, image);
-		add_unit(cx, &units, dwarf_dieoffset(&unit));
+		add_unit(cx, &units, unit);
 	}
 	if (!units.count)
 		return index_whole(cx, image);

@@ -9,9 +9,9 @@
 #ifndef TAPLINE_DEBUGINFO_INDEX_H
 #define TAPLINE_DEBUGINFO_INDEX_H
 
-#include "translator/debuginfo/image.h"
+#include "translator/debuginfo/dies.h"
 
-#define INDEX_MAGIC "tlindex1"
+#define INDEX_MAGIC "tlindex2"
 
 struct index_header {
 	char magic[8];
@@ -23,6 +23,8 @@ struct indexed_function {
 	uint32_t line; /* of the declaration */
 	uint32_t last_line; /* before the next function of the file starts */
 	uint32_t first_copy, copy_count;
+	uint32_t linkage; /* its mangled name, or else its scoped one; "" in C */
+	uint32_t padding;
 };
 
 enum copy_kind {
@@ -33,7 +35,8 @@ enum copy_kind {
 
 struct indexed_copy {
 	uint64_t entry;
-	uint64_t die : 62;
+	uint64_t die : 61; /* see die_reference() */
+	uint64_t is_out_of_line : 1;
 	uint64_t kind : 2; /* enum copy_kind */
 };
 
@@ -44,17 +47,17 @@ struct function_index {
 	const char *strings;
 };
 
-/* The image must have debuginfo. */
+/* Whether the image has debuginfo. Of a program, this does not open that if the cache will do. */
+bool can_be_indexed(struct compilation *cx, struct image *image);
+/* It must be so. */
 const struct function_index *index_whole(struct compilation *cx, struct image *image);
 
 /* Holds at least the called copies of the function @name, and spares the walk if it can. */
 const struct function_index *index_for_calls(struct compilation *cx, struct image *image,
 					     const char *name);
 
-typedef VECTOR(Dwarf_Off) unit_list;
-
-/* In indexer.c: makes the block for the units whose DIEs are at the given offsets. */
-void *index_units(struct compilation *cx, struct image *image, unit_list units, size_t *size);
+/* In indexer.c: makes the block for these units. */
+void *index_units(struct compilation *cx, struct image *image, die_list units, size_t *size);
 
 /* In indexer.c: the file in which a function was declared, as the line table spells it, or NULL. */
 const char *declaring_file(Dwarf_Die *function, Dwarf_Die *unit);

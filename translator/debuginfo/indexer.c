@@ -1,16 +1,25 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Walks debuginfo to make the block that index.h describes. */
-#include <dwarf.h>
+#include <stddef.h>
 
+#include <libiberty/hashtab.h>
+
+#include "common/demangle.h"
 #include "translator/debuginfo/index.h"
 
 #define DEEPEST_SCOPE 1000
 
 struct found_function {
-	const char *name, *file;
+	const char *name, *file, *linkage;
 	uint32_t line, last_line;
 	VECTOR(struct indexed_copy) copies;
 	struct found_function *namesake;
+};
+
+/* The function of an abstract DIE, by its address; or that of an entry in the code. */
+struct known {
+	uintptr_t key;
+	struct found_function *function;
 };
 
 struct indexer {
@@ -22,10 +31,35 @@ struct indexer {
 	struct string_set files;
 	VECTOR(struct found_function *) functions;
 	size_t copy_count;
+	htab_t origins, entries; /* each holds struct known */
+	bool is_scoped, is_rust; /* of the unit */
 
 	/* Successive functions mostly come from one file. */
 	const char *last_spelling, *last_file;
 };
+
+static hashval_t hash_known(const void *known)
+{
+	return iterative_hash(known, sizeof(uintptr_t), 0);
+}
+
+static int is_same_known(const void *a, const void *b)
+{
+	return ((const struct known *)a)->key == ((const struct known *)b)->key;
+}
+
+/* Its function is NULL if it is new. */
+static struct known *known_in(struct indexer *indexer, htab_t table, uintptr_t key)
+{
+	struct known **slot =
+		(struct known **)htab_find_slot(table, &(struct known){ key }, INSERT);
+
+	if (!*slot) {
+		*slot = NEW(indexer->cx, struct known);
+		(*slot)->key = key;
+	}
+	return *slot;
+}
 
 static int compare_addresses(const void *a, const void *b)
 {
@@ -81,84 +115,179 @@ static const char *file_of(struct indexer *indexer, Dwarf_Die *die)
 	return indexer->last_file;
 }
 
-static struct found_function *function_of(struct indexer *indexer, Dwarf_Die *die, const char *name)
+/* gcc gives no mangled name to what only its own unit can see. */
+static const char *linkage_of(struct indexer *indexer, Dwarf_Die *die)
 {
-	struct found_function *first = dictionary_get(&indexer->by_name, name), *function;
-	const char *file = file_of(indexer, die);
+	const char *linkage = indexer->is_scoped ? die_linkage_name(die) : "";
+
+	if (linkage && is_mangled(linkage))
+		return linkage;
+	return linkage ? "" : die_scoped_name(indexer->cx, indexer->image, die);
+}
+
+/* NULL if it has no name. */
+static struct found_function *function_of(struct indexer *indexer, Dwarf_Die *die)
+{
+	const char *name = dwarf_diename(die), *linkage, *key, *file;
+	struct found_function *first, *function;
 	int line = 0;
 
+	if (!name)
+		return NULL;
+	linkage = linkage_of(indexer, die);
+	key = *linkage ? linkage : name;
+	first = dictionary_get(&indexer->by_name, key);
+	/* Only a function of one unit can share its mangled name with another. */
+	if (first && is_mangled(key) && dwarf_hasattr_integrate(die, DW_AT_external))
+		return first;
+	file = file_of(indexer, die);
 	dwarf_decl_line(die, &line);
 	for (function = first; function; function = function->namesake) {
 		if (function->file == file && function->line == (uint32_t)line)
 			return function;
 	}
 	function = NEW(indexer->cx, struct found_function);
-	*function = (struct found_function){ name, file, (uint32_t)line, .namesake = first };
-	dictionary_put(indexer->cx, &indexer->by_name, name, function);
+	*function =
+		(struct found_function){ name, file, linkage, (uint32_t)line, .namesake = first };
+	dictionary_put(indexer->cx, &indexer->by_name, key, function);
 	PUSH(indexer->cx, indexer->functions, function);
 	return function;
 }
 
-/* Compilers list first the range that holds the entry. */
+static struct found_function *function_of_inlined(struct indexer *indexer, Dwarf_Die *die)
+{
+	Dwarf_Attribute attribute;
+	struct known *known;
+	Dwarf_Die origin;
+
+	if (!dwarf_formref_die(dwarf_attr(die, DW_AT_abstract_origin, &attribute), &origin))
+		return function_of(indexer, die);
+	known = known_in(indexer, indexer->origins, (uintptr_t)origin.addr);
+	if (!known->function)
+		known->function = function_of(indexer, &origin);
+	return known->function;
+}
+
 /*
  * gcc describes a part that it has put back as the function calling itself, from its declaration.
+ * The destructor that frees an object holds the one that does the rest.
  */
 static bool is_rejoined_part(Dwarf_Die *die, const struct found_function *function,
 			     const struct found_function *enclosing)
 {
 	Dwarf_Attribute attribute;
 	Dwarf_Word line = function->line;
+	size_t length = strlen(function->linkage);
 
+	if (function->name[0] == '~' && enclosing && ends_with(enclosing->linkage, "D0Ev") &&
+	    strlen(enclosing->linkage) == length &&
+	    !strncmp(function->linkage, enclosing->linkage, length - strlen("0Ev")))
+		return true;
 	dwarf_formudata(dwarf_attr(die, DW_AT_call_line, &attribute), &line);
 	return function == enclosing && line == function->line;
 }
 
-/* Returns the function that @die is a copy of, or NULL if it has no code. */
-static const struct found_function *add_copy(struct indexer *indexer, Dwarf_Die *die,
-					     const struct found_function *enclosing)
+static void add_copy(struct indexer *indexer, struct found_function *function, Dwarf_Die *die,
+		     uint64_t entry, enum copy_kind kind)
 {
-	struct indexed_copy copy = { .die = dwarf_dieoffset(die) };
-	struct found_function *function;
-	const char *name;
-	Dwarf_Addr entry;
-
-	if (!die_entry(die, &entry) || !(name = dwarf_diename(die)))
-		return NULL;
-	function = function_of(indexer, die, name);
-	copy.entry = entry + indexer->bias;
-	if (dwarf_tag(die) == DW_TAG_inlined_subroutine)
-		copy.kind = is_rejoined_part(die, function, enclosing) ? COPY_PART : COPY_INLINED;
-	else
-		copy.kind = is_part(indexer, copy.entry) ? COPY_PART : COPY_CALLED;
-	PUSH(indexer->cx, function->copies, copy);
+	PUSH(indexer->cx, function->copies,
+	     ((struct indexed_copy){ entry, die_reference(indexer->image, die),
+				     dwarf_tag(die) == DW_TAG_subprogram, kind }));
 	indexer->copy_count++;
-	return function;
+}
+
+static void take_symbol(struct indexer *indexer, struct found_function *function, uint64_t entry)
+{
+	const struct symbol *symbol = function_symbol_at(indexer->cx, indexer->image, entry);
+
+	if (symbol && is_mangled(symbol->name))
+		function->linkage = function_of_symbol(indexer->cx, symbol->name);
+}
+
+static void walk_scope(struct indexer *indexer, Dwarf_Die *scope,
+		       const struct found_function *enclosing, unsigned int depth);
+
+/*
+ * A linker keeps one of the copies that C++ has in many units. It leaves the debuginfo of the
+ * others at address 0, or points it at the one that it kept.
+ */
+static void walk_function(struct indexer *indexer, Dwarf_Die *die, uint64_t entry,
+			  unsigned int depth)
+{
+	struct found_function *function;
+	struct known *known = NULL;
+	uint64_t offset;
+
+	if (!indexer->image->is_kernel) {
+		if (!image_file_offset(indexer->image, entry, true, &offset))
+			return;
+		known = known_in(indexer, indexer->entries, entry);
+	}
+	function = function_of(indexer, die);
+	if (known && function && known->function == function)
+		return;
+	if (function && *function->linkage && !is_mangled(function->linkage))
+		take_symbol(indexer, function, entry);
+	if (function)
+		add_copy(indexer, function, die, entry,
+			 is_part(indexer, entry) ? COPY_PART : COPY_CALLED);
+	if (known && known->function)
+		return;
+	if (known)
+		known->function = function;
+	walk_scope(indexer, die, function, depth + 1);
+}
+
+static void walk_inlined(struct indexer *indexer, Dwarf_Die *die, uint64_t entry,
+			 const struct found_function *enclosing, unsigned int depth)
+{
+	struct found_function *function = function_of_inlined(indexer, die);
+
+	if (function)
+		add_copy(indexer, function, die, entry,
+			 is_rejoined_part(die, function, enclosing) ? COPY_PART : COPY_INLINED);
+	walk_scope(indexer, die, function, depth + 1);
+}
+
+/* The methods of a local class are defined inside it, as all are in Rust. */
+static void walk_local_classes(struct indexer *indexer, Dwarf_Die *scope, unsigned int depth)
+{
+	Dwarf_Addr entry;
+	Dwarf_Die die;
+
+	for (int end = depth > DEEPEST_SCOPE || dwarf_child(scope, &die); !end;
+	     end = dwarf_siblingof(&die, &die)) {
+		int tag = dwarf_tag(&die);
+
+		if (tag == DW_TAG_subprogram && die_entry(&die, &entry))
+			walk_function(indexer, &die, entry + indexer->bias, depth);
+		else if (is_class_tag(tag) || tag == DW_TAG_lexical_block ||
+			 (tag == DW_TAG_subprogram && !dwarf_hasattr(&die, DW_AT_declaration)))
+			walk_local_classes(indexer, &die, depth + 1);
+	}
 }
 
 static void walk_scope(struct indexer *indexer, Dwarf_Die *scope,
 		       const struct found_function *enclosing, unsigned int depth)
 {
-	const struct found_function *function;
+	Dwarf_Addr entry;
 	Dwarf_Die die;
 
-	if (depth > DEEPEST_SCOPE || dwarf_child(scope, &die) != 0)
-		return;
-	do {
-		switch (dwarf_tag(&die)) {
-		case DW_TAG_subprogram:
-		case DW_TAG_inlined_subroutine:
-			function = add_copy(indexer, &die, enclosing);
-			if (function)
-				walk_scope(indexer, &die, function, depth + 1);
-			break;
-		case DW_TAG_lexical_block:
-		case DW_TAG_namespace:
+	for (int end = depth > DEEPEST_SCOPE || dwarf_child(scope, &die); !end;
+	     end = dwarf_siblingof(&die, &die)) {
+		int tag = dwarf_tag(&die);
+
+		if (tag == DW_TAG_lexical_block || tag == DW_TAG_namespace || tag == DW_TAG_module)
 			walk_scope(indexer, &die, enclosing, depth + 1);
-			break;
-		default:
-			break;
-		}
-	} while (dwarf_siblingof(&die, &die) == 0);
+		else if (tag == DW_TAG_inlined_subroutine && die_entry(&die, &entry))
+			walk_inlined(indexer, &die, entry + indexer->bias, enclosing, depth);
+		else if (tag == DW_TAG_subprogram && die_entry(&die, &entry))
+			walk_function(indexer, &die, entry + indexer->bias, depth);
+		else if (indexer->is_scoped &&
+			 ((is_class_tag(tag) && (enclosing || indexer->is_rust)) ||
+			  (tag == DW_TAG_subprogram && dwarf_hasattr(&die, DW_AT_inline))))
+			walk_local_classes(indexer, &die, depth + 1);
+	}
 }
 
 static int compare_by_place(const void *left, const void *right)
@@ -218,6 +347,7 @@ static void write_functions(struct indexer *indexer, FILE *out, FILE *strings)
 			.last_line = function->last_line,
 			.first_copy = copies,
 			.copy_count = (uint32_t)function->copies.count,
+			.linkage = *function->linkage ? add_string(strings, function->linkage) : 0,
 		};
 
 		fwrite(&entry, sizeof(entry), 1, out);
@@ -251,17 +381,24 @@ static void *write_block(struct indexer *indexer, size_t *size)
 	return arena_adopt(indexer->cx, block);
 }
 
-void *index_units(struct compilation *cx, struct image *image, unit_list units, size_t *size)
+void *index_units(struct compilation *cx, struct image *image, die_list units, size_t *size)
 {
-	struct indexer indexer = { .cx = cx, .image = image };
-	Dwarf *dwarf = image_dwarf(image, &indexer.bias);
-	Dwarf_Die unit;
+	struct indexer indexer = {
+		.cx = cx,
+		.image = image,
+		.origins = htab_create_alloc(0, hash_known, is_same_known, NULL, xcalloc, free),
+		.entries = htab_create_alloc(0, hash_known, is_same_known, NULL, xcalloc, free),
+	};
 
+	image_dwarf(image, &indexer.bias);
 	find_parts(&indexer);
-	FOR_EACH(offset, units) {
-		if (dwarf_offdie(dwarf, offset, &unit))
-			walk_scope(&indexer, &unit, NULL, 0);
+	FOR_EACH(unit, units) {
+		indexer.is_scoped = !image->is_kernel && die_is_scoped(&unit);
+		indexer.is_rust = die_language(&unit) == DW_LANG_Rust;
+		walk_scope(&indexer, &unit, NULL, 0);
 	}
+	htab_delete(indexer.origins);
+	htab_delete(indexer.entries);
 	find_last_lines(&indexer);
 	SORT(indexer.functions, compare_by_name);
 	return write_block(&indexer, size);

@@ -140,11 +140,12 @@ line_list find_lines(struct compilation *cx, const struct image *image,
 {
 	struct line_reader reader = { .cx = cx, .function = function };
 	Dwarf_Addr base, start, end;
-	Dwarf *dwarf = image_dwarf(image, &reader.bias);
-	Dwarf_Addr entry = copy->entry - reader.bias;
 	Dwarf_Die die, unit, declaring_unit;
+	Dwarf_Addr entry;
 
-	if (!dwarf_offdie(dwarf, copy->die, &die) || !dwarf_diecu(&die, &unit, NULL, NULL) ||
+	image_dwarf(image, &reader.bias);
+	entry = copy->entry - reader.bias;
+	if (!image_die(image, copy->die, &die) || !dwarf_diecu(&die, &unit, NULL, NULL) ||
 	    dwarf_getsrclines(&unit, &reader.rows, &reader.row_count))
 		return (line_list){ 0 };
 	reader.file = declaring_file(&die, &declaring_unit);
@@ -156,7 +157,7 @@ line_list find_lines(struct compilation *cx, const struct image *image,
 	return first_statements(&reader);
 }
 
-line_list lines_of_copy(struct compilation *cx, struct image *image, Dwarf_Off die)
+line_list lines_of_copy(struct compilation *cx, struct image *image, uint64_t die)
 {
 	const struct function_index *index = index_whole(cx, image);
 

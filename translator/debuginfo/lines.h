@@ -19,7 +19,7 @@ typedef VECTOR(struct line_start) line_list;
 line_list find_lines(struct compilation *cx, const struct image *image,
 		     const struct indexed_function *function, const struct indexed_copy *copy);
 
-/* The same for the copy whose DIE is at @die. */
-line_list lines_of_copy(struct compilation *cx, struct image *image, Dwarf_Off die);
+/* The same for the copy whose die_reference() is @die. */
+line_list lines_of_copy(struct compilation *cx, struct image *image, uint64_t die);
 
 #endif

@@ -43,6 +43,7 @@ struct code_point {
 	uint64_t address;
 	bool is_call_entry;
 	bool is_copy_entry; /* the same, or where an inlined copy starts */
+	uint64_t site; /* in a program: what the instruction pointer will be, or 0 if unknown */
 };
 
 /* The number of a TL_STEP_ENTRY_VALUE: which register it wants, at the entry of which function. */
@@ -70,7 +71,7 @@ bool is_per_cpu_address(struct compilation *cx, struct image *image, uint64_t ad
 
 /* x86_64_abi.c: where the calling convention has them, at a function's entry and return. */
 struct location *abi_parameters(struct compilation *cx, struct ctype *function);
-struct location abi_result(struct compilation *cx, const struct ctype *type);
+struct location abi_result(struct compilation *cx, struct ctype *type);
 
 /* Whether @point is a kernel function's entry, and only ftrace's hook lies in its first @bytes. */
 bool is_after_entry_hook(struct compilation *cx, const struct code_point *point, uint64_t bytes);

@@ -5,8 +5,6 @@
 
 #include "translator/debuginfo/image.h"
 
-typedef VECTOR(struct image *) image_list;
-
 /* @text is a name, a wildcard or a path. If none can be opened, @problem says why. */
 image_list modules_open(struct compilation *cx, const char *text, struct problem *problem);
 /* The kernel loads each section at a place of its own. False if none holds @address. */

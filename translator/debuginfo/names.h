@@ -6,9 +6,7 @@
 #ifndef TAPLINE_DEBUGINFO_NAMES_H
 #define TAPLINE_DEBUGINFO_NAMES_H
 
-#include <elfutils/libdw.h>
-
-#include "translator/debuginfo/image.h"
+#include "translator/debuginfo/dies.h"
 
 enum name_kind {
 	NAME_PLAIN_TYPE, /* a typedef or a base type */
@@ -18,8 +16,6 @@ enum name_kind {
 	NAME_ENUMERATOR, /* leads to its enum */
 	NAME_VARIABLE,
 };
-
-typedef VECTOR(Dwarf_Die) die_list;
 
 /* Every variable that is defined under @name, or one definition of anything else. */
 die_list find_named(struct compilation *cx, struct image *image, enum name_kind kind,

@@ -5,9 +5,11 @@
 
 #include "translator/debuginfo/search.h"
 
+#include "common/demangle.h"
 #include "translator/debuginfo/assembly.h"
 #include "translator/debuginfo/blocks.h"
 #include "translator/debuginfo/lines.h"
+#include "translator/debuginfo/program_symbols.h"
 #include "translator/debuginfo/remedies.h"
 
 struct search {
@@ -16,18 +18,22 @@ struct search {
 	const struct function_index *index;
 	const struct code_pattern *pattern;
 	unsigned int wanted;
+	struct name_pattern names; /* in a program */
+	struct site_naming naming; /* of the function at hand */
 	place_list places;
 
 	/* How near the search came, for when it finds nothing. */
 	const struct indexed_function *named, *in_file, *at_lines;
 	uint32_t line_before, line_after;
+	const char *in_vdso;
 };
 
 static void add_place(struct search *search, const struct indexed_function *function,
 		      const struct indexed_copy *copy, struct line_start start)
 {
 	struct code_place place = {
-		.function = search->index->strings + function->name,
+		.function = search->naming.function,
+		.spelling = search->naming.spelling,
 		.file = search->index->strings + function->file,
 		.line = start.line,
 		.address = start.address,
@@ -91,13 +97,13 @@ static void search_lines(struct search *search, const struct indexed_function *f
 /* A part that has been put back into its function is no clone. */
 static bool is_wanted_part(const struct search *search, const struct indexed_copy *copy)
 {
-	Dwarf_Die die;
+	const struct symbol *symbol =
+		copy->kind == COPY_PART && copy->is_out_of_line && search->wanted & WANT_PARTS &&
+				!(search->wanted & WANT_INLINED) ?
+			function_symbol_at(search->cx, search->image, copy->entry) :
+			NULL;
 
-	return copy->kind == COPY_PART && search->wanted & WANT_PARTS &&
-	       !(search->wanted & WANT_INLINED) && image_die(search->image, copy->die, &die) &&
-	       dwarf_tag(&die) == DW_TAG_subprogram &&
-	       role_of_symbol(function_symbol_at(search->cx, search->image, copy->entry)->name) ==
-		       SYMBOL_PART;
+	return symbol && role_of_symbol(symbol->name) == SYMBOL_PART;
 }
 
 static bool has_start_at(line_list lines, uint32_t line, uint64_t address)
@@ -187,14 +193,21 @@ static void search_index(struct search *search)
 {
 	const struct function_index *index = search->index;
 	const char *pattern = search->pattern->function;
-	const char *prefix = arena_copy(search->cx, pattern, strcspn(pattern, "*?[\\"));
+	bool is_kernel = search->image->is_kernel;
+	const char *prefix = is_kernel ?
+				     arena_copy(search->cx, pattern, strcspn(pattern, "*?[\\")) :
+				     name_pattern_prefix(search->cx, &search->names);
 
 	for (size_t i = first_function_from(index, prefix); i < index->function_count; i++) {
 		const char *name = index->strings + index->functions[i].name;
 
 		if (!starts_with(name, prefix))
 			break;
-		if (wildcard_matches(pattern, name))
+		search->naming = (struct site_naming){ name };
+		if (is_kernel ? wildcard_matches(pattern, name) :
+				name_function(search->cx, &search->names, name,
+					      index->strings + index->functions[i].linkage,
+					      &search->naming))
 			search_function(search, &index->functions[i]);
 	}
 }
@@ -259,24 +272,71 @@ static void prefer_functions(struct search *search)
 		search->places = functions;
 }
 
+static void search_kernel(struct search *search)
+{
+	bool is_wild = has_wildcard(search->pattern->function);
+
+	if (search->index)
+		search_index(search);
+	if ((!search->named || is_wild) && !search->pattern->file && search->wanted & WANT_CALLED)
+		search_symbols(search);
+	if (!search->index && !search->image->module_name && is_wild)
+		prefer_functions(search);
+}
+
+/* A point that -l has printed has a line or parameters, and its wildcards may be C++'s own. */
+static void search_program(struct search *search)
+{
+	const struct code_pattern *pattern = search->pattern;
+	struct name_pattern *names = &search->names;
+	struct symbol_search symbols = {
+		search->cx, search->image, search->index, names,
+		search->wanted & WANT_PARTS && !(search->index && search->wanted & WANT_INLINED)
+	};
+	enum name_matching last;
+
+	*names = name_pattern_of(search->cx, pattern->function);
+	last = names->scoped.parts.count > 1 ? MATCH_ACROSS_PARTS : MATCH_BY_PARTS;
+	if (has_wildcard(pattern->function) && (pattern->lines.count || names->scoped.parameters))
+		names->matching = MATCH_LITERALLY;
+	for (; names->matching <= last && !search->named && !search->places.count;
+	     names->matching++) {
+		if (search->index)
+			search_index(search);
+		if (!pattern->file && search->wanted & WANT_CALLED)
+			add_program_symbols(&symbols, &search->places);
+	}
+	search->in_vdso = symbols.in_vdso;
+	if (!(search->wanted & WANT_LINES))
+		search->places = without_forwarders(search->cx, search->image, search->places);
+}
+
 static void explain_unknown_name(struct search *search, struct problem *problem)
 {
 	const char *name = search->pattern->function;
-	struct suggestions near = { .wanted = name };
+	const string_list parts = search->names.scoped.parts;
+	struct suggestions near = { .wanted = parts.count ? parts.items[parts.count - 1] : name };
 	symbol_list symbols = image_symbols(search->cx, search->image);
 
 	for (size_t i = 0; search->index && i < search->index->function_count; i++)
 		suggestions_offer(&near, search->index->strings + search->index->functions[i].name);
 	FOR_EACH(symbol, symbols) {
-		if (symbol.is_function)
+		if ((symbol.is_function || symbol.is_indirect) && !is_mangled(symbol.name))
 			suggestions_offer(&near, symbol.name);
 	}
 	problem->message = arena_printf(search->cx, "%s has no function %s%s",
 					image_title(search->cx, search->image),
 					has_wildcard(name) ? "that matches " : "", name);
-	problem->hint = suggestions_hint(
-		search->cx, &near,
-		"list the functions with -l and a wildcard, as in function(\"*part*\")");
+	if (parts.count > 1 || search->names.scoped.parameters)
+		problem->hint =
+			arena_printf(search->cx,
+				     "list those of its name, with their scopes and parameters, "
+				     "with -l and function(\"**::%s(*)\")",
+				     near.wanted);
+	else
+		problem->hint = suggestions_hint(
+			search->cx, &near,
+			"list the functions with -l and a wildcard, as in function(\"*part*\")");
 	if (!search->index && !(search->wanted & WANT_SYMBOLS)) {
 		struct problem missing =
 			missing_debuginfo(search->cx, search->image, "inlined ones");
@@ -307,7 +367,12 @@ static void explain(struct search *search, struct problem *problem)
 	struct compilation *cx = search->cx;
 	const char *name = search->pattern->function;
 
-	if (!search->index && (search->pattern->file || !(search->wanted & WANT_CALLED))) {
+	if (search->in_vdso) {
+		problem->message = arena_printf(cx, "%s runs in the vDSO, where no probe can go",
+						search->in_vdso);
+		problem->hint = arena_printf(cx, "probe a program's calls of it, with .plt(\"%s\")",
+					     search->in_vdso);
+	} else if (!search->index && (search->pattern->file || !(search->wanted & WANT_CALLED))) {
 		*problem = missing_debuginfo(cx, search->image,
 					     search->pattern->file ? "source files and lines" :
 								     "inlined copies");
@@ -337,20 +402,17 @@ place_list search_code(struct compilation *cx, struct image *image,
 {
 	struct search search = { .cx = cx, .image = image, .pattern = pattern, .wanted = wanted };
 
-	if (!(wanted & WANT_SYMBOLS) && image_has_dwarf(image)) {
+	if (!(wanted & WANT_SYMBOLS) && can_be_indexed(cx, image)) {
 		bool needs_walk = (wanted & ~WANT_PARTS) != WANT_CALLED ||
 				  has_wildcard(pattern->function) || pattern->lines.count;
 
 		search.index = needs_walk ? index_whole(cx, image) :
 					    index_for_calls(cx, image, pattern->function);
-		search_index(&search);
 	}
-	if ((!search.named || (image->is_kernel && has_wildcard(pattern->function))) &&
-	    !pattern->file && wanted & WANT_CALLED)
-		search_symbols(&search);
-	if (!search.index && image->is_kernel && !image->module_name &&
-	    has_wildcard(pattern->function))
-		prefer_functions(&search);
+	if (image->is_kernel)
+		search_kernel(&search);
+	else
+		search_program(&search);
 	if (!search.places.count && problem)
 		explain(&search, problem);
 	return search.places;

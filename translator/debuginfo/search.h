@@ -3,7 +3,7 @@
 #ifndef TAPLINE_DEBUGINFO_SEARCH_H
 #define TAPLINE_DEBUGINFO_SEARCH_H
 
-#include "translator/debuginfo/image.h"
+#include "translator/debuginfo/dies.h"
 #include "translator/debuginfo/pattern.h"
 
 enum code_wanted {
@@ -24,13 +24,16 @@ struct call_chain {
 
 struct code_place {
 	const char *function;
+	const char *spelling; /* of the function in a point, if it differs; else NULL */
 	const char *file; /* NULL without debuginfo */
 	uint32_t line;
 	uint64_t address;
+	uint64_t site; /* where its probe is, if that is elsewhere; else 0 */
+	bool is_chosen; /* the script gave the address, which may be anything */
 	bool is_call_entry;
 	bool is_part; /* the entry of a .part clone */
 	bool is_repeat; /* another start of the inlined copy before it in the list */
-	Dwarf_Off die; /* of the copy of the function; 0 without debuginfo */
+	uint64_t die; /* die_reference() of the copy of the function; 0 without debuginfo */
 	const char *label; /* may be NULL */
 	const struct code_place *caller; /* of a callee; else NULL */
 	const struct call_chain *callers; /* that it counts only under; may be NULL */

@@ -4,6 +4,16 @@
 
 #include "translator/debuginfo/image.h"
 
+#define MOST_NESTED_FUNCTIONS 16
+#define RUST_HASH_LENGTH strlen("17h0123456789abcdefE")
+
+static const char *without_version(struct compilation *cx, const char *name)
+{
+	const char *at = strchr(name, '@');
+
+	return at ? arena_copy(cx, name, (size_t)(at - name)) : name;
+}
+
 symbol_list image_symbols(struct compilation *cx, struct image *image)
 {
 	int count = image->symbols.count || !image->module ? 0 :
@@ -20,9 +30,10 @@ symbol_list image_symbols(struct compilation *cx, struct image *image)
 		if (name && *name && section != SHN_UNDEF && section != (GElf_Word)-1 &&
 		    GELF_ST_TYPE(entry.st_info) != STT_FILE)
 			PUSH(cx, image->symbols,
-			     ((struct symbol){ name, address, entry.st_size,
+			     ((struct symbol){ without_version(cx, name), address, entry.st_size,
 					       GELF_ST_TYPE(entry.st_info) == STT_FUNC,
-					       GELF_ST_BIND(entry.st_info) != STB_LOCAL }));
+					       GELF_ST_BIND(entry.st_info) != STB_LOCAL,
+					       GELF_ST_TYPE(entry.st_info) == STT_GNU_IFUNC }));
 	}
 	return image->symbols;
 }
@@ -38,16 +49,40 @@ const struct symbol *find_symbol(struct compilation *cx, struct image *image, co
 	return NULL;
 }
 
+/* Of those at one address, the first in the table comes last. */
+static int compare_functions(const void *left, const void *right)
+{
+	const struct symbol *a = *(const struct symbol *const *)left;
+	const struct symbol *b = *(const struct symbol *const *)right;
+
+	return a->address != b->address ? COMPARE(a->address, b->address) : COMPARE(b, a);
+}
+
 const struct symbol *function_symbol_at(struct compilation *cx, struct image *image,
 					uint64_t address)
 {
 	symbol_list symbols = image_symbols(cx, image);
+	size_t low = 0, high;
 
-	for (size_t i = 0; i < symbols.count; i++) {
-		const struct symbol *symbol = &symbols.items[i];
+	if (!image->functions.count) {
+		for (size_t i = 0; i < symbols.count; i++) {
+			if (symbols.items[i].is_function && symbols.items[i].size)
+				PUSH(cx, image->functions, &symbols.items[i]);
+		}
+		SORT(image->functions, compare_functions);
+	}
+	for (high = image->functions.count; low < high;) {
+		size_t middle = low + (high - low) / 2;
 
-		if (symbol->is_function && address - symbol->address < symbol->size)
-			return symbol;
+		if (image->functions.items[middle]->address <= address)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	/* In assembly, one function may lie within another. */
+	for (size_t i = low; i-- > 0 && low - i <= MOST_NESTED_FUNCTIONS;) {
+		if (address - image->functions.items[i]->address < image->functions.items[i]->size)
+			return image->functions.items[i];
 	}
 	return NULL;
 }
@@ -85,11 +120,25 @@ static bool is_scaffolding(const char *name)
 	return name[0] == '.';
 }
 
+/* Rust's older mangling has dots of its own, before the hash that ends it. */
+static const char *suffixes_of(const char *name)
+{
+	const char *dot = strchr(name, '.');
+
+	for (const char *hash = dot;
+	     hash && starts_with(name, "_ZN") && (hash = strstr(hash, "17h")); hash++) {
+		if (strlen(hash) >= RUST_HASH_LENGTH && hash[RUST_HASH_LENGTH - 1] == 'E')
+			return strchr(hash, '.');
+	}
+	return dot;
+}
+
 enum symbol_role role_of_symbol(const char *name)
 {
-	const char *suffixes = strchr(name, '.');
+	const char *suffixes = suffixes_of(name);
 
-	if (is_scaffolding(name) || (suffixes && strstr(suffixes, ".cold")))
+	if (is_scaffolding(name) ||
+	    (suffixes && (strstr(suffixes, ".cold") || streq(suffixes, ".resolver"))))
 		return SYMBOL_FRAGMENT;
 	if (!suffixes)
 		return SYMBOL_PLAIN;
@@ -98,7 +147,7 @@ enum symbol_role role_of_symbol(const char *name)
 
 const char *function_of_symbol(struct compilation *cx, const char *name)
 {
-	const char *dot = strchr(name, '.');
+	const char *dot = suffixes_of(name);
 
 	return dot ? arena_copy(cx, name, (size_t)(dot - name)) : name;
 }

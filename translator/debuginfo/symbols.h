@@ -11,12 +11,13 @@ struct symbol {
 	const char *name;
 	uint64_t address, size;
 	bool is_function, is_global;
+	bool is_indirect; /* its address is that of a resolver, and it is no function */
 };
 
 typedef VECTOR(struct symbol) symbol_list;
 
 symbol_list image_symbols(struct compilation *cx, struct image *image);
-/* NULL if there is none. Each of these two goes through all the symbols. */
+/* These give NULL if there is none. The first goes through all the symbols. */
 const struct symbol *find_symbol(struct compilation *cx, struct image *image, const char *name);
 const struct symbol *function_symbol_at(struct compilation *cx, struct image *image,
 					uint64_t address);

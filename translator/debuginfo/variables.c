@@ -41,8 +41,10 @@ static struct scope_variable read_variable(struct compilation *cx, const struct 
 		arena_printf(cx, "$%s", dwarf_diename(die)),
 		dwarf_tag(die) == DW_TAG_formal_parameter ? ROLE_PARAMETER : ROLE_LOCAL,
 		dwarf_type_of(cx, point->image, die),
-		dwarf_hasattr(die, DW_AT_declaration) ?
-			location_of_symbol(cx, point, dwarf_diename(die)) :
+		dwarf_hasattr(die, DW_AT_declaration) && !dwarf_hasattr(die, DW_AT_const_value) ?
+			location_of_symbol(cx, point,
+					   die_linkage_name(die) ? die_linkage_name(die) :
+								   dwarf_diename(die)) :
 			dwarf_location(cx, point, die),
 		.die = *die,
 	};
@@ -202,9 +204,13 @@ static struct code_point *point_in_dwarf(struct compilation *cx, struct image *i
 	Dwarf_Addr bias, entry;
 	Dwarf *dwarf = image_dwarf(image, &bias);
 
-	*point = (struct code_point){ image, NEW(cx, Dwarf_Die), place->address,
-				      place->is_call_entry, place->is_call_entry };
-	if (!place->die || !dwarf || !dwarf_offdie(dwarf, place->die, point->function))
+	*point = (struct code_point){ image,
+				      NEW(cx, Dwarf_Die),
+				      place->address,
+				      place->is_call_entry,
+				      place->is_call_entry,
+				      place->site ? place->site : place->address };
+	if (!dwarf || !image_die(image, place->die, point->function))
 		return NULL;
 	if (die_entry(point->function, &entry))
 		point->is_copy_entry |= entry + bias == place->address;
@@ -236,11 +242,34 @@ static void fill_from_btf(struct compilation *cx, struct scope *scope,
 	}
 }
 
+/* Rust passes words and pairs of them as C does, and the rest in its own way. */
+static bool follows_abi(struct compilation *cx, struct scope *scope, const struct code_place *place)
+{
+	const struct symbol *symbol;
+	struct ctype *function;
+	member_list parameters;
+	bool is_unique, is_simple;
+
+	if (scope->image->is_kernel)
+		return is_plain_function(cx, scope->image, place, &is_unique);
+	symbol = function_symbol_at(cx, scope->image, place->address);
+	if (die_language(scope->code->function) != DW_LANG_Rust)
+		return !symbol ||
+		       (!strstr(symbol->name, ".isra") && !strstr(symbol->name, ".constprop") &&
+			role_of_symbol(symbol->name) != SYMBOL_PART);
+	function = dwarf_ctype(cx, scope->image, scope->code->function);
+	parameters = ctype_members(cx, function);
+	is_simple = ctype_target(cx, function)->size <= sizeof(uint64_t);
+	FOR_EACH(parameter, parameters)
+		is_simple &= parameter.type->size <= sizeof(uint64_t) ||
+			     starts_with(parameter.type->spelling, "struct &");
+	return is_simple;
+}
+
 static void fill_code_scope(struct compilation *cx, struct scope *scope)
 {
 	const struct code_place *place = &((struct code_scope *)scope)->place;
 	Dwarf_Addr bias;
-	bool is_unique;
 
 	scope->code = point_in_dwarf(cx, scope->image, place);
 	if (!scope->code) {
@@ -250,9 +279,7 @@ static void fill_code_scope(struct compilation *cx, struct scope *scope)
 	image_dwarf(scope->image, &bias);
 	add_block(cx, scope, scope->code->function, place->address - bias, 0);
 	if (place->is_call_entry && any_awaits_prologue(scope))
-		correct_for_entry(cx, scope,
-				  scope->image->is_kernel &&
-					  !is_plain_function(cx, scope->image, place, &is_unique));
+		correct_for_entry(cx, scope, !follows_abi(cx, scope, place));
 }
 
 static void fill_return_scope(struct compilation *cx, struct scope *scope)
@@ -290,19 +317,28 @@ static const struct scope_variable *keep(struct compilation *cx, struct scope_va
 	return kept;
 }
 
-/* The file may both declare and define it. */
+/* The file may both declare and define it, and a namespace's hide behind the file's own. */
+static void find_in_file(Dwarf_Die *scope, const char *name, Dwarf_Die *found, unsigned int depth)
+{
+	Dwarf_Die die;
+
+	for (int end = dwarf_child(scope, &die); !end; end = dwarf_siblingof(&die, &die)) {
+		if (is_variable(&die) && streq(dwarf_diename(&die), name) &&
+		    (!found->addr || (!dwarf_hasattr(&die, DW_AT_declaration) &&
+				      (!depth || dwarf_hasattr(found, DW_AT_declaration)))))
+			*found = die;
+		else if (dwarf_tag(&die) == DW_TAG_namespace && depth < DEEPEST_BLOCK)
+			find_in_file(&die, name, found, depth + 1);
+	}
+}
+
 const struct scope_variable *find_file_variable(struct compilation *cx,
 						const struct code_point *point, const char *name)
 {
-	Dwarf_Die unit, die, found = { 0 };
+	Dwarf_Die unit, found = { 0 };
 
-	if (!dwarf_diecu(point->function, &unit, NULL, NULL))
-		return NULL;
-	for (int end = dwarf_child(&unit, &die); !end; end = dwarf_siblingof(&die, &die)) {
-		if (is_variable(&die) && streq(dwarf_diename(&die), name + 1) &&
-		    (!found.addr || !dwarf_hasattr(&die, DW_AT_declaration)))
-			found = die;
-	}
+	if (dwarf_diecu(point->function, &unit, NULL, NULL))
+		find_in_file(&unit, name + 1, &found, 0);
 	return found.addr ? keep(cx, read_variable(cx, point, &found)) : NULL;
 }
 
@@ -350,7 +386,8 @@ const struct scope_variable *find_global_variable(struct compilation *cx,
 static bool is_live_at(struct compilation *cx, const struct code_point *point, uint64_t address,
 		       const char *name)
 {
-	struct code_place place = { .address = address, .die = dwarf_dieoffset(point->function) };
+	struct code_place place = { .address = address,
+				    .die = die_reference(point->image, point->function) };
 	const struct scope_variable *variable =
 		scope_find(cx, code_scope(cx, point->image, &place, false), name);
 
@@ -361,7 +398,8 @@ static bool is_live_at(struct compilation *cx, const struct code_point *point, u
 const char *describe_live_lines(struct compilation *cx, const struct code_point *point,
 				const struct scope_variable *variable)
 {
-	line_list lines = lines_of_copy(cx, point->image, dwarf_dieoffset(point->function));
+	line_list lines =
+		lines_of_copy(cx, point->image, die_reference(point->image, point->function));
 	const char *text = "";
 	uint32_t first = 0, last = 0;
 

@@ -51,8 +51,13 @@ static unsigned int flags_of(const struct placed_site *placed, const struct rout
 			 !handler->subject;
 	bool uses_registers = handler->effects.uses_registers ||
 			      (handler->at_entry && handler->at_entry->effects.uses_registers);
+	bool may_sleep = placed->site->flags & TL_SITE_IN_PROGRAM &&
+			 (handler->effects.reads_memory ||
+			  (handler->at_entry && handler->at_entry->effects.reads_memory));
 
-	return placed->site->flags | (handler->is_threaded ? TL_SITE_THREADED : 0) |
+	return placed->site->flags | (may_sleep ? TL_SITE_MAY_SLEEP : 0) |
+	       (handler->timing != RUNS_AT_HIT ? TL_SITE_TASKLESS : 0) |
+	       (handler->is_threaded ? TL_SITE_THREADED : 0) |
 	       (uses_registers ? TL_SITE_USES_REGISTERS : 0) | (is_joined ? TL_SITE_JOINED : 0);
 }
 

@@ -69,6 +69,8 @@ static const char *emit_formula(const struct reader *reader, const struct formul
 		return emit_temporary(emitter, "s64", "%s", slot_of(emitter->cx, formula));
 	case TL_STEP_STATIC:
 		return emit_fallible(reader, formula, "tl_kernel_address");
+	case TL_STEP_MAPPED:
+		return emit_fallible(reader, formula, "tl_mapped_address");
 	case TL_STEP_ENTRY_VALUE:
 		return emit_fallible(reader, formula, "tl_entry_value");
 	case TL_STEP_LOAD:

@@ -71,7 +71,7 @@ static void skip_prologue(const struct image *image, struct code_place *place)
 	Dwarf_Addr bias, *breakpoints = NULL;
 	Dwarf_Die function;
 
-	if (place->die && dwarf_offdie(image_dwarf(image, &bias), place->die, &function) &&
+	if (image_dwarf(image, &bias) && image_die(image, place->die, &function) &&
 	    dwarf_entry_breakpoints(&function, &breakpoints) > 0 &&
 	    breakpoints[0] + bias > place->address) {
 		place->address = breakpoints[0] + bias;
@@ -82,9 +82,11 @@ static void skip_prologue(const struct image *image, struct code_place *place)
 
 static const char *place_text(struct compilation *cx, const struct code_place *place)
 {
+	const char *function = place->spelling ? place->spelling : place->function;
+
 	if (!place->file || !*place->file)
-		return place->function;
-	return arena_printf(cx, "%s@%s:%u", place->function, place->file, place->line);
+		return function;
+	return arena_printf(cx, "%s@%s:%u", function, place->file, place->line);
 }
 
 /* Without DWARF's variables, a return still needs a scope in which @entry can run. */
@@ -181,11 +183,14 @@ static void add_offset(struct finder *finder, const struct code_place *entry, ui
 
 	place.address += offset;
 	place.is_call_entry = !offset;
+	place.is_chosen = offset;
 	if (symbol && offset < symbol->size && !entry->is_part)
-		add_site(
-			finder, place,
-			point_with_text(cx, finder->point, finder->code->name,
-					arena_printf(cx, "%s+%#" PRIx64, entry->function, offset)));
+		add_site(finder, place,
+			 point_with_text(cx, finder->point, finder->code->name,
+					 arena_printf(cx, "%s+%#" PRIx64,
+						      entry->spelling ? entry->spelling :
+									entry->function,
+						      offset)));
 }
 
 static void add_place(struct finder *finder, struct code_place place)
@@ -278,10 +283,14 @@ static void find_by_address(struct finder *finder)
 		finder->resolution->problem = (struct problem){
 			arena_printf(cx, "%s has no function at %#" PRIx64,
 				     image_title(cx, finder->image), written),
-			"give an address as nm shows it; for one from /proc/kallsyms, use "
-			"kernel.statement(ADDRESS).absolute",
+			finder->image->is_kernel ?
+				"give an address as nm shows it; for one from /proc/kallsyms, use "
+				"kernel.statement(ADDRESS).absolute" :
+				"give an address as nm shows it; for one in a running process, use "
+				"process(PID).statement(ADDRESS).absolute",
 		};
 	} else if (is_statement) {
+		place.is_chosen = !place.is_call_entry;
 		add_site(finder, place, finder->point);
 	} else {
 		add_place(finder, place);

@@ -20,4 +20,12 @@ typedef VECTOR(struct code_site) code_site_list;
 code_site_list find_code_sites(struct resolution *resolution, struct image *image,
 			       unsigned int extras, bool explains);
 
+#define CALL_FORMS(start) start, start ".call", start ".return", start ".return.maxactive(N)"
+#define CODE_FORMS(start)                                                                \
+	CALL_FORMS(start ".function(S)"), CALL_FORMS(start ".function(N)"),              \
+		CALL_FORMS(start ".function(S).callee(S)"), start ".function(S).inline", \
+		start ".function(S).exported", start ".function(S).label(S)",            \
+		start ".function(S).callees", start ".function(S).callees(N)",           \
+		start ".statement(S)", start ".statement(S).nearest", start ".statement(N)"
+
 #endif

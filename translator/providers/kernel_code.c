@@ -5,7 +5,7 @@
 #include "translator/debuginfo/modules.h"
 #include "translator/debuginfo/vmlinux.h"
 #include "translator/options.h"
-#include "translator/providers/code.h"
+#include "translator/providers/guards.h"
 #include "translator/providers/kernel_address.h"
 #include "translator/syntax/printer.h"
 
@@ -16,74 +16,16 @@ struct placer {
 	struct compilation *cx;
 	struct image *image;
 	int64_t pending_returns;
-	struct dictionary split; /* a struct split_function for each name that has a .part */
 };
 
-struct split_function {
-	symbol_list bodies; /* all its code but the parts */
-	struct scope *scope; /* at its own entry; NULL if it has none */
-};
-
-static void add_address(const struct placer *placer, struct site *site, uint64_t linked)
+static void add_guard(const struct guard_maker *guards, struct code_site *code)
 {
-	struct kernel_address address =
-		kernel_address_of(placer->cx, placer->resolution->state, placer->image, linked);
+	trait_list traits = make_guard(guards, code, code->place.address);
 
-	add_trait(placer->cx, site, address.object);
-	add_trait(placer->cx, site, address.offset);
-}
-
-static void find_split_functions(struct placer *placer, code_site_list found)
-{
-	struct compilation *cx = placer->cx;
-	struct split_function *function;
-	symbol_list symbols = { 0 };
-
-	FOR_EACH(code, found) {
-		if (!code.place.is_part)
-			continue;
-		dictionary_put(cx, &placer->split, code.place.function,
-			       NEW(cx, struct split_function));
-		symbols = image_symbols(cx, placer->image);
-	}
-	FOR_EACH(code, found) {
-		if (!code.place.is_part &&
-		    (function = dictionary_get(&placer->split, code.place.function)))
-			function->scope = code.site.scope;
-	}
-	FOR_EACH(symbol, symbols) {
-		if (symbol.is_function && role_of_symbol(symbol.name) != SYMBOL_PART &&
-		    (function =
-			     dictionary_get(&placer->split, function_of_symbol(cx, symbol.name))))
-			PUSH(cx, function->bodies, symbol);
-	}
-}
-
-/* See runtime/kernel/providers/guards.h. */
-static void add_guard(const struct placer *placer, const struct code_place *place,
-		      struct site *site)
-{
-	struct compilation *cx = placer->cx;
-	const struct split_function *split = dictionary_get(&placer->split, place->function);
-	enum tl_guard guard = place->callers ? TL_GUARD_CALLERS : TL_GUARD_NONE;
-	int64_t count = 0;
-
-	if (split && split->scope && place->is_call_entry)
-		guard = place->is_part ? TL_GUARD_PART : TL_GUARD_WHOLE;
-	for (const struct call_chain *call = place->callers; call; call = call->outer)
-		count++;
-	add_trait(cx, site, guard);
-	add_trait(cx, site, guard == TL_GUARD_PART ? (int64_t)split->bodies.count : count);
-	for (const struct call_chain *call = place->callers; call; call = call->outer)
-		add_address(placer, site, call->address);
-	for (size_t i = 0; guard == TL_GUARD_PART && i < split->bodies.count; i++) {
-		add_address(placer, site, split->bodies.items[i].address);
-		add_trait(cx, site, (int64_t)split->bodies.items[i].size);
-	}
-	if (guard == TL_GUARD_PART)
-		site->fuller_scope = split->scope;
-	if (guard != TL_GUARD_NONE)
-		site->flags |= TL_SITE_GUARDED | TL_SITE_USES_REGISTERS;
+	FOR_EACH(trait, traits)
+		PUSH(guards->resolution->cx, code->site.traits, trait);
+	if (traits.items[TL_GUARD_KIND].number != TL_GUARD_NONE)
+		code->site.flags |= TL_SITE_GUARDED | TL_SITE_USES_REGISTERS;
 }
 
 static bool is_fragile(const struct image *image, const struct code_place *place)
@@ -118,8 +60,8 @@ static void add_sites_in(struct placer placer, bool explains)
 		resolution, image, WANT_PARTS | (is_kprobe ? WANT_SYMBOLS : 0), explains);
 	uint64_t start = image->module_name ? 0 : image_address_of(cx, image, "_stext");
 	uint64_t end = image->module_name ? UINT64_MAX : image_address_of(cx, image, "_etext");
+	struct guard_maker guards = guard_maker_for(resolution, image, found);
 
-	find_split_functions(&placer, found);
 	FOR_EACH(code, found) {
 		struct kernel_address address;
 
@@ -132,7 +74,7 @@ static void add_sites_in(struct placer placer, bool explains)
 		code.site.address = address.offset;
 		code.site.flags |= TL_SITE_IN_KERNEL;
 		add_trait(cx, &code.site, placer.pending_returns);
-		add_guard(&placer, &code.place, &code.site);
+		add_guard(&guards, &code);
 		PUSH(cx, resolution->sites, code.site);
 	}
 	if (found.count && !resolution->sites.count)
@@ -205,14 +147,6 @@ static void resolve_kernel_code(struct resolution *resolution)
 			add_sites_in(placer, true);
 	}
 }
-
-#define CALL_FORMS(start) start, start ".call", start ".return", start ".return.maxactive(N)"
-#define CODE_FORMS(start)                                                                \
-	CALL_FORMS(start ".function(S)"), CALL_FORMS(start ".function(N)"),              \
-		CALL_FORMS(start ".function(S).callee(S)"), start ".function(S).inline", \
-		start ".function(S).exported", start ".function(S).label(S)",            \
-		start ".function(S).callees", start ".function(S).callees(N)",           \
-		start ".statement(S)", start ".statement(S).nearest", start ".statement(N)"
 
 const struct provider kernel_code_provider = {
 	.runtime_name = "tl_provider_kernel_code",

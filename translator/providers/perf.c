@@ -82,7 +82,7 @@ static bool find_process(struct resolution *resolution, int64_t *process)
 		return true;
 	image = open_program(resolution);
 	if (image)
-		*process = program_number(resolution, image);
+		*process = program_number(resolution->cx, resolution->state, image);
 	return image;
 }
 
@@ -113,15 +113,16 @@ static void resolve_perf(struct resolution *resolution)
 }
 
 #define EVENT "perf.type(N).config(N)"
-#define PROCESS_FORMS(start) start, start ".process", start ".process(S)"
+#define EVENT_FORMS(start) start, start ".process", start ".process(S)"
 #define ACCESS_FORMS(start) \
 	start ".write", start ".rw", start ".length(N).write", start ".length(N).rw"
 
 const struct provider perf_provider = {
 	.runtime_name = "tl_provider_perf",
 	.timing = RUNS_AT_HIT,
-	.forms = (const char *const[]){ PROCESS_FORMS(EVENT), PROCESS_FORMS(EVENT ".sample(N)"),
-					PROCESS_FORMS(EVENT ".hz(N)"), EVENT ".counter(S)",
+	.in_programs = SOMETIMES_IN_PROGRAMS,
+	.forms = (const char *const[]){ EVENT_FORMS(EVENT), EVENT_FORMS(EVENT ".sample(N)"),
+					EVENT_FORMS(EVENT ".hz(N)"), EVENT ".counter(S)",
 					EVENT ".process.counter(S)", EVENT ".process(S).counter(S)",
 					ACCESS_FORMS("kernel.data(N)"),
 					ACCESS_FORMS("kernel.data(S)"), NULL },

@@ -3,94 +3,232 @@
 #include "translator/providers/programs.h"
 
 #include <errno.h>
+#include <fcntl.h>
+#include <linux/binfmts.h>
 
 #include "common/command.h"
 #include "common/file.h"
+#include "common/mappings.h"
+#include "translator/debuginfo/pattern.h"
 #include "translator/options.h"
+#include "translator/providers/libraries.h"
 #include "translator/sysroot.h"
 
-static char *program_of_pid(struct resolution *resolution, pid_t pid)
+static const char *running_program(struct resolution *resolution, pid_t pid)
 {
 	struct compilation *cx = resolution->cx;
-	char *path = realpath(arena_printf(cx, "/proc/%d/exe", pid), NULL);
+	const char *name = arena_adopt(cx, program_of_process(pid));
 
-	if (path)
-		return path;
-	resolution->problem.message =
-		arena_printf(cx, "cannot find the program of process %d: %s", pid, strerror(errno));
-	resolution->problem.hint = "check the pid, and run as root; if the program's file has been "
-				   "replaced, restart it";
-	return NULL;
+	if (!name)
+		resolution_fails(resolution,
+				 arena_printf(cx, "cannot find the program of process %d: %s", pid,
+					      strerror(errno)),
+				 "check the pid, and run as root; a kernel thread has no program");
+	return name;
 }
 
-static char *program_in_sysroot(struct resolution *resolution, const char *name)
+static const char *program_in_sysroot(struct resolution *resolution, const char *name)
 {
 	struct compilation *cx = resolution->cx;
 	const char *path = sysroot_find_program(cx, name);
 
-	if (path)
-		return text_printf("%s%s", sysroot_folder(cx), path);
-	resolution->problem.message = arena_printf(cx, "there is no program '%s' in the sysroot %s",
-						   name, cx->options->sysroot);
-	resolution->problem.hint =
-		"give the path that it has on the target, or set --sysenv=PATH=...";
+	if (!path)
+		resolution_fails(
+			resolution,
+			arena_printf(cx, "there is no program '%s' in the sysroot %s", name,
+				     cx->options->sysroot),
+			"give the path that it has on the target, or set --sysenv=PATH=...");
+	return path;
+}
+
+static const char *missing_program(struct resolution *resolution, const char *name)
+{
+	resolution_fails(resolution,
+			 arena_printf(resolution->cx, "cannot find the program of '%s'", name),
+			 "give its path, as in process(\"./program\")");
 	return NULL;
 }
 
-/* NULL, with the problem set, on failure. */
-static char *program_path(struct resolution *resolution)
+/* The target's own program comes before any on our PATH, which is not its container's. */
+static const char *named_program(struct resolution *resolution, const struct file_view *view,
+				 const char *name)
+{
+	struct compilation *cx = resolution->cx;
+	const char *found = view->owner ? arena_adopt(cx, program_of_process(view->owner)) : NULL;
+
+	if (cx->options->sysroot)
+		return program_in_sysroot(resolution, name);
+	if (strchr(name, '/'))
+		return full_name(view, name);
+	if (found && streq(lbasename(found), name))
+		return found;
+	found = arena_adopt(cx, find_program(name));
+	if (found || file_exists(name))
+		return full_name(view, found ? found : name);
+	return missing_program(resolution, name);
+}
+
+/* The program on a script's #! line, past any env(1); NULL if @name is no script. */
+static const char *interpreter_of(const struct file_view *view, const char *name)
+{
+	struct compilation *cx = view->cx;
+	AUTO_CLOSE int fd =
+		open(arena_printf(cx, "%s%s", view->root, name), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+	char line[BINPRM_BUF_SIZE + 1] = "", *rest, *word;
+
+	if (read(fd, line, BINPRM_BUF_SIZE) < 0 || !starts_with(line, "#!"))
+		return NULL;
+	line[strcspn(line, "\r\n")] = '\0';
+	word = strtok_r(line + strlen("#!"), " \t", &rest);
+	while (word && (streq(lbasename(word), "env") || word[0] == '-' || strchr(word, '=')))
+		word = strtok_r(NULL, " \t", &rest);
+	return word ? arena_printf(cx, "%s", word) : NULL;
+}
+
+static struct image *open_or_interpret(struct resolution *resolution, const struct file_view *view,
+				       const char *name)
+{
+	struct image *image = name ? open_program_file(view, name, &resolution->problem) : NULL;
+	const char *interpreter = name && !image ? interpreter_of(view, name) : NULL;
+
+	name = interpreter ? named_program(resolution, view, interpreter) : NULL;
+	return name ? open_program_file(view, name, &resolution->problem) : image;
+}
+
+/* The command of -c runs here, whatever the sysroot. */
+static struct image *open_target(struct resolution *resolution, struct file_view *view, pid_t pid)
+{
+	struct compilation *cx = resolution->cx;
+	const char *command = cx->options->run.command, *name;
+
+	if (pid) {
+		*view = file_view_of(cx, resolution->state, pid);
+		name = running_program(resolution, pid);
+		return name ? open_program_file(view, name, &resolution->problem) : NULL;
+	}
+	if (!command) {
+		resolution_fails(resolution, "this probe point names no program",
+				 "write process(\"PATH\"), or give a target with -c or -x");
+		return NULL;
+	}
+	view->root = "";
+	name = arena_adopt(cx, command_program(command));
+	return open_or_interpret(resolution, view,
+				 name ? full_name(view, name) :
+					missing_program(resolution, command));
+}
+
+static image_list open_matching(struct resolution *resolution, const struct file_view *view,
+				const char *pattern)
+{
+	struct compilation *cx = resolution->cx;
+	string_list names = matching_files(view, pattern);
+	image_list programs = { 0 };
+	struct problem problem;
+
+	FOR_EACH(name, names) {
+		struct image *image = open_program_file(view, name, &problem);
+
+		if (image)
+			PUSH(cx, programs, image);
+	}
+	if (!programs.count)
+		resolution_fails(resolution,
+				 arena_printf(cx, "no x86-64 program matches %s", pattern),
+				 "a pattern is not looked up on PATH, so give its folder");
+	return programs;
+}
+
+static image_list open_programs(struct resolution *resolution, struct file_view *view, pid_t pid)
 {
 	struct compilation *cx = resolution->cx;
 	const struct expr *named = find_component(resolution->point, "process")->argument;
-	const struct run_options *run = &cx->options->run;
-	AUTO_FREE char *path = NULL;
+	image_list programs = { 0 };
+	struct image *image;
 
-	if (named && cx->options->sysroot)
-		return program_in_sysroot(resolution, named->text);
-	if (!named && run->pid)
-		return program_of_pid(resolution, run->pid);
-	if (!named && !run->command) {
-		resolution->problem.message = "this probe point names no program";
-		resolution->problem.hint =
-			"write process(\"PATH\"), or give a target with -c or -x";
-		return NULL;
-	}
-	if (!named)
-		path = command_program(run->command);
+	if (!named || pid)
+		image = open_target(resolution, view, pid ? pid : cx->options->run.pid);
+	else if (has_wildcard(named->text) && !file_exists(named->text))
+		return open_matching(resolution, view, named->text);
 	else
-		path = strchr(named->text, '/') ? xstrdup(named->text) : find_program(named->text);
-	if (path || (named && file_exists(named->text)))
-		return lrealpath(path ? path : named->text);
-	resolution->problem.message = arena_printf(cx, "cannot find the program of '%s'",
-						   named ? named->text : run->command);
-	resolution->problem.hint = "give its path, as in process(\"./program\")";
-	return NULL;
+		image = open_or_interpret(resolution, view,
+					  named_program(resolution, view, named->text));
+	if (image)
+		PUSH(cx, programs, image);
+	return programs;
+}
+
+subject_list find_subjects(struct resolution *resolution)
+{
+	struct compilation *cx = resolution->cx;
+	const struct expr *named = find_component(resolution->point, "process")->argument;
+	const struct component *library = find_component(resolution->point, "library");
+	bool is_numbered = named && named->kind == EXPR_NUMBER;
+	struct file_view view = file_view_of(cx, resolution->state, 0);
+	pid_t pid = is_numbered ? (pid_t)named->number : 0;
+	subject_list subjects = { 0 };
+	image_list programs;
+
+	if (is_numbered && !check_range(resolution, "process", 1, INT32_MAX))
+		return subjects;
+	programs = open_programs(resolution, &view, pid);
+	FOR_EACH(program, programs) {
+		const struct probe_point *point =
+			pid ? resolution->point :
+			      point_with_text(cx, resolution->point, "process", program->name);
+		image_list libraries = { 0 };
+
+		if (library)
+			libraries = find_libraries(&view, program, library->argument->text,
+						   &resolution->problem);
+		else
+			PUSH(cx, subjects, ((struct subject){ program, NULL, pid, point }));
+		FOR_EACH(image, libraries)
+			PUSH(cx, subjects,
+			     ((struct subject){
+				     image, pid ? NULL : program, pid,
+				     point_with_text(cx, point, "library", image->name) }));
+	}
+	return subjects;
 }
 
 struct image *open_program(struct resolution *resolution)
 {
-	struct compilation *cx = resolution->cx;
-	struct dictionary *images = &resolution->state->images;
-	const char *path = arena_adopt(cx, program_path(resolution));
-	struct image *image = path ? dictionary_get(images, path) : NULL;
+	subject_list subjects = find_subjects(resolution);
 
-	if (path && !image && (image = image_open(cx, path, &resolution->problem)))
-		dictionary_put(cx, images, path, image);
-	return image;
+	if (subjects.count > 1)
+		resolution_fails(resolution, "this point can name only one program",
+				 "write a point for each");
+	return subjects.count == 1 ? subjects.items->image : NULL;
 }
 
-const char *program_name(const struct resolution *resolution, const struct image *image)
+void resolve_subjects(struct resolution *resolution,
+		      void (*resolve)(struct resolution *resolution, const struct subject *subject,
+				      bool is_alone))
 {
-	bool is_named = find_component(resolution->point, "process")->argument;
+	const struct probe_point *written = resolution->point;
+	subject_list subjects = find_subjects(resolution);
 
-	return image->path + (is_named ? strlen(sysroot_folder(resolution->cx)) : 0);
+	FOR_EACH(subject, subjects) {
+		resolution->point = subject.point;
+		resolve(resolution, &subject, subjects.count == 1);
+	}
+	resolution->point = written;
+	if (subjects.count > 1)
+		resolution_fails(resolution,
+				 arena_printf(resolution->cx,
+					      "none of the %zu files that match has such a place",
+					      subjects.count),
+				 "name one file, to learn why");
 }
 
-uint32_t program_number(struct resolution *resolution, const struct image *image)
+void add_audience(struct resolution *resolution, const struct subject *subject, struct site *site)
 {
 	struct compilation *cx = resolution->cx;
 
-	return (uint32_t)string_set_add(cx, &resolution->state->programs,
-					arena_printf(cx, "%s %s", image->identity,
-						     program_name(resolution, image)));
+	add_trait(cx, site,
+		  subject->program ?
+			  (int64_t)program_number(cx, resolution->state, subject->program) :
+			  -1);
+	add_trait(cx, site, subject->pid);
 }

@@ -1,15 +1,37 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* The program that a point's process component stands for. */
+/* The files and the processes that a point's process and library components stand for. */
 #ifndef TAPLINE_PROVIDERS_PROGRAMS_H
 #define TAPLINE_PROVIDERS_PROGRAMS_H
 
-#include "translator/providers/provider.h"
+#include "translator/providers/program_files.h"
 
-/* NULL, with the problem set, on failure. */
+struct subject {
+	struct image *image; /* the program or the library */
+	struct image *program; /* that the process must be running; NULL for any */
+	pid_t pid; /* that it must have, or 0 */
+	const struct probe_point *point; /* with the files' full names */
+};
+
+typedef VECTOR(struct subject) subject_list;
+
+/* If there are none, the problem is set. */
+subject_list find_subjects(struct resolution *resolution);
+/* The program of a point that can have only one. NULL, with the problem set, on failure. */
 struct image *open_program(struct resolution *resolution);
-/* What the target calls it. */
-const char *program_name(const struct resolution *resolution, const struct image *image);
-/* Among the files that the stager opens for the module. */
-uint32_t program_number(struct resolution *resolution, const struct image *image);
+/*
+ * Calls @resolve for each subject, with the subject's point. It sets the problem if it adds no
+ * sites, and need not make that worth reading unless it @is_alone.
+ */
+void resolve_subjects(struct resolution *resolution,
+		      void (*resolve)(struct resolution *resolution, const struct subject *subject,
+				      bool is_alone));
+
+/* The first two of enum tl_user_trait. */
+void add_audience(struct resolution *resolution, const struct subject *subject, struct site *site);
+
+#define PROCESS_FORMS(FORMS) FORMS("process"), FORMS("process(S)"), FORMS("process(N)")
+#define PROGRAM_FORMS(FORMS)                                                               \
+	PROCESS_FORMS(FORMS), FORMS("process.library(S)"), FORMS("process(S).library(S)"), \
+		FORMS("process(N).library(S)")
 
 #endif

@@ -5,17 +5,13 @@
 #include "translator/providers/forms.h"
 
 const struct provider *const providers[] = {
-	&lifecycle_provider,
-	&timer_provider,
-	&kernel_code_provider,
-	&user_code_provider,
-	&tracepoint_provider,
-	&syscall_provider,
-	&profile_provider,
-	&perf_provider,
-	&netfilter_provider,
-	&procfs_provider,
-	NULL,
+	&lifecycle_provider,   &timer_provider,
+	&kernel_code_provider, &user_code_provider,
+	&mark_provider,	       &stub_provider,
+	&process_provider,     &tracepoint_provider,
+	&syscall_provider,     &profile_provider,
+	&perf_provider,	       &netfilter_provider,
+	&procfs_provider,      NULL,
 };
 
 void resolve_point(struct resolution *resolution)

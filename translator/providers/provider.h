@@ -16,10 +16,19 @@ enum handler_timing {
 	RUNS_ALONE, /* in the session thread, while no probe does */
 };
 
+/* Whether a family's hits come from a process's own code. */
+enum in_programs {
+	NEVER_IN_PROGRAMS,
+	SOMETIMES_IN_PROGRAMS,
+	ALWAYS_IN_PROGRAMS, /* as uprobes, which can wait for a file's tables */
+};
+
 struct trait {
 	int64_t number;
 	const char *text; /* NULL for a number */
 };
+
+typedef VECTOR(struct trait) trait_list;
 
 /* See struct tl_site. */
 struct site {
@@ -32,13 +41,19 @@ struct site {
 	struct scope *scope; /* its $variables; may be NULL */
 	struct scope
 		*fuller_scope; /* if set, the site is left out when it lacks a variable of this */
-	VECTOR(struct trait) traits;
+	trait_list traits;
 };
 
 /* See struct tl_object. */
 struct module_object {
 	const char *module, *anchor, *build_id;
 	bool is_init;
+};
+
+/* See TL_INFO_PROGRAM and TL_INFO_OWNER. */
+struct numbered_program {
+	const struct image *image;
+	pid_t owner;
 };
 
 typedef VECTOR(struct site) site_list;
@@ -48,7 +63,8 @@ struct provider_state {
 	const char *kernel_build_id; /* set once a site depends on the kernel's layout */
 	VECTOR(struct module_object) objects;
 	struct string_set object_keys;
-	struct string_set programs; /* as TL_INFO_PROGRAM */
+	VECTOR(struct numbered_program) programs;
+	unsigned int needs; /* enum tl_need */
 	struct string_set events, procfs_files;
 	struct dictionary images; /* by path */
 };
@@ -65,6 +81,7 @@ struct resolution {
 struct provider {
 	const char *runtime_name; /* of its struct tl_provider */
 	enum handler_timing timing;
+	enum in_programs in_programs;
 	const struct primitive
 		*primitives; /* for its tapsets, up to one with no name; may be NULL */
 	const char *const *forms; /* NULL-terminated; see forms.h */
@@ -74,8 +91,8 @@ struct provider {
 };
 
 extern const struct provider lifecycle_provider, timer_provider, kernel_code_provider,
-	user_code_provider, tracepoint_provider, syscall_provider, profile_provider, perf_provider,
-	netfilter_provider, procfs_provider;
+	user_code_provider, mark_provider, stub_provider, process_provider, tracepoint_provider,
+	syscall_provider, profile_provider, perf_provider, netfilter_provider, procfs_provider;
 
 /* NULL-terminated. */
 extern const struct provider *const providers[];

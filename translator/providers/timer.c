@@ -93,6 +93,7 @@ static void resolve_profile(struct resolution *resolution)
 const struct provider profile_provider = {
 	.runtime_name = "tl_provider_profile",
 	.timing = RUNS_AT_HIT,
+	.in_programs = SOMETIMES_IN_PROGRAMS,
 	.forms = (const char *const[]){ "timer.profile.tick", "timer.profile.freq.hz(N)", NULL },
 	.resolve = resolve_profile,
 };

@@ -1,48 +1,211 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* process.function and process.statement. */
-#include "translator/providers/code.h"
-#include "translator/providers/programs.h"
+/* Functions and statements of programs and libraries. */
+#include <inttypes.h>
+
+#include "common/code/listing.h"
+#include "common/mappings.h"
+#include "runtime/kernel/traits.h"
+#include "translator/debuginfo/variables.h"
+#include "translator/options.h"
+#include "translator/providers/guards.h"
+#include "translator/providers/user_sites.h"
+#include "translator/syntax/printer.h"
+
+struct placer {
+	struct resolution *resolution;
+	struct compilation *cx;
+	const struct subject *subject;
+	const struct code_file *code;
+	struct guard_maker guards;
+	size_t refusal_count;
+	struct problem first_refusal;
+};
+
+static void refuse(struct placer *placer, const struct code_site *code, const char *what,
+		   const char *reason, const char *hint)
+{
+	if (!placer->refusal_count++)
+		placer->first_refusal =
+			(struct problem){ arena_printf(placer->cx, "%s %s cannot be probed: %s",
+						       what, code->place.function, reason),
+					  hint };
+}
+
+/* A cold piece that only a switch's table leads to is not found from the entry. */
+static const char *find_all_exits(const struct placer *placer, const struct code_place *place,
+				  struct exit_list *exits)
+{
+	const char *failure = find_exits(placer->code, place->address, exits);
+	Dwarf_Addr bias, base, start, end;
+	Dwarf_Die die;
+
+	if (!image_die(placer->subject->image, place->die, &die))
+		return failure;
+	image_dwarf(placer->subject->image, &bias);
+	for (ptrdiff_t at = 0;
+	     !failure && (at = dwarf_ranges(&die, at, &base, &start, &end)) > 0;) {
+		if (start < end && start + bias != place->address)
+			failure = find_exits(placer->code, start + bias, exits);
+	}
+	return failure;
+}
+
+static bool is_instruction(const struct code_file *code, uint64_t address)
+{
+	struct listing listing;
+	bool is_found = !listing_init(&listing, code, address);
+
+	listing_deinit(&listing);
+	return is_found;
+}
+
+/* Returns where the uprobe goes, or 0 if it has been refused. */
+static uint64_t settle_place(struct placer *placer, struct code_site *code)
+{
+	uint64_t wanted = code->place.jump ? code->place.jump : code->place.address;
+	uint64_t address = place_for_uprobe(placer->code, wanted);
+
+	if (code->place.is_chosen && !is_instruction(placer->code, wanted)) {
+		refuse(placer, code, "that place in", "no instruction is known to start there",
+		       "take an address from objdump -d");
+		return 0;
+	}
+	if (!address) {
+		refuse(placer, code, "a place in",
+		       "the kernel cannot put a uprobe on its instruction",
+		       "probe the next line, or the function's caller");
+		return 0;
+	}
+	if (address != code->place.address) {
+		code->place.site = address;
+		code->site.scope = code_scope(placer->cx, placer->subject->image, &code->place,
+					      code->site.flags & TL_SITE_RETURN);
+	}
+	return address;
+}
+
+/* An entry's first frame is on top of the stack, and any other takes the tables. */
+static bool guard_unwinds(const struct code_site *code)
+{
+	return code->place.callers &&
+	       (code->place.callers->outer || !(code->site.flags & TL_SITE_ENTRY));
+}
+
+static void add_site(struct placer *placer, struct code_site code)
+{
+	struct resolution *resolution = placer->resolution;
+	struct user_traits traits = { 0 };
+	const char *failure = NULL;
+	uint64_t address;
+	size_t size;
+
+	if (!code_at(placer->code, code.place.address, &size) ||
+	    !(address = settle_place(placer, &code)))
+		return;
+	traits.counts_calls = code.site.flags & TL_SITE_ENTRY && !code.place.label &&
+			      find_component(resolution->point, "function");
+	if (code.site.flags & TL_SITE_RETURN)
+		failure = find_all_exits(placer, &code.place, &traits.exits);
+	else if (traits.counts_calls && placer->cx->options->task == TASK_SCRIPT)
+		find_loops(placer->code, code.place.address, &traits.exits);
+	if (failure) {
+		refuse(placer, &code, "the return of", failure,
+		       "probe the line after its call, or the return of its caller");
+		free(traits.exits.items);
+		return;
+	}
+	traits.guard = make_guard(&placer->guards, &code, address);
+	if (guard_unwinds(&code))
+		resolution->state->needs |= TL_NEED_FRAMES | TL_NEED_MAPPINGS;
+	add_user_site(resolution, placer->subject, code.site, address, traits);
+}
+
+static void report_refusals(const struct placer *placer)
+{
+	struct compilation *cx = placer->cx;
+
+	if (!placer->refusal_count || cx->options->task != TASK_SCRIPT)
+		return;
+	diag_warning(cx, placer->resolution->point->span, "%s%s", placer->first_refusal.message,
+		     placer->refusal_count > 1 ? arena_printf(cx, "; nor can %zu more places",
+							      placer->refusal_count - 1) :
+						 "");
+	diag_hint(cx, "%s", placer->first_refusal.hint);
+}
+
+static void add_sites_in(struct resolution *resolution, const struct subject *subject,
+			 bool is_alone)
+{
+	struct compilation *cx = resolution->cx;
+	code_site_list found = find_code_sites(resolution, subject->image, WANT_PARTS, is_alone);
+	size_t earlier = resolution->sites.count;
+	struct placer placer = { resolution, cx, subject };
+
+	if (!found.count)
+		return;
+	placer.code = image_code(cx, subject->image);
+	placer.guards = guard_maker_for(resolution, subject->image, found);
+	FOR_EACH(code, found)
+		add_site(&placer, code);
+	if (resolution->sites.count > earlier || !is_alone)
+		report_refusals(&placer);
+	else if (placer.refusal_count)
+		resolution->problem = placer.first_refusal;
+	else
+		resolution_fails(
+			resolution,
+			arena_printf(cx, "%s does not hold the code of %s", subject->image->name,
+				     found.items->place.function),
+			"name the program itself and not its debug file, and check that the "
+			"linker kept the function");
+}
+
+/* A uprobe belongs to a file, so the address becomes a place in the one that is mapped there. */
+static void add_absolute_site(struct resolution *resolution, const struct subject *process,
+			      bool is_alone)
+{
+	struct compilation *cx = resolution->cx;
+	uint64_t address = (uint64_t)component_number(resolution, "statement", 0), linked;
+	struct file_view view = file_view_of(cx, resolution->state, process->pid);
+	struct subject subject = { .pid = process->pid };
+	struct mappings mappings;
+	uint64_t offset = 0;
+
+	resolution_fails(resolution,
+			 arena_printf(cx, "process %d has no instruction of any file at %#" PRIx64,
+				      process->pid, address),
+			 "take an address from gdb, or from uaddr()");
+	mappings_init(&mappings, process->pid);
+	for (const struct mapping *at = mappings.items; at < mappings.items + mappings.count;
+	     at++) {
+		if (address < at->start || address >= at->end)
+			continue;
+		offset = address - at->start + at->offset;
+		subject.image = open_program_file(&view, arena_printf(cx, "%s", at->name),
+						  &resolution->problem);
+	}
+	mappings_deinit(&mappings);
+	if (subject.image && address_of_offset(subject.image->elf, offset, PF_X, &linked) &&
+	    is_instruction(image_code(cx, subject.image), linked))
+		add_user_site(resolution, &subject,
+			      (struct site){ point_text(cx, resolution->point), "" },
+			      place_for_uprobe(image_code(cx, subject.image), linked),
+			      (struct user_traits){ 0 });
+}
 
 static void resolve_user_code(struct resolution *resolution)
 {
-	struct compilation *cx = resolution->cx;
-	struct image *image = open_program(resolution);
-	struct resolution named = *resolution;
-	code_site_list found;
-
-	if (!image)
-		return;
-	/* pp() gives the program's full path, however the script named it. */
-	named.point =
-		point_with_text(cx, resolution->point, "process", program_name(resolution, image));
-	found = find_code_sites(&named, image, 0, true);
-	resolution->problem = named.problem;
-	FOR_EACH(code, found) {
-		struct site site = code.site;
-		uint64_t offset;
-
-		if (!image_file_offset(image, code.place.address, true, &offset))
-			continue;
-		site.address = (int64_t)offset;
-		site.object = program_number(resolution, image);
-		PUSH(cx, resolution->sites, site);
-	}
-	if (found.count && !resolution->sites.count) {
-		resolution->problem.message = arena_printf(cx, "%s does not hold the code of %s",
-							   image->path,
-							   found.items->place.function);
-		resolution->problem.hint = "name the program itself and not its debug file, and "
-					   "check that the linker kept the function";
-	}
+	if (check_range(resolution, "callees", 1, TL_MOST_GUARDED_CALLERS))
+		resolve_subjects(resolution, find_component(resolution->point, "absolute") ?
+						     add_absolute_site :
+						     add_sites_in);
 }
 
 const struct provider user_code_provider = {
 	.runtime_name = "tl_provider_user_code",
 	.timing = RUNS_AT_HIT,
-	.forms = (const char *const[]){ "process.function(S)", "process.function(S).call",
-					"process.function(S).inline", "process.statement(S)",
-					"process(S).function(S)", "process(S).function(S).call",
-					"process(S).function(S).inline", "process(S).statement(S)",
-					NULL },
+	.in_programs = ALWAYS_IN_PROGRAMS,
+	.forms = (const char *const[]){ PROGRAM_FORMS(CODE_FORMS),
+					"process(N).statement(N).absolute", NULL },
 	.resolve = resolve_user_code,
 };

@@ -15,6 +15,9 @@ enum primitive_flag {
 	PRIMITIVE_READS_MATCH = 1 << 6,
 	PRIMITIVE_READS_ALIAS = 1 << 7,
 	PRIMITIVE_READS_LINES = 1 << 8,
+	PRIMITIVE_READS_MEMORY = 1 << 9, /* or writes it, where it may be a process's */
+	PRIMITIVE_NAMES_PLACE = 1 << 10, /* needs symbols if the hit is in a program */
+	PRIMITIVE_FINDS_FILE = 1 << 11, /* needs TL_NEED_MAPPINGS */
 };
 
 /* A tapset calls __NAME, which is tl_NAME in runtime/kernel/primitives.h. */
@@ -23,6 +26,7 @@ struct primitive {
 	const char *parameters; /* 'l' for each long, and 's' for each string */
 	enum type result;
 	unsigned int flags;
+	unsigned int needs; /* enum tl_need */
 };
 
 /* primitives.c. NULL unless @call is one, from a tapset, with the right number of arguments. */

@@ -45,6 +45,10 @@ static bool merge_effects(const struct program *program, struct effects *to,
 	changed |= merge_flag(&to->reads_match, from->reads_match);
 	changed |= merge_flag(&to->reads_alias, from->reads_alias);
 	changed |= merge_flag(&to->reads_lines, from->reads_lines);
+	changed |= merge_flag(&to->reads_memory, from->reads_memory);
+	changed |= merge_flag(&to->names_place, from->names_place);
+	changed |= (from->needs & ~to->needs) != 0;
+	to->needs |= from->needs;
 	for (size_t i = 0; i < program->globals.count; i++) {
 		struct global_use *use = &to->globals[i], before = *use;
 
@@ -102,6 +106,9 @@ static void note_primitive(struct effects *effects, unsigned int flags)
 	effects->reads_match |= (flags & PRIMITIVE_READS_MATCH) != 0;
 	effects->reads_alias |= (flags & PRIMITIVE_READS_ALIAS) != 0;
 	effects->reads_lines |= (flags & PRIMITIVE_READS_LINES) != 0;
+	effects->reads_memory |= (flags & PRIMITIVE_READS_MEMORY) != 0;
+	effects->names_place |= (flags & PRIMITIVE_NAMES_PLACE) != 0;
+	effects->needs |= flags & PRIMITIVE_FINDS_FILE ? TL_NEED_MAPPINGS : 0;
 	effects->spends |= (flags & PRIMITIVE_READS_MATCH) != 0;
 }
 
@@ -113,6 +120,7 @@ static void note_operation(struct effects *effects, const struct expr *expr)
 	switch (expr->kind) {
 	case EXPR_PRIMITIVE:
 		note_primitive(effects, expr->primitive->flags);
+		effects->needs |= expr->primitive->needs;
 		break;
 	case EXPR_TARGET:
 		note_primitive(effects, expr->target->flags);
@@ -123,7 +131,7 @@ static void note_operation(struct effects *effects, const struct expr *expr)
 	case EXPR_PRINT:
 		effects->prints |= !expr->print->returns_string;
 		if (expr->text && format_reads_memory(expr->text))
-			effects->may_fail = effects->uses_context = true;
+			effects->may_fail = effects->uses_context = effects->reads_memory = true;
 		break;
 	case EXPR_EXTRACT:
 		effects->may_fail |= expr->number != TL_EXTRACT_COUNT &&

@@ -67,7 +67,7 @@ static bool take_member(struct compilation *cx, const char *name, bool is_indexe
 	if (is_indexed && member.type->kind == CTYPE_ARRAY)
 		ctype_find_member(cx, ctype_with_dimensions(cx, ctype_complete(cx, datum->type)),
 				  name, &member);
-	*datum = datum_member(datum, &member);
+	*datum = datum_member(cx, datum, &member);
 	return true;
 }
 

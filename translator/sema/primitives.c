@@ -6,6 +6,10 @@
 #define FAILS PRIMITIVE_MAY_FAIL
 #define CONTEXT PRIMITIVE_USES_CONTEXT
 #define ACTS PRIMITIVE_ACTS
+#define MEMORY (PRIMITIVE_USES_CONTEXT | PRIMITIVE_READS_MEMORY)
+#define FRAMES (TL_NEED_MAPPINGS | TL_NEED_FRAMES)
+#define SYMBOLS (TL_NEED_MAPPINGS | TL_NEED_SYMBOLS)
+#define LINES (TL_NEED_MAPPINGS | TL_NEED_LINES)
 #define REGISTERS (PRIMITIVE_USES_CONTEXT | PRIMITIVE_USES_REGISTERS)
 
 static const struct primitive primitives[] = {
@@ -30,15 +34,15 @@ static const struct primitive primitives[] = {
 	{ "parse_integer", "sl", TYPE_LONG },
 	{ "match_group_count", "", TYPE_LONG, FAILS | PRIMITIVE_READS_MATCH },
 	{ "match_group", "l", TYPE_STRING, FAILS | PRIMITIVE_READS_MATCH },
-	{ "read_integer", "lll", TYPE_LONG, FAILS | CONTEXT },
-	{ "read_unsigned", "lll", TYPE_LONG, FAILS | CONTEXT },
-	{ "read_string", "ll", TYPE_STRING, FAILS | CONTEXT },
-	{ "read_prefix", "lll", TYPE_STRING, FAILS | CONTEXT },
-	{ "quote_at", "ll", TYPE_STRING, CONTEXT },
+	{ "read_integer", "lll", TYPE_LONG, FAILS | MEMORY },
+	{ "read_unsigned", "lll", TYPE_LONG, FAILS | MEMORY },
+	{ "read_string", "ll", TYPE_STRING, FAILS | MEMORY },
+	{ "read_prefix", "lll", TYPE_STRING, FAILS | MEMORY },
+	{ "quote_at", "ll", TYPE_STRING, MEMORY },
 	{ "escape", "sll", TYPE_STRING },
 	{ "error_name", "l", TYPE_STRING },
 	{ "failure_text", "l", TYPE_STRING },
-	{ "write_integer", "llll", TYPE_LONG, ACTS | FAILS | CONTEXT },
+	{ "write_integer", "llll", TYPE_LONG, ACTS | FAILS | MEMORY },
 	{ "read_register", "ll", TYPE_LONG, FAILS | REGISTERS },
 	{ "write_register", "lll", TYPE_LONG, ACTS | FAILS | REGISTERS },
 	{ "named_register", "sl", TYPE_LONG, FAILS | REGISTERS },
@@ -54,6 +58,19 @@ static const struct primitive primitives[] = {
 	{ "name_addresses", "sl", TYPE_STRING },
 	{ "print_addresses", "s", TYPE_VOID, ACTS | PRIMITIVE_PRINTS },
 	{ "source_line", "ll", TYPE_STRING, PRIMITIVE_READS_LINES },
+	{ "user_address", "", TYPE_LONG, REGISTERS, TL_NEED_MAPPINGS },
+	{ "user_stack_frame", "l", TYPE_LONG, FAILS | REGISTERS, FRAMES },
+	{ "user_backtrace", "l", TYPE_STRING, REGISTERS, FRAMES },
+	{ "print_user_backtrace", "l", TYPE_VOID, ACTS | PRIMITIVE_PRINTS | REGISTERS,
+	  FRAMES | SYMBOLS },
+	{ "print_user_lines", "", TYPE_VOID, ACTS | PRIMITIVE_PRINTS | REGISTERS,
+	  FRAMES | SYMBOLS | LINES },
+	{ "name_user_place", "", TYPE_STRING, REGISTERS | PRIMITIVE_NAMES_PLACE },
+	{ "name_user_address", "ll", TYPE_STRING, 0, SYMBOLS },
+	{ "name_user_addresses", "sl", TYPE_STRING, 0, SYMBOLS },
+	{ "print_user_addresses", "s", TYPE_VOID, ACTS | PRIMITIVE_PRINTS, SYMBOLS },
+	{ "user_source_line", "ll", TYPE_STRING, 0, LINES },
+	{ "is_in_family", "l", TYPE_LONG, 0, TL_NEED_FAMILY },
 	{ "variable_list", "l", TYPE_STRING, CONTEXT },
 	{ "note_entry_value", "l", TYPE_VOID, ACTS | REGISTERS },
 	{ "close_gate", "ll", TYPE_VOID, ACTS },

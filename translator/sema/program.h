@@ -49,6 +49,9 @@ struct effects {
 	bool reads_match; /* of the last =~ */
 	bool reads_alias; /* pn() */
 	bool reads_lines; /* symfileline() */
+	bool reads_memory; /* see PRIMITIVE_READS_MEMORY */
+	bool names_place; /* probefunc() */
+	unsigned int needs; /* enum tl_need */
 };
 
 struct variable {

@@ -123,9 +123,8 @@ static bool find_global_in(struct compilation *cx, const struct expr *expr, stru
 						 scope_filled(cx, scope)->code :
 						 NULL;
 
-	/* Only the place of a hit tells where a program has been loaded. */
-	return (point || image->is_kernel) &&
-	       take_variable(cx,
+	/* The place of a hit is the quickest way to where a program has been loaded. */
+	return take_variable(cx,
 			     find_global_variable(cx, point ? point : &anywhere, name,
 						  file ? file + 1 : NULL),
 			     image, evaluation);

@@ -4,9 +4,9 @@
 #include "translator/build/headers.h"
 #include "translator/debuginfo/modules.h"
 #include "translator/debuginfo/vmlinux.h"
+#include "translator/providers/program_files.h"
 #include "translator/sema/passes.h"
 #include "translator/sema/target.h"
-#include "translator/sysroot.h"
 
 struct type_source {
 	struct image *image;
@@ -33,8 +33,11 @@ string_list split_type_sources(struct compilation *cx, const char *modules)
 	}
 }
 
-static struct image *open_source(struct compilation *cx, const char *name, struct problem *problem)
+static struct image *open_source(struct elaboration *elaboration, const char *name,
+				 struct problem *problem)
 {
+	struct compilation *cx = elaboration->cx;
+	struct file_view view = file_view_of(cx, &elaboration->program->providers, 0);
 	image_list modules;
 
 	if (streq(name, "kernel"))
@@ -42,10 +45,7 @@ static struct image *open_source(struct compilation *cx, const char *name, struc
 	if (name[0] == '<' || starts_with(name, "kernel<"))
 		return open_headers(cx, strchr(name, '<'), name[0] != '<', problem);
 	if (strchr(name, '/') && !strstr(lbasename(name), ".ko"))
-		return image_open(cx,
-				  arena_printf(cx, "%s%s", name[0] == '/' ? sysroot_folder(cx) : "",
-					       name),
-				  problem);
+		return open_program_file(&view, full_name(&view, name), problem);
 	modules = modules_open(cx, name, problem);
 	return modules.count ? modules.items[0] : NULL;
 }
@@ -58,7 +58,7 @@ struct image *open_type_source(struct elaboration *elaboration, const char *name
 
 	if (!source) {
 		source = NEW(cx, struct type_source);
-		source->image = open_source(cx, name, &source->problem);
+		source->image = open_source(elaboration, name, &source->problem);
 		dictionary_put(cx, &elaboration->type_sources, name, source);
 	}
 	if (!source->image)

@@ -13,11 +13,12 @@ struct tl_uprobe {
 	struct uprobe *handle;
 	struct inode *inode;
 	loff_t offset;
+	const void *owner;
 };
 
 /* The includer defines these. */
 static __always_inline void tl_uprobe_hit(struct tl_uprobe *uprobe, struct pt_regs *regs);
-static bool tl_uprobe_wants(const struct mm_struct *mm);
+static bool tl_uprobe_wants(const struct tl_uprobe *uprobe, const struct mm_struct *mm);
 
 static inline int uprobe_handler_of_two(struct uprobe_consumer *consumer, struct pt_regs *regs)
 {
@@ -31,22 +32,35 @@ static inline int uprobe_handler_of_three(struct uprobe_consumer *consumer, stru
 	return uprobe_handler_of_two(consumer, regs);
 }
 
-#define UPROBE_HANDLER(consumer)                                                       \
-	__builtin_choose_expr(__same_type((consumer).handler, &uprobe_handler_of_two), \
-			      uprobe_handler_of_two, uprobe_handler_of_three)
+static inline int uprobe_ignorer_of_two(struct uprobe_consumer *consumer, struct pt_regs *regs)
+{
+	return 0;
+}
+
+static inline int uprobe_ignorer_of_three(struct uprobe_consumer *consumer, struct pt_regs *regs,
+					  __u64 *data)
+{
+	return 0;
+}
+
+#define UPROBE_HANDLER(consumer, is_heeded)                                                \
+	__builtin_choose_expr(__same_type((consumer).handler, &uprobe_handler_of_two),     \
+			      (is_heeded) ? uprobe_handler_of_two : uprobe_ignorer_of_two, \
+			      (is_heeded) ? uprobe_handler_of_three : uprobe_ignorer_of_three)
 
 #ifdef EXPORTS_uprobe_unregister_nosync
 
 static inline bool uprobe_filter(struct uprobe_consumer *consumer, struct mm_struct *mm)
 {
-	return tl_uprobe_wants(mm);
+	return tl_uprobe_wants(container_of(consumer, struct tl_uprobe, consumer), mm);
 }
 
-static inline int tl_uprobe_register(struct tl_uprobe *uprobe, struct inode *inode, loff_t offset)
+static inline int tl_uprobe_register(struct tl_uprobe *uprobe, struct inode *inode, loff_t offset,
+				     loff_t semaphore, bool is_heeded)
 {
-	uprobe->consumer.handler = UPROBE_HANDLER(uprobe->consumer);
+	uprobe->consumer.handler = UPROBE_HANDLER(uprobe->consumer, is_heeded);
 	uprobe->consumer.filter = uprobe_filter;
-	uprobe->handle = uprobe_register(inode, offset, 0, &uprobe->consumer);
+	uprobe->handle = uprobe_register(inode, offset, semaphore, &uprobe->consumer);
 	return PTR_ERR_OR_ZERO(uprobe->handle);
 }
 
@@ -65,16 +79,17 @@ static inline void tl_uprobe_synchronize(void)
 static inline bool uprobe_filter(struct uprobe_consumer *consumer, enum uprobe_filter_ctx context,
 				 struct mm_struct *mm)
 {
-	return tl_uprobe_wants(mm);
+	return tl_uprobe_wants(container_of(consumer, struct tl_uprobe, consumer), mm);
 }
 
-static inline int tl_uprobe_register(struct tl_uprobe *uprobe, struct inode *inode, loff_t offset)
+static inline int tl_uprobe_register(struct tl_uprobe *uprobe, struct inode *inode, loff_t offset,
+				     loff_t semaphore, bool is_heeded)
 {
-	uprobe->consumer.handler = UPROBE_HANDLER(uprobe->consumer);
+	uprobe->consumer.handler = UPROBE_HANDLER(uprobe->consumer, is_heeded);
 	uprobe->consumer.filter = uprobe_filter;
 	uprobe->inode = inode;
 	uprobe->offset = offset;
-	return uprobe_register(inode, offset, &uprobe->consumer);
+	return uprobe_register_refctr(inode, offset, semaphore, &uprobe->consumer);
 }
 
 static inline void tl_uprobe_unregister(struct tl_uprobe *uprobe)

@@ -6,6 +6,7 @@
 #include "../runner.h"
 #include "../traits.h"
 #include "../unwind.h"
+#include "../user/unwinder.h"
 #include "guards.h"
 
 #define NOTED_CALL_BITS 11
@@ -13,72 +14,100 @@
 /* Calls that have passed a split function's entry. A note is needed for only a few instructions. */
 static u64 noted_calls[1 << NOTED_CALL_BITS];
 
-static unsigned long guard_address(const struct tl_site *site, u32 item, u32 item_size)
-{
-	u32 trait = TL_CODE_GUARD_ITEMS + item * item_size;
+/* A hit of a guarded site. */
+struct guarded_hit {
+	const struct tl_site *site;
+	struct pt_regs *regs;
+	const s64 *guard; /* enum tl_guard_trait */
+	bool is_in_program, has_returned;
+};
 
-	return tl_object_base(tl_trait(site, trait)) + tl_trait(site, trait + 1);
+static struct guarded_hit hit_in_kernel(const struct tl_site *site, struct pt_regs *regs,
+					bool has_returned)
+{
+	return (struct guarded_hit){ site, regs, &tl_traits[site->traits + TL_CODE_GUARD], false,
+				     has_returned };
+}
+
+static unsigned long guard_address(const struct guarded_hit *hit, u32 item, u32 item_size)
+{
+	const s64 *traits = hit->guard + TL_GUARD_ITEMS + item * item_size;
+
+	return (hit->is_in_program ? hit->regs->ip : tl_object_base(traits[0])) + traits[1];
+}
+
+static u32 unwind_hit(const struct guarded_hit *hit, unsigned long *frames, u32 room)
+{
+	bool is_whole;
+
+	if (hit->is_in_program)
+		return tl_unwind_user(hit->regs, hit->site->flags & TL_SITE_ENTRY, frames, room,
+				      &is_whole);
+	return tl_unwind(hit->regs, hit->has_returned ? hit->regs->ip : tl_site_address(hit->site),
+			 frames, room);
 }
 
 /* At a return, the first frame is already the caller's. */
-static bool has_callers(const struct tl_site *site, struct pt_regs *regs, bool has_returned)
+static bool has_callers(const struct guarded_hit *hit)
 {
 	unsigned long frames[TL_MOST_GUARDED_CALLERS + 1];
-	u32 count = tl_trait(site, TL_CODE_GUARD_COUNT), first = !has_returned;
+	u32 count = hit->guard[TL_GUARD_COUNT], first = !hit->has_returned;
 
-	if (tl_unwind(regs, has_returned ? regs->ip : tl_site_address(site), frames,
-		      first + count) < first + count)
+	if (unwind_hit(hit, frames, first + count) < first + count)
 		return false;
 	for (u32 i = 0; i < count; i++) {
-		if (frames[first + i] != guard_address(site, i, 2))
+		if (frames[first + i] != guard_address(hit, i, 2))
 			return false;
 	}
 	return true;
 }
 
 /* The stack may hold a return probe's trampoline, which the unwinder sees through. */
-static bool is_new_call(const struct tl_site *site, struct pt_regs *regs)
+static bool is_new_call(const struct guarded_hit *hit)
 {
 	unsigned long frames[2] = {};
 	u64 note, *slot;
 
-	tl_unwind(regs, tl_site_address(site), frames, ARRAY_SIZE(frames));
-	note = (frames[1] * GOLDEN_RATIO_64 ^ regs->sp) * GOLDEN_RATIO_64 + site->detail.offset;
+	unwind_hit(hit, frames, ARRAY_SIZE(frames));
+	note = (frames[1] * GOLDEN_RATIO_64 ^ hit->regs->sp) * GOLDEN_RATIO_64 +
+	       hit->site->detail.offset;
 	slot = &noted_calls[hash_64(note, NOTED_CALL_BITS)];
-	if (tl_trait(site, TL_CODE_GUARD) == TL_GUARD_WHOLE) {
+	if (hit->guard[TL_GUARD_KIND] == TL_GUARD_WHOLE) {
 		WRITE_ONCE(*slot, note);
 		return true;
 	}
-	for (u32 i = 0; i < tl_trait(site, TL_CODE_GUARD_COUNT); i++) {
-		if (frames[1] - 1 - guard_address(site, i, 3) <
-		    tl_trait(site, TL_CODE_GUARD_ITEMS + 3 * i + 2))
+	for (u32 i = 0; i < hit->guard[TL_GUARD_COUNT]; i++) {
+		if (frames[1] - 1 - guard_address(hit, i, 3) <
+		    hit->guard[TL_GUARD_ITEMS + 3 * i + 2])
 			return false;
 	}
 	return READ_ONCE(*slot) != note;
+}
+
+static bool guard_admits(struct guarded_hit hit)
+{
+	return hit.guard[TL_GUARD_KIND] == TL_GUARD_CALLERS ? has_callers(&hit) :
+							      hit.has_returned || is_new_call(&hit);
 }
 
 bool tl_guard_admits_call(const struct tl_site *const *returns, struct pt_regs *regs)
 {
 	bool is_wanted = false;
 
-	for (const struct tl_site *site; (site = *returns); returns++) {
-		if (!(site->flags & TL_SITE_GUARDED))
-			is_wanted = true;
-		else if (tl_trait(site, TL_CODE_GUARD) == TL_GUARD_CALLERS)
-			is_wanted |= has_callers(site, regs, false);
-		else
-			is_wanted |= is_new_call(site, regs);
-	}
+	for (const struct tl_site *site; (site = *returns); returns++)
+		is_wanted |= !(site->flags & TL_SITE_GUARDED) ||
+			     guard_admits(hit_in_kernel(site, regs, false));
 	return is_wanted;
+}
+
+bool tl_guard_admits_user(const struct tl_site *site, struct pt_regs *regs)
+{
+	return guard_admits(
+		(struct guarded_hit){ site, regs, &tl_traits[site->traits + TL_USER_GUARD], true });
 }
 
 void tl_run_guarded(struct tl_context *c)
 {
-	const struct tl_site *site = c->site;
-	bool is_return = site->flags & TL_SITE_RETURN;
-
-	if (tl_trait(site, TL_CODE_GUARD) == TL_GUARD_CALLERS ?
-		    has_callers(site, c->regs, is_return) :
-		    is_return || is_new_call(site, c->regs))
-		tl_probe_of(site)->handler(c);
+	if (guard_admits(hit_in_kernel(c->site, c->regs, c->site->flags & TL_SITE_RETURN)))
+		tl_probe_of(c->site)->handler(c);
 }

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * Sites in the kernel's code that count only for some calls.
+ * Sites in code that count only for some calls.
  *
  * A .callee site counts when the stack starts with the right return addresses.
  *
@@ -18,5 +18,7 @@ struct pt_regs;
 
 /* At the entry of a function whose return is probed. False if that return is not wanted. */
 bool tl_guard_admits_call(const struct tl_site *const *returns, struct pt_regs *regs);
+/* In a uprobe, for any site that has a guard. A return is judged at its entry. */
+bool tl_guard_admits_user(const struct tl_site *site, struct pt_regs *regs);
 
 #endif

@@ -32,12 +32,8 @@ static struct {
 
 static bool runs_program(u32 number)
 {
-	struct file *wanted = tl_target_program(number);
-	struct file *own = current->mm && !(current->flags & PF_KTHREAD) ?
-				   rcu_dereference_raw(current->mm->exe_file) :
-				   NULL;
-
-	return own && wanted && file_inode(own) == file_inode(wanted);
+	return !(current->flags & PF_KTHREAD) &&
+	       tl_target_is_program(number, tl_program_inode(current->mm));
 }
 
 static void counter_overflowed(struct perf_event *event, struct perf_sample_data *data,

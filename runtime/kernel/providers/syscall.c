@@ -31,7 +31,6 @@ static struct {
 	struct syscall_probe (*probes)[TL_SYSCALL_NUMBERS];
 	struct tl_places places;
 	struct tl_pending *pending;
-	struct tracepoint *enter, *exit;
 } calls __read_mostly;
 
 #define REGISTER_OFFSET(name) offsetof(struct pt_regs, name)
@@ -200,14 +199,8 @@ static void add_place(const struct tl_place *place)
 	}
 }
 
-static int hook_syscalls(struct tracepoint **hooked, const char *name, void *callback)
-{
-	struct tracepoint *tracepoint = tl_find_tracepoint(name);
-	int err = tracepoint ? tracepoint_probe_register(tracepoint, callback, NULL) : -ENOENT;
-
-	*hooked = err ? NULL : tracepoint;
-	return err;
-}
+static struct tl_hook call_entry_hooks[] = { { "sys_enter", syscall_entered }, {} };
+static struct tl_hook call_exit_hooks[] = { { "sys_exit", syscall_exited }, {} };
 
 /* Returns are hooked first, so that no call is noted whose return could be missed. */
 static int syscall_arm(const struct tl_site_group *group)
@@ -226,10 +219,9 @@ static int syscall_arm(const struct tl_site_group *group)
 	}
 	if (has_returns) {
 		calls.pending = tl_pending_create(sizeof(struct pending_syscall) + saved_size);
-		err = calls.pending ? hook_syscalls(&calls.exit, "sys_exit", syscall_exited) :
-				      -ENOMEM;
+		err = calls.pending ? tl_hooks_register(call_exit_hooks) : -ENOMEM;
 	}
-	err = err ?: hook_syscalls(&calls.enter, "sys_enter", syscall_entered);
+	err = err ?: tl_hooks_register(call_entry_hooks);
 	for (u32 i = 0; err && i < group->count; i++)
 		tl_refuse_site(&group->sites[i], err);
 	return 0;
@@ -237,11 +229,8 @@ static int syscall_arm(const struct tl_site_group *group)
 
 static void syscall_disarm(void)
 {
-	if (calls.enter)
-		tracepoint_probe_unregister(calls.enter, syscall_entered, NULL);
-	if (calls.exit)
-		tracepoint_probe_unregister(calls.exit, syscall_exited, NULL);
-	tracepoint_synchronize_unregister();
+	tl_hooks_unregister(call_entry_hooks);
+	tl_hooks_unregister(call_exit_hooks);
 	tl_pending_destroy(calls.pending);
 	kvfree(calls.probes);
 	tl_places_deinit(&calls.places);

@@ -1,127 +1,259 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
  * Places in programs. A site's object is the number of its file, and its address an offset there.
+ * That of a return is its function's entry, and its traits list the exits.
  */
 #include <linux/sched/signal.h>
 #include <linux/slab.h>
 
-#include "../compat/uprobes.h"
 #include "../gates.h"
+#include "../refusals.h"
 #include "../runner.h"
 #include "../target.h"
-#include "places.h"
-
-struct user_probe {
-	struct tl_uprobe uprobe;
-	const struct tl_site *const *sites;
-	bool is_armed;
-};
+#include "../traits.h"
+#include "../user/calls.h"
+#include "../user/paging.h"
+#include "guards.h"
 
 static struct {
+	const struct tl_site_group *group;
 	struct tl_places places;
-	struct user_probe *probes;
-	u32 count;
+	/* A site for each way in which sites choose a file and its processes. */
+	const struct tl_site **audiences;
+	u32 audience_count;
+	bool wants_exits;
 } user;
 
-/* The filter only decides where breakpoints go: another tracer's can bring anyone here. */
-static __always_inline void tl_uprobe_hit(struct tl_uprobe *uprobe, struct pt_regs *regs)
+static bool is_for_everyone(const struct tl_site *site)
 {
-	if (likely(tl_target_includes(current)))
-		tl_hit(container_of(uprobe, struct user_probe, uprobe)->sites, regs);
+	return tl_trait(site, TL_USER_PROGRAM) < 0 && !tl_trait(site, TL_USER_PID);
 }
 
-static bool tl_uprobe_wants(const struct mm_struct *mm)
+static bool is_for_process(const struct tl_site *site, struct task_struct *task,
+			   const struct mm_struct *mm)
 {
-	struct task_struct *process, *task;
-	bool wanted = false;
+	return is_for_everyone(site) || tl_site_is_for(site, task, tl_program_inode(mm));
+}
 
-	if (!tl_target_family || mm == current->mm)
-		return tl_target_includes(current);
-	rcu_read_lock();
-	for_each_process(process) {
-		if (!tl_target_includes(process))
-			continue;
-		/* The first thread may have exited, and let go of the address space. */
-		for_each_thread(process, task)
-			wanted |= READ_ONCE(task->mm) == mm;
+bool tl_user_code_wants(const struct tl_breakpoint *breakpoint, struct task_struct *task,
+			const struct mm_struct *mm)
+{
+	bool follows = READ_ONCE(breakpoint->is_shared) && tl_follows_jumps(mm);
+
+	for (u32 i = 0; i < user.audience_count; i++) {
+		if ((follows || tl_target_inode(user.audiences[i]->object) == breakpoint->inode) &&
+		    is_for_process(user.audiences[i], task, mm))
+			return true;
 	}
-	rcu_read_unlock();
-	return wanted;
+	return false;
 }
 
-static int arm_uprobe(struct user_probe *probe)
+bool tl_user_code_is_everywhere(const struct tl_breakpoint *breakpoint)
 {
-	const struct tl_site *site = probe->sites[0];
-	struct file *program = tl_target_program(site->object);
-	int err = -EBADF;
+	for (u32 i = 0; i < user.audience_count; i++) {
+		if (tl_target_inode(user.audiences[i]->object) == breakpoint->inode &&
+		    is_for_everyone(user.audiences[i]))
+			return true;
+	}
+	return false;
+}
 
-	probe->uprobe = (struct tl_uprobe){};
-	/* On overlayfs, the pages that get mapped belong to the file underneath. */
-	if (program)
-		err = tl_uprobe_register(&probe->uprobe, d_real_inode(program->f_path.dentry),
-					 site->address);
-	probe->is_armed = !err;
-	return err;
+static bool admits_hit(const struct tl_site *site, struct pt_regs *regs, bool is_new_call)
+{
+	return (is_new_call || !tl_trait(site, TL_USER_COUNTS_CALLS)) &&
+	       is_for_process(site, current, current->mm) &&
+	       (tl_trait(site, TL_USER_GUARD) == TL_GUARD_NONE || tl_guard_admits_user(site, regs));
+}
+
+static bool is_unconditional(const struct tl_site *const *sites)
+{
+	while (*sites && is_for_everyone(*sites) &&
+	       tl_trait(*sites, TL_USER_GUARD) == TL_GUARD_NONE)
+		sites++;
+	return !*sites;
+}
+
+static void run_entries(const struct tl_site *const *sites, struct pt_regs *regs, bool is_new_call)
+{
+	if (*sites && is_new_call && is_unconditional(sites)) {
+		tl_hit(sites, regs);
+		return;
+	}
+	for (; *sites; sites++) {
+		if (admits_hit(*sites, regs, is_new_call))
+			tl_hit((const struct tl_site *[]){ *sites, NULL }, regs);
+	}
+}
+
+/* The call that is added last returns first. */
+static void note_returns(const struct tl_breakpoint *entry, struct pt_regs *regs)
+{
+	const struct tl_site *const *first = entry->place->returns, *const *site = first;
+
+	if (*first && is_unconditional(first)) {
+		tl_calls_add(entry, first, regs);
+		return;
+	}
+	while (*site)
+		site++;
+	while (site-- > first) {
+		if (admits_hit(*site, regs, true))
+			tl_calls_add(entry, (const struct tl_site *[]){ *site, NULL }, regs);
+	}
+}
+
+void tl_user_code_hit(struct tl_breakpoint *breakpoint, struct pt_regs *regs)
+{
+	bool is_new_call;
+
+	if (!tl_session_is_running())
+		return;
+	/* These loads pair with tl_breakpoint_take_exit(). */
+	is_new_call = !smp_load_acquire(&breakpoint->is_entry) || tl_calls_arrive(breakpoint, regs);
+	if (breakpoint->place) {
+		tl_paging_begin();
+		run_entries(breakpoint->place->entries, regs, is_new_call);
+		if (is_new_call)
+			note_returns(breakpoint, regs);
+		tl_paging_end();
+	}
+	if (smp_load_acquire(&breakpoint->exit.kind) != TL_EXIT_NONE)
+		tl_calls_leave(breakpoint, regs);
+}
+
+static void add_audience(const struct tl_site *site)
+{
+	for (u32 i = user.audience_count; i-- > 0;) {
+		const struct tl_site *other = user.audiences[i];
+
+		if (other->object == site->object &&
+		    tl_trait(other, TL_USER_PROGRAM) == tl_trait(site, TL_USER_PROGRAM) &&
+		    tl_trait(other, TL_USER_PID) == tl_trait(site, TL_USER_PID))
+			return;
+	}
+	user.audiences[user.audience_count++] = site;
+}
+
+static struct tl_breakpoint *breakpoint_in_file(const struct tl_site *site, u64 offset)
+{
+	struct file *file = tl_target_program(site->object);
+
+	return file ? tl_breakpoint_at(file, tl_mapped_inode(file), offset) : NULL;
+}
+
+static struct tl_exit exit_of_site(const struct tl_site *site, u32 number)
+{
+	const s64 *words = &tl_traits[site->traits + tl_trait(site, TL_USER_EXITS)];
+	struct tl_exit exit;
+
+	memcpy(&exit, words + number * (sizeof(exit) / sizeof(*words)), sizeof(exit));
+	return exit;
+}
+
+static int prepare_place(const struct tl_place *place)
+{
+	struct tl_breakpoint *breakpoint = breakpoint_in_file(place->site, place->site->address);
+
+	if (!breakpoint)
+		return -ENOMEM;
+	breakpoint->place = place;
+	breakpoint->is_entry = place->returns[0];
+	for (const struct tl_site *const *site = place->entries; *site; site++)
+		breakpoint->semaphore = tl_trait(*site, TL_USER_SEMAPHORE) ?: breakpoint->semaphore;
+	if (!place->returns[0] && is_unconditional(place->entries) &&
+	    !tl_any_site_has(place->entries, TL_SITE_MAY_SLEEP) &&
+	    !(tl_program.needs & TL_NEED_TABLES))
+		breakpoint->plain = place->entries;
+	return 0;
+}
+
+static int prepare_exits(const struct tl_site *site)
+{
+	for (u32 i = 0; i < tl_trait(site, TL_USER_EXIT_COUNT); i++) {
+		struct tl_exit exit = exit_of_site(site, i);
+		struct tl_breakpoint *breakpoint = breakpoint_in_file(site, exit.offset);
+
+		if (!breakpoint)
+			return -ENOMEM;
+		tl_breakpoint_take_exit(breakpoint, &exit);
+		user.wants_exits = true;
+	}
+	return 0;
+}
+
+/* Every record is there by now. */
+static void arm_site(const struct tl_site *site)
+{
+	int err = 0;
+
+	for (u32 i = 0; !err && i < tl_trait(site, TL_USER_EXIT_COUNT); i++)
+		err = tl_breakpoint_arm(breakpoint_in_file(site, exit_of_site(site, i).offset));
+	err = err ?: tl_breakpoint_arm(breakpoint_in_file(site, site->address));
+	if (err)
+		tl_refuse_site(site, err);
 }
 
 static int user_code_arm(const struct tl_site_group *group)
 {
 	int err = tl_target_follow() ?: tl_places_init(&user.places, group);
 
-	if (err)
-		return err;
-	user.probes = kvcalloc(user.places.count, sizeof(*user.probes), GFP_KERNEL);
-	if (!user.probes)
+	user.group = group;
+	user.audiences = kvcalloc(group->count, sizeof(*user.audiences), GFP_KERNEL);
+	if (!user.audiences)
 		return -ENOMEM;
-	for (u32 i = 0; i < user.places.count; i++) {
-		struct user_probe *probe = &user.probes[user.count];
-
-		if (fatal_signal_pending(current))
-			return -EINTR;
-		probe->sites = user.places.places[i].entries;
-		err = arm_uprobe(probe);
-		if (err)
-			tl_refuse_sites(probe->sites, err);
-		else
-			user.count++;
+	for (u32 i = 0; !err && i < user.places.count; i++)
+		err = prepare_place(&user.places.places[i]);
+	for (u32 i = 0; !err && i < group->count; i++) {
+		add_audience(&group->sites[i]);
+		err = prepare_exits(&group->sites[i]);
 	}
-	return 0;
+	if (!err && user.wants_exits)
+		err = tl_calls_init();
+	for (u32 i = 0; !err && i < group->count; i++) {
+		arm_site(&group->sites[i]);
+		err = fatal_signal_pending(current) ? -EINTR : 0;
+	}
+	return err;
 }
 
-static void disarm_uprobes(bool all)
+static bool is_breakpoint_wanted(const struct tl_breakpoint *breakpoint)
 {
-	bool any = false;
+	const struct tl_place *place = breakpoint->place;
 
-	for (struct user_probe *probe = user.probes; probe < user.probes + user.count; probe++) {
-		if (!probe->is_armed || (!all && tl_gates_admit(probe->sites)))
-			continue;
-		tl_uprobe_unregister(&probe->uprobe);
-		probe->is_armed = false;
-		any = true;
-	}
-	if (any)
-		tl_uprobe_synchronize();
+	return (place && (tl_gates_admit(place->entries) || tl_gates_admit(place->returns))) ||
+	       (user.wants_exits &&
+		(breakpoint->is_entry || breakpoint->exit.kind != TL_EXIT_NONE));
 }
 
+/* Tail calls make the exits of different sites hard to tell apart, so they come and go together. */
 static void user_code_refresh(void)
 {
-	for (struct user_probe *probe = user.probes; probe < user.probes + user.count; probe++) {
-		if (!probe->is_armed && tl_gates_admit(probe->sites) && arm_uprobe(probe))
-			tl_session_count_loss(TL_LOST_SITE, 1);
+	user.wants_exits = false;
+	for (u32 i = 0; i < user.group->count; i++) {
+		const struct tl_site *site = &user.group->sites[i];
+
+		user.wants_exits |= tl_trait(site, TL_USER_EXIT_COUNT) &&
+				    tl_gates_admit((const struct tl_site *[]){ site, NULL });
 	}
-	disarm_uprobes(false);
+	tl_breakpoints_refresh(is_breakpoint_wanted);
 }
 
+/* The session has stopped the breakpoints. */
 static void user_code_disarm(void)
 {
-	disarm_uprobes(true);
-	kvfree(user.probes);
+	tl_calls_deinit();
 	tl_places_deinit(&user.places);
-	memset(&user, 0, sizeof(user));
+}
+
+static void user_code_release(void)
+{
+	tl_follow_deinit();
+	kvfree(user.audiences);
 }
 
 TL_DEFINE_PROVIDER(user_code) = {
 	.arm = user_code_arm,
 	.disarm = user_code_disarm,
+	.release = user_code_release,
 	.refresh = user_code_refresh,
 };

@@ -1,0 +1,43 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The machine code of a program or library, and where its functions start and end. */
+#ifndef TAPLINE_COMMON_CODE_CODE_FILE_H
+#define TAPLINE_COMMON_CODE_CODE_FILE_H
+
+#include <elfutils/libdwfl.h>
+
+#include "common/base.h"
+#include "runtime/user_abi.h"
+
+struct code_range {
+	uint64_t start, end;
+};
+
+/* Addresses are those that the file was linked at. */
+struct code_file {
+	Dwfl_Module *module;
+	Elf *elf;
+	bool is_fixed; /* is always loaded at those addresses */
+	Dwarf_CFI *frames[2]; /* from .eh_frame and .debug_frame; each may be NULL */
+	struct code_range *ranges; /* that those describe, in order */
+	size_t range_count;
+};
+
+/* @module must outlive it, and be at its linked addresses. */
+void code_file_init(struct code_file *file, Dwfl_Module *module);
+void code_file_deinit(struct code_file *file);
+
+/* The function, or the piece of one, that holds @address: by its frames, or else by its symbol. */
+bool code_range_at(const struct code_file *file, uint64_t address, struct code_range *range);
+/* NULL unless the file has code at @address. @size gets how much there is from there on. */
+const uint8_t *code_at(const struct code_file *file, uint64_t address, size_t *size);
+
+/* frame_rows.c. The row that holds at @address, less its own address. @end gets where it ends. */
+struct tl_frame_row frame_row_at(const struct code_file *file, uint64_t address, uint64_t *end);
+
+/* These three take any ELF file. NULL if it has no such section. */
+Elf_Scn *section_named(Elf *elf, const char *name, GElf_Shdr *header);
+/* False unless the file holds that byte, in a segment with all the PF_ @flags. */
+bool offset_of_address(Elf *elf, uint64_t address, uint32_t flags, uint64_t *offset);
+bool address_of_offset(Elf *elf, uint64_t offset, uint32_t flags, uint64_t *address);
+
+#endif

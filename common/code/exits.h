@@ -1,0 +1,29 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/*
+ * The instructions at which a call of a function can end. They include those of the pieces that the
+ * compiler has moved out of it, and of the nearest functions that it leaves by jumping to.
+ * runtime/kernel/providers/calls.h says what becomes of them.
+ */
+#ifndef TAPLINE_COMMON_CODE_EXITS_H
+#define TAPLINE_COMMON_CODE_EXITS_H
+
+#include "common/code/code_file.h"
+
+/* All zero is an empty list. The caller frees the items. */
+struct exit_list {
+	struct tl_exit *items;
+	size_t count;
+};
+
+/*
+ * Adds those that can be reached from @address, which may be in a stub or the middle of a function.
+ * Returns NULL, or else the reason why they cannot all be found, as in "its end is not known".
+ */
+const char *find_exits(const struct code_file *file, uint64_t address, struct exit_list *exits);
+/* If the function at @address loops back to its first instruction: that, and each such jump. */
+void find_loops(const struct code_file *file, uint64_t address, struct exit_list *exits);
+
+/* Go moves its stacks, and calls are told apart by where theirs is. */
+bool has_moving_stacks(const struct code_file *file);
+
+#endif

@@ -1,0 +1,88 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* See listing.h. */
+#include "common/code/listing.h"
+
+#define MOST_BYTES_PASSED 64
+
+static int compare_with_instruction(const void *key, const void *item)
+{
+	return COMPARE(*(const uint64_t *)key, ((const struct instruction *)item)->address);
+}
+
+const struct instruction *instruction_at(const struct listing *listing, uint64_t address)
+{
+	return listing->count ? bsearch(&address, listing->instructions, listing->count,
+					sizeof(struct instruction), compare_with_instruction) :
+				NULL;
+}
+
+/* C libraries jump over a lock prefix while a process has one thread. */
+static bool is_landing(const struct listing *listing, uint64_t address)
+{
+	const struct instruction *prefixed = instruction_at(listing, address - 1);
+
+	return instruction_at(listing, address) || (prefixed && !prefixed->takes_uprobe);
+}
+
+const char *listing_init(struct listing *listing, const struct code_file *file, uint64_t address)
+{
+	static const char mixed[] = "its code is mixed with data";
+	struct instruction next;
+
+	*listing = (struct listing){ 0 };
+	if (!code_range_at(file, address, &listing->range))
+		return "its end is not known";
+	for (uint64_t at = listing->range.start; at < listing->range.end; at = next.end) {
+		if (!decode_instruction(file, at, &next) || next.end > listing->range.end)
+			return mixed;
+		APPEND(listing->instructions, listing->count, next);
+	}
+	for_each_instruction(instruction, listing) {
+		if (instruction->kind == INSTRUCTION_JUMP &&
+		    range_holds(listing->range, instruction->target) &&
+		    !is_landing(listing, instruction->target))
+			return mixed;
+		/* Only a table is both pointed at and in the middle of an instruction. */
+		if (instruction->kind == INSTRUCTION_ADDRESS &&
+		    range_holds(listing->range, instruction->target) &&
+		    !instruction_at(listing, instruction->target))
+			return mixed;
+	}
+	return instruction_at(listing, address) ? NULL : "it starts inside an instruction";
+}
+
+void listing_deinit(struct listing *listing)
+{
+	free(listing->instructions);
+}
+
+static bool is_jumped_into(const struct code_file *file, struct code_range passed)
+{
+	struct listing listing;
+	bool is_joined = listing_init(&listing, file, passed.start) ||
+			 passed.end >= listing.range.end;
+
+	for_each_instruction(instruction, &listing)
+		is_joined |= instruction->target > passed.start &&
+			     instruction->target <= passed.end;
+	listing_deinit(&listing);
+	return is_joined;
+}
+
+uint64_t place_for_uprobe(const struct code_file *file, uint64_t address)
+{
+	struct instruction instruction;
+
+	for (uint64_t at = address;
+	     at < address + MOST_BYTES_PASSED && decode_instruction(file, at, &instruction);
+	     at = instruction.end) {
+		if (instruction.takes_uprobe)
+			return at > address && is_jumped_into(file,
+							      (struct code_range){ address, at }) ?
+				       0 :
+				       at;
+		if (!changes_only_vectors(file, at))
+			break;
+	}
+	return 0;
+}

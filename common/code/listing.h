@@ -1,0 +1,40 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The instructions of a function, and where among them a uprobe can go. */
+#ifndef TAPLINE_COMMON_CODE_LISTING_H
+#define TAPLINE_COMMON_CODE_LISTING_H
+
+#include "common/code/x86_64.h"
+
+struct listing {
+	struct code_range range;
+	struct instruction *instructions;
+	size_t count;
+};
+
+/*
+ * Of the range that holds @address. A breakpoint in data would corrupt it, so this fails unless the
+ * range is instructions from end to end, and its own jumps and @address all lead to their starts.
+ * Returns NULL, or else the reason, as in "its end is not known". Either way, deinitialise it.
+ */
+const char *listing_init(struct listing *listing, const struct code_file *file, uint64_t address);
+void listing_deinit(struct listing *listing);
+
+#define for_each_instruction(instruction, listing)                            \
+	for (const struct instruction *instruction = (listing)->instructions; \
+	     (instruction) < (listing)->instructions + (listing)->count; (instruction)++)
+
+/* NULL if none starts there. */
+const struct instruction *instruction_at(const struct listing *listing, uint64_t address);
+
+static inline bool range_holds(struct code_range range, uint64_t address)
+{
+	return address >= range.start && address < range.end;
+}
+
+/*
+ * Where a uprobe sees what it would at @address: there, or else just after the vector instructions
+ * and padding that cannot take one. 0 if there is no such place.
+ */
+uint64_t place_for_uprobe(const struct code_file *file, uint64_t address);
+
+#endif

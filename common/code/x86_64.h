@@ -1,0 +1,47 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* What Tapline needs to know of an instruction. */
+#ifndef TAPLINE_COMMON_CODE_X86_64_H
+#define TAPLINE_COMMON_CODE_X86_64_H
+
+#include "common/code/code_file.h"
+
+/* By their DWARF numbers. */
+enum x86_register {
+	X86_RBX = 3,
+	X86_RDI = 5,
+	X86_RBP = 6,
+	X86_RSP = 7,
+};
+
+enum instruction_kind {
+	INSTRUCTION_OTHER,
+	INSTRUCTION_PADDING, /* a nop or an endbr64 */
+	INSTRUCTION_PUSH,
+	INSTRUCTION_CALL,
+	INSTRUCTION_JUMP,
+	INSTRUCTION_SWITCH, /* a jump that is marked as going through its function's table */
+	INSTRUCTION_ODD_JUMP, /* one whose condition or target a struct tl_exit cannot give */
+	INSTRUCTION_RETURN,
+	INSTRUCTION_TRAP, /* or a system call, which may never return */
+	INSTRUCTION_ADDRESS, /* puts a fixed address in a register */
+};
+
+struct instruction {
+	uint64_t address, end;
+	enum instruction_kind kind;
+	uint64_t target; /* of a direct branch or an INSTRUCTION_ADDRESS; else 0 */
+	uint64_t slot; /* the fixed address that an indirect branch reads its target from, or 0 */
+	struct tl_exit exit; /* of a jump: its condition and its operand */
+	bool takes_uprobe;
+};
+
+/* False if there is no valid instruction at @address. */
+bool decode_instruction(const struct code_file *file, uint64_t address,
+			struct instruction *instruction);
+/* Whether it leaves memory, the flags and the general registers as they were. */
+bool changes_only_vectors(const struct code_file *file, uint64_t address);
+
+/* Of a general register of any width, by a name such as "r8d". False if there is none. */
+bool register_named(const char *name, uint8_t *number, unsigned int *shift);
+
+#endif

@@ -1,0 +1,269 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* See breakpoints.h. */
+#include <linux/file.h>
+#include <linux/hashtable.h>
+#include <linux/sched/signal.h>
+#include <linux/slab.h>
+
+#include "../runner.h"
+#include "../target.h"
+#include "breakpoints.h"
+#include "paging.h"
+#include "spaces.h"
+
+#define BREAKPOINT_HASH_BITS 12
+
+/* A second consumer, which was registered only for a moment. The kernel may still be reading it. */
+struct spare_uprobe {
+	struct tl_uprobe uprobe;
+	struct spare_uprobe *next;
+};
+
+static struct {
+	DECLARE_HASHTABLE(by_offset, BREAKPOINT_HASH_BITS);
+	struct spare_uprobe *spares;
+	bool has_stopped;
+} breakpoints;
+
+static LIST_HEAD(all_breakpoints);
+static DEFINE_SPINLOCK(breakpoints_lock); /* over adding records */
+static DEFINE_MUTEX(arming_mutex);
+
+#define for_each_breakpoint(breakpoint) \
+	list_for_each_entry_lockless(breakpoint, &all_breakpoints, link)
+
+/* The filter only decides where breakpoints go: another tracer's can bring anyone here. */
+static __always_inline void tl_uprobe_hit(struct tl_uprobe *uprobe, struct pt_regs *regs)
+{
+	struct tl_breakpoint *breakpoint = container_of(uprobe, struct tl_breakpoint, uprobe);
+	const struct tl_site *const *sites = READ_ONCE(breakpoint->plain);
+
+	if (unlikely(!tl_target_includes(current)))
+		return;
+	if (likely(sites && !tl_is_anyone_paging())) {
+		tl_hit(sites, regs);
+		return;
+	}
+	if (tl_program.needs & TL_NEED_TABLES && (breakpoint->is_rendezvous || breakpoint->place))
+		tl_spaces_prepare();
+	tl_user_code_hit(breakpoint, regs);
+}
+
+static bool is_wanted_by(const struct tl_breakpoint *breakpoint, struct task_struct *task,
+			 const struct mm_struct *mm)
+{
+	return tl_target_includes(task) &&
+	       (breakpoint->is_rendezvous || tl_user_code_wants(breakpoint, task, mm));
+}
+
+/* The first thread may have exited, and let go of it. */
+static const struct mm_struct *address_space_of(struct task_struct *process)
+{
+	const struct mm_struct *mm = NULL;
+	struct task_struct *task;
+
+	for_each_thread(process, task) {
+		mm = READ_ONCE(task->mm);
+		if (mm)
+			break;
+	}
+	return mm;
+}
+
+static bool tl_uprobe_wants(const struct tl_uprobe *uprobe, const struct mm_struct *mm)
+{
+	const struct tl_breakpoint *breakpoint = uprobe->owner;
+	struct task_struct *process;
+	bool is_wanted = false;
+
+	if (mm == current->mm)
+		return is_wanted_by(breakpoint, current, mm);
+	rcu_read_lock();
+	for_each_process(process) {
+		is_wanted = tl_target_includes(process) && address_space_of(process) == mm &&
+			    is_wanted_by(breakpoint, process, mm);
+		if (is_wanted)
+			break;
+	}
+	rcu_read_unlock();
+	return is_wanted;
+}
+
+static struct tl_breakpoint *find_breakpoint(const struct inode *inode, u64 offset)
+{
+	struct tl_breakpoint *breakpoint;
+
+	hash_for_each_possible_rcu_notrace(breakpoints.by_offset, breakpoint, hash_link, offset) {
+		if (breakpoint->inode == inode && breakpoint->offset == offset)
+			return breakpoint;
+	}
+	return NULL;
+}
+
+struct tl_breakpoint *tl_breakpoint_at(struct file *file, struct inode *inode, u64 offset)
+{
+	struct tl_breakpoint *found = find_breakpoint(inode, offset), *made;
+
+	if (found)
+		return found;
+	made = kzalloc(sizeof(*made), GFP_KERNEL | __GFP_NOWARN);
+	if (!made)
+		return NULL;
+	made->inode = inode;
+	made->offset = offset;
+	spin_lock(&breakpoints_lock);
+	found = find_breakpoint(inode, offset);
+	if (!found) {
+		made->file = get_file(file);
+		hash_add_rcu(breakpoints.by_offset, &made->hash_link, offset);
+		list_add_tail_rcu(&made->link, &all_breakpoints);
+	}
+	spin_unlock(&breakpoints_lock);
+	if (found)
+		kfree(made);
+	return found ?: made;
+}
+
+/* A jump that one list has as near and another as far is far. */
+void tl_breakpoint_take_exit(struct tl_breakpoint *breakpoint, const struct tl_exit *exit)
+{
+	struct tl_exit without_kind = *exit;
+
+	WRITE_ONCE(breakpoint->plain, NULL);
+	if (exit->kind == TL_EXIT_ENTRY) {
+		breakpoint->entry_distance = exit->displacement;
+		/* Pairs with tl_user_code_hit(), as does the store below. */
+		smp_store_release(&breakpoint->is_entry, true);
+		return;
+	}
+	without_kind.kind = TL_EXIT_NONE;
+	if (breakpoint->exit.kind == TL_EXIT_NONE)
+		breakpoint->exit = without_kind;
+	smp_store_release(&breakpoint->exit.kind, max(breakpoint->exit.kind, exit->kind));
+}
+
+static int arm_breakpoint(struct tl_breakpoint *breakpoint)
+{
+	int err;
+
+	if (breakpoint->is_armed)
+		return 0;
+	if (breakpoints.has_stopped)
+		return -ESHUTDOWN;
+	breakpoint->uprobe = (struct tl_uprobe){ .owner = breakpoint };
+	err = tl_uprobe_register(&breakpoint->uprobe, breakpoint->inode, breakpoint->offset,
+				 breakpoint->semaphore, true);
+	breakpoint->is_armed = !err;
+	return err;
+}
+
+int tl_breakpoint_arm(struct tl_breakpoint *breakpoint)
+{
+	int err;
+
+	mutex_lock(&arming_mutex);
+	err = arm_breakpoint(breakpoint);
+	mutex_unlock(&arming_mutex);
+	return err;
+}
+
+/* The kernel does not export uprobe_apply(). What a spare plants stays while its owner wants it. */
+int tl_breakpoint_replant(struct tl_breakpoint *breakpoint)
+{
+	struct spare_uprobe *spare = kzalloc(sizeof(*spare), GFP_KERNEL);
+	int err = 0;
+
+	if (!spare)
+		return -ENOMEM;
+	mutex_lock(&arming_mutex);
+	spare->uprobe.owner = breakpoint;
+	spare->next = breakpoints.spares;
+	breakpoints.spares = spare;
+	if (breakpoint->is_armed) {
+		err = tl_uprobe_register(&spare->uprobe, breakpoint->inode, breakpoint->offset,
+					 breakpoint->semaphore, false);
+		if (!err)
+			tl_uprobe_unregister(&spare->uprobe);
+	}
+	mutex_unlock(&arming_mutex);
+	return err;
+}
+
+void tl_breakpoints_replant_shared(const struct tl_breakpoint *spared)
+{
+	struct tl_breakpoint *breakpoint;
+
+	for_each_breakpoint(breakpoint) {
+		if (breakpoint->is_shared && breakpoint != spared &&
+		    tl_breakpoint_replant(breakpoint))
+			tl_session_count_loss(TL_LOST_SITE, 1);
+	}
+}
+
+void tl_breakpoints_refresh(bool (*is_wanted)(const struct tl_breakpoint *breakpoint))
+{
+	struct tl_breakpoint *breakpoint;
+	bool has_disarmed = false;
+
+	mutex_lock(&arming_mutex);
+	for_each_breakpoint(breakpoint) {
+		if (!breakpoints.has_stopped &&
+		    (breakpoint->is_rendezvous || is_wanted(breakpoint))) {
+			/* One that was never armed has been refused, or marks a tail call's target.
+			 */
+			if (breakpoint->epoch && arm_breakpoint(breakpoint))
+				tl_session_count_loss(TL_LOST_SITE, 1);
+		} else if (breakpoint->is_armed) {
+			tl_uprobe_unregister(&breakpoint->uprobe);
+			breakpoint->is_armed = false;
+			WRITE_ONCE(breakpoint->epoch, breakpoint->epoch + 1);
+			has_disarmed = true;
+		}
+		cond_resched();
+	}
+	if (has_disarmed)
+		tl_uprobe_synchronize();
+	mutex_unlock(&arming_mutex);
+}
+
+void tl_breakpoints_add_rendezvous(struct file *linker, u64 offset)
+{
+	struct tl_breakpoint *breakpoint =
+		tl_tables_come_early(NULL) ?
+			tl_breakpoint_at(linker, tl_mapped_inode(linker), offset) :
+			NULL;
+	bool was_armed;
+
+	if (!breakpoint)
+		return;
+	was_armed = breakpoint->is_armed;
+	WRITE_ONCE(breakpoint->is_rendezvous, true);
+	if (was_armed)
+		tl_breakpoint_replant(breakpoint);
+	else
+		tl_breakpoint_arm(breakpoint);
+}
+
+void tl_breakpoints_stop(void)
+{
+	mutex_lock(&arming_mutex);
+	breakpoints.has_stopped = true;
+	mutex_unlock(&arming_mutex);
+	tl_breakpoints_refresh(NULL);
+}
+
+void tl_breakpoints_deinit(void)
+{
+	struct tl_breakpoint *breakpoint, *next;
+
+	list_for_each_entry_safe(breakpoint, next, &all_breakpoints, link) {
+		fput(breakpoint->file);
+		kfree(breakpoint);
+	}
+	while (breakpoints.spares) {
+		struct spare_uprobe *spare = breakpoints.spares;
+
+		breakpoints.spares = spare->next;
+		kfree(spare);
+	}
+}

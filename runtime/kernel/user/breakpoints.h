@@ -1,0 +1,67 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/*
+ * The session's uprobes. The kernel runs several at one place in no useful order, so each place has
+ * one, which may serve sites, the ends of calls and the dynamic linker at once. A record is never
+ * taken away before the control file is closed, so finding one takes no lock.
+ */
+#ifndef TAPLINE_KERNEL_USER_BREAKPOINTS_H
+#define TAPLINE_KERNEL_USER_BREAKPOINTS_H
+
+#include "../compat/uprobes.h"
+#include "../providers/places.h"
+#include "questions.h"
+
+struct tl_breakpoint {
+	struct tl_uprobe uprobe;
+	const struct tl_site *const *plain; /* if running these sites is all that it does */
+	const struct tl_place *place; /* NULL if it has no sites */
+	struct tl_exit exit; /* TL_EXIT_NONE unless a call can end here */
+	s8 entry_distance; /* as an entry's displacement */
+	bool is_entry; /* of code whose calls are followed */
+	bool is_rendezvous;
+	bool is_shared; /* some process has come to it by a tail call */
+	bool is_armed;
+	u32 epoch; /* rises whenever it is disarmed */
+
+	struct file *file;
+	struct inode *inode;
+	u64 offset, semaphore;
+	struct hlist_node hash_link;
+	struct list_head link;
+
+	/* See follow.c. */
+	struct tl_query query;
+	u32 following;
+};
+
+/* May sleep. Finds or makes the record, which starts disarmed. NULL if there is no memory. */
+struct tl_breakpoint *tl_breakpoint_at(struct file *file, struct inode *inode, u64 offset);
+/* Gives it its part in following calls. */
+void tl_breakpoint_take_exit(struct tl_breakpoint *breakpoint, const struct tl_exit *exit);
+
+/* None of the rest is for a uprobe's handler, which the kernel may be waiting for. */
+
+/* Does nothing to one that is armed. Fails once the session has stopped. */
+int tl_breakpoint_arm(struct tl_breakpoint *breakpoint);
+/* Has the kernel ask again which processes should have it. */
+int tl_breakpoint_replant(struct tl_breakpoint *breakpoint);
+/* Replants all that are shared, but for @spared. */
+void tl_breakpoints_replant_shared(const struct tl_breakpoint *spared);
+/* Arms those that are wanted, and disarms the others. */
+void tl_breakpoints_refresh(bool (*is_wanted)(const struct tl_breakpoint *breakpoint));
+
+/* Holds a process that has loaded libraries until their tables have come, if they come early. */
+void tl_breakpoints_add_rendezvous(struct file *linker, u64 offset);
+
+/* After tl_questions_release_threads(): disarms all for good, and waits for their handlers. */
+void tl_breakpoints_stop(void);
+void tl_breakpoints_deinit(void);
+
+/* providers/user_code.c: a hit that is not plain, and whether sites or calls want one in @mm. */
+void tl_user_code_hit(struct tl_breakpoint *breakpoint, struct pt_regs *regs);
+bool tl_user_code_wants(const struct tl_breakpoint *breakpoint, struct task_struct *task,
+			const struct mm_struct *mm);
+/* Whether its file's sites have put it in every process that is traced. */
+bool tl_user_code_is_everywhere(const struct tl_breakpoint *breakpoint);
+
+#endif

@@ -1,0 +1,37 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/*
+ * Calls that are under way in processes, for return probes. The stack is never changed, so
+ * exceptions, longjmp() and deep recursion are no concern of the program's.
+ *
+ * A call is known by its process and by where its return address is on the stack, which holds
+ * across signal stacks and coroutines. It returns when a probed ret pops that address. A tail call
+ * notes where it is going, so that the entry there can tell it from a new call. Any other arrival
+ * with that stack pointer means that the old call was abandoned, and it is dropped.
+ */
+#ifndef TAPLINE_KERNEL_USER_CALLS_H
+#define TAPLINE_KERNEL_USER_CALLS_H
+
+#include "breakpoints.h"
+
+int tl_calls_init(void);
+/* Safe after a failed initialisation, and without one. No uprobe may be armed. */
+void tl_calls_deinit(void);
+
+/* The rest are for a uprobe's handler. */
+
+/* At an entry. Returns false if the function has only looped back to it. */
+bool tl_calls_arrive(const struct tl_breakpoint *entry, const struct pt_regs *regs);
+/* Then, for a NULL-terminated list of return sites, which is copied if it has only one. */
+void tl_calls_add(const struct tl_breakpoint *entry, const struct tl_site *const *returns,
+		  struct pt_regs *regs);
+/* At an exit. */
+void tl_calls_leave(const struct tl_breakpoint *exit, struct pt_regs *regs);
+
+/* follow.c. Sees that the exits of the code at @target are armed in this process, if they can be.
+ */
+bool tl_follow_jump(const struct tl_breakpoint *jump, unsigned long target);
+/* Whether @mm is to have the shared breakpoints. */
+bool tl_follows_jumps(const struct mm_struct *mm);
+void tl_follow_deinit(void);
+
+#endif

@@ -1,0 +1,211 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* See files.h. */
+#include <linux/file.h>
+#include <linux/hashtable.h>
+#include <linux/jhash.h>
+#include <linux/sched/mm.h>
+#include <linux/slab.h>
+
+#include "../compat/inodes.h"
+#include "../pool.h"
+#include "breakpoints.h"
+#include "files.h"
+
+#define FILE_HASH_BITS 8
+#define MOST_FILES 65536
+
+enum file_state {
+	FILE_UNASKED,
+	FILE_PENDING,
+	FILE_ANSWERED,
+};
+
+static struct {
+	DECLARE_HASHTABLE(by_key, FILE_HASH_BITS);
+	u32 count;
+	atomic_t pending;
+	u64 table_bytes;
+} known_files;
+
+static DEFINE_SPINLOCK(known_files_lock);
+
+static struct tl_file_key key_of_inode(const struct inode *inode)
+{
+	struct timespec64 changed = tl_inode_change_time(inode);
+
+	return (struct tl_file_key){ inode->i_sb->s_dev, inode->i_ino, inode->i_generation,
+				     i_size_read(inode), timespec64_to_ns(&changed) };
+}
+
+/* Renaming or deleting a file changes its time. */
+bool tl_file_is(const struct tl_file *file, const struct inode *inode)
+{
+	return file->key.device == inode->i_sb->s_dev && file->key.number == inode->i_ino &&
+	       file->key.generation == inode->i_generation;
+}
+
+static struct file *file_of_user(const struct tl_file *file)
+{
+	struct vm_area_struct *area;
+	struct file *found = NULL;
+	struct task_struct *task;
+	struct mm_struct *mm;
+
+	rcu_read_lock();
+	task = pid_task(find_pid_ns(file->user, &init_pid_ns), PIDTYPE_PID);
+	mm = task ? get_task_mm(task) : NULL;
+	rcu_read_unlock();
+	if (!mm)
+		return NULL;
+	if (!mmap_read_lock_killable(mm)) {
+		area = vma_lookup(mm, file->user_address);
+		if (area && area->vm_file && tl_file_is(file, file_inode(area->vm_file)))
+			found = get_file(area->vm_file);
+		mmap_read_unlock(mm);
+	}
+	mmput(mm);
+	return found;
+}
+
+static struct file *open_for_tables(struct tl_query *query)
+{
+	struct tl_file *file = container_of(query, struct tl_file, query);
+
+	if (!file->held && query->kind == TL_ASK_TABLES)
+		file->held = file_of_user(file);
+	return file->held ? get_file(file->held) : NULL;
+}
+
+static void take_tables(struct tl_query *query, void *data, size_t size)
+{
+	struct tl_file *file = container_of(query, struct tl_file, query);
+	/* If its user went too soon, another may come. */
+	bool was_missed = !file->held && query->kind == TL_ASK_TABLES;
+	const struct tl_file_tables *tables = data;
+
+	if (size >= sizeof(*tables) && known_files.table_bytes + size <= tl_memory_share()) {
+		known_files.table_bytes += size;
+		/* Pairs with tl_tables_of(). */
+		smp_store_release(&file->tables, tables);
+		if (tables->rendezvous && file->held)
+			tl_breakpoints_add_rendezvous(file->held, tables->rendezvous);
+	} else {
+		kvfree(data);
+	}
+	if (file->held)
+		fput(file->held);
+	file->held = NULL;
+	/* Pairs with claim_fetch(). */
+	smp_store_release(&file->state, was_missed ? FILE_UNASKED : FILE_ANSWERED);
+	atomic_dec(&known_files.pending);
+}
+
+static struct tl_file vdso_file = {
+	.query = { .kind = TL_ASK_VDSO_TABLES, .open = open_for_tables, .answer = take_tables },
+};
+
+struct tl_file *tl_vdso_file(void)
+{
+	return &vdso_file;
+}
+
+static struct tl_file *find_or_add_file(const struct tl_file_key *key)
+{
+	struct tl_file *file;
+
+	hash_for_each_possible(known_files.by_key, file, link, key->number) {
+		if (!memcmp(&file->key, key, sizeof(*key)))
+			return file;
+	}
+	file = known_files.count < MOST_FILES ? kmalloc(sizeof(*file), GFP_ATOMIC | __GFP_NOWARN) :
+						NULL;
+	if (!file)
+		return NULL;
+	*file = (struct tl_file){
+		.key = *key,
+		.query = { .kind = TL_ASK_TABLES, .open = open_for_tables, .answer = take_tables },
+	};
+	hash_add(known_files.by_key, &file->link, key->number);
+	known_files.count++;
+	return file;
+}
+
+struct tl_file *tl_file_of(const struct inode *inode)
+{
+	struct tl_file_key key = key_of_inode(inode);
+	struct tl_file *file;
+
+	spin_lock(&known_files_lock);
+	file = find_or_add_file(&key);
+	spin_unlock(&known_files_lock);
+	return file;
+}
+
+static bool claim_fetch(struct tl_file *file)
+{
+	if (!(tl_program.needs & TL_NEED_TABLES) || READ_ONCE(file->state) != FILE_UNASKED ||
+	    cmpxchg(&file->state, FILE_UNASKED, FILE_PENDING) != FILE_UNASKED)
+		return false;
+	atomic_inc(&known_files.pending);
+	return true;
+}
+
+void tl_file_fetch(struct tl_file *file, struct file *opened)
+{
+	if (!claim_fetch(file))
+		return;
+	file->held = opened ? get_file(opened) : NULL;
+	tl_ask(&file->query);
+}
+
+void tl_file_fetch_from(struct tl_file *file, pid_t user, unsigned long address)
+{
+	if (!claim_fetch(file))
+		return;
+	file->user = user;
+	file->user_address = address;
+	tl_ask(&file->query);
+}
+
+bool tl_file_is_pending(const struct tl_file *file)
+{
+	return READ_ONCE(file->state) == FILE_PENDING;
+}
+
+static bool is_no_file_pending(void *unused)
+{
+	return !atomic_read(&known_files.pending);
+}
+
+void tl_files_await(void)
+{
+	tl_await_answer(is_no_file_pending, NULL);
+}
+
+int tl_files_expect(unsigned int fd)
+{
+	struct file *opened = fget(fd);
+	struct tl_file *file = opened ? tl_file_of(tl_mapped_inode(opened)) : NULL;
+
+	if (!opened)
+		return -EBADF;
+	if (file)
+		tl_file_fetch(file, opened);
+	fput(opened);
+	return file ? 0 : -ENOMEM;
+}
+
+void tl_files_deinit(void)
+{
+	struct hlist_node *next;
+	struct tl_file *file;
+	int bucket;
+
+	hash_for_each_safe(known_files.by_key, bucket, next, file, link) {
+		if (file->held)
+			fput(file->held);
+		kvfree(file->tables);
+		kfree(file);
+	}
+	kvfree(vdso_file.tables);
+}

@@ -1,0 +1,170 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/*
+ * Tail calls whose targets only the running program knows: through a pointer, or into another
+ * library. The first jump to each waits while the stager finds the target's exits and they are
+ * armed. Such a breakpoint may be in the C library, so with no target to keep it from the whole
+ * machine, it goes only into the programs that have needed one.
+ */
+#include <linux/mm.h>
+#include <linux/slab.h>
+
+#include "../target.h"
+#include "calls.h"
+
+enum following {
+	FOLLOWING_UNASKED,
+	FOLLOWING_ASKED,
+	FOLLOWING_DONE,
+	FOLLOWING_FAILED,
+};
+
+struct follower {
+	struct follower *next;
+	const struct inode *program; /* only ever compared */
+	const struct tl_breakpoint
+		*jump; /* whose handler is waiting, so that it cannot be replanted */
+	struct tl_query query;
+	bool is_planted;
+};
+
+static struct follower *followers;
+static DEFINE_MUTEX(followers_mutex); /* over adding one */
+
+static struct follower *find_follower(const struct mm_struct *mm)
+{
+	/* Pairs with join_followers(). */
+	struct follower *follower = smp_load_acquire(&followers);
+
+	while (follower && follower->program != tl_program_inode(mm))
+		follower = follower->next;
+	return follower;
+}
+
+bool tl_follows_jumps(const struct mm_struct *mm)
+{
+	return tl_target_family || find_follower(mm);
+}
+
+static struct file *open_nothing(struct tl_query *query)
+{
+	return NULL;
+}
+
+static void plant_for_follower(struct tl_query *query, void *data, size_t size)
+{
+	struct follower *follower = container_of(query, struct follower, query);
+
+	tl_breakpoints_replant_shared(follower->jump);
+	WRITE_ONCE(follower->is_planted, true);
+}
+
+static bool is_follower_planted(void *follower)
+{
+	return READ_ONCE(((struct follower *)follower)->is_planted);
+}
+
+static bool join_followers(const struct tl_breakpoint *jump)
+{
+	struct follower *follower = find_follower(current->mm);
+
+	if (follower)
+		return tl_await_answer(is_follower_planted, follower);
+	mutex_lock(&followers_mutex);
+	follower = find_follower(current->mm);
+	if (!follower && (follower = kmalloc(sizeof(*follower), GFP_KERNEL))) {
+		*follower =
+			(struct follower){ followers,
+					   tl_program_inode(current->mm),
+					   jump,
+					   { .open = open_nothing, .answer = plant_for_follower } };
+		/* Pairs with find_follower(). */
+		smp_store_release(&followers, follower);
+		tl_ask(&follower->query);
+	}
+	mutex_unlock(&followers_mutex);
+	return follower && tl_await_answer(is_follower_planted, follower);
+}
+
+static struct file *open_destination(struct tl_query *query)
+{
+	return get_file(container_of(query, struct tl_breakpoint, query)->file);
+}
+
+static int share_exit(const struct tl_breakpoint *destination, const struct tl_exit *exit)
+{
+	struct tl_breakpoint *breakpoint =
+		tl_breakpoint_at(destination->file, destination->inode, exit->offset);
+	bool was_private;
+
+	if (!breakpoint)
+		return -ENOMEM;
+	was_private = breakpoint->is_armed && !breakpoint->is_shared;
+	tl_breakpoint_take_exit(breakpoint, exit);
+	WRITE_ONCE(breakpoint->is_shared, true);
+	return was_private && !tl_user_code_is_everywhere(breakpoint) ?
+		       tl_breakpoint_replant(breakpoint) :
+		       tl_breakpoint_arm(breakpoint);
+}
+
+static void take_exits(struct tl_query *query, void *data, size_t size)
+{
+	struct tl_breakpoint *destination = container_of(query, struct tl_breakpoint, query);
+	const struct tl_exit *exits = data;
+	int err = data ? 0 : -ENOEXEC;
+
+	for (size_t i = 0; !err && i < size / sizeof(*exits); i++)
+		err = share_exit(destination, &exits[i]);
+	kvfree(data);
+	WRITE_ONCE(destination->following, err ? FOLLOWING_FAILED : FOLLOWING_DONE);
+}
+
+/* NULL for code that no uprobe can go in: a JIT's, or the vDSO. */
+static struct tl_breakpoint *breakpoint_for(unsigned long address)
+{
+	struct tl_breakpoint *breakpoint = NULL;
+	struct vm_area_struct *area;
+
+	if (mmap_read_lock_killable(current->mm))
+		return NULL;
+	area = vma_lookup(current->mm, address);
+	if (area && area->vm_file && !(area->vm_flags & (VM_WRITE | VM_MAYSHARE | VM_HUGETLB)))
+		breakpoint = tl_breakpoint_at(area->vm_file, file_inode(area->vm_file),
+					      address - area->vm_start +
+						      ((u64)area->vm_pgoff << PAGE_SHIFT));
+	mmap_read_unlock(current->mm);
+	return breakpoint;
+}
+
+static bool is_destination_answered(void *destination)
+{
+	return READ_ONCE(((struct tl_breakpoint *)destination)->following) > FOLLOWING_ASKED;
+}
+
+bool tl_follow_jump(const struct tl_breakpoint *jump, unsigned long target)
+{
+	struct tl_breakpoint *destination = breakpoint_for(target);
+
+	if (!destination || (!tl_target_family && !join_followers(jump)))
+		return false;
+	if (READ_ONCE(destination->following) == FOLLOWING_DONE)
+		return true;
+	if (cmpxchg(&destination->following, FOLLOWING_UNASKED, FOLLOWING_ASKED) ==
+	    FOLLOWING_UNASKED) {
+		destination->query = (struct tl_query){
+			{}, TL_ASK_EXITS, destination->offset, open_destination, take_exits
+		};
+		tl_ask(&destination->query);
+	}
+	tl_await_answer(is_destination_answered, destination);
+	return READ_ONCE(destination->following) == FOLLOWING_DONE;
+}
+
+void tl_follow_deinit(void)
+{
+	while (followers) {
+		struct follower *follower = followers;
+
+		followers = follower->next;
+		kfree(follower);
+	}
+}

@@ -1,0 +1,169 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* From an address in a process to a place in a file. See spaces.h. */
+#include "../primitives.h"
+#include "../target.h"
+#include "space_table.h"
+
+struct tl_space *tl_space_of(const struct task_struct *task)
+{
+	struct tl_space *space = tl_live_space(task->tgid);
+
+	if (space && !READ_ONCE(space->is_remembered))
+		WRITE_ONCE(space->is_remembered, true);
+	return space;
+}
+
+/* How many mappings start at or before @address. */
+static u32 mappings_up_to(const struct tl_layout *layout, unsigned long address)
+{
+	u32 low = 0, high = layout ? layout->count : 0;
+
+	while (low < high) {
+		u32 middle = low + (high - low) / 2;
+
+		if (layout->mappings[middle].start <= address)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low;
+}
+
+const struct tl_mapping *tl_mapping_at(const struct tl_space *space, unsigned long address)
+{
+	const struct tl_layout *layout = tl_layout_of(space);
+	u32 count = mappings_up_to(layout, address);
+
+	return count && address < layout->mappings[count - 1].end ? &layout->mappings[count - 1] :
+								    NULL;
+}
+
+static struct tl_spot spot_near(const struct tl_mapping *mapping, unsigned long address)
+{
+	const struct tl_file_tables *tables = tl_tables_of(mapping->file);
+
+	for (u32 i = 0; tables && i < tables->segments.count; i++) {
+		const struct tl_segment *segment =
+			(struct tl_segment *)TL_TABLE(tables, segments) + i;
+		u64 within = mapping->offset - segment->offset;
+		u64 distance = address - mapping->start + within + segment->address;
+
+		if (within < segment->size && distance < tables->size)
+			return (struct tl_spot){ tables, distance };
+	}
+	return (struct tl_spot){};
+}
+
+/* A file's data lies either side of its code. */
+struct tl_spot tl_spot_at(const struct tl_space *space, unsigned long address)
+{
+	const struct tl_layout *layout = tl_layout_of(space);
+	u32 count = mappings_up_to(layout, address);
+	const struct tl_mapping *before = count ? &layout->mappings[count - 1] : NULL;
+	struct tl_spot spot = before ? spot_near(before, address) : (struct tl_spot){};
+
+	if (spot.tables || !layout)
+		return spot;
+	if (before && address < before->end) {
+		if (!hlist_unhashed_lockless(&space->live_link))
+			tl_file_fetch_from(before->file, space->process, address);
+		return spot;
+	}
+	return count < layout->count ? spot_near(&layout->mappings[count], address) : spot;
+}
+
+static bool holds_address(const struct tl_space *space, unsigned long address)
+{
+	return tl_mapping_at(space, address) || tl_spot_at(space, address).tables;
+}
+
+struct space_search {
+	const unsigned long *addresses;
+	u32 count;
+	struct tl_space *best;
+	u32 most_held;
+};
+
+/* Returns whether the search is over. Programs that are not position-independent overlap. */
+static bool consider_space(struct space_search *search, struct tl_space *space)
+{
+	u32 held = 0;
+
+	for (u32 i = 0; space && i < search->count; i++)
+		held += holds_address(space, search->addresses[i]);
+	if (held > search->most_held) {
+		search->best = space;
+		search->most_held = held;
+	}
+	return held == search->count;
+}
+
+struct tl_space *tl_space_holding(const struct task_struct *task, const unsigned long *addresses,
+				  u32 count, u32 most)
+{
+	struct space_search search = { addresses, count };
+	struct tl_space *space;
+
+	if (consider_space(&search, task ? tl_live_space(task->tgid) : NULL) ||
+	    consider_space(&search, rcu_dereference_raw(tl_spaces.target)))
+		return search.best;
+	list_for_each_entry_lockless(space, &tl_spaces.all, link) {
+		if (!most--)
+			break;
+		if (READ_ONCE(space->is_remembered) &&
+		    (holds_address(space, addresses[0]) ||
+		     holds_address(space, addresses[count - 1])) &&
+		    consider_space(&search, space))
+			break;
+	}
+	return search.best;
+}
+
+static bool has_all_tables(void *unused)
+{
+	const struct tl_layout *layout;
+	bool is_pending = false;
+	struct tl_space *space;
+
+	tl_spaces_lock();
+	space = tl_space_of(current);
+	layout = tl_layout_of(space);
+	for (u32 i = 0; layout && READ_ONCE(space->prepared) != layout && i < layout->count; i++) {
+		tl_file_fetch_from(layout->mappings[i].file, current->pid,
+				   layout->mappings[i].start);
+		is_pending |= tl_file_is_pending(layout->mappings[i].file);
+	}
+	if (layout && !is_pending && READ_ONCE(space->prepared) != layout)
+		WRITE_ONCE(space->prepared, layout);
+	tl_spaces_unlock();
+	return !is_pending;
+}
+
+void tl_spaces_prepare(void)
+{
+	if (!has_all_tables(NULL))
+		tl_await_answer(has_all_tables, NULL);
+}
+
+s64 tl_mapped_address(struct tl_context *c, s64 program, s64 distance)
+{
+	const struct inode *inode = tl_target_inode(program);
+	const struct tl_mapping *newest = NULL;
+	const struct tl_layout *layout;
+	s64 address = 0;
+
+	tl_spaces_lock();
+	layout = tl_layout_of(tl_live_space(current->tgid));
+	for (u32 i = 0; inode && layout && i < layout->count; i++) {
+		if (tl_file_is(layout->mappings[i].file, inode) &&
+		    (!newest || layout->mappings[i].serial > newest->serial))
+			newest = &layout->mappings[i];
+	}
+	if (newest)
+		address = newest->start - newest->offset + distance;
+	tl_spaces_unlock();
+	if (!address)
+		tl_fail(c, TL_CAUSE_NOT_MAPPED, "%s has not loaded the file that has this variable",
+			current->comm);
+	return address;
+}

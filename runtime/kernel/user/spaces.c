@@ -1,0 +1,238 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Keeps the spaces up to date. lookup.c reads them. */
+#include <linux/hashtable.h>
+#include <linux/kprobes.h>
+#include <linux/sched/mm.h>
+#include <linux/sched/signal.h>
+#include <linux/slab.h>
+
+#include "../primitives.h"
+#include "../session.h"
+#include "../target.h"
+#include "../tasks.h"
+#include "../tracepoints.h"
+#include "space_table.h"
+
+#define MOST_RETIRED_SPACES 16384
+
+struct tl_space_table tl_spaces = { .all = LIST_HEAD_INIT(tl_spaces.all) };
+
+static LIST_HEAD(retired_spaces); /* oldest first */
+static u32 retired_space_count;
+static u64 mapping_serial;
+static DEFINE_SPINLOCK(spaces_lock); /* over every change */
+
+static void put_layout(struct tl_layout *layout)
+{
+	if (layout && refcount_dec_and_test(&layout->users))
+		kfree_rcu(layout, rcu);
+}
+
+static void destroy_space(struct tl_space *space)
+{
+	list_del_rcu(&space->link);
+	put_layout(space->layout);
+	kfree_rcu(space, rcu);
+}
+
+static void retire_space(struct tl_space *space)
+{
+	hlist_del_init_rcu(&space->live_link);
+	if (space == rcu_access_pointer(tl_spaces.target))
+		return;
+	if (!READ_ONCE(space->is_remembered)) {
+		destroy_space(space);
+		return;
+	}
+	list_add_tail(&space->retired_link, &retired_spaces);
+	if (++retired_space_count <= MOST_RETIRED_SPACES)
+		return;
+	space = list_first_entry(&retired_spaces, struct tl_space, retired_link);
+	list_del(&space->retired_link);
+	retired_space_count--;
+	destroy_space(space);
+}
+
+/* The target's space is kept whatever happens, until an exec gives it another. */
+static struct tl_space *add_space(pid_t process, const struct mm_struct *mm)
+{
+	struct tl_space *old = tl_live_space(process);
+	struct tl_space *space = kzalloc(sizeof(*space), GFP_ATOMIC | __GFP_NOWARN);
+
+	if (space && process == tl_target_pid && old == rcu_access_pointer(tl_spaces.target))
+		rcu_assign_pointer(tl_spaces.target, space);
+	if (old)
+		retire_space(old);
+	if (!space)
+		return NULL;
+	space->process = process;
+	space->mm = mm;
+	list_add_rcu(&space->link, &tl_spaces.all);
+	hash_add_rcu(tl_spaces.live, &space->live_link, process);
+	return space;
+}
+
+static void add_to_layout(struct tl_layout *layout, struct tl_mapping mapping, unsigned long start,
+			  unsigned long end)
+{
+	if (!mapping.file || start >= end)
+		return;
+	mapping.offset += start - mapping.start;
+	mapping.start = start;
+	mapping.end = end;
+	layout->mappings[layout->count++] = mapping;
+}
+
+/* A mapping with no file only takes the place of others. */
+static bool change_layout(struct tl_space *space, struct tl_mapping new)
+{
+	struct tl_layout *old = space->layout, *layout;
+	u32 count = old ? old->count : 0;
+	bool overlaps = false;
+
+	for (u32 i = 0; i < count; i++)
+		overlaps |= old->mappings[i].start < new.end && old->mappings[i].end > new.start;
+	if (!new.file && !overlaps)
+		return true;
+	layout = kzalloc(struct_size(layout, mappings, count + 2), GFP_ATOMIC | __GFP_NOWARN);
+	if (!layout)
+		return false;
+	refcount_set(&layout->users, 1);
+	for (u32 i = 0; i < count; i++)
+		add_to_layout(layout, old->mappings[i], old->mappings[i].start,
+			      min(old->mappings[i].end, new.start));
+	add_to_layout(layout, new, new.start, new.end);
+	for (u32 i = 0; i < count; i++)
+		add_to_layout(layout, old->mappings[i], max(old->mappings[i].start, new.end),
+			      old->mappings[i].end);
+	WRITE_ONCE(space->prepared, NULL);
+	/* Pairs with tl_layout_of(). */
+	smp_store_release(&space->layout, layout);
+	put_layout(old);
+	return true;
+}
+
+/* A 32-bit process has another vDSO, below 4 GB. */
+static struct tl_file *file_of_area(struct vm_area_struct *area)
+{
+	const char *name = area->vm_ops && area->vm_ops->name ? area->vm_ops->name(area) : NULL;
+
+	if (area->vm_file)
+		return tl_file_of(file_inode(area->vm_file));
+	return name && !strcmp(name, "[vdso]") && area->vm_start > U32_MAX ? tl_vdso_file() : NULL;
+}
+
+/* The caller holds the lock of the area's address space. */
+static void note_area(const struct task_struct *task, struct vm_area_struct *area)
+{
+	struct tl_mapping mapping = { area->vm_start, area->vm_end,
+				      area->vm_file ? (u64)area->vm_pgoff << PAGE_SHIFT : 0,
+				      file_of_area(area) };
+	struct tl_space *space;
+
+	if (mapping.file && tl_tables_come_early(task) && !tl_is_stager(area->vm_mm))
+		tl_file_fetch(mapping.file, area->vm_file);
+	spin_lock(&spaces_lock);
+	mapping.serial = ++mapping_serial;
+	space = tl_live_space(task->tgid);
+	if (!space || space->mm != area->vm_mm)
+		space = add_space(task->tgid, area->vm_mm);
+	if (!space || !change_layout(space, mapping) || (area->vm_file && !mapping.file))
+		tl_session_count_loss(TL_LOST_MAPPING, 1);
+	spin_unlock(&spaces_lock);
+}
+
+/* The kernel tells perf of every area that it maps or makes executable, during exec too. */
+static int area_mapped(struct kprobe *kprobe, struct pt_regs *regs)
+{
+	struct vm_area_struct *area = (void *)regs_get_kernel_argument(regs, 0);
+
+	if (area->vm_flags & VM_EXEC && area->vm_mm == current->mm)
+		note_area(current, area);
+	return 0;
+}
+
+static void space_forked(void *unused, struct task_struct *parent, struct task_struct *child)
+{
+	struct tl_space *original, *copy;
+
+	if (!thread_group_leader(child))
+		return;
+	spin_lock(&spaces_lock);
+	original = tl_live_space(parent->tgid);
+	copy = original && original->layout ? add_space(child->tgid, child->mm) : NULL;
+	if (copy) {
+		refcount_inc(&original->layout->users);
+		/* Pairs with tl_layout_of(). */
+		smp_store_release(&copy->layout, original->layout);
+	}
+	spin_unlock(&spaces_lock);
+}
+
+static void space_exited(void *unused, struct task_struct *task)
+{
+	struct tl_space *space;
+
+	if (!tl_is_last_thread(task))
+		return;
+	spin_lock(&spaces_lock);
+	space = tl_live_space(task->tgid);
+	if (space)
+		retire_space(space);
+	spin_unlock(&spaces_lock);
+}
+
+static struct kprobe mapping_probe = { .symbol_name = "perf_event_mmap",
+				       .pre_handler = area_mapped };
+static bool follows_mappings;
+
+static struct tl_hook space_hooks[] = {
+	{ "sched_process_fork", space_forked },
+	{ "sched_process_exit", space_exited },
+	{},
+};
+
+static void note_areas(struct task_struct *task, struct mm_struct *mm, bool is_first)
+{
+	struct vm_area_struct *area;
+
+	if (!is_first || mmap_read_lock_killable(mm))
+		return;
+	for (area = find_vma(mm, 0); area; area = find_vma(mm, area->vm_end)) {
+		/* After an exec, these would take the place of the new program's. */
+		if (area->vm_flags & VM_EXEC && READ_ONCE(task->mm) == mm)
+			note_area(task, area);
+	}
+	mmap_read_unlock(mm);
+}
+
+int tl_spaces_init(void)
+{
+	int err;
+
+	if (!(tl_program.needs & TL_NEED_MAPPINGS))
+		return 0;
+	err = tl_target_follow()		     ?:
+		      tl_hooks_register(space_hooks) ?:
+						       register_kprobe(&mapping_probe);
+	follows_mappings = !err;
+	return err ?: tl_visit_threads(note_areas);
+}
+
+void tl_spaces_stop(void)
+{
+	if (follows_mappings) {
+		tl_session_count_loss(TL_LOST_MAPPING, mapping_probe.nmissed);
+		unregister_kprobe(&mapping_probe);
+	}
+	follows_mappings = false;
+	tl_hooks_unregister(space_hooks);
+}
+
+void tl_spaces_deinit(void)
+{
+	struct tl_space *space, *next;
+
+	list_for_each_entry_safe(space, next, &tl_spaces.all, link)
+		destroy_space(space);
+}

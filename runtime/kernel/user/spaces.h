@@ -1,0 +1,80 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/*
+ * Where each process has its code. The kernel's own record needs a lock that probes cannot wait
+ * for, and goes with the process. This copy is read under RCU, keeps code that has been unmapped
+ * until other code takes its place, and outlives a process whose addresses a script may have kept.
+ */
+#ifndef TAPLINE_KERNEL_USER_SPACES_H
+#define TAPLINE_KERNEL_USER_SPACES_H
+
+#include <linux/refcount.h>
+
+#include "files.h"
+
+struct tl_mapping {
+	unsigned long start, end;
+	u64 offset;
+	struct tl_file *file;
+	u64 serial; /* rises with time */
+};
+
+/* Never changes, so that a fork can share it. */
+struct tl_layout {
+	struct rcu_head rcu;
+	refcount_t users;
+	u32 count;
+	struct tl_mapping mappings[]; /* in order of address */
+};
+
+/* The address space of one process, from one exec to the next. */
+struct tl_space {
+	struct hlist_node live_link;
+	struct list_head link, retired_link;
+	struct rcu_head rcu;
+	struct tl_layout *layout;
+	const struct tl_layout *prepared; /* whose files' tables have all been waited for */
+	const struct mm_struct *mm; /* only ever compared */
+	pid_t process;
+	bool is_remembered;
+};
+
+/* What an address is in a file. */
+struct tl_spot {
+	const struct tl_file_tables *tables; /* NULL if the address is in no file that has any */
+	u32 address;
+};
+
+/* Does nothing unless the script needs them. The other two are safe after a failure. */
+int tl_spaces_init(void);
+void tl_spaces_stop(void);
+void tl_spaces_deinit(void);
+
+/* In a uprobe: waits for the tables of all that the current process has mapped. */
+void tl_spaces_prepare(void);
+
+/* The rest are for any context, between these two. */
+static inline void tl_spaces_lock(void)
+{
+	rcu_read_lock_sched_notrace();
+}
+
+static inline void tl_spaces_unlock(void)
+{
+	rcu_read_unlock_sched_notrace();
+}
+
+/* NULL if there is none. It is remembered from then on. */
+struct tl_space *tl_space_of(const struct task_struct *task);
+/*
+ * The space that some addresses most likely come from: that of @task, which may be NULL, or the
+ * target's, or else one of the @most newest that are remembered. NULL if none has any of them.
+ */
+struct tl_space *tl_space_holding(const struct task_struct *task, const unsigned long *addresses,
+				  u32 count, u32 most);
+
+/* @space may be NULL. The first is NULL outside the code of any file. */
+const struct tl_mapping *tl_mapping_at(const struct tl_space *space, unsigned long address);
+/* Finds data too. Tables that are missing are asked for. */
+struct tl_spot tl_spot_at(const struct tl_space *space, unsigned long address);
+
+#endif

@@ -1,0 +1,268 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* See file_tables.h. */
+#include "runtime/stager/file_tables.h"
+
+#include <sys/user.h>
+
+#include "common/code/line_table.h"
+#include "common/code/stubs.h"
+#include "common/code/x86_64.h"
+#include "common/demangle.h"
+
+/* A line of a backtrace has room for this, and two paths. */
+#define LONGEST_NAME 1200
+#define RENDEZVOUS_FUNCTION "_dl_debug_state"
+
+struct named_range {
+	uint64_t address, size;
+	const char *name, *suffix;
+	unsigned int rank; /* of those at one address, the lowest is shown */
+};
+
+struct tabulation {
+	const struct code_file *file;
+	struct tl_file_tables header;
+	uint64_t lowest;
+	FILE *out, *strings;
+	struct named_range *names;
+	size_t name_count;
+	struct tl_frame_row last_row;
+};
+
+static void start_table(struct tabulation *tabulation, struct tl_extent *extent)
+{
+	while (ftell(tabulation->out) % (long)sizeof(uint32_t))
+		fputc(0, tabulation->out);
+	extent->start = (uint32_t)ftell(tabulation->out);
+}
+
+static void add_item(struct tabulation *tabulation, struct tl_extent *extent, const void *item,
+		     size_t size)
+{
+	fwrite(item, size, 1, tabulation->out);
+	extent->count++;
+}
+
+static bool write_segments(struct tabulation *tabulation)
+{
+	uint64_t end = 0;
+	GElf_Phdr segment;
+
+	start_table(tabulation, &tabulation->header.segments);
+	for (int i = 0; gelf_getphdr(tabulation->file->elf, i, &segment); i++) {
+		uint64_t slack = segment.p_offset % PAGE_SIZE;
+
+		if (segment.p_type != PT_LOAD)
+			continue;
+		if (!end)
+			tabulation->lowest = segment.p_vaddr - slack;
+		end = segment.p_vaddr + segment.p_memsz;
+		if (segment.p_flags & PF_X)
+			add_item(tabulation, &tabulation->header.segments,
+				 &(struct tl_segment){
+					 (uint32_t)(segment.p_offset - slack),
+					 (uint32_t)(segment.p_filesz + slack),
+					 (uint32_t)(segment.p_vaddr - slack - tabulation->lowest) },
+				 sizeof(struct tl_segment));
+	}
+	tabulation->header.size = (uint32_t)MIN(end - tabulation->lowest, UINT32_MAX);
+	return tabulation->header.segments.count;
+}
+
+static void add_row(struct tabulation *tabulation, uint64_t address, struct tl_frame_row row)
+{
+	if (!memcmp(&row, &tabulation->last_row, sizeof(row)))
+		return;
+	tabulation->last_row = row;
+	row.address = (uint32_t)(address - tabulation->lowest);
+	add_item(tabulation, &tabulation->header.rows, &row, sizeof(row));
+}
+
+/* Some linkers leave their stubs undescribed, and those keep no frame pointer. */
+static void add_gap(struct tabulation *tabulation, uint64_t start, uint64_t end)
+{
+	static const struct tl_frame_row at_entry = { 0, sizeof(uint64_t), TL_FRAME_PLAIN,
+						      X86_RSP };
+	GElf_Shdr stubs;
+
+	add_row(tabulation, start, (struct tl_frame_row){ .kind = TL_FRAME_UNDESCRIBED });
+	if (end - start < 2 * sizeof(uint64_t) ||
+	    !section_named(tabulation->file->elf, ".plt", &stubs) || stubs.sh_addr < start ||
+	    stubs.sh_addr + stubs.sh_size > end)
+		return;
+	add_row(tabulation, stubs.sh_addr, at_entry);
+	add_row(tabulation, stubs.sh_addr + stubs.sh_size,
+		(struct tl_frame_row){ .kind = TL_FRAME_UNDESCRIBED });
+}
+
+static void write_rows(struct tabulation *tabulation)
+{
+	const struct code_file *file = tabulation->file;
+	uint64_t reached = tabulation->lowest, end;
+
+	start_table(tabulation, &tabulation->header.rows);
+	for (size_t i = 0; i < file->range_count; i++) {
+		if (file->ranges[i].start > reached) {
+			add_gap(tabulation, reached, file->ranges[i].start);
+			reached = file->ranges[i].start;
+		}
+		for (; reached < file->ranges[i].end; reached = MIN(end, file->ranges[i].end))
+			add_row(tabulation, reached, frame_row_at(file, reached, &end));
+	}
+	add_gap(tabulation, reached, tabulation->lowest + tabulation->header.size);
+}
+
+/* The name that a caller would write: exported, and with the fewest underscores before it. */
+static unsigned int rank_of(const char *name, const GElf_Sym *symbol)
+{
+	return (GELF_ST_BIND(symbol->st_info) == STB_LOCAL) << 24 |
+	       (unsigned int)MIN(strspn(name, "_"), UINT8_MAX) << 16 |
+	       (unsigned int)MIN(strcspn(name, "@"), UINT16_MAX);
+}
+
+static void gather_symbols(struct tabulation *tabulation)
+{
+	Dwfl_Module *module = tabulation->file->module;
+	int count = dwfl_module_getsymtab(module);
+	uint64_t offset;
+
+	for (int i = 1; i < count; i++) {
+		GElf_Sym symbol;
+		GElf_Addr address;
+		GElf_Word section;
+		const char *name =
+			dwfl_module_getsym_info(module, i, &symbol, &address, &section, NULL, NULL);
+		int type = name && section != SHN_UNDEF ? GELF_ST_TYPE(symbol.st_info) : STT_NOTYPE;
+
+		if ((type != STT_FUNC && type != STT_GNU_IFUNC && type != STT_OBJECT) ||
+		    address - tabulation->lowest >= tabulation->header.size)
+			continue;
+		APPEND(tabulation->names, tabulation->name_count,
+		       ((struct named_range){ address, symbol.st_size, name, "",
+					      rank_of(name, &symbol) }));
+		if (streq(name, RENDEZVOUS_FUNCTION) &&
+		    offset_of_address(tabulation->file->elf, address, PF_X, &offset))
+			tabulation->header.rendezvous = (uint32_t)offset;
+	}
+}
+
+static void gather_stubs(struct tabulation *tabulation)
+{
+	size_t count;
+	AUTO_FREE struct stub *stubs = find_stubs(tabulation->file, &count);
+
+	for (size_t i = 0; i < count; i++)
+		APPEND(tabulation->names, tabulation->name_count,
+		       ((struct named_range){ stubs[i].range.start,
+					      stubs[i].range.end - stubs[i].range.start,
+					      stubs[i].name, "@plt" }));
+}
+
+static int compare_names(const void *left, const void *right)
+{
+	const struct named_range *a = left, *b = right;
+
+	if (a->address != b->address)
+		return COMPARE(a->address, b->address);
+	if (!a->size != !b->size)
+		return a->size ? -1 : 1;
+	return a->rank != b->rank ? COMPARE(a->rank, b->rank) : strcmp(a->name, b->name);
+}
+
+static uint32_t add_string(struct tabulation *tabulation, const char *text, const char *suffix)
+{
+	uint32_t position = (uint32_t)ftell(tabulation->strings);
+
+	fprintf(tabulation->strings, "%.*s%s%c", LONGEST_NAME, text,
+		strlen(text) > LONGEST_NAME ? "..." : suffix, '\0');
+	return position;
+}
+
+static void write_symbol(struct tabulation *tabulation, const struct named_range *named)
+{
+	AUTO_FREE char *unversioned = xstrndup(named->name, strcspn(named->name, "@"));
+	AUTO_FREE char *readable = demangled(unversioned);
+
+	add_item(tabulation, &tabulation->header.symbols,
+		 &(struct tl_symbol){
+			 (uint32_t)(named->address - tabulation->lowest),
+			 (uint32_t)MAX(named->size, 1),
+			 add_string(tabulation, readable ? readable : unversioned, named->suffix) },
+		 sizeof(struct tl_symbol));
+}
+
+static void write_symbols(struct tabulation *tabulation)
+{
+	gather_stubs(tabulation);
+	start_table(tabulation, &tabulation->header.symbols);
+	if (tabulation->name_count)
+		qsort(tabulation->names, tabulation->name_count, sizeof(*tabulation->names),
+		      compare_names);
+	for (size_t i = 0; i < tabulation->name_count; i++) {
+		if (!i || tabulation->names[i].address != tabulation->names[i - 1].address)
+			write_symbol(tabulation, &tabulation->names[i]);
+	}
+}
+
+static const char *name_in_full(void *last_name, Dwarf_Die *unit, const char *spelling)
+{
+	const char *folder = spelling[0] == '/' ? NULL : unit_folder(unit);
+	char **name = last_name;
+
+	while (starts_with(spelling, "./"))
+		spelling += strlen("./");
+	free(*name);
+	*name = folder ? text_printf("%s/%s", folder, spelling) : xstrdup(spelling);
+	return *name;
+}
+
+static void write_lines(struct tabulation *tabulation)
+{
+	AUTO_FREE char *name = NULL, *table = NULL;
+	struct line_source source = { .start = tabulation->lowest,
+				      .end = tabulation->lowest + tabulation->header.size,
+				      name_in_full,
+				      &name };
+	size_t size;
+
+	source.dwarf = dwfl_module_getdwarf(tabulation->file->module, &source.bias);
+	table = source.dwarf ? tabulate_lines(&source, &size) : NULL;
+	if (!table)
+		return;
+	start_table(tabulation, &tabulation->header.lines);
+	fwrite(table, size, 1, tabulation->out);
+	tabulation->header.lines.count = (uint32_t)size;
+}
+
+char *make_file_tables(const struct code_file *file, const char *path, unsigned int needs,
+		       size_t *size)
+{
+	AUTO_FREE char *strings = NULL;
+	size_t string_bytes;
+	char *tables;
+	struct tabulation tabulation = { file, .out = open_text(&tables, size),
+					 .strings = open_text(&strings, &string_bytes) };
+	bool has_code;
+
+	fwrite(&tabulation.header, sizeof(tabulation.header), 1, tabulation.out);
+	tabulation.header.path = add_string(&tabulation, path, "");
+	has_code = write_segments(&tabulation);
+	gather_symbols(&tabulation);
+	if (needs & TL_NEED_FRAMES)
+		write_rows(&tabulation);
+	if (needs & TL_NEED_SYMBOLS)
+		write_symbols(&tabulation);
+	if (needs & TL_NEED_LINES)
+		write_lines(&tabulation);
+	free(tabulation.names);
+	fclose(tabulation.strings);
+	start_table(&tabulation, &tabulation.header.strings);
+	tabulation.header.strings.count = (uint32_t)string_bytes;
+	fwrite(strings, string_bytes, 1, tabulation.out);
+	fclose(tabulation.out);
+	memcpy(tables, &tabulation.header, sizeof(tabulation.header));
+	if (has_code)
+		return tables;
+	free(tables);
+	return NULL;
+}

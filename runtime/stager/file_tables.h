@@ -1,0 +1,12 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* What the module needs in order to unwind through a file and to name its addresses. */
+#ifndef TAPLINE_STAGER_FILE_TABLES_H
+#define TAPLINE_STAGER_FILE_TABLES_H
+
+#include "common/code/code_file.h"
+
+/* A struct tl_file_tables and all that follows it, for the caller to free. NULL on failure. */
+char *make_file_tables(const struct code_file *file, const char *path, unsigned int needs,
+		       size_t *size);
+
+#endif

@@ -1,0 +1,241 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* See dies.h. */
+#include "translator/debuginfo/dies.h"
+
+/* A reference is a home and an offset there. In a .dwo, the skeleton's offset comes before that. */
+enum die_home {
+	HOME_MAIN,
+	HOME_TYPES, /* DWARF 4's .debug_types */
+	HOME_SHARED,
+	HOME_SPLIT,
+};
+
+#define HOME_SHIFT 59
+#define SPLIT_OFFSET_BITS 27
+#define LOW_BITS(count) ((UINT64_C(1) << (count)) - 1)
+#define DEEPEST_SCOPE 200
+
+uint64_t die_reference(const struct image *image, Dwarf_Die *die)
+{
+	Dwarf_Addr bias;
+	Dwarf *main = image_dwarf(image, &bias), *own = dwarf_cu_getdwarf(die->cu);
+	uint64_t offset = dwarf_dieoffset(die);
+	enum die_home home = HOME_MAIN;
+	Dwarf_Die skeleton;
+	Dwarf_Half version;
+	uint8_t type;
+
+	dwarf_cu_info(die->cu, &version, &type, NULL, own == main ? NULL : &skeleton, NULL, NULL,
+		      NULL);
+	if (own == main) {
+		home = version < 5 && type == DW_UT_type ? HOME_TYPES : HOME_MAIN;
+	} else if (type == DW_UT_split_compile) {
+		home = HOME_SPLIT;
+		offset |= dwarf_dieoffset(&skeleton) << SPLIT_OFFSET_BITS;
+	} else {
+		home = HOME_SHARED;
+	}
+	return (uint64_t)home << HOME_SHIFT | offset;
+}
+
+/* A skeleton stands for the unit in its .dwo. False if that cannot be found. */
+static bool leave_skeleton(Dwarf_Die *unit)
+{
+	Dwarf_Die split;
+	uint8_t type;
+
+	if (dwarf_cu_info(unit->cu, NULL, &type, NULL, &split, NULL, NULL, NULL) ||
+	    type != DW_UT_skeleton)
+		return true;
+	if (split.addr)
+		*unit = split;
+	return split.addr;
+}
+
+bool image_die(const struct image *image, uint64_t reference, Dwarf_Die *die)
+{
+	uint64_t offset = reference & LOW_BITS(HOME_SHIFT);
+	Dwarf_Addr bias;
+	Dwarf *dwarf = reference ? image_dwarf(image, &bias) : NULL;
+
+	if (!dwarf)
+		return false;
+	switch (reference >> HOME_SHIFT) {
+	case HOME_MAIN:
+		return dwarf_offdie(dwarf, offset, die);
+	case HOME_TYPES:
+		return dwarf_offdie_types(dwarf, offset, die);
+	case HOME_SHARED:
+		return dwarf_offdie(dwarf_getalt(dwarf), offset, die);
+	default:
+		return dwarf_offdie(dwarf, offset >> SPLIT_OFFSET_BITS, die) &&
+		       leave_skeleton(die) &&
+		       dwarf_offdie(dwarf_cu_getdwarf(die->cu),
+				    offset & LOW_BITS(SPLIT_OFFSET_BITS), die);
+	}
+}
+
+/* Compilers list first the range that holds the entry. */
+bool die_entry(Dwarf_Die *copy, Dwarf_Addr *entry)
+{
+	Dwarf_Addr base, end;
+
+	return !dwarf_entrypc(copy, entry) || dwarf_ranges(copy, 0, &base, entry, &end) > 0;
+}
+
+const char *die_linkage_name(Dwarf_Die *die)
+{
+	Dwarf_Attribute attribute;
+
+	return dwarf_attr_integrate(die, DW_AT_linkage_name, &attribute) ||
+			       dwarf_attr_integrate(die, DW_AT_MIPS_linkage_name, &attribute) ?
+		       dwarf_formstring(&attribute) :
+		       NULL;
+}
+
+static void warn_of_missing_unit(struct compilation *cx, struct image *image, Dwarf_Die *skeleton)
+{
+	Dwarf_Attribute attribute;
+
+	if (image->has_missing_units)
+		return;
+	image->has_missing_units = true;
+	if (!dwarf_attr(skeleton, DW_AT_dwo_name, &attribute))
+		dwarf_attr(skeleton, DW_AT_GNU_dwo_name, &attribute);
+	report_warning("some debuginfo of %s is in %s, which is missing or from another build",
+		       image_title(cx, image), dwarf_formstring(&attribute));
+	report_hint("put the .dwo files beside the program, or where they were built");
+}
+
+static void add_units(struct compilation *cx, struct image *image, Dwarf *dwarf, bool has_types,
+		      die_list *units)
+{
+	Dwarf_Die die;
+	uint8_t type;
+
+	for (Dwarf_CU *unit = NULL;
+	     !dwarf_get_units(dwarf, unit, &unit, NULL, &type, &die, NULL);) {
+		if (!leave_skeleton(&die))
+			warn_of_missing_unit(cx, image, &die);
+		else if (has_types || type == DW_UT_compile || type == DW_UT_skeleton)
+			PUSH(cx, *units, die);
+	}
+}
+
+die_list image_units(struct compilation *cx, struct image *image, bool has_types)
+{
+	Dwarf_Addr bias;
+	Dwarf *dwarf = image_dwarf(image, &bias);
+	die_list units = { 0 };
+
+	add_units(cx, image, dwarf, has_types, &units);
+	if (has_types && dwarf && dwarf_getalt(dwarf))
+		add_units(cx, image, dwarf_getalt(dwarf), true, &units);
+	return units;
+}
+
+/* clang writes no .debug_aranges. */
+bool unit_at_address(const struct image *image, Dwarf_Addr address, Dwarf_Die *unit)
+{
+	Dwarf_Addr bias;
+	Dwarf *dwarf = image_dwarf(image, &bias);
+	bool is_found = dwarf && dwarf_addrdie(dwarf, address, unit);
+
+	for (Dwarf_CU *next = NULL; !is_found && !image->is_kernel &&
+				    !dwarf_get_units(dwarf, next, &next, NULL, NULL, unit, NULL);)
+		is_found = dwarf_haspc(unit, address) > 0;
+	return is_found && leave_skeleton(unit);
+}
+
+int die_language(Dwarf_Die *die)
+{
+	Dwarf_Die unit;
+
+	return dwarf_srclang(dwarf_diecu(die, &unit, NULL, NULL));
+}
+
+/* dwz gives its units no language. */
+bool die_is_scoped(Dwarf_Die *die)
+{
+	int language = die_language(die);
+
+	return language != DW_LANG_C89 && language != DW_LANG_C && language != DW_LANG_C99 &&
+	       language != DW_LANG_C11 && language != DW_LANG_Mips_Assembler &&
+	       language != DW_LANG_Go;
+}
+
+/* DIEs do not lead to their parents, so the children of each scope that is passed are kept. */
+static const die_list *parents_within(struct compilation *cx, struct image *image, Dwarf_Die *scope)
+{
+	char key[2 * sizeof(void *) + sizeof("0x")];
+	die_list *parents;
+	Dwarf_Die die;
+
+	snprintf(key, sizeof(key), "%p", scope->addr);
+	parents = dictionary_get(&image->scopes, key);
+	if (parents)
+		return parents;
+	parents = NEW(cx, die_list);
+	dictionary_put(cx, &image->scopes, arena_printf(cx, "%s", key), parents);
+	/* One without children marks where the one before it ends. */
+	for (int end = dwarf_child(scope, &die); !end; end = dwarf_siblingof(&die, &die)) {
+		if (dwarf_haschildren(&die) ||
+		    (parents->count && dwarf_haschildren(&parents->items[parents->count - 1])))
+			PUSH(cx, *parents, die);
+	}
+	return parents;
+}
+
+die_list die_ancestors(struct compilation *cx, struct image *image, Dwarf_Die *die)
+{
+	die_list ancestors = { 0 };
+	Dwarf_Die scope;
+
+	for (dwarf_diecu(die, &scope, NULL, NULL); ancestors.count < DEEPEST_SCOPE;) {
+		const die_list *parents = parents_within(cx, image, &scope);
+		size_t low = 0, high = parents->count;
+
+		while (low < high) {
+			size_t middle = low + (high - low) / 2;
+
+			if (parents->items[middle].addr <= die->addr)
+				low = middle + 1;
+			else
+				high = middle;
+		}
+		if (!low || parents->items[low - 1].addr == die->addr ||
+		    !dwarf_haschildren(&parents->items[low - 1]))
+			break;
+		scope = parents->items[low - 1];
+		PUSH(cx, ancestors, scope);
+	}
+	return ancestors;
+}
+
+static Dwarf_Die declaration_of(Dwarf_Die *die)
+{
+	Dwarf_Die declaration = *die;
+	Dwarf_Attribute attribute;
+
+	for (size_t i = 0; i < DEEPEST_SCOPE &&
+			   (dwarf_attr(&declaration, DW_AT_abstract_origin, &attribute) ||
+			    dwarf_attr(&declaration, DW_AT_specification, &attribute)) &&
+			   dwarf_formref_die(&attribute, &declaration);)
+		i++;
+	return declaration;
+}
+
+const char *die_scoped_name(struct compilation *cx, struct image *image, Dwarf_Die *die)
+{
+	Dwarf_Die declaration = declaration_of(die);
+	const char *name = dwarf_diename(die);
+	die_list scopes = { 0 };
+
+	if (name && !image->is_kernel && die_is_scoped(&declaration))
+		scopes = die_ancestors(cx, image, &declaration);
+	for (size_t i = scopes.count; i-- > 0;) {
+		if (dwarf_diename(&scopes.items[i]))
+			name = arena_printf(cx, "%s::%s", dwarf_diename(&scopes.items[i]), name);
+	}
+	return name;
+}

@@ -1,0 +1,285 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* See program_symbols.h. */
+#include "translator/debuginfo/program_symbols.h"
+
+#include <libiberty/demangle.h>
+
+#include "common/code/listing.h"
+#include "common/code/stubs.h"
+#include "common/demangle.h"
+
+/* A resolver that is not optimised calls another function to choose. */
+#define DEEPEST_RESOLVER 2
+
+struct described_entry {
+	uint64_t address;
+	const struct indexed_function *function;
+	const struct indexed_copy *copy;
+};
+
+typedef VECTOR(struct described_entry) entry_list;
+typedef VECTOR(uint64_t) address_list;
+
+struct symbol_adder {
+	struct symbol_search *search;
+	struct compilation *cx;
+	place_list *places;
+	address_list taken; /* sorted */
+	entry_list described; /* sorted; filled on first need */
+};
+
+/* For anything that starts with an address. */
+static int compare_addresses(const void *a, const void *b)
+{
+	return COMPARE(*(const uint64_t *)a, *(const uint64_t *)b);
+}
+
+#define FIND_ADDRESS(vector, address)                                                     \
+	((vector).count ? bsearch(&(uint64_t){ address }, (vector).items, (vector).count, \
+				  sizeof(*(vector).items), compare_addresses) :           \
+			  NULL)
+
+static const struct described_entry *described_at(struct symbol_adder *adder, uint64_t address)
+{
+	const struct function_index *index = adder->search->index;
+
+	if (!index || adder->described.count)
+		return FIND_ADDRESS(adder->described, address);
+	for (size_t i = 0; i < index->function_count; i++) {
+		const struct indexed_function *function = &index->functions[i];
+		const struct indexed_copy *copies = index->copies + function->first_copy;
+
+		for (const struct indexed_copy *copy = copies; copy < copies + function->copy_count;
+		     copy++) {
+			if (copy->kind != COPY_INLINED && copy->is_out_of_line)
+				PUSH(adder->cx, adder->described,
+				     ((struct described_entry){ copy->entry, function, copy }));
+		}
+	}
+	SORT(adder->described, compare_addresses);
+	return FIND_ADDRESS(adder->described, address);
+}
+
+static void add_entry(struct symbol_adder *adder, uint64_t address, struct site_naming naming,
+		      bool is_part)
+{
+	const struct described_entry *described;
+
+	if (FIND_ADDRESS(adder->taken, address))
+		return;
+	described = described_at(adder, address);
+	/* As in SystemTap, a mangled name gives way to DWARF's. */
+	if (described && is_mangled(naming.function))
+		naming.function = adder->search->index->strings + described->function->name;
+	PUSH(adder->cx, *adder->places,
+	     ((struct code_place){ naming.function, .spelling = naming.spelling, .address = address,
+				   .is_call_entry = true, .is_part = is_part,
+				   .die = described ? described->copy->die : 0 }));
+}
+
+/* With DWARF, "*get*" is for names, and not for what mangling has made of a class Widget. */
+static bool name_symbol(struct symbol_adder *adder, const struct symbol *symbol,
+			struct site_naming *naming)
+{
+	const struct name_pattern *pattern = adder->search->pattern;
+	enum symbol_role role;
+	const char *name;
+
+	if (!strstr(symbol->name, pattern->clue) ||
+	    (role = role_of_symbol(symbol->name)) == SYMBOL_FRAGMENT)
+		return false;
+	if (strchr(pattern->text, '.') && name_mangled(pattern, symbol->name, naming))
+		return true;
+	name = function_of_symbol(adder->cx, symbol->name);
+	if ((role == SYMBOL_PART && !adder->search->wants_parts) ||
+	    FIND_ADDRESS(adder->taken, symbol->address))
+		return false;
+	if (name_mangled(pattern, name, naming) &&
+	    (!is_mangled(name) || is_mangled(pattern->text) ||
+	     !described_at(adder, symbol->address)))
+		return true;
+	return is_mangled(name) && name_demangled(adder->cx, pattern, name, naming);
+}
+
+/* The functions whose addresses a resolver takes. False if it looks for one in the vDSO. */
+static bool find_implementations(struct compilation *cx, struct image *image, uint64_t resolver,
+				 unsigned int depth, address_list *found)
+{
+	const struct code_file *code = image_code(cx, image);
+	struct listing listing;
+	bool is_listed = !listing_init(&listing, code, resolver), is_in_file = true;
+	struct code_range range;
+	const char *text;
+
+	for_each_instruction(instruction, &listing) {
+		uint64_t target = instruction->target;
+
+		if (!is_listed || !target || range_holds(listing.range, target))
+			continue;
+		if (instruction->kind != INSTRUCTION_ADDRESS) {
+			if (depth < DEEPEST_RESOLVER && !is_in_stubs(code, target))
+				is_in_file &=
+					find_implementations(cx, image, target, depth + 1, found);
+		} else if (code_range_at(code, target, &range)) {
+			if (range.start == target)
+				PUSH(cx, *found, target);
+		} else if ((text = image_read_string(cx, image, target))) {
+			is_in_file &= !starts_with(text, "__vdso_");
+		}
+	}
+	listing_deinit(&listing);
+	return is_in_file;
+}
+
+/* Which implementation a machine chooses is known only there, so all are probed. */
+static void add_indirect(struct symbol_adder *adder, const struct symbol *symbol,
+			 struct site_naming naming)
+{
+	address_list found = { 0 };
+
+	if (!find_implementations(adder->cx, adder->search->image, symbol->address, 0, &found)) {
+		adder->search->in_vdso = naming.function;
+		return;
+	}
+	FOR_EACH(address, found)
+		add_entry(adder, address, naming, false);
+}
+
+void add_program_symbols(struct symbol_search *search, place_list *places)
+{
+	struct compilation *cx = search->cx;
+	symbol_list symbols = image_symbols(cx, search->image);
+	struct symbol_adder adder = { search, cx, places };
+	struct site_naming naming;
+
+	FOR_EACH(place, *places) {
+		if (place.is_call_entry)
+			PUSH(cx, adder.taken, place.address);
+	}
+	SORT(adder.taken, compare_addresses);
+	FOR_EACH(symbol, symbols) {
+		if (symbol.is_function && name_symbol(&adder, &symbol, &naming))
+			add_entry(&adder, symbol.address, naming,
+				  role_of_symbol(symbol.name) == SYMBOL_PART &&
+					  naming.function != symbol.name);
+	}
+	/* Last, so that an implementation that matches under its own name keeps that. */
+	adder.taken.count = 0;
+	FOR_EACH(symbol, symbols) {
+		if (symbol.is_indirect && name_symbol(&adder, &symbol, &naming))
+			add_indirect(&adder, &symbol, naming);
+	}
+}
+
+static bool is_thunk(const char *symbol)
+{
+	return starts_with(symbol, "_ZT") && symbol[strlen("_ZT")] &&
+	       strchr("hvc", symbol[strlen("_ZT")]);
+}
+
+/* A form only ever leads to one of a higher rank. 0 for a function that has just one form. */
+static int rank_of_form(const char *symbol)
+{
+	enum gnu_v3_dtor_kinds destructor;
+
+	if (is_thunk(symbol))
+		return 1;
+	if (!starts_with(symbol, "_Z"))
+		return 0;
+	destructor = is_gnu_v3_mangled_dtor(symbol);
+	if (destructor)
+		return 1 + (int)destructor;
+	return is_gnu_v3_mangled_ctor(symbol) ? 1 + (int)is_gnu_v3_mangled_ctor(symbol) : 0;
+}
+
+struct forwarding {
+	struct compilation *cx;
+	struct image *image;
+	address_list places; /* sorted */
+	const struct stub *stubs;
+	size_t stub_count;
+	struct dictionary symbols;
+};
+
+/* A library calls its own exported functions through stubs. */
+static const struct symbol *callee_at(struct forwarding *forwarding, uint64_t address)
+{
+	struct compilation *cx = forwarding->cx;
+	const struct code_file *code = image_code(cx, forwarding->image);
+
+	if (!is_in_stubs(code, address))
+		return function_symbol_at(cx, forwarding->image, address);
+	if (!forwarding->stubs) {
+		forwarding->stubs = arena_adopt(cx, find_stubs(code, &forwarding->stub_count));
+		forwarding->symbols = symbols_with_prefix(cx, forwarding->image, "");
+	}
+	for (size_t i = 0; i < forwarding->stub_count; i++) {
+		if (forwarding->stubs[i].range.start == address)
+			return dictionary_get(&forwarding->symbols, forwarding->stubs[i].name);
+	}
+	return NULL;
+}
+
+static const char *signature_of(struct compilation *cx, const struct symbol *symbol)
+{
+	const char *text = arena_adopt(cx, demangled(function_of_symbol(cx, symbol->name)));
+
+	return text && is_thunk(symbol->name) ? strstr(text, " to ") + strlen(" to ") :
+	       text			      ? text :
+						"";
+}
+
+static bool leads_to_place(struct forwarding *forwarding, const struct symbol *form,
+			   const struct instruction *instruction)
+{
+	struct compilation *cx = forwarding->cx;
+	const struct symbol *callee;
+
+	/* The compiler may have inlined a function into its thunk. */
+	if (is_thunk(form->name) && instruction->address > form->address &&
+	    FIND_ADDRESS(forwarding->places, instruction->address))
+		return true;
+	if (!instruction->target || instruction->kind == INSTRUCTION_ADDRESS)
+		return false;
+	callee = callee_at(forwarding, instruction->target);
+	return callee && callee->address != form->address &&
+	       FIND_ADDRESS(forwarding->places, callee->address) &&
+	       (is_thunk(form->name) || rank_of_form(function_of_symbol(cx, callee->name)) >
+						rank_of_form(function_of_symbol(cx, form->name))) &&
+	       streq(signature_of(cx, form), signature_of(cx, callee));
+}
+
+static bool is_forwarder(struct forwarding *forwarding, const struct code_place *place)
+{
+	struct compilation *cx = forwarding->cx;
+	const struct symbol *form =
+		place->is_call_entry ? function_symbol_at(cx, forwarding->image, place->address) :
+				       NULL;
+	struct listing listing;
+	bool forwards = false;
+
+	if (!form || !rank_of_form(function_of_symbol(cx, form->name)))
+		return false;
+	listing_init(&listing, image_code(cx, forwarding->image), place->address);
+	for_each_instruction(instruction, &listing)
+		forwards = forwards || leads_to_place(forwarding, form, instruction);
+	listing_deinit(&listing);
+	return forwards;
+}
+
+place_list without_forwarders(struct compilation *cx, struct image *image, place_list places)
+{
+	struct forwarding forwarding = { cx, image };
+	place_list kept = { 0 };
+
+	if (places.count < 2)
+		return places;
+	FOR_EACH(place, places)
+		PUSH(cx, forwarding.places, place.address);
+	SORT(forwarding.places, compare_addresses);
+	FOR_EACH(place, places) {
+		if (!is_forwarder(&forwarding, &place))
+			PUSH(cx, kept, place);
+	}
+	return kept;
+}

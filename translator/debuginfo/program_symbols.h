@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* What a program's symbols add to a search of its DWARF, and what they take from it. */
+#ifndef TAPLINE_DEBUGINFO_PROGRAM_SYMBOLS_H
+#define TAPLINE_DEBUGINFO_PROGRAM_SYMBOLS_H
+
+#include "translator/debuginfo/index.h"
+#include "translator/debuginfo/naming.h"
+#include "translator/debuginfo/search.h"
+
+struct symbol_search {
+	struct compilation *cx;
+	struct image *image;
+	const struct function_index *index; /* may be NULL */
+	const struct name_pattern *pattern;
+	bool wants_parts;
+	const char *in_vdso; /* out: a function that matched, and that has no code in the file */
+};
+
+/* Adds aliases, indirect functions and all that DWARF lacks, where @places has no entry yet. */
+void add_program_symbols(struct symbol_search *search, place_list *places);
+/*
+ * A thunk, or a form of a constructor or destructor, often only leads to another form. This leaves
+ * out those that lead to one of @places.
+ */
+place_list without_forwarders(struct compilation *cx, struct image *image, place_list places);
+
+#endif

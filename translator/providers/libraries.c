@@ -1,0 +1,221 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/*
+ * See libraries.h. The dynamic linker could list them, but it runs code that the program names, and
+ * knows nothing of a sysroot.
+ */
+#include "translator/providers/libraries.h"
+
+#include "common/file.h"
+#include "common/mappings.h"
+#include "translator/debuginfo/pattern.h"
+
+struct library_search {
+	const struct file_view *view;
+	struct compilation *cx;
+	const char *pattern;
+	string_list system_folders;
+	struct string_set seen;
+	image_list linked, found;
+};
+
+/* The strings of one kind in a file's dynamic section. */
+static string_list dynamic_strings(struct compilation *cx, const struct image *image, int64_t tag)
+{
+	string_list strings = { 0 };
+	GElf_Shdr header;
+	Elf_Data *data = elf_getdata(image_section(image, ".dynamic", &header), NULL);
+	GElf_Dyn entry;
+
+	for (int i = 0; gelf_getdyn(data, i, &entry) && entry.d_tag != DT_NULL; i++) {
+		const char *text = entry.d_tag == tag ? elf_strptr(image->elf, header.sh_link,
+								   entry.d_un.d_val) :
+							NULL;
+
+		if (text)
+			PUSH(cx, strings, text);
+	}
+	return strings;
+}
+
+static const char *folder_of(struct compilation *cx, const struct image *image)
+{
+	return arena_copy(cx, image->name, (size_t)(lbasename(image->name) - image->name));
+}
+
+static void add_folders(struct compilation *cx, string_list *folders, const char *list,
+			const struct image *origin)
+{
+	for (char *rest = list ? arena_printf(cx, "%s", list) : NULL; rest;) {
+		const char *folder = strsep(&rest, ":");
+
+		if (starts_with(folder, "$ORIGIN") || starts_with(folder, "${ORIGIN}"))
+			folder = arena_printf(cx, "%s%s", folder_of(cx, origin),
+					      strchrnul(folder, '/'));
+		if (*folder)
+			PUSH(cx, *folders, folder);
+	}
+}
+
+static string_list system_folders(const struct file_view *view)
+{
+	struct compilation *cx = view->cx;
+	string_list files = matching_files(view, "/etc/ld.so.conf.d/*.conf"), folders = { 0 };
+
+	PUSH(cx, files, "/etc/ld.so.conf");
+	FOR_EACH(file, files) {
+		char *rest = arena_adopt(cx, read_file(arena_printf(cx, "%s%s", view->root, file),
+						       NULL));
+
+		while (rest) {
+			char *line = strsep(&rest, "\n");
+
+			if (line[0] == '/')
+				PUSH(cx, folders, strsep(&line, " \t#"));
+		}
+	}
+	add_folders(
+		cx, &folders,
+		"/lib/x86_64-linux-gnu:/usr/lib/x86_64-linux-gnu:/lib64:/usr/lib64:/lib:/usr/lib",
+		NULL);
+	return folders;
+}
+
+/* In the order of ld.so(8). */
+static string_list folders_for(const struct library_search *search, const struct image *user)
+{
+	struct compilation *cx = search->cx;
+	string_list own = dynamic_strings(cx, user, DT_RUNPATH), folders = { 0 };
+	const struct image *const chain[] = { user, search->linked.items[0] };
+
+	for (size_t i = 0; !own.count && i < ARRAY_SIZE(chain); i++) {
+		string_list older = dynamic_strings(cx, chain[i], DT_RPATH);
+
+		add_folders(cx, &folders, older.count ? older.items[0] : NULL, chain[i]);
+	}
+	add_folders(cx, &folders, getenv("LD_LIBRARY_PATH"), chain[1]);
+	add_folders(cx, &folders, own.count ? own.items[0] : NULL, user);
+	FOR_EACH(folder, search->system_folders)
+		PUSH(cx, folders, folder);
+	return folders;
+}
+
+/* "libc" and "libc.so" both name libc.so.6. */
+static bool matches_library(const struct library_search *search, const char *name)
+{
+	const char *subject = strchr(search->pattern, '/') ? name : lbasename(name);
+
+	return wildcard_matches(search->pattern, subject) ||
+	       wildcard_matches(arena_printf(search->cx, "%s.*", search->pattern), subject);
+}
+
+/* False unless it is a library of our kind. @alias is the name that led to it. */
+static bool consider_library(struct library_search *search, const char *name, const char *alias,
+			     bool is_wanted)
+{
+	struct compilation *cx = search->cx;
+	struct problem problem;
+	struct image *library = open_program_file(search->view, name, &problem);
+	size_t count = search->seen.strings.count;
+
+	if (!library || string_set_add(cx, &search->seen, library->path) < count)
+		return library;
+	PUSH(cx, search->linked, library);
+	if (is_wanted || matches_library(search, name) || matches_library(search, alias))
+		PUSH(cx, search->found, library);
+	return true;
+}
+
+static void find_needed(struct library_search *search, string_list folders, const char *needed)
+{
+	FOR_EACH(folder, folders) {
+		const char *path = strchr(needed, '/') ?
+					   needed :
+					   arena_printf(search->cx, "%s/%s", folder, needed);
+
+		if (consider_library(search, full_name(search->view, path), path, false))
+			return;
+	}
+}
+
+static void find_linked(struct library_search *search)
+{
+	FOR_EACH(user, search->linked) {
+		string_list needs = dynamic_strings(search->cx, user, DT_NEEDED);
+		string_list folders = folders_for(search, user);
+
+		FOR_EACH(needed, needs)
+			find_needed(search, folders, needed);
+	}
+}
+
+/* False unless the owner is running the program. */
+static bool find_loaded(struct library_search *search)
+{
+	pid_t owner = search->view->owner;
+	AUTO_FREE char *running = owner ? program_of_process(owner) : NULL;
+	struct mappings mappings;
+	bool has_any;
+
+	if (!running || !streq(running, search->linked.items[0]->name))
+		return false;
+	mappings_init(&mappings, owner);
+	for (size_t i = 0; i < mappings.count; i++) {
+		const char *name = arena_printf(search->cx, "%s", mappings.items[i].name);
+
+		if (matches_library(search, name))
+			consider_library(search, name, name, true);
+	}
+	has_any = mappings.count;
+	mappings_deinit(&mappings);
+	return has_any;
+}
+
+static void take_all(struct library_search *search, const char *pattern)
+{
+	string_list names = matching_files(search->view, pattern);
+
+	if (!has_wildcard(pattern) && !names.count)
+		PUSH(search->cx, names, full_name(search->view, pattern));
+	FOR_EACH(name, names)
+		consider_library(search, name, name, true);
+}
+
+/* Plugins often lie beside their program. */
+static void find_loadable(struct library_search *search)
+{
+	struct compilation *cx = search->cx;
+	string_list folders = folders_for(search, search->linked.items[0]);
+
+	PUSH(cx, folders, folder_of(cx, search->linked.items[0]));
+	for (size_t i = 0; i < folders.count && !search->found.count; i++) {
+		take_all(search, arena_printf(cx, "%s/%s", folders.items[i], search->pattern));
+		if (!search->found.count)
+			take_all(search,
+				 arena_printf(cx, "%s/%s.*", folders.items[i], search->pattern));
+	}
+}
+
+image_list find_libraries(const struct file_view *view, struct image *program, const char *pattern,
+			  struct problem *problem)
+{
+	struct compilation *cx = view->cx;
+	struct library_search search = { view, cx, pattern, system_folders(view) };
+
+	PUSH(cx, search.linked, program);
+	string_set_add(cx, &search.seen, program->path);
+	if (strchr(pattern, '/'))
+		take_all(&search, pattern);
+	if (!find_loaded(&search) && !(strchr(pattern, '/') && search.found.count))
+		find_linked(&search);
+	if (!search.found.count && !strchr(pattern, '/'))
+		find_loadable(&search);
+	if (!search.found.count)
+		*problem = (struct problem){
+			arena_printf(cx, "%s has no library that matches %s", program->name,
+				     pattern),
+			"ldd lists those that it is linked with; give the path of one that it "
+			"opens "
+			"later",
+		};
+	return search.found;
+}

@@ -1,0 +1,96 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* process.mark: the static probes that a program's authors have placed. */
+#include "translator/debuginfo/marks.h"
+#include "translator/debuginfo/pattern.h"
+#include "translator/providers/user_sites.h"
+#include "translator/syntax/printer.h"
+
+struct mark_scope {
+	struct scope scope;
+	struct mark mark;
+};
+
+static void fill_mark_scope(struct compilation *cx, struct scope *scope)
+{
+	add_mark_arguments(cx, scope, &((struct mark_scope *)scope)->mark);
+	scope_add_accessors(cx, scope, "$$name", &name_accessors);
+	scope_add_accessors(cx, scope, "$$provider", &provider_accessors);
+}
+
+static void add_mark_site(struct resolution *resolution, const struct subject *subject,
+			  const struct mark *mark)
+{
+	struct compilation *cx = resolution->cx;
+	const struct probe_point *point =
+		point_with_text(cx, resolution->point, "mark", mark->name);
+	struct user_traits traits = { .name = mark->name, .provider = mark->provider };
+	struct mark_scope *scope = NEW(cx, struct mark_scope);
+
+	*scope = (struct mark_scope){ { subject->image, .fill = fill_mark_scope }, *mark };
+	if (mark->semaphore &&
+	    !offset_of_address(subject->image->elf, mark->semaphore, PF_W, &traits.semaphore)) {
+		diag_warning(cx, point->span,
+			     "the mark %s may never fire: its semaphore cannot be set", mark->name);
+		diag_hint(cx, "define the semaphore in the section .probes, as dtrace -G does");
+	}
+	add_user_site(resolution, subject,
+		      (struct site){ point_text(cx, point_with_text(cx, point, "provider",
+								    mark->provider)),
+				     "", .scope = &scope->scope },
+		      mark->address, traits);
+}
+
+/* DTrace writes two underscores in a name as a dash. */
+static const char *without_dashes(struct compilation *cx, const char *pattern)
+{
+	const char *dash = strchr(pattern, '[') ? NULL : strchr(pattern, '-');
+
+	return dash ? arena_printf(cx, "%.*s__%s", (int)(dash - pattern), pattern,
+				   without_dashes(cx, dash + 1)) :
+		      pattern;
+}
+
+static void add_marks_in(struct resolution *resolution, const struct subject *subject,
+			 bool is_alone)
+{
+	struct compilation *cx = resolution->cx;
+	const struct component *provider = find_component(resolution->point, "provider");
+	const char *written = find_component(resolution->point, "mark")->argument->text;
+	struct suggestions near = { .wanted = without_dashes(cx, written) };
+	mark_list marks = image_marks(cx, subject->image);
+
+	FOR_EACH(mark, marks) {
+		if (provider && !wildcard_matches(provider->argument->text, mark.provider))
+			continue;
+		if (wildcard_matches(near.wanted, mark.name) ||
+		    wildcard_matches(written, mark.name))
+			add_mark_site(resolution, subject, &mark);
+		else
+			suggestions_offer(&near, mark.name);
+	}
+	resolution_fails(
+		resolution,
+		arena_printf(cx, "%s has no mark %s%s%s", subject->image->name, written,
+			     provider ? " of the provider " : "",
+			     provider ? provider->argument->text : ""),
+		suggestions_hint(cx, &near,
+				 marks.count ?
+					 "list its marks with -l and .provider(\"*\").mark(\"*\")" :
+					 "it has none at all; try its libraries, with "
+					 ".library(\"*\")"));
+}
+
+static void resolve_marks(struct resolution *resolution)
+{
+	resolve_subjects(resolution, add_marks_in);
+}
+
+#define MARK_FORMS(start) start ".mark(S)", start ".provider(S).mark(S)"
+
+const struct provider mark_provider = {
+	.runtime_name = "tl_provider_user_code",
+	.timing = RUNS_AT_HIT,
+	.in_programs = ALWAYS_IN_PROGRAMS,
+	.forms = (const char *const[]){ PROGRAM_FORMS(MARK_FORMS), NULL },
+	.resolve = resolve_marks,
+};

@@ -1,0 +1,85 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* See program_files.h. */
+#include "translator/providers/program_files.h"
+
+#include <glob.h>
+
+#include "common/file.h"
+#include "common/mappings.h"
+#include "translator/options.h"
+#include "translator/sysroot.h"
+
+struct file_view file_view_of(struct compilation *cx, struct provider_state *state, pid_t owner)
+{
+	struct file_view view = { cx, state, owner ? owner : cx->options->run.pid };
+
+	view.root = arena_printf(cx, "/proc/%d/root", view.owner);
+	if (!file_exists(view.root) || (!owner && cx->options->sysroot))
+		view = (struct file_view){ cx, state, 0, sysroot_folder(cx) };
+	return view;
+}
+
+const char *full_name(const struct file_view *view, const char *name)
+{
+	struct compilation *cx = view->cx;
+	const char *base = lbasename(name), *found;
+
+	if (*view->root && (name[0] == '/' || !view->owner) &&
+	    (found = arena_adopt(cx, resolve_in_root(view->root, name))))
+		return found;
+	if (*view->root && !view->owner)
+		return name;
+	if (file_exists(name))
+		return arena_adopt(cx, lrealpath(name));
+	found = arena_adopt(cx,
+			    realpath(arena_printf(cx, "%.*s.", (int)(base - name), name), NULL));
+	return found ? arena_printf(cx, "%s/%s", streq(found, "/") ? "" : found, base) : name;
+}
+
+string_list matching_files(const struct file_view *view, const char *pattern)
+{
+	const char *root = pattern[0] == '/' ? view->root : "";
+	struct string_set names = { 0 };
+	glob_t found;
+
+	if (glob(arena_printf(view->cx, "%s%s", root, pattern), 0, NULL, &found))
+		return names.strings;
+	for (size_t i = 0; i < found.gl_pathc; i++)
+		string_set_add(view->cx, &names, full_name(view, found.gl_pathv[i] + strlen(root)));
+	globfree(&found);
+	return names.strings;
+}
+
+struct image *open_program_file(const struct file_view *view, const char *name,
+				struct problem *problem)
+{
+	struct compilation *cx = view->cx;
+	const char *path = view->owner ? arena_adopt(cx, path_for_process(view->owner, name)) :
+					 arena_printf(cx, "%s%s", view->root, name);
+	struct image *image = dictionary_get(&view->state->images, path ? path : name);
+
+	if (image)
+		return image;
+	image = NEW(cx, struct image);
+	*image = (struct image){ path ? path : name, .name = name, .may_fetch = true };
+	if (view->owner && !streq(image->path, name))
+		image->owner = view->owner;
+	if (!image_load(cx, image, ET_EXEC, problem))
+		return NULL;
+	dictionary_put(cx, &view->state->images, image->path, image);
+	return image;
+}
+
+/* The stager looks among the target's files anyway, so a module made for one can serve the next. */
+uint32_t program_number(struct compilation *cx, struct provider_state *state,
+			const struct image *image)
+{
+	pid_t owner = image->owner == cx->options->run.pid ? 0 : image->owner;
+
+	FOR_EACH(program, state->programs) {
+		if (program.image == image)
+			return (uint32_t)program_index;
+	}
+	PUSH(cx, state->programs, ((struct numbered_program){ image, owner }));
+	return (uint32_t)state->programs.count - 1;
+}
