@@ -12,12 +12,17 @@
  * net. It counts turns and not time, so that it holds when a hypervisor suspends both CPUs.
  */
 #define MOST_SPINS (1U << 22)
-/* But a holder may be asleep: see user/paging.h. Most pages come in less than this. */
+/*
+ * But a holder may be asleep: see user/paging.h. Most pages come within the spins. The naps end
+ * because the page may be for this very thread to serve, through userfaultfd or FUSE.
+ */
+#define SPINS_BEFORE_NAP (1U << 8)
 #define MOST_SPINS_FOR_PAGING (1U << 14)
+#define MOST_NAPS (USEC_PER_SEC / TL_NAP_MICROSECONDS)
 
 static bool wait_for_lock(struct tl_context *c, struct tl_lock *lock)
 {
-	for (unsigned int spins = 0; spins < MOST_SPINS; spins++) {
+	for (unsigned int spins = 0, naps = 0; spins < MOST_SPINS; spins++) {
 		u16 state;
 
 		/* First, so that those who were waiting already get their turn. */
@@ -25,9 +30,13 @@ static bool wait_for_lock(struct tl_context *c, struct tl_lock *lock)
 		state = READ_ONCE(lock->state);
 		if (state == TL_UNLOCKED && tl_trylock(c, lock))
 			return true;
-		if (state == TL_LOCKED_BY_THREAD ?
-			    tl_thread_holds_asleep() :
-			    spins > MOST_SPINS_FOR_PAGING && tl_is_anyone_paging())
+		if (state == TL_LOCKED_BY_THREAD && tl_thread_holds_asleep())
+			break;
+		if (spins < SPINS_BEFORE_NAP || !tl_is_anyone_paging())
+			continue;
+		if (naps++ < MOST_NAPS && tl_paging_nap(c))
+			spins = 0;
+		if (spins > MOST_SPINS_FOR_PAGING || !tl_session_is_running())
 			break;
 	}
 	return false;

@@ -9,7 +9,6 @@
 
 #include "runner.h"
 #include "thread.h"
-#include "user/paging.h"
 #include "walk.h"
 
 #define ACTIONS_PER_SLICE 4096
@@ -106,9 +105,15 @@ void tl_thread_hold(struct tl_context *c)
 	/* If these fail, so may the handler's own attempts, which report it. */
 	reserve_output(OUTPUT_BYTES_FOR_HOLD);
 	tl_thread_reserve_walk(c, WALK_ENTRIES_FOR_HOLD);
-	tl_paging_await();
 	tl_quiet_begin(&thread.quiet);
 	WRITE_ONCE(thread.hold, HOLDS_QUIETLY);
+}
+
+void tl_thread_pause(void (*sleep)(void))
+{
+	tl_quiet_end(&thread.quiet);
+	sleep();
+	tl_quiet_begin(&thread.quiet);
 }
 
 void tl_thread_release(struct tl_context *c)

@@ -19,6 +19,8 @@ bool tl_thread_holds_asleep(void);
 
 /* Call before sleeping in a handler. If it holds locks, probes that need them are now skipped. */
 void tl_thread_allow_sleep(void);
+/* While it is taking its locks: calls @sleep with interrupts on. */
+void tl_thread_pause(void (*sleep)(void));
 
 void tl_thread_budget_start(struct tl_context *c);
 void tl_thread_budget_renew(struct tl_context *c);

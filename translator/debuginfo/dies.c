@@ -15,23 +15,39 @@ enum die_home {
 #define LOW_BITS(count) ((UINT64_C(1) << (count)) - 1)
 #define DEEPEST_SCOPE 200
 
-uint64_t die_reference(const struct image *image, Dwarf_Die *die)
+/* libdw leads only from a skeleton to its unit. Units are mostly visited in order. */
+static Dwarf_Off skeleton_offset(struct image *image, Dwarf *main, const Dwarf_CU *split)
+{
+	Dwarf_CU **unit = &image->last_skeleton;
+	Dwarf_Die skeleton, found;
+
+	for (int restarts = 0; restarts < 2;) {
+		if (!dwarf_cu_info(*unit, NULL, NULL, &skeleton, &found, NULL, NULL, NULL) &&
+		    found.cu == split)
+			return dwarf_dieoffset(&skeleton);
+		if (dwarf_get_units(main, *unit, unit, NULL, NULL, NULL, NULL)) {
+			*unit = NULL;
+			restarts++;
+		}
+	}
+	return 0;
+}
+
+uint64_t die_reference(struct image *image, Dwarf_Die *die)
 {
 	Dwarf_Addr bias;
 	Dwarf *main = image_dwarf(image, &bias), *own = dwarf_cu_getdwarf(die->cu);
 	uint64_t offset = dwarf_dieoffset(die);
 	enum die_home home = HOME_MAIN;
-	Dwarf_Die skeleton;
 	Dwarf_Half version;
 	uint8_t type;
 
-	dwarf_cu_info(die->cu, &version, &type, NULL, own == main ? NULL : &skeleton, NULL, NULL,
-		      NULL);
+	dwarf_cu_info(die->cu, &version, &type, NULL, NULL, NULL, NULL, NULL);
 	if (own == main) {
 		home = version < 5 && type == DW_UT_type ? HOME_TYPES : HOME_MAIN;
 	} else if (type == DW_UT_split_compile) {
 		home = HOME_SPLIT;
-		offset |= dwarf_dieoffset(&skeleton) << SPLIT_OFFSET_BITS;
+		offset |= skeleton_offset(image, main, die->cu) << SPLIT_OFFSET_BITS;
 	} else {
 		home = HOME_SHARED;
 	}

@@ -11,7 +11,7 @@
 #include "translator/debuginfo/image.h"
 
 /* Tells a DIE from all others of its image, in 61 bits, and from run to run. Never 0. */
-uint64_t die_reference(const struct image *image, Dwarf_Die *die);
+uint64_t die_reference(struct image *image, Dwarf_Die *die);
 /* False for @reference 0, which stands for no DIE, and if there is no debuginfo. */
 bool image_die(const struct image *image, uint64_t reference, Dwarf_Die *die);
 /* Where a copy of a function starts, without the bias. False if it has no code. */

@@ -29,6 +29,7 @@ struct image {
 	VECTOR(const struct symbol *) functions; /* by address */
 	struct code_file *code;
 	struct dictionary scopes; /* see dies.c */
+	Dwarf_CU *last_skeleton; /* the same */
 	bool has_missing_units;
 	struct function_index *index;
 	const char *source_prefix;

@@ -242,6 +242,19 @@ static void fill_from_btf(struct compilation *cx, struct scope *scope,
 	}
 }
 
+/* gcc renames a function whose interface it has changed, and LLVM marks it as not to be called. */
+static bool has_own_convention(struct compilation *cx, const struct code_point *point)
+{
+	const struct symbol *symbol = function_symbol_at(cx, point->image, point->address);
+	Dwarf_Word convention = DW_CC_normal;
+	Dwarf_Attribute attribute;
+
+	dwarf_formudata(dwarf_attr_integrate(point->function, DW_AT_calling_convention, &attribute),
+			&convention);
+	return convention == DW_CC_nocall ||
+	       (symbol && (strstr(symbol->name, ".isra") || strstr(symbol->name, ".constprop")));
+}
+
 /* Rust passes words and pairs of them as C does, and the rest in its own way. */
 static bool follows_abi(struct compilation *cx, struct scope *scope, const struct code_place *place)
 {
@@ -253,10 +266,10 @@ static bool follows_abi(struct compilation *cx, struct scope *scope, const struc
 	if (scope->image->is_kernel)
 		return is_plain_function(cx, scope->image, place, &is_unique);
 	symbol = function_symbol_at(cx, scope->image, place->address);
+	if (has_own_convention(cx, scope->code))
+		return false;
 	if (die_language(scope->code->function) != DW_LANG_Rust)
-		return !symbol ||
-		       (!strstr(symbol->name, ".isra") && !strstr(symbol->name, ".constprop") &&
-			role_of_symbol(symbol->name) != SYMBOL_PART);
+		return !symbol || role_of_symbol(symbol->name) != SYMBOL_PART;
 	function = dwarf_ctype(cx, scope->image, scope->code->function);
 	parameters = ctype_members(cx, function);
 	is_simple = ctype_target(cx, function)->size <= sizeof(uint64_t);
@@ -292,8 +305,10 @@ static void fill_return_scope(struct compilation *cx, struct scope *scope)
 
 	if (type && type->kind != CTYPE_VOID)
 		PUSH(cx, scope->variables,
-		     ((struct scope_variable){ "$return", ROLE_RESULT, type,
-					       abi_result(cx, type) }));
+		     ((struct scope_variable){ "$return", ROLE_RESULT, type, abi_result(cx, type),
+					       .may_be_dropped = !scope->image->is_kernel &&
+								 point &&
+								 has_own_convention(cx, point) }));
 }
 
 struct scope *code_scope(struct compilation *cx, struct image *image,

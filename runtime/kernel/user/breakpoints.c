@@ -8,7 +8,6 @@
 #include "../runner.h"
 #include "../target.h"
 #include "breakpoints.h"
-#include "paging.h"
 #include "spaces.h"
 
 #define BREAKPOINT_HASH_BITS 12
@@ -40,7 +39,7 @@ static __always_inline void tl_uprobe_hit(struct tl_uprobe *uprobe, struct pt_re
 
 	if (unlikely(!tl_target_includes(current)))
 		return;
-	if (likely(sites && !tl_is_anyone_paging())) {
+	if (likely(sites)) {
 		tl_hit(sites, regs);
 		return;
 	}

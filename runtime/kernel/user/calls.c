@@ -9,6 +9,7 @@
 #include "../saved.h"
 #include "../tasks.h"
 #include "../tracepoints.h"
+#include "../traits.h"
 #include "../x86.h"
 #include "calls.h"
 #include "paging.h"
@@ -360,6 +361,8 @@ static void copy_level(struct calling_process *to, const struct stack_level *ori
 	level->thread = to->id;
 	end = &level->calls;
 	for (const struct user_call *call = original->calls; call; call = call->next) {
+		if (tl_trait(returns_of(call)[0], TL_USER_PID))
+			continue;
 		*end = allocate_for_call(call->size, GFP_ATOMIC);
 		if (*end)
 			end = &((struct user_call *)memcpy(*end, call, call->size))->next;

@@ -1,15 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* See paging.h. */
+#include <linux/delay.h>
 #include <linux/pagemap.h>
 #include <linux/slab.h>
 
 #include "../match.h"
 #include "../runner.h"
+#include "../thread.h"
 #include "../walk.h"
 #include "paging.h"
-
-/* A page that a thread of the same process serves, through userfaultfd, must not wait for ever. */
-#define PAGING_PATIENCE HZ
 
 /* All of a context that the next handler on its CPU may overwrite. */
 struct parked_context {
@@ -18,27 +17,6 @@ struct parked_context {
 };
 
 atomic_t tl_paging_handlers __read_mostly;
-static DECLARE_WAIT_QUEUE_HEAD(paging_waiter);
-
-void tl_paging_await(void)
-{
-	wait_event_killable_timeout(paging_waiter, !tl_is_anyone_paging(), PAGING_PATIENCE);
-}
-
-/* A handler has pointers into its CPU's context, so it must wake where it slept. */
-void tl_paging_begin(void)
-{
-	if (unlikely(tl_is_anyone_paging()))
-		tl_paging_await();
-	migrate_disable();
-}
-
-void tl_paging_end(void)
-{
-	migrate_enable();
-	if (unlikely(wq_has_sleeper(&paging_waiter)))
-		wake_up_all(&paging_waiter);
-}
 
 /* Returns the size of the copy, which it only works out if @memory is NULL. */
 static size_t copy_scratch(struct tl_context *c, char *memory, bool restores)
@@ -61,12 +39,16 @@ static size_t copy_scratch(struct tl_context *c, char *memory, bool restores)
 	return size;
 }
 
+/* NULL if the handler cannot sleep. */
 static struct parked_context *park_context(struct tl_context *c)
 {
-	struct parked_context *parked =
-		kmalloc(struct_size(parked, memory, copy_scratch(c, NULL, false)),
-			GFP_ATOMIC | __GFP_NOWARN);
+	struct parked_context *parked;
 
+	if (!(c->site->flags & TL_SITE_MAY_SLEEP) || tl_runner_of(c)->is_in_foreign_code ||
+	    c->fault)
+		return NULL;
+	parked = kmalloc(struct_size(parked, memory, copy_scratch(c, NULL, false)),
+			 GFP_ATOMIC | __GFP_NOWARN);
 	if (!parked)
 		return NULL;
 	parked->context = *c;
@@ -90,8 +72,6 @@ static void resume_context(struct tl_context *c, struct parked_context *parked)
 	kfree(parked);
 	c->stamp = 0;
 	tl_choose_shard(c);
-	if (!tl_session_is_running())
-		c->fault = TL_FAULT_LEAVE;
 }
 
 bool tl_page_in(struct tl_context *c, u64 address, size_t size, bool for_writing)
@@ -100,8 +80,7 @@ bool tl_page_in(struct tl_context *c, u64 address, size_t size, bool for_writing
 	struct parked_context *parked;
 	size_t missing;
 
-	if (!(c->site->flags & TL_SITE_MAY_SLEEP) || tl_runner_of(c)->is_in_foreign_code ||
-	    c->fault || address < PAGE_SIZE || !access_ok(start, size))
+	if (address < PAGE_SIZE || !access_ok(start, size))
 		return false;
 	parked = park_context(c);
 	if (!parked)
@@ -109,5 +88,28 @@ bool tl_page_in(struct tl_context *c, u64 address, size_t size, bool for_writing
 	missing = for_writing ? fault_in_safe_writeable(start, size) :
 				fault_in_readable(start, size);
 	resume_context(c, parked);
+	if (!tl_session_is_running())
+		c->fault = TL_FAULT_LEAVE;
 	return !missing && !c->fault;
+}
+
+static void nap(void)
+{
+	usleep_range(TL_NAP_MICROSECONDS, 2 * TL_NAP_MICROSECONDS);
+}
+
+bool tl_paging_nap(struct tl_context *c)
+{
+	struct parked_context *parked;
+
+	if (tl_is_thread(c)) {
+		tl_thread_pause(nap);
+		return true;
+	}
+	parked = park_context(c);
+	if (!parked)
+		return false;
+	nap();
+	resume_context(c, parked);
+	return true;
 }
