@@ -487,6 +487,7 @@ script_files = \
 	tapsets/tasks.stp \
 	tapsets/time.stp \
 	tapsets/types.stpm \
+	tapsets/user_integers.stp \
 	tapsets/user_stacks.stp
 
 nobase_dist_pkgdata_DATA = $(runtime_files) $(script_files)
@@ -497,7 +498,8 @@ dist_doc_DATA = \
 	docs/performance.md \
 	docs/probes.md \
 	docs/tapsets.md \
-	docs/testing.md
+	docs/testing.md \
+	docs/user-programs.md
 
 BUILT_SOURCES = locations.h runtime-digest.h source-tree translator/syntax/parser.h
 CLEANFILES = $(BUILT_SOURCES) $(nodist_libtranslator_a_SOURCES)

@@ -31,7 +31,7 @@ enum tl_question_kind {
 
 struct tl_question {
 	u32 kind;
-	s32 fd; /* the stager's to close; its position is not */
+	s32 fd; /* the stager's to close */
 	u64 offset;
 };
 

@@ -5,6 +5,8 @@
 #include <linux/string.h>
 #include <linux/wait.h>
 
+#include "../compat/inodes.h"
+#include "../compat/uprobes.h"
 #include "../pool.h"
 #include "../target.h"
 #include "questions.h"
@@ -72,11 +74,31 @@ static void close_query(void *data, size_t size)
 	wake_up_all(&asker_waiter);
 }
 
+/*
+ * Takes over @mapped, which is not ours to hand out: overlayfs makes files that no descriptor may
+ * have. NULL on failure, or if its name has since been copied up to other contents.
+ */
+static struct file *open_afresh(struct file *mapped)
+{
+	struct file *file;
+
+	if (!mapped)
+		return NULL;
+	file = dentry_open(tl_path_as_opened(mapped), O_RDONLY | O_LARGEFILE, current_cred());
+	if (!IS_ERR(file) && file_inode(file) != file_inode(mapped) &&
+	    tl_mapped_inode(file) != file_inode(mapped)) {
+		fput(file);
+		file = NULL;
+	}
+	fput(mapped);
+	return IS_ERR(file) ? NULL : file;
+}
+
 /* Returns -EAGAIN if the query needed no one's answer. */
 static int open_query(struct tl_question *question)
 {
 	struct tl_query *query = llist_entry(questions.queue, struct tl_query, link);
-	struct file *file = query->open(query);
+	struct file *file = open_afresh(query->open(query));
 
 	questions.queue = query->link.next;
 	questions.open = query;
