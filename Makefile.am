@@ -13,7 +13,8 @@ pkglibexec_PROGRAMS = tapline-guest-init
 noinst_LIBRARIES = libcommon.a libstager.a libtranslator.a
 dist_man_MANS = docs/tapline.1 docs/tapline-run.8
 
-translator_libraries = libtranslator.a libcommon.a -ldw -lbpf -larchive -lZydis -lelf -lxxhash -liberty
+translator_libraries = libtranslator.a libcommon.a -ldw -lbpf -larchive -ldeflate -lZydis -lelf \
+	-lxxhash -liberty -lpthread
 stager_libraries = libstager.a libcommon.a -ldw -lZydis -lelf -lxxhash -liberty
 
 tapline_SOURCES = translator/main.c
@@ -130,6 +131,8 @@ libtranslator_a_SOURCES = \
 	translator/debuginfo/index.c \
 	translator/debuginfo/index.h \
 	translator/debuginfo/indexer.c \
+	translator/debuginfo/inflate.c \
+	translator/debuginfo/inflate.h \
 	translator/debuginfo/kallsyms.c \
 	translator/debuginfo/kallsyms.h \
 	translator/debuginfo/line_table.c \

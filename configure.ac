@@ -32,6 +32,7 @@ TAPLINE_LIBRARY([elfutils/libdwfl.h], [dw], [dwelf_elf_begin], [TAPLINE_LACKS([l
 TAPLINE_LIBRARY([libiberty/libiberty.h], [iberty], [xmemdup], [TAPLINE_LACKS([libiberty-dev])])
 TAPLINE_LIBRARY([bpf/btf.h], [bpf], [btf__add_enum64], [TAPLINE_LACKS([libbpf-dev])])
 TAPLINE_LIBRARY([archive.h], [archive], [archive_read_new], [TAPLINE_LACKS([libarchive-dev])])
+TAPLINE_LIBRARY([libdeflate.h], [deflate], [libdeflate_zlib_decompress], [TAPLINE_LACKS([libdeflate-dev])])
 TAPLINE_LIBRARY([Zydis/Zydis.h], [Zydis], [ZydisDecoderDecodeOperands], [TAPLINE_LACKS([libzydis-dev])])
 TAPLINE_LIBRARY([xxhash.h], [xxhash], [XXH3_128bits], [TAPLINE_LACKS([libxxhash-dev])])
 

@@ -17,6 +17,7 @@ from harness import KERNELS, SYSTEMTAP_EXAMPLES, Harness, harness
 # getppid() calls this once. Each script is given with the kind of call that it makes dearer.
 CALL = 'kernel.function("__task_pid_nr_ns").call'
 RETURN = 'kernel.function("__task_pid_nr_ns").return'
+IDLE = 'process("stopwatch").function("idle")'
 HIT_SCRIPTS = {
     "count": ("kernel", f"global n probe {CALL} {{ n++ }}"),
     "keyed": ("kernel", f"global n probe {CALL} {{ n[execname(), pid()] <<< 1 }}"),
@@ -34,7 +35,10 @@ HIT_SCRIPTS = {
     "syscall": ("kernel", "global calls probe syscall.* { calls++ }"),
     "another syscall": ("kernel", "global n probe syscall.sync { n++ }"),
     "syscall and return": ("kernel", "global n probe syscall.*.return { n += retval }"),
-    "uprobe": ("user", 'global n probe process("stopwatch").function("idle") { n++ }'),
+    "uprobe": ("user", f"global n probe {IDLE} {{ n++ }}"),
+    "uprobe, argument": ("user", f"global n probe {IDLE} {{ n += $number }}"),
+    "user return": ("user", f"global n probe {IDLE}.return {{ n += $return }}"),
+    "user backtrace": ("user", f"global n probe {IDLE} {{ n[ubacktrace()]++ }}"),
 }
 
 # Each prints the time, from the session thread or from a probe, at odd moments.
@@ -48,6 +52,21 @@ LATENESS_SCRIPTS = {
 
 TRACE = "probe syscall.%s { println(name, argstr) }"
 SOURCE_LINE = "probe timer.profile { println(symfileline(addr())) }"
+
+# A program with this many functions, which waits.
+FUNCTIONS = 1000
+MANY_FUNCTIONS = "#include <unistd.h>\nint main(void) { pause(); }\n" + "".join(
+    f"int f{n}(int n) {{ return n + {n}; }}\n" for n in range(FUNCTIONS))
+ARMED_POINTS = {"1 entry": '("f0")', f"{FUNCTIONS} entries": '("f[0-9]*")',
+                f"{FUNCTIONS} returns": '("f[0-9]*").return'}
+# Prints the milliseconds from running a module until it is armed, and from SIGTERM until it is gone.
+ARM_AND_DISARM = """
+    start=$EPOCHREALTIME
+    tapline-run -v -x $target '%s' 2>messages &
+    { grep -qm1 'probes are armed'; armed=$EPOCHREALTIME; kill $!; cat >/dev/null; } <messages
+    wait $!
+    echo $(((${armed/./} - ${start/./}) / 1000)) $(((${EPOCHREALTIME/./} - ${armed/./}) / 1000))
+"""
 
 RUNS = 5
 
@@ -105,6 +124,29 @@ class Bench:
         for name, action in actions.items():
             print(f"    {name:<24}{median_milliseconds(action):>7.0f}")
 
+    def arming_cost(self) -> None:
+        (self.suite.work / "many.c").write_text(MANY_FUNCTIONS)
+        self.run("gcc", "-g", "-O2", "-o", "many", "many.c")
+        print("  milliseconds to arm a running program, and to disarm it")
+        for name, point in ARMED_POINTS.items():
+            module = self.compile("-e", f'global n probe process("./many").function{point} {{ n++ }}')
+            command = "mkfifo messages; ./many & target=$!; sleep 3" + RUNS * (ARM_AND_DISARM % module)
+            output = self.run(*self.suite.in_guest(self.kernel, "bash", "-ec", command))
+            times = [int(word) for word in output.split() if word.isdigit()]
+            print(f"    {name:<24}{statistics.median(times[::2]):>7}"
+                  f"{statistics.median(times[1::2]):>7}")
+
+    def search_cost(self, program: str, function: str) -> None:
+        point = f'process("{program}").function("{function}")'
+        actions: dict[str, Callable[[], str]] = {
+            "at first": lambda: self.run("tapline", "-r", self.kernel, "--poison-cache", "-l", point),
+            "after": lambda: self.run("tapline", "-r", self.kernel, "-l", point),
+            "after, with variables": lambda: self.run("tapline", "-r", self.kernel, "-L", point),
+        }
+        print(f"milliseconds to find {function} in {Path(program).name}")
+        for name, action in actions.items():
+            print(f"    {name:<24}{median_milliseconds(action):>7.0f}")
+
     def lateness(self) -> None:
         print("  milliseconds from a print to a pipe's reader: median, most")
         for name, script in LATENESS_SCRIPTS.items():
@@ -128,14 +170,21 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--build", type=Path, required=True, help="the build folder")
     parser.add_argument("--kernel", action="append", help="as for --vm; may be repeated")
+    parser.add_argument("--find", nargs=2, metavar=("PROGRAM", "FUNCTION"),
+                        help="only time the search for a function in a large program")
     options = parser.parse_args()
 
     with harness(options.build) as suite:
+        if options.find:
+            program, function = options.find
+            Bench(suite, KERNELS[0]).search_cost(str(Path(program).resolve()), function)
+            return
         for kernel in options.kernel or KERNELS:
             bench = Bench(suite, kernel)
             print(bench.environment["KERNEL_RELEASE"], flush=True)
             bench.hit_cost()
             bench.start_cost()
+            bench.arming_cost()
             bench.lateness()
 
 

@@ -11,6 +11,7 @@
 #include "common/code/line_table.h"
 #include "common/identity.h"
 #include "translator/debuginfo/debug_files.h"
+#include "translator/debuginfo/inflate.h"
 
 static void end_session(void *session)
 {
@@ -57,6 +58,7 @@ bool image_load(struct compilation *cx, struct image *image, int type, struct pr
 	session = dwfl_begin(search_callbacks(cx, image));
 	compilation_defer(cx, end_session, session);
 	image->cx = cx;
+	image->is_inflated = image->is_kernel ? NULL : NEW(cx, bool);
 	image->module = type == ET_REL ? dwfl_report_offline(session, path, path, fd) :
 					 dwfl_report_elf(session, path, place, fd, 0, true);
 	dwfl_report_end(session, NULL, NULL);
@@ -95,9 +97,23 @@ const char *image_title(struct compilation *cx, const struct image *image)
 	return image->is_kernel && image->path[0] != '<' ? "the kernel" : image->path;
 }
 
+/* libdwfl shows a debug file only as the home of the symbols. */
+static void inflate_program(const struct image *image)
+{
+	Elf *home = image->elf;
+	GElf_Addr address;
+	GElf_Sym symbol;
+
+	*image->is_inflated = true;
+	dwfl_module_getsym_info(image->module, 1, &symbol, &address, NULL, &home, NULL);
+	inflate_debug_sections(image->cx, home);
+}
+
 Dwarf *image_dwarf(const struct image *image, Dwarf_Addr *bias)
 {
 	*bias = 0;
+	if (image->is_inflated && !*image->is_inflated)
+		inflate_program(image);
 	return image->module ? dwfl_module_getdwarf(image->module, bias) : NULL;
 }
 

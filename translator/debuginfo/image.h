@@ -23,6 +23,7 @@ struct image {
 	Dwfl_Module *module; /* NULL for an outline, which keeps its file open as fd */
 	int fd;
 	Elf *elf;
+	bool *is_inflated; /* of a program; apart, since reading its DWARF changes nothing else */
 
 	/* Each is filled in on first need. */
 	symbol_list symbols;

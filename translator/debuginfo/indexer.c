@@ -10,7 +10,8 @@
 #define DEEPEST_SCOPE 1000
 
 struct found_function {
-	const char *name, *file, *linkage;
+	const char *name, *linkage;
+	size_t file; /* its number in the indexer's set */
 	uint32_t line, last_line;
 	VECTOR(struct indexed_copy) copies;
 	struct found_function *namesake;
@@ -35,12 +36,13 @@ struct indexer {
 	bool is_scoped, is_rust; /* of the unit */
 
 	/* Successive functions mostly come from one file. */
-	const char *last_spelling, *last_file;
+	const char *last_spelling;
+	size_t last_file;
 };
 
 static hashval_t hash_known(const void *known)
 {
-	return iterative_hash(known, sizeof(uintptr_t), 0);
+	return (hashval_t)((const struct known *)known)->key;
 }
 
 static int is_same_known(const void *a, const void *b)
@@ -99,19 +101,16 @@ const char *declaring_file(Dwarf_Die *function, Dwarf_Die *unit)
 	return dwarf_filesrc(files, number, NULL, NULL);
 }
 
-/* The result is unique, so files can be compared by address. */
-static const char *file_of(struct indexer *indexer, Dwarf_Die *die)
+static size_t file_of(struct indexer *indexer, Dwarf_Die *die)
 {
 	Dwarf_Die unit;
 	const char *spelling = declaring_file(die, &unit), *name;
-	size_t number;
 
 	if (spelling && spelling == indexer->last_spelling)
 		return indexer->last_file;
 	name = spelling ? image_source_name(indexer->cx, indexer->image, &unit, spelling) : "";
-	number = string_set_add(indexer->cx, &indexer->files, name);
 	indexer->last_spelling = spelling;
-	indexer->last_file = indexer->files.strings.items[number];
+	indexer->last_file = string_set_add(indexer->cx, &indexer->files, name);
 	return indexer->last_file;
 }
 
@@ -128,8 +127,9 @@ static const char *linkage_of(struct indexer *indexer, Dwarf_Die *die)
 /* NULL if it has no name. */
 static struct found_function *function_of(struct indexer *indexer, Dwarf_Die *die)
 {
-	const char *name = dwarf_diename(die), *linkage, *key, *file;
+	const char *name = dwarf_diename(die), *linkage, *key;
 	struct found_function *first, *function;
+	size_t file;
 	int line = 0;
 
 	if (!name)
@@ -148,7 +148,7 @@ static struct found_function *function_of(struct indexer *indexer, Dwarf_Die *di
 	}
 	function = NEW(indexer->cx, struct found_function);
 	*function =
-		(struct found_function){ name, file, linkage, (uint32_t)line, .namesake = first };
+		(struct found_function){ name, linkage, file, (uint32_t)line, .namesake = first };
 	dictionary_put(indexer->cx, &indexer->by_name, key, function);
 	PUSH(indexer->cx, indexer->functions, function);
 	return function;
@@ -295,7 +295,7 @@ static int compare_by_place(const void *left, const void *right)
 	const struct found_function *a = *(struct found_function *const *)left;
 	const struct found_function *b = *(struct found_function *const *)right;
 
-	return a->file != b->file ? strcmp(a->file, b->file) : COMPARE(a->line, b->line);
+	return a->file != b->file ? COMPARE(a->file, b->file) : COMPARE(a->line, b->line);
 }
 
 static int compare_by_name(const void *left, const void *right)
@@ -304,6 +304,30 @@ static int compare_by_name(const void *left, const void *right)
 			   (*(struct found_function *const *)right)->name);
 
 	return order ? order : compare_by_place(left, right);
+}
+
+static int compare_files(const void *a, const void *b)
+{
+	return strcmp(**(const char **const *)a, **(const char **const *)b);
+}
+
+/* Numbers the files in the order of their names, so that functions are quick to sort. */
+static string_list sort_files(struct indexer *indexer)
+{
+	string_list found = indexer->files.strings, sorted = { 0 };
+	size_t *ranks = NEW_ARRAY(indexer->cx, size_t, found.count);
+	VECTOR(const char **) order = { 0 };
+
+	for (size_t i = 0; i < found.count; i++)
+		PUSH(indexer->cx, order, &found.items[i]);
+	SORT(order, compare_files);
+	FOR_EACH(file, order) {
+		ranks[file - found.items] = file_index;
+		PUSH(indexer->cx, sorted, *file);
+	}
+	FOR_EACH(function, indexer->functions)
+		function->file = ranks[function->file];
+	return sorted;
 }
 
 static void find_last_lines(struct indexer *indexer)
@@ -323,62 +347,73 @@ static void find_last_lines(struct indexer *indexer)
 	}
 }
 
-static uint32_t add_string(FILE *strings, const char *text)
-{
-	uint32_t offset = (uint32_t)ftell(strings);
+struct block_writer {
+	char *strings;
+	uint32_t string_bytes;
+};
 
-	fwrite(text, strlen(text) + 1, 1, strings);
+/* Only counts, until there is somewhere to write. */
+static uint32_t add_string(struct block_writer *writer, const char *text)
+{
+	uint32_t offset = writer->string_bytes;
+	size_t size = strlen(text) + 1;
+
+	if (writer->strings)
+		memcpy(writer->strings + offset, text, size);
+	writer->string_bytes += (uint32_t)size;
 	return offset;
 }
 
-static void write_functions(struct indexer *indexer, FILE *out, FILE *strings)
+static void write_functions(struct indexer *indexer, struct block_writer *writer,
+			    struct indexed_function *functions)
 {
 	uint32_t *file_offsets = NEW_ARRAY(indexer->cx, uint32_t, indexer->files.strings.count);
 	uint32_t copies = 0;
 
+	writer->string_bytes = 0;
+	add_string(writer, "");
 	FOR_EACH(file, indexer->files.strings)
-		file_offsets[file_index] = add_string(strings, file);
+		file_offsets[file_index] = add_string(writer, file);
 	FOR_EACH(function, indexer->functions) {
 		struct indexed_function entry = {
-			.name = add_string(strings, function->name),
-			.file = file_offsets[string_set_add(indexer->cx, &indexer->files,
-							    function->file)],
+			.name = add_string(writer, function->name),
+			.file = file_offsets[function->file],
 			.line = function->line,
 			.last_line = function->last_line,
 			.first_copy = copies,
 			.copy_count = (uint32_t)function->copies.count,
-			.linkage = *function->linkage ? add_string(strings, function->linkage) : 0,
+			.linkage = *function->linkage ? add_string(writer, function->linkage) : 0,
 		};
 
-		fwrite(&entry, sizeof(entry), 1, out);
+		if (functions)
+			functions[function_index] = entry;
 		copies += entry.copy_count;
 	}
 }
 
+/* It is measured first, because a large program's has tens of megabytes of names. */
 static void *write_block(struct indexer *indexer, size_t *size)
 {
-	struct index_header header = {
-		.function_count = (uint32_t)indexer->functions.count,
-		.copy_count = (uint32_t)indexer->copy_count,
-	};
-	AUTO_FREE char *string_bytes = NULL;
-	char *block;
-	size_t string_size;
-	FILE *out = open_text(&block, size), *strings = open_text(&string_bytes, &string_size);
+	struct block_writer writer = { 0 };
+	struct indexed_function *functions;
+	struct indexed_copy *copies;
+	struct index_header *header;
 
-	fwrite(&header, sizeof(header), 1, out);
-	add_string(strings, "");
-	write_functions(indexer, out, strings);
-	FOR_EACH(function, indexer->functions)
-		fwrite(function->copies.items, sizeof(struct indexed_copy), function->copies.count,
-		       out);
-	fclose(strings);
-	fwrite(string_bytes, string_size, 1, out);
-	fclose(out);
-	memcpy(header.magic, INDEX_MAGIC, sizeof(header.magic));
-	header.string_bytes = (uint32_t)string_size;
-	memcpy(block, &header, sizeof(header));
-	return arena_adopt(indexer->cx, block);
+	write_functions(indexer, &writer, NULL);
+	*size = sizeof(*header) + indexer->functions.count * sizeof(*functions) +
+		indexer->copy_count * sizeof(*copies) + writer.string_bytes;
+	header = arena_adopt(indexer->cx, xmalloc(*size));
+	*header = (struct index_header){ INDEX_MAGIC, (uint32_t)indexer->functions.count,
+					 (uint32_t)indexer->copy_count, writer.string_bytes };
+	functions = (struct indexed_function *)(header + 1);
+	copies = (struct indexed_copy *)(functions + indexer->functions.count);
+	FOR_EACH(function, indexer->functions) {
+		FOR_EACH(copy, function->copies)
+			*copies++ = copy;
+	}
+	writer.strings = (char *)copies;
+	write_functions(indexer, &writer, functions);
+	return header;
 }
 
 void *index_units(struct compilation *cx, struct image *image, die_list units, size_t *size)
@@ -394,11 +429,13 @@ void *index_units(struct compilation *cx, struct image *image, die_list units, s
 	find_parts(&indexer);
 	FOR_EACH(unit, units) {
 		indexer.is_scoped = !image->is_kernel && die_is_scoped(&unit);
+		htab_empty(indexer.origins);
 		indexer.is_rust = die_language(&unit) == DW_LANG_Rust;
 		walk_scope(&indexer, &unit, NULL, 0);
 	}
 	htab_delete(indexer.origins);
 	htab_delete(indexer.entries);
+	indexer.files.strings = sort_files(&indexer);
 	find_last_lines(&indexer);
 	SORT(indexer.functions, compare_by_name);
 	return write_block(&indexer, size);

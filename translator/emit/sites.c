@@ -43,31 +43,19 @@ static placed_list sites_of(struct emitter *emitter, const char *provider, struc
 	return sites;
 }
 
-/* If one site may sleep for a page, any other may have to sleep for its locks. */
-static bool may_need_pages(const struct emitter *emitter, placed_list sites)
-{
-	FOR_EACH(placed, sites) {
-		const struct routine *handler =
-			emitter->program->probes.items[placed.probe_number].handler;
-
-		if (placed.site->flags & TL_SITE_IN_PROGRAM &&
-		    (handler->effects.reads_memory ||
-		     (handler->at_entry && handler->at_entry->effects.reads_memory)))
-			return true;
-	}
-	return false;
-}
-
 /* The display of unread globals is no part of the script's own end probe. */
-static unsigned int flags_of(const struct placed_site *placed, const struct routine *handler,
-			     const struct placed_site *previous)
+static unsigned int flags_of(const struct program *program, const struct placed_site *placed,
+			     const struct routine *handler, const struct placed_site *previous)
 {
 	bool is_joined = previous && previous->name_number == placed->name_number &&
 			 !handler->subject;
 	bool uses_registers = handler->effects.uses_registers ||
 			      (handler->at_entry && handler->at_entry->effects.uses_registers);
+	/* If one may sleep for a page, any other may have to sleep for its locks. */
+	bool may_sleep = placed->site->flags & TL_SITE_IN_PROGRAM && program->may_need_pages;
 
-	return placed->site->flags | (handler->timing != RUNS_AT_HIT ? TL_SITE_TASKLESS : 0) |
+	return placed->site->flags | (may_sleep ? TL_SITE_MAY_SLEEP : 0) |
+	       (handler->timing != RUNS_AT_HIT ? TL_SITE_TASKLESS : 0) |
 	       (handler->is_threaded ? TL_SITE_THREADED : 0) |
 	       (uses_registers ? TL_SITE_USES_REGISTERS : 0) | (is_joined ? TL_SITE_JOINED : 0);
 }
@@ -118,7 +106,6 @@ static void emit_group(struct emitter *emitter, const char *provider)
 {
 	struct string_set names = { 0 };
 	placed_list sites = sites_of(emitter, provider, &names);
-	unsigned int shared_flags = may_need_pages(emitter, sites) ? TL_SITE_MAY_SLEEP : 0;
 
 	emit_line(emitter, "extern const struct tl_provider %s;", provider);
 	emit_open(emitter, "static const struct tl_site %s_sites[] =", provider);
@@ -138,9 +125,8 @@ static void emit_group(struct emitter *emitter, const char *provider)
 			  site->flags & TL_SITE_GUARDED ? "tl_run_guarded" :
 							  routine_name(emitter, handler),
 			  c_number(emitter, site->address), site->object,
-			  shared_flags |
-				  flags_of(&placed, handler,
-					   placed_index ? &sites.items[placed_index - 1] : NULL),
+			  flags_of(emitter->program, &placed, handler,
+				   placed_index ? &sites.items[placed_index - 1] : NULL),
 			  placed.probe_number, name, detail, lists, add_traits(emitter, site));
 	}
 	emit_close(emitter);

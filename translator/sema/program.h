@@ -174,6 +174,7 @@ struct program {
 	bool notes_entry_values; /* see binding.c */
 	VECTOR(struct source_lines) source_lines;
 	struct provider_state providers;
+	bool may_need_pages; /* a uprobe may sleep for one, with its locks held */
 };
 
 /* A call of the print family. */

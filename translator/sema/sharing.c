@@ -27,6 +27,19 @@ static bool another_only_adds(const struct program *program, const struct routin
 	return false;
 }
 
+static bool may_need_pages(const struct program *program)
+{
+	FOR_EACH(probe, program->probes) {
+		const struct routine *entry = probe.handler->at_entry;
+
+		if (probe.sites.count && probe.sites.items->flags & TL_SITE_IN_PROGRAM &&
+		    (probe.handler->effects.reads_memory || (entry && entry->effects.reads_memory)))
+			return true;
+	}
+	return false;
+}
+
+/* Only there can a timer fold shards, run long, or wait for a handler that is asleep. */
 static bool belongs_in_thread(const struct program *program, const struct routine *handler)
 {
 	if (handler->timing == RUNS_IN_THREAD)
@@ -36,7 +49,7 @@ static bool belongs_in_thread(const struct program *program, const struct routin
 		return false;
 	FOR_EACH(global, program->globals) {
 		if (access_of(handler, global) & ~ACCESS_ADD &&
-		    another_only_adds(program, handler, global))
+		    (program->may_need_pages || another_only_adds(program, handler, global)))
 			return true;
 	}
 	return handler->effects.repeats;
@@ -109,6 +122,7 @@ void plan_sharing(struct compilation *cx, struct program *program)
 {
 	bool changed = true;
 
+	program->may_need_pages = may_need_pages(program);
 	FOR_EACH(routine, program->routines)
 		routine->is_threaded = belongs_in_thread(program, routine);
 	FOR_EACH(global, program->globals)
