@@ -19,9 +19,9 @@ struct listing {
 const char *listing_init(struct listing *listing, const struct code_file *file, uint64_t address);
 void listing_deinit(struct listing *listing);
 
-#define for_each_instruction(instruction, listing)                            \
-	for (const struct instruction *instruction = (listing)->instructions; \
-	     (instruction) < (listing)->instructions + (listing)->count; (instruction)++)
+#define for_each_instruction(item, listing)                              \
+	for (const struct instruction *(item) = (listing)->instructions; \
+	     (item) < (listing)->instructions + (listing)->count; (item)++)
 
 /* NULL if none starts there. */
 const struct instruction *instruction_at(const struct listing *listing, uint64_t address);

@@ -12,6 +12,7 @@
 struct library_search {
 	const struct file_view *view;
 	struct compilation *cx;
+	const struct image *program;
 	const char *pattern;
 	string_list system_folders;
 	struct string_set seen;
@@ -85,7 +86,7 @@ static string_list folders_for(const struct library_search *search, const struct
 {
 	struct compilation *cx = search->cx;
 	string_list own = dynamic_strings(cx, user, DT_RUNPATH), folders = { 0 };
-	const struct image *const chain[] = { user, search->linked.items[0] };
+	const struct image *const chain[] = { user, search->program };
 
 	for (size_t i = 0; !own.count && i < ARRAY_SIZE(chain); i++) {
 		string_list older = dynamic_strings(cx, chain[i], DT_RPATH);
@@ -156,7 +157,7 @@ static bool find_loaded(struct library_search *search)
 	struct mappings mappings;
 	bool has_any;
 
-	if (!running || !streq(running, search->linked.items[0]->name))
+	if (!running || !streq(running, search->program->name))
 		return false;
 	mappings_init(&mappings, owner);
 	for (size_t i = 0; i < mappings.count; i++) {
@@ -184,9 +185,9 @@ static void take_all(struct library_search *search, const char *pattern)
 static void find_loadable(struct library_search *search)
 {
 	struct compilation *cx = search->cx;
-	string_list folders = folders_for(search, search->linked.items[0]);
+	string_list folders = folders_for(search, search->program);
 
-	PUSH(cx, folders, folder_of(cx, search->linked.items[0]));
+	PUSH(cx, folders, folder_of(cx, search->program));
 	for (size_t i = 0; i < folders.count && !search->found.count; i++) {
 		take_all(search, arena_printf(cx, "%s/%s", folders.items[i], search->pattern));
 		if (!search->found.count)
@@ -199,7 +200,7 @@ image_list find_libraries(const struct file_view *view, struct image *program, c
 			  struct problem *problem)
 {
 	struct compilation *cx = view->cx;
-	struct library_search search = { view, cx, pattern, system_folders(view) };
+	struct library_search search = { view, cx, program, pattern, system_folders(view) };
 
 	PUSH(cx, search.linked, program);
 	string_set_add(cx, &search.seen, program->path);
