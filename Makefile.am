@@ -139,6 +139,8 @@ libtranslator_a_SOURCES = \
 	translator/debuginfo/line_table.h \
 	translator/debuginfo/lines.c \
 	translator/debuginfo/lines.h \
+	translator/debuginfo/linkage.c \
+	translator/debuginfo/linkage.h \
 	translator/debuginfo/location.c \
 	translator/debuginfo/location.h \
 	translator/debuginfo/marks.c \

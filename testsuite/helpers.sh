@@ -164,7 +164,7 @@ finish() {
 	kill -TERM $!
 	wait $!
 	cat "$1.out"
-	grep -v 'probes are armed\|^tapline: \(pass\|using\|building\)' "$1.err" >&2 || true
+	grep -v 'probes are armed\|^tapline: \(pass\|using\|building\|indexing\)' "$1.err" >&2 || true
 }
 
 # Turns each paragraph that print_ustack() has printed into a line of names.

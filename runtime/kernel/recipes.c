@@ -101,6 +101,9 @@ static void cook_step(struct cook *cook, enum tl_step step, s64 number)
 	case TL_STEP_THIS_CPU:
 		*cook->top = tl_this_cpu(*cook->top);
 		break;
+	case TL_STEP_THIS_THREAD:
+		*cook->top = tl_this_thread(*cook->top);
+		break;
 	case TL_STEP_ENTRY_VALUE:
 		*cook->top = tl_entry_value(c, number, *cook->top);
 		break;

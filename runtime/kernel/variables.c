@@ -6,6 +6,7 @@
 #include "memory.h"
 #include "primitives.h"
 #include "variables.h"
+#include "x86.h"
 
 s64 tl_load(struct tl_context *c, s64 size, s64 address)
 {
@@ -20,6 +21,11 @@ s64 tl_load(struct tl_context *c, s64 size, s64 address)
 s64 tl_load_from_process(struct tl_context *c, s64 size, s64 address)
 {
 	return tl_read_unsigned(c, size, address, true);
+}
+
+s64 tl_this_thread(s64 distance)
+{
+	return distance + tl_arch_thread_pointer();
 }
 
 s64 tl_this_cpu(s64 address)

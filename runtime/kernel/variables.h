@@ -20,6 +20,8 @@ s64 tl_load_from_process(struct tl_context *c, s64 size, s64 address);
 
 /* The address of this CPU's copy of a per-CPU variable. */
 s64 tl_this_cpu(s64 address);
+/* The address that is this far from the thread pointer of the current program. */
+s64 tl_this_thread(s64 distance);
 
 /* @recipe is an offset in tl_recipes. */
 struct tl_string tl_describe(struct tl_context *c, char *buffer, u32 recipe, const s64 *subjects);

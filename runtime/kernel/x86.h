@@ -3,6 +3,7 @@
 #ifndef TAPLINE_X86_H
 #define TAPLINE_X86_H
 
+#include <asm/msr.h>
 #include <linux/uaccess.h>
 
 #define X86_ENDBR_BYTES 4
@@ -43,6 +44,12 @@ static inline bool tl_arch_condition_holds(u8 condition, const struct pt_regs *r
 			       sign,	 parity, less, less || zero };
 
 	return holds[condition / 2 % ARRAY_SIZE(holds)] != (condition & 1);
+}
+
+/* The kernel leaves the register as the program has it, and saves it only at a switch. */
+static inline u64 tl_arch_thread_pointer(void)
+{
+	return __rdmsr(MSR_FS_BASE);
 }
 
 #endif

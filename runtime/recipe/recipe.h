@@ -23,6 +23,7 @@ enum tl_step {
 	TL_STEP_STATIC, /* [object] takes an offset; see tl_kernel_address() */
 	TL_STEP_MAPPED, /* [program] takes a distance; see tl_mapped_address() */
 	TL_STEP_THIS_CPU, /* takes the address of a per-CPU variable */
+	TL_STEP_THIS_THREAD, /* takes a distance from the thread pointer of the program */
 	TL_STEP_ENTRY_VALUE, /* [key] takes the frame's address; see tl_entry_value() */
 	TL_STEP_LOAD, /* [bytes] takes an address */
 	/* These replace the top two. */
@@ -57,8 +58,9 @@ enum tl_step {
 
 static inline bool tl_step_has_number(enum tl_step step)
 {
-	return (step < TL_STEP_ADD && step != TL_STEP_THIS_CPU) || step == TL_STEP_CHOOSE ||
-	       step == TL_STEP_SKIP || step == TL_STEP_STRING || step == TL_STEP_NAME;
+	return (step < TL_STEP_ADD && step != TL_STEP_THIS_CPU && step != TL_STEP_THIS_THREAD) ||
+	       step == TL_STEP_CHOOSE || step == TL_STEP_SKIP || step == TL_STEP_STRING ||
+	       step == TL_STEP_NAME;
 }
 
 /* One of the steps that replace two values. Any operands have a result. */

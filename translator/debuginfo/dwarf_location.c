@@ -7,7 +7,7 @@
 #include <sys/param.h>
 
 #include "translator/debuginfo/dies.h"
-#include "translator/debuginfo/location.h"
+#include "translator/debuginfo/linkage.h"
 
 #define DEEPEST_STACK 16
 #define DEEPEST_NESTING 6
@@ -236,8 +236,8 @@ static struct location constant(const struct machine *machine, Dwarf_Attribute *
 		return location_of_whole(cx, PIECE_VALUE, formula_number(cx, (int64_t)number));
 	if (!dwarf_formaddr(attribute, &address))
 		return location_of_whole(cx, PIECE_VALUE,
-					 static_address(cx, machine->point,
-							address + bias_of(machine)));
+					 variable_address(cx, machine->point,
+							  address + bias_of(machine)));
 	return (struct location){ 0 };
 }
 
@@ -425,7 +425,17 @@ static bool do_typed_operation(struct machine *machine, const Dwarf_Op *op)
 	}
 }
 
-/* What any other operation pushes. NULL for what only a caller, or a thread's storage, can tell. */
+static const struct formula *thread_local_address(struct machine *machine)
+{
+	const struct formula *offset = pop(machine).formula;
+	const struct formula *start = machine->point->image->is_kernel ?
+					      NULL :
+					      thread_storage(machine->cx, machine->point);
+
+	return start ? formula_combine(machine->cx, TL_STEP_ADD, start, offset) : NULL;
+}
+
+/* What any other operation pushes. NULL for what only a caller can tell. */
 static const struct formula *pushed_by(struct machine *machine, const Dwarf_Op *op)
 {
 	struct compilation *cx = machine->cx;
@@ -445,7 +455,10 @@ static const struct formula *pushed_by(struct machine *machine, const Dwarf_Op *
 	case DW_OP_call_frame_cfa:
 		return frame_address(machine);
 	case DW_OP_addr:
-		return static_address(cx, machine->point, op->number + bias_of(machine));
+		return variable_address(cx, machine->point, op->number + bias_of(machine));
+	case DW_OP_form_tls_address:
+	case DW_OP_GNU_push_tls_address:
+		return thread_local_address(machine);
 	case DW_OP_addrx:
 	case DW_OP_GNU_addr_index:
 	case DW_OP_constx:

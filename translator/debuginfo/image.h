@@ -29,6 +29,7 @@ struct image {
 	symbol_list symbols;
 	VECTOR(const struct symbol *) functions; /* by address */
 	struct code_file *code;
+	struct linkage *linkage;
 	struct dictionary scopes; /* see dies.c */
 	Dwarf_CU *last_skeleton; /* the same */
 	bool has_missing_units;

@@ -5,6 +5,7 @@
 #include <dwarf.h>
 
 #include "translator/debuginfo/lines.h"
+#include "translator/debuginfo/linkage.h"
 #include "translator/debuginfo/names.h"
 #include "translator/debuginfo/remedies.h"
 
@@ -29,7 +30,7 @@ static struct location location_of_symbol(struct compilation *cx, const struct c
 	FOR_EACH(symbol, symbols) {
 		if (streq(symbol.name, name))
 			return location_of_whole(cx, PIECE_MEMORY,
-						 static_address(cx, point, symbol.address));
+						 variable_address(cx, point, symbol.address));
 	}
 	return (struct location){ 0 };
 }

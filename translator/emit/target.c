@@ -80,6 +80,9 @@ static const char *emit_formula(const struct reader *reader, const struct formul
 	case TL_STEP_THIS_CPU:
 		return emit_temporary(emitter, "s64", "tl_this_cpu(%s)",
 				      emit_formula(reader, formula->operands[0]));
+	case TL_STEP_THIS_THREAD:
+		return emit_temporary(emitter, "s64", "tl_this_thread(%s)",
+				      emit_formula(reader, formula->operands[0]));
 	case TL_STEP_CHOOSE:
 		return emit_choice(reader, formula);
 	default:

@@ -59,6 +59,12 @@ static void add_folders(struct compilation *cx, string_list *folders, const char
 
 static string_list system_folders(const struct file_view *view)
 {
+	static const char *const built_in[] = { "/lib/x86_64-linux-gnu",
+						"/usr/lib/x86_64-linux-gnu",
+						"/lib64",
+						"/usr/lib64",
+						"/lib",
+						"/usr/lib" };
 	struct compilation *cx = view->cx;
 	string_list files = matching_files(view, "/etc/ld.so.conf.d/*.conf"), folders = { 0 };
 
@@ -74,10 +80,8 @@ static string_list system_folders(const struct file_view *view)
 				PUSH(cx, folders, strsep(&line, " \t#"));
 		}
 	}
-	add_folders(
-		cx, &folders,
-		"/lib/x86_64-linux-gnu:/usr/lib/x86_64-linux-gnu:/lib64:/usr/lib64:/lib:/usr/lib",
-		NULL);
+	for (size_t i = 0; i < ARRAY_SIZE(built_in); i++)
+		PUSH(cx, folders, built_in[i]);
 	return folders;
 }
 

@@ -95,6 +95,7 @@ static unsigned int flags_of_step(enum tl_step step)
 	case TL_STEP_ARGUMENT:
 		return PRIMITIVE_USES_REGISTERS | PRIMITIVE_USES_CONTEXT;
 	case TL_STEP_THIS_CPU:
+	case TL_STEP_THIS_THREAD:
 		return PRIMITIVE_USES_CONTEXT;
 	case TL_STEP_STATIC:
 	case TL_STEP_ENTRY_VALUE:

@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Variables of a program whose places only the dynamic linker knows, and leaves in its slots. */
+#ifndef TAPLINE_DEBUGINFO_LINKAGE_H
+#define TAPLINE_DEBUGINFO_LINKAGE_H
+
+#include "translator/debuginfo/location.h"
+
+/* Like static_address(), but follows a library's global that its program has taken a copy of. */
+const struct formula *variable_address(struct compilation *cx, const struct code_point *point,
+				       uint64_t address);
+/* Where the current thread's storage for the file starts, or NULL if that cannot be found. */
+const struct formula *thread_storage(struct compilation *cx, const struct code_point *point);
+
+#endif
