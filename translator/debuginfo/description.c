@@ -179,7 +179,7 @@ void describe_variables(struct compilation *cx, struct description *description,
 		datum = datum_of_variable(cx, scope->image, variable.type, variable.location);
 		add_text(&describer,
 			 arena_printf(cx, "%s%s=", description->phrases.count ? " " : "",
-				      variable.name + 1));
+				      variable.name + !scope->lists_dollars));
 		describe_part(&describer, &datum, true);
 	}
 }

@@ -40,6 +40,7 @@ struct scope {
 	/* Adds the variables when they are first needed, which may be never. May be NULL. */
 	void (*fill)(struct compilation *cx, struct scope *scope);
 	VECTOR(struct scope_variable) variables; /* innermost first, hiding later namesakes */
+	bool lists_dollars; /* $$parms has "$arg1=", as SystemTap's does at a mark */
 	struct problem shortfall; /* why variables may be missing; its message may be NULL */
 	const struct code_point *code; /* set by fill() in code that has DWARF; else NULL */
 };

@@ -26,7 +26,9 @@ static void add_mark_site(struct resolution *resolution, const struct subject *s
 	struct user_traits traits = { .name = mark->name, .provider = mark->provider };
 	struct mark_scope *scope = NEW(cx, struct mark_scope);
 
-	*scope = (struct mark_scope){ { subject->image, .fill = fill_mark_scope }, *mark };
+	*scope = (struct mark_scope){
+		{ subject->image, .fill = fill_mark_scope, .lists_dollars = true }, *mark
+	};
 	if (mark->semaphore &&
 	    !offset_of_address(subject->image->elf, mark->semaphore, PF_W, &traits.semaphore)) {
 		diag_warning(cx, point->span,
