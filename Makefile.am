@@ -15,7 +15,8 @@ dist_man_MANS = docs/tapline.1 docs/tapline-run.8
 
 translator_libraries = libtranslator.a libcommon.a -ldw -lbpf -larchive -ldeflate -lZydis -lelf \
 	-lxxhash -liberty -lpthread
-stager_libraries = libstager.a libcommon.a -ldw -lZydis -lelf -lxxhash -liberty
+stager_libraries = libstager.a libcommon.a -ldw -lZydis -lelf -ljansson -lunistring -lxxhash \
+	-liberty -lm
 
 tapline_SOURCES = translator/main.c
 tapline_LDADD = $(translator_libraries)
@@ -75,6 +76,8 @@ libstager_a_SOURCES = \
 	runtime/stager/bulk.h \
 	runtime/stager/child.c \
 	runtime/stager/child.h \
+	runtime/stager/course.c \
+	runtime/stager/course.h \
 	runtime/stager/file_tables.c \
 	runtime/stager/file_tables.h \
 	runtime/stager/info.c \
@@ -85,6 +88,17 @@ libstager_a_SOURCES = \
 	runtime/stager/merge.h \
 	runtime/stager/printer.c \
 	runtime/stager/printer.h \
+	runtime/stager/report/data.c \
+	runtime/stager/report/html.c \
+	runtime/stager/report/perf_maps.c \
+	runtime/stager/report/perf_maps.h \
+	runtime/stager/report/report.c \
+	runtime/stager/report/report.h \
+	runtime/stager/report/sources.c \
+	runtime/stager/report/sources.h \
+	runtime/stager/report/table.c \
+	runtime/stager/report/table.h \
+	runtime/stager/report/text.c \
 	runtime/stager/run.c \
 	runtime/stager/run.h \
 	runtime/stager/settings.c \
@@ -349,9 +363,19 @@ runtime_files = \
 	runtime/format/histogram.c \
 	runtime/format/printf.c \
 	runtime/kernel/Kbuild \
+	runtime/kernel/clocks/calibration.c \
+	runtime/kernel/clocks/calibration.h \
+	runtime/kernel/clocks/clocks.c \
+	runtime/kernel/clocks/clocks.h \
+	runtime/kernel/clocks/course.c \
+	runtime/kernel/clocks/course.h \
+	runtime/kernel/clocks/samples.c \
+	runtime/kernel/clocks/samples.h \
+	runtime/kernel/clocks/tolls.h \
 	runtime/kernel/compat/hrtimer.h \
 	runtime/kernel/compat/inodes.h \
 	runtime/kernel/compat/modules.h \
+	runtime/kernel/compat/tracepoints.h \
 	runtime/kernel/compat/uprobes.h \
 	runtime/kernel/context.h \
 	runtime/kernel/control.c \
@@ -408,6 +432,10 @@ runtime_files = \
 	runtime/kernel/refusals.c \
 	runtime/kernel/refusals.h \
 	runtime/kernel/registers.c \
+	runtime/kernel/reports/cells.c \
+	runtime/kernel/reports/cells.h \
+	runtime/kernel/reports/interned.c \
+	runtime/kernel/reports/speculations.c \
 	runtime/kernel/runner.c \
 	runtime/kernel/runner.h \
 	runtime/kernel/runtime.c \
@@ -472,20 +500,32 @@ runtime_files = \
 	runtime/recipe/recipe.h \
 	runtime/regex/regex.h \
 	runtime/regex/search.c \
+	runtime/report_abi.h \
 	runtime/types.h \
 	runtime/user_abi.h
 
 script_files = \
+	examples/profiling/callflow.stp \
 	examples/profiling/callrate.stp \
+	examples/profiling/funclatency.stp \
+	examples/profiling/functimes.stp \
+	examples/profiling/hotkernel.stp \
+	examples/profiling/hotuser.stp \
 	examples/profiling/linetimes.stp \
+	examples/profiling/offcpu.stp \
+	examples/profiling/slowcalls.stp \
 	tapsets/arguments.stp \
+	tapsets/clocks.stp \
 	tapsets/context.stp \
 	tapsets/events.stp \
 	tapsets/files.stp \
 	tapsets/matching.stp \
 	tapsets/memory.stp \
+	tapsets/profiling.stp \
 	tapsets/registers.stp \
+	tapsets/reports.stp \
 	tapsets/session.stp \
+	tapsets/speculation.stp \
 	tapsets/stacks.stp \
 	tapsets/strings.stp \
 	tapsets/syscalls.stp \

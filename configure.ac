@@ -33,6 +33,8 @@ TAPLINE_LIBRARY([libiberty/libiberty.h], [iberty], [xmemdup], [TAPLINE_LACKS([li
 TAPLINE_LIBRARY([bpf/btf.h], [bpf], [btf__add_enum64], [TAPLINE_LACKS([libbpf-dev])])
 TAPLINE_LIBRARY([archive.h], [archive], [archive_read_new], [TAPLINE_LACKS([libarchive-dev])])
 TAPLINE_LIBRARY([libdeflate.h], [deflate], [libdeflate_zlib_decompress], [TAPLINE_LACKS([libdeflate-dev])])
+TAPLINE_LIBRARY([jansson.h], [jansson], [json_dumpf], [TAPLINE_LACKS([libjansson-dev])])
+TAPLINE_LIBRARY([unistr.h], [unistring], [u8_check], [TAPLINE_LACKS([libunistring-dev])])
 TAPLINE_LIBRARY([Zydis/Zydis.h], [Zydis], [ZydisDecoderDecodeOperands], [TAPLINE_LACKS([libzydis-dev])])
 TAPLINE_LIBRARY([xxhash.h], [xxhash], [XXH3_128bits], [TAPLINE_LACKS([libxxhash-dev])])
 

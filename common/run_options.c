@@ -11,6 +11,22 @@
 
 #define MOST_BUFFER_MB 4095
 
+static const char *const format_names[] = {
+	[FORMAT_TEXT] = "text",	    [FORMAT_JSON] = "json", [FORMAT_CSV] = "csv",
+	[FORMAT_FOLDED] = "folded", [FORMAT_HTML] = "html",
+};
+
+static bool take_format(struct run_options *options, const char *argument)
+{
+	for (options->format = 0; options->format < ARRAY_SIZE(format_names); options->format++) {
+		if (streq(argument, format_names[options->format]))
+			return true;
+	}
+	report_error("there is no format called '%s'", argument);
+	report_hint("--format takes text, json, csv, folded or html");
+	return false;
+}
+
 static bool take_pid(struct run_options *options, const char *argument)
 {
 	int64_t pid;
@@ -98,6 +114,8 @@ bool run_options_take(struct run_options *options, int option, const char *argum
 	case 'w':
 		options->no_warnings = true;
 		return true;
+	case RUN_OPTION_FORMAT:
+		return take_format(options, argument);
 	case RUN_OPTION_BULK:
 		options->is_bulk = true;
 		return true;
@@ -119,6 +137,12 @@ bool run_options_check(const struct run_options *options)
 	} else if (options->rotation.file_bytes && !options->output && !options->is_bulk) {
 		report_error("-S divides the output among files, and none is named");
 		report_hint("add -o FILE");
+	} else if (options->format != FORMAT_TEXT && options->is_bulk) {
+		report_error("the files of each CPU hold only text");
+		report_hint("leave out --format, or write one file with -o");
+	} else if (options->rotation.file_bytes && options->format == FORMAT_HTML) {
+		report_error("-S would cut the page into pieces");
+		report_hint("leave it out, or use --format=json");
 	} else {
 		return true;
 	}
@@ -174,6 +198,8 @@ void run_options_add_words(const struct run_options *options, const char *module
 		add_word(words, "-b%jd", (intmax_t)options->buffer_mb);
 	if (options->is_bulk)
 		add_word(words, "--bulk");
+	if (options->format != FORMAT_TEXT)
+		add_word(words, "--format=%s", format_names[options->format]);
 	if (options->no_warnings)
 		add_word(words, "-w");
 	for (int i = 0; i < options->verbosity; i++)

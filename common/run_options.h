@@ -12,7 +12,16 @@
 
 enum long_run_option {
 	RUN_OPTION_BULK = 256,
+	RUN_OPTION_FORMAT,
 	RUN_OPTION_GLOBAL, /* a NAME=VALUE word */
+};
+
+enum report_format {
+	FORMAT_TEXT,
+	FORMAT_JSON,
+	FORMAT_CSV,
+	FORMAT_FOLDED,
+	FORMAT_HTML,
 };
 
 struct run_options {
@@ -20,6 +29,7 @@ struct run_options {
 	pid_t pid;
 	const char *output;
 	struct rotation rotation;
+	enum report_format format;
 	bool is_bulk;
 	int64_t buffer_mb; /* 0 leaves it to the module */
 	const char *time_limit; /* as given, and valid */

@@ -7,6 +7,7 @@
 #ifndef TAPLINE_RUNTIME_ABI_H
 #define TAPLINE_RUNTIME_ABI_H
 
+#include "report_abi.h"
 #include "user_abi.h"
 
 #define TL_ABI_VERSION 1
@@ -82,6 +83,8 @@ enum tl_loss {
 	TL_LOST_TAIL_CALL,
 	TL_LOST_FRAMES, /* stacks that were cut short */
 	TL_LOST_MAPPING,
+	TL_LOST_ROOM, /* for a thread's clocks, or an interned stack */
+	TL_LOST_SPECULATION,
 	TL_LOSS_SLOTS = 16, /* room for new causes without a new version */
 };
 
@@ -123,6 +126,7 @@ enum tl_record_type {
 	TL_RECORD_REFUSAL, /* errno, enum tl_severity, site name; maybe a reason and a remedy */
 	TL_RECORD_TIMING, /* point, site name; hits; least, mean and most cycles; variance */
 	TL_RECORD_TEXT, /* of at most TL_LONGEST_TEXT bytes, which embedded C has formatted */
+	TL_RECORD_CELL, /* see report_abi.h */
 	TL_RECORD_FORMAT = 16,
 };
 

@@ -18,6 +18,11 @@ enum tl_need {
 	TL_NEED_MAPPINGS = 1 << 4,
 	TL_NEED_FAMILY = 1 << 5, /* the target's descendants */
 	TL_NEED_EARLY_TABLES = 1 << 6, /* a handler that cannot wait for tables uses them */
+	TL_NEED_WHOLE_FAMILY = 1 << 7, /* those it had already too; the session ends with them */
+	TL_NEED_CLOCKS = 1 << 8,
+	TL_NEED_COURSE = 1 << 9, /* see report_abi.h */
+	TL_NEED_INTERNED = 1 << 10,
+	TL_NEED_SPECULATIONS = 1 << 11,
 };
 
 #define TL_NEED_TABLES (TL_NEED_FRAMES | TL_NEED_SYMBOLS | TL_NEED_LINES)
@@ -102,7 +107,7 @@ struct tl_frame_row {
 
 struct tl_symbol {
 	u32 address, size;
-	u32 name;
+	u32 name; /* 0 for a function that only its unwind table tells of */
 };
 
 /* Where something is, from the start of the tables. */

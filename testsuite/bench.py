@@ -12,7 +12,7 @@ from typing import Callable
 
 sys.dont_write_bytecode = True
 
-from harness import KERNELS, SYSTEMTAP_EXAMPLES, Harness, harness
+from harness import KERNELS, SUITE, SYSTEMTAP_EXAMPLES, Harness, harness
 
 # getppid() calls this once. Each script is given with the kind of call that it makes dearer.
 CALL = 'kernel.function("__task_pid_nr_ns").call'
@@ -147,6 +147,12 @@ class Bench:
         for name, action in actions.items():
             print(f"    {name:<24}{median_milliseconds(action):>7.0f}")
 
+    def accuracy(self, *flags: str) -> None:
+        folder = self.suite.work / f"accuracy-{self.kernel}"
+        folder.mkdir()
+        sys.stdout.flush()
+        subprocess.run([SUITE / "accuracy.py", *flags], cwd=folder, env=self.environment, check=True)
+
     def lateness(self) -> None:
         print("  milliseconds from a print to a pipe's reader: median, most")
         for name, script in LATENESS_SCRIPTS.items():
@@ -172,6 +178,8 @@ def main() -> None:
     parser.add_argument("--kernel", action="append", help="as for --vm; may be repeated")
     parser.add_argument("--find", nargs=2, metavar=("PROGRAM", "FUNCTION"),
                         help="only time the search for a function in a large program")
+    parser.add_argument("--accuracy", choices=["guest", "here"],
+                        help="only check the profiling tools; here loads modules, and needs root")
     options = parser.parse_args()
 
     with harness(options.build) as suite:
@@ -179,9 +187,15 @@ def main() -> None:
             program, function = options.find
             Bench(suite, KERNELS[0]).search_cost(str(Path(program).resolve()), function)
             return
+        if options.accuracy == "here":
+            Bench(suite, KERNELS[0]).accuracy("--here")
+            return
         for kernel in options.kernel or KERNELS:
             bench = Bench(suite, kernel)
             print(bench.environment["KERNEL_RELEASE"], flush=True)
+            bench.accuracy()
+            if options.accuracy:
+                continue
             bench.hit_cost()
             bench.start_cost()
             bench.arming_cost()

@@ -291,6 +291,7 @@ const struct option_entry option_table[] = {
 	{ "s:", pass_to_stager, 'b' },
 	{ "b", pass_to_stager, RUN_OPTION_BULK },
 	{ "G:", pass_to_stager, RUN_OPTION_GLOBAL },
+	{ "format:", pass_to_stager, RUN_OPTION_FORMAT },
 	{ "vm::", take_vm },
 	{ "vm-clock:", take_clock },
 

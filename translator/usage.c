@@ -34,6 +34,7 @@ static const char usage[] =
 	"  -x PID          make PID the target\n"
 	"  -T SECONDS      stop after SECONDS\n"
 	"  -o FILE         write the script's output to FILE\n"
+	"  --format=NAME   write its tables as text, json, csv, folded or html\n"
 	"  -S MB[,COUNT]   start a new file every MB megabytes, and keep the last COUNT\n"
 	"  -s MB           give each CPU this much buffer\n"
 	"  -b              write a file for each CPU, for stap-merge\n"

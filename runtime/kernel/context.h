@@ -43,6 +43,7 @@ struct tl_context {
 
 	struct tl_match *match;
 	s64 *timings;
+	s64 row_speculation; /* see reports/cells.h */
 
 	u32 fault_cause; /* enum tl_cause */
 	u32 fault_place;

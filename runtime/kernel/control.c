@@ -8,6 +8,7 @@
 #include <linux/proc_fs.h>
 #include <linux/uaccess.h>
 
+#include "clocks/course.h"
 #include "globals.h"
 #include "session.h"
 #include "target.h"
@@ -84,6 +85,11 @@ static long control_ioctl(struct file *file, unsigned int command, unsigned long
 		return tl_questions_take_answer((const struct tl_answer __user *)argument);
 	case TL_IOCTL_EXPECT:
 		return tl_files_expect(argument);
+	case TL_IOCTL_COURSE:
+		return tl_course_arm((const struct tl_course __user *)argument);
+	case TL_IOCTL_COURSE_RUN:
+		tl_course_finish();
+		return 0;
 	default:
 		return -ENOTTY;
 	}

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* The primitives that need the kernel's headers, and belong to no other file. */
+#include <linux/ctype.h>
 #include <linux/timekeeping.h>
 
 #include "output.h"
@@ -29,6 +30,54 @@ s64 tl_cpu(const struct tl_context *c)
 s64 tl_realtime_ns(const struct tl_context *c)
 {
 	return ktime_get_real_fast_ns();
+}
+
+s64 tl_monotonic_ns(const struct tl_context *c)
+{
+	return ktime_get_mono_fast_ns();
+}
+
+/* The last argument of the point is "FUNCTION@FILE:LINE". Returns its colon, or NULL. */
+static const char *find_site_colon(const struct tl_context *c)
+{
+	struct tl_string name = tl_literal(c->site->name);
+	const char *at = name.text + name.length;
+
+	while (at > name.text && *at != ':')
+		at--;
+	return c->site->flags & TL_SITE_IN_CODE && *at == ':' && isdigit(at[1]) ? at : NULL;
+}
+
+static const char *find_site_file(const struct tl_context *c, const char *colon)
+{
+	const char *file = colon;
+
+	for (const char *at = colon;
+	     at > tl_literal(c->site->name).text && !(at[-1] == '(' && *at == '"'); at--) {
+		if (*at == '@')
+			file = at + 1;
+	}
+	return file;
+}
+
+/* The point has a backslash before each quote and backslash. */
+struct tl_string tl_site_file(const struct tl_context *c, char *buffer)
+{
+	const char *end = find_site_colon(c), *file = end ? find_site_file(c, end) : NULL;
+	size_t length = 0;
+
+	for (; end && file < end && length < tl_program.max_string; file++) {
+		file += *file == '\\';
+		buffer[length++] = *file;
+	}
+	return tl_seal(buffer, length);
+}
+
+s64 tl_site_line(const struct tl_context *c)
+{
+	const char *colon = find_site_colon(c);
+
+	return colon ? simple_strtoul(colon + 1, NULL, 10) : 0;
 }
 
 void tl_exit(struct tl_context *c)

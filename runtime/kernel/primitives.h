@@ -85,8 +85,19 @@ tl_inline s64 tl_target(const struct tl_context *c)
 /* Whether @pid is the target, or has come from it since the session began. */
 s64 tl_is_in_family(const struct tl_context *c, s64 pid);
 
+/* Whether the task is of the target's family; or with no target, is none of our own. */
+s64 tl_is_traced(const struct tl_context *c);
+
+/* Of the site's FILE:LINE, which pp() may be too short to hold. "" and 0 if it has none. */
+struct tl_string tl_site_file(const struct tl_context *c, char *buffer);
+s64 tl_site_line(const struct tl_context *c);
+
+/* For every timer.profile, from its next tick on. */
+void tl_set_profile_rate(struct tl_context *c, s64 hz);
+
 s64 tl_cpu(const struct tl_context *c);
 s64 tl_realtime_ns(const struct tl_context *c);
+s64 tl_monotonic_ns(const struct tl_context *c);
 
 void tl_exit(struct tl_context *c);
 void tl_abort(struct tl_context *c);

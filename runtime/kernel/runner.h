@@ -7,6 +7,7 @@
 #include <linux/percpu.h>
 #include <linux/sched.h>
 
+#include "clocks/tolls.h"
 #include "lock.h"
 #include "pool.h"
 #include "session.h"
@@ -62,6 +63,8 @@ static __always_inline struct tl_context *tl_hit_begin(unsigned long *flags)
 {
 	struct tl_runner *runner;
 
+	if (tl_has_clocks())
+		tl_clocks_stop(TL_BY_TRACEPOINT);
 	raw_local_irq_save(*flags);
 	if (unlikely(!tl_session_is_running()))
 		goto refuse;
@@ -79,6 +82,8 @@ static __always_inline struct tl_context *tl_hit_begin(unsigned long *flags)
 	return &runner->context;
 refuse:
 	raw_local_irq_restore(*flags);
+	if (tl_has_clocks())
+		tl_clocks_resume();
 	return NULL;
 }
 
@@ -89,6 +94,8 @@ static __always_inline void tl_hit_end(struct tl_context *c, unsigned long flags
 	barrier();
 	WRITE_ONCE(c->busy, false);
 	raw_local_irq_restore(flags);
+	if (tl_has_clocks())
+		tl_clocks_resume();
 }
 
 /* Not inline, so that the usual hit, which has one handler, saves few registers. */

@@ -6,6 +6,7 @@
 #ifndef TAPLINE_SCRIPT_H
 #define TAPLINE_SCRIPT_H
 
+#include "clocks/clocks.h"
 #include "context.h"
 #include "foreign.h"
 #include "gates.h"
@@ -16,6 +17,7 @@
 #include "output.h"
 #include "primitives.h"
 #include "program.h"
+#include "reports/cells.h"
 #include "stacks.h"
 #include "stat.h"
 #include "syscalls/syscalls.h"

@@ -8,12 +8,15 @@
 #include <linux/smp.h>
 #include <linux/timekeeping.h>
 
+#include "clocks/calibration.h"
 #include "gates.h"
 #include "globals.h"
 #include "objects.h"
 #include "output.h"
 #include "refusals.h"
+#include "reports/cells.h"
 #include "runner.h"
+#include "target.h"
 #include "thread.h"
 #include "timing.h"
 #include "user/breakpoints.h"
@@ -68,6 +71,11 @@ enum tl_state tl_session_state(void)
 u64 tl_session_admitted_at(void)
 {
 	return READ_ONCE(session.admitted_at);
+}
+
+bool tl_session_is_thread(const struct task_struct *task)
+{
+	return task == session.thread;
 }
 
 bool tl_session_is_abandoned(void)
@@ -193,6 +201,9 @@ static void serve_until_stopped(void)
 		wait_event_idle_timeout(session_waiter, READ_ONCE(session.has_work), timeout);
 		/* A wake from here on must lead to another turn. */
 		smp_store_mb(session.has_work, false);
+		tl_calibration_serve();
+		if (tl_target_has_gone())
+			tl_session_stop();
 		running = tl_session_is_running();
 		tl_refusals_send();
 		tl_for_each_group(group) {
@@ -215,6 +226,8 @@ static void disarm(void)
 			group->provider->disarm();
 	}
 	tl_spaces_stop();
+	tl_calibration_deinit();
+	tl_clocks_deinit();
 	kick_all_cpus_sync();
 }
 
@@ -241,6 +254,7 @@ static int session_main(void *unused)
 	/* Reports should be on time even when the traced load fills every CPU. */
 	set_user_nice(current, MIN_NICE);
 	tl_refusals_send();
+	tl_calibrate();
 	tl_files_await();
 	enter_phase(TL_PHASE_BEGIN);
 	WRITE_ONCE(session.admitted_at, ktime_get_mono_fast_ns());
@@ -261,8 +275,10 @@ static int session_main(void *unused)
 
 static int arm(void)
 {
-	int err = tl_spaces_init();
+	int err = tl_clocks_init();
 
+	if (!err)
+		err = tl_spaces_init();
 	tl_for_each_group(group) {
 		if (!err && group->provider->arm)
 			err = group->provider->arm(group);
@@ -281,6 +297,10 @@ int tl_session_start(struct file *control, u32 buffer_mb)
 		err = tl_transport_open(control, buffer_mb);
 	if (!err)
 		err = tl_gates_init();
+	if (!err)
+		err = tl_speculations_init();
+	if (!err)
+		err = tl_interned_init();
 	if (!err)
 		err = arm();
 	if (err)
@@ -319,6 +339,8 @@ void tl_session_close(void)
 	/* The thread never started, or was stopped before it first ran. */
 	if (tl_state != TL_FINISHED)
 		disarm();
+	tl_interned_deinit();
+	tl_speculations_deinit();
 	release_programs();
 	tl_objects_deinit();
 	tl_refusals_deinit();

@@ -61,6 +61,8 @@ enum tl_state tl_session_state(void);
 /* When the begin handlers had all run, or 0. No probe has a record older than this. */
 u64 tl_session_admitted_at(void);
 
+bool tl_session_is_thread(const struct task_struct *task);
+
 /* Whether the stager has gone, so that nothing more is worth running or waiting for. */
 bool tl_session_is_abandoned(void);
 

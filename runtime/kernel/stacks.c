@@ -12,8 +12,7 @@
 
 static_assert(TL_SYMBOL_BYTES >= KSYM_NAME_LEN + MODULE_NAME_LEN + sizeof("+0x/0x []") + 32);
 
-/* A probe that interrupted a process's own code has no frames in the kernel. @most is not 0. */
-static u32 take_frames(struct tl_context *c, u32 most)
+u32 tl_take_frames(struct tl_context *c, u32 most)
 {
 	unsigned long *frames = tl_runner_of(c)->frames;
 
@@ -27,7 +26,7 @@ static u32 take_frames(struct tl_context *c, u32 most)
 
 s64 tl_stack_frame(struct tl_context *c, s64 level)
 {
-	if ((u64)level < TL_MOST_FRAMES && level < take_frames(c, level + 1))
+	if ((u64)level < TL_MOST_FRAMES && level < tl_take_frames(c, level + 1))
 		return tl_runner_of(c)->frames[level];
 	tl_fail(c, TL_CAUSE_RANGE, "reached end of stack before unwinding to level %lld", level);
 	return 0;
@@ -37,8 +36,9 @@ struct tl_string tl_backtrace(struct tl_context *c, char *buffer, s64 most)
 {
 	struct tl_sink sink = { buffer, buffer + tl_program.max_string };
 	u32 room = tl_program.max_string / strlen("0xffffffff81000000 ");
-	u32 count = most && room ? take_frames(c, min3((u64)most, (u64)room, (u64)TL_MOST_FRAMES)) :
-				   0;
+	u32 count = most && room ?
+			    tl_take_frames(c, min3((u64)most, (u64)room, (u64)TL_MOST_FRAMES)) :
+			    0;
 
 	for (u32 i = 0; i < count; i++)
 		tl_sink_number(&sink, "0x%x ", tl_runner_of(c)->frames[i]);
@@ -149,7 +149,7 @@ void tl_print_addresses(struct tl_context *c, struct tl_string addresses)
 void tl_print_backtrace(struct tl_context *c)
 {
 	bool is_return = c->site->flags & TL_SITE_IN_KERNEL && tl_has_returned(c);
-	u32 count = take_frames(c, TL_MOST_FRAMES);
+	u32 count = tl_take_frames(c, TL_MOST_FRAMES);
 
 	if (is_return)
 		print_frame(c, "Returning from: ", tl_site_address(c->site));

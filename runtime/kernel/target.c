@@ -6,7 +6,9 @@
 #include <linux/vmalloc.h>
 
 #include "primitives.h"
+#include "session.h"
 #include "target.h"
+#include "tasks.h"
 #include "tracepoints.h"
 
 #define MOST_PROGRAMS 65536
@@ -53,6 +55,63 @@ static int take_programs(const s32 __user *fds, u32 count)
 	return 0;
 }
 
+static void note_exit(void *unused, struct task_struct *task)
+{
+	if (tl_target_includes(task) && tl_is_last_thread(task))
+		tl_session_wake();
+}
+
+static struct tl_hook exit_hooks[] = { { "sched_process_exit", note_exit }, {} };
+
+/* The stager may itself have come from the target. */
+static bool descends_from_target(const struct task_struct *task)
+{
+	while (task->pid && task->tgid != tl_target_pid && task->tgid != current->tgid)
+		task = rcu_dereference(task->real_parent);
+	return task->tgid == tl_target_pid;
+}
+
+static int watch_whole_family(void)
+{
+	struct task_struct *process;
+	int err = tl_target_follow();
+
+	if (err)
+		return err;
+	rcu_read_lock();
+	for_each_process(process) {
+		if (descends_from_target(process))
+			set_bit(process->tgid, tl_target_family);
+	}
+	rcu_read_unlock();
+	err = tl_hooks_register(exit_hooks);
+	tl_session_wake();
+	return err;
+}
+
+bool tl_target_has_gone(void)
+{
+	struct task_struct *process;
+	bool has_gone = exit_hooks->hooked;
+
+	rcu_read_lock();
+	for_each_process(process) {
+		has_gone = has_gone && (!tl_target_includes(process) || tl_is_last_thread(process));
+		if (!has_gone)
+			break;
+	}
+	rcu_read_unlock();
+	return has_gone;
+}
+
+s64 tl_is_traced(const struct tl_context *c)
+{
+	struct task_struct *task = c->task;
+
+	return tl_target_family ? tl_target_includes(task) :
+				  !tl_is_stager(task->mm) && !tl_session_is_thread(task);
+}
+
 int tl_target_init(const struct tl_start *start)
 {
 	int err = start->target ? resolve_target(start->target) : 0;
@@ -61,6 +120,8 @@ int tl_target_init(const struct tl_start *start)
 	target.pids = task_active_pid_ns(current);
 	if (!err && tl_program.needs & TL_NEED_FAMILY)
 		err = tl_target_follow();
+	if (!err && tl_program.needs & TL_NEED_WHOLE_FAMILY && tl_target_pid)
+		err = watch_whole_family();
 	return err ?: take_programs(u64_to_user_ptr(start->program_fds), start->program_count);
 }
 
@@ -138,6 +199,7 @@ int tl_target_follow(void)
 
 void tl_target_deinit(void)
 {
+	tl_hooks_unregister(exit_hooks);
 	tl_hooks_unregister(family_hooks);
 	vfree(tl_target_family);
 	while (target.program_count)

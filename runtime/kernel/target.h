@@ -37,6 +37,9 @@ bool tl_tables_come_early(const struct task_struct *task);
 /* Starts to note the target's descendants, until the session ends. */
 int tl_target_follow(void);
 
+/* Under TL_NEED_WHOLE_FAMILY, whether they all have; the session thread is woken as each goes. */
+bool tl_target_has_gone(void);
+
 /* A bit for each pid: the target and its descendants since then. NULL if there is no target. */
 extern unsigned long *tl_target_family;
 

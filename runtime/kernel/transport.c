@@ -62,7 +62,7 @@ int tl_transport_open(struct file *control, u32 buffer_mb)
 {
 	size_t bytes_per_cpu = (size_t)buffer_mb * SZ_1M ?: BYTES_PER_CPU;
 	size_t largest =
-		max_t(size_t, tl_program.largest_record, 2 * TL_MESSAGE_BYTES + TL_LINE_BYTES);
+		max_t(size_t, tl_program.largest_record, 2 * (TL_MESSAGE_BYTES + TL_LINE_BYTES));
 	size_t subbuf = max_t(size_t, SMALLEST_SUBBUF, roundup_pow_of_two(2 * largest));
 
 	transport.control = control->f_path.dentry;

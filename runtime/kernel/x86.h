@@ -4,7 +4,10 @@
 #define TAPLINE_X86_H
 
 #include <asm/msr.h>
+#include <linux/kprobes.h>
 #include <linux/uaccess.h>
+
+#include "../abi.h"
 
 #define X86_ENDBR_BYTES 4
 #define X86_CALL_OPCODE 0xe8
@@ -50,6 +53,55 @@ static inline bool tl_arch_condition_holds(u8 condition, const struct pt_regs *r
 static inline u64 tl_arch_thread_pointer(void)
 {
 	return __rdmsr(MSR_FS_BASE);
+}
+
+/* A kprobe's own flags never say so. */
+static inline bool tl_arch_is_optimised(const struct kprobe *kprobe)
+{
+	return READ_ONCE(*kprobe->addr) != X86_INT3_OPCODE;
+}
+
+static inline bool tl_arch_is_emulated(const struct kprobe *kprobe)
+{
+	return kprobe->ainsn.emulate_op;
+}
+
+/*
+ * Defines tl_pass_NAME() and tl_NAME_subject, its place for a kprobe, for three names.
+ * The kernel cannot optimise the first two, because a jump
+ * leads to the instruction after the probe.
+ */
+#define TL_DEFINE_KPROBE_SUBJECTS()                                                      \
+	X86_KPROBE_SUBJECT(stepped, "test %%rsp, %%rsp; jz 1f", "mov %%eax, %%eax; 1:"); \
+	X86_KPROBE_SUBJECT(emulated, "", "jmp 1f; 1:");                                  \
+	X86_KPROBE_SUBJECT(optimisable, "", "mov $0, %%eax")
+
+#define X86_KPROBE_SUBJECT(name, before, probed)                                     \
+	extern void *const tl_##name##_subject;                                      \
+	static noinline __noclone void tl_pass_##name(void)                          \
+	{                                                                            \
+		asm volatile(before "\n.Ltl_" #name ": " probed "\nmov $0, %%eax\n"  \
+				    ".pushsection .rodata\n.balign 8\ntl_" #name     \
+				    "_subject: .quad .Ltl_" #name "\n.popsection" :: \
+					    : "eax", "cc");                          \
+	}
+
+#define X86_CLASSIFIED_BYTES 4
+
+/* How arch/x86/kernel/uprobes.c runs the instruction that starts with these bytes. */
+static inline enum tl_user_instruction tl_arch_user_instruction(const u8 *code)
+{
+	bool has_rex = (code[0] & 0xf0) == 0x40;
+
+	code += code[0] == 0xf2 || has_rex;
+	if ((code[0] & 0xf8) == 0x50)
+		return TL_USER_PUSH;
+	if (code[0] == X86_CALL_OPCODE)
+		return TL_USER_CALL;
+	if (code[0] == 0xe9 || code[0] == 0xeb || code[0] == 0x90 || (code[0] & 0xf0) == 0x70 ||
+	    (code[0] == 0x0f && (code[1] & 0xf0) == 0x80))
+		return TL_USER_JUMP;
+	return code[0] == 0xff && (code[1] & 0x38) == 0x10 ? TL_USER_STEPPED_CALL : TL_USER_STEPPED;
 }
 
 #endif

@@ -66,6 +66,10 @@ static const struct {
 			     "raise -DMAXSTRINGLEN for deep ones, or print them at once; give a "
 			     "target with -c or -x; build code with unwind tables or frame "
 			     "pointers" },
+	[TL_LOST_ROOM] = { "stacks or readings of a thread's clocks wrong for want of room",
+			   "trace fewer threads, or for a shorter time" },
+	[TL_LOST_SPECULATION] = { "speculations refused or cut short",
+				  "commit or discard each one sooner, and put less in it" },
 	[TL_LOST_MAPPING] = { "mappings of code not seen, so that stacks and names there are "
 			      "missing",
 			      "free some memory" },

@@ -2,6 +2,7 @@
 /* See file_tables.h. */
 #include "runtime/stager/file_tables.h"
 
+#include <limits.h>
 #include <sys/user.h>
 
 #include "common/code/line_table.h"
@@ -158,12 +159,26 @@ static void gather_stubs(struct tabulation *tabulation)
 					      stubs[i].name, "@plt" }));
 }
 
+/* So that a profile can gather the samples of a stripped function. */
+static void gather_nameless(struct tabulation *tabulation)
+{
+	for (size_t i = 0; i < tabulation->file->range_count; i++) {
+		struct code_range range = tabulation->file->ranges[i];
+
+		APPEND(tabulation->names, tabulation->name_count,
+		       ((struct named_range){ range.start, range.end - range.start, "", "",
+					      UINT_MAX }));
+	}
+}
+
 static int compare_names(const void *left, const void *right)
 {
 	const struct named_range *a = left, *b = right;
 
 	if (a->address != b->address)
 		return COMPARE(a->address, b->address);
+	if (!*a->name != !*b->name)
+		return *a->name ? -1 : 1;
 	if (!a->size != !b->size)
 		return a->size ? -1 : 1;
 	return a->rank != b->rank ? COMPARE(a->rank, b->rank) : strcmp(a->name, b->name);
@@ -184,23 +199,34 @@ static void write_symbol(struct tabulation *tabulation, const struct named_range
 	AUTO_FREE char *readable = demangled(unversioned);
 
 	add_item(tabulation, &tabulation->header.symbols,
-		 &(struct tl_symbol){
-			 (uint32_t)(named->address - tabulation->lowest),
-			 (uint32_t)MAX(named->size, 1),
-			 add_string(tabulation, readable ? readable : unversioned, named->suffix) },
+		 &(struct tl_symbol){ (uint32_t)(named->address - tabulation->lowest),
+				      (uint32_t)MAX(named->size, 1),
+				      *named->name ? add_string(tabulation,
+								readable ? readable : unversioned,
+								named->suffix) :
+						     0 },
 		 sizeof(struct tl_symbol));
 }
 
 static void write_symbols(struct tabulation *tabulation)
 {
+	uint64_t named_end = 0;
+
 	gather_stubs(tabulation);
+	gather_nameless(tabulation);
 	start_table(tabulation, &tabulation->header.symbols);
 	if (tabulation->name_count)
 		qsort(tabulation->names, tabulation->name_count, sizeof(*tabulation->names),
 		      compare_names);
 	for (size_t i = 0; i < tabulation->name_count; i++) {
-		if (!i || tabulation->names[i].address != tabulation->names[i - 1].address)
-			write_symbol(tabulation, &tabulation->names[i]);
+		const struct named_range *named = &tabulation->names[i];
+
+		if ((i && named->address == named[-1].address) ||
+		    (!*named->name && named->address < named_end))
+			continue;
+		write_symbol(tabulation, named);
+		if (*named->name)
+			named_end = named->address + named->size;
 	}
 }
 

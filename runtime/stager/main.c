@@ -13,6 +13,7 @@ static const char usage[] =
 	"  -x PID         make PID the target\n"
 	"  -T SECONDS     stop after SECONDS\n"
 	"  -o FILE        write the script's output to FILE\n"
+	"  --format=NAME  write its tables as text, json, csv, folded or html\n"
 	"  -S MB[,COUNT]  start a new file every MB megabytes, and keep the last COUNT\n"
 	"  -b MB          give each CPU this much buffer\n"
 	"  --bulk         write a file for each CPU, for stap-merge\n"
@@ -74,6 +75,7 @@ static bool run_command_line(struct run_options *options, int argc, char **argv)
 {
 	static const struct option long_options[] = {
 		{ "bulk", no_argument, NULL, RUN_OPTION_BULK },
+		{ "format", required_argument, NULL, RUN_OPTION_FORMAT },
 		{ "help", no_argument, NULL, 'h' },
 		{ "version", no_argument, NULL, 'V' },
 		{ 0 },

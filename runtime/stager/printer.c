@@ -6,23 +6,40 @@
 
 #include "runtime/stager/advice.h"
 
-void printer_flush(struct printer *printer)
+static ssize_t write_out(void *argument, const char *text, size_t size)
 {
-	size_t size = (size_t)(printer->sink.next - printer->buffer);
+	struct printer *printer = argument;
 	const struct output *output = &printer->output;
 
-	if (!printer->bulk.file_count)
-		output_write_text(&printer->output, printer->buffer, size);
-	else if (size)
-		output = bulk_write(&printer->bulk, printer->cpu, printer->buffer, size);
+	if (printer->bulk.file_count)
+		output = bulk_write(&printer->bulk, printer->cpu, text, size);
+	else
+		output_write_text(&printer->output, text, size);
 	if (output->error && !printer->failed)
 		printer->failed = output;
+	return (ssize_t)size;
+}
+
+static void write_buffer(struct printer *printer)
+{
+	size_t size = (size_t)(printer->sink.next - printer->buffer);
+
 	printer->sink.next = printer->buffer;
+	if (size && !report_add_text(&printer->report, printer->buffer, size))
+		write_out(printer, printer->buffer, size);
+}
+
+void printer_flush(struct printer *printer, uint64_t watermark)
+{
+	write_buffer(printer);
+	report_flush(&printer->report, watermark);
+	if (printer->output.error && !printer->failed)
+		printer->failed = &printer->output;
 }
 
 static void drain(struct tl_sink *sink)
 {
-	printer_flush((struct printer *)((char *)sink - offsetof(struct printer, sink)));
+	write_buffer((struct printer *)((char *)sink - offsetof(struct printer, sink)));
 }
 
 static char *format_signature(const char *format)
@@ -52,12 +69,22 @@ bool printer_init(struct printer *printer, const struct module_info *info,
 	};
 	for (size_t i = 0; i < info->formats.count; i++)
 		printer->signatures[i] = format_signature(info->formats.items[i]);
-	return options->is_bulk ? bulk_init(&printer->bulk, options) :
-				  run_options_open_output(options, &printer->output);
+	if (options->is_bulk ? !bulk_init(&printer->bulk, options) :
+			       !run_options_open_output(options, &printer->output))
+		return false;
+	report_init(&printer->report, options->format, write_out, printer);
+	return true;
+}
+
+bool printer_finish(struct printer *printer)
+{
+	report_deinit(&printer->report);
+	return !printer->failed || output_check(printer->failed);
 }
 
 void printer_deinit(struct printer *printer)
 {
+	report_deinit(&printer->report);
 	output_deinit(&printer->output);
 	bulk_deinit(&printer->bulk);
 	freeargv(printer->signatures);
@@ -199,12 +226,21 @@ static bool print_timing(struct printer *printer, const struct tl_record *record
 	return true;
 }
 
+static bool print_cell(struct printer *printer, const struct tl_record *record)
+{
+	struct tl_value values[TL_MAX_FORMAT_VALUES];
+
+	write_buffer(printer);
+	return decode(record, "nnnss", values) &&
+	       report_add_cell(&printer->report, record->stamp, values);
+}
+
 bool printer_print(struct printer *printer, const struct tl_record *record, uint32_t stream)
 {
 	uint32_t cpu = stream == TL_THREAD_STREAM ? 0 : stream - 1;
 
 	if (printer->bulk.file_count && cpu != printer->cpu)
-		printer_flush(printer);
+		printer_flush(printer, UINT64_MAX);
 	printer->cpu = cpu;
 	if (record->type >= TL_RECORD_FORMAT) {
 		size_t number = record->type - TL_RECORD_FORMAT;
@@ -217,10 +253,12 @@ bool printer_print(struct printer *printer, const struct tl_record *record, uint
 		return print_histogram(printer, record);
 	if (record->type == TL_RECORD_TEXT)
 		return print_formatted(printer, record, "%s", "s");
+	if (record->type == TL_RECORD_CELL)
+		return print_cell(printer, record);
 	if (record->type == TL_RECORD_TIMING)
 		return print_timing(printer, record);
 	/* Messages keep their place among the output when both go to one terminal. */
-	printer_flush(printer);
+	printer_flush(printer, UINT64_MAX);
 	switch (record->type) {
 	case TL_RECORD_WARNING:
 		return print_warning(printer, record);

@@ -7,12 +7,14 @@
 #include "runtime/format/format.h"
 #include "runtime/stager/bulk.h"
 #include "runtime/stager/info.h"
+#include "runtime/stager/report/report.h"
 
 struct printer {
 	struct tl_sink sink;
 	char buffer[64 * 1024];
 	struct output output;
 	struct bulk bulk; /* takes the place of output, if it has files */
+	struct report report;
 	uint32_t cpu; /* that the buffer's text is from */
 	const struct output *failed; /* the first that could not be written, or NULL */
 	bool script_failed;
@@ -31,6 +33,9 @@ void printer_deinit(struct printer *printer);
 
 /* False if @record is malformed. */
 bool printer_print(struct printer *printer, const struct tl_record *record, uint32_t stream);
-void printer_flush(struct printer *printer);
+/* The run that is at @watermark may add to its table. */
+void printer_flush(struct printer *printer, uint64_t watermark);
+/* Ends the output, and reports any failure to write it. */
+bool printer_finish(struct printer *printer);
 
 #endif

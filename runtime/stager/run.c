@@ -15,6 +15,7 @@
 #include "runtime/stager/advice.h"
 #include "runtime/stager/answerer.h"
 #include "runtime/stager/child.h"
+#include "runtime/stager/course.h"
 #include "runtime/stager/loader.h"
 #include "runtime/stager/merge.h"
 #include "runtime/stager/printer.h"
@@ -119,7 +120,8 @@ static void on_command_end(struct run *run)
 
 	/* Ctrl-C reaches the command too, and is no failure of it. */
 	run->command_failed = status && !stop_requested;
-	request_stop(0);
+	if (!(run->answerer.needs & TL_NEED_WHOLE_FAMILY))
+		request_stop(0);
 }
 
 static void report_command_failure(int status)
@@ -139,7 +141,7 @@ static bool print_batch(struct run *run, const struct tl_batch *batch, size_t si
 
 	while (intact && (record = merger_next(&run->merger)))
 		intact = printer_print(&run->printer, record, run->merger.last_stream);
-	printer_flush(&run->printer);
+	printer_flush(&run->printer, batch->state == TL_FINISHED ? UINT64_MAX : batch->watermark);
 	if (!intact) {
 		report_error("the module sent a malformed record");
 		report_hint("compile the script again; if this recurs, it is a bug in Tapline");
@@ -193,8 +195,11 @@ static bool relay_output(struct run *run, size_t read_size)
 
 static bool start_session(const struct run *run, struct tl_start *start)
 {
-	if (!ioctl(run->loaded.control, TL_IOCTL_START, start))
+	if (!ioctl(run->loaded.control, TL_IOCTL_START, start)) {
+		if (run->answerer.needs & TL_NEED_COURSE)
+			run_course(run->loaded.control);
 		return true;
+	}
 	if (errno == ESRCH) {
 		report_error("process %d ended before the script could start", start->target);
 		report_hint("start it under the script with -c");
@@ -225,7 +230,7 @@ static bool run_session(struct run *run, const struct module_info *info, const i
 	answerer_expect(&run->answerer, run->options->command);
 	ok = printer_init(printer, info, run->options) && start_session(run, &start) &&
 	     answerer_start(&run->answerer) && relay_output(run, start.read_size) &&
-	     (!printer->failed || output_check(printer->failed)) && !printer->script_failed;
+	     printer_finish(printer) && !printer->script_failed;
 	answerer_stop(&run->answerer);
 	printer_deinit(printer);
 	merger_deinit(&run->merger);

@@ -115,7 +115,8 @@ static void add_line(struct line_reader *reader, const struct statement *first,
 		if (starts_line(statement, first) && !(has_code && statement->is_empty))
 			PUSH(reader->cx, *lines,
 			     ((struct line_start){ statement->line,
-						   statement->address + reader->bias }));
+						   statement->address + reader->bias,
+						   statement->position }));
 	}
 }
 

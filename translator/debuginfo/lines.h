@@ -8,6 +8,7 @@
 struct line_start {
 	uint32_t line;
 	uint64_t address;
+	size_t position; /* among the statements of its copy, in the order of the code */
 };
 
 typedef VECTOR(struct line_start) line_list;

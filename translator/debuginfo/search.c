@@ -39,6 +39,7 @@ static void add_place(struct search *search, const struct indexed_function *func
 		.address = start.address,
 		.is_call_entry = copy->kind == COPY_CALLED && start.address == copy->entry,
 		.die = copy->die,
+		.position = start.position,
 	};
 
 	if (copy->kind == COPY_PART && !(search->wanted & WANT_LINES))

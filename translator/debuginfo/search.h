@@ -28,6 +28,7 @@ struct code_place {
 	const char *file; /* NULL without debuginfo */
 	uint32_t line;
 	uint64_t address;
+	size_t position; /* see struct line_start */
 	uint64_t site; /* where its probe is, if that is elsewhere; else 0 */
 	bool is_chosen; /* the script gave the address, which may be anything */
 	bool is_call_entry;

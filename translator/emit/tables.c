@@ -61,10 +61,16 @@ static unsigned int needs_of_handler(const struct provider *provider, const stru
 static unsigned int needs_of(const struct program *program)
 {
 	unsigned int needs = program->providers.needs;
+	bool has_uprobes = false;
 
-	FOR_EACH(probe, program->probes)
+	FOR_EACH(probe, program->probes) {
 		needs |= needs_of_handler(probe.provider, probe.handler) |
 			 needs_of_handler(probe.provider, probe.handler->at_entry);
+		has_uprobes |= probe.provider->in_programs == ALWAYS_IN_PROGRAMS;
+	}
+	/* The dynamic linker has one where tables are needed. */
+	if (needs & TL_NEED_CLOCKS && (has_uprobes || needs & TL_NEED_TABLES))
+		needs |= TL_NEED_COURSE;
 	return needs;
 }
 

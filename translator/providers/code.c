@@ -234,6 +234,15 @@ static struct problem explain_rest(const struct finder *finder, const char *func
 	return (struct problem){ arena_printf(cx, "%s %s", function, message), hint };
 }
 
+static int compare_in_code(const void *left, const void *right)
+{
+	const struct code_place *a = left, *b = right;
+
+	if (a->address != b->address)
+		return COMPARE(a->address, b->address);
+	return a->die != b->die ? COMPARE(a->die, b->die) : COMPARE(a->position, b->position);
+}
+
 static void find_by_pattern(struct finder *finder, bool explains)
 {
 	struct problem *problem = &finder->resolution->problem;
@@ -254,6 +263,9 @@ static void find_by_pattern(struct finder *finder, bool explains)
 		finder->wanted |= WANT_REPEATS;
 	places = search_code(finder->cx, finder->image, &pattern, finder->wanted,
 			     explains ? problem : NULL);
+	/* Of the lines that share an address, the one that owns the instruction must fire last. */
+	if (finder->wanted & WANT_LINES && finder->cx->options->task == TASK_SCRIPT)
+		SORT(places, compare_in_code);
 	FOR_EACH(place, places) {
 		if (pattern.has_offset)
 			add_offset(finder, &place, pattern.offset);

@@ -48,6 +48,18 @@ static void entry_hit_with_registers(unsigned long ip, unsigned long parent_ip,
 		tl_hit(sites, ftrace_get_regs(regs));
 }
 
+static void entry_hit_charged(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
+			      struct ftrace_regs *regs)
+{
+	bool has_registers = ops->flags & FTRACE_OPS_FL_SAVE_REGS;
+
+	/* A hit from within the reading of the time must not read it again. */
+	if (!tl_clocks_stop(has_registers ? TL_BY_FTRACE_WITH_REGISTERS : TL_BY_FTRACE))
+		return;
+	(has_registers ? entry_hit_with_registers : entry_hit)(ip, parent_ip, ops, regs);
+	tl_clocks_resume();
+}
+
 /* One unknown address fails a whole batch, so halve it until those stand alone. */
 static void add_to_filter(struct ftrace_ops *ops, unsigned long *ips, u32 count)
 {
@@ -70,6 +82,8 @@ static struct tl_ftrace *tracer_create(u32 count, bool saves_registers)
 		return NULL;
 	tracer->mask = slots - 1;
 	tracer->ops.func = saves_registers ? entry_hit_with_registers : entry_hit;
+	if (tl_has_clocks())
+		tracer->ops.func = entry_hit_charged;
 	/*
 	 * Permanent, so that clearing kernel.ftrace_enabled fails, and does not silence the probes.
 	 */

@@ -9,6 +9,7 @@
 #include <linux/sizes.h>
 #include <linux/slab.h>
 
+#include "../clocks/calibration.h"
 #include "../gates.h"
 #include "../objects.h"
 #include "../refusals.h"
@@ -53,7 +54,8 @@ static struct {
 
 static int kprobe_hit(struct kprobe *kprobe, struct pt_regs *regs)
 {
-	tl_hit(container_of(kprobe, struct code_probe, retprobe.kp)->entries, regs);
+	TL_CHARGE(tl_mechanism_of_kprobe(kprobe),
+		  tl_hit(container_of(kprobe, struct code_probe, retprobe.kp)->entries, regs));
 	return 0;
 }
 
@@ -109,6 +111,26 @@ static int retprobe_returned_with_data(struct kretprobe_instance *instance, stru
 	return 0;
 }
 
+/* And where there are clocks, so that those need not stop them. */
+static int retprobe_entered_charged(struct kretprobe_instance *instance, struct pt_regs *regs)
+{
+	const struct code_probe *probe = probe_of_instance(instance);
+	int is_unwanted;
+
+	tl_clocks_stop(probe ? tl_mechanism_of_kprobe(&probe->retprobe.kp) : TL_BY_RETPROBE_ENTRY);
+	is_unwanted = retprobe_entered_fully(instance, regs);
+	tl_clocks_resume();
+	return is_unwanted;
+}
+
+static int retprobe_returned_charged(struct kretprobe_instance *instance, struct pt_regs *regs)
+{
+	tl_clocks_stop(TL_BY_RETPROBE_RETURN);
+	retprobe_returned_with_data(instance, regs);
+	tl_clocks_resume();
+	return 0;
+}
+
 static struct code_probe *prepare_probe(struct probe_set *set, const struct tl_place *place)
 {
 	struct code_probe *probe = &set->probes[place - set->places];
@@ -143,6 +165,7 @@ static void arm_kprobe(struct probe_set *set, const struct tl_place *place)
 	if (refuse_if_unsafe(place->entries))
 		return;
 	kprobe->pre_handler = kprobe_hit;
+	tl_calibration_want_kprobes();
 	err = register_kprobe(kprobe);
 	if (err)
 		tl_refuse_sites(place->entries, err);
@@ -177,6 +200,13 @@ static bool arm_retprobe(struct probe_set *set, const struct tl_place *place)
 					  retprobe_entered_fully :
 					  retprobe_entered;
 	retprobe->handler = retprobe->data_size ? retprobe_returned_with_data : retprobe_returned;
+	if (tl_has_clocks()) {
+		retprobe->entry_handler = retprobe_entered_charged;
+		retprobe->handler = retprobe_returned_charged;
+		tl_calibration_want(TL_BY_RETPROBE_ENTRY);
+		if (!tl_arch_ftrace_site((unsigned long)retprobe->kp.addr))
+			tl_calibration_want_kprobes();
+	}
 	err = register_kretprobe(retprobe);
 	if (err)
 		tl_refuse_sites(place->returns, err);
@@ -213,6 +243,8 @@ static int arm_places(struct probe_set *set, bool with_registers, struct tl_ftra
 		else
 			arm_kprobe(set, place);
 	}
+	if (count)
+		tl_calibration_want(with_registers ? TL_BY_FTRACE_WITH_REGISTERS : TL_BY_FTRACE);
 	err = tl_ftrace_arm(entries, count, with_registers, &set->tracers[with_registers]);
 	for (u32 i = 0; !err && i < count; i++) {
 		if (!entries[i].ip)

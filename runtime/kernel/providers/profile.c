@@ -5,6 +5,7 @@
 #include <linux/percpu.h>
 
 #include "../compat/hrtimer.h"
+#include "../primitives.h"
 #include "../runner.h"
 #include "places.h"
 
@@ -16,21 +17,36 @@ struct sampler {
 static struct {
 	struct tl_places places;
 	struct sampler __percpu *samplers; /* one for each place */
+	u64 period; /* that the script has set for all; or 0 */
 	int hotplug_state; /* 0 until it is set up */
 } profile;
 
 /* Handlers that outlast their period must still leave the CPU some time. */
-static enum hrtimer_restart sampler_expired(struct hrtimer *hrtimer)
+static void take_sample(struct hrtimer *hrtimer)
 {
 	const struct tl_site *const *sites = container_of(hrtimer, struct sampler, hrtimer)->sites;
 	u64 ticks;
 
 	tl_hit(sites, get_irq_regs());
 	ticks = hrtimer_forward(hrtimer, ktime_add_ns(ktime_get(), TL_SHORTEST_REST_NS),
-				sites[0]->address);
+				READ_ONCE(profile.period) ?: sites[0]->address);
 	if (unlikely(ticks > 1) && tl_session_is_running())
 		tl_session_count_loss(TL_LOST_TICK, ticks - 1);
+}
+
+static enum hrtimer_restart sampler_expired(struct hrtimer *hrtimer)
+{
+	TL_CHARGE(TL_BY_INTERRUPT, take_sample(hrtimer));
 	return HRTIMER_RESTART;
+}
+
+void tl_set_profile_rate(struct tl_context *c, s64 hz)
+{
+	if (hz >= 1 && hz <= NSEC_PER_SEC / TL_SHORTEST_PERIOD_NS)
+		WRITE_ONCE(profile.period, NSEC_PER_SEC / hz);
+	else
+		tl_fail(c, TL_CAUSE_RANGE, "a profile's rate is from 1 to %ld Hz, not %lld",
+			NSEC_PER_SEC / TL_SHORTEST_PERIOD_NS, hz);
 }
 
 /* Both run on that CPU. */

@@ -66,7 +66,7 @@ static ktime_t next_tick(void)
 }
 
 /* The thread gets its ticks first, because any other handler may end the session. */
-static enum hrtimer_restart ticker_expired(struct hrtimer *hrtimer)
+static enum hrtimer_restart run_ticker(struct hrtimer *hrtimer)
 {
 	struct interval_timer *timer, *end = ticker.timers + ticker.count;
 	ktime_t now = ktime_get();
@@ -87,6 +87,14 @@ static enum hrtimer_restart ticker_expired(struct hrtimer *hrtimer)
 	hrtimer_set_expires(hrtimer,
 			    max(next_tick(), ktime_add_ns(ktime_get(), TL_SHORTEST_REST_NS)));
 	return HRTIMER_RESTART;
+}
+
+static enum hrtimer_restart ticker_expired(struct hrtimer *hrtimer)
+{
+	enum hrtimer_restart restart;
+
+	TL_CHARGE(TL_BY_INTERRUPT, restart = run_ticker(hrtimer));
+	return restart;
 }
 
 /* Adds a timer for the threaded sites from @first on that share its name, or for the others. */

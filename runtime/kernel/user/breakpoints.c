@@ -2,9 +2,11 @@
 /* See breakpoints.h. */
 #include <linux/file.h>
 #include <linux/hashtable.h>
+#include <linux/mm.h>
 #include <linux/sched/signal.h>
 #include <linux/slab.h>
 
+#include "../clocks/course.h"
 #include "../runner.h"
 #include "../target.h"
 #include "breakpoints.h"
@@ -32,9 +34,8 @@ static DEFINE_MUTEX(arming_mutex);
 	list_for_each_entry_lockless(breakpoint, &all_breakpoints, link)
 
 /* The filter only decides where breakpoints go: another tracer's can bring anyone here. */
-static __always_inline void tl_uprobe_hit(struct tl_uprobe *uprobe, struct pt_regs *regs)
+static __always_inline void serve_breakpoint(struct tl_breakpoint *breakpoint, struct pt_regs *regs)
 {
-	struct tl_breakpoint *breakpoint = container_of(uprobe, struct tl_breakpoint, uprobe);
 	const struct tl_site *const *sites = READ_ONCE(breakpoint->plain);
 
 	if (unlikely(!tl_target_includes(current)))
@@ -46,6 +47,29 @@ static __always_inline void tl_uprobe_hit(struct tl_uprobe *uprobe, struct pt_re
 	if (tl_program.needs & TL_NEED_TABLES && (breakpoint->is_rendezvous || breakpoint->place))
 		tl_spaces_prepare();
 	tl_user_code_hit(breakpoint, regs);
+}
+
+static noinline void serve_charged(struct tl_breakpoint *breakpoint, struct pt_regs *regs)
+{
+	enum tl_mechanism mechanism = tl_mechanism_of_uprobe(breakpoint);
+	u64 stopped_at = tl_clocks_stop(mechanism);
+
+	if (breakpoint->is_on_course && tl_course_is_in(current->mm)) {
+		tl_course_hit(mechanism, stopped_at);
+		return;
+	}
+	serve_breakpoint(breakpoint, regs);
+	tl_clocks_resume();
+}
+
+static __always_inline void tl_uprobe_hit(struct tl_uprobe *uprobe, struct pt_regs *regs)
+{
+	struct tl_breakpoint *breakpoint = container_of(uprobe, struct tl_breakpoint, uprobe);
+
+	if (tl_has_clocks())
+		serve_charged(breakpoint, regs);
+	else
+		serve_breakpoint(breakpoint, regs);
 }
 
 static bool is_wanted_by(const struct tl_breakpoint *breakpoint, struct task_struct *task,
@@ -75,6 +99,8 @@ static bool tl_uprobe_wants(const struct tl_uprobe *uprobe, const struct mm_stru
 	struct task_struct *process;
 	bool is_wanted = false;
 
+	if (breakpoint->is_on_course)
+		return tl_course_is_in(mm);
 	if (mm == current->mm)
 		return is_wanted_by(breakpoint, current, mm);
 	rcu_read_lock();
@@ -123,6 +149,22 @@ struct tl_breakpoint *tl_breakpoint_at(struct file *file, struct inode *inode, u
 	return found ?: made;
 }
 
+struct tl_breakpoint *tl_breakpoint_at_address(unsigned long address)
+{
+	struct tl_breakpoint *breakpoint = NULL;
+	struct vm_area_struct *area;
+
+	if (mmap_read_lock_killable(current->mm))
+		return NULL;
+	area = vma_lookup(current->mm, address);
+	if (area && area->vm_file && !(area->vm_flags & (VM_WRITE | VM_MAYSHARE | VM_HUGETLB)))
+		breakpoint = tl_breakpoint_at(area->vm_file, file_inode(area->vm_file),
+					      address - area->vm_start +
+						      ((u64)area->vm_pgoff << PAGE_SHIFT));
+	mmap_read_unlock(current->mm);
+	return breakpoint;
+}
+
 /* A jump that one list has as near and another as far is far. */
 void tl_breakpoint_take_exit(struct tl_breakpoint *breakpoint, const struct tl_exit *exit)
 {
@@ -149,6 +191,9 @@ static int arm_breakpoint(struct tl_breakpoint *breakpoint)
 		return 0;
 	if (breakpoints.has_stopped)
 		return -ESHUTDOWN;
+	if (tl_has_clocks())
+		breakpoint->instruction =
+			tl_instruction_in_file(breakpoint->file, breakpoint->offset);
 	breakpoint->uprobe = (struct tl_uprobe){ .owner = breakpoint };
 	err = tl_uprobe_register(&breakpoint->uprobe, breakpoint->inode, breakpoint->offset,
 				 breakpoint->semaphore, true);

@@ -20,6 +20,8 @@ struct tl_breakpoint {
 	bool is_entry; /* of code whose calls are followed */
 	bool is_rendezvous;
 	bool is_shared; /* some process has come to it by a tail call */
+	bool is_on_course; /* see clocks/course.h, which the next is for too */
+	u8 instruction; /* enum tl_user_instruction */
 	bool is_armed;
 	u32 epoch; /* rises whenever it is disarmed */
 
@@ -36,6 +38,9 @@ struct tl_breakpoint {
 
 /* May sleep. Finds or makes the record, which starts disarmed. NULL if there is no memory. */
 struct tl_breakpoint *tl_breakpoint_at(struct file *file, struct inode *inode, u64 offset);
+/* The same in the current process. NULL too for code that no uprobe can go in: a JIT's, or the
+ * vDSO. */
+struct tl_breakpoint *tl_breakpoint_at_address(unsigned long address);
 /* Gives it its part in following calls. */
 void tl_breakpoint_take_exit(struct tl_breakpoint *breakpoint, const struct tl_exit *exit);
 

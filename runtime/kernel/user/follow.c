@@ -5,7 +5,6 @@
  * armed. Such a breakpoint may be in the C library, so with no target to keep it from the whole
  * machine, it goes only into the programs that have needed one.
  */
-#include <linux/mm.h>
 #include <linux/slab.h>
 
 #include "../target.h"
@@ -118,23 +117,6 @@ static void take_exits(struct tl_query *query, void *data, size_t size)
 	WRITE_ONCE(destination->following, err ? FOLLOWING_FAILED : FOLLOWING_DONE);
 }
 
-/* NULL for code that no uprobe can go in: a JIT's, or the vDSO. */
-static struct tl_breakpoint *breakpoint_for(unsigned long address)
-{
-	struct tl_breakpoint *breakpoint = NULL;
-	struct vm_area_struct *area;
-
-	if (mmap_read_lock_killable(current->mm))
-		return NULL;
-	area = vma_lookup(current->mm, address);
-	if (area && area->vm_file && !(area->vm_flags & (VM_WRITE | VM_MAYSHARE | VM_HUGETLB)))
-		breakpoint = tl_breakpoint_at(area->vm_file, file_inode(area->vm_file),
-					      address - area->vm_start +
-						      ((u64)area->vm_pgoff << PAGE_SHIFT));
-	mmap_read_unlock(current->mm);
-	return breakpoint;
-}
-
 static bool is_destination_answered(void *destination)
 {
 	return READ_ONCE(((struct tl_breakpoint *)destination)->following) > FOLLOWING_ASKED;
@@ -142,7 +124,7 @@ static bool is_destination_answered(void *destination)
 
 bool tl_follow_jump(const struct tl_breakpoint *jump, unsigned long target)
 {
-	struct tl_breakpoint *destination = breakpoint_for(target);
+	struct tl_breakpoint *destination = tl_breakpoint_at_address(target);
 
 	if (!destination || (!tl_target_family && !join_followers(jump)))
 		return false;

@@ -54,6 +54,12 @@ static struct tl_spot spot_near(const struct tl_mapping *mapping, unsigned long 
 	return (struct tl_spot){};
 }
 
+struct tl_spot tl_spot_in_file(const struct tl_file *file, u64 offset)
+{
+	return spot_near(&(struct tl_mapping){ .offset = offset, .file = (struct tl_file *)file },
+			 0);
+}
+
 /* A file's data lies either side of its code. */
 struct tl_spot tl_spot_at(const struct tl_space *space, unsigned long address)
 {

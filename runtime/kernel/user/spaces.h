@@ -77,4 +77,18 @@ const struct tl_mapping *tl_mapping_at(const struct tl_space *space, unsigned lo
 /* Finds data too. Tables that are missing are asked for. */
 struct tl_spot tl_spot_at(const struct tl_space *space, unsigned long address);
 
+/* By an offset in its code. Needs no lock. */
+struct tl_spot tl_spot_in_file(const struct tl_file *file, u64 offset);
+
+/* These need a spot that has tables. */
+static inline const char *tl_path_at(struct tl_spot spot)
+{
+	return TL_TABLE(spot.tables, strings) + spot.tables->path;
+}
+
+struct tl_sink;
+
+/* stacks.c. One with no name is known by where it starts, as in "gzip+0x4a30". */
+void tl_put_user_function(struct tl_sink *sink, struct tl_spot spot);
+
 #endif

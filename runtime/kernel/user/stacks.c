@@ -91,7 +91,7 @@ static struct tl_space *space_for(const struct tl_context *c, const unsigned lon
 				count, tl_is_thread(c) ? U32_MAX : SPACES_SEARCHED_BY_PROBE);
 }
 
-static const struct tl_symbol *symbol_at_spot(struct tl_spot spot)
+static const struct tl_symbol *function_at_spot(struct tl_spot spot)
 {
 	const struct tl_symbol *symbols = TL_TABLE(spot.tables, symbols);
 	u32 low = 0, high = spot.tables->symbols.count;
@@ -109,6 +109,25 @@ static const struct tl_symbol *symbol_at_spot(struct tl_spot spot)
 		       NULL;
 }
 
+static const struct tl_symbol *symbol_at_spot(struct tl_spot spot)
+{
+	const struct tl_symbol *symbol = function_at_spot(spot);
+
+	return symbol && symbol->name ? symbol : NULL;
+}
+
+void tl_put_user_function(struct tl_sink *sink, struct tl_spot spot)
+{
+	const struct tl_symbol *symbol = function_at_spot(spot);
+
+	if (symbol && symbol->name) {
+		tl_sink_text(sink, TL_TABLE(spot.tables, strings) + symbol->name);
+		return;
+	}
+	tl_sink_text(sink, kbasename(tl_path_at(spot)));
+	tl_sink_number(sink, "+0x%x", symbol ? symbol->address : spot.address);
+}
+
 static bool put_user_line(struct tl_sink *sink, struct tl_spot spot, const char *prefix, u32 parts)
 {
 	return spot.tables && spot.tables->lines.count &&
@@ -118,7 +137,7 @@ static bool put_user_line(struct tl_sink *sink, struct tl_spot spot, const char 
 static void put_user_module(struct tl_sink *sink, struct tl_spot spot, bool has_symbol,
 			    enum tl_naming naming)
 {
-	const char *path = TL_TABLE(spot.tables, strings) + spot.tables->path;
+	const char *path = tl_path_at(spot);
 
 	tl_sink_text(sink, " [");
 	tl_sink_text(sink, naming == TL_NAMING_BRIEF ? kbasename(path) : path);

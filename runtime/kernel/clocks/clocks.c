@@ -1,0 +1,289 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Keeps the clocks of each thread that has hit a probe. See tolls.h. */
+#include <linux/hash.h>
+#include <linux/kthread.h>
+#include <linux/timekeeping.h>
+#include <linux/vmalloc.h>
+
+#include "../runner.h"
+#include "../target.h"
+#include "../tracepoints.h"
+#include "clocks.h"
+#include "tolls.h"
+
+#define CLOCK_ROW_BITS 13
+#define CLOCKS_PER_ROW 8
+
+/* Changed only with interrupts off, by its own thread or by the switch to it. */
+struct thread_clocks {
+	u64 stopped_at, resumed_at; /* of the latest hit */
+	u64 switched_out_at; /* 0 while it runs */
+	u64 overhead, off_cpu, uncertainty;
+	u64 wall; /* at the latest hit or switch */
+	u32 depth; /* of hits within hits */
+	u8 mechanism;
+	bool is_unsettled; /* the latest hit has yet to be added to the overhead */
+	bool is_displaced; /* switched out for one of our own threads */
+};
+
+/* A thread is in the row that its task hashes to. Idle threads share one pid. */
+struct clock_row {
+	struct task_struct *tasks[CLOCKS_PER_ROW];
+	struct thread_clocks clocks[CLOCKS_PER_ROW];
+};
+
+struct cpu_tolls {
+	bool is_busy; /* what reads the time can be probed too */
+	u64 counts[TL_MECHANISMS];
+	u64 time_in_hits;
+};
+
+DEFINE_STATIC_KEY_FALSE(tl_charges_tolls);
+struct tl_toll tl_tolls[TL_MECHANISMS];
+static struct clock_row *clock_rows;
+static DEFINE_PER_CPU(struct cpu_tolls, cpu_tolls);
+
+static __always_inline struct clock_row *clock_row_of(const struct task_struct *task)
+{
+	return &clock_rows[hash_ptr(task, CLOCK_ROW_BITS)];
+}
+
+static __always_inline struct thread_clocks *clocks_of(const struct task_struct *task)
+{
+	struct clock_row *row = clock_row_of(task);
+
+	for (u32 i = 0; i < CLOCKS_PER_ROW; i++) {
+		if (READ_ONCE(row->tasks[i]) == task)
+			return &row->clocks[i];
+	}
+	return NULL;
+}
+
+/* Nothing would take away the clocks of a thread that has made its last switch. */
+static struct thread_clocks *add_clocks(void)
+{
+	struct clock_row *row = clock_row_of(current);
+
+	for (u32 i = 0; i < CLOCKS_PER_ROW && READ_ONCE(current->__state) != TASK_DEAD; i++) {
+		if (!READ_ONCE(row->tasks[i]) && !cmpxchg(&row->tasks[i], NULL, current))
+			return memset(&row->clocks[i], 0, sizeof(row->clocks[i]));
+	}
+	return NULL;
+}
+
+/* Left until the next hit, where the time that it takes is seen. */
+static void settle_hit(struct thread_clocks *clocks)
+{
+	u64 within = clocks->resumed_at - clocks->stopped_at;
+
+	if (!clocks->is_unsettled)
+		return;
+	clocks->is_unsettled = false;
+	clocks->overhead += within + tl_tolls[clocks->mechanism].leaving;
+	if (tl_session_is_running())
+		raw_cpu_add(cpu_tolls.time_in_hits, within);
+}
+
+/*
+ * A clock never goes back. What is taken off too much is made up for later, so that noise cancels
+ * out in a sum; but only up to @most_owed, so that one bad toll does not swallow true time.
+ */
+static void advance_clocks(struct thread_clocks *clocks, u64 now, u64 most_owed)
+{
+	s64 elapsed = now - clocks->overhead - clocks->wall;
+
+	if (elapsed >= 0)
+		clocks->wall += elapsed;
+	else if (-elapsed > most_owed)
+		clocks->overhead -= -elapsed - most_owed;
+}
+
+static void start_hit(struct thread_clocks *clocks, enum tl_mechanism mechanism, u64 now)
+{
+	const struct tl_toll *toll = &tl_tolls[mechanism];
+
+	settle_hit(clocks);
+	clocks->overhead += toll->entering;
+	clocks->uncertainty += toll->uncertainty;
+	advance_clocks(clocks, now, toll->uncertainty);
+	clocks->stopped_at = now;
+	clocks->mechanism = mechanism;
+	if (tl_session_is_running())
+		raw_cpu_inc(cpu_tolls.counts[mechanism]);
+}
+
+static __always_inline bool enter_clocks(unsigned long *flags)
+{
+	raw_local_irq_save(*flags);
+	if (likely(!raw_cpu_read(cpu_tolls.is_busy))) {
+		raw_cpu_write(cpu_tolls.is_busy, true);
+		barrier();
+		return true;
+	}
+	raw_local_irq_restore(*flags);
+	return false;
+}
+
+static __always_inline void leave_clocks(unsigned long flags)
+{
+	barrier();
+	raw_cpu_write(cpu_tolls.is_busy, false);
+	raw_local_irq_restore(flags);
+}
+
+/* A hit in the middle of a switch is part of the time off the CPU. */
+noinline u64 tl_clocks_stop(enum tl_mechanism mechanism)
+{
+	struct thread_clocks *clocks;
+	unsigned long flags;
+	u64 now;
+
+	if (!enter_clocks(&flags))
+		return 0;
+	now = ktime_get_mono_fast_ns();
+	clocks = clocks_of(current) ?: add_clocks();
+	if (clocks && !clocks->depth++ && !clocks->switched_out_at)
+		start_hit(clocks, mechanism, now);
+	leave_clocks(flags);
+	return now;
+}
+
+noinline u64 tl_clocks_resume(void)
+{
+	struct thread_clocks *clocks;
+	u64 now, unused, *moment = &unused;
+	unsigned long flags;
+
+	if (!enter_clocks(&flags))
+		return 0;
+	clocks = clocks_of(current);
+	if (clocks && clocks->depth && !--clocks->depth && !clocks->switched_out_at) {
+		clocks->is_unsettled = true;
+		moment = &clocks->resumed_at;
+	}
+	now = ktime_get_mono_fast_ns();
+	*moment = now;
+	leave_clocks(flags);
+	return now;
+}
+
+static bool is_our_own(struct task_struct *task)
+{
+	return tl_is_stager(task->mm) || tl_session_is_thread(task);
+}
+
+static void switch_out(struct thread_clocks *clocks, u64 now, bool is_displaced)
+{
+	settle_hit(clocks);
+	advance_clocks(clocks, now, 0);
+	clocks->switched_out_at = now;
+	clocks->is_displaced = is_displaced;
+}
+
+static void switch_in(struct thread_clocks *clocks, u64 now)
+{
+	/* Two CPUs can disagree a little. */
+	u64 away = max_t(s64, now - clocks->switched_out_at, 0);
+
+	if (clocks->is_displaced) {
+		clocks->overhead += away;
+	} else {
+		clocks->off_cpu += away;
+		clocks->wall += away;
+	}
+	clocks->switched_out_at = 0;
+}
+
+static void forget_clocks(const struct task_struct *task, const struct thread_clocks *clocks)
+{
+	struct clock_row *row = clock_row_of(task);
+
+	/* Pairs with the cmpxchg() in add_clocks(). */
+	smp_store_release(&row->tasks[clocks - row->clocks], NULL);
+}
+
+/* A sleep within a hit is overhead already. */
+static void clocks_switched(void *unused, bool is_preempted, struct task_struct *from,
+			    struct task_struct *to, unsigned int state)
+{
+	struct thread_clocks *leaving = clocks_of(from), *coming = clocks_of(to);
+	unsigned long flags;
+	u64 now;
+
+	if ((!leaving && !coming) || !enter_clocks(&flags))
+		return;
+	now = ktime_get_mono_fast_ns();
+	if (leaving && READ_ONCE(from->__state) == TASK_DEAD)
+		forget_clocks(from, leaving);
+	else if (leaving && !leaving->depth)
+		switch_out(leaving, now, (is_preempted || !state) && is_our_own(to));
+	if (coming && coming->switched_out_at)
+		switch_in(coming, now);
+	leave_clocks(flags);
+}
+
+static struct tl_hook clock_hooks[] = { { "sched_switch", clocks_switched }, {} };
+
+int tl_clocks_init(void)
+{
+	int err;
+
+	if (!(tl_program.needs & TL_NEED_CLOCKS))
+		return 0;
+	clock_rows = vzalloc(sizeof(*clock_rows) << CLOCK_ROW_BITS);
+	err = clock_rows ? tl_hooks_register(clock_hooks) : -ENOMEM;
+	if (!err)
+		static_branch_enable(&tl_charges_tolls);
+	return err;
+}
+
+/* No probe is armed. */
+void tl_clocks_deinit(void)
+{
+	if (tl_has_clocks())
+		static_branch_disable(&tl_charges_tolls);
+	tl_hooks_unregister(clock_hooks);
+	vfree(clock_rows);
+	clock_rows = NULL;
+}
+
+/* The session thread is never charged, and a thread that is exiting may have lost its clocks. */
+s64 tl_thread_clock(struct tl_context *c, s64 clock)
+{
+	const struct thread_clocks *clocks = tl_is_thread(c) ? NULL : clocks_of(current);
+	const struct thread_clocks plain = { .wall = clocks ? 0 : ktime_get_mono_fast_ns() };
+
+	if (!clocks && !tl_is_thread(c) && !(current->flags & PF_EXITING))
+		tl_count_loss(c, TL_LOST_ROOM, 1);
+	clocks = clocks ?: &plain;
+	switch (clock) {
+	case TL_CLOCK_WALL:
+		return clocks->wall;
+	case TL_CLOCK_CPU:
+		return clocks->wall - clocks->off_cpu;
+	case TL_CLOCK_OVERHEAD:
+		return clocks->overhead;
+	default:
+		return clocks->uncertainty;
+	}
+}
+
+u64 tl_toll_count(enum tl_mechanism mechanism)
+{
+	u64 count = 0;
+	int cpu;
+
+	for_each_possible_cpu(cpu)
+		count += READ_ONCE(per_cpu(cpu_tolls, cpu).counts[mechanism]);
+	return count;
+}
+
+s64 tl_handler_time(const struct tl_context *c)
+{
+	u64 time = 0;
+	int cpu;
+
+	for_each_possible_cpu(cpu)
+		time += READ_ONCE(per_cpu(cpu_tolls, cpu).time_in_hits);
+	return time;
+}

@@ -1,0 +1,29 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The primitives behind a thread's clocks. See tolls.h. */
+#ifndef TAPLINE_KERNEL_CLOCKS_CLOCKS_H
+#define TAPLINE_KERNEL_CLOCKS_CLOCKS_H
+
+#include "../text.h"
+
+enum tl_clock {
+	TL_CLOCK_WALL,
+	TL_CLOCK_CPU,
+	TL_CLOCK_OVERHEAD,
+	TL_CLOCK_UNCERTAINTY,
+};
+
+s64 tl_thread_clock(struct tl_context *c, s64 clock);
+
+enum tl_toll_fact {
+	TL_TOLL_HITS,
+	TL_TOLL_COST,
+	TL_TOLL_UNCERTAINTY,
+	TL_TOLL_IS_UNRELIABLE,
+};
+
+/* The name is "" beyond the last mechanism. */
+struct tl_string tl_mechanism_name(const struct tl_context *c, char *buffer, s64 mechanism);
+s64 tl_toll_fact(const struct tl_context *c, s64 mechanism, s64 fact);
+s64 tl_handler_time(const struct tl_context *c);
+
+#endif

@@ -1,0 +1,97 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* See samples.h. */
+#include <linux/sort.h>
+
+#include "../quoting.h"
+#include "clocks.h"
+#include "samples.h"
+
+/* Instructions of one class, and tables of probes of different sizes, differ by about this much. */
+#define TOLL_PARTS_PER_UNCERTAINTY 16
+/* Between the first and last deciles. Beyond this part of a toll, it is no constant. */
+#define TOLL_PARTS_PER_WIDE_SCATTER 4
+
+void tl_samples_add(struct tl_samples *samples, s64 entering, s64 leaving)
+{
+	if (samples->count == TL_SAMPLES)
+		return;
+	entering = clamp_t(s64, entering, 0, S32_MAX / 2);
+	leaving = clamp_t(s64, leaving, 0, S32_MAX / 2);
+	samples->entering[samples->count] = entering;
+	samples->leaving[samples->count] = leaving;
+	samples->sums[samples->count++] = entering + leaving;
+}
+
+static int compare_samples(const void *a, const void *b)
+{
+	return *(const s32 *)a - *(const s32 *)b;
+}
+
+s32 tl_median(s32 *values, u32 count)
+{
+	sort(values, count, sizeof(*values), compare_samples, NULL);
+	return values[count / 2];
+}
+
+void tl_samples_settle(struct tl_samples *samples, enum tl_mechanism mechanism)
+{
+	u32 count = samples->count, decile = count / 10;
+	struct tl_toll toll;
+	s32 sum;
+
+	if (!count)
+		return;
+	sum = tl_median(samples->sums, count);
+	toll.entering = tl_median(samples->entering, count);
+	toll.leaving = tl_median(samples->leaving, count);
+	toll.scatter = samples->sums[count - 1 - decile] - samples->sums[decile];
+	toll.uncertainty = toll.scatter / 2 + sum / TOLL_PARTS_PER_UNCERTAINTY;
+	tl_tolls[mechanism] = toll;
+	samples->count = 0;
+}
+
+struct tl_string tl_mechanism_name(const struct tl_context *c, char *buffer, s64 mechanism)
+{
+	static const char *const names[TL_MECHANISMS] = {
+		[TL_BY_TRACEPOINT] = "tracepoint",
+		[TL_BY_INTERRUPT] = "timer interrupt",
+		[TL_BY_FTRACE] = "ftrace",
+		[TL_BY_FTRACE_WITH_REGISTERS] = "ftrace with registers",
+		[TL_BY_RETPROBE_ENTRY] = "kretprobe entry",
+		[TL_BY_RETPROBE_RETURN] = "kretprobe return",
+		[TL_BY_KPROBE_STEPPED] = "kprobe, stepped",
+		[TL_BY_KPROBE_EMULATED] = "kprobe, emulated",
+		[TL_BY_KPROBE_OPTIMISED] = "kprobe, optimised",
+		[TL_BY_UPROBE + TL_USER_JUMP] = "uprobe on a jump",
+		[TL_BY_UPROBE + TL_USER_PUSH] = "uprobe on a push",
+		[TL_BY_UPROBE + TL_USER_CALL] = "uprobe on a call",
+		[TL_BY_UPROBE + TL_USER_STEPPED] = "uprobe, stepped",
+		[TL_BY_UPROBE + TL_USER_STEPPED_CALL] = "uprobe on an indirect call",
+		[TL_BY_FIRST_STEP] = "uprobe, a process's first step",
+	};
+	struct tl_sink sink = { buffer, buffer + tl_program.max_string };
+
+	tl_sink_text(&sink, (u64)mechanism < TL_MECHANISMS ? names[mechanism] : "");
+	return tl_seal(buffer, sink.next - buffer);
+}
+
+s64 tl_toll_fact(const struct tl_context *c, s64 mechanism, s64 fact)
+{
+	const struct tl_toll *toll;
+
+	if ((u64)mechanism >= TL_MECHANISMS)
+		return 0;
+	toll = &tl_tolls[mechanism];
+	switch (fact) {
+	case TL_TOLL_HITS:
+		return tl_toll_count(mechanism);
+	case TL_TOLL_COST:
+		return toll->entering + toll->leaving;
+	case TL_TOLL_UNCERTAINTY:
+		return toll->uncertainty;
+	default:
+		return !(toll->entering + toll->leaving) ||
+		       toll->scatter >
+			       (toll->entering + toll->leaving) / TOLL_PARTS_PER_WIDE_SCATTER;
+	}
+}

@@ -1,0 +1,63 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* See cells.h. */
+#include "cells.h"
+#include "../output.h"
+#include "../runner.h"
+
+struct cell {
+	s64 kind, number, other;
+	struct tl_string name, text; /* not padded */
+};
+
+static char *put_unpadded(char *to, struct tl_string text)
+{
+	size_t size = tl_padded_length(text.length);
+
+	to = tl_put_number(to, text.length);
+	memcpy_and_pad(to, size, text.text, text.length, 0);
+	return to + size;
+}
+
+static void fill_cell(char *to, const void *source)
+{
+	const struct cell *cell = source;
+
+	to = tl_put_number(tl_put_number(tl_put_number(to, cell->kind), cell->number), cell->other);
+	put_unpadded(put_unpadded(to, cell->name), cell->text);
+}
+
+static struct tl_string cell_text(const char *text)
+{
+	return (struct tl_string){ text, strnlen(text, TL_LONGEST_CELL_TEXT) };
+}
+
+void tl_send_cell(struct tl_context *c, enum tl_cell_kind kind, const char *name, s64 number,
+		  s64 other, const char *text)
+{
+	const struct cell cell = { kind, number, other, cell_text(name), cell_text(text) };
+	size_t size = 3 * sizeof(s64) + tl_string_record_size(cell.name) +
+		      tl_string_record_size(cell.text);
+	char *to;
+
+	if (c->row_speculation) {
+		tl_speculate_record(c, c->row_speculation, TL_RECORD_CELL, size, fill_cell, &cell);
+		return;
+	}
+	to = tl_record_open(c, TL_RECORD_CELL, size);
+	if (!to)
+		return;
+	fill_cell(to, &cell);
+	tl_record_close(c, to + size);
+}
+
+void tl_report_row(struct tl_context *c, struct tl_string table, s64 speculation)
+{
+	c->row_speculation = speculation;
+	tl_send_cell(c, TL_CELL_ROW, table.text, 0, 0, "");
+}
+
+void tl_report_cell(struct tl_context *c, s64 kind, struct tl_string name, s64 number, s64 other,
+		    struct tl_string text)
+{
+	tl_send_cell(c, kind, name.text, number, other, text.text);
+}

@@ -1,0 +1,211 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/*
+ * See cells.h. A stack is stored once, and never freed, so finding one takes no lock. A frame in a
+ * program is kept as a file and an offset, which hold whatever becomes of its process.
+ */
+#include <linux/jhash.h>
+#include <linux/kallsyms.h>
+#include <linux/sizes.h>
+#include <linux/vmalloc.h>
+
+#include "../primitives.h"
+#include "../runner.h"
+#include "../user/spaces.h"
+#include "../user/stacks.h"
+#include "../user/unwinder.h"
+#include "cells.h"
+
+#define INTERNED_FRAMES 127
+#define INTERNED_BYTES SZ_32M
+#define INTERNED_BUCKETS SZ_64K
+
+/* In place of a file. */
+#define IN_KERNEL ((struct tl_file *)1)
+#define IN_NO_FILE ((struct tl_file *)2)
+
+struct interned_frame {
+	struct tl_file *file;
+	u64 place; /* in the frame's own instruction: an offset in the file, or else an address */
+};
+
+struct interned_stack {
+	struct interned_stack *next;
+	struct_group(key, u64 pids; /* only if a frame is in no file */
+		     u32 count; u32 is_cut;);
+	struct interned_frame frames[];
+};
+
+#define LARGEST_STACK_BYTES \
+	(sizeof(struct interned_stack) + INTERNED_FRAMES * sizeof(struct interned_frame))
+
+static struct {
+	struct interned_stack **buckets;
+	char *store;
+	atomic_long_t used;
+	unsigned long *starts; /* a bit for each word of the store, since scripts pass any number */
+	void __percpu *drafts;
+} interned;
+
+static void add_kernel_frames(struct tl_context *c, struct interned_stack *draft, u32 most)
+{
+	u32 count = tl_take_frames(c, most);
+
+	for (u32 i = 0; i < count; i++)
+		draft->frames[draft->count++] =
+			(struct interned_frame){ IN_KERNEL, tl_runner_of(c)->frames[i] - !!i };
+}
+
+static void add_user_frames(struct tl_context *c, struct interned_stack *draft, u32 most)
+{
+	const struct pt_regs *regs = tl_registers(c, true);
+	unsigned long *addresses = tl_runner_of(c)->frames;
+	const struct tl_space *space;
+	bool is_whole;
+	u32 count;
+
+	if (!regs || !current->mm || current->flags & PF_KTHREAD)
+		return;
+	count = tl_unwind_user(regs, false, addresses, most, &is_whole);
+	draft->is_cut = !is_whole;
+	tl_spaces_lock();
+	space = tl_space_of(current);
+	for (u32 i = 0; i < count; i++) {
+		unsigned long address = addresses[i] - !!i;
+		const struct tl_mapping *mapping = tl_mapping_at(space, address);
+
+		draft->frames[draft->count++] =
+			mapping ?
+				(struct interned_frame){ mapping->file, address - mapping->start +
+										mapping->offset } :
+				(struct interned_frame){ IN_NO_FILE, address };
+		if (!mapping)
+			draft->pids = TL_PIDS(current->tgid, task_tgid_vnr(current));
+	}
+	tl_spaces_unlock();
+}
+
+static size_t key_bytes(const struct interned_stack *stack)
+{
+	return sizeof(stack->key) + stack->count * sizeof(*stack->frames);
+}
+
+/* Two CPUs may both add a new stack. It then has two numbers, and reports merge them by name. */
+static const struct interned_stack *find_or_add_stack(const struct interned_stack *draft)
+{
+	size_t size = struct_size(draft, frames, draft->count);
+	const void *key = (const char *)draft + offsetof(struct interned_stack, key);
+	struct interned_stack **bucket =
+		&interned.buckets[jhash2(key, key_bytes(draft) / sizeof(u32), 0) %
+				  INTERNED_BUCKETS];
+	struct interned_stack *stack;
+	long end;
+
+	/* Pairs with the cmpxchg() below. */
+	for (stack = smp_load_acquire(bucket); stack; stack = stack->next) {
+		if (!memcmp(&stack->key, &draft->key, sizeof(draft->key)) &&
+		    !memcmp(stack->frames, draft->frames, size - sizeof(*draft)))
+			return stack;
+	}
+	end = atomic_long_add_return(size, &interned.used);
+	if (end > INTERNED_BYTES)
+		return NULL;
+	stack = memcpy(interned.store + end - size, draft, size);
+	do {
+		stack->next = READ_ONCE(*bucket);
+	} while (cmpxchg(bucket, stack->next, stack) != stack->next);
+	set_bit((end - size) / sizeof(u64), interned.starts);
+	return stack;
+}
+
+s64 tl_intern_stack(struct tl_context *c, s64 has_kernel, s64 has_user, s64 most)
+{
+	u32 room = most > 0 && most < INTERNED_FRAMES ? most : INTERNED_FRAMES;
+	const struct interned_stack *stack;
+	struct interned_stack *draft;
+
+	if (tl_is_thread(c))
+		return 0;
+	draft = raw_cpu_ptr(interned.drafts);
+	*draft = (struct interned_stack){};
+	if (has_kernel)
+		add_kernel_frames(c, draft, room);
+	if (has_user && draft->count < room)
+		add_user_frames(c, draft, room - draft->count);
+	if (draft->count == room)
+		draft->is_cut = room == INTERNED_FRAMES;
+	else
+		tl_count_loss(c, TL_LOST_FRAMES, draft->is_cut);
+	stack = find_or_add_stack(draft);
+	tl_count_loss(c, TL_LOST_ROOM, !stack);
+	return stack ? ((const char *)stack - interned.store) / sizeof(u64) + 1 : 0;
+}
+
+/* The kernel gives "NAME [MODULE]", with no brackets in itself. */
+static void send_kernel_frame(struct tl_context *c, u64 address)
+{
+	char *symbol = tl_runner_of(c)->symbol, *rest = symbol;
+
+	sprint_symbol_no_offset(symbol, address);
+	strsep(&rest, " ");
+	tl_send_cell(c, TL_CELL_FRAME, rest ? strsep(&rest, "]") + strlen("[") : "kernel", true, 0,
+		     symbol);
+}
+
+static void send_file_frame(struct tl_context *c, const struct interned_frame *frame)
+{
+	struct tl_spot spot = tl_spot_in_file(frame->file, frame->place);
+	struct tl_sink sink = tl_line_open(c);
+	const char *object = spot.tables ? kbasename(tl_path_at(spot)) : "[unknown]";
+
+	if (spot.tables)
+		tl_put_user_function(&sink, spot);
+	else
+		tl_sink_text(&sink, object);
+	*sink.next = '\0';
+	tl_send_cell(c, TL_CELL_FRAME, object, 0, 0, tl_runner_of(c)->line);
+}
+
+void tl_report_frames(struct tl_context *c, s64 kind, struct tl_string name, s64 number)
+{
+	bool is_known = (u64)number - 1 < INTERNED_BYTES / sizeof(u64) &&
+			test_bit_acquire(number - 1, interned.starts);
+	const struct interned_stack *stack =
+		is_known ? (void *)(interned.store + (number - 1) * sizeof(u64)) : NULL;
+	u32 count = !stack ? 0 : kind == TL_CELL_STACK ? stack->count : min(stack->count, 1U);
+
+	tl_send_cell(c, kind, name.text, 0, 0, "");
+	for (u32 i = 0; i < count; i++) {
+		const struct interned_frame *frame = &stack->frames[i];
+
+		if (frame->file == IN_KERNEL)
+			send_kernel_frame(c, frame->place);
+		else if (frame->file == IN_NO_FILE)
+			tl_send_cell(c, TL_CELL_GENERATED_FRAME, "", frame->place, stack->pids, "");
+		else
+			send_file_frame(c, frame);
+	}
+	if (!count)
+		tl_send_cell(c, TL_CELL_FRAME, "[unknown]", 0, 0, "[unknown]");
+	else if (stack->is_cut && kind == TL_CELL_STACK)
+		tl_send_cell(c, TL_CELL_FRAME, "", 0, 0, "[cut short]");
+}
+
+int tl_interned_init(void)
+{
+	if (!(tl_program.needs & TL_NEED_INTERNED))
+		return 0;
+	interned.buckets = vzalloc(INTERNED_BUCKETS * sizeof(*interned.buckets));
+	interned.store = vmalloc(INTERNED_BYTES);
+	interned.starts = vzalloc(INTERNED_BYTES / sizeof(u64) / BITS_PER_BYTE);
+	interned.drafts = __alloc_percpu(LARGEST_STACK_BYTES, sizeof(u64));
+	return interned.buckets && interned.store && interned.starts && interned.drafts ? 0 :
+											  -ENOMEM;
+}
+
+void tl_interned_deinit(void)
+{
+	free_percpu(interned.drafts);
+	vfree(interned.starts);
+	vfree(interned.store);
+	vfree(interned.buckets);
+}

@@ -1,0 +1,57 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Typed tables, and the timing of uprobes: the part of the protocol that the profiling tools use.
+ */
+#ifndef TAPLINE_RUNTIME_REPORT_ABI_H
+#define TAPLINE_RUNTIME_REPORT_ABI_H
+
+#include "types.h"
+
+/* A TL_RECORD_CELL is one of these, two numbers, a name and a text. Those not listed are unused. */
+enum tl_cell_kind {
+	TL_CELL_ROW, /* starts one, in the table of this name */
+	TL_CELL_CAPTION, /* text that people see in place of the row */
+	TL_CELL_STRING,
+	TL_CELL_NUMBER,
+	TL_CELL_FLAG,
+	TL_CELL_PERCENT, /* a part, and the whole */
+	TL_CELL_SHARE, /* the same, shown without a fraction */
+	TL_CELL_BAR, /* the same, drawn */
+	TL_CELL_WEIGHT, /* rows that differ in nothing else are merged, and these added */
+	TL_CELL_LINE, /* its number; the text is its file */
+	TL_CELL_STACK, /* its frames follow, innermost first */
+	TL_CELL_OBJECT, /* a frame follows, for these two */
+	TL_CELL_FUNCTION,
+	TL_CELL_FRAME, /* whether it is the kernel's; its object's name, and its function's */
+	TL_CELL_GENERATED_FRAME, /* in no file: its address, and the two pids of TL_PIDS() */
+	TL_CELL_KINDS,
+};
+
+#define TL_LONGEST_CELL_TEXT 2047
+
+/* In the first namespace, and in the process's own. */
+#define TL_PIDS(global, own) ((u64)(u32)(global) << 32 | (u32)(own))
+
+/* What a uprobe costs depends on how the kernel then runs the instruction under it. */
+enum tl_user_instruction {
+	TL_USER_JUMP, /* these three are emulated */
+	TL_USER_PUSH,
+	TL_USER_CALL,
+	TL_USER_STEPPED,
+	TL_USER_STEPPED_CALL,
+	TL_USER_INSTRUCTIONS,
+};
+
+/* Code of the stager's own, which has one of each, with hardly anything between them. */
+struct tl_course {
+	u64 addresses[TL_USER_INSTRUCTIONS];
+};
+
+/*
+ * After the start, under TL_NEED_COURSE. The first arms the course, and the stager runs it this
+ * many times. The begin probes wait for the second.
+ */
+#define TL_IOCTL_COURSE _IOW('t', 0xa5, struct tl_course)
+#define TL_IOCTL_COURSE_RUN _IO('t', 0xa6)
+#define TL_COURSE_LAPS 100
+
+#endif

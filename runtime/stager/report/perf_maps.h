@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Names for generated code, from the file /tmp/perf-PID.map that a JIT compiler can write. */
+#ifndef TAPLINE_RUNTIME_STAGER_REPORT_PERF_MAPS_H
+#define TAPLINE_RUNTIME_STAGER_REPORT_PERF_MAPS_H
+
+#include "common/base.h"
+
+struct perf_map;
+
+/* All zero at first. */
+struct perf_maps {
+	struct perf_map *maps;
+	size_t count;
+};
+
+/* @pids are from TL_PIDS(). NULL if there is no name. Valid until the next call. */
+const char *perf_maps_name(struct perf_maps *maps, uint64_t pids, uint64_t address);
+void perf_maps_deinit(struct perf_maps *maps);
+
+#endif

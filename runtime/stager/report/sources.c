@@ -1,0 +1,105 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* See sources.h. */
+#include "runtime/stager/report/sources.h"
+
+#include <sys/stat.h>
+#include <sys/utsname.h>
+
+#include "common/file.h"
+#include "runtime/stager/report/table.h"
+
+#define TAB_WIDTH 8
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
+/* Debuginfo can name anything, such as a device. */
+static char *read_source(const char *folder, const char *name)
+{
+	AUTO_FREE char *path = text_printf("%s%s%s", folder, *folder ? "/" : "", name);
+	struct stat status;
+
+	return !stat(path, &status) && S_ISREG(status.st_mode) ? read_file(path, NULL) : NULL;
+}
+
+/* A tree that has moved keeps the ends of its paths. */
+static char *read_from_chosen_folders(const char *name)
+{
+	AUTO_FREE char *folders =
+		xstrdup(getenv("TAPLINE_SOURCE_PATH") ? getenv("TAPLINE_SOURCE_PATH") : "");
+	char *text = NULL;
+
+	for (char *rest = folders; rest && !text;) {
+		const char *folder = strsep(&rest, ":");
+
+		for (const char *tail = name; *folder && tail && !text;
+		     tail = strchr(tail + 1, '/'))
+			text = read_source(folder, tail);
+	}
+	return text;
+}
+
+static char *read_from_kernel_tree(const char *name)
+{
+	AUTO_FREE char *built = NULL, *packaged = NULL;
+	struct utsname running;
+	const char *dot;
+	char *text;
+
+	uname(&running);
+	dot = strchrnul(running.release, '.');
+	built = text_printf("/lib/modules/%s/source", running.release);
+	packaged = text_printf(
+		"/usr/src/linux-source-%.*s",
+		(int)(dot - running.release + (*dot ? 1 + strspn(dot + 1, "0123456789") : 0)),
+		running.release);
+	text = read_source(built, name);
+	return text ? text : read_source(packaged, name);
+}
+
+static char *expand_line(const char *line)
+{
+	AUTO_FREE char *valid = valid_text(line);
+	size_t size;
+	char *expanded;
+	FILE *out = open_text(&expanded, &size);
+
+	for (const char *at = valid; *at && !streq(at, "\r"); at++) {
+		if (*at == '\t')
+			fprintf(out, "%*s", (int)(TAB_WIDTH - ftell(out) % TAB_WIDTH), "");
+		else
+			fputc(*at, out);
+	}
+	fclose(out);
+	return make_printable(expanded);
+}
+
+static void load_source(struct sources *sources, const char *name)
+{
+	AUTO_FREE char *text = *name ? read_from_chosen_folders(name) : NULL;
+	char *rest;
+
+	if (!text && name[0] != '/')
+		text = read_from_kernel_tree(name);
+	if (!text)
+		text = read_source("", name);
+	sources_deinit(sources);
+	sources->name = xstrdup(name);
+	rest = text && starts_with(text, BYTE_ORDER_MARK) ? text + strlen(BYTE_ORDER_MARK) : text;
+	while (rest && *rest)
+		APPEND(sources->lines, sources->line_count, expand_line(strsep(&rest, "\n")));
+}
+
+const char *source_line(struct sources *sources, const char *file, int64_t line)
+{
+	if (!sources->name || !streq(sources->name, file))
+		load_source(sources, file);
+	return (uint64_t)line - 1 < sources->line_count ? sources->lines[line - 1] : NULL;
+}
+
+void sources_deinit(struct sources *sources)
+{
+	for (size_t i = 0; i < sources->line_count; i++)
+		free(sources->lines[i]);
+	free(sources->lines);
+	free(sources->name);
+	*sources = (struct sources){ 0 };
+}

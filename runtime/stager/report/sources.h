@@ -1,0 +1,19 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* The text of source lines, for reports. */
+#ifndef TAPLINE_RUNTIME_STAGER_REPORT_SOURCES_H
+#define TAPLINE_RUNTIME_STAGER_REPORT_SOURCES_H
+
+#include "common/base.h"
+
+/* All zero at first. It holds the latest file, since rows come in order. */
+struct sources {
+	char *name;
+	char **lines;
+	size_t line_count;
+};
+
+/* Printable, with tabs expanded. NULL if it is not found. Valid until the next call. */
+const char *source_line(struct sources *sources, const char *file, int64_t line);
+void sources_deinit(struct sources *sources);
+
+#endif
