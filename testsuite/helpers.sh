@@ -177,3 +177,13 @@ function_names() {
 		print
 	}'
 }
+
+# tool NAME ARGUMENT...: makes NAME.ko of an example.
+tool() {
+	translate -p4 -m "$1" --example "$@" >/dev/null
+}
+
+# rows TABLE EXPRESSION: of the JSON lines on standard input, prints that for each row of the table.
+rows() {
+	jq -r "select(.table == \"$1\") | [$2] | map(tostring) | join(\" \")"
+}

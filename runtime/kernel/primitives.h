@@ -85,12 +85,15 @@ tl_inline s64 tl_target(const struct tl_context *c)
 /* Whether @pid is the target, or has come from it since the session began. */
 s64 tl_is_in_family(const struct tl_context *c, s64 pid);
 
-/* Whether the task is of the target's family; or with no target, is none of our own. */
+/* Whether the task is of any target's family, and is neither ours nor waiting for us. */
 s64 tl_is_traced(const struct tl_context *c);
 
 /* Of the site's FILE:LINE, which pp() may be too short to hold. "" and 0 if it has none. */
 struct tl_string tl_site_file(const struct tl_context *c, char *buffer);
 s64 tl_site_line(const struct tl_context *c);
+
+/* At an entry in a program: whether a call whose return is probed has jumped here. */
+s64 tl_is_tail_call(const struct tl_context *c);
 
 /* For every timer.profile, from its next tick on. */
 void tl_set_profile_rate(struct tl_context *c, s64 hz);

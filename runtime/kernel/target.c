@@ -10,6 +10,7 @@
 #include "target.h"
 #include "tasks.h"
 #include "tracepoints.h"
+#include "user/questions.h"
 
 #define MOST_PROGRAMS 65536
 
@@ -108,8 +109,8 @@ s64 tl_is_traced(const struct tl_context *c)
 {
 	struct task_struct *task = c->task;
 
-	return tl_target_family ? tl_target_includes(task) :
-				  !tl_is_stager(task->mm) && !tl_session_is_thread(task);
+	return tl_target_includes(task) && !tl_is_stager(task->mm) && !tl_session_is_thread(task) &&
+	       !tl_is_awaiting_answer(task);
 }
 
 int tl_target_init(const struct tl_start *start)

@@ -12,6 +12,7 @@
 #define X86_ENDBR_BYTES 4
 #define X86_CALL_OPCODE 0xe8
 #define X86_INT3_OPCODE 0xcc
+#define X86_HYPERVISOR_LEAF 0x40000000
 
 /* endbr64, or one of the two fillers with which the kernel seals an unused one. */
 static inline bool tl_x86_is_landing_pad(const u8 *code)
@@ -102,6 +103,15 @@ static inline enum tl_user_instruction tl_arch_user_instruction(const u8 *code)
 	    (code[0] == 0x0f && (code[1] & 0xf0) == 0x80))
 		return TL_USER_JUMP;
 	return code[0] == 0xff && (code[1] & 0x38) == 0x10 ? TL_USER_STEPPED_CALL : TL_USER_STEPPED;
+}
+
+/* Whether this is QEMU without KVM. */
+static inline bool tl_arch_is_emulator(void)
+{
+	u32 highest, name[3];
+
+	cpuid(X86_HYPERVISOR_LEAF, &highest, &name[0], &name[1], &name[2]);
+	return !memcmp(name, "TCGTCGTCGTCG", sizeof(name));
 }
 
 #endif

@@ -73,6 +73,7 @@ static const struct primitive primitives[] = {
 	{ "user_source_line", "ll", TYPE_STRING, 0, LINES },
 	{ "is_in_family", "l", TYPE_LONG, 0, TL_NEED_FAMILY },
 	{ "is_traced", "", TYPE_LONG, CONTEXT, TL_NEED_WHOLE_FAMILY },
+	{ "is_tail_call", "", TYPE_LONG, CONTEXT },
 	{ "site_file", "", TYPE_STRING },
 	{ "site_line", "", TYPE_LONG },
 	{ "set_profile_rate", "l", TYPE_VOID, ACTS | FAILS },

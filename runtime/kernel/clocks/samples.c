@@ -3,13 +3,18 @@
 #include <linux/sort.h>
 
 #include "../quoting.h"
+#include "../x86.h"
 #include "clocks.h"
 #include "samples.h"
 
 /* Instructions of one class, and tables of probes of different sizes, differ by about this much. */
 #define TOLL_PARTS_PER_UNCERTAINTY 16
 /* Between the first and last deciles. Beyond this part of a toll, it is no constant. */
-#define TOLL_PARTS_PER_WIDE_SCATTER 4
+#define TOLL_PARTS_PER_WIDE_SCATTER 8
+/* An emulator can be steady in a loop and not elsewhere, so only its exact clock is trusted. */
+#define TOLL_PARTS_PER_EMULATED_SCATTER 64
+
+static bool is_emulated;
 
 void tl_samples_add(struct tl_samples *samples, s64 entering, s64 leaving)
 {
@@ -46,6 +51,7 @@ void tl_samples_settle(struct tl_samples *samples, enum tl_mechanism mechanism)
 	toll.leaving = tl_median(samples->leaving, count);
 	toll.scatter = samples->sums[count - 1 - decile] - samples->sums[decile];
 	toll.uncertainty = toll.scatter / 2 + sum / TOLL_PARTS_PER_UNCERTAINTY;
+	is_emulated = tl_arch_is_emulator();
 	tl_tolls[mechanism] = toll;
 	samples->count = 0;
 }
@@ -75,6 +81,15 @@ struct tl_string tl_mechanism_name(const struct tl_context *c, char *buffer, s64
 	return tl_seal(buffer, sink.next - buffer);
 }
 
+/* A toll of 0 could not be timed. */
+static bool is_unreliable(const struct tl_toll *toll)
+{
+	u32 cost = toll->entering + toll->leaving;
+
+	return !cost || toll->scatter > cost / (is_emulated ? TOLL_PARTS_PER_EMULATED_SCATTER :
+							      TOLL_PARTS_PER_WIDE_SCATTER);
+}
+
 s64 tl_toll_fact(const struct tl_context *c, s64 mechanism, s64 fact)
 {
 	const struct tl_toll *toll;
@@ -90,8 +105,6 @@ s64 tl_toll_fact(const struct tl_context *c, s64 mechanism, s64 fact)
 	case TL_TOLL_UNCERTAINTY:
 		return toll->uncertainty;
 	default:
-		return !(toll->entering + toll->leaving) ||
-		       toll->scatter >
-			       (toll->entering + toll->leaving) / TOLL_PARTS_PER_WIDE_SCATTER;
+		return is_unreliable(toll);
 	}
 }

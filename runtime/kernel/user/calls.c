@@ -6,6 +6,7 @@
 #include <linux/slab.h>
 
 #include "../memory.h"
+#include "../primitives.h"
 #include "../saved.h"
 #include "../tasks.h"
 #include "../tracepoints.h"
@@ -237,6 +238,21 @@ bool tl_calls_arrive(const struct tl_breakpoint *entry, const struct pt_regs *re
 		free_level(level);
 	}
 	return !has_looped;
+}
+
+/* Any other arrival has just dropped what was there. */
+s64 tl_is_tail_call(const struct tl_context *c)
+{
+	struct calling_process *process =
+		c->site->flags & TL_SITE_IN_PROGRAM ? find_caller(current->tgid) : NULL;
+	bool has_level;
+
+	if (!process)
+		return false;
+	spin_lock(&process->lock);
+	has_level = rb_find((void *)c->regs->sp, &process->levels, compare_with_level);
+	spin_unlock(&process->lock);
+	return has_level;
 }
 
 static const struct tl_site *const *returns_of(const struct user_call *call)

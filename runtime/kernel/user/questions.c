@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* See questions.h. */
 #include <linux/file.h>
+#include <linux/hash.h>
 #include <linux/irq_work.h>
 #include <linux/string.h>
 #include <linux/wait.h>
@@ -11,6 +12,7 @@
 #include "../target.h"
 #include "questions.h"
 
+#define WAITER_BITS 8
 #define TRACED_THREAD_PATIENCE (5 * HZ)
 #define SESSION_THREAD_PATIENCE (20 * HZ)
 
@@ -18,6 +20,7 @@ static struct {
 	struct llist_head asked; /* newest first */
 	struct llist_node *queue; /* oldest first */
 	struct tl_query *open;
+	const struct task_struct *waiting[1 << WAITER_BITS]; /* by hash, so some may be left out */
 	bool is_overdue, has_released;
 } questions;
 
@@ -45,16 +48,24 @@ static bool is_wait_futile(void)
 	return READ_ONCE(questions.is_overdue) || READ_ONCE(questions.has_released);
 }
 
+bool tl_is_awaiting_answer(const struct task_struct *task)
+{
+	return READ_ONCE(questions.waiting[hash_ptr(task, WAITER_BITS)]) == task;
+}
+
 bool tl_await_answer(bool (*is_answered)(void *subject), void *subject)
 {
 	long patience = current->flags & PF_KTHREAD ? SESSION_THREAD_PATIENCE :
 						      TRACED_THREAD_PATIENCE;
+	const struct task_struct **slot = &questions.waiting[hash_ptr(current, WAITER_BITS)];
 
+	cmpxchg(slot, NULL, current);
 	/* The answerer runs code that may be probed too. */
 	if (!tl_is_stager(current->mm) &&
 	    !wait_event_killable_timeout(asker_waiter, is_answered(subject) || is_wait_futile(),
 					 patience))
 		WRITE_ONCE(questions.is_overdue, true);
+	cmpxchg(slot, current, NULL);
 	return is_answered(subject);
 }
 

@@ -30,6 +30,7 @@ void tl_ask(struct tl_query *query);
  * does not wait at all until the stager has answered something.
  */
 bool tl_await_answer(bool (*is_answered)(void *subject), void *subject);
+bool tl_is_awaiting_answer(const struct task_struct *task);
 /* Lets every traced thread go on, for good. The session thread can still wait. */
 void tl_questions_release_threads(void);
 
