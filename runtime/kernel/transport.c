@@ -234,15 +234,13 @@ static void do_nothing(void *unused)
  */
 static u64 transport_watermark(void)
 {
-	u64 watermark = ktime_get_mono_fast_ns() - WATERMARK_MARGIN_NS;
+	u64 watermark = ktime_get_mono_fast_ns() - (transport.cpus ? WATERMARK_MARGIN_NS : 0);
 	int cpu;
 
-	if (!transport.cpus)
-		return U64_MAX;
 	/* Read the clock before the flags. */
 	smp_mb();
 	for_each_online_cpu(cpu) {
-		if (READ_ONCE(per_cpu(tl_cpu_runner, cpu)->context.busy))
+		if (transport.cpus && READ_ONCE(per_cpu(tl_cpu_runner, cpu)->context.busy))
 			smp_call_function_single(cpu, do_nothing, NULL, true);
 	}
 	/* What begin printed must be out before the stager starts the command. */

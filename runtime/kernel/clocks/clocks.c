@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Keeps the clocks of each thread that has hit a probe. See tolls.h. */
 #include <linux/hash.h>
-#include <linux/kthread.h>
 #include <linux/timekeeping.h>
 #include <linux/vmalloc.h>
 
@@ -14,16 +13,22 @@
 #define CLOCK_ROW_BITS 13
 #define CLOCKS_PER_ROW 8
 
+enum absence {
+	ABSENT_ASLEEP,
+	ABSENT_PREEMPTED,
+	ABSENT_FOR_US, /* preempted by one of our own threads */
+};
+
 /* Changed only with interrupts off, by its own thread or by the switch to it. */
 struct thread_clocks {
 	u64 stopped_at, resumed_at; /* of the latest hit */
 	u64 switched_out_at; /* 0 while it runs */
-	u64 overhead, off_cpu, uncertainty;
+	u64 overhead, asleep, preempted, uncertainty;
 	u64 wall; /* at the latest hit or switch */
 	u32 depth; /* of hits within hits */
 	u8 mechanism;
 	bool is_unsettled; /* the latest hit has yet to be added to the overhead */
-	bool is_displaced; /* switched out for one of our own threads */
+	u8 absence; /* enum absence, of the latest switch */
 };
 
 /* A thread is in the row that its task hashes to. Idle threads share one pid. */
@@ -59,12 +64,11 @@ static __always_inline struct thread_clocks *clocks_of(const struct task_struct 
 	return NULL;
 }
 
-/* Nothing would take away the clocks of a thread that has made its last switch. */
 static struct thread_clocks *add_clocks(void)
 {
 	struct clock_row *row = clock_row_of(current);
 
-	for (u32 i = 0; i < CLOCKS_PER_ROW && READ_ONCE(current->__state) != TASK_DEAD; i++) {
+	for (u32 i = 0; i < CLOCKS_PER_ROW; i++) {
 		if (!READ_ONCE(row->tasks[i]) && !cmpxchg(&row->tasks[i], NULL, current))
 			return memset(&row->clocks[i], 0, sizeof(row->clocks[i]));
 	}
@@ -108,7 +112,7 @@ static void start_hit(struct thread_clocks *clocks, enum tl_mechanism mechanism,
 	advance_clocks(clocks, now, toll->uncertainty);
 	clocks->stopped_at = now;
 	clocks->mechanism = mechanism;
-	if (tl_session_is_running())
+	if (tl_session_is_running() && !tl_session_is_thread(current))
 		raw_cpu_inc(cpu_tolls.counts[mechanism]);
 }
 
@@ -167,17 +171,20 @@ noinline u64 tl_clocks_resume(void)
 	return now;
 }
 
-static bool is_our_own(struct task_struct *task)
+static enum absence absence_for(bool is_runnable, struct task_struct *next)
 {
-	return tl_is_stager(task->mm) || tl_session_is_thread(task);
+	if (!is_runnable)
+		return ABSENT_ASLEEP;
+	return tl_is_stager(next->mm) || tl_session_is_thread(next) ? ABSENT_FOR_US :
+								      ABSENT_PREEMPTED;
 }
 
-static void switch_out(struct thread_clocks *clocks, u64 now, bool is_displaced)
+static void switch_out(struct thread_clocks *clocks, u64 now, enum absence absence)
 {
 	settle_hit(clocks);
 	advance_clocks(clocks, now, 0);
 	clocks->switched_out_at = now;
-	clocks->is_displaced = is_displaced;
+	clocks->absence = absence;
 }
 
 static void switch_in(struct thread_clocks *clocks, u64 now)
@@ -185,21 +192,23 @@ static void switch_in(struct thread_clocks *clocks, u64 now)
 	/* Two CPUs can disagree a little. */
 	u64 away = max_t(s64, now - clocks->switched_out_at, 0);
 
-	if (clocks->is_displaced) {
+	if (clocks->absence == ABSENT_FOR_US) {
 		clocks->overhead += away;
 	} else {
-		clocks->off_cpu += away;
+		*(clocks->absence == ABSENT_ASLEEP ? &clocks->asleep : &clocks->preempted) += away;
 		clocks->wall += away;
 	}
 	clocks->switched_out_at = 0;
 }
 
-static void forget_clocks(const struct task_struct *task, const struct thread_clocks *clocks)
+/* This comes after its last switch, and before its memory can be another task's. */
+static void task_freed(void *unused, struct task_struct *task)
 {
+	const struct thread_clocks *clocks = clocks_of(task);
 	struct clock_row *row = clock_row_of(task);
 
-	/* Pairs with the cmpxchg() in add_clocks(). */
-	smp_store_release(&row->tasks[clocks - row->clocks], NULL);
+	if (clocks)
+		WRITE_ONCE(row->tasks[clocks - row->clocks], NULL);
 }
 
 /* A sleep within a hit is overhead already. */
@@ -213,16 +222,18 @@ static void clocks_switched(void *unused, bool is_preempted, struct task_struct 
 	if ((!leaving && !coming) || !enter_clocks(&flags))
 		return;
 	now = ktime_get_mono_fast_ns();
-	if (leaving && READ_ONCE(from->__state) == TASK_DEAD)
-		forget_clocks(from, leaving);
-	else if (leaving && !leaving->depth)
-		switch_out(leaving, now, (is_preempted || !state) && is_our_own(to));
+	if (leaving && !leaving->depth)
+		switch_out(leaving, now, absence_for(is_preempted || !state, to));
 	if (coming && coming->switched_out_at)
 		switch_in(coming, now);
 	leave_clocks(flags);
 }
 
-static struct tl_hook clock_hooks[] = { { "sched_switch", clocks_switched }, {} };
+static struct tl_hook clock_hooks[] = {
+	{ "sched_process_free", task_freed },
+	{ "sched_switch", clocks_switched },
+	{},
+};
 
 int tl_clocks_init(void)
 {
@@ -247,20 +258,22 @@ void tl_clocks_deinit(void)
 	clock_rows = NULL;
 }
 
-/* The session thread is never charged, and a thread that is exiting may have lost its clocks. */
+/* The session thread is never charged. */
 s64 tl_thread_clock(struct tl_context *c, s64 clock)
 {
 	const struct thread_clocks *clocks = tl_is_thread(c) ? NULL : clocks_of(current);
 	const struct thread_clocks plain = { .wall = clocks ? 0 : ktime_get_mono_fast_ns() };
 
-	if (!clocks && !tl_is_thread(c) && !(current->flags & PF_EXITING))
+	if (!clocks && !tl_is_thread(c))
 		tl_count_loss(c, TL_LOST_ROOM, 1);
 	clocks = clocks ?: &plain;
 	switch (clock) {
 	case TL_CLOCK_WALL:
 		return clocks->wall;
 	case TL_CLOCK_CPU:
-		return clocks->wall - clocks->off_cpu;
+		return clocks->wall - clocks->preempted - clocks->asleep;
+	case TL_CLOCK_UNPREEMPTED:
+		return clocks->wall - clocks->preempted;
 	case TL_CLOCK_OVERHEAD:
 		return clocks->overhead;
 	default:

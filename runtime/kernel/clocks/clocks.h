@@ -10,6 +10,7 @@ enum tl_clock {
 	TL_CLOCK_CPU,
 	TL_CLOCK_OVERHEAD,
 	TL_CLOCK_UNCERTAINTY,
+	TL_CLOCK_UNPREEMPTED,
 };
 
 s64 tl_thread_clock(struct tl_context *c, s64 clock);

@@ -203,7 +203,6 @@ static bool arm_retprobe(struct probe_set *set, const struct tl_place *place)
 	if (tl_has_clocks()) {
 		retprobe->entry_handler = retprobe_entered_charged;
 		retprobe->handler = retprobe_returned_charged;
-		tl_calibration_want(TL_BY_RETPROBE_ENTRY);
 		if (!tl_arch_ftrace_site((unsigned long)retprobe->kp.addr))
 			tl_calibration_want_kprobes();
 	}
@@ -306,6 +305,19 @@ static void kernel_code_detach(u32 object)
 	*set = (struct probe_set){ set->places, set->place_count };
 }
 
+/* A module may not come until calibration is over. */
+static void foresee_mechanism(const struct tl_place *place)
+{
+	if (place->returns[0])
+		tl_calibration_want(TL_BY_RETPROBE_ENTRY);
+	else if (!tl_any_site_has(place->entries, TL_SITE_ENTRY))
+		tl_calibration_want_kprobes();
+	else if (tl_any_site_has(place->entries, TL_SITE_USES_REGISTERS))
+		tl_calibration_want(TL_BY_FTRACE_WITH_REGISTERS);
+	else
+		tl_calibration_want(TL_BY_FTRACE);
+}
+
 /* The places are in order of object. */
 static int kernel_code_arm(const struct tl_site_group *group)
 {
@@ -322,6 +334,7 @@ static int kernel_code_arm(const struct tl_site_group *group)
 
 		if (!set->place_count++)
 			set->places = place;
+		foresee_mechanism(place);
 		code.returning_places += place->returns[0] != NULL;
 	}
 	return 0;
