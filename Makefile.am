@@ -542,6 +542,7 @@ dist_doc_DATA = \
 	docs/language.md \
 	docs/performance.md \
 	docs/probes.md \
+	docs/profiling.md \
 	docs/tapsets.md \
 	docs/testing.md \
 	docs/user-programs.md

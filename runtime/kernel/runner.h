@@ -63,8 +63,8 @@ static __always_inline struct tl_context *tl_hit_begin(unsigned long *flags)
 {
 	struct tl_runner *runner;
 
-	if (tl_has_clocks())
-		tl_clocks_stop(TL_BY_TRACEPOINT);
+	if (tl_has_clocks() && !tl_clocks_stop(TL_BY_TRACEPOINT))
+		return NULL;
 	raw_local_irq_save(*flags);
 	if (unlikely(!tl_session_is_running()))
 		goto refuse;

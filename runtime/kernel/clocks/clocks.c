@@ -142,8 +142,10 @@ noinline u64 tl_clocks_stop(enum tl_mechanism mechanism)
 	unsigned long flags;
 	u64 now;
 
-	if (!enter_clocks(&flags))
+	if (!enter_clocks(&flags)) {
+		tl_session_count_loss(TL_LOST_REENTRANT, tl_session_is_running());
 		return 0;
+	}
 	now = ktime_get_mono_fast_ns();
 	clocks = clocks_of(current) ?: add_clocks();
 	if (clocks && !clocks->depth++ && !clocks->switched_out_at)

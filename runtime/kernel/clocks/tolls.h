@@ -45,7 +45,8 @@ static __always_inline bool tl_has_clocks(void)
 
 /*
  * Any context, if tl_has_clocks(). These go around a hit, which may sleep. They nest, and the
- * outermost counts. Each gives the time that it read, or 0.
+ * outermost counts. Each gives the time that it read; or 0 for a hit from within the clocks' own
+ * work, which has been counted as lost.
  */
 u64 tl_clocks_stop(enum tl_mechanism mechanism);
 u64 tl_clocks_resume(void);

@@ -53,7 +53,6 @@ static void entry_hit_charged(unsigned long ip, unsigned long parent_ip, struct 
 {
 	bool has_registers = ops->flags & FTRACE_OPS_FL_SAVE_REGS;
 
-	/* A hit from within the reading of the time must not read it again. */
 	if (!tl_clocks_stop(has_registers ? TL_BY_FTRACE_WITH_REGISTERS : TL_BY_FTRACE))
 		return;
 	(has_registers ? entry_hit_with_registers : entry_hit)(ip, parent_ip, ops, regs);

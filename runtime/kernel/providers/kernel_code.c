@@ -117,7 +117,8 @@ static int retprobe_entered_charged(struct kretprobe_instance *instance, struct 
 	const struct code_probe *probe = probe_of_instance(instance);
 	int is_unwanted;
 
-	tl_clocks_stop(probe ? tl_mechanism_of_kprobe(&probe->retprobe.kp) : TL_BY_RETPROBE_ENTRY);
+	if (!probe || !tl_clocks_stop(tl_mechanism_of_kprobe(&probe->retprobe.kp)))
+		return 1;
 	is_unwanted = retprobe_entered_fully(instance, regs);
 	tl_clocks_resume();
 	return is_unwanted;
