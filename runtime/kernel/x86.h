@@ -68,7 +68,7 @@ static inline bool tl_arch_is_emulated(const struct kprobe *kprobe)
 }
 
 /*
- * Defines tl_pass_NAME() and tl_NAME_subject, its place for a kprobe, for three names.
+ * Defines tl_pass_NAME() with a place for a kprobe, for three names.
  * The kernel cannot optimise the first two, because a jump
  * leads to the instruction after the probe.
  */
@@ -77,14 +77,17 @@ static inline bool tl_arch_is_emulated(const struct kprobe *kprobe)
 	X86_KPROBE_SUBJECT(emulated, "", "jmp 1f; 1:");                                  \
 	X86_KPROBE_SUBJECT(optimisable, "", "mov $0, %%eax")
 
-#define X86_KPROBE_SUBJECT(name, before, probed)                                     \
-	extern void *const tl_##name##_subject;                                      \
-	static noinline __noclone void tl_pass_##name(void)                          \
-	{                                                                            \
-		asm volatile(before "\n.Ltl_" #name ": " probed "\nmov $0, %%eax\n"  \
-				    ".pushsection .rodata\n.balign 8\ntl_" #name     \
-				    "_subject: .quad .Ltl_" #name "\n.popsection" :: \
-					    : "eax", "cc");                          \
+/* By its distance, since objtool objects to a pointer into the middle of a function. */
+#define TL_KPROBE_SUBJECT(name) ((void *)tl_pass_##name + tl_##name##_distance)
+
+#define X86_KPROBE_SUBJECT(name, before, probed)                                             \
+	extern const u8 tl_##name##_distance;                                                \
+	static noinline __noclone void tl_pass_##name(void)                                  \
+	{                                                                                    \
+		asm volatile(before "\n2: " probed "\nmov $0, %%eax\n.pushsection .rodata\n" \
+				    "tl_" #name "_distance: .byte 2b - tl_pass_" #name       \
+				    "\n.popsection" ::                                       \
+					    : "eax", "cc");                                  \
 	}
 
 #define X86_CLASSIFIED_BYTES 4

@@ -300,15 +300,15 @@ void tl_calibration_want(enum tl_mechanism mechanism)
 void tl_calibration_want_kprobes(void)
 {
 	if (tl_has_clocks() && !test_and_set_bit(TL_BY_KPROBE_STEPPED, &calibration.wanted))
-		arm_subject(TL_BY_KPROBE_OPTIMISED, tl_optimisable_subject);
+		arm_subject(TL_BY_KPROBE_OPTIMISED, TL_KPROBE_SUBJECT(optimisable));
 }
 
 static void calibrate_kprobes(void)
 {
 	const struct tl_toll *emulated = &tl_tolls[TL_BY_KPROBE_EMULATED];
 
-	arm_subject(TL_BY_KPROBE_STEPPED, tl_stepped_subject);
-	arm_subject(TL_BY_KPROBE_EMULATED, tl_emulated_subject);
+	arm_subject(TL_BY_KPROBE_STEPPED, TL_KPROBE_SUBJECT(stepped));
+	arm_subject(TL_BY_KPROBE_EMULATED, TL_KPROBE_SUBJECT(emulated));
 	measure_kprobe(TL_BY_KPROBE_STEPPED, tl_pass_stepped);
 	measure_kprobe(TL_BY_KPROBE_EMULATED, tl_pass_emulated);
 	/* A guess for the few hits before its own is known. */
