@@ -101,5 +101,7 @@ void sources_deinit(struct sources *sources)
 		free(sources->lines[i]);
 	free(sources->lines);
 	free(sources->name);
-	*sources = (struct sources){ 0 };
+	sources->name = NULL;
+	sources->lines = NULL;
+	sources->line_count = 0;
 }
