@@ -89,7 +89,9 @@ libstager_a_SOURCES = \
 	runtime/stager/printer.c \
 	runtime/stager/printer.h \
 	runtime/stager/report/data.c \
+	runtime/stager/report/flame_graph.c \
 	runtime/stager/report/html.c \
+	runtime/stager/report/html.h \
 	runtime/stager/report/perf_maps.c \
 	runtime/stager/report/perf_maps.h \
 	runtime/stager/report/report.c \
@@ -375,7 +377,6 @@ runtime_files = \
 	runtime/kernel/compat/hrtimer.h \
 	runtime/kernel/compat/inodes.h \
 	runtime/kernel/compat/modules.h \
-	runtime/kernel/compat/tracepoints.h \
 	runtime/kernel/compat/uprobes.h \
 	runtime/kernel/context.h \
 	runtime/kernel/control.c \

@@ -27,7 +27,8 @@ void mappings_deinit(struct mappings *mappings);
 char *name_of_descriptor(int fd);
 /* The path that process @pid knows its program by. */
 char *program_of_process(pid_t pid);
-/* A path at which we can open the file that process @pid knows as @name: @name itself, if we can.
+/*
+ * A path at which we can open the file that process @pid knows as @name: @name itself, if we can.
  */
 char *path_for_process(pid_t pid, const char *name);
 /* What @path comes to when its links are followed with @root as the root, and from that root. */

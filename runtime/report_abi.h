@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Typed tables, and the timing of uprobes: the part of the protocol that the profiling tools use.
+/*
+ * Typed tables, and the timing of uprobes: the part of the protocol that the profiling tools use.
  */
 #ifndef TAPLINE_RUNTIME_REPORT_ABI_H
 #define TAPLINE_RUNTIME_REPORT_ABI_H

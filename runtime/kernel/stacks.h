@@ -36,7 +36,8 @@ struct tl_string tl_name_addresses(struct tl_context *c, char *buffer, struct tl
 void tl_print_addresses(struct tl_context *c, struct tl_string addresses);
 
 #ifndef TL_HEADERLESS
-/* Into the runner's frames. A probe that interrupted a process's own code has none. @most is not 0.
+/*
+ * Into the runner's frames. A probe that interrupted a process's own code has none. @most is not 0.
  */
 u32 tl_take_frames(struct tl_context *c, u32 most);
 /* Moves *@list past it. False at the end of the list. */

@@ -37,7 +37,8 @@ static inline unsigned long tl_arch_ftrace_site(unsigned long function)
 	return 0;
 }
 
-/* Whether a conditional jump would be taken. Each odd condition is the opposite of the one before.
+/*
+ * Whether a conditional jump would be taken. Each odd condition is the opposite of the one before.
  */
 static inline bool tl_arch_condition_holds(u8 condition, const struct pt_regs *regs)
 {
@@ -69,8 +70,8 @@ static inline bool tl_arch_is_emulated(const struct kprobe *kprobe)
 
 /*
  * Defines tl_pass_NAME() with a place for a kprobe, for three names.
- * The kernel cannot optimise the first two, because a jump
- * leads to the instruction after the probe.
+ * The kernel cannot optimise the first two, because a jump leads to the instruction after the
+ * probe.
  */
 #define TL_DEFINE_KPROBE_SUBJECTS()                                                      \
 	X86_KPROBE_SUBJECT(stepped, "test %%rsp, %%rsp; jz 1f", "mov %%eax, %%eax; 1:"); \

@@ -35,6 +35,7 @@ struct run {
 	struct merger merger;
 	struct printer printer;
 	struct settings settings;
+	unsigned int needs; /* enum tl_need */
 	bool has_started; /* hits are being admitted */
 	bool command_failed;
 };
@@ -120,7 +121,7 @@ static void on_command_end(struct run *run)
 
 	/* Ctrl-C reaches the command too, and is no failure of it. */
 	run->command_failed = status && !stop_requested;
-	if (!(run->answerer.needs & TL_NEED_WHOLE_FAMILY))
+	if (!(run->needs & TL_NEED_WHOLE_FAMILY))
 		request_stop(0);
 }
 
@@ -196,7 +197,7 @@ static bool relay_output(struct run *run, size_t read_size)
 static bool start_session(const struct run *run, struct tl_start *start)
 {
 	if (!ioctl(run->loaded.control, TL_IOCTL_START, start)) {
-		if (run->answerer.needs & TL_NEED_COURSE)
+		if (run->needs & TL_NEED_COURSE)
 			run_course(run->loaded.control);
 		return true;
 	}
@@ -255,6 +256,9 @@ static bool load_and_run(struct run *run, struct module_file *module,
 		signal_control = -1;
 		ok = module_unload(&run->loaded) && ok;
 	}
+	/* The module sees the command go before we do. */
+	if (ok && run->needs & TL_NEED_WHOLE_FAMILY && child_reap(&run->child))
+		on_command_end(run);
 	if (run->command_failed)
 		report_command_failure(run->child.status);
 	child_destroy(&run->child);
@@ -268,6 +272,7 @@ bool run_module(struct module_file *module, const struct module_info *info,
 	bool ok;
 
 	run->options = options;
+	run->needs = info->needs;
 	run->child.gate = -1;
 	ok = settings_init(&run->settings, options->globals, info, !options->no_warnings) &&
 	     load_and_run(run, module, info);

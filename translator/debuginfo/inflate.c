@@ -60,7 +60,8 @@ static struct inflation *start_inflation(struct compilation *cx, Elf_Scn *sectio
 	return pthread_create(&job->thread, NULL, inflate_section, job) ? NULL : job;
 }
 
-/* libelf lets its user point a section's data elsewhere. libdw's releases read either view of it.
+/*
+ * libelf lets its user point a section's data elsewhere. libdw's releases read either view of it.
  */
 static void replace_contents(const struct inflation *job)
 {

@@ -14,7 +14,8 @@ struct file_view {
 	const char *root; /* of their folders; "" for ours */
 };
 
-/* That of process @owner, or with 0 the target's, if there is one, or else the sysroot's or ours.
+/*
+ * That of process @owner, or with 0 the target's, if there is one, or else the sysroot's or ours.
  */
 struct file_view file_view_of(struct compilation *cx, struct provider_state *state, pid_t owner);
 

@@ -6,9 +6,9 @@
 #include <linux/ftrace.h>
 #include <linux/kprobes.h>
 #include <linux/timekeeping.h>
+#include <linux/tracepoint.h>
 
 #include "../compat/hrtimer.h"
-#include "../compat/tracepoints.h"
 #include "../providers/optimiser.h"
 #include "../session.h"
 #include "../x86.h"
@@ -93,12 +93,13 @@ static int return_tried(struct kretprobe_instance *instance, struct pt_regs *reg
 	return 0;
 }
 
-TL_DEFINE_TRACEPOINT(tapline_calibration);
+DECLARE_TRACE(tapline_calibration, TP_PROTO(int argument), TP_ARGS(argument));
+DEFINE_TRACE(tapline_calibration, TP_PROTO(int argument), TP_ARGS(argument));
 TL_DEFINE_KPROBE_SUBJECTS();
 
 static noinline void pass_tracepoint(void)
 {
-	tl_fire_tracepoint(tapline_calibration);
+	trace_tapline_calibration(0);
 }
 
 static noinline void pass_ftrace(void)
@@ -180,7 +181,7 @@ static noinline void pass_nothing(void)
 static void calibrate_tracepoint(void)
 {
 	s32 unprobed = unprobed_time(pass_tracepoint, SPAN_WHOLE);
-	struct tracepoint *own = tl_own_tracepoint(tapline_calibration);
+	struct tracepoint *own = &__tracepoint_tapline_calibration;
 
 	if (tracepoint_probe_register(own, tracepoint_tried, NULL))
 		return;

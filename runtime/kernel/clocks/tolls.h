@@ -58,7 +58,8 @@ void tl_clocks_deinit(void);
 /* The hits of all threads. */
 u64 tl_toll_count(enum tl_mechanism mechanism);
 
-/* For a callback whose mechanism is no plain call. @mechanism is worked out only if it is needed.
+/*
+ * For a callback whose mechanism is no plain call. @mechanism is worked out only if it is needed.
  */
 #define TL_CHARGE(mechanism, statement)            \
 	do {                                       \

@@ -107,6 +107,10 @@ void tl_speculate_record(struct tl_context *c, s64 number, u32 type, size_t size
 		return;
 	speculation = slot_for(number);
 	lock_speculations(&quiet);
+	/* As in SystemTap, a number can be used again once it has been committed or discarded. */
+	if (!speculation->number)
+		speculation->number = number;
+	tl_count_loss(c, TL_LOST_SPECULATION, speculation->number != number);
 	if (speculation->number == number) {
 		record = reserve_held(speculation, sizeof(*record) + size);
 		speculation->lost += !record;

@@ -253,7 +253,8 @@ void tl_breakpoints_refresh(bool (*is_wanted)(const struct tl_breakpoint *breakp
 	for_each_breakpoint(breakpoint) {
 		if (!breakpoints.has_stopped &&
 		    (breakpoint->is_rendezvous || is_wanted(breakpoint))) {
-			/* One that was never armed has been refused, or marks a tail call's target.
+			/*
+			 * One that was never armed has been refused, or marks a tail call's target.
 			 */
 			if (breakpoint->epoch && arm_breakpoint(breakpoint))
 				tl_session_count_loss(TL_LOST_SITE, 1);

@@ -27,7 +27,8 @@ void tl_calls_add(const struct tl_breakpoint *entry, const struct tl_site *const
 /* At an exit. */
 void tl_calls_leave(const struct tl_breakpoint *exit, struct pt_regs *regs);
 
-/* follow.c. Sees that the exits of the code at @target are armed in this process, if they can be.
+/*
+ * follow.c. Sees that the exits of the code at @target are armed in this process, if they can be.
  */
 bool tl_follow_jump(const struct tl_breakpoint *jump, unsigned long target);
 /* Whether @mm is to have the shared breakpoints. */
