@@ -9,6 +9,7 @@ import signal
 import subprocess
 import sys
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import IO
@@ -19,6 +20,7 @@ from case import Case, Result, read_cases
 from harness import KERNELS, SUITE, Harness, harness
 
 CASE_SECONDS = 300
+SLOW_SECONDS = 5
 PREAMBLE = f"#!/bin/bash\n# shellcheck source={SUITE}/helpers.sh\n. \"$SUITE/helpers.sh\"\n"
 
 # No mistake in a case can load a module on this machine.
@@ -31,9 +33,10 @@ class Tally:
         self.failed: list[str] = []
         self.lock = threading.Lock()
 
-    def record(self, name: str, complaints: list[str]) -> None:
+    def record(self, name: str, complaints: list[str], seconds: float = 0) -> None:
         with self.lock:
-            print(f"{'FAIL' if complaints else 'ok  '} {name}")
+            print(f"{'FAIL' if complaints else 'ok  '} {name}" +
+                  (f" ({seconds:.0f} s)" if seconds >= SLOW_SECONDS else ""))
             for complaint in complaints:
                 print("     " + complaint.rstrip("\n").replace("\n", "\n     "))
             sys.stdout.flush()
@@ -108,10 +111,12 @@ def run_in_guest(suite: Harness, kernel: str, cases: list[Case], tally: Tally) -
             # A kernel that hangs cannot time its own case out.
             watchdog = threading.Timer(CASE_SECONDS + 60, guest.send_signal, [signal.SIGKILL])
             watchdog.start()
+            began = time.monotonic()
             result = read_guest_result(guest.stdout)
             watchdog.cancel()
             tally.record(f"[{kernel}] {case.name}",
-                         case.complaints(result) if result else ["the guest had stopped"])
+                         case.complaints(result) if result else ["the guest had stopped"],
+                         time.monotonic() - began)
         messages = decode(guest.communicate()[1])
     tally.record(f"[{kernel}] the kernel's log stays clean",
                  [f"status {guest.returncode}\n{messages}"] if guest.returncode else [])
@@ -120,7 +125,9 @@ def run_in_guest(suite: Harness, kernel: str, cases: list[Case], tally: Tally) -
 def run_host_case(suite: Harness, kernel: str, case: Case, number: int, tally: Tally) -> None:
     folder = lay_out(case, suite.work / f"host-{kernel}" / str(number))
     name = case.name if case.where == "host" else f"[{kernel}] {case.name}"
-    tally.record(name, case.complaints(run_on_host(folder, "case.sh", suite.environment(kernel))))
+    began = time.monotonic()
+    result = run_on_host(folder, "case.sh", suite.environment(kernel))
+    tally.record(name, case.complaints(result), time.monotonic() - began)
 
 
 def run_cases(suite: Harness, kernels: list[str], cases: list[Case], tally: Tally) -> None:

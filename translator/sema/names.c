@@ -118,7 +118,7 @@ static void warn_if_captured(struct resolver *resolver, const struct expr *targe
 	struct variable *variable = target->variable;
 
 	if (!variable->global || variable->is_set_by_alias || !target->span.source->is_bundled ||
-	    variable->span.source->is_bundled)
+	    variable->span.source->is_bundled || variable == resolver->routine->subject)
 		return;
 	variable->is_set_by_alias = true;
 	diag_warning(resolver->cx, variable->span,
