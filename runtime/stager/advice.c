@@ -72,7 +72,7 @@ static const struct {
 				  "commit or discard each one sooner, and put less in it" },
 	[TL_LOST_MAPPING] = { "mappings of code not seen, so that stacks and names there are "
 			      "missing",
-			      "free some memory" },
+			      "free some memory; a process is followed up to 4096 such mappings" },
 };
 
 void advise_on_fault(int64_t cause)

@@ -3,6 +3,7 @@
 #include "translator/providers/program_files.h"
 
 #include <glob.h>
+#include <sys/stat.h>
 
 #include "common/file.h"
 #include "common/mappings.h"
@@ -36,18 +37,35 @@ const char *full_name(const struct file_view *view, const char *name)
 	return found ? arena_printf(cx, "%s/%s", streq(found, "/") ? "" : found, base) : name;
 }
 
+/* The same for each hard link. */
+static const char *identity_of_file(const struct file_view *view, const char *name)
+{
+	struct stat status;
+
+	if (stat(arena_printf(view->cx, "%s%s", view->root, name), &status))
+		return name;
+	return arena_printf(view->cx, "%ju:%ju", (uintmax_t)status.st_dev,
+			    (uintmax_t)status.st_ino);
+}
+
 string_list matching_files(const struct file_view *view, const char *pattern)
 {
+	struct compilation *cx = view->cx;
 	const char *root = pattern[0] == '/' ? view->root : "";
-	struct string_set names = { 0 };
+	struct string_set identities = { 0 };
+	string_list names = { 0 };
 	glob_t found;
 
-	if (glob(arena_printf(view->cx, "%s%s", root, pattern), 0, NULL, &found))
-		return names.strings;
-	for (size_t i = 0; i < found.gl_pathc; i++)
-		string_set_add(view->cx, &names, full_name(view, found.gl_pathv[i] + strlen(root)));
+	if (glob(arena_printf(cx, "%s%s", root, pattern), 0, NULL, &found))
+		return names;
+	for (size_t i = 0; i < found.gl_pathc; i++) {
+		const char *name = full_name(view, found.gl_pathv[i] + strlen(root));
+
+		if (string_set_add(cx, &identities, identity_of_file(view, name)) == names.count)
+			PUSH(cx, names, name);
+	}
 	globfree(&found);
-	return names.strings;
+	return names;
 }
 
 struct image *open_program_file(const struct file_view *view, const char *name,

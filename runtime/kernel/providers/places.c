@@ -6,19 +6,23 @@
 #include "../refusals.h"
 #include "places.h"
 
-static int compare_places(const struct tl_site *a, const struct tl_site *b)
+static int compare_places(const struct tl_places *places, const struct tl_site *a,
+			  const struct tl_site *b)
 {
-	if (a->object != b->object)
-		return a->object < b->object ? -1 : 1;
+	unsigned long first = places->identify ? places->identify(a->object) : a->object;
+	unsigned long second = places->identify ? places->identify(b->object) : b->object;
+
+	if (first != second)
+		return first < second ? -1 : 1;
 	return a->address < b->address ? -1 : a->address > b->address;
 }
 
-static int compare_sites(const void *left, const void *right)
+static int compare_sites(const void *left, const void *right, const void *places)
 {
 	const struct tl_site *a = *(const struct tl_site *const *)left;
 	const struct tl_site *b = *(const struct tl_site *const *)right;
 
-	return compare_places(a, b) ?: (a < b ? -1 : 1);
+	return compare_places(places, a, b) ?: (a < b ? -1 : 1);
 }
 
 /* Appends a list of those @sites whose TL_SITE_RETURN is @flag, and returns the new end. */
@@ -47,13 +51,14 @@ int tl_places_init(struct tl_places *places, const struct tl_site_group *group)
 	}
 	for (u32 i = 0; i < group->count; i++)
 		sorted[i] = &group->sites[i];
-	sort(sorted, group->count, sizeof(*sorted), compare_sites, NULL);
+	sort_r(sorted, group->count, sizeof(*sorted), compare_sites, NULL, places);
 	next = places->lists;
 	for (u32 i = 0; i < group->count; i += count) {
 		struct tl_place *place = &places->places[places->count++];
 
 		count = 1;
-		while (i + count < group->count && !compare_places(sorted[i], sorted[i + count]))
+		while (i + count < group->count &&
+		       !compare_places(places, sorted[i], sorted[i + count]))
 			count++;
 		place->site = sorted[i];
 		place->entries = next;

@@ -12,6 +12,8 @@ struct tl_place {
 };
 
 struct tl_places {
+	/* Set beforehand if two objects can be one thing. It gives both the same value. */
+	unsigned long (*identify)(u32 object);
 	struct tl_place *places;
 	u32 count;
 	const struct tl_site **lists;

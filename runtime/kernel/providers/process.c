@@ -22,7 +22,9 @@ enum life {
 	LIFE_UNSEEN, /* the kernel's, the stager's, or not looked at yet */
 	LIFE_OTHER,
 	LIFE_FIRST_PROGRAM, /* and on, by the numbers of the script's files */
+	LIFE_BEGUN = 1 << 14,
 	LIFE_ENDED = 1 << 15,
+	LIFE_STAGES = LIFE_BEGUN | LIFE_ENDED,
 };
 
 static struct {
@@ -38,7 +40,7 @@ static u16 life_in(const struct mm_struct *mm)
 	if (!mm || tl_is_stager(mm))
 		return LIFE_UNSEEN;
 	own = tl_program_inode(mm);
-	for (u32 i = 0; tl_target_program(i) && LIFE_FIRST_PROGRAM + i < LIFE_ENDED; i++) {
+	for (u32 i = 0; tl_target_program(i) && LIFE_FIRST_PROGRAM + i < LIFE_BEGUN; i++) {
 		if (tl_target_is_program(i, own))
 			return LIFE_FIRST_PROGRAM + i;
 	}
@@ -55,11 +57,11 @@ static void announce(enum tl_process_event event, struct task_struct *task, u16 
 		     struct pt_regs *regs, s64 *arguments)
 {
 	const struct tl_site *const *sites = process_events.sites[event];
-	const struct file *program = tl_target_program((life & ~LIFE_ENDED) - LIFE_FIRST_PROGRAM);
+	const struct file *program = tl_target_program((life & ~LIFE_STAGES) - LIFE_FIRST_PROGRAM);
 	struct tl_context *c = NULL;
 	unsigned long flags;
 
-	if (!sites || !(life & ~LIFE_ENDED) || !tl_target_includes(task))
+	if (!sites || !(life & ~LIFE_STAGES) || !tl_target_includes(task))
 		return;
 	for (; *sites; sites++) {
 		if (!tl_site_is_for(*sites, task, program ? file_inode(program) : NULL))
@@ -77,15 +79,25 @@ static void announce(enum tl_process_event event, struct task_struct *task, u16 
 		tl_hit_end(c, flags);
 }
 
+/* A fork or an exec can meet the walk over the processes that were there already. */
+static void announce_begin(struct task_struct *task)
+{
+	u16 life = life_of(task);
+
+	if (tl_session_is_running() && !(life & LIFE_STAGES) &&
+	    cmpxchg(&process_events.lives[task->tgid], life, life | LIFE_BEGUN) == life)
+		announce(TL_PROCESS_BEGIN, task, life, NULL, NULL);
+}
+
 static void process_forked(void *unused, struct task_struct *parent, struct task_struct *child)
 {
-	bool is_process = thread_group_leader(child);
-
-	if (is_process)
-		WRITE_ONCE(process_events.lives[child->tgid],
-			   child->flags & PF_KTHREAD ? LIFE_UNSEEN : life_in(child->mm));
-	announce(is_process ? TL_PROCESS_BEGIN : TL_THREAD_BEGIN, child, life_of(child), NULL,
-		 NULL);
+	if (!thread_group_leader(child)) {
+		announce(TL_THREAD_BEGIN, child, life_of(child), NULL, NULL);
+		return;
+	}
+	WRITE_ONCE(process_events.lives[child->tgid],
+		   child->flags & PF_KTHREAD ? LIFE_UNSEEN : life_in(child->mm));
+	announce_begin(child);
 }
 
 static void process_replaced(void *unused, struct task_struct *task, pid_t old_pid,
@@ -94,7 +106,7 @@ static void process_replaced(void *unused, struct task_struct *task, pid_t old_p
 	u16 life = life_in(task->mm);
 
 	announce(TL_PROCESS_END, task, xchg(&process_events.lives[task->tgid], life), NULL, NULL);
-	announce(TL_PROCESS_BEGIN, task, life, NULL, NULL);
+	announce_begin(task);
 }
 
 static void process_exited(void *unused, struct task_struct *task)
@@ -173,7 +185,7 @@ static void announce_existing(struct task_struct *task, struct mm_struct *mm, bo
 		return;
 	kthread_use_mm(mm);
 	if (is_first)
-		announce(TL_PROCESS_BEGIN, task, life_of(task), NULL, NULL);
+		announce_begin(task);
 	if (!thread_group_leader(task))
 		announce(TL_THREAD_BEGIN, task, life_of(task), NULL, NULL);
 	kthread_unuse_mm(mm);

@@ -193,10 +193,18 @@ static void arm_site(const struct tl_site *site)
 		tl_refuse_site(site, err);
 }
 
+/* Hard links and bind mounts give a file several names. */
+static unsigned long identify_program(u32 number)
+{
+	return (unsigned long)tl_target_inode(number);
+}
+
 static int user_code_arm(const struct tl_site_group *group)
 {
-	int err = tl_target_follow() ?: tl_places_init(&user.places, group);
+	int err;
 
+	user.places.identify = identify_program;
+	err = tl_target_follow() ?: tl_places_init(&user.places, group);
 	user.group = group;
 	user.audiences = kvcalloc(group->count, sizeof(*user.audiences), GFP_KERNEL);
 	if (!user.audiences)

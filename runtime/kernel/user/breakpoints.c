@@ -5,6 +5,7 @@
 #include <linux/mm.h>
 #include <linux/sched/signal.h>
 #include <linux/slab.h>
+#include <linux/workqueue.h>
 
 #include "../clocks/course.h"
 #include "../runner.h"
@@ -18,6 +19,9 @@
 struct spare_uprobe {
 	struct tl_uprobe uprobe;
 	struct spare_uprobe *next;
+	struct work_struct work;
+	int err;
+	bool is_done;
 };
 
 static struct {
@@ -29,6 +33,7 @@ static struct {
 static LIST_HEAD(all_breakpoints);
 static DEFINE_SPINLOCK(breakpoints_lock); /* over adding records */
 static DEFINE_MUTEX(arming_mutex);
+static DECLARE_WAIT_QUEUE_HEAD(replanting_waiter);
 
 #define for_each_breakpoint(breakpoint) \
 	list_for_each_entry_lockless(breakpoint, &all_breakpoints, link)
@@ -45,7 +50,7 @@ static __always_inline void serve_breakpoint(struct tl_breakpoint *breakpoint, s
 		return;
 	}
 	if (tl_program.needs & TL_NEED_TABLES && (breakpoint->is_rendezvous || breakpoint->place))
-		tl_spaces_prepare();
+		tl_spaces_prepare(breakpoint);
 	tl_user_code_hit(breakpoint, regs);
 }
 
@@ -211,39 +216,69 @@ int tl_breakpoint_arm(struct tl_breakpoint *breakpoint)
 	return err;
 }
 
+bool tl_breakpoint_await(struct tl_breakpoint *breakpoint, bool (*is_answered)(void *subject),
+			 void *subject)
+{
+	bool was_answered;
+
+	if (is_answered(subject))
+		return true;
+	atomic_inc(&breakpoint->waiters);
+	wake_up_all(&replanting_waiter);
+	was_answered = tl_await_answer(is_answered, subject);
+	atomic_dec(&breakpoint->waiters);
+	return was_answered;
+}
+
 /* The kernel does not export uprobe_apply(). What a spare plants stays while its owner wants it. */
+static void plant_spare(struct work_struct *work)
+{
+	struct spare_uprobe *spare = container_of(work, struct spare_uprobe, work);
+	const struct tl_breakpoint *owner = spare->uprobe.owner;
+
+	spare->err = tl_uprobe_register(&spare->uprobe, owner->inode, owner->offset,
+					owner->semaphore, false);
+	if (!spare->err)
+		tl_uprobe_unregister(&spare->uprobe);
+	/* Pairs with tl_breakpoint_replant(). */
+	smp_store_release(&spare->is_done, true);
+	wake_up_all(&replanting_waiter);
+}
+
+/* Before Linux 6.12, registering waits for the place's handlers, which may be waiting for us. */
 int tl_breakpoint_replant(struct tl_breakpoint *breakpoint)
 {
 	struct spare_uprobe *spare = kzalloc(sizeof(*spare), GFP_KERNEL);
-	int err = 0;
 
 	if (!spare)
 		return -ENOMEM;
-	mutex_lock(&arming_mutex);
 	spare->uprobe.owner = breakpoint;
+	INIT_WORK(&spare->work, plant_spare);
+	mutex_lock(&arming_mutex);
 	spare->next = breakpoints.spares;
 	breakpoints.spares = spare;
-	if (breakpoint->is_armed) {
-		err = tl_uprobe_register(&spare->uprobe, breakpoint->inode, breakpoint->offset,
-					 breakpoint->semaphore, false);
-		if (!err)
-			tl_uprobe_unregister(&spare->uprobe);
-	}
+	if (breakpoint->is_armed && !breakpoints.has_stopped)
+		queue_work(system_unbound_wq, &spare->work);
+	else
+		spare->is_done = true;
 	mutex_unlock(&arming_mutex);
-	return err;
+	wait_event_idle(replanting_waiter,
+			READ_ONCE(spare->is_done) || atomic_read(&breakpoint->waiters));
+	/* Pairs with plant_spare(). */
+	return smp_load_acquire(&spare->is_done) ? spare->err : 0;
 }
 
-void tl_breakpoints_replant_shared(const struct tl_breakpoint *spared)
+void tl_breakpoints_replant_shared(void)
 {
 	struct tl_breakpoint *breakpoint;
 
 	for_each_breakpoint(breakpoint) {
-		if (breakpoint->is_shared && breakpoint != spared &&
-		    tl_breakpoint_replant(breakpoint))
+		if (breakpoint->is_shared && tl_breakpoint_replant(breakpoint))
 			tl_session_count_loss(TL_LOST_SITE, 1);
 	}
 }
 
+/* Disarming waits for handlers, so they must not wait for an answer that needs the mutex. */
 void tl_breakpoints_refresh(bool (*is_wanted)(const struct tl_breakpoint *breakpoint))
 {
 	struct tl_breakpoint *breakpoint;
@@ -259,6 +294,8 @@ void tl_breakpoints_refresh(bool (*is_wanted)(const struct tl_breakpoint *breakp
 			if (breakpoint->epoch && arm_breakpoint(breakpoint))
 				tl_session_count_loss(TL_LOST_SITE, 1);
 		} else if (breakpoint->is_armed) {
+			if (!has_disarmed)
+				tl_questions_release_threads();
 			tl_uprobe_unregister(&breakpoint->uprobe);
 			breakpoint->is_armed = false;
 			WRITE_ONCE(breakpoint->epoch, breakpoint->epoch + 1);
@@ -266,8 +303,10 @@ void tl_breakpoints_refresh(bool (*is_wanted)(const struct tl_breakpoint *breakp
 		}
 		cond_resched();
 	}
-	if (has_disarmed)
+	if (has_disarmed) {
 		tl_uprobe_synchronize();
+		tl_questions_hold_threads();
+	}
 	mutex_unlock(&arming_mutex);
 }
 
@@ -293,6 +332,8 @@ void tl_breakpoints_stop(void)
 {
 	mutex_lock(&arming_mutex);
 	breakpoints.has_stopped = true;
+	for (struct spare_uprobe *spare = breakpoints.spares; spare; spare = spare->next)
+		flush_work(&spare->work);
 	mutex_unlock(&arming_mutex);
 	tl_breakpoints_refresh(NULL);
 }

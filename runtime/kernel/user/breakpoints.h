@@ -24,6 +24,7 @@ struct tl_breakpoint {
 	u8 instruction; /* enum tl_user_instruction */
 	bool is_armed;
 	u32 epoch; /* rises whenever it is disarmed */
+	atomic_t waiters; /* its handlers that are in tl_breakpoint_await() */
 
 	struct file *file;
 	struct inode *inode;
@@ -43,15 +44,20 @@ struct tl_breakpoint *tl_breakpoint_at(struct file *file, struct inode *inode, u
 struct tl_breakpoint *tl_breakpoint_at_address(unsigned long address);
 /* Gives it its part in following calls. */
 void tl_breakpoint_take_exit(struct tl_breakpoint *breakpoint, const struct tl_exit *exit);
+/* tl_await_answer(), for its handler. */
+bool tl_breakpoint_await(struct tl_breakpoint *breakpoint, bool (*is_answered)(void *subject),
+			 void *subject);
 
 /* None of the rest is for a uprobe's handler, which the kernel may be waiting for. */
 
 /* Does nothing to one that is armed. Fails once the session has stopped. */
 int tl_breakpoint_arm(struct tl_breakpoint *breakpoint);
-/* Has the kernel ask again which processes should have it. */
+/*
+ * Has the kernel ask again which processes should have it. If one of its handlers is waiting for an
+ * answer, that is finished later.
+ */
 int tl_breakpoint_replant(struct tl_breakpoint *breakpoint);
-/* Replants all that are shared, but for @spared. */
-void tl_breakpoints_replant_shared(const struct tl_breakpoint *spared);
+void tl_breakpoints_replant_shared(void);
 /* Arms those that are wanted, and disarms the others. */
 void tl_breakpoints_refresh(bool (*is_wanted)(const struct tl_breakpoint *breakpoint));
 

@@ -162,38 +162,47 @@ static struct stack_level *take_level(struct calling_process *process, unsigned 
 	return rb_entry_safe(node, struct stack_level, node);
 }
 
-static bool is_on_stack(const struct stack_level *level)
+/* A page that cannot be read now may only be swapped out, or on its way to another node. */
+static bool may_be_on_stack(const struct stack_level *level)
 {
 	unsigned long stored;
 
-	return tl_guarded_read(&stored, level->stack_pointer, sizeof(stored), true) &&
-	       stored == level->return_address;
+	if (tl_guarded_read(&stored, level->stack_pointer, sizeof(stored), true))
+		return stored == level->return_address;
+	return vma_lookup(current->mm, level->stack_pointer);
 }
 
 /* An abandoned call stays until its place is used again, and some places never are. */
 static void sweep_levels(struct calling_process *process)
 {
+	if (mmap_read_lock_killable(current->mm))
+		return;
+	spin_lock(&process->lock);
 	for (struct rb_node *node = rb_first(&process->levels), *next; node; node = next) {
 		struct stack_level *level = rb_entry(node, struct stack_level, node);
 
 		next = rb_next(node);
-		if (is_on_stack(level))
+		if (may_be_on_stack(level))
 			continue;
 		rb_erase(node, &process->levels);
 		process->level_count--;
 		free_level(level);
 	}
 	process->sweep_at = max_t(u32, FEWEST_LEVELS_SWEPT, 2 * process->level_count);
+	spin_unlock(&process->lock);
+	mmap_read_unlock(current->mm);
 }
 
 static void put_level(struct calling_process *process, struct stack_level *level)
 {
+	bool is_sweep_due;
+
 	spin_lock(&process->lock);
-	if (process->level_count >= process->sweep_at && process->id == current->tgid)
-		sweep_levels(process);
 	rb_add(&level->node, &process->levels, is_level_below);
-	process->level_count++;
+	is_sweep_due = ++process->level_count > process->sweep_at;
 	spin_unlock(&process->lock);
+	if (is_sweep_due)
+		sweep_levels(process);
 }
 
 /* One whose return address has changed was abandoned. */
@@ -201,8 +210,10 @@ static struct stack_level *take_live_level(struct calling_process *process,
 					   unsigned long stack_pointer)
 {
 	struct stack_level *level = take_level(process, stack_pointer);
+	unsigned long stored;
 
-	if (!level || is_on_stack(level))
+	if (!level || (!get_user(stored, (unsigned long __user *)stack_pointer) &&
+		       stored == level->return_address))
 		return level;
 	free_level(level);
 	return NULL;
@@ -293,8 +304,6 @@ static void run_returns(const struct stack_level *level, struct pt_regs *regs)
 
 	returned.ip = level->return_address;
 	returned.sp += sizeof(long);
-	if (tl_program.needs & TL_NEED_TABLES)
-		tl_spaces_prepare();
 	tl_paging_begin();
 	for (struct user_call *call = level->calls; call; call = call->next) {
 		if (call->epoch == READ_ONCE(call->entry->epoch))
@@ -324,7 +333,7 @@ static void count_lost_calls(const struct user_call *call)
 		tl_session_count_loss(TL_LOST_TAIL_CALL, 1);
 }
 
-static void take_jump(const struct tl_breakpoint *jump, struct pt_regs *regs)
+static void take_jump(struct tl_breakpoint *jump, struct pt_regs *regs)
 {
 	const struct tl_exit *exit = &jump->exit;
 	unsigned long destination, start = regs->ip - exit->before;
@@ -352,7 +361,7 @@ static void take_jump(const struct tl_breakpoint *jump, struct pt_regs *regs)
 	put_level(process, level);
 }
 
-void tl_calls_leave(const struct tl_breakpoint *exit, struct pt_regs *regs)
+void tl_calls_leave(struct tl_breakpoint *exit, struct pt_regs *regs)
 {
 	struct stack_level *level;
 
@@ -361,6 +370,8 @@ void tl_calls_leave(const struct tl_breakpoint *exit, struct pt_regs *regs)
 		return;
 	}
 	level = take_live_level(find_caller(current->tgid), regs->sp);
+	if (level && tl_program.needs & TL_NEED_TABLES)
+		tl_spaces_prepare(exit);
 	if (level)
 		run_returns(level, regs);
 	free_level(level);

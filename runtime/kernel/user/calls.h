@@ -25,12 +25,12 @@ bool tl_calls_arrive(const struct tl_breakpoint *entry, const struct pt_regs *re
 void tl_calls_add(const struct tl_breakpoint *entry, const struct tl_site *const *returns,
 		  struct pt_regs *regs);
 /* At an exit. */
-void tl_calls_leave(const struct tl_breakpoint *exit, struct pt_regs *regs);
+void tl_calls_leave(struct tl_breakpoint *exit, struct pt_regs *regs);
 
 /*
  * follow.c. Sees that the exits of the code at @target are armed in this process, if they can be.
  */
-bool tl_follow_jump(const struct tl_breakpoint *jump, unsigned long target);
+bool tl_follow_jump(struct tl_breakpoint *jump, unsigned long target);
 /* Whether @mm is to have the shared breakpoints. */
 bool tl_follows_jumps(const struct mm_struct *mm);
 void tl_follow_deinit(void);

@@ -20,8 +20,6 @@ enum following {
 struct follower {
 	struct follower *next;
 	const struct inode *program; /* only ever compared */
-	const struct tl_breakpoint
-		*jump; /* whose handler is waiting, so that it cannot be replanted */
 	struct tl_query query;
 	bool is_planted;
 };
@@ -53,7 +51,7 @@ static void plant_for_follower(struct tl_query *query, void *data, size_t size)
 {
 	struct follower *follower = container_of(query, struct follower, query);
 
-	tl_breakpoints_replant_shared(follower->jump);
+	tl_breakpoints_replant_shared();
 	WRITE_ONCE(follower->is_planted, true);
 }
 
@@ -62,26 +60,25 @@ static bool is_follower_planted(void *follower)
 	return READ_ONCE(((struct follower *)follower)->is_planted);
 }
 
-static bool join_followers(const struct tl_breakpoint *jump)
+static bool join_followers(struct tl_breakpoint *jump)
 {
 	struct follower *follower = find_follower(current->mm);
 
 	if (follower)
-		return tl_await_answer(is_follower_planted, follower);
+		return tl_breakpoint_await(jump, is_follower_planted, follower);
 	mutex_lock(&followers_mutex);
 	follower = find_follower(current->mm);
 	if (!follower && (follower = kmalloc(sizeof(*follower), GFP_KERNEL))) {
 		*follower =
 			(struct follower){ followers,
 					   tl_program_inode(current->mm),
-					   jump,
 					   { .open = open_nothing, .answer = plant_for_follower } };
 		/* Pairs with find_follower(). */
 		smp_store_release(&followers, follower);
 		tl_ask(&follower->query);
 	}
 	mutex_unlock(&followers_mutex);
-	return follower && tl_await_answer(is_follower_planted, follower);
+	return follower && tl_breakpoint_await(jump, is_follower_planted, follower);
 }
 
 static struct file *open_destination(struct tl_query *query)
@@ -122,7 +119,7 @@ static bool is_destination_answered(void *destination)
 	return READ_ONCE(((struct tl_breakpoint *)destination)->following) > FOLLOWING_ASKED;
 }
 
-bool tl_follow_jump(const struct tl_breakpoint *jump, unsigned long target)
+bool tl_follow_jump(struct tl_breakpoint *jump, unsigned long target)
 {
 	struct tl_breakpoint *destination = tl_breakpoint_at_address(target);
 
@@ -137,7 +134,7 @@ bool tl_follow_jump(const struct tl_breakpoint *jump, unsigned long target)
 		};
 		tl_ask(&destination->query);
 	}
-	tl_await_answer(is_destination_answered, destination);
+	tl_breakpoint_await(jump, is_destination_answered, destination);
 	return READ_ONCE(destination->following) == FOLLOWING_DONE;
 }
 

@@ -2,6 +2,7 @@
 /* From an address in a process to a place in a file. See spaces.h. */
 #include "../primitives.h"
 #include "../target.h"
+#include "breakpoints.h"
 #include "space_table.h"
 
 struct tl_space *tl_space_of(const struct task_struct *task)
@@ -83,49 +84,51 @@ static bool holds_address(const struct tl_space *space, unsigned long address)
 	return tl_mapping_at(space, address) || tl_spot_at(space, address).tables;
 }
 
-struct space_search {
-	const unsigned long *addresses;
-	u32 count;
-	struct tl_space *best;
-	u32 most_held;
-};
-
-/* Returns whether the search is over. Programs that are not position-independent overlap. */
-static bool consider_space(struct space_search *search, struct tl_space *space)
+/* Programs that are not position-independent overlap, and forks share everything. */
+static void consider_space(struct tl_space_search *search, struct tl_space *space)
 {
-	u32 held = 0;
+	u32 missing = 0;
 
-	for (u32 i = 0; space && i < search->count; i++)
-		held += holds_address(space, search->addresses[i]);
-	if (held > search->most_held) {
+	if (tl_layout_of(space) == tl_layout_of(search->best))
+		return;
+	for (u32 i = search->count; i-- > 0 && missing < search->missing;)
+		missing += !holds_address(space, search->addresses[i]);
+	if (missing < search->missing) {
 		search->best = space;
-		search->most_held = held;
+		search->missing = missing;
 	}
-	return held == search->count;
 }
 
-struct tl_space *tl_space_holding(const struct task_struct *task, const unsigned long *addresses,
-				  u32 count, u32 most)
+bool tl_search_spaces(struct tl_space_search *search, const struct task_struct *task, u32 most)
 {
-	struct space_search search = { addresses, count };
 	struct tl_space *space;
 
-	if (consider_space(&search, task ? tl_live_space(task->tgid) : NULL) ||
-	    consider_space(&search, rcu_dereference_raw(tl_spaces.target)))
-		return search.best;
+	/* Pairs with destroy_space(). */
+	search->era = smp_load_acquire(&tl_spaces.era);
+	search->best = NULL;
+	search->missing = search->count;
+	consider_space(search, task ? tl_live_space(task->tgid) : NULL);
+	consider_space(search, rcu_dereference_raw(tl_spaces.target));
 	list_for_each_entry_lockless(space, &tl_spaces.all, link) {
+		if (!search->missing)
+			break;
 		if (!most--)
-			break;
+			return false;
 		if (READ_ONCE(space->is_remembered) &&
-		    (holds_address(space, addresses[0]) ||
-		     holds_address(space, addresses[count - 1])) &&
-		    consider_space(&search, space))
-			break;
+		    (holds_address(space, search->addresses[0]) ||
+		     holds_address(space, search->addresses[search->count - 1])))
+			consider_space(search, space);
 	}
-	return search.best;
+	return true;
 }
 
-static bool has_all_tables(void *unused)
+bool tl_search_is_stale(const struct tl_space_search *search)
+{
+	return search->best && search->era != READ_ONCE(tl_spaces.era);
+}
+
+/* A file that has been unmapped is asked for in vain, so a wait must ask only once. */
+static bool has_all_answers(bool asks)
 {
 	const struct tl_layout *layout;
 	bool is_pending = false;
@@ -135,8 +138,9 @@ static bool has_all_tables(void *unused)
 	space = tl_space_of(current);
 	layout = tl_layout_of(space);
 	for (u32 i = 0; layout && READ_ONCE(space->prepared) != layout && i < layout->count; i++) {
-		tl_file_fetch_from(layout->mappings[i].file, current->pid,
-				   layout->mappings[i].start);
+		if (asks)
+			tl_file_fetch_from(layout->mappings[i].file, current->pid,
+					   layout->mappings[i].start);
 		is_pending |= tl_file_is_pending(layout->mappings[i].file);
 	}
 	if (layout && !is_pending && READ_ONCE(space->prepared) != layout)
@@ -145,10 +149,15 @@ static bool has_all_tables(void *unused)
 	return !is_pending;
 }
 
-void tl_spaces_prepare(void)
+static bool is_space_answered(void *unused)
 {
-	if (!has_all_tables(NULL))
-		tl_await_answer(has_all_tables, NULL);
+	return has_all_answers(false);
+}
+
+void tl_spaces_prepare(struct tl_breakpoint *at)
+{
+	if (!has_all_answers(true))
+		tl_breakpoint_await(at, is_space_answered, NULL);
 }
 
 s64 tl_mapped_address(struct tl_context *c, s64 program, s64 distance)

@@ -103,7 +103,10 @@ bool tl_paging_nap(struct tl_context *c)
 	struct parked_context *parked;
 
 	if (tl_is_thread(c)) {
+		/* It may hold other locks, so it is now a sleeping holder too. */
+		atomic_inc(&tl_paging_handlers);
 		tl_thread_pause(nap);
+		atomic_dec(&tl_paging_handlers);
 		return true;
 	}
 	parked = park_context(c);

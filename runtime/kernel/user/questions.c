@@ -21,7 +21,8 @@ static struct {
 	struct llist_node *queue; /* oldest first */
 	struct tl_query *open;
 	const struct task_struct *waiting[1 << WAITER_BITS]; /* by hash, so some may be left out */
-	bool is_overdue, has_released;
+	atomic_t releases;
+	bool is_overdue;
 } questions;
 
 static DEFINE_MUTEX(answerer_mutex); /* over the queue and the open query */
@@ -45,7 +46,7 @@ static bool is_wait_futile(void)
 {
 	if (current->flags & PF_KTHREAD)
 		return tl_session_is_abandoned();
-	return READ_ONCE(questions.is_overdue) || READ_ONCE(questions.has_released);
+	return READ_ONCE(questions.is_overdue) || atomic_read(&questions.releases);
 }
 
 bool tl_is_awaiting_answer(const struct task_struct *task)
@@ -71,8 +72,13 @@ bool tl_await_answer(bool (*is_answered)(void *subject), void *subject)
 
 void tl_questions_release_threads(void)
 {
-	WRITE_ONCE(questions.has_released, true);
+	atomic_inc(&questions.releases);
 	wake_up_all(&asker_waiter);
+}
+
+void tl_questions_hold_threads(void)
+{
+	atomic_dec(&questions.releases);
 }
 
 static void close_query(void *data, size_t size)
@@ -87,15 +93,17 @@ static void close_query(void *data, size_t size)
 
 /*
  * Takes over @mapped, which is not ours to hand out: overlayfs makes files that no descriptor may
- * have. NULL on failure, or if its name has since been copied up to other contents.
+ * have. NULL on failure, for a device, or if its name has since been copied up to other contents.
  */
 static struct file *open_afresh(struct file *mapped)
 {
-	struct file *file;
+	struct file *file = ERR_PTR(-ENODEV);
 
 	if (!mapped)
 		return NULL;
-	file = dentry_open(tl_path_as_opened(mapped), O_RDONLY | O_LARGEFILE, current_cred());
+	if (S_ISREG(file_inode(mapped)->i_mode))
+		file = dentry_open(tl_path_as_opened(mapped), O_RDONLY | O_LARGEFILE,
+				   current_cred());
 	if (!IS_ERR(file) && file_inode(file) != file_inode(mapped) &&
 	    tl_mapped_inode(file) != file_inode(mapped)) {
 		fput(file);

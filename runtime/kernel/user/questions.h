@@ -31,8 +31,9 @@ void tl_ask(struct tl_query *query);
  */
 bool tl_await_answer(bool (*is_answered)(void *subject), void *subject);
 bool tl_is_awaiting_answer(const struct task_struct *task);
-/* Lets every traced thread go on, for good. The session thread can still wait. */
+/* Between these two, which nest, no traced thread waits. The session thread still can. */
 void tl_questions_release_threads(void);
+void tl_questions_hold_threads(void);
 
 /* TL_IOCTL_QUESTION and TL_IOCTL_ANSWER. */
 int tl_questions_give(struct tl_question __user *to);

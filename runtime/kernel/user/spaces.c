@@ -4,6 +4,7 @@
 #include <linux/kprobes.h>
 #include <linux/sched/mm.h>
 #include <linux/sched/signal.h>
+#include <linux/sizes.h>
 #include <linux/slab.h>
 
 #include "../primitives.h"
@@ -14,23 +15,54 @@
 #include "space_table.h"
 
 #define MOST_RETIRED_SPACES 16384
+/* Each new mapping copies a layout, and any process can map code as often as it likes. */
+#define MOST_MAPPINGS 4096
+#define MOST_OUTDATED_BYTES SZ_32M
 
 struct tl_space_table tl_spaces = { .all = LIST_HEAD_INIT(tl_spaces.all) };
 
 static LIST_HEAD(retired_spaces); /* oldest first */
 static u32 retired_space_count;
 static u64 mapping_serial;
+static atomic_long_t outdated_layout_bytes; /* that wait for a grace period */
 static DEFINE_SPINLOCK(spaces_lock); /* over every change */
+
+static void free_layout(struct rcu_head *rcu)
+{
+	struct tl_layout *layout = container_of(rcu, struct tl_layout, rcu);
+
+	atomic_long_sub(layout->bytes, &outdated_layout_bytes);
+	kfree(layout);
+}
 
 static void put_layout(struct tl_layout *layout)
 {
-	if (layout && refcount_dec_and_test(&layout->users))
-		kfree_rcu(layout, rcu);
+	if (!layout || !refcount_dec_and_test(&layout->users))
+		return;
+	atomic_long_add(layout->bytes, &outdated_layout_bytes);
+	call_rcu(&layout->rcu, free_layout);
+}
+
+static struct tl_layout *create_layout(u32 room)
+{
+	struct tl_layout *layout;
+	size_t bytes = struct_size(layout, mappings, room);
+
+	if (room > MOST_MAPPINGS || atomic_long_read(&outdated_layout_bytes) > MOST_OUTDATED_BYTES)
+		return NULL;
+	layout = kzalloc(bytes, GFP_ATOMIC | __GFP_NOWARN);
+	if (!layout)
+		return NULL;
+	layout->bytes = bytes;
+	refcount_set(&layout->users, 1);
+	return layout;
 }
 
 static void destroy_space(struct tl_space *space)
 {
 	list_del_rcu(&space->link);
+	/* Pairs with tl_search_spaces(). */
+	smp_store_release(&tl_spaces.era, tl_spaces.era + 1);
 	put_layout(space->layout);
 	kfree_rcu(space, rcu);
 }
@@ -94,10 +126,9 @@ static bool change_layout(struct tl_space *space, struct tl_mapping new)
 		overlaps |= old->mappings[i].start < new.end && old->mappings[i].end > new.start;
 	if (!new.file && !overlaps)
 		return true;
-	layout = kzalloc(struct_size(layout, mappings, count + 2), GFP_ATOMIC | __GFP_NOWARN);
+	layout = create_layout(count + 2);
 	if (!layout)
 		return false;
-	refcount_set(&layout->users, 1);
 	for (u32 i = 0; i < count; i++)
 		add_to_layout(layout, old->mappings[i], old->mappings[i].start,
 			      min(old->mappings[i].end, new.start));
@@ -112,12 +143,19 @@ static bool change_layout(struct tl_space *space, struct tl_mapping new)
 	return true;
 }
 
+/* A loader maps files privately. What is shared is generated code, or a device's. */
+static bool maps_program(const struct vm_area_struct *area)
+{
+	return area->vm_file && S_ISREG(file_inode(area->vm_file)->i_mode) &&
+	       !(area->vm_flags & VM_MAYSHARE);
+}
+
 /* A 32-bit process has another vDSO, below 4 GB. */
 static struct tl_file *file_of_area(struct vm_area_struct *area)
 {
 	const char *name = area->vm_ops && area->vm_ops->name ? area->vm_ops->name(area) : NULL;
 
-	if (area->vm_file)
+	if (maps_program(area))
 		return tl_file_of(file_inode(area->vm_file));
 	return name && !strcmp(name, "[vdso]") && area->vm_start > U32_MAX ? tl_vdso_file() : NULL;
 }
@@ -137,7 +175,7 @@ static void note_area(const struct task_struct *task, struct vm_area_struct *are
 	space = tl_live_space(task->tgid);
 	if (!space || space->mm != area->vm_mm)
 		space = add_space(task->tgid, area->vm_mm);
-	if (!space || !change_layout(space, mapping) || (area->vm_file && !mapping.file))
+	if (!space || !change_layout(space, mapping) || (maps_program(area) && !mapping.file))
 		tl_session_count_loss(TL_LOST_MAPPING, 1);
 	spin_unlock(&spaces_lock);
 }
@@ -235,4 +273,6 @@ void tl_spaces_deinit(void)
 
 	list_for_each_entry_safe(space, next, &tl_spaces.all, link)
 		destroy_space(space);
+	if (tl_program.needs & TL_NEED_MAPPINGS)
+		rcu_barrier();
 }

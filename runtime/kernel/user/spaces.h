@@ -11,6 +11,8 @@
 
 #include "files.h"
 
+struct tl_breakpoint;
+
 struct tl_mapping {
 	unsigned long start, end;
 	u64 offset;
@@ -22,7 +24,7 @@ struct tl_mapping {
 struct tl_layout {
 	struct rcu_head rcu;
 	refcount_t users;
-	u32 count;
+	u32 count, bytes;
 	struct tl_mapping mappings[]; /* in order of address */
 };
 
@@ -44,13 +46,23 @@ struct tl_spot {
 	u32 address;
 };
 
+/* For the space that some addresses most likely come from. */
+struct tl_space_search {
+	const unsigned long *addresses;
+	u32 count;
+	/* The result. */
+	struct tl_space *best; /* NULL if none has any of them */
+	u32 missing;
+	u64 era;
+};
+
 /* Does nothing unless the script needs them. The other two are safe after a failure. */
 int tl_spaces_init(void);
 void tl_spaces_stop(void);
 void tl_spaces_deinit(void);
 
 /* In a uprobe: waits for the tables of all that the current process has mapped. */
-void tl_spaces_prepare(void);
+void tl_spaces_prepare(struct tl_breakpoint *at);
 
 /* The rest are for any context, between these two. */
 static inline void tl_spaces_lock(void)
@@ -66,11 +78,12 @@ static inline void tl_spaces_unlock(void)
 /* NULL if there is none. It is remembered from then on. */
 struct tl_space *tl_space_of(const struct task_struct *task);
 /*
- * The space that some addresses most likely come from: that of @task, which may be NULL, or the
- * target's, or else one of the @most newest that are remembered. NULL if none has any of them.
+ * Tries the space of @task, which may be NULL, the target's, and then those that are remembered
+ * among the @most newest. Returns false if looking at more might find a better one.
  */
-struct tl_space *tl_space_holding(const struct task_struct *task, const unsigned long *addresses,
-				  u32 count, u32 most);
+bool tl_search_spaces(struct tl_space_search *search, const struct task_struct *task, u32 most);
+/* Whether its result may have been freed while the spaces were unlocked. */
+bool tl_search_is_stale(const struct tl_space_search *search);
 
 /* @space may be NULL. The first is NULL outside the code of any file. */
 const struct tl_mapping *tl_mapping_at(const struct tl_space *space, unsigned long address);

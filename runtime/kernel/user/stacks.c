@@ -5,13 +5,14 @@
 #include "../primitives.h"
 #include "../quoting.h"
 #include "../runner.h"
+#include "../thread.h"
 #include "spaces.h"
 #include "unwinder.h"
 
 #define STACK_CUT_MARK "..."
 #define CUT_LINE STACK_CUT_MARK " (stack cut short)\n"
 /* With interrupts off, a search for whose addresses these are has to be short. */
-#define SPACES_SEARCHED_BY_PROBE 512
+#define SPACES_IN_SHORT_SEARCH 512
 
 /* The frames are in the runner. */
 struct user_stack {
@@ -82,13 +83,26 @@ struct tl_string tl_user_backtrace(struct tl_context *c, char *buffer, s64 most)
 	return tl_seal(buffer, sink.next - buffer);
 }
 
-static struct tl_space *space_for(const struct tl_context *c, const unsigned long *addresses,
-				  u32 count)
+/* The spaces are locked, and the session thread may unlock them for a moment. */
+static void find_space(struct tl_context *c, struct tl_space_search *search)
 {
-	if (!count)
-		return NULL;
-	return tl_space_holding(c->site->flags & TL_SITE_TASKLESS ? NULL : c->task, addresses,
-				count, tl_is_thread(c) ? U32_MAX : SPACES_SEARCHED_BY_PROBE);
+	const struct task_struct *task = c->site->flags & TL_SITE_TASKLESS ? NULL : c->task;
+
+	if (tl_search_spaces(search, task, SPACES_IN_SHORT_SEARCH) || !tl_may_sleep(c))
+		return;
+	tl_spaces_unlock();
+	tl_thread_allow_sleep();
+	cond_resched();
+	tl_spaces_lock();
+	tl_search_spaces(search, task, U32_MAX);
+}
+
+static struct tl_space *space_for(struct tl_context *c, const unsigned long *addresses, u32 count)
+{
+	struct tl_space_search search = { addresses, count };
+
+	find_space(c, &search);
+	return search.best;
 }
 
 static const struct tl_symbol *function_at_spot(struct tl_spot spot)
@@ -245,16 +259,18 @@ struct tl_string tl_name_user_addresses(struct tl_context *c, char *buffer,
 	return tl_seal(buffer, sink.next - buffer);
 }
 
-/* Printing may sleep, so the space is looked up afresh for each line. */
+/* The thread may sleep as it prints. A probe has interrupts off, which keeps its space. */
 static void print_user_stack(struct tl_context *c, struct user_stack stack, enum tl_naming naming)
 {
+	struct tl_space_search search = { stack.frames, stack.count };
 	struct tl_sink sink;
 
 	for (u32 i = 0; i < stack.count; i++) {
 		sink = tl_line_open(c);
 		tl_spaces_lock();
-		name_user_address(&sink, space_for(c, stack.frames, stack.count), stack.frames[i],
-				  i, naming);
+		if (!i || (tl_is_thread(c) && tl_search_is_stale(&search)))
+			find_space(c, &search);
+		name_user_address(&sink, search.best, stack.frames[i], i, naming);
 		tl_spaces_unlock();
 		tl_line_print(c, &sink);
 	}
