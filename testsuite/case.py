@@ -6,7 +6,9 @@ import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
-FIELDS = {"where", "debuginfo", "script", "flags", "run", "before", "shell", "stdout", "stderr", "status"}
+FIELDS = {"where", "debuginfo", "addresses", "script", "flags", "run", "before", "shell", "stdout",
+          "stderr", "status"}
+RANDOMIZE_VA_SPACE = {"fixed": 0, "random": 2}
 DEBUGINFO = {"present": [True], "absent": [False], "either": [True, False]}
 PLACES = {"guest", "host", "host, each kernel"}
 
@@ -30,6 +32,11 @@ class Case:
     @property
     def where(self) -> str:
         return self.get("where", "guest").strip()
+
+    @property
+    def randomize_va_space(self) -> int:
+        """QEMU translates a program again at each new address, which doubles a case's time."""
+        return RANDOMIZE_VA_SPACE[self.get("addresses", "fixed").strip()]
 
     @property
     def preparation(self) -> str:

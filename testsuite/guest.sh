@@ -8,8 +8,11 @@ shift
 
 for folder; do
 	cd "$folder" || exit
+	read -r randomness <.randomize_va_space
+	echo "$randomness" >/proc/sys/kernel/randomize_va_space
 	timeout -k5 "$limit" bash case.sh >/run/stdout 2>/run/stderr
 	status=$?
+	echo 0 >/proc/sys/kernel/randomize_va_space
 	for control in /proc/tapline-*; do
 		echo "left behind: $control" >>/run/stdout
 		pkill -KILL tapline-run

@@ -49,6 +49,7 @@ class Harness:
 
     def build_fixtures(self) -> None:
         self.fixtures.mkdir()
+        os.mkfifo(self.fixtures / "silence")
         for source in sorted((SUITE / "fixtures").glob("*.c")):
             subprocess.run(["gcc", "-g", "-O2", "-D_GNU_SOURCE", "-Wall", "-Wextra", "-pthread",
                             "-o", self.fixtures / source.stem, source], check=True)

@@ -12,10 +12,15 @@ compile() {
 	translate -p4 -m "$1" "$1.stp" "${@:2}" >/dev/null
 }
 
+# Starting sleep(1) would take much of an emulated machine's time from what is waited for.
+pause() {
+	read -rt 0.1 <>"$FIXTURES/silence" || true
+}
+
 # await COMMAND...: until it succeeds. The limit on the whole case ends a hopeless wait.
 await() {
 	until "$@"; do
-		sleep 0.1
+		pause
 	done
 }
 
@@ -27,9 +32,9 @@ start() {
 
 	: >"$name.err"
 	"$@" -v >"$name.out" 2>"$name.err" &
-	until grep -q 'probes are armed' "$name.err"; do
+	until [[ $(<"$name.err") == *'probes are armed'* ]]; do
 		kill -0 $! || { cat "$name.err" >&2 && return 1; }
-		sleep 0.1
+		pause
 	done
 }
 

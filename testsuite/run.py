@@ -62,6 +62,7 @@ def lay_out(case: Case, folder: Path) -> Path:
     preamble = PREAMBLE + ("" if case.has_debuginfo else "hide_debuginfo\n")
     (folder / "before.sh").write_text(preamble + case.preparation)
     (folder / "case.sh").write_text(preamble + case.shell)
+    (folder / ".randomize_va_space").write_text(f"{case.randomize_va_space}\n")
     if "script" in case.fields:
         (folder / "script.stp").write_text(case.get("script"))
     return folder

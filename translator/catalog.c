@@ -2,6 +2,8 @@
 /* See catalog.h. */
 #include "translator/catalog.h"
 
+#include <fnmatch.h>
+
 #include "translator/providers/forms.h"
 #include "translator/sema/aliases.h"
 #include "translator/sema/embedded.h"
@@ -132,15 +134,16 @@ static void print_comment(struct compilation *cx, struct span comment)
 		puts("\n    It has no comment.");
 }
 
-/* As SystemTap's manual pages name them, as they are called, or a macro without its @. */
+/* As SystemTap's manual pages name them, as they are called, a macro without its @, or a pattern.
+ */
 static bool is_named(struct compilation *cx, const struct entry *entry, const char *name)
 {
 	const char *colons = strstr(name, "::");
 
 	if (colons)
 		name = colons + 2;
-	return streq(name, entry->name + (entry->name[0] == '@' && name[0] != '@')) ||
-	       streq(name, arena_printf(cx, "%s()", entry->name));
+	return !fnmatch(name, entry->name + (entry->name[0] == '@' && name[0] != '@'), 0) ||
+	       streq(name, entry->name) || streq(name, arena_printf(cx, "%s()", entry->name));
 }
 
 bool show_doc(struct compilation *cx, struct library *library, const char *name)
