@@ -75,6 +75,11 @@ tl_inline struct tl_string tl_site_function(const struct tl_context *c, char *bu
 	return c->site->flags & TL_SITE_IN_CODE ? tl_literal(c->site->detail) : TL_EMPTY;
 }
 
+tl_inline struct tl_string tl_site_signature(const struct tl_context *c, char *buffer)
+{
+	return tl_literal(c->site->signature);
+}
+
 extern s32 tl_target_pid;
 
 tl_inline s64 tl_target(const struct tl_context *c)
@@ -92,8 +97,8 @@ s64 tl_is_traced(const struct tl_context *c);
 struct tl_string tl_site_file(const struct tl_context *c, char *buffer);
 s64 tl_site_line(const struct tl_context *c);
 
-/* At an entry in a program: whether a call whose return is probed has jumped here. */
-s64 tl_is_tail_call(const struct tl_context *c);
+/* In a program: whether a call that began with that stack pointer has yet to fire its return. */
+s64 tl_is_call_under_way(const struct tl_context *c, s64 stack_pointer);
 
 /* For every timer.profile, from its next tick on. */
 void tl_set_profile_rate(struct tl_context *c, s64 hz);

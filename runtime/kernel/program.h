@@ -68,8 +68,9 @@ struct tl_site {
 	u32 probe; /* in tl_program.probes */
 	struct tl_literal name; /* pp() */
 	struct tl_literal detail; /* ppfunc() */
-	u32 variable_lists; /* in tl_recipes: for $$vars and its like, each one's number and recipe
-			     */
+	struct tl_literal signature; /* ppsignature() */
+	/* In tl_recipes: for $$vars and its like, each one's number and recipe. */
+	u32 variable_lists;
 	u32 traits; /* in tl_traits: the numbers and texts that traits.h lists for its family */
 };
 

@@ -9,6 +9,7 @@
 #include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 
 #include "common/code/exits.h"
@@ -108,9 +109,29 @@ static char *read_answer(const struct answerer *answerer, const struct tl_questi
 	return answer;
 }
 
+static bool is_probed(const struct answerer *answerer, int fd)
+{
+	struct stat asked, probed;
+
+	for (size_t i = 0; i < answerer->program_count && !fstat(fd, &asked); i++) {
+		if (!fstat(answerer->programs[i], &probed) && probed.st_dev == asked.st_dev &&
+		    probed.st_ino == asked.st_ino)
+			return true;
+	}
+	return false;
+}
+
+/* Traced threads wait, so debuginfod is only for files whose debuginfo the translator has fetched.
+ */
+static void choose_servers(const struct answerer *answerer, int fd, const char *servers)
+{
+	setenv("DEBUGINFOD_URLS", is_probed(answerer, fd) ? servers : "", true);
+}
+
 static _Noreturn void answer_questions(const struct answerer *answerer, pid_t stager)
 {
 	static const int ignored[] = { SIGINT, SIGTERM, SIGHUP, SIGALRM };
+	const char *servers = xstrdup(getenv("DEBUGINFOD_URLS") ? getenv("DEBUGINFOD_URLS") : "");
 	struct tl_question question;
 
 	/* Our copy of the control file would keep the session going. */
@@ -122,8 +143,10 @@ static _Noreturn void answer_questions(const struct answerer *answerer, pid_t st
 		signal(ignored[i], SIG_IGN);
 	while (!TEMP_FAILURE_RETRY(ioctl(answerer->control, TL_IOCTL_QUESTION, &question))) {
 		size_t size = 0;
-		AUTO_FREE char *data = read_answer(answerer, &question, &size);
+		AUTO_FREE char *data = NULL;
 
+		choose_servers(answerer, question.fd, servers);
+		data = read_answer(answerer, &question, &size);
 		ioctl(answerer->control, TL_IOCTL_ANSWER,
 		      &(struct tl_answer){ (uintptr_t)data, data ? size : 0 });
 	}

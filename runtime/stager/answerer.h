@@ -7,12 +7,15 @@
 #define TAPLINE_STAGER_ANSWERER_H
 
 #include <stdbool.h>
+#include <stdint.h>
 #include <sys/types.h>
 
 struct answerer {
 	int control;
 	unsigned int needs; /* enum tl_need */
 	pid_t target; /* or 0 */
+	const int32_t *programs; /* descriptors of the files that are probed */
+	size_t program_count;
 	pid_t pid; /* 0 unless it is running */
 };
 

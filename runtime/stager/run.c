@@ -227,7 +227,8 @@ static bool run_session(struct run *run, const struct module_info *info, const i
 	struct printer *printer = &run->printer;
 	bool ok;
 
-	run->answerer = (struct answerer){ run->loaded.control, info->needs, start.target };
+	run->answerer = (struct answerer){ run->loaded.control, info->needs, start.target, programs,
+					   info->programs.count };
 	answerer_expect(&run->answerer, run->options->command);
 	ok = printer_init(printer, info, run->options) && start_session(run, &start) &&
 	     answerer_start(&run->answerer) && relay_output(run, start.read_size) &&

@@ -54,7 +54,7 @@ bool name_function(struct compilation *cx, const struct name_pattern *pattern, c
 	struct scoped_name full;
 	size_t count;
 
-	*naming = (struct site_naming){ name, name };
+	*naming = (struct site_naming){ name, name, linkage };
 	if (text_matches(pattern->text, name, pattern->matching) ||
 	    (has_name && wanted->parts.count == 1 && !wanted->parameters))
 		return true;
@@ -72,13 +72,14 @@ bool name_function(struct compilation *cx, const struct name_pattern *pattern, c
 	count = match_scopes(wanted, &full, pattern->matching);
 	if (count)
 		*naming = naming_of(cx, &full, count, wanted->parameters);
+	naming->linkage = linkage;
 	return count;
 }
 
 bool name_mangled(const struct name_pattern *pattern, const char *symbol,
 		  struct site_naming *naming)
 {
-	*naming = (struct site_naming){ symbol, symbol };
+	*naming = (struct site_naming){ symbol, symbol, symbol };
 	return text_matches(pattern->text, symbol, pattern->matching);
 }
 
@@ -96,9 +97,9 @@ bool name_demangled(struct compilation *cx, const struct name_pattern *pattern, 
 			match_scopes(&pattern->scoped, &full, pattern->matching) :
 			0;
 	if (count)
-		*naming = (struct site_naming){
-			join_name(cx, &full, count),
-			naming_of(cx, &full, full.parts.count, true).spelling
-		};
+		*naming =
+			(struct site_naming){ join_name(cx, &full, count),
+					      naming_of(cx, &full, full.parts.count, true).spelling,
+					      symbol };
 	return count;
 }

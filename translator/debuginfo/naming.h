@@ -16,6 +16,7 @@ struct site_naming {
 	const char
 		*function; /* ppfunc(): as in SystemTap, it has the scopes that the pattern has */
 	const char *spelling; /* for the point, so that it names no more than was matched */
+	const char *linkage; /* as below */
 };
 
 struct name_pattern name_pattern_of(struct compilation *cx, const char *text);

@@ -72,7 +72,8 @@ static void add_entry(struct symbol_adder *adder, uint64_t address, struct site_
 	if (described && is_mangled(naming.function))
 		naming.function = adder->search->index->strings + described->function->name;
 	PUSH(adder->cx, *adder->places,
-	     ((struct code_place){ naming.function, .spelling = naming.spelling, .address = address,
+	     ((struct code_place){ naming.function, .spelling = naming.spelling,
+				   .linkage = naming.linkage, .address = address,
 				   .is_call_entry = true, .is_part = is_part,
 				   .die = described ? described->copy->die : 0 }));
 }

@@ -34,6 +34,7 @@ static void add_place(struct search *search, const struct indexed_function *func
 	struct code_place place = {
 		.function = search->naming.function,
 		.spelling = search->naming.spelling,
+		.linkage = search->naming.linkage,
 		.file = search->index->strings + function->file,
 		.line = start.line,
 		.address = start.address,

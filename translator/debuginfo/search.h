@@ -25,6 +25,7 @@ struct call_chain {
 struct code_place {
 	const char *function;
 	const char *spelling; /* of the function in a point, if it differs; else NULL */
+	const char *linkage; /* its mangled or scoped name; NULL or "" in C */
 	const char *file; /* NULL without debuginfo */
 	uint32_t line;
 	uint64_t address;

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* The tables that lead from each site to its handler, its probe and its written point. */
+#include "common/demangle.h"
 #include "translator/emit/emitter.h"
 
 struct placed_site {
@@ -102,6 +103,20 @@ static void emit_objects(struct emitter *emitter)
 		  TL_FIRST_MODULE_OBJECT + state->objects.count);
 }
 
+/* Empty unless it is read, since C++ makes them long. */
+static const char *signature_of(struct compilation *cx, const struct routine *handler,
+				const struct site *site)
+{
+	if (!handler->effects.reads_signature &&
+	    !(handler->at_entry && handler->at_entry->effects.reads_signature))
+		return "";
+	if (!site->linkage || !*site->linkage)
+		return site->flags & TL_SITE_IN_CODE ? site->detail : "";
+	return is_mangled(site->linkage) ?
+		       arena_adopt(cx, demangled(site->linkage)) ?: site->detail :
+		       site->linkage;
+}
+
 static void emit_group(struct emitter *emitter, const char *provider)
 {
 	struct string_set names = { 0 };
@@ -116,18 +131,21 @@ static void emit_group(struct emitter *emitter, const char *provider)
 		const char *name =
 			literal_position(emitter, names.strings.items[placed.name_number]);
 		const char *detail = literal_position(emitter, site->detail);
+		const char *signature =
+			literal_position(emitter, signature_of(emitter->cx, handler, site));
 		size_t lists =
 			probe->lists ?
 				add_site_recipes(emitter, probe->lists[site - probe->sites.items]) :
 				0;
 
-		emit_line(emitter, "{ %s, %s, %u, %#x, %zu, { %s }, { %s }, %zu, %zu },",
+		emit_line(emitter, "{ %s, %s, %u, %#x, %zu, { %s }, { %s }, { %s }, %zu, %zu },",
 			  site->flags & TL_SITE_GUARDED ? "tl_run_guarded" :
 							  routine_name(emitter, handler),
 			  c_number(emitter, site->address), site->object,
 			  flags_of(emitter->program, &placed, handler,
 				   placed_index ? &sites.items[placed_index - 1] : NULL),
-			  placed.probe_number, name, detail, lists, add_traits(emitter, site));
+			  placed.probe_number, name, detail, signature, lists,
+			  add_traits(emitter, site));
 	}
 	emit_close(emitter);
 }

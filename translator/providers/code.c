@@ -106,6 +106,7 @@ static void add_site(struct finder *finder, struct code_place place, const struc
 	bool is_return = has(finder, "return");
 	struct site site = {
 		.detail = place.function,
+		.linkage = place.linkage,
 		.flags = TL_SITE_IN_CODE | (is_return ? TL_SITE_RETURN : 0) |
 			 (place.is_call_entry && !place.jump ? TL_SITE_ENTRY : 0),
 	};

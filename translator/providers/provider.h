@@ -42,6 +42,7 @@ struct site {
 	struct scope
 		*fuller_scope; /* if set, the site is left out when it lacks a variable of this */
 	trait_list traits;
+	const char *linkage; /* see struct code_place */
 };
 
 /* See struct tl_object. */

@@ -18,6 +18,7 @@ enum primitive_flag {
 	PRIMITIVE_READS_MEMORY = 1 << 9, /* or writes it, where it may be a process's */
 	PRIMITIVE_NAMES_PLACE = 1 << 10, /* needs symbols if the hit is in a program */
 	PRIMITIVE_FINDS_FILE = 1 << 11, /* needs TL_NEED_MAPPINGS */
+	PRIMITIVE_READS_SIGNATURE = 1 << 12,
 };
 
 /* A tapset calls __NAME, which is tl_NAME in runtime/kernel/primitives.h. */

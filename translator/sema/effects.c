@@ -44,6 +44,7 @@ static bool merge_effects(const struct program *program, struct effects *to,
 	changed |= merge_flag(&to->uses_registers, from->uses_registers);
 	changed |= merge_flag(&to->reads_match, from->reads_match);
 	changed |= merge_flag(&to->reads_alias, from->reads_alias);
+	changed |= merge_flag(&to->reads_signature, from->reads_signature);
 	changed |= merge_flag(&to->reads_lines, from->reads_lines);
 	changed |= merge_flag(&to->reads_memory, from->reads_memory);
 	changed |= merge_flag(&to->names_place, from->names_place);
@@ -105,6 +106,7 @@ static void note_primitive(struct effects *effects, unsigned int flags)
 	effects->uses_registers |= (flags & PRIMITIVE_USES_REGISTERS) != 0;
 	effects->reads_match |= (flags & PRIMITIVE_READS_MATCH) != 0;
 	effects->reads_alias |= (flags & PRIMITIVE_READS_ALIAS) != 0;
+	effects->reads_signature |= (flags & PRIMITIVE_READS_SIGNATURE) != 0;
 	effects->reads_lines |= (flags & PRIMITIVE_READS_LINES) != 0;
 	effects->reads_memory |= (flags & PRIMITIVE_READS_MEMORY) != 0;
 	effects->names_place |= (flags & PRIMITIVE_NAMES_PLACE) != 0;

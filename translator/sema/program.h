@@ -48,6 +48,7 @@ struct effects {
 	bool uses_registers;
 	bool reads_match; /* of the last =~ */
 	bool reads_alias; /* pn() */
+	bool reads_signature; /* ppsignature() */
 	bool reads_lines; /* symfileline() */
 	bool reads_memory; /* see PRIMITIVE_READS_MEMORY */
 	bool names_place; /* probefunc() */

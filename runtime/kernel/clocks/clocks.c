@@ -64,12 +64,12 @@ static __always_inline struct thread_clocks *clocks_of(const struct task_struct 
 	return NULL;
 }
 
-static struct thread_clocks *add_clocks(void)
+static struct thread_clocks *add_clocks(struct task_struct *task)
 {
-	struct clock_row *row = clock_row_of(current);
+	struct clock_row *row = clock_row_of(task);
 
 	for (u32 i = 0; i < CLOCKS_PER_ROW; i++) {
-		if (!READ_ONCE(row->tasks[i]) && !cmpxchg(&row->tasks[i], NULL, current))
+		if (!READ_ONCE(row->tasks[i]) && !cmpxchg(&row->tasks[i], NULL, task))
 			return memset(&row->clocks[i], 0, sizeof(row->clocks[i]));
 	}
 	return NULL;
@@ -147,7 +147,7 @@ noinline u64 tl_clocks_stop(enum tl_mechanism mechanism)
 		return 0;
 	}
 	now = ktime_get_mono_fast_ns();
-	clocks = clocks_of(current) ?: add_clocks();
+	clocks = clocks_of(current) ?: add_clocks(current);
 	if (clocks && !clocks->depth++ && !clocks->switched_out_at)
 		start_hit(clocks, mechanism, now);
 	leave_clocks(flags);
@@ -231,9 +231,27 @@ static void clocks_switched(void *unused, bool is_preempted, struct task_struct 
 	leave_clocks(flags);
 }
 
+/* A forked child returns from its parent's calls, with the times that those saved. */
+static void clocks_forked(void *unused, struct task_struct *parent, struct task_struct *child)
+{
+	struct thread_clocks *original = clocks_of(parent), *copy;
+	unsigned long flags;
+
+	if (!original || original->depth || !thread_group_leader(child) || !enter_clocks(&flags))
+		return;
+	copy = add_clocks(child);
+	if (copy) {
+		settle_hit(original);
+		*copy = *original;
+		switch_out(copy, ktime_get_mono_fast_ns(), ABSENT_PREEMPTED);
+	}
+	leave_clocks(flags);
+}
+
 static struct tl_hook clock_hooks[] = {
 	{ "sched_process_free", task_freed },
 	{ "sched_switch", clocks_switched },
+	{ "sched_process_fork", clocks_forked },
 	{},
 };
 

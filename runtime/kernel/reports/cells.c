@@ -40,7 +40,8 @@ void tl_send_cell(struct tl_context *c, enum tl_cell_kind kind, const char *name
 	char *to;
 
 	if (c->row_speculation) {
-		tl_speculate_record(c, c->row_speculation, TL_RECORD_CELL, size, fill_cell, &cell);
+		tl_speculate_record(c, c->row_speculation, TL_RECORD_CELL, kind != TL_CELL_ROW,
+				    size, fill_cell, &cell);
 		return;
 	}
 	to = tl_record_open(c, TL_RECORD_CELL, size);

@@ -38,9 +38,11 @@ void tl_report_frames(struct tl_context *c, s64 kind, struct tl_string name, s64
 void tl_send_cell(struct tl_context *c, enum tl_cell_kind kind, const char *name, s64 number,
 		  s64 other, const char *text);
 
-/* Adds a record of @type to a speculation. @fill writes its @size bytes, under a lock. */
-void tl_speculate_record(struct tl_context *c, s64 speculation, u32 type, size_t size,
-			 void (*fill)(char *to, const void *source), const void *source);
+/* Adds a record of @type to a speculation. @fill writes its @size bytes, under a lock. A row is
+ * kept whole or not at all. */
+void tl_speculate_record(struct tl_context *c, s64 speculation, u32 type, bool extends_row,
+			 size_t size, void (*fill)(char *to, const void *source),
+			 const void *source);
 
 /* Each does nothing unless the script needs it. Deinitialising is always safe. */
 int tl_speculations_init(void);

@@ -28,6 +28,8 @@ static_assert(SPECULATION_BLOCK_BYTES >= 2 * TL_LONGEST_CELL_TEXT + 128);
 struct speculation {
 	s64 number; /* 0 if it is free; its low bits are its place */
 	struct speculation_block *first, *last;
+	struct speculation_block *row_block; /* where the latest row or text starts */
+	u32 row_offset;
 	u32 block_count;
 	u32 lost; /* records that did not fit */
 };
@@ -96,7 +98,15 @@ static struct held_record *reserve_held(struct speculation *speculation, size_t 
 	return (struct held_record *)(block->records + block->used - size);
 }
 
-void tl_speculate_record(struct tl_context *c, s64 number, u32 type, size_t size,
+static void drop_last_row(struct speculation *speculation)
+{
+	struct speculation_block *block = speculation->row_block;
+
+	for (size_t used = speculation->row_offset; block; block = block->next, used = 0)
+		block->used = used;
+}
+
+void tl_speculate_record(struct tl_context *c, s64 number, u32 type, bool extends_row, size_t size,
 			 void (*fill)(char *to, const void *source), const void *source)
 {
 	struct speculation *speculation;
@@ -113,7 +123,12 @@ void tl_speculate_record(struct tl_context *c, s64 number, u32 type, size_t size
 	tl_count_loss(c, TL_LOST_SPECULATION, speculation->number != number);
 	if (speculation->number == number) {
 		record = reserve_held(speculation, sizeof(*record) + size);
-		speculation->lost += !record;
+		if (!record && !speculation->lost++ && extends_row)
+			drop_last_row(speculation);
+		if (record && !extends_row) {
+			speculation->row_block = speculation->last;
+			speculation->row_offset = (char *)record - speculation->last->records;
+		}
 		if (record) {
 			*record = (struct held_record){ type, size };
 			fill((char *)(record + 1), source);
@@ -133,8 +148,8 @@ void tl_speculate(struct tl_context *c, s64 speculation, struct tl_string text)
 		struct tl_string piece = { text.text + done, min_t(size_t, text.length - done,
 								   TL_LONGEST_CELL_TEXT) };
 
-		tl_speculate_record(c, speculation, TL_RECORD_TEXT, tl_string_record_size(piece),
-				    fill_text, &piece);
+		tl_speculate_record(c, speculation, TL_RECORD_TEXT, false,
+				    tl_string_record_size(piece), fill_text, &piece);
 	}
 }
 

@@ -251,19 +251,24 @@ bool tl_calls_arrive(const struct tl_breakpoint *entry, const struct pt_regs *re
 	return !has_looped;
 }
 
-/* Any other arrival has just dropped what was there. */
-s64 tl_is_tail_call(const struct tl_context *c)
+/* An arrival has just dropped what was at its own level, unless it came by a tail call. */
+s64 tl_is_call_under_way(const struct tl_context *c, s64 stack_pointer)
 {
 	struct calling_process *process =
 		c->site->flags & TL_SITE_IN_PROGRAM ? find_caller(current->tgid) : NULL;
-	bool has_level;
+	const struct stack_level *level;
+	unsigned long stored;
+	bool is_under_way;
 
-	if (!process)
+	if (!process || stack_pointer < c->regs->sp)
 		return false;
 	spin_lock(&process->lock);
-	has_level = rb_find((void *)c->regs->sp, &process->levels, compare_with_level);
+	level = rb_entry_safe(rb_find((void *)stack_pointer, &process->levels, compare_with_level),
+			      struct stack_level, node);
+	is_under_way = level && (!tl_guarded_read(&stored, stack_pointer, sizeof(stored), true) ||
+				 stored == level->return_address);
 	spin_unlock(&process->lock);
-	return has_level;
+	return is_under_way;
 }
 
 static const struct tl_site *const *returns_of(const struct user_call *call)

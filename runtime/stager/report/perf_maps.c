@@ -9,17 +9,19 @@
 
 /* A JIT goes on writing, so a report that comes each second reads the file again. */
 #define FRESH_SECONDS 0.5
+#define LARGEST_MAP_BYTES (1 << 30)
 
 struct generated_code {
 	uint64_t start, size;
-	const char *name;
+	const char *name; /* further on in the text for a later line */
 };
 
 struct perf_map {
 	uint64_t pids;
-	double used_at;
+	double read_at;
+	uint64_t largest; /* of the entries' sizes */
 	char *text;
-	struct generated_code *entries;
+	struct generated_code *entries; /* by start */
 	size_t count;
 };
 
@@ -30,7 +32,16 @@ static char *read_plain_file(const char *path)
 	AUTO_FREE char *opened = text_printf("/proc/self/fd/%d", fd);
 	struct stat status;
 
-	return !fstat(fd, &status) && S_ISREG(status.st_mode) ? read_file(opened, NULL) : NULL;
+	if (fstat(fd, &status) || !S_ISREG(status.st_mode) || status.st_size > LARGEST_MAP_BYTES)
+		return NULL;
+	return read_file(opened, NULL);
+}
+
+static int compare_starts(const void *left, const void *right)
+{
+	const struct generated_code *a = left, *b = right;
+
+	return COMPARE(a->start, b->start);
 }
 
 /* A container's is inside it, under the pid that it has there. */
@@ -52,9 +63,13 @@ static void read_map(struct perf_map *map)
 
 		code.size = strtoull(line, &line, 16);
 		code.name = line + strspn(line, " \t");
-		if (code.size && *code.name)
-			APPEND(map->entries, map->count, code);
+		if (!code.size || !*code.name)
+			continue;
+		APPEND(map->entries, map->count, code);
+		map->largest = MAX(map->largest, code.size);
 	}
+	if (map->count)
+		qsort(map->entries, map->count, sizeof(*map->entries), compare_starts);
 }
 
 static struct perf_map *map_for(struct perf_maps *maps, uint64_t pids)
@@ -67,18 +82,38 @@ static struct perf_map *map_for(struct perf_maps *maps, uint64_t pids)
 	return &maps->maps[maps->count - 1];
 }
 
+static size_t entries_up_to(const struct perf_map *map, uint64_t address)
+{
+	size_t low = 0, high = map->count;
+
+	while (low < high) {
+		size_t middle = low + (high - low) / 2;
+
+		if (map->entries[middle].start <= address)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low;
+}
+
 const char *perf_maps_name(struct perf_maps *maps, uint64_t pids, uint64_t address)
 {
 	struct perf_map *map = map_for(maps, pids);
+	const char *latest = NULL;
 
-	if (monotonic_seconds() - map->used_at >= FRESH_SECONDS)
+	if (monotonic_seconds() - map->read_at >= FRESH_SECONDS) {
 		read_map(map);
-	map->used_at = monotonic_seconds();
-	for (size_t i = map->count; i-- > 0;) {
-		if (address - map->entries[i].start < map->entries[i].size)
-			return map->entries[i].name;
+		map->read_at = monotonic_seconds();
 	}
-	return NULL;
+	for (size_t i = entries_up_to(map, address);
+	     i-- > 0 && address - map->entries[i].start < map->largest;) {
+		const struct generated_code *code = &map->entries[i];
+
+		if (address - code->start < code->size && (!latest || code->name > latest))
+			latest = code->name;
+	}
+	return latest;
 }
 
 void perf_maps_deinit(struct perf_maps *maps)
