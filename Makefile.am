@@ -36,6 +36,8 @@ libcommon_a_SOURCES = \
 	common/code/exits.c \
 	common/code/exits.h \
 	common/code/frame_rows.c \
+	common/code/line_rows.c \
+	common/code/line_rows.h \
 	common/code/line_table.c \
 	common/code/line_table.h \
 	common/code/listing.c \

@@ -5,6 +5,7 @@
 #include <dwarf.h>
 #include <libiberty/splay-tree.h>
 
+#include "common/code/line_rows.h"
 #include "common/leb128.h"
 #include "runtime/kernel/lines.h"
 
@@ -50,13 +51,10 @@ static void read_unit(struct tabulator *tabulator, Dwarf_Die *unit)
 	const struct line_source *source = tabulator->source;
 	const char *last_spelling = NULL;
 	uint32_t file = 0;
-	Dwarf_Lines *lines;
-	size_t count;
+	struct line_rows entries = live_line_rows(unit);
 
-	if (dwarf_getsrclines(unit, &lines, &count))
-		return;
-	for (size_t i = 0; i < count; i++) {
-		Dwarf_Line *entry = dwarf_onesrcline(lines, i);
+	for (size_t i = 0; i < entries.count; i++) {
+		Dwarf_Line *entry = entries.items[i];
 		const char *spelling = dwarf_linesrc(entry, NULL, NULL);
 		Dwarf_Addr address = 0;
 		bool is_end = false;
@@ -77,6 +75,7 @@ static void read_unit(struct tabulator *tabulator, Dwarf_Die *unit)
 				      is_end ? 0 : (uint32_t)line, file,
 				      is_end ? 0 : (uint32_t)tabulator->row_count + 1 }));
 	}
+	free(entries.items);
 }
 
 static int compare_rows(const void *left, const void *right)

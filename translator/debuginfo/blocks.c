@@ -47,7 +47,7 @@ static bool find_copy(Dwarf_Die *scope, Dwarf_Addr address, bool is_innermost, D
 		int tag = dwarf_tag(&die);
 		bool is_copy = tag == DW_TAG_subprogram || tag == DW_TAG_inlined_subroutine;
 
-		if ((is_copy || tag == DW_TAG_lexical_block) && dwarf_haspc(&die, address) > 0) {
+		if ((is_copy || tag == DW_TAG_lexical_block) && die_holds(&die, address)) {
 			if ((is_innermost || !is_copy) &&
 			    find_copy(&die, address, is_innermost, copy, room - 1))
 				return true;

@@ -99,6 +99,18 @@ bool die_entry(Dwarf_Die *copy, Dwarf_Addr *entry)
 	return !dwarf_entrypc(copy, entry) || dwarf_ranges(copy, 0, &base, entry, &end) > 0;
 }
 
+/* Linkers move the code that they drop to address 0, or to 1 where 0 would end a list. */
+bool die_holds(Dwarf_Die *die, Dwarf_Addr address)
+{
+	Dwarf_Addr base, start, end;
+
+	for (ptrdiff_t at = 0; (at = dwarf_ranges(die, at, &base, &start, &end)) > 0;) {
+		if (start > 1 && address >= start && address < end)
+			return true;
+	}
+	return false;
+}
+
 const char *die_linkage_name(Dwarf_Die *die)
 {
 	Dwarf_Attribute attribute;
@@ -155,11 +167,12 @@ bool unit_at_address(const struct image *image, Dwarf_Addr address, Dwarf_Die *u
 {
 	Dwarf_Addr bias;
 	Dwarf *dwarf = image_dwarf(image, &bias);
-	bool is_found = dwarf && dwarf_addrdie(dwarf, address, unit);
+	bool is_found = dwarf && dwarf_addrdie(dwarf, address, unit) &&
+			(image->is_kernel || die_holds(unit, address));
 
 	for (Dwarf_CU *next = NULL; !is_found && !image->is_kernel &&
 				    !dwarf_get_units(dwarf, next, &next, NULL, NULL, unit, NULL);)
-		is_found = dwarf_haspc(unit, address) > 0;
+		is_found = die_holds(unit, address);
 	return is_found && leave_skeleton(unit);
 }
 

@@ -32,6 +32,7 @@ struct image {
 	struct linkage *linkage;
 	struct dictionary scopes; /* see dies.c */
 	Dwarf_CU *last_skeleton; /* the same */
+	struct dictionary line_rows; /* see lines.c */
 	bool has_missing_units;
 	struct function_index *index;
 	const char *source_prefix;

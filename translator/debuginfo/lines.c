@@ -5,6 +5,8 @@
  */
 #include "translator/debuginfo/lines.h"
 
+#include "common/code/line_rows.h"
+
 struct statement {
 	uint32_t line;
 	int column;
@@ -18,8 +20,7 @@ struct line_reader {
 	const struct indexed_function *function;
 	const char *file;
 	Dwarf_Addr bias;
-	Dwarf_Lines *rows;
-	size_t row_count;
+	struct line_rows rows;
 	VECTOR(struct statement) statements;
 };
 
@@ -27,13 +28,13 @@ static Dwarf_Addr row_address(const struct line_reader *reader, size_t row)
 {
 	Dwarf_Addr address = 0;
 
-	dwarf_lineaddr(dwarf_onesrcline(reader->rows, row), &address);
+	dwarf_lineaddr(reader->rows.items[row], &address);
 	return address;
 }
 
 static size_t first_row_at(const struct line_reader *reader, Dwarf_Addr address)
 {
-	size_t low = 0, high = reader->row_count;
+	size_t low = 0, high = reader->rows.count;
 
 	while (low < high) {
 		size_t middle = low + (high - low) / 2;
@@ -55,8 +56,8 @@ static bool is_same_file(const char *a, const char *b)
 static void read_range(struct line_reader *reader, Dwarf_Addr start, Dwarf_Addr end)
 {
 	for (size_t i = first_row_at(reader, start);
-	     i < reader->row_count && row_address(reader, i) < end; i++) {
-		Dwarf_Line *row = dwarf_onesrcline(reader->rows, i);
+	     i < reader->rows.count && row_address(reader, i) < end; i++) {
+		Dwarf_Line *row = reader->rows.items[i];
 		struct statement statement = { .address = row_address(reader, i),
 					       .position = reader->statements.count };
 		bool is_statement = false, is_end = true;
@@ -136,7 +137,23 @@ static line_list first_statements(struct line_reader *reader)
 	return lines;
 }
 
-line_list find_lines(struct compilation *cx, const struct image *image,
+static struct line_rows rows_of_unit(struct compilation *cx, struct image *image, Dwarf_Die *unit)
+{
+	char key[2 * sizeof(void *) + sizeof("0x")];
+	struct line_rows *rows;
+
+	snprintf(key, sizeof(key), "%p", unit->addr);
+	rows = dictionary_get(&image->line_rows, key);
+	if (!rows) {
+		rows = NEW(cx, struct line_rows);
+		*rows = live_line_rows(unit);
+		compilation_defer(cx, free, rows->items);
+		dictionary_put(cx, &image->line_rows, arena_printf(cx, "%s", key), rows);
+	}
+	return *rows;
+}
+
+line_list find_lines(struct compilation *cx, struct image *image,
 		     const struct indexed_function *function, const struct indexed_copy *copy)
 {
 	struct line_reader reader = { .cx = cx, .function = function };
@@ -146,12 +163,12 @@ line_list find_lines(struct compilation *cx, const struct image *image,
 
 	image_dwarf(image, &reader.bias);
 	entry = copy->entry - reader.bias;
-	if (!image_die(image, copy->die, &die) || !dwarf_diecu(&die, &unit, NULL, NULL) ||
-	    dwarf_getsrclines(&unit, &reader.rows, &reader.row_count))
+	if (!image_die(image, copy->die, &die) || !dwarf_diecu(&die, &unit, NULL, NULL))
 		return (line_list){ 0 };
+	reader.rows = rows_of_unit(cx, image, &unit);
 	reader.file = declaring_file(&die, &declaring_unit);
 	/* An inlined copy's first statements may have no instructions of their own. */
-	if (dwarf_haspc(&die, entry) <= 0)
+	if (!die_holds(&die, entry))
 		read_range(&reader, entry, entry + 1);
 	for (ptrdiff_t at = 0; (at = dwarf_ranges(&die, at, &base, &start, &end)) > 0;)
 		read_range(&reader, start, end);

@@ -17,7 +17,7 @@ typedef VECTOR(struct line_start) line_list;
  * In order of line. Lines of other functions inlined here are left out. Lines may share an address,
  * and a line whose first statement the compiler has duplicated has several.
  */
-line_list find_lines(struct compilation *cx, const struct image *image,
+line_list find_lines(struct compilation *cx, struct image *image,
 		     const struct indexed_function *function, const struct indexed_copy *copy);
 
 /* The same for the copy whose die_reference() is @die. */

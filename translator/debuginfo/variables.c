@@ -91,7 +91,7 @@ static void add_block(struct compilation *cx, struct scope *scope, Dwarf_Die *bl
 
 	for (int end = dwarf_child(block, &die); !end; end = dwarf_siblingof(&die, &die)) {
 		if (dwarf_tag(&die) == DW_TAG_lexical_block && depth < DEEPEST_BLOCK &&
-		    dwarf_haspc(&die, address) > 0)
+		    die_holds(&die, address))
 			add_block(cx, scope, &die, address, depth + 1);
 	}
 	for (int end = !abstract || dwarf_child(abstract, &die); !end;
