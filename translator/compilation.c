@@ -128,6 +128,20 @@ void dictionary_put(struct compilation *cx, struct dictionary *dictionary, const
 	*htab_find_slot(dictionary->table, entry, INSERT) = entry;
 }
 
+void *dictionary_get_at(const struct dictionary *dictionary, const void *address)
+{
+	char key[2 * sizeof(address) + sizeof("0x")];
+
+	snprintf(key, sizeof(key), "%p", address);
+	return dictionary_get(dictionary, key);
+}
+
+void dictionary_put_at(struct compilation *cx, struct dictionary *dictionary, const void *address,
+		       void *value)
+{
+	dictionary_put(cx, dictionary, arena_printf(cx, "%p", address), value);
+}
+
 size_t string_set_add(struct compilation *cx, struct string_set *set, const char *text)
 {
 	size_t *number = dictionary_get(&set->numbers, text);

@@ -75,6 +75,10 @@ struct dictionary {
 void *dictionary_get(const struct dictionary *dictionary, const char *key);
 void dictionary_put(struct compilation *cx, struct dictionary *dictionary, const char *key,
 		    void *value);
+/* The same, for one whose keys are addresses. */
+void *dictionary_get_at(const struct dictionary *dictionary, const void *address);
+void dictionary_put_at(struct compilation *cx, struct dictionary *dictionary, const void *address,
+		       void *value);
 
 /* Numbers distinct strings from 0, in order of first use. All zero is an empty one. */
 struct string_set {

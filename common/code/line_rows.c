@@ -10,22 +10,15 @@
 
 #include "common/code/code_file.h"
 
-#define END_OF_SEQUENCE 0 /* in place of a line */
-
-struct row_key {
-	uint64_t address;
-	uint32_t line;
-};
-
 struct line_machine {
 	const uint8_t *at, *end;
 	uint8_t line_range, opcode_base;
 	int8_t line_base;
 	const uint8_t *operand_counts; /* of the standard opcodes, from 1 on */
 
-	struct row_key row;
+	struct line_row row;
 	bool is_dropped;
-	struct row_key *live;
+	struct line_row *live;
 	size_t live_count;
 };
 
@@ -98,9 +91,9 @@ static void run_extended_opcode(struct line_machine *machine)
 		return;
 	}
 	if (opcode == DW_LNE_end_sequence) {
-		machine->row.line = END_OF_SEQUENCE;
+		machine->row.line = 0;
 		emit_row(machine);
-		machine->row = (struct row_key){ .line = 1 };
+		machine->row = (struct line_row){ .line = 1 };
 		machine->is_dropped = false;
 	}
 	skip_bytes(machine, size);
@@ -164,21 +157,21 @@ static bool find_program(struct line_machine *machine, Dwarf_Die *unit)
 	return take_header(machine);
 }
 
-static struct row_key key_of(Dwarf_Line *row)
+static struct line_row read_row(Dwarf_Line *details)
 {
-	Dwarf_Addr address = 0;
-	bool is_end = false;
+	struct line_row row = { .details = details };
 	int line = 0;
 
-	dwarf_lineaddr(row, &address);
-	dwarf_lineendsequence(row, &is_end);
-	dwarf_lineno(row, &line);
-	return (struct row_key){ address, is_end ? END_OF_SEQUENCE : (uint32_t)line };
+	dwarf_lineaddr(details, &row.address);
+	dwarf_lineendsequence(details, &row.is_end);
+	dwarf_lineno(details, &line);
+	row.line = row.is_end ? 0 : (uint32_t)line;
+	return row;
 }
 
-static int compare_keys(const void *left, const void *right)
+static int compare_rows(const void *left, const void *right)
 {
-	const struct row_key *a = left, *b = right;
+	const struct line_row *a = left, *b = right;
 
 	return a->address != b->address ? COMPARE(a->address, b->address) :
 					  COMPARE(a->line, b->line);
@@ -194,12 +187,12 @@ static void remove_dropped_rows(struct line_rows *rows, Dwarf_Die *unit)
 	while (machine.at < machine.end)
 		run_opcode(&machine, (uint8_t)take_fixed(&machine, 1));
 	if (machine.live)
-		qsort(machine.live, machine.live_count, sizeof(*machine.live), compare_keys);
+		qsort(machine.live, machine.live_count, sizeof(*machine.live), compare_rows);
 	for (size_t i = 0; machine.live && i < rows->count; i++) {
-		struct row_key key = key_of(rows->items[i]);
+		struct line_row row = rows->items[i];
 
-		if (bsearch(&key, machine.live, machine.live_count, sizeof(key), compare_keys))
-			rows->items[kept++] = rows->items[i];
+		if (bsearch(&row, machine.live, machine.live_count, sizeof(row), compare_rows))
+			rows->items[kept++] = row;
 	}
 	rows->count = kept;
 	free(machine.live);
@@ -212,10 +205,10 @@ struct line_rows live_line_rows(Dwarf_Die *unit)
 
 	if (dwarf_getsrclines(unit, &lines, &rows.count) || !rows.count)
 		return (struct line_rows){ 0 };
-	rows.items = xcalloc(rows.count, sizeof(Dwarf_Line *));
+	rows.items = xcalloc(rows.count, sizeof(*rows.items));
 	for (size_t i = 0; i < rows.count; i++)
-		rows.items[i] = dwarf_onesrcline(lines, i);
-	if (!key_of(rows.items[0]).address)
+		rows.items[i] = read_row(dwarf_onesrcline(lines, i));
+	if (!rows.items[0].address)
 		remove_dropped_rows(&rows, unit);
 	return rows;
 }

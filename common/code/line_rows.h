@@ -7,8 +7,15 @@
 
 #include "common/base.h"
 
+struct line_row {
+	Dwarf_Addr address;
+	uint32_t line; /* 0 at an end */
+	bool is_end; /* of a sequence: the address is the first that it does not cover */
+	Dwarf_Line *details;
+};
+
 struct line_rows {
-	Dwarf_Line **items; /* by address */
+	struct line_row *items; /* by address */
 	size_t count;
 };
 

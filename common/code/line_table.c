@@ -54,16 +54,10 @@ static void read_unit(struct tabulator *tabulator, Dwarf_Die *unit)
 	struct line_rows entries = live_line_rows(unit);
 
 	for (size_t i = 0; i < entries.count; i++) {
-		Dwarf_Line *entry = entries.items[i];
-		const char *spelling = dwarf_linesrc(entry, NULL, NULL);
-		Dwarf_Addr address = 0;
-		bool is_end = false;
-		int line = 0;
+		const struct line_row *entry = &entries.items[i];
+		const char *spelling = dwarf_linesrc(entry->details, NULL, NULL);
+		Dwarf_Addr address = entry->address + source->bias;
 
-		dwarf_lineaddr(entry, &address);
-		dwarf_lineendsequence(entry, &is_end);
-		dwarf_lineno(entry, &line);
-		address += source->bias;
 		if (!spelling || address < source->start || address > source->end)
 			continue;
 		if (spelling != last_spelling)
@@ -71,9 +65,8 @@ static void read_unit(struct tabulator *tabulator, Dwarf_Die *unit)
 					source->name_file(source->namer, unit, spelling));
 		last_spelling = spelling;
 		APPEND(tabulator->rows, tabulator->row_count,
-		       ((struct row){ (uint32_t)(address - source->start),
-				      is_end ? 0 : (uint32_t)line, file,
-				      is_end ? 0 : (uint32_t)tabulator->row_count + 1 }));
+		       ((struct row){ (uint32_t)(address - source->start), entry->line, file,
+				      entry->is_end ? 0 : (uint32_t)tabulator->row_count + 1 }));
 	}
 	free(entries.items);
 }

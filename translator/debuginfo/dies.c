@@ -196,16 +196,13 @@ bool die_is_scoped(Dwarf_Die *die)
 /* DIEs do not lead to their parents, so the children of each scope that is passed are kept. */
 static const die_list *parents_within(struct compilation *cx, struct image *image, Dwarf_Die *scope)
 {
-	char key[2 * sizeof(void *) + sizeof("0x")];
-	die_list *parents;
+	die_list *parents = dictionary_get_at(&image->scopes, scope->addr);
 	Dwarf_Die die;
 
-	snprintf(key, sizeof(key), "%p", scope->addr);
-	parents = dictionary_get(&image->scopes, key);
 	if (parents)
 		return parents;
 	parents = NEW(cx, die_list);
-	dictionary_put(cx, &image->scopes, arena_printf(cx, "%s", key), parents);
+	dictionary_put_at(cx, &image->scopes, scope->addr, parents);
 	/* One without children marks where the one before it ends. */
 	for (int end = dwarf_child(scope, &die); !end; end = dwarf_siblingof(&die, &die)) {
 		if (dwarf_haschildren(&die) ||

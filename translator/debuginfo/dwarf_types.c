@@ -211,7 +211,6 @@ static void describe_die(struct compilation *cx, struct ctype *type, Dwarf_Die *
 struct ctype *dwarf_ctype(struct compilation *cx, struct image *image, Dwarf_Die *die)
 {
 	struct dictionary *known = &image_types(cx, image)->dwarf_types;
-	char key[2 * sizeof(void *) + sizeof("0x")];
 	Dwarf_Attribute attribute;
 	Dwarf_Die definition;
 	struct ctype *type;
@@ -219,8 +218,7 @@ struct ctype *dwarf_ctype(struct compilation *cx, struct image *image, Dwarf_Die
 	/* With -fdebug-types-section, a unit has only stand-ins for its classes. */
 	if (dwarf_formref_die(dwarf_attr(die, DW_AT_signature, &attribute), &definition))
 		die = &definition;
-	snprintf(key, sizeof(key), "%p", die->addr);
-	type = dictionary_get(known, key);
+	type = dictionary_get_at(known, die->addr);
 	if (type)
 		return type;
 	type = NEW(cx, struct ctype);
@@ -229,7 +227,7 @@ struct ctype *dwarf_ctype(struct compilation *cx, struct image *image, Dwarf_Die
 				.image = image,
 				.read_parts = read_dwarf_parts,
 				.die = *die };
-	dictionary_put(cx, known, arena_printf(cx, "%s", key), type);
+	dictionary_put_at(cx, known, die->addr, type);
 	describe_die(cx, type, die);
 	return type;
 }

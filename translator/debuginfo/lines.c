@@ -24,14 +24,6 @@ struct line_reader {
 	VECTOR(struct statement) statements;
 };
 
-static Dwarf_Addr row_address(const struct line_reader *reader, size_t row)
-{
-	Dwarf_Addr address = 0;
-
-	dwarf_lineaddr(reader->rows.items[row], &address);
-	return address;
-}
-
 static size_t first_row_at(const struct line_reader *reader, Dwarf_Addr address)
 {
 	size_t low = 0, high = reader->rows.count;
@@ -39,7 +31,7 @@ static size_t first_row_at(const struct line_reader *reader, Dwarf_Addr address)
 	while (low < high) {
 		size_t middle = low + (high - low) / 2;
 
-		if (row_address(reader, middle) < address)
+		if (reader->rows.items[middle].address < address)
 			low = middle + 1;
 		else
 			high = middle;
@@ -56,21 +48,18 @@ static bool is_same_file(const char *a, const char *b)
 static void read_range(struct line_reader *reader, Dwarf_Addr start, Dwarf_Addr end)
 {
 	for (size_t i = first_row_at(reader, start);
-	     i < reader->rows.count && row_address(reader, i) < end; i++) {
-		Dwarf_Line *row = reader->rows.items[i];
-		struct statement statement = { .address = row_address(reader, i),
+	     i < reader->rows.count && reader->rows.items[i].address < end; i++) {
+		const struct line_row *row = &reader->rows.items[i];
+		struct statement statement = { .line = row->line,
+					       .address = row->address,
 					       .position = reader->statements.count };
-		bool is_statement = false, is_end = true;
-		int line = 0;
+		bool is_statement = false;
 
-		dwarf_linebeginstatement(row, &is_statement);
-		dwarf_lineendsequence(row, &is_end);
-		dwarf_lineno(row, &line);
-		dwarf_linecol(row, &statement.column);
-		statement.line = (uint32_t)line;
-		if (is_statement && !is_end && statement.line >= reader->function->line &&
+		dwarf_linebeginstatement(row->details, &is_statement);
+		dwarf_linecol(row->details, &statement.column);
+		if (is_statement && !row->is_end && statement.line >= reader->function->line &&
 		    statement.line <= reader->function->last_line &&
-		    is_same_file(dwarf_linesrc(row, NULL, NULL), reader->file))
+		    is_same_file(dwarf_linesrc(row->details, NULL, NULL), reader->file))
 			PUSH(reader->cx, reader->statements, statement);
 	}
 }
@@ -139,16 +128,13 @@ static line_list first_statements(struct line_reader *reader)
 
 static struct line_rows rows_of_unit(struct compilation *cx, struct image *image, Dwarf_Die *unit)
 {
-	char key[2 * sizeof(void *) + sizeof("0x")];
-	struct line_rows *rows;
+	struct line_rows *rows = dictionary_get_at(&image->line_rows, unit->addr);
 
-	snprintf(key, sizeof(key), "%p", unit->addr);
-	rows = dictionary_get(&image->line_rows, key);
 	if (!rows) {
 		rows = NEW(cx, struct line_rows);
 		*rows = live_line_rows(unit);
 		compilation_defer(cx, free, rows->items);
-		dictionary_put(cx, &image->line_rows, arena_printf(cx, "%s", key), rows);
+		dictionary_put_at(cx, &image->line_rows, unit->addr, rows);
 	}
 	return *rows;
 }

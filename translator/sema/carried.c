@@ -27,12 +27,11 @@ struct carriers {
 
 static struct carrier *carrier_of(struct carriers *carriers, const void *owner)
 {
-	const char *key = arena_printf(carriers->cx, "%p", owner);
-	struct carrier *carrier = dictionary_get(&carriers->by_owner, key);
+	struct carrier *carrier = dictionary_get_at(&carriers->by_owner, owner);
 
 	if (!carrier) {
 		carrier = NEW(carriers->cx, struct carrier);
-		dictionary_put(carriers->cx, &carriers->by_owner, key, carrier);
+		dictionary_put_at(carriers->cx, &carriers->by_owner, owner, carrier);
 	}
 	return carrier;
 }
