@@ -121,8 +121,7 @@ static bool is_probed(const struct answerer *answerer, int fd)
 	return false;
 }
 
-/* Traced threads wait, so debuginfod is only for files whose debuginfo the translator has fetched.
- */
+/* Traced threads wait, so debuginfod is only for what the translator has already fetched. */
 static void choose_servers(const struct answerer *answerer, int fd, const char *servers)
 {
 	setenv("DEBUGINFOD_URLS", is_probed(answerer, fd) ? servers : "", true);
