@@ -18,6 +18,7 @@ SYSTEMTAP_EXAMPLES = Path("/usr/share/systemtap/examples")
 class Harness:
     build: Path
     work: Path
+    cache: Path
 
     @property
     def fixtures(self) -> Path:
@@ -44,7 +45,7 @@ class Harness:
             "SUITE": str(SUITE),
             "FIXTURES": str(self.fixtures),
             "SYSTEMTAP_EXAMPLES": str(SYSTEMTAP_EXAMPLES),
-            "TAPLINE_CACHE": str(self.work / "cache"),
+            "TAPLINE_CACHE": str(self.cache),
         }
 
     def build_fixtures(self) -> None:
@@ -56,13 +57,13 @@ class Harness:
 
 
 @contextmanager
-def harness(build: Path) -> Iterator[Harness]:
+def harness(build: Path, cache: Path | None = None) -> Iterator[Harness]:
     # A guest sees /var/tmp and can write there, without changing the host's copy.
     with tempfile.TemporaryDirectory(prefix="tapline-test.", dir="/var/tmp") as work:
         os.chmod(work, 0o755)
-        made = Harness(build.resolve(), Path(work))
+        made = Harness(build.resolve(), Path(work), (cache or Path(work, "cache")).resolve())
         made.build_fixtures()
         # Cases count on what they have compiled staying in the cache.
-        (made.work / "cache").mkdir()
-        (made.work / "cache/cache_mb_limit").write_text("100000\n")
+        made.cache.mkdir(exist_ok=True)
+        (made.cache / "cache_mb_limit").write_text("100000\n")
         yield made

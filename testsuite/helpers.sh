@@ -2,6 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 # Sourced by the shell code of every case.
 set -euo pipefail
+loaded_modules=()
 
 translate() {
 	tapline -r "$KERNEL" "$@"
@@ -10,6 +11,19 @@ translate() {
 # compile NAME [OPTION]...: makes NAME.ko of NAME.stp.
 compile() {
 	translate -p4 -m "$1" "$1.stp" "${@:2}" >/dev/null
+}
+
+# compile_witness NAME [OPTION]...: the same, with fixtures/tapsets/witness.stp.
+compile_witness() {
+	compile "$1" -I "$SUITE/fixtures/tapsets" "${@:2}"
+}
+
+# example FOLDER/NAME [ARGUMENT]...: makes NAME.ko, with underscores for dashes and dots, of one of
+# SystemTap's examples.
+example() {
+	local name=${1#*/}
+
+	translate -w -p4 -m "${name//[-.]/_}" "$SYSTEMTAP_EXAMPLES/$1.stp" "${@:2}" >/dev/null
 }
 
 # Starting sleep(1) would take much of an emulated machine's time from what is waited for.
@@ -96,6 +110,45 @@ with_subject() {
 	"$@" || status=$?
 	await unload-module subject
 	return "$status"
+}
+
+# copy_modules NAME...: puts the kernel's modules here, unpacked, with those that they need.
+copy_modules() {
+	local name file needs
+
+	for name; do
+		[[ ! -e $name.needs ]] || continue
+		file=$(find "$KERNEL_MODULES/kernel" -name "${name//[-_]/[-_]}.ko*")
+		: >"$name.needs"
+		[[ -n $file ]] || continue # It is built in.
+		xz -dcf "$file" >"$name.module"
+		needs=$(objcopy -O binary -j .modinfo "$name.module" /dev/stdout | sed -zn 's/^depends=//p' | tr ',\0' '  ')
+		echo "$needs" >"$name.needs"
+		# shellcheck disable=SC2086 # It is a list.
+		copy_modules $needs
+	done
+}
+
+# load_module NAME [PARAMETERS]: in a guest, loads one of copy_modules.
+load_module() {
+	local name
+
+	[[ -e $1.module && ! -e /sys/module/${1//-/_} ]] || return 0
+	for name in $(<"$1.needs"); do
+		load_module "$name"
+	done
+	load-module "$1.module" "${2-}"
+	loaded_modules=("${1//-/_}" "${loaded_modules[@]}")
+}
+
+# Undoes each load_module.
+unload_modules() {
+	local name
+
+	for name in "${loaded_modules[@]}"; do
+		await unload-module "$name"
+	done
+	loaded_modules=()
 }
 
 is_served() {

@@ -155,6 +155,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--build", type=Path, required=True, help="the build folder")
     parser.add_argument("--kernel", action="append", help="as for --vm; may be repeated")
+    parser.add_argument("--cache", type=Path, help="a cache to keep between runs, under /var/tmp")
     parser.add_argument("--write-shell", type=Path, help="only write the cases' shell code here")
     parser.add_argument("words", nargs="*", help="run only the tests whose names hold one of these")
     options = parser.parse_args()
@@ -165,7 +166,7 @@ def main() -> int:
         write_shell(cases, options.write_shell)
         return 0
     tally = Tally()
-    with harness(options.build) as suite:
+    with harness(options.build, options.cache) as suite:
         run_unit_tests(suite, options.words, tally)
         run_cases(suite, options.kernel or KERNELS, cases, tally)
     for name in tally.failed:
