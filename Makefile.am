@@ -16,7 +16,7 @@ dist_man_MANS = docs/tapline.1 docs/tapline-run.8
 translator_libraries = libtranslator.a libcommon.a -ldw -lbpf -larchive -ldeflate -lZydis -lelf \
 	-lxxhash -liberty -lpthread
 stager_libraries = libstager.a libcommon.a -ldw -lZydis -lelf -ljansson -lunistring -lxxhash \
-	-liberty -lm
+	-liberty -lm -lpthread
 
 tapline_SOURCES = translator/main.c
 tapline_LDADD = $(translator_libraries)
@@ -84,6 +84,8 @@ libstager_a_SOURCES = \
 	runtime/stager/file_tables.h \
 	runtime/stager/info.c \
 	runtime/stager/info.h \
+	runtime/stager/input.c \
+	runtime/stager/input.h \
 	runtime/stager/loader.c \
 	runtime/stager/loader.h \
 	runtime/stager/merge.c \
@@ -105,6 +107,8 @@ libstager_a_SOURCES = \
 	runtime/stager/report/text.c \
 	runtime/stager/run.c \
 	runtime/stager/run.h \
+	runtime/stager/shell.c \
+	runtime/stager/shell.h \
 	runtime/stager/settings.c \
 	runtime/stager/settings.h
 
@@ -313,6 +317,8 @@ libtranslator_a_SOURCES = \
 	translator/sema/search.c \
 	translator/sema/search.h \
 	translator/sema/sharing.c \
+	translator/sema/shelf.c \
+	translator/sema/shelf.h \
 	translator/sema/source_lines.c \
 	translator/sema/specialize.c \
 	translator/sema/specialize.h \
@@ -389,10 +395,14 @@ runtime_files = \
 	runtime/kernel/gates.h \
 	runtime/kernel/globals.c \
 	runtime/kernel/globals.h \
+	runtime/kernel/guru.c \
+	runtime/kernel/guru.h \
 	runtime/kernel/lines.c \
 	runtime/kernel/lines.h \
 	runtime/kernel/lock.c \
 	runtime/kernel/lock.h \
+	runtime/kernel/machine.c \
+	runtime/kernel/machine.h \
 	runtime/kernel/map.h \
 	runtime/kernel/match.c \
 	runtime/kernel/match.h \
@@ -451,6 +461,8 @@ runtime_files = \
 	runtime/kernel/stacks.h \
 	runtime/kernel/stat.c \
 	runtime/kernel/stat.h \
+	runtime/kernel/surroundings.c \
+	runtime/kernel/surroundings.h \
 	runtime/kernel/syscalls/arguments.c \
 	runtime/kernel/syscalls/constants.c \
 	runtime/kernel/syscalls/decoder.h \

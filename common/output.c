@@ -13,13 +13,13 @@
 static char *next_path(struct output *output)
 {
 	char path[PATH_MAX] = "";
+	uint64_t number = output->next_number++;
 	time_t now = time(NULL);
 	struct tm local;
 
 	strftime(path, sizeof(path), output->pattern, localtime_r(&now, &local));
-	return output->rotation.file_bytes ?
-		       text_printf("%s.%" PRIu64, path, output->next_number++) :
-		       xstrdup(path);
+	return number || output->rotation.file_bytes ? text_printf("%s.%" PRIu64, path, number) :
+						       xstrdup(path);
 }
 
 static void keep_only_newest(struct output *output, const char *newest)
@@ -52,6 +52,12 @@ static void start_next_file(struct output *output)
 	AUTO_FREE char *path = next_path(output);
 
 	open_file(output, path);
+}
+
+void output_switch(struct output *output)
+{
+	if (output->pattern && !output->error)
+		start_next_file(output);
 }
 
 bool output_init(struct output *output, const char *pattern, struct rotation rotation)

@@ -33,6 +33,9 @@ void output_write_text(struct output *output, const char *text, size_t size);
 /* Never splits @data between files. */
 void output_write_whole(struct output *output, const void *data, size_t size);
 
+/* Goes on in the next file, if the files are ours. Without -S, FILE.1 follows FILE. */
+void output_switch(struct output *output);
+
 /* Reports a failed write. A reader that has closed its pipe has had all that it wanted. */
 bool output_check(const struct output *output);
 

@@ -27,16 +27,16 @@ static bool take_format(struct run_options *options, const char *argument)
 	return false;
 }
 
-static bool take_pid(struct run_options *options, const char *argument)
+static bool take_pid(pid_t *to, const char *option, const char *argument)
 {
 	int64_t pid;
 
 	if (!parse_integer(argument, 1, INT_MAX, &pid)) {
-		report_error("-x needs a process id, not '%s'", argument);
+		report_error("%s needs a process id, not '%s'", option, argument);
 		report_hint("pgrep NAME prints the ids of running programs");
 		return false;
 	}
-	options->pid = (pid_t)pid;
+	*to = (pid_t)pid;
 	return true;
 }
 
@@ -98,7 +98,9 @@ bool run_options_take(struct run_options *options, int option, const char *argum
 		options->command = argument;
 		return true;
 	case 'x':
-		return take_pid(options, argument);
+		return take_pid(&options->pid, "-x", argument);
+	case 'N':
+		return take_pid(&options->namespaces, "--target-namespaces", argument);
 	case 'o':
 		options->output = argument;
 		return true;
@@ -185,6 +187,8 @@ void run_options_add_words(const struct run_options *options, const char *module
 	}
 	if (options->pid)
 		add_word(words, "-x%d", options->pid);
+	if (options->namespaces)
+		add_word(words, "-N%d", options->namespaces);
 	if (options->output) {
 		add_word(words, "-o");
 		add_word(words, "%s", options->output);

@@ -8,7 +8,7 @@
 #include "common/output.h"
 
 /* As tapline-run spells them. */
-#define RUN_OPTION_LETTERS "c:x:o:T:S:b:vw"
+#define RUN_OPTION_LETTERS "c:x:N:o:T:S:b:vw"
 
 enum long_run_option {
 	RUN_OPTION_BULK = 256,
@@ -27,6 +27,7 @@ enum report_format {
 struct run_options {
 	const char *command;
 	pid_t pid;
+	pid_t namespaces; /* a process in those that the ns_ functions go by; 0 for the stager */
 	const char *output;
 	struct rotation rotation;
 	enum report_format format;

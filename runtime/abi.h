@@ -58,6 +58,22 @@ struct tl_start {
 	u64 read_size; /* out: the buffer that read() needs */
 };
 
+#define TL_ZONE_BYTES 24
+
+/* Sent before the start. A module that answers ENOTTY has no use for it. */
+struct tl_surroundings {
+	s32 namespaces; /* the pid, in the caller's namespace, of a process in them; 0: the caller
+			 */
+	s32 seconds_west; /* of UTC */
+	char zone[TL_ZONE_BYTES];
+};
+
+/* Files of the module's in procfs. If they are there, the stager writes its input to them. */
+#define TL_PROCFS_FOLDER "systemtap"
+#define TL_INPUT_BYTES_FILE "__stdin"
+#define TL_INPUT_LINES_FILE "__stdin_lines"
+
+#define TL_IOCTL_SURROUNDINGS _IOW('t', 0xa7, struct tl_surroundings)
 #define TL_IOCTL_START _IOWR('t', 0xa0, struct tl_start)
 #define TL_IOCTL_STOP _IO('t', 0xa1)
 
@@ -127,6 +143,8 @@ enum tl_record_type {
 	TL_RECORD_TIMING, /* point, site name; hits; least, mean and most cycles; variance */
 	TL_RECORD_TEXT, /* of at most TL_LONGEST_TEXT bytes, which embedded C has formatted */
 	TL_RECORD_CELL, /* see report_abi.h */
+	TL_RECORD_COMMAND, /* for the shell */
+	TL_RECORD_SWITCH, /* an empty string: output is to go on in the next file */
 	TL_RECORD_FORMAT = 16,
 };
 

@@ -120,6 +120,7 @@ void diag_hold(struct compilation *cx, struct held_messages *held)
 	*held = (struct held_messages){
 		.earlier_errors = cx->error_count,
 		.earlier_messages = cx->messages,
+		.outer = cx->held,
 	};
 	held->stream = open_text(&held->text, &held->size);
 	cx->messages = (struct string_set){ 0 };
@@ -132,7 +133,7 @@ void diag_stop_holding(struct compilation *cx)
 	arena_adopt(cx, cx->held->text);
 	cx->error_count = cx->held->earlier_errors;
 	cx->messages = cx->held->earlier_messages;
-	cx->held = NULL;
+	cx->held = cx->held->outer;
 }
 
 void report_unsupported(struct compilation *cx, struct span span, const char *what)

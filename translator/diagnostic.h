@@ -36,9 +36,10 @@ struct held_messages {
 	size_t size;
 	unsigned int earlier_errors;
 	struct string_set earlier_messages;
+	struct held_messages *outer;
 };
 
-/* These do not nest. */
+/* These nest. */
 void diag_hold(struct compilation *cx, struct held_messages *held);
 void diag_stop_holding(struct compilation *cx);
 

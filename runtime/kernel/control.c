@@ -11,6 +11,7 @@
 #include "clocks/course.h"
 #include "globals.h"
 #include "session.h"
+#include "surroundings.h"
 #include "target.h"
 #include "transport.h"
 #include "user/files.h"
@@ -42,6 +43,7 @@ static int control_release(struct inode *inode, struct file *file)
 {
 	tl_session_close();
 	tl_target_deinit();
+	tl_surroundings_deinit();
 	WRITE_ONCE(spent, true);
 	/* Safe as the last reference: proc_remove() waits for this function to return. */
 	module_put(THIS_MODULE);
@@ -66,6 +68,15 @@ static int control_start(struct file *file, struct tl_start __user *argument)
 	return err ?: put_user(tl_transport_read_size(), &argument->read_size);
 }
 
+static int control_surround(const struct tl_surroundings __user *argument)
+{
+	struct tl_surroundings told;
+
+	if (copy_from_user(&told, argument, sizeof(told)))
+		return -EFAULT;
+	return start_tried ? -EBUSY : tl_surroundings_init(&told);
+}
+
 static long control_ioctl(struct file *file, unsigned int command, unsigned long argument)
 {
 	int err;
@@ -74,6 +85,11 @@ static long control_ioctl(struct file *file, unsigned int command, unsigned long
 	case TL_IOCTL_START:
 		mutex_lock(&control_mutex);
 		err = control_start(file, (struct tl_start __user *)argument);
+		mutex_unlock(&control_mutex);
+		return err;
+	case TL_IOCTL_SURROUNDINGS:
+		mutex_lock(&control_mutex);
+		err = control_surround((const struct tl_surroundings __user *)argument);
 		mutex_unlock(&control_mutex);
 		return err;
 	case TL_IOCTL_STOP:

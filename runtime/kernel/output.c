@@ -92,3 +92,11 @@ struct tl_string tl_sprint_histogram(char *buffer, const struct tl_histogram *sh
 	tl_format_histogram(&sink, shape, counts);
 	return sink_string(buffer, &sink);
 }
+
+void tl_send_text(struct tl_context *c, u32 type, struct tl_string text)
+{
+	char *to = tl_record_open(c, type, tl_string_record_size(text));
+
+	if (to)
+		tl_record_close(c, tl_put_string(to, text));
+}

@@ -28,6 +28,9 @@ tl_inline char *tl_put_string(char *to, struct tl_string s)
 	return tl_copy_words(tl_put_number(to, (s64)s.length), s);
 }
 
+/* A record that holds one string. */
+void tl_send_text(struct tl_context *c, u32 type, struct tl_string text);
+
 tl_inline struct tl_value tl_number_value(s64 number)
 {
 	return (struct tl_value){ .number = number };

@@ -99,8 +99,11 @@ void tl_error(struct tl_context *c, struct tl_string message)
 
 void tl_warn(struct tl_context *c, struct tl_string message)
 {
-	char *to = tl_record_open(c, TL_RECORD_WARNING, tl_string_record_size(message));
+	tl_send_text(c, TL_RECORD_WARNING, message);
+}
 
-	if (to)
-		tl_record_close(c, tl_put_string(to, message));
+/* trace_printk() would have the kernel log a banner when any script is loaded. */
+void tl_log_in_trace(const struct tl_context *c, struct tl_string message)
+{
+	__trace_puts(_THIS_IP_, message.text, message.length);
 }

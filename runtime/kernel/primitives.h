@@ -112,6 +112,18 @@ void tl_abort(struct tl_context *c);
 void tl_error(struct tl_context *c, struct tl_string message);
 void tl_warn(struct tl_context *c, struct tl_string message);
 
+void tl_log_in_trace(const struct tl_context *c, struct tl_string message);
+
+tl_inline s64 tl_is_return(const struct tl_context *c)
+{
+	return tl_has_returned(c) && c->site->flags & (TL_SITE_IN_CODE | TL_SITE_SYSCALL);
+}
+
+tl_inline s64 tl_longest_string(const struct tl_context *c)
+{
+	return tl_program.max_string;
+}
+
 tl_inline s64 tl_strlen(const struct tl_context *c, struct tl_string s)
 {
 	return (s64)s.length;
@@ -158,6 +170,10 @@ tl_inline s64 tl_byte_at(const struct tl_context *c, struct tl_string s, s64 pos
 /* Where @part first is in @s, or -1. */
 s64 tl_find(const struct tl_context *c, struct tl_string s, struct tl_string part);
 
+/* The first position from @start on whose byte is in @set, or is not; else the length. */
+s64 tl_scan(const struct tl_context *c, struct tl_string s, s64 start, struct tl_string set,
+	    s64 is_in_set);
+
 /* The number that @s starts with, or 0. A @base of 0 goes by the prefix, as C does. */
 s64 tl_parse_integer(const struct tl_context *c, struct tl_string s, s64 base);
 
@@ -171,9 +187,12 @@ s64 tl_write_register(struct tl_context *c, s64 number, s64 user, s64 value);
 s64 tl_named_register(struct tl_context *c, struct tl_string name, s64 is_signed);
 /* Of the function or the system call, counted from 1. @is_signed matters to a 32-bit caller. */
 s64 tl_argument(struct tl_context *c, s64 number, s64 is_signed);
+s64 tl_set_argument(struct tl_context *c, s64 number, s64 value);
 s64 tl_result(struct tl_context *c);
 s64 tl_has_registers(const struct tl_context *c);
 s64 tl_in_user_mode(const struct tl_context *c);
+/* Of the current thread's own code, or of the system call that it is in. */
+s64 tl_is_32_bit(const struct tl_context *c);
 /* The instruction pointer, less what the probe's own mechanism has added; 0 without registers. */
 s64 tl_probe_address(const struct tl_context *c);
 

@@ -130,10 +130,21 @@ s64 tl_named_register(struct tl_context *c, struct tl_string name, s64 is_signed
 	return 0;
 }
 
-/* At a function's entry, the stack holds the return address and then what registers do not. */
-s64 tl_argument(struct tl_context *c, s64 number, s64 is_signed)
+static s64 *parameter_register(struct pt_regs *regs, s64 number)
 {
 	static const u8 parameters[PARAMETER_REGISTERS] = { 5, 4, 1, 2, 8, 9 };
+
+	return tl_register_slot(regs, parameters[number - 1]);
+}
+
+/* At a function's entry, the stack holds the return address and then what registers do not. */
+static u64 stacked_parameter(const struct pt_regs *regs, s64 number)
+{
+	return regs->sp + (number - PARAMETER_REGISTERS) * sizeof(long);
+}
+
+s64 tl_argument(struct tl_context *c, s64 number, s64 is_signed)
+{
 	bool is_syscall = c->site->flags & TL_SITE_SYSCALL;
 
 	if (number < 1 || (is_syscall && number > TL_SYSCALL_RESULT)) {
@@ -146,10 +157,22 @@ s64 tl_argument(struct tl_context *c, s64 number, s64 is_signed)
 	if (!check_registers(c))
 		return 0;
 	if (number <= PARAMETER_REGISTERS)
-		return *tl_register_slot(c->regs, parameters[number - 1]);
-	return tl_read_unsigned(c, sizeof(long),
-				c->regs->sp + (number - PARAMETER_REGISTERS) * sizeof(long),
+		return *parameter_register(c->regs, number);
+	return tl_read_unsigned(c, sizeof(long), stacked_parameter(c->regs, number),
 				user_mode(c->regs));
+}
+
+s64 tl_set_argument(struct tl_context *c, s64 number, s64 value)
+{
+	tl_argument(c, number, false);
+	if (c->fault)
+		return 0;
+	if (c->site->flags & TL_SITE_SYSCALL)
+		return c->arguments[number - 1] = value;
+	if (number <= PARAMETER_REGISTERS)
+		return *parameter_register(c->regs, number) = value;
+	return tl_write_integer(c, sizeof(long), stacked_parameter(c->regs, number),
+				user_mode(c->regs), value);
 }
 
 s64 tl_result(struct tl_context *c)
@@ -157,4 +180,11 @@ s64 tl_result(struct tl_context *c)
 	if (c->site->flags & TL_SITE_SYSCALL)
 		return c->arguments[TL_SYSCALL_RESULT];
 	return check_registers(c) ? c->regs->ax : 0;
+}
+
+s64 tl_is_32_bit(const struct tl_context *c)
+{
+	struct pt_regs *regs = tl_registers(c, true);
+
+	return in_ia32_syscall() || (regs && !user_64bit_mode(regs));
 }

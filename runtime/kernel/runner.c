@@ -52,6 +52,7 @@ static int runner_create(enum tl_lock_state mark, int node, struct tl_runner **r
 		return -ENOMEM;
 	*result = runner;
 	c = &runner->context;
+	prandom_seed_state(&runner->random, get_random_u64());
 	c->lock_mark = mark;
 	c->frame = allocate_for_node(tl_program.frame_size, node);
 	c->fault_message = allocate_for_node(TL_MESSAGE_BYTES, node);

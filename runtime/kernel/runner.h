@@ -5,6 +5,7 @@
 
 #include <linux/irqflags.h>
 #include <linux/percpu.h>
+#include <linux/prandom.h>
 #include <linux/sched.h>
 
 #include "clocks/tolls.h"
@@ -22,6 +23,7 @@ struct tl_runner {
 	bool has_aborted; /* the last handler */
 	u64 lost[TL_LOSS_SLOTS];
 	struct tl_pool_cache pool;
+	struct rnd_state random;
 	/* For stacks.c, which would take too much of the stack. */
 	unsigned long frames[TL_MOST_FRAMES];
 	char symbol[TL_SYMBOL_BYTES], line[TL_STRING_BYTES(TL_LINE_BYTES)];

@@ -11,6 +11,7 @@
 #include "clocks/calibration.h"
 #include "gates.h"
 #include "globals.h"
+#include "guru.h"
 #include "objects.h"
 #include "output.h"
 #include "refusals.h"
@@ -345,6 +346,7 @@ void tl_session_close(void)
 	tl_objects_deinit();
 	tl_refusals_deinit();
 	irq_work_sync(&session_wake_work);
+	tl_raise_deinit();
 	tl_transport_close();
 	tl_thread_deinit();
 	tl_pool_deinit();

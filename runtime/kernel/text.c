@@ -29,7 +29,7 @@ struct tl_string tl_substr(const struct tl_context *c, char *buffer, struct tl_s
 {
 	if (start < 0 || length <= 0 || (size_t)start >= s.length)
 		return TL_EMPTY;
-	length = min_t(size_t, length, s.length - start);
+	length = min3((size_t)length, s.length - (size_t)start, (size_t)tl_program.max_string);
 	memcpy(buffer, s.text + start, length);
 	return tl_seal(buffer, length);
 }
@@ -39,6 +39,13 @@ s64 tl_find(const struct tl_context *c, struct tl_string s, struct tl_string par
 	const char *found = strnstr(s.text, part.text, s.length);
 
 	return found ? found - s.text : -1;
+}
+
+s64 tl_scan(const struct tl_context *c, struct tl_string s, s64 start, struct tl_string set,
+	    s64 is_in_set)
+{
+	start = clamp_t(s64, start, 0, s.length);
+	return start + (is_in_set ? strcspn : strspn)(s.text + start, set.text);
 }
 
 s64 tl_parse_integer(const struct tl_context *c, struct tl_string s, s64 base)

@@ -11,6 +11,7 @@ static const char usage[] =
 	"\n"
 	"  -c COMMAND     start COMMAND once the probes are armed, and stop when it ends\n"
 	"  -x PID         make PID the target\n"
+	"  -N PID         have ns_pid() and its like go by the namespaces of PID\n"
 	"  -T SECONDS     stop after SECONDS\n"
 	"  -o FILE        write the script's output to FILE\n"
 	"  --format=NAME  write its tables as text, json, csv, folded or html\n"
@@ -77,6 +78,7 @@ static bool run_command_line(struct run_options *options, int argc, char **argv)
 		{ "bulk", no_argument, NULL, RUN_OPTION_BULK },
 		{ "format", required_argument, NULL, RUN_OPTION_FORMAT },
 		{ "help", no_argument, NULL, 'h' },
+		{ "target-namespaces", required_argument, NULL, 'N' },
 		{ "version", no_argument, NULL, 'V' },
 		{ 0 },
 	};

@@ -87,6 +87,7 @@ void printer_deinit(struct printer *printer)
 	report_deinit(&printer->report);
 	output_deinit(&printer->output);
 	bulk_deinit(&printer->bulk);
+	shells_deinit(&printer->shells);
 	freeargv(printer->signatures);
 	free(printer->last_warning);
 }
@@ -235,6 +236,25 @@ static bool print_cell(struct printer *printer, const struct tl_record *record)
 	       report_add_cell(&printer->report, record->stamp, values);
 }
 
+static bool run_command(struct printer *printer, const struct tl_record *record)
+{
+	struct tl_value values[TL_MAX_FORMAT_VALUES];
+
+	if (!decode(record, "s", values))
+		return false;
+	shells_start(&printer->shells, values[0].text);
+	return true;
+}
+
+/* A page cannot be cut into pieces. */
+static void switch_files(struct printer *printer)
+{
+	if (printer->options->format != FORMAT_HTML)
+		output_switch(&printer->output);
+	for (uint32_t i = 0; i < printer->bulk.file_count; i++)
+		output_switch(&printer->bulk.files[i]);
+}
+
 bool printer_print(struct printer *printer, const struct tl_record *record, uint32_t stream)
 {
 	uint32_t cpu = stream == TL_THREAD_STREAM ? 0 : stream - 1;
@@ -266,6 +286,11 @@ bool printer_print(struct printer *printer, const struct tl_record *record, uint
 		return print_error(printer, record);
 	case TL_RECORD_REFUSAL:
 		return print_refusal(printer, record);
+	case TL_RECORD_COMMAND:
+		return run_command(printer, record);
+	case TL_RECORD_SWITCH:
+		switch_files(printer);
+		return true;
 	default:
 		return false;
 	}

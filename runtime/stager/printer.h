@@ -8,6 +8,7 @@
 #include "runtime/stager/bulk.h"
 #include "runtime/stager/info.h"
 #include "runtime/stager/report/report.h"
+#include "runtime/stager/shell.h"
 
 struct printer {
 	struct tl_sink sink;
@@ -15,6 +16,7 @@ struct printer {
 	struct output output;
 	struct bulk bulk; /* takes the place of output, if it has files */
 	struct report report;
+	struct shells shells;
 	uint32_t cpu; /* that the buffer's text is from */
 	const struct output *failed; /* the first that could not be written, or NULL */
 	bool script_failed;

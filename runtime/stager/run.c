@@ -11,11 +11,13 @@
 #include <sys/ioctl.h>
 #include <sys/time.h>
 #include <sys/wait.h>
+#include <time.h>
 
 #include "runtime/stager/advice.h"
 #include "runtime/stager/answerer.h"
 #include "runtime/stager/child.h"
 #include "runtime/stager/course.h"
+#include "runtime/stager/input.h"
 #include "runtime/stager/loader.h"
 #include "runtime/stager/merge.h"
 #include "runtime/stager/printer.h"
@@ -32,6 +34,7 @@ struct run {
 	struct loaded_module loaded;
 	struct child child;
 	struct answerer answerer;
+	struct input input;
 	struct merger merger;
 	struct printer printer;
 	struct settings settings;
@@ -67,6 +70,7 @@ static void on_interrupt(int signal)
 		/* stderr may be the very pipe that is stuck. */
 		if (poll(&(struct pollfd){ .fd = STDERR_FILENO, .events = POLLOUT }, 1, 0) > 0)
 			TEMP_FAILURE_RETRY(write(STDERR_FILENO, message, sizeof(message) - 1));
+		input_restore_terminal();
 		_exit(EXIT_FAILURE);
 	}
 	request_stop(signal);
@@ -112,6 +116,7 @@ static void on_running(struct run *run)
 		report_progress("probes are armed");
 	if (run->options->time_limit)
 		start_time_limit(run->options->time_limit);
+	input_start(&run->input, run->loaded.name);
 	child_release(&run->child);
 }
 
@@ -183,6 +188,7 @@ static bool relay_output(struct run *run, size_t read_size)
 		if (child_reap(&run->child))
 			on_command_end(run);
 		answerer_revive(&run->answerer);
+		shells_reap(&run->printer.shells);
 		if (stop_requested || run->printer.failed)
 			request_stop(0);
 		wait_for_news(run);
@@ -192,6 +198,22 @@ static bool relay_output(struct run *run, size_t read_size)
 		report_losses(batch->lost);
 	run->printer.script_failed |= batch->lost[TL_LOST_ERROR_REPORT] > 0;
 	return true;
+}
+
+static bool describe_surroundings(const struct run *run)
+{
+	struct tl_surroundings surroundings = { run->options->namespaces };
+	time_t now = time(NULL);
+	struct tm local;
+
+	localtime_r(&now, &local);
+	surroundings.seconds_west = (s32)-local.tm_gmtoff;
+	snprintf(surroundings.zone, sizeof(surroundings.zone), "%s", local.tm_zone);
+	if (!ioctl(run->loaded.control, TL_IOCTL_SURROUNDINGS, &surroundings) || errno == ENOTTY)
+		return true;
+	report_error("cannot use the namespaces of process %d: %m", surroundings.namespaces);
+	report_hint("name a process that is running in them");
+	return false;
 }
 
 static bool start_session(const struct run *run, struct tl_start *start)
@@ -230,9 +252,10 @@ static bool run_session(struct run *run, const struct module_info *info, const i
 	run->answerer = (struct answerer){ run->loaded.control, info->needs, start.target, programs,
 					   info->programs.count };
 	answerer_expect(&run->answerer, run->options->command);
-	ok = printer_init(printer, info, run->options) && start_session(run, &start) &&
-	     answerer_start(&run->answerer) && relay_output(run, start.read_size) &&
-	     printer_finish(printer) && !printer->script_failed;
+	ok = printer_init(printer, info, run->options) && describe_surroundings(run) &&
+	     start_session(run, &start) && answerer_start(&run->answerer) &&
+	     relay_output(run, start.read_size) && printer_finish(printer) &&
+	     !printer->script_failed;
 	answerer_stop(&run->answerer);
 	printer_deinit(printer);
 	merger_deinit(&run->merger);
@@ -256,6 +279,7 @@ static bool load_and_run(struct run *run, struct module_file *module,
 		ok = run_session(run, info, programs);
 		signal_control = -1;
 		ok = module_unload(&run->loaded) && ok;
+		input_stop(&run->input);
 	}
 	/* The module sees the command go before we do. */
 	if (ok && run->needs & TL_NEED_WHOLE_FAMILY && child_reap(&run->child))

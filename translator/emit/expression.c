@@ -158,8 +158,10 @@ struct value emit_expr_into(struct emitter *emitter, const struct expr *expr, co
 	case EXPR_NUMBER:
 		return (struct value){ c_number(emitter, expr->number) };
 	case EXPR_STRING:
-		return (struct value){ arena_printf(emitter->cx, "TL_LITERAL(%s)",
-						    literal_position(emitter, expr->text)) };
+		return (struct value){ arena_printf(
+			emitter->cx, "TL_LITERAL(%s)",
+			(expr->is_uncut ? whole_literal_position : literal_position)(emitter,
+										     expr->text)) };
 	case EXPR_VARIABLE:
 		return emit_read(emitter, expr);
 	case EXPR_MEMBERSHIP:

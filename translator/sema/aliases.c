@@ -41,7 +41,7 @@ static bool is_declared(struct compilation *cx, const struct library *library,
 	const char *text = point_text(cx, name);
 
 	FOR_EACH(alias, library->aliases) {
-		if (streq(alias.text, text))
+		if (streq(alias->text, text))
 			return true;
 	}
 	return false;
@@ -63,15 +63,26 @@ static void add_generated(struct compilation *cx, struct library *library,
 	}
 }
 
+/* A wildcard takes aliases in order of name, as in SystemTap. */
+static int compare_aliases(const void *left, const void *right)
+{
+	const struct alias *const *a = left, *const *b = right;
+	int order = strcmp((*a)->text, (*b)->text);
+
+	return order ? order : COMPARE((*a)->number, (*b)->number);
+}
+
 alias_list find_aliases(struct compilation *cx, struct library *library,
 			const struct probe_point *name)
 {
 	alias_list aliases = { 0 };
 
-	for (size_t i = 0; i < library->aliases.count; i++) {
-		if (point_matches(cx, name, library->aliases.items[i].name))
-			PUSH(cx, aliases, &library->aliases.items[i]);
+	library_add_aliases(cx, library, name->components.items->name);
+	FOR_EACH(alias, library->aliases) {
+		if (point_matches(cx, name, alias->name))
+			PUSH(cx, aliases, alias);
 	}
+	SORT(aliases, compare_aliases);
 	add_generated(cx, library, name, &aliases);
 	return aliases;
 }
@@ -81,8 +92,9 @@ alias_list all_aliases(struct compilation *cx, struct library *library)
 	alias_name_list names = syscall_alias_names(cx, "*");
 	alias_list aliases = { 0 };
 
-	for (size_t i = 0; i < library->aliases.count; i++)
-		PUSH(cx, aliases, &library->aliases.items[i]);
+	FOR_EACH(alias, library->aliases)
+		PUSH(cx, aliases, alias);
+	SORT(aliases, compare_aliases);
 	FOR_EACH(name, names) {
 		if (!name.is_synonym && !is_declared(cx, library, name.point))
 			PUSH(cx, aliases, generated_alias(cx, library, &name));
@@ -90,13 +102,14 @@ alias_list all_aliases(struct compilation *cx, struct library *library)
 	return aliases;
 }
 
-void suggest_aliases(struct compilation *cx, const struct library *library,
+void suggest_aliases(struct compilation *cx, struct library *library,
 		     const struct probe_point *point, struct suggestions *suggestions)
 {
 	alias_name_list names = syscall_alias_names(cx, point->components.items->name);
 
+	library_complete(cx, library);
 	FOR_EACH(alias, library->aliases)
-		suggestions_offer(suggestions, point_form(cx, alias.name));
+		suggestions_offer(suggestions, point_form(cx, alias->name));
 	FOR_EACH(name, names)
 		suggestions_offer(suggestions, point_form(cx, name.point));
 }

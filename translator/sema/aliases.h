@@ -14,7 +14,7 @@ alias_list find_aliases(struct compilation *cx, struct library *library,
 /* For catalogs: all but the kernel's names for calls that SystemTap names otherwise. */
 alias_list all_aliases(struct compilation *cx, struct library *library);
 /* Offers the forms of those that could be meant by @point. */
-void suggest_aliases(struct compilation *cx, const struct library *library,
+void suggest_aliases(struct compilation *cx, struct library *library,
 		     const struct probe_point *point, struct suggestions *suggestions);
 
 #endif

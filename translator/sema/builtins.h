@@ -19,6 +19,7 @@ enum primitive_flag {
 	PRIMITIVE_NAMES_PLACE = 1 << 10, /* needs symbols if the hit is in a program */
 	PRIMITIVE_FINDS_FILE = 1 << 11, /* needs TL_NEED_MAPPINGS */
 	PRIMITIVE_READS_SIGNATURE = 1 << 12,
+	PRIMITIVE_NEEDS_GURU = 1 << 13, /* and so does a function that calls it directly */
 };
 
 /* A tapset calls __NAME, which is tl_NAME in runtime/kernel/primitives.h. */
@@ -28,6 +29,8 @@ struct primitive {
 	enum type result;
 	unsigned int flags;
 	unsigned int needs; /* enum tl_need */
+	/* If set, the call becomes this literal, which is not cut and only primitives may take. */
+	const char *(*constant)(struct compilation *cx);
 };
 
 /* primitives.c. NULL unless @call is one, from a tapset, with the right number of arguments. */

@@ -124,8 +124,8 @@ static struct declaration *choose_global(struct declaration *namesakes, const st
 struct variable *find_global(struct elaboration *elaboration, const struct routine *user,
 			     const char *name, struct span use)
 {
-	struct declaration *declaration =
-		choose_global(dictionary_get(&elaboration->library->globals, name), user, use);
+	struct declaration *declaration = choose_global(
+		library_globals(elaboration->cx, elaboration->library, name), user, use);
 	struct variable *global;
 
 	if (!declaration || declaration->elaborated)
@@ -147,6 +147,7 @@ struct variable *find_global(struct elaboration *elaboration, const struct routi
 
 void suggest_globals(const struct elaboration *elaboration, struct suggestions *suggestions)
 {
+	library_complete(elaboration->cx, elaboration->library);
 	FOR_EACH(declaration, elaboration->library->declarations) {
 		if (declaration->global &&
 		    (!declaration->is_private || !source_of(declaration)->is_library))
@@ -154,12 +155,14 @@ void suggest_globals(const struct elaboration *elaboration, struct suggestions *
 	}
 }
 
-static void report_no_function(struct elaboration *elaboration, const struct expr *call,
-			       const struct declaration *namesake)
+static void report_no_function(struct elaboration *elaboration, const struct expr *call)
 {
 	struct compilation *cx = elaboration->cx;
 	struct suggestions near = { .wanted = call->text };
+	const struct declaration *namesake;
 
+	library_complete(cx, elaboration->library);
+	namesake = library_functions(cx, elaboration->library, call->text);
 	if (namesake && is_visible(namesake, call->span)) {
 		size_t count = namesake->function->parameters.count;
 
@@ -208,13 +211,14 @@ struct overload_query {
 	const struct declaration *after; /* may be NULL */
 };
 
-static struct declaration *first_overload(const struct library *library,
+static struct declaration *first_overload(const struct elaboration *elaboration,
 					  struct overload_query query)
 {
 	struct declaration *first = NULL;
 
-	for (struct declaration *next = dictionary_get(&library->functions, query.name); next;
-	     next = next->namesake) {
+	for (struct declaration *next =
+		     library_functions(elaboration->cx, elaboration->library, query.name);
+	     next; next = next->namesake) {
 		if (next->function->parameters.count == query.arity &&
 		    is_visible(next, query.from) &&
 		    (!query.only_bundled || source_of(next)->is_bundled) &&
@@ -225,32 +229,31 @@ static struct declaration *first_overload(const struct library *library,
 	return first;
 }
 
-/* Tapline's tapsets go on meaning each other, whatever names others take. */
-static struct declaration *choose_function(const struct library *library, const struct expr *call)
+/* Tapline's tapsets go on meaning each other, but one with a priority is there to be replaced. */
+static struct declaration *choose_function(const struct elaboration *elaboration,
+					   const struct expr *call)
 {
 	struct overload_query query = { call->text, call->operands.count, call->span,
 					call->span.source->is_bundled };
-	struct declaration *chosen = first_overload(library, query);
+	struct declaration *chosen = first_overload(elaboration, query);
 
 	query.only_bundled = false;
-	return chosen ? chosen : first_overload(library, query);
+	return chosen && !chosen->function->priority ? chosen : first_overload(elaboration, query);
 }
 
 bool declares_function(const struct elaboration *elaboration, const struct expr *call)
 {
-	return choose_function(elaboration->library, call);
+	return choose_function(elaboration, call);
 }
 
 struct routine *find_function(struct elaboration *elaboration, const struct routine *caller,
 			      const struct expr *call)
 {
-	struct declaration *declaration = choose_function(elaboration->library, call);
+	struct declaration *declaration = choose_function(elaboration, call);
 
 	if (!declaration) {
 		if (!report_broken_function(elaboration, call))
-			report_no_function(elaboration, call,
-					   dictionary_get(&elaboration->library->functions,
-							  call->text));
+			report_no_function(elaboration, call);
 		return NULL;
 	}
 	if (is_guru_function(declaration->function) &&
@@ -266,7 +269,7 @@ struct routine *find_function(struct elaboration *elaboration, const struct rout
 void link_successor(struct elaboration *elaboration, struct routine *function)
 {
 	struct declaration *next = first_overload(
-		elaboration->library,
+		elaboration,
 		(struct overload_query){ function->name, function->parameter_count, function->span,
 					 .after = function->declaration });
 

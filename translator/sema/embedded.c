@@ -2,6 +2,7 @@
 /* See embedded.h. */
 #include "translator/sema/embedded.h"
 
+#include "translator/sema/builtins.h"
 #include "translator/sema/resolver.h"
 
 #define ARGUMENT_PREFIX "STAP_ARG_"
@@ -67,7 +68,10 @@ bool has_tag(const struct embedded_code *code, const char *tag)
 
 static void note_guru(struct expr *expr, void *found)
 {
-	*(bool *)found |= expr->kind == EXPR_EMBEDDED && text_has_tag(expr->text, "guru");
+	const struct primitive *primitive = expr->kind == EXPR_CALL ? find_primitive(expr) : NULL;
+
+	*(bool *)found |= (expr->kind == EXPR_EMBEDDED && text_has_tag(expr->text, "guru")) ||
+			  (primitive && primitive->flags & PRIMITIVE_NEEDS_GURU);
 }
 
 bool is_guru_function(const struct function_decl *function)

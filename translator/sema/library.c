@@ -52,10 +52,13 @@ static void add_file(struct compilation *cx, struct library *library,
 		declare(cx, library, &library->globals, global->name,
 			(struct declaration){ file, NULL, global, global->is_private });
 	FOR_EACH(probe, tree->probes) {
-		FOR_EACH(name, probe->names)
-			PUSH(cx, library->aliases,
-			     ((struct alias){ file, name, probe, point_text(cx, name),
-					      library->aliases.count }));
+		FOR_EACH(name, probe->names) {
+			struct alias *alias = NEW(cx, struct alias);
+
+			*alias = (struct alias){ file, name, probe, point_text(cx, name),
+						 library->aliases.count };
+			PUSH(cx, library->aliases, alias);
+		}
 	}
 }
 
@@ -158,16 +161,14 @@ static void report_messages(struct compilation *cx, const struct tapset *tapset,
 }
 
 /* Returns whether the file is sound. */
-static bool add_tapset(struct loader *loader, const struct tapset *tapset)
+static bool parse_tapset(struct loader *loader, const struct tapset *tapset,
+			 const struct source *source)
 {
 	struct compilation *cx = loader->cx;
-	const struct source *source = read_tapset(cx, tapset);
 	const struct script_file *tree = NULL;
 	struct macro_scope macros = { 0 };
 	struct held_messages held;
 
-	if (!source)
-		return false;
 	diag_hold(cx, &held);
 	if (ends_with(tapset->path, ".stpm"))
 		parse_macro_file(cx, source, &macros);
@@ -185,6 +186,18 @@ static bool add_tapset(struct loader *loader, const struct tapset *tapset)
 	for (size_t i = 0; !held.first_error && i < macros.in_order.count; i++)
 		add_macro(cx, &loader->library->macros, macros.in_order.items[i]);
 	return !held.first_error;
+}
+
+static bool add_tapset(struct loader *loader, const struct tapset *tapset)
+{
+	const struct source *source = read_tapset(loader->cx, tapset);
+
+	if (!source)
+		return false;
+	if (!tapset->is_bundled || tapset->is_checked || ends_with(tapset->path, ".stpm"))
+		return parse_tapset(loader, tapset, source);
+	shelf_add(loader->cx, &loader->library->shelf, tapset, source);
+	return true;
 }
 
 /* A broken file hides nothing, so that it cannot fail a script that needs only the later one. */
@@ -206,15 +219,6 @@ static void add_tapsets(struct loader *loader, tapset_list tapsets, const char *
 	}
 }
 
-/* A wildcard takes aliases in order of name, as in SystemTap. */
-static int compare_aliases(const void *left, const void *right)
-{
-	const struct alias *a = left, *b = right;
-	int order = strcmp(a->text, b->text);
-
-	return order ? order : COMPARE(a->number, b->number);
-}
-
 void library_load(struct compilation *cx, struct library *library)
 {
 	struct loader loader = { cx, library };
@@ -224,5 +228,45 @@ void library_load(struct compilation *cx, struct library *library)
 	add_tapsets(&loader, tapsets, ".stpm");
 	add_scripts(&loader);
 	add_tapsets(&loader, tapsets, ".stp");
-	SORT(library->aliases, compare_aliases);
+	if (cx->options->task != TASK_SCRIPT && cx->options->task != TASK_LIST_POINTS)
+		library_complete(cx, library);
+}
+
+static void take_from_shelf(struct compilation *cx, struct library *library, shelved_list files)
+{
+	struct loader loader = { cx, library };
+
+	FOR_EACH(file, files) {
+		if (!file->is_taken)
+			parse_tapset(&loader, file->tapset, file->source);
+		file->is_taken = true;
+	}
+}
+
+void library_complete(struct compilation *cx, struct library *library)
+{
+	take_from_shelf(cx, library, library->shelf.all);
+}
+
+struct declaration *library_functions(struct compilation *cx, struct library *library,
+				      const char *name)
+{
+	take_from_shelf(cx, library, shelf_find(&library->shelf, NAME_FUNCTION, name));
+	return dictionary_get(&library->functions, name);
+}
+
+struct declaration *library_globals(struct compilation *cx, struct library *library,
+				    const char *name)
+{
+	take_from_shelf(cx, library, shelf_find(&library->shelf, NAME_GLOBAL, name));
+	return dictionary_get(&library->globals, name);
+}
+
+void library_add_aliases(struct compilation *cx, struct library *library, const char *family)
+{
+	if (strpbrk(family, "*?["))
+		library_complete(cx, library);
+	else
+		take_from_shelf(cx, library,
+				shelf_find(&library->shelf, NAME_ALIAS_FAMILY, family));
 }

@@ -3,6 +3,7 @@
 #ifndef TAPLINE_SEMA_LIBRARY_H
 #define TAPLINE_SEMA_LIBRARY_H
 
+#include "translator/sema/shelf.h"
 #include "translator/syntax/token.h"
 
 struct library_file {
@@ -32,15 +33,17 @@ struct alias {
 	const char *meaning; /* equal for the two names of a system call; else NULL */
 };
 
+/* Its lists hold only what has been parsed, which leaves out what is still on the shelf. */
 struct library {
 	VECTOR(struct library_file *) files; /* the script's own come first */
 	size_t script_file_count;
 	size_t checked_file_count; /* under --check-tapsets */
 	struct dictionary functions, globals;
 	VECTOR(struct declaration *) declarations;
-	VECTOR(struct alias) aliases;
+	VECTOR(const struct alias *) aliases;
 	struct dictionary generated_aliases; /* see aliases.h */
 	struct macro_scope macros;
+	struct shelf shelf;
 	bool *macros_use_argument; /* for each of the script's */
 };
 
@@ -51,5 +54,17 @@ static inline const struct source *source_of(const struct declaration *declarati
 
 /* Pass 1. Reports errors in the script, and warns of broken tapsets. */
 void library_load(struct compilation *cx, struct library *library);
+
+/* The first of the declarations with that name, or NULL. */
+struct declaration *library_functions(struct compilation *cx, struct library *library,
+				      const char *name);
+struct declaration *library_globals(struct compilation *cx, struct library *library,
+				    const char *name);
+
+/* Sees that the list has every alias whose first component matches @family. */
+void library_add_aliases(struct compilation *cx, struct library *library, const char *family);
+
+/* Empties the shelf. */
+void library_complete(struct compilation *cx, struct library *library);
 
 #endif

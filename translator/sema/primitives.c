@@ -2,10 +2,12 @@
 /* The functions that the runtime gives tapsets, and that operators come down to. */
 #include "translator/providers/provider.h"
 #include "translator/sema/builtins.h"
+#include "translator/syscalls/syscalls.h"
 
 #define FAILS PRIMITIVE_MAY_FAIL
 #define CONTEXT PRIMITIVE_USES_CONTEXT
 #define ACTS PRIMITIVE_ACTS
+#define GURU (PRIMITIVE_ACTS | PRIMITIVE_NEEDS_GURU)
 #define MEMORY (PRIMITIVE_USES_CONTEXT | PRIMITIVE_READS_MEMORY)
 #define FRAMES (TL_NEED_MAPPINGS | TL_NEED_FRAMES)
 #define SYMBOLS (TL_NEED_MAPPINGS | TL_NEED_SYMBOLS)
@@ -28,6 +30,37 @@ static const struct primitive primitives[] = {
 	{ "abort", "", TYPE_VOID, ACTS | FAILS },
 	{ "error", "s", TYPE_VOID, ACTS | FAILS },
 	{ "warn", "s", TYPE_VOID, ACTS | PRIMITIVE_PRINTS },
+	{ "log_in_trace", "s", TYPE_VOID, ACTS },
+	{ "is_return", "", TYPE_LONG },
+	{ "jiffies", "", TYPE_LONG },
+	{ "ticks_per_second", "", TYPE_LONG },
+	{ "cycles", "", TYPE_LONG },
+	{ "cpu_clock_ns", "l", TYPE_LONG, FAILS },
+	{ "load_average", "l", TYPE_LONG },
+	{ "random", "", TYPE_LONG },
+	{ "find_task", "l", TYPE_LONG },
+	{ "sum_over_cpus", "l", TYPE_LONG, FAILS },
+	{ "stack_bytes", "", TYPE_LONG },
+	{ "stack_left", "", TYPE_LONG },
+	{ "own_module", "", TYPE_LONG },
+	{ "stager_pid", "", TYPE_LONG },
+	{ "seconds_west", "", TYPE_LONG },
+	{ "zone_name", "", TYPE_STRING },
+	{ "chosen_pid_namespace", "", TYPE_LONG },
+	{ "id_in_namespace", "ll", TYPE_LONG },
+	{ "run_command", "s", TYPE_VOID, ACTS | PRIMITIVE_PRINTS },
+	{ "switch_file", "", TYPE_VOID, ACTS | PRIMITIVE_PRINTS },
+	{ "raise", "l", TYPE_VOID, GURU | FAILS | CONTEXT },
+	{ "delay_us", "l", TYPE_VOID, GURU },
+	{ "write_string", "llls", TYPE_VOID, GURU | FAILS | MEMORY },
+	{ "set_argument", "ll", TYPE_LONG, GURU | FAILS | REGISTERS },
+	{ "log_in_kernel", "ls", TYPE_VOID, GURU | FAILS },
+	{ "log_stack", "", TYPE_VOID, GURU },
+	{ "panic", "s", TYPE_VOID, GURU },
+	{ "syscall_names_64", "", TYPE_STRING, .constant = syscall_names_64 },
+	{ "syscall_names_32", "", TYPE_STRING, .constant = syscall_names_32 },
+	{ "longest_string", "", TYPE_LONG },
+	{ "scan", "slsl", TYPE_LONG },
 	{ "strlen", "s", TYPE_LONG },
 	{ "substr", "sll", TYPE_STRING },
 	{ "byte_at", "sl", TYPE_LONG },
@@ -39,11 +72,12 @@ static const struct primitive primitives[] = {
 	{ "read_unsigned", "lll", TYPE_LONG, FAILS | MEMORY },
 	{ "read_string", "ll", TYPE_STRING, FAILS | MEMORY },
 	{ "read_prefix", "lll", TYPE_STRING, FAILS | MEMORY },
+	{ "read_bytes", "lll", TYPE_STRING, FAILS | MEMORY },
 	{ "quote_at", "ll", TYPE_STRING, MEMORY },
 	{ "escape", "sll", TYPE_STRING },
 	{ "error_name", "l", TYPE_STRING },
 	{ "failure_text", "l", TYPE_STRING },
-	{ "write_integer", "llll", TYPE_LONG, ACTS | FAILS | MEMORY },
+	{ "write_integer", "llll", TYPE_LONG, GURU | FAILS | MEMORY },
 	{ "read_register", "ll", TYPE_LONG, FAILS | REGISTERS },
 	{ "write_register", "lll", TYPE_LONG, ACTS | FAILS | REGISTERS },
 	{ "named_register", "sl", TYPE_LONG, FAILS | REGISTERS },
@@ -51,6 +85,7 @@ static const struct primitive primitives[] = {
 	{ "result", "", TYPE_LONG, FAILS | REGISTERS },
 	{ "has_registers", "", TYPE_LONG, REGISTERS },
 	{ "in_user_mode", "", TYPE_LONG, REGISTERS },
+	{ "is_32_bit", "", TYPE_LONG, REGISTERS },
 	{ "probe_address", "", TYPE_LONG, REGISTERS },
 	{ "stack_frame", "l", TYPE_LONG, FAILS | REGISTERS },
 	{ "backtrace", "l", TYPE_STRING, REGISTERS },

@@ -51,8 +51,8 @@ static void search_functions(struct mention_search *search)
 {
 	search->is_in_function = true;
 	FOR_EACH(name, search->functions.strings) {
-		for (const struct declaration *overload =
-			     dictionary_get(&search->elaboration->library->functions, name);
+		for (const struct declaration *overload = library_functions(
+			     search->elaboration->cx, search->elaboration->library, name);
 		     overload; overload = overload->namesake)
 			visit_exprs(overload->function->body, note_mention, search);
 	}

@@ -18,7 +18,7 @@ static bool is_unfinished(const struct elaboration *elaboration, const struct pr
 	bool can_go_on = false;
 
 	FOR_EACH(alias, elaboration->library->aliases)
-		PUSH(cx, forms, point_form(cx, alias.name));
+		PUSH(cx, forms, point_form(cx, alias->name));
 	FOR_EACH(known, forms) {
 		if (streq(form, known))
 			return is_prefix("process", form);

@@ -102,6 +102,7 @@ struct expr {
 	bool is_verdict; /* a number that @defined or @probewrite decided */
 	bool is_written; /* an EXPR_TARGET that stands for an assignment to it */
 	bool defers_fault; /* what is saved, if a fault at the entry counts only when it is used */
+	bool is_uncut; /* an EXPR_STRING that MAXSTRINGLEN does not limit */
 	bool is_remnant; /* all that pruning has left of a statement */
 };
 

@@ -167,3 +167,34 @@ struct syscall_catalog *syscall_catalog(struct compilation *cx)
 	SORT(cataloger.catalog->calls, compare_calls);
 	return cataloger.catalog;
 }
+
+static const char *names_by_number(struct compilation *cx, enum tl_syscall_abi abi)
+{
+	const size_t size = (size_t)TL_SYSCALL_NUMBERS * SYSCALL_NAME_BYTES;
+	char *names = memset(NEW_ARRAY(cx, char, size + 1), ' ', size);
+	size_t end = 0;
+
+	FOR_EACH(call, syscall_catalog(cx)->calls) {
+		FOR_EACH(entry, call->entries) {
+			size_t start = (size_t)entry.number * SYSCALL_NAME_BYTES;
+
+			if (entry.abi != abi || entry.number < 0)
+				continue;
+			memcpy(names + start + 1, entry.name,
+			       strnlen(entry.name, SYSCALL_NAME_BYTES - 1));
+			end = MAX(end, start + SYSCALL_NAME_BYTES);
+		}
+	}
+	names[end] = '\0';
+	return names;
+}
+
+const char *syscall_names_64(struct compilation *cx)
+{
+	return names_by_number(cx, TL_ABI_64);
+}
+
+const char *syscall_names_32(struct compilation *cx)
+{
+	return names_by_number(cx, TL_ABI_32);
+}

@@ -31,6 +31,11 @@ struct syscall_catalog {
 
 struct syscall_catalog *syscall_catalog(struct compilation *cx);
 
+/* The calls' names in order of number, each after a space and padded to SYSCALL_NAME_BYTES. */
+#define SYSCALL_NAME_BYTES 32
+const char *syscall_names_64(struct compilation *cx);
+const char *syscall_names_32(struct compilation *cx);
+
 struct syscall_argument {
 	enum tl_kind kind;
 	const char *number, *text; /* the variables that an alias sets; either may be NULL */

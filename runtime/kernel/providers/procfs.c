@@ -14,8 +14,6 @@
 #include "../traits.h"
 #include "places.h"
 
-#define SHARED_FOLDER "systemtap"
-
 /* Counted, since whoever asked can be killed while the thread is at work on it. */
 struct file_request {
 	struct kref users;
@@ -197,16 +195,16 @@ static void procfs_serve(void)
  */
 static struct proc_dir_entry *make_own_folder(void)
 {
-	char name[sizeof(SHARED_FOLDER "/") + MODULE_NAME_LEN];
+	char name[sizeof(TL_PROCFS_FOLDER "/") + MODULE_NAME_LEN];
 	struct path path;
 
 	kernel_param_lock(NULL);
-	if (kern_path("/proc/" SHARED_FOLDER, 0, &path))
-		proc_mkdir(SHARED_FOLDER, NULL);
+	if (kern_path("/proc/" TL_PROCFS_FOLDER, 0, &path))
+		proc_mkdir(TL_PROCFS_FOLDER, NULL);
 	else
 		path_put(&path);
 	kernel_param_unlock(NULL);
-	snprintf(name, sizeof(name), SHARED_FOLDER "/%s", THIS_MODULE->name);
+	snprintf(name, sizeof(name), TL_PROCFS_FOLDER "/%s", THIS_MODULE->name);
 	return proc_mkdir(name, NULL);
 }
 

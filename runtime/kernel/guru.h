@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Primitives that change what the machine does, which a script can reach only under -g. */
+#ifndef TAPLINE_GURU_H
+#define TAPLINE_GURU_H
+
+#include "text.h"
+
+/* The signal is sent when this CPU next takes an interrupt. May set a fault. */
+void tl_raise(struct tl_context *c, s64 signal);
+/* Once no handler can run. */
+void tl_raise_deinit(void);
+
+void tl_delay_us(const struct tl_context *c, s64 microseconds);
+
+/* At most @most bytes, and a NUL. May set a fault. */
+void tl_write_string(struct tl_context *c, s64 address, s64 user, s64 most, struct tl_string text);
+
+void tl_log_in_kernel(struct tl_context *c, s64 level, struct tl_string message);
+void tl_log_stack(const struct tl_context *c);
+void tl_panic(const struct tl_context *c, struct tl_string message);
+
+#endif

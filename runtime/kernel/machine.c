@@ -1,0 +1,88 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* See machine.h. */
+#include <linux/jiffies.h>
+#include <linux/pid_namespace.h>
+#include <linux/sched/clock.h>
+#include <linux/sched/loadavg.h>
+#include <linux/timex.h>
+
+#include "machine.h"
+#include "primitives.h"
+#include "runner.h"
+
+s64 tl_jiffies(const struct tl_context *c)
+{
+	return jiffies;
+}
+
+s64 tl_ticks_per_second(const struct tl_context *c)
+{
+	return HZ;
+}
+
+s64 tl_cycles(const struct tl_context *c)
+{
+	return get_cycles();
+}
+
+s64 tl_cpu_clock_ns(struct tl_context *c, s64 cpu)
+{
+	if ((u64)cpu < nr_cpu_ids && cpu_possible(cpu))
+		return cpu_clock(cpu);
+	tl_fail(c, TL_CAUSE_RANGE, "there is no CPU %lld", cpu);
+	return 0;
+}
+
+s64 tl_load_average(const struct tl_context *c, s64 index)
+{
+	BUILD_BUG_ON(FSHIFT != 11);
+	return (u64)index < 3 ? READ_ONCE(avenrun[index]) : 0;
+}
+
+/* The kernel's own generator takes a lock, which the probed code may hold. */
+s64 tl_random(struct tl_context *c)
+{
+	return prandom_u32_state(&tl_runner_of(c)->random);
+}
+
+s64 tl_find_task(const struct tl_context *c, s64 tid)
+{
+	struct task_struct *task;
+
+	if (tid <= 0 || tid >= PID_MAX_LIMIT)
+		return 0;
+	rcu_read_lock();
+	task = pid_task(find_pid_ns(tid, &init_pid_ns), PIDTYPE_PID);
+	rcu_read_unlock();
+	return (long)task;
+}
+
+s64 tl_sum_over_cpus(struct tl_context *c, s64 address)
+{
+	s64 sum = 0;
+	int cpu;
+
+	for_each_online_cpu(cpu) {
+		if (!c->fault)
+			sum += tl_read_integer(c, address + per_cpu_offset(cpu), sizeof(s32), 0);
+	}
+	return sum;
+}
+
+s64 tl_stack_bytes(const struct tl_context *c)
+{
+	return THREAD_SIZE;
+}
+
+/* A task's stack is aligned to its size only if it is not in vmalloc's space. */
+s64 tl_stack_left(const struct tl_context *c)
+{
+	unsigned long here = current_stack_pointer, left = here - (unsigned long)current->stack;
+
+	return left < THREAD_SIZE ? left : here % THREAD_SIZE;
+}
+
+s64 tl_own_module(const struct tl_context *c)
+{
+	return (long)THIS_MODULE;
+}
