@@ -4,11 +4,11 @@
 #include <linux/pid_namespace.h>
 #include <linux/sched/clock.h>
 #include <linux/sched/loadavg.h>
-#include <linux/timex.h>
 
 #include "machine.h"
 #include "primitives.h"
 #include "runner.h"
+#include "timing.h"
 
 s64 tl_jiffies(const struct tl_context *c)
 {
@@ -20,9 +20,9 @@ s64 tl_ticks_per_second(const struct tl_context *c)
 	return HZ;
 }
 
-s64 tl_cycles(const struct tl_context *c)
+s64 tl_cycle_count(const struct tl_context *c)
 {
-	return get_cycles();
+	return tl_cycles();
 }
 
 s64 tl_cpu_clock_ns(struct tl_context *c, s64 cpu)

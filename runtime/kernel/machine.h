@@ -7,7 +7,7 @@
 
 s64 tl_jiffies(const struct tl_context *c);
 s64 tl_ticks_per_second(const struct tl_context *c);
-s64 tl_cycles(const struct tl_context *c);
+s64 tl_cycle_count(const struct tl_context *c);
 /* The scheduler's clock. A CPU that is not there sets a fault. */
 s64 tl_cpu_clock_ns(struct tl_context *c, s64 cpu);
 

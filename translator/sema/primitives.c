@@ -34,7 +34,7 @@ static const struct primitive primitives[] = {
 	{ "is_return", "", TYPE_LONG },
 	{ "jiffies", "", TYPE_LONG },
 	{ "ticks_per_second", "", TYPE_LONG },
-	{ "cycles", "", TYPE_LONG },
+	{ "cycle_count", "", TYPE_LONG },
 	{ "cpu_clock_ns", "l", TYPE_LONG, FAILS },
 	{ "load_average", "l", TYPE_LONG },
 	{ "random", "", TYPE_LONG },
