@@ -13,7 +13,7 @@ compile() {
 	translate -p4 -m "$1" "$1.stp" "${@:2}" >/dev/null
 }
 
-# compile_witness NAME [OPTION]...: the same, with fixtures/tapsets/witness.stp.
+# compile_witness NAME [OPTION]...: the same, with the tapsets of fixtures/tapsets.
 compile_witness() {
 	compile "$1" -I "$SUITE/fixtures/tapsets" "${@:2}"
 }
