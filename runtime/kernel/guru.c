@@ -41,7 +41,7 @@ static void send_raised(struct irq_work *work)
 	put_pid(thread);
 }
 
-static DEFINE_PER_CPU(struct raised, raised_signals) = { .work = IRQ_WORK_INIT(send_raised) };
+static DEFINE_PER_CPU(struct raised, raised_signals);
 
 static void queue_signal(struct tl_context *c, struct pid *thread, int signal)
 {
@@ -74,6 +74,15 @@ void tl_raise(struct tl_context *c, s64 signal)
 	if (signal && task && !(task->flags & (PF_KTHREAD | PF_EXITING)))
 		queue_signal(c, task_pid(task), signal);
 	local_irq_restore(flags);
+}
+
+/* The module loader does not relocate a pointer in a per-CPU variable's initialiser. */
+void tl_raise_init(void)
+{
+	int cpu;
+
+	for_each_possible_cpu(cpu)
+		init_irq_work(&per_cpu(raised_signals, cpu).work, send_raised);
 }
 
 void tl_raise_deinit(void)

@@ -7,7 +7,8 @@
 
 /* The signal is sent when this CPU next takes an interrupt. May set a fault. */
 void tl_raise(struct tl_context *c, s64 signal);
-/* Once no handler can run. */
+/* Before any handler can run, and once none can. */
+void tl_raise_init(void);
 void tl_raise_deinit(void);
 
 void tl_delay_us(const struct tl_context *c, s64 microseconds);

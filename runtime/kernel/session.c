@@ -292,6 +292,7 @@ int tl_session_start(struct file *control, u32 buffer_mb)
 	struct task_struct *thread;
 	int err = tl_runners_create();
 
+	tl_raise_init();
 	if (!err)
 		err = tl_pool_init(tl_globals_init());
 	if (!err)
