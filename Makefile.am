@@ -124,8 +124,12 @@ libtranslator_a_SOURCES = \
 	translator/build/toolchain.c \
 	translator/cache.c \
 	translator/cache.h \
-	translator/catalog.c \
-	translator/catalog.h \
+	translator/catalog/catalog.c \
+	translator/catalog/catalog.h \
+	translator/catalog/comments.c \
+	translator/catalog/comments.h \
+	translator/catalog/variables.c \
+	translator/catalog/variables.h \
 	translator/compilation.c \
 	translator/compilation.h \
 	translator/debuginfo/assembly.c \

@@ -2,7 +2,7 @@
 /* tapline: translates a script, builds its module, and runs it; or does another task. */
 #include "translator/build/build.h"
 #include "translator/cache.h"
-#include "translator/catalog.h"
+#include "translator/catalog/catalog.h"
 #include "translator/emit/emit.h"
 #include "translator/kernel.h"
 #include "translator/launch/launch.h"

@@ -85,7 +85,11 @@ struct tl_string tl_quote_at(struct tl_context *c, char *buffer, s64 address, s6
 static bool add_all_escaped(struct tl_sink *sink, struct tl_string text, size_t spare)
 {
 	for (size_t i = 0; i < text.length; i++) {
-		if (!add_escaped(sink, text.text[i], '"', spare))
+		/* A buffer's NULs are short, as in SystemTap, where that is not ambiguous. */
+		if (!text.text[i] && !isdigit(text.text[i + 1]) &&
+		    sink->end - sink->next >= 2 + spare)
+			tl_sink_text(sink, "\\0");
+		else if (!add_escaped(sink, text.text[i], '"', spare))
 			return false;
 	}
 	return true;

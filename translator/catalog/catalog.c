@@ -1,22 +1,22 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* See catalog.h. */
-#include "translator/catalog.h"
+#include "translator/catalog/catalog.h"
 
 #include <fnmatch.h>
 
+#include "translator/catalog/variables.h"
 #include "translator/providers/forms.h"
 #include "translator/sema/aliases.h"
 #include "translator/sema/embedded.h"
 #include "translator/sema/listing.h"
 #include "translator/syntax/printer.h"
 
-#define BLANKS " \t"
-
 /* One thing that has a name, and may have a comment. */
 struct entry {
 	const char *name;
 	const char *signature;
 	struct span span, comment;
+	const struct alias *alias; /* if it is one that a file declares */
 };
 
 typedef VECTOR(struct entry) entry_list;
@@ -88,43 +88,20 @@ static entry_list public_entries(struct compilation *cx, struct library *library
 		PUSH(cx, entries,
 		     ((struct entry){ alias->text,
 				      arena_printf(cx, "probe %s", alias_signature(cx, alias)),
-				      alias->probe->span, alias->probe->comment }));
+				      alias->probe->span, alias->probe->comment,
+				      alias->meaning ? NULL : alias }));
 	FOR_EACH(macro, library->macros.in_order)
 		PUSH(cx, entries, macro_entry(cx, macro));
 	return entries;
 }
 
-/* Leaves what the author indented after the marks. */
-static char *strip_comment_marks(char *line)
+/* An alias's variables are listed after the rest. */
+static void print_comment(struct compilation *cx, const struct entry *entry)
 {
-	size_t length;
-
-	line += strspn(line, BLANKS);
-	length = strlen(line);
-	while (length && strchr(BLANKS, line[length - 1]))
-		line[--length] = '\0';
-	if (ends_with(line, "*/"))
-		length -= 2;
-	while (length && strchr(BLANKS, line[length - 1]))
-		length--;
-	line[length] = '\0';
-	line += strspn(line, *line == '/' ? "/*" : *line == '*' ? "*" : "#");
-	return line + (*line == ' ');
-}
-
-static void print_comment(struct compilation *cx, struct span comment)
-{
-	char *rest = comment.source ? arena_copy(cx, comment.source->text + comment.start,
-						 comment.end - comment.start) :
-				      NULL;
+	struct comment comment = read_comment(cx, entry->comment, entry->alias);
 	bool has_text = false, follows_gap = true;
 
-	while (rest) {
-		bool is_crlf = starts_with(rest + strcspn(rest, "\r\n"), "\r\n");
-		const char *line = strip_comment_marks(strsep(&rest, "\r\n"));
-
-		if (is_crlf)
-			rest++;
+	FOR_EACH(line, comment.lines) {
 		if (*line)
 			printf("%s    %s\n", follows_gap ? "\n" : "", line);
 		has_text |= *line != '\0';
@@ -132,6 +109,16 @@ static void print_comment(struct compilation *cx, struct span comment)
 	}
 	if (!has_text)
 		puts("\n    It has no comment.");
+}
+
+static void print_variables(struct compilation *cx, struct library *library,
+			    const struct alias *alias)
+{
+	term_list variables = alias_variables(cx, library, alias);
+
+	FOR_EACH(variable, variables)
+		printf("%s    @%s:%s%s\n", variable_index ? "" : "\n", variable.name,
+		       *variable.text ? " " : "", variable.text);
 }
 
 /* As SystemTap's manual pages name them, as they are called, a macro without its @, or a pattern.
@@ -158,7 +145,9 @@ bool show_doc(struct compilation *cx, struct library *library, const char *name)
 			continue;
 		printf("%s%s\n    in %s:%zu\n", found ? "\n" : "", entry.signature,
 		       entry.span.source->name, span_line(entry.span));
-		print_comment(cx, entry.comment);
+		print_comment(cx, &entry);
+		if (entry.alias)
+			print_variables(cx, library, entry.alias);
 		found = true;
 	}
 	if (found)

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* What the tapsets and the providers offer: --doc, and the --dump options. */
-#ifndef TAPLINE_CATALOG_H
-#define TAPLINE_CATALOG_H
+#ifndef TAPLINE_CATALOG_CATALOG_H
+#define TAPLINE_CATALOG_CATALOG_H
 
 #include "translator/sema/program.h"
 
