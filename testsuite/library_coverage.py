@@ -2,8 +2,8 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """library_coverage.py TAPLINE [OPTION]...: prints each public name that lacks a comment or a test.
 
-A function, macro or global is tested if a case or a fixture's script uses it. An alias is tested if a
-case expects lines that start with its name, and they have "NAME=" for each of its variables.
+A function, macro or global is tested if a live case uses it, or a fixture or a tool does. An alias is
+tested if a case expects lines that start with its name, and they have "NAME=" for each of its variables.
 """
 
 import re
@@ -22,9 +22,10 @@ from reference import Entry, read_entries
 class Tests:
     def __init__(self) -> None:
         cases = [case for path in (SUITE / "cases").glob("*.test") for case in read_cases(path)
-                 if case.where == "guest"]
+                 if case.where == "guest" or '--vm="$KERNEL"' in case.shell]
+        scripts = [*(SUITE / "fixtures").rglob("*.stp*"), *SUITE.parent.glob("examples/*/*.stp")]
         code = "\n".join([case.get(key) for case in cases for key in ("script", "before", "shell")] +
-                         [path.read_text() for path in (SUITE / "fixtures").rglob("*.stp*")])
+                         [path.read_text() for path in scripts])
         self.uses = {"function": set(re.findall(r"(\w+)\(", code)),
                      "@define": set(re.findall(r"@(\w+)", code)),
                      "global": set(re.findall(r"\w+", code))}
