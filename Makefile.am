@@ -523,7 +523,7 @@ runtime_files = \
 	runtime/types.h \
 	runtime/user_abi.h
 
-script_files = \
+example_files = \
 	examples/profiling/callflow.stp \
 	examples/profiling/callrate.stp \
 	examples/profiling/funclatency.stp \
@@ -532,29 +532,9 @@ script_files = \
 	examples/profiling/hotuser.stp \
 	examples/profiling/linetimes.stp \
 	examples/profiling/offcpu.stp \
-	examples/profiling/slowcalls.stp \
-	tapsets/arguments.stp \
-	tapsets/clocks.stp \
-	tapsets/context.stp \
-	tapsets/events.stp \
-	tapsets/files.stp \
-	tapsets/matching.stp \
-	tapsets/memory.stp \
-	tapsets/profiling.stp \
-	tapsets/registers.stp \
-	tapsets/reports.stp \
-	tapsets/session.stp \
-	tapsets/speculation.stp \
-	tapsets/stacks.stp \
-	tapsets/strings.stp \
-	tapsets/syscalls.stp \
-	tapsets/tasks.stp \
-	tapsets/time.stp \
-	tapsets/types.stpm \
-	tapsets/user_integers.stp \
-	tapsets/user_stacks.stp
+	examples/profiling/slowcalls.stp
 
-nobase_dist_pkgdata_DATA = $(runtime_files) $(script_files)
+nobase_dist_pkgdata_DATA = $(runtime_files) $(example_files)
 dist_doc_DATA = \
 	README.md \
 	docs/internals.md \
@@ -568,7 +548,8 @@ dist_doc_DATA = \
 
 BUILT_SOURCES = locations.h runtime-digest.h source-tree translator/syntax/parser.h
 CLEANFILES = $(BUILT_SOURCES) $(nodist_libtranslator_a_SOURCES)
-EXTRA_DIST = dev translator/syntax/lexer.l translator/syntax/parser.y
+EXTRA_DIST = dev docs/man docs/reference tapsets \
+	translator/syntax/lexer.l translator/syntax/parser.y
 
 translator/syntax/parser.c: translator/syntax/parser.y
 	@$(MKDIR_P) $(@D)
@@ -595,8 +576,17 @@ runtime-digest.h: $(runtime_files) translator/build/kbuild.c translator/build/ki
 source-tree:
 	$(AM_V_GEN)$(LN_S) $(srcdir) $@
 
+# The library, and the pages that are generated from it, go by the folder.
 install-data-local:
-	$(MKDIR_P) '$(DESTDIR)$(sysconfdir)/tapline/tapsets'
+	$(MKDIR_P) '$(DESTDIR)$(sysconfdir)/tapline/tapsets' '$(DESTDIR)$(pkgdatadir)/tapsets' \
+		'$(DESTDIR)$(docdir)/reference' '$(DESTDIR)$(mandir)/man3'
+	$(INSTALL_DATA) '$(srcdir)'/tapsets/* '$(DESTDIR)$(pkgdatadir)/tapsets'
+	$(INSTALL_DATA) '$(srcdir)'/docs/reference/* '$(DESTDIR)$(docdir)/reference'
+	$(INSTALL_DATA) '$(srcdir)'/docs/man/* '$(DESTDIR)$(mandir)/man3'
+
+uninstall-local:
+	rm -rf '$(DESTDIR)$(pkgdatadir)/tapsets' '$(DESTDIR)$(docdir)/reference'
+	rm -f '$(DESTDIR)$(mandir)'/man3/tapset-*.3tapline
 
 .PHONY: FORCE
 

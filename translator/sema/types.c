@@ -347,6 +347,9 @@ static void check_decided(struct compilation *cx, struct type_slot *slot, const 
 	if (speaker(slot)->type != TYPE_UNKNOWN)
 		return;
 	speaker(slot)->type = TYPE_LONG;
+	/* A script may use a bundled tapset's readers and none of its writers. */
+	if (expr->span.source->is_bundled)
+		return;
 	diag_error(cx, expr->span, "nothing says whether %s %s a number or a string", expr->text,
 		   what);
 	diag_hint(cx, expr->kind == EXPR_CALL ? "declare its result as :long or :string" :
