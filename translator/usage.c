@@ -32,6 +32,7 @@ static const char usage[] =
 	"The run:\n"
 	"  -c COMMAND      start COMMAND once the probes are armed, and stop when it ends\n"
 	"  -x PID          make PID the target\n"
+	"  --target-namespaces=PID    have ns_pid() and its like go by those of PID\n"
 	"  -T SECONDS      stop after SECONDS\n"
 	"  -o FILE         write the script's output to FILE\n"
 	"  --format=NAME   write its tables as text, json, csv, folded or html\n"
