@@ -29,8 +29,8 @@ struct primitive {
 	enum type result;
 	unsigned int flags;
 	unsigned int needs; /* enum tl_need */
-	/* If set, the call becomes this literal, which is not cut and only primitives may take. */
-	const char *(*constant)(struct compilation *cx);
+	/* If set, it makes the call a literal, and the runtime has no such function. */
+	void (*fold)(struct compilation *cx, struct expr *call);
 };
 
 /* primitives.c. NULL unless @call is one, from a tapset, with the right number of arguments. */

@@ -179,9 +179,8 @@ static void resolve_call(struct resolver *resolver, struct expr *call)
 		    !declares_function(resolver->elaboration, call)) &&
 		   (call->primitive = find_primitive(call))) {
 		call->kind = EXPR_PRIMITIVE;
-		if (call->primitive->constant)
-			*call = (struct expr){ EXPR_STRING, call->span, .is_uncut = true,
-					       .text = call->primitive->constant(resolver->cx) };
+		if (call->primitive->fold)
+			call->primitive->fold(resolver->cx, call);
 	} else {
 		call->function = find_function(resolver->elaboration, resolver->routine, call);
 	}

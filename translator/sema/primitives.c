@@ -14,6 +14,23 @@
 #define LINES (TL_NEED_MAPPINGS | TL_NEED_LINES)
 #define REGISTERS (PRIMITIVE_USES_CONTEXT | PRIMITIVE_USES_REGISTERS)
 
+/* For callers of 64 or 32 bits. It is longer than a string, so only a primitive may take it. */
+static void fold_syscall_names(struct compilation *cx, struct expr *call)
+{
+	enum tl_syscall_abi abi = operand(call, 0)->number == 32 ? TL_ABI_32 : TL_ABI_64;
+
+	*call = (struct expr){ EXPR_STRING, call->span, .text = syscall_names(cx, abi),
+			       .is_uncut = true };
+}
+
+static void fold_kind(struct compilation *cx, struct expr *call)
+{
+	const struct expr *name = operand(call, 0);
+
+	*call = (struct expr){ EXPR_NUMBER, call->span,
+			       .number = name->kind == EXPR_STRING ? kind_named(name->text) : 0 };
+}
+
 static const struct primitive primitives[] = {
 	{ "tid", "", TYPE_LONG, CONTEXT | PRIMITIVE_IS_THREAD },
 	{ "task", "", TYPE_LONG, CONTEXT },
@@ -57,8 +74,10 @@ static const struct primitive primitives[] = {
 	{ "log_in_kernel", "ls", TYPE_VOID, GURU | FAILS },
 	{ "log_stack", "", TYPE_VOID, GURU },
 	{ "panic", "s", TYPE_VOID, GURU },
-	{ "syscall_names_64", "", TYPE_STRING, .constant = syscall_names_64 },
-	{ "syscall_names_32", "", TYPE_STRING, .constant = syscall_names_32 },
+	{ "syscall_names", "l", TYPE_STRING, .fold = fold_syscall_names },
+	{ "kind", "s", TYPE_LONG, .fold = fold_kind },
+	{ "text_of_kind", "lll", TYPE_STRING, MEMORY | REGISTERS },
+	{ "socket_address", "lll", TYPE_STRING, MEMORY },
 	{ "longest_string", "", TYPE_LONG },
 	{ "scan", "slsl", TYPE_LONG },
 	{ "strlen", "s", TYPE_LONG },

@@ -32,7 +32,7 @@ enum tl_style kind_style(enum tl_kind kind)
 	return kinds[kind].style;
 }
 
-static enum tl_kind kind_named(const char *name)
+enum tl_kind kind_named(const char *name)
 {
 	enum tl_kind kind = TL_KIND_COUNT;
 

@@ -168,7 +168,7 @@ struct syscall_catalog *syscall_catalog(struct compilation *cx)
 	return cataloger.catalog;
 }
 
-static const char *names_by_number(struct compilation *cx, enum tl_syscall_abi abi)
+const char *syscall_names(struct compilation *cx, enum tl_syscall_abi abi)
 {
 	const size_t size = (size_t)TL_SYSCALL_NUMBERS * SYSCALL_NAME_BYTES;
 	char *names = memset(NEW_ARRAY(cx, char, size + 1), ' ', size);
@@ -187,14 +187,4 @@ static const char *names_by_number(struct compilation *cx, enum tl_syscall_abi a
 	}
 	names[end] = '\0';
 	return names;
-}
-
-const char *syscall_names_64(struct compilation *cx)
-{
-	return names_by_number(cx, TL_ABI_64);
-}
-
-const char *syscall_names_32(struct compilation *cx)
-{
-	return names_by_number(cx, TL_ABI_32);
 }

@@ -33,8 +33,7 @@ struct syscall_catalog *syscall_catalog(struct compilation *cx);
 
 /* The calls' names in order of number, each after a space and padded to SYSCALL_NAME_BYTES. */
 #define SYSCALL_NAME_BYTES 32
-const char *syscall_names_64(struct compilation *cx);
-const char *syscall_names_32(struct compilation *cx);
+const char *syscall_names(struct compilation *cx, enum tl_syscall_abi abi);
 
 struct syscall_argument {
 	enum tl_kind kind;
@@ -51,6 +50,8 @@ const struct syscall_signature *syscall_signature(struct compilation *cx, struct
 /* As the kernel's source declares them. Empty, and maybe with @problem set, if it does not say. */
 member_list syscall_parameters(struct compilation *cx, const struct syscall *call,
 			       struct problem *problem);
+/* TL_KIND_NONE if there is none. */
+enum tl_kind kind_named(const char *name);
 enum tl_width kind_width(enum tl_kind kind);
 enum tl_style kind_style(enum tl_kind kind);
 

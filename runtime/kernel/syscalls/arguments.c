@@ -23,7 +23,7 @@ static enum tl_kind kind_in_slot(const struct tl_site *site, u32 slot)
 
 static bool read_word(struct tl_decoder *decoder, u64 list, u32 index, u64 *word)
 {
-	size_t size = tl_is_compat_syscall(decoder->c->site) ? sizeof(u32) : sizeof(u64);
+	size_t size = decoder->is_compat ? sizeof(u32) : sizeof(u64);
 
 	*word = 0;
 	return tl_read_for(decoder->c, word, list + index * size, size, true);
@@ -111,10 +111,9 @@ static enum tl_kind exact_kind(enum tl_kind kind, const s64 *argument)
 	}
 }
 
-static void decode_slot(struct tl_decoder *decoder, u32 slot)
+static void decode_argument(struct tl_decoder *decoder, enum tl_kind declared, const s64 *argument)
 {
-	const s64 *argument = &decoder->c->arguments[slot];
-	enum tl_kind kind = exact_kind(kind_in_slot(decoder->c->site, slot), argument);
+	enum tl_kind kind = exact_kind(declared, argument);
 	s64 value = tl_widen(decoder->c->site, *argument, kind_widths[kind]);
 	struct tl_sink *sink = &decoder->sink;
 	char *start = sink->next;
@@ -145,6 +144,12 @@ static void decode_slot(struct tl_decoder *decoder, u32 slot)
 	}
 }
 
+static void decode_slot(struct tl_decoder *decoder, u32 slot)
+{
+	decode_argument(decoder, kind_in_slot(decoder->c->site, slot),
+			&decoder->c->arguments[slot]);
+}
+
 /* A call's last arguments may mean nothing, and hold anything. */
 static bool is_used(const struct tl_context *c, u32 slot)
 {
@@ -160,7 +165,14 @@ static bool is_used(const struct tl_context *c, u32 slot)
 
 static struct tl_decoder decoder_for(struct tl_context *c, char *buffer)
 {
-	return (struct tl_decoder){ c, { buffer, buffer + tl_program.max_string } };
+	bool is_syscall = c->site->flags & TL_SITE_SYSCALL;
+
+	return (struct tl_decoder){
+		.c = c,
+		.sink = { buffer, buffer + tl_program.max_string },
+		.is_compat = is_syscall ? tl_is_compat_syscall(c->site) : tl_is_32_bit(c),
+		.has_wide_times = is_syscall && tl_trait(c->site, TL_SYSCALL_HAS_WIDE_TIMES),
+	};
 }
 
 struct tl_string tl_syscall_text(struct tl_context *c, char *buffer, s64 slot)
@@ -200,21 +212,37 @@ struct tl_string tl_syscall_string(struct tl_context *c, char *buffer, s64 slot)
 	return tl_defer_fault(c) ? text : tl_syscall_text(c, buffer, slot);
 }
 
-struct tl_string tl_syscall_address(struct tl_context *c, char *buffer, s64 slot, s64 part)
+struct tl_string tl_text_of_kind(struct tl_context *c, char *buffer, s64 kind, s64 value, s64 other)
+{
+	struct tl_decoder decoder = decoder_for(c, buffer);
+	const s64 arguments[] = { other, other, value, other };
+
+	decode_argument(&decoder, (u64)kind < TL_KIND_COUNT ? kind : TL_KIND_NONE, &arguments[2]);
+	return tl_seal(buffer, decoder.sink.next - buffer);
+}
+
+struct tl_string tl_socket_address(struct tl_context *c, char *buffer, s64 address, s64 length,
+				   s64 part)
 {
 	struct tl_decoder decoder = decoder_for(c, buffer);
 
-	if (!tl_check_syscall(c, slot) || !tl_check_syscall(c, slot + 1) ||
-	    !tl_decode_address(&decoder, c->arguments[slot], c->arguments[slot + 1], part))
+	if (!tl_decode_address(&decoder, address, length, part))
 		return TL_EMPTY;
 	return tl_seal(buffer, decoder.sink.next - buffer);
 }
 
+struct tl_string tl_syscall_address(struct tl_context *c, char *buffer, s64 slot, s64 part)
+{
+	if (!tl_check_syscall(c, slot) || !tl_check_syscall(c, slot + 1))
+		return TL_EMPTY;
+	return tl_socket_address(c, buffer, c->arguments[slot], c->arguments[slot + 1], part);
+}
+
 s64 tl_syscall_long_at(struct tl_context *c, s64 address, s64 index)
 {
+	struct tl_decoder decoder = { c, .is_compat = tl_is_compat_syscall(c->site) };
 	u64 word;
 
-	return read_word(&(struct tl_decoder){ c }, address, index, &word) ?
-		       tl_widen(c->site, word, TL_WIDTH_LONG) :
-		       0;
+	return read_word(&decoder, address, index, &word) ? tl_widen(c->site, word, TL_WIDTH_LONG) :
+							    0;
 }

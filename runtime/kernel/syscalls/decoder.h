@@ -9,6 +9,7 @@
 struct tl_decoder {
 	struct tl_context *c;
 	struct tl_sink sink;
+	bool is_compat, has_wide_times; /* of the caller's structures */
 };
 
 enum tl_address_part {

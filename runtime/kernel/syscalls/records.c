@@ -39,22 +39,22 @@ static const struct {
 	[TL_KIND_USER_DESC] = { "iuuu", "{entry_number=%d, base_addr=0x%x, limit=%u, flags=0x%x}" },
 };
 
-static size_t field_size(const struct tl_site *site, char field)
+static size_t field_size(const struct tl_decoder *decoder, char field)
 {
-	if (field == 'l' || (field == 't' && !tl_trait(site, TL_SYSCALL_HAS_WIDE_TIMES)))
-		return tl_is_compat_syscall(site) ? sizeof(u32) : sizeof(u64);
+	if (field == 'l' || (field == 't' && !decoder->has_wide_times))
+		return decoder->is_compat ? sizeof(u32) : sizeof(u64);
 	return field == 'i' || field == 'u' ? sizeof(u32) : sizeof(u64);
 }
 
-static bool read_fields(struct tl_context *c, const char *fields, u64 address,
+static bool read_fields(const struct tl_decoder *decoder, const char *fields, u64 address,
 			struct tl_value *values)
 {
 	for (size_t offset = 0; *fields; fields++, values++) {
-		size_t size = field_size(c->site, *fields);
+		size_t size = field_size(decoder, *fields);
 
 		offset = round_up(offset, size);
 		values->number = 0;
-		if (!tl_read_for(c, &values->number, address + offset, size, true))
+		if (!tl_read_for(decoder->c, &values->number, address + offset, size, true))
 			return false;
 		if (*fields == 'i' || *fields == 't')
 			values->number = sign_extend64(values->number, 8 * size - 1);
@@ -79,7 +79,7 @@ static bool decode_sigaction(struct tl_decoder *decoder, u64 address)
 	struct tl_sink *sink = &decoder->sink;
 	struct tl_value values[5];
 
-	if (!read_fields(decoder->c, "llluu", address, values))
+	if (!read_fields(decoder, "llluu", address, values))
 		return false;
 	tl_sink_text(sink, "{");
 	tl_decode_constant(sink, TL_KIND_HANDLER, values[0].number);
@@ -99,7 +99,7 @@ bool tl_decode_record(struct tl_decoder *decoder, enum tl_kind kind, u64 address
 
 	if (kind == TL_KIND_SIGACTION)
 		return decode_sigaction(decoder, address);
-	if (!read_fields(decoder->c, kind == TL_KIND_SIGSET ? "q" : layouts[kind].fields, address,
+	if (!read_fields(decoder, kind == TL_KIND_SIGSET ? "q" : layouts[kind].fields, address,
 			 values))
 		return false;
 	if (kind == TL_KIND_SIGSET)

@@ -44,6 +44,12 @@ struct tl_string tl_syscall_string(struct tl_context *c, char *buffer, s64 slot)
 /* Part of the socket address that an argument points to: see enum tl_address_part. */
 struct tl_string tl_syscall_address(struct tl_context *c, char *buffer, s64 slot, s64 part);
 
+/* These are for any probe. @other stands for the argument that a kind depends on: see kinds.h. */
+struct tl_string tl_text_of_kind(struct tl_context *c, char *buffer, s64 kind, s64 value,
+				 s64 other);
+struct tl_string tl_socket_address(struct tl_context *c, char *buffer, s64 address, s64 length,
+				   s64 part);
+
 /* One of the caller's longs at @address, or 0. */
 s64 tl_syscall_long_at(struct tl_context *c, s64 address, s64 index);
 
