@@ -320,15 +320,17 @@ static void explain_unknown_name(struct search *search, struct problem *problem)
 	struct suggestions near = { .wanted = parts.count ? parts.items[parts.count - 1] : name };
 	symbol_list symbols = image_symbols(search->cx, search->image);
 
+	problem->message = arena_printf(search->cx, "%s has no function %s%s",
+					image_title(search->cx, search->image),
+					has_wildcard(name) ? "that matches " : "", name);
+	if (search->wanted & WANT_NO_HINT)
+		return;
 	for (size_t i = 0; search->index && i < search->index->function_count; i++)
 		suggestions_offer(&near, search->index->strings + search->index->functions[i].name);
 	FOR_EACH(symbol, symbols) {
 		if ((symbol.is_function || symbol.is_indirect) && !is_mangled(symbol.name))
 			suggestions_offer(&near, symbol.name);
 	}
-	problem->message = arena_printf(search->cx, "%s has no function %s%s",
-					image_title(search->cx, search->image),
-					has_wildcard(name) ? "that matches " : "", name);
 	if (parts.count > 1 || search->names.scoped.parameters)
 		problem->hint =
 			arena_printf(search->cx,
@@ -405,7 +407,7 @@ place_list search_code(struct compilation *cx, struct image *image,
 	struct search search = { .cx = cx, .image = image, .pattern = pattern, .wanted = wanted };
 
 	if (!(wanted & WANT_SYMBOLS) && can_be_indexed(cx, image)) {
-		bool needs_walk = (wanted & ~WANT_PARTS) != WANT_CALLED ||
+		bool needs_walk = (wanted & ~(WANT_PARTS | WANT_NO_HINT)) != WANT_CALLED ||
 				  has_wildcard(pattern->function) || pattern->lines.count;
 
 		search.index = needs_walk ? index_whole(cx, image) :

@@ -14,6 +14,7 @@ enum code_wanted {
 	WANT_PARTS = 1 << 4, /* with WANT_CALLED: .part clones, unless inlined copies cover them */
 	WANT_SYMBOLS = 1 << 5, /* with WANT_CALLED: leave DWARF alone */
 	WANT_REPEATS = 1 << 6, /* with WANT_INLINED: each start of a copy that has several */
+	WANT_NO_HINT = 1 << 7, /* for an unknown name: suggesting another takes a look at all */
 };
 
 /* Return addresses, innermost first. */

@@ -262,6 +262,8 @@ static void find_by_pattern(struct finder *finder, bool explains)
 		finder->wanted &= ~(unsigned int)WANT_PARTS;
 	else if (finder->wanted & WANT_INLINED && finder->cx->options->task == TASK_SCRIPT)
 		finder->wanted |= WANT_REPEATS;
+	if (finder->point->is_optional)
+		finder->wanted |= WANT_NO_HINT;
 	places = search_code(finder->cx, finder->image, &pattern, finder->wanted,
 			     explains ? problem : NULL);
 	/* Of the lines that share an address, the one that owns the instruction must fire last. */
