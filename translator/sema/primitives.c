@@ -76,7 +76,7 @@ static const struct primitive primitives[] = {
 	{ "panic", "s", TYPE_VOID, GURU },
 	{ "syscall_names", "l", TYPE_STRING, .fold = fold_syscall_names },
 	{ "kind", "s", TYPE_LONG, .fold = fold_kind },
-	{ "text_of_kind", "lll", TYPE_STRING, MEMORY | REGISTERS },
+	{ "text_of_kind", "lll", TYPE_STRING, MEMORY | PRIMITIVE_USES_REGISTERS },
 	{ "socket_address", "lll", TYPE_STRING, MEMORY },
 	{ "longest_string", "", TYPE_LONG },
 	{ "scan", "slsl", TYPE_LONG },
