@@ -106,11 +106,19 @@ static void reduce(struct pruner *pruner, struct stmt *stmt, struct expr *expr)
 	*stmt = expr ? *side_effects_of(pruner, expr) : (struct stmt){ STMT_BLOCK, stmt->span };
 }
 
+/* asmlinkage() and its like are needed elsewhere, and have no value that could have been meant. */
+static bool calls_bundled_procedure(const struct expr *expr)
+{
+	return expr->kind == EXPR_CALL && expr->function->span.source->is_bundled &&
+	       !expr->function->returns_value;
+}
+
 static void prune_expression_statement(struct pruner *pruner, struct stmt *stmt)
 {
 	bool has_effects = has_side_effects(stmt->expr);
 
-	if (!has_effects && pruner->warns && !stmt->expr->is_remnant) {
+	if (!has_effects && pruner->warns && !stmt->expr->is_remnant &&
+	    !calls_bundled_procedure(stmt->expr)) {
 		diag_warning(pruner->cx, stmt->span, "Eliding side-effect-free expression");
 		diag_hint(pruner->cx, "its value is not used; -u keeps it");
 	}
