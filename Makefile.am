@@ -458,6 +458,7 @@ runtime_files = \
 	runtime/kernel/runtime.c \
 	runtime/kernel/saved.c \
 	runtime/kernel/saved.h \
+	runtime/kernel/scans.c \
 	runtime/kernel/script.h \
 	runtime/kernel/session.c \
 	runtime/kernel/session.h \

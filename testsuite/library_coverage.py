@@ -29,6 +29,9 @@ class Tests:
         self.uses = {"function": set(re.findall(r"(\w+)\(", code)),
                      "@define": set(re.findall(r"@(\w+)", code)),
                      "global": set(re.findall(r"\w+", code))}
+        # An alias with an empty body sets nothing: its members' variables are tested as theirs.
+        library = "".join(path.read_text() for path in SUITE.parent.glob("tapsets/*.stp"))
+        self.gatherers = set(re.findall(r"^probe ([\w.]+) =[^{(]*\{\}", library, re.M))
         self.shown: dict[str, set[str]] = defaultdict(set)
         for line in (line for case in cases for line in case.get("stdout").splitlines()):
             self.shown[line.split(" ")[0]].update(re.findall(r"(\w+)=", line))
@@ -40,6 +43,8 @@ class Tests:
             return []
         if entry.name not in self.shown:
             return ["no test"]
+        if entry.name in self.gatherers:
+            return []
         return [f"no test of {name}" for name in entry.variables if name not in self.shown[entry.name]]
 
 

@@ -6,6 +6,7 @@
 #include <linux/sched/loadavg.h>
 
 #include "machine.h"
+#include "memory.h"
 #include "primitives.h"
 #include "runner.h"
 #include "timing.h"
@@ -74,12 +75,19 @@ s64 tl_stack_bytes(const struct tl_context *c)
 	return THREAD_SIZE;
 }
 
-/* A task's stack is aligned to its size only if it is not in vmalloc's space. */
+/* No module is told where an interrupt's stack is, but the page below it is not mapped. */
 s64 tl_stack_left(const struct tl_context *c)
 {
 	unsigned long here = current_stack_pointer, left = here - (unsigned long)current->stack;
+	u64 word;
 
-	return left < THREAD_SIZE ? left : here % THREAD_SIZE;
+	if (left < THREAD_SIZE)
+		return left;
+	for (left = offset_in_page(here); left + PAGE_SIZE < THREAD_SIZE; left += PAGE_SIZE) {
+		if (!tl_guarded_word(&word, here - left - PAGE_SIZE, sizeof(word), false))
+			break;
+	}
+	return left;
 }
 
 s64 tl_own_module(const struct tl_context *c)

@@ -209,6 +209,11 @@ struct tl_string tl_read_string(struct tl_context *c, char *buffer, s64 address,
 struct tl_string tl_read_prefix(struct tl_context *c, char *buffer, s64 address, s64 user,
 				s64 most);
 
+/* scans.c. Each looks at the first 256 kB at most. In the kernel; may set a fault. */
+s64 tl_count_bits(struct tl_context *c, s64 address, s64 bytes);
+/* Of the process's strings from @start to @end, the first after @skipped that has @prefix; or 0. */
+s64 tl_find_string(struct tl_context *c, s64 start, s64 end, s64 skipped, struct tl_string prefix);
+
 /* tl_sink_string_at(), up to a NUL. */
 struct tl_string tl_quote_at(struct tl_context *c, char *buffer, s64 address, s64 user);
 /* @text as C would write it, in at most @most bytes unless that is 0. */

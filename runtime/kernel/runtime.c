@@ -52,6 +52,7 @@
 #include "reports/speculations.c"
 #include "runner.c"
 #include "saved.c"
+#include "scans.c"
 #include "session.c"
 #include "stacks.c"
 #include "stat.c"

@@ -7,23 +7,18 @@
 #include <spawn.h>
 #include <sys/wait.h>
 
-/* A probe can ask for commands far faster than they end. Past this, the stager waits. */
-#define MOST_SHELLS 256
+/* A probe can ask for commands far faster than they end. */
+#define MOST_SHELLS 1024
 
-static void reap(struct shells *shells, int options)
+void shells_reap(struct shells *shells)
 {
 	size_t kept = 0;
 
 	for (size_t i = 0; i < shells->count; i++) {
-		if (!waitpid(shells->running[i], NULL, i ? WNOHANG : options))
+		if (!waitpid(shells->running[i], NULL, WNOHANG))
 			shells->running[kept++] = shells->running[i];
 	}
 	shells->count = kept;
-}
-
-void shells_reap(struct shells *shells)
-{
-	reap(shells, WNOHANG);
 }
 
 void shells_start(struct shells *shells, const char *command)
@@ -35,8 +30,12 @@ void shells_start(struct shells *shells, const char *command)
 
 	if (shells->count == MOST_SHELLS)
 		shells_reap(shells);
-	if (shells->count == MOST_SHELLS)
-		reap(shells, 0);
+	if (shells->count == MOST_SHELLS) {
+		report_warning("system() did not run '%s': %d of its commands are still running",
+			       command, MOST_SHELLS);
+		report_hint("call it less often, or end a long command with &");
+		return;
+	}
 	if (!shells->running)
 		shells->running = xcalloc(MOST_SHELLS, sizeof(*shells->running));
 	sigemptyset(&ignored_here);

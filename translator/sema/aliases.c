@@ -34,17 +34,19 @@ static const struct alias *generated_alias(struct compilation *cx, struct librar
 	return alias;
 }
 
-/* A script or a tapset may have its own. */
-static bool is_declared(struct compilation *cx, const struct library *library,
-			const struct probe_point *name)
+/* A script or a tapset may have its own, so a new alias of ours never breaks one. */
+static bool is_replaced(const struct library *library, const char *name)
 {
-	const char *text = point_text(cx, name);
-
 	FOR_EACH(alias, library->aliases) {
-		if (streq(alias->text, text))
+		if (!alias->file->tree->source->is_bundled && streq(alias->text, name))
 			return true;
 	}
 	return false;
+}
+
+static bool is_hidden(const struct library *library, const struct alias *alias)
+{
+	return alias->file->tree->source->is_bundled && is_replaced(library, alias->text);
 }
 
 /* A wildcard that took synonyms too would see each call twice. */
@@ -55,7 +57,7 @@ static void add_generated(struct compilation *cx, struct library *library,
 
 	FOR_EACH(name, names) {
 		if (point_matches(cx, wanted, name.point) &&
-		    !is_declared(cx, library, name.point) &&
+		    !is_replaced(library, point_text(cx, name.point)) &&
 		    (!name.is_synonym ||
 		     (wanted->components.count > 1 && streq(wanted->components.items[1].name,
 							    name.point->components.items[1].name))))
@@ -79,7 +81,7 @@ alias_list find_aliases(struct compilation *cx, struct library *library,
 
 	library_add_aliases(cx, library, name->components.items->name);
 	FOR_EACH(alias, library->aliases) {
-		if (point_matches(cx, name, alias->name))
+		if (point_matches(cx, name, alias->name) && !is_hidden(library, alias))
 			PUSH(cx, aliases, alias);
 	}
 	SORT(aliases, compare_aliases);
@@ -92,11 +94,13 @@ alias_list all_aliases(struct compilation *cx, struct library *library)
 	alias_name_list names = syscall_alias_names(cx, "*");
 	alias_list aliases = { 0 };
 
-	FOR_EACH(alias, library->aliases)
-		PUSH(cx, aliases, alias);
+	FOR_EACH(alias, library->aliases) {
+		if (!is_hidden(library, alias))
+			PUSH(cx, aliases, alias);
+	}
 	SORT(aliases, compare_aliases);
 	FOR_EACH(name, names) {
-		if (!name.is_synonym && !is_declared(cx, library, name.point))
+		if (!name.is_synonym && !is_replaced(library, point_text(cx, name.point)))
 			PUSH(cx, aliases, generated_alias(cx, library, &name));
 	}
 	return aliases;

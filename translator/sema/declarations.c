@@ -198,6 +198,8 @@ static bool runs_before(const struct declaration *a, const struct declaration *b
 {
 	if (a->is_private != b->is_private)
 		return a->is_private;
+	if (source_of(a)->is_bundled != source_of(b)->is_bundled)
+		return source_of(b)->is_bundled;
 	if (priority_of(a) != priority_of(b))
 		return priority_of(a) < priority_of(b);
 	return a->number < b->number;
@@ -273,7 +275,11 @@ void link_successor(struct elaboration *elaboration, struct routine *function)
 		(struct overload_query){ function->name, function->parameter_count, function->span,
 					 .after = function->declaration });
 
-	if (next && (function->uses_next || !source_of(next)->is_library))
+	if (!next || (!function->uses_next && source_of(next)->is_library))
+		return;
+	if (!function->uses_next || !is_guru_function(next->function) ||
+	    check_guru(elaboration->cx, function->span,
+		       arena_printf(elaboration->cx, "the next overload of %s", function->name)))
 		function->successor =
 			use_function(elaboration, next, function->scope, function->span);
 }

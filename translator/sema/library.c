@@ -200,7 +200,10 @@ static bool add_tapset(struct loader *loader, const struct tapset *tapset)
 	return true;
 }
 
-/* A broken file hides nothing, so that it cannot fail a script that needs only the later one. */
+/*
+ * A broken file hides nothing, so that it cannot fail a script that needs only the later one. And
+ * nothing hides a bundled file, whose name may be a coincidence, and which others build on.
+ */
 static void add_tapsets(struct loader *loader, tapset_list tapsets, const char *suffix)
 {
 	for (struct tapset *tapset = tapsets.items; tapset < tapsets.items + tapsets.count;
@@ -209,7 +212,7 @@ static void add_tapsets(struct loader *loader, tapset_list tapsets, const char *
 
 		if (!ends_with(tapset->path, suffix) || !is_new_file(loader, tapset->path))
 			continue;
-		if (winner && !tapset->is_for_another_kernel) {
+		if (winner && !tapset->is_for_another_kernel && !tapset->is_bundled) {
 			if (loader->cx->verbosity)
 				report_progress("the tapset %s shadows %s", winner->path,
 						tapset->path);

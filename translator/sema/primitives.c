@@ -92,6 +92,8 @@ static const struct primitive primitives[] = {
 	{ "read_string", "ll", TYPE_STRING, FAILS | MEMORY },
 	{ "read_prefix", "lll", TYPE_STRING, FAILS | MEMORY },
 	{ "read_bytes", "lll", TYPE_STRING, FAILS | MEMORY },
+	{ "count_bits", "ll", TYPE_LONG, FAILS },
+	{ "find_string", "llls", TYPE_LONG, MEMORY },
 	{ "quote_at", "ll", TYPE_STRING, MEMORY },
 	{ "escape", "sll", TYPE_STRING },
 	{ "error_name", "l", TYPE_STRING },
