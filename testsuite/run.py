@@ -21,7 +21,9 @@ from harness import KERNELS, SUITE, Harness, harness
 
 CASE_SECONDS = 300
 SLOW_SECONDS = 5
-PREAMBLE = f"#!/bin/bash\n# shellcheck source={SUITE}/helpers.sh\n. \"$SUITE/helpers.sh\"\n"
+PREAMBLE = '#!/bin/bash\n. "$SUITE/helpers.sh"\n'
+# All of helpers.sh that matters to shellcheck, which would otherwise analyse it again for each case.
+LINT_PREAMBLE = f"#!/bin/bash\n# shellcheck source-path={SUITE}\nset -euo pipefail\nexport target\n"
 
 # No mistake in a case can load a module on this machine.
 WITHOUT_MODULES = ["setpriv", "--bounding-set=-sys_module"] if os.geteuid() == 0 else []
@@ -148,7 +150,7 @@ def write_shell(cases: list[Case], folder: Path) -> None:
     for case in cases:
         stem = re.sub(r"\W+", "-", case.name)
         for key in {"before", "shell"} & case.fields.keys():
-            (folder / f"{stem}.{key}.sh").write_text(PREAMBLE + case.get(key))
+            (folder / f"{stem}.{key}.sh").write_text(LINT_PREAMBLE + case.get(key))
 
 
 def main() -> int:

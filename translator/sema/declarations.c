@@ -175,11 +175,11 @@ static void report_no_function(struct elaboration *elaboration, const struct exp
 		diag_note(cx, namesake->function->span, "it is declared here");
 		diag_hint(cx, "call one of that file's public functions");
 	} else {
+		suggest_prints(&near);
 		FOR_EACH(declaration, elaboration->library->declarations) {
 			if (declaration->function && is_visible(declaration, call->span))
 				suggestions_offer(&near, declaration->function->name);
 		}
-		suggest_prints(&near);
 		diag_error(cx, call->span, "there is no function %s", call->text);
 		diag_hint(cx, "%s",
 			  suggestions_hint(cx, &near,
