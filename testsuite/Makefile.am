@@ -22,8 +22,8 @@ testsuite_unit_records_LDADD = $(stager_libraries) -lcmocka
 testsuite_unit_regex_SOURCES = testsuite/unit/regex.c
 testsuite_unit_regex_LDADD = $(translator_libraries) -lcmocka
 
-EXTRA_DIST += scripts testsuite/cases testsuite/fixtures $(srcdir)/testsuite/*.py \
-	$(srcdir)/testsuite/*.sh
+EXTRA_DIST += scripts testsuite/benchmarks testsuite/cases testsuite/fixtures \
+	$(srcdir)/testsuite/*.py $(srcdir)/testsuite/*.sh
 
 # in-guest looks for Tapline's files as the programs do, from its own folder.
 testsuite/source-tree testsuite/tapline-guest-init:

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
- * in-guest [--instructions] KERNEL COMMAND...: runs a command in the machine that --vm would boot.
+ * in-guest [--instructions | --parallel] KERNEL COMMAND...: runs a command in the machine that --vm
+ * would boot. With --parallel, probes must be armed and disarmed only while the machine is idle.
  * in-guest --describe KERNEL: prints where that kernel's files are.
  */
 #include "translator/kernel.h"
@@ -18,15 +19,18 @@ static int describe(struct compilation *cx)
 int main(int argc, char **argv)
 {
 	bool describes = argc == 3 && streq(argv[1], "--describe");
-	struct options options = { .count_instructions = argc > 3 &&
-							 streq(argv[1], "--instructions") };
-	char **words = argv + 1 + (describes || options.count_instructions);
+	struct options options = {
+		.count_instructions = argc > 3 && streq(argv[1], "--instructions"),
+		.parallel_cpus = argc > 3 && streq(argv[1], "--parallel"),
+	};
+	char **words =
+		argv + 1 + (describes || options.count_instructions || options.parallel_cpus);
 	struct compilation cx;
 	int status = EXIT_FAILURE;
 
 	if (argc < 3) {
-		report_error(
-			"usage: in-guest [--instructions] KERNEL COMMAND... | --describe KERNEL");
+		report_error("usage: in-guest [--instructions | --parallel] KERNEL COMMAND..., or "
+			     "--describe KERNEL");
 		return EXIT_FAILURE;
 	}
 	compilation_init(&cx, &options);

@@ -69,6 +69,7 @@ struct options {
 	bool poison_cache;
 
 	bool in_vm;
+	bool parallel_cpus; /* even when they are emulated; only the tests ask for it */
 	bool count_instructions;
 	struct run_options run;
 };

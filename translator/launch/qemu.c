@@ -38,9 +38,11 @@ static void add_option(char ***words, const char *option, const char *value)
 static bool add_processor(const struct compilation *cx, char ***words)
 {
 	bool counts = cx->options->count_instructions, emulated = counts || !kvm_works();
-
 	/* With a thread for each CPU, QEMU 7 breaks a guest that patches code while running it. */
-	add_option(words, "-accel", emulated ? "tcg,thread=single" : "kvm");
+	const char *emulator = cx->options->parallel_cpus ? "tcg,thread=multi" :
+							    "tcg,thread=single";
+
+	add_option(words, "-accel", emulated ? emulator : "kvm");
 	/*
 	 * A plain processor is quick to emulate. Without rdrand, programs would wait for entropy.
 	 */
