@@ -516,6 +516,7 @@ runtime_files = \
 	runtime/kernel/walk.c \
 	runtime/kernel/walk.h \
 	runtime/kernel/x86.h \
+	runtime/kernel/x86_multiply.h \
 	runtime/kernel/x86_registers.h \
 	runtime/recipe/recipe.h \
 	runtime/regex/regex.h \

@@ -16,6 +16,7 @@ enum tl_fault {
 };
 
 struct pt_regs;
+struct tl_free_list;
 struct tl_match;
 struct tl_walk_entry;
 
@@ -32,6 +33,7 @@ struct tl_context {
 	void *shards[2];
 	void *shard; /* the one that this run adds to */
 	u64 stamp; /* of this run's records; 0 until it prints */
+	struct tl_free_list *free_lists; /* by size class: see pool.h */
 
 	s64 actions;
 	unsigned long stack_floor;

@@ -16,25 +16,25 @@ enum tl_lock_state {
 };
 
 struct tl_lock {
-	u16 state;
-	u16 waiters; /* a newcomer waits too, or one busy CPU could keep the lock from all others */
+	union {
+		struct {
+			u16 state;
+			/* A newcomer waits too, or one busy CPU could keep it from all others. */
+			u16 waiters;
+		};
+		u32 both; /* with no waiters, the same number as state */
+	};
 };
-
-tl_inline bool tl_trylock(const struct tl_context *c, struct tl_lock *lock)
-{
-	u16 expected = TL_UNLOCKED;
-
-	return __atomic_compare_exchange_n(&lock->state, &expected, c->lock_mark, false,
-					   __ATOMIC_ACQUIRE, __ATOMIC_RELAXED);
-}
 
 bool tl_lock_contended(struct tl_context *c, struct tl_lock *lock);
 
 /* False means that the handler must not run. The loss has been counted. */
 tl_inline bool tl_lock(struct tl_context *c, struct tl_lock *lock)
 {
-	return tl_likely(!__atomic_load_n(&lock->waiters, __ATOMIC_RELAXED) &&
-			 tl_trylock(c, lock)) ||
+	u32 unwanted = TL_UNLOCKED;
+
+	return tl_likely(__atomic_compare_exchange_n(&lock->both, &unwanted, c->lock_mark, false,
+						     __ATOMIC_ACQUIRE, __ATOMIC_RELAXED)) ||
 	       tl_lock_contended(c, lock);
 }
 

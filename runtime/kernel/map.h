@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
  * Arrays. A table is a linear hash: it grows by splitting one bucket at each insertion, so no
- * handler ever pays for a whole rehash. Rows never move, and are also listed oldest first.
+ * handler ever pays for a whole rehash. Rows never move, and are also listed oldest first. Until it
+ * has had two rows at once, a table holds its only bucket itself: most stripes never have more.
  *
  *   directory -> segment -> row -> row
  *                           | header | a cell for each key | value cells | bytes of string keys |
@@ -16,7 +17,9 @@
 #define TAPLINE_MAP_H
 
 #include "lock.h"
+#include "pool.h"
 #include "text.h"
+#include "x86_multiply.h"
 
 #define TL_SEGMENT_BITS 9
 #define TL_SEGMENT_BUCKETS (1U << TL_SEGMENT_BITS)
@@ -40,7 +43,8 @@ struct tl_table {
 	u32 rows;
 	struct tl_row ***directory;
 	struct tl_age ages;
-	u32 directory_size;
+	u32 directory_size; /* 0 while it leads to only_bucket */
+	struct tl_row **only_segment, *only_bucket;
 } __attribute__((__aligned__(64)));
 
 /* The value cells of an array of strings. A literal is referred to, and not copied. */
@@ -54,9 +58,7 @@ extern u64 tl_hash_seed;
 
 tl_inline u64 tl_hash_number(u64 hash, s64 key)
 {
-	unsigned __int128 product = (unsigned __int128)(hash ^ (u64)key) * 0x9e3779b97f4a7c15ULL;
-
-	return (u64)product ^ (u64)(product >> 64);
+	return tl_folded_product(hash ^ (u64)key, 0x9e3779b97f4a7c15ULL);
 }
 
 tl_inline u64 tl_hash_string(u64 hash, struct tl_string key)
@@ -75,10 +77,14 @@ tl_inline struct tl_row **tl_bucket_at(const struct tl_table *table, u32 index)
 	return &table->directory[index >> TL_SEGMENT_BITS][index & (TL_SEGMENT_BUCKETS - 1)];
 }
 
-tl_inline struct tl_row **tl_bucket(const struct tl_table *table, u32 hash)
+tl_inline struct tl_row **tl_bucket(const struct tl_global *array, struct tl_table *table, u32 hash)
 {
 	u32 index = hash & table->mask;
 
+	/* A short cut, where it is both likely and free to ask for. */
+	if (__builtin_constant_p(array->sharing) && array->sharing == TL_SHARED_STRIPED &&
+	    tl_likely(!table->mask))
+		return &table->only_bucket;
 	if (index >= table->buckets)
 		index &= table->mask >> 1;
 	return tl_bucket_at(table, index);
@@ -100,12 +106,101 @@ tl_inline struct tl_string tl_stored_string(const s64 *cells)
 	return ((const struct tl_stored_string *)cells)->value;
 }
 
+/* Without the bytes of string keys. */
+tl_inline size_t tl_fixed_row_size(const struct tl_global *array)
+{
+	return sizeof(struct tl_row) + (array->key_count + array->value_cells) * sizeof(s64);
+}
+
+tl_inline void tl_clear_value(const struct tl_global *array, struct tl_row *row)
+{
+	volatile s64 *cells = row->cells + array->key_count;
+
+	/* Mostly one cell, too few for the memset() that gcc would call. */
+	for (unsigned int i = 0, count = array->value_cells; i < count; i++)
+		cells[i] = 0;
+	if (array->type == TL_STRING)
+		((struct tl_stored_string *)cells)->value = TL_EMPTY;
+}
+
+tl_inline void tl_link_row(struct tl_table *table, struct tl_row **bucket, struct tl_row *row)
+{
+	struct tl_age *newest = table->ages.older;
+
+	table->rows++;
+	row->next = *bucket;
+	*bucket = row;
+	row->age = (struct tl_age){ .newer = &table->ages, .older = newest };
+	newest->newer = table->ages.older = &row->age;
+}
+
+tl_inline void tl_unlink_row(const struct tl_global *array, struct tl_table *table,
+			     struct tl_row *row)
+{
+	struct tl_row **link = tl_bucket(array, table, row->hash);
+	struct tl_age age = row->age;
+
+	while (tl_unlikely(*link != row))
+		link = &(*link)->next;
+	*link = row->next;
+	age.older->newer = age.newer;
+	age.newer->older = age.older;
+	table->rows--;
+}
+
 /* Adds a row that holds 0, "" or an empty statistic. NULL means that a fault is set. */
 struct tl_row *tl_insert(struct tl_context *c, const struct tl_global *array,
 			 struct tl_table *table, u32 hash, const struct tl_value *keys);
 
 void tl_remove(struct tl_context *c, const struct tl_global *array, struct tl_table *table,
 	       struct tl_row *row);
+
+/*
+ * Rows that come and go with each call or request are mostly small, and keyed by numbers. Generated
+ * code adds and removes those itself, where all of @array is constant. A shard's rows only come.
+ */
+tl_inline bool tl_has_plain_rows(const struct tl_global *array)
+{
+	return array->sharing != TL_SHARED_SHARDED && !array->string_keys && !array->row_limit &&
+	       tl_is_fine_size(tl_fixed_row_size(array));
+}
+
+tl_inline struct tl_free_list *tl_plain_rows(struct tl_context *c, const struct tl_global *array)
+{
+	return &c->free_lists[tl_fine_class(tl_fixed_row_size(array))];
+}
+
+tl_inline bool tl_can_insert_plain(struct tl_context *c, const struct tl_global *array,
+				   const struct tl_table *table)
+{
+	return tl_has_plain_rows(array) &&
+	       tl_likely(table->rows < table->buckets && tl_plain_rows(c, array)->loaded);
+}
+
+/* The caller sets the keys. */
+tl_inline struct tl_row *tl_insert_plain(struct tl_context *c, const struct tl_global *array,
+					 struct tl_table *table, struct tl_row **bucket, u32 hash)
+{
+	struct tl_row *row = tl_free_list_take(tl_plain_rows(c, array));
+
+	tl_link_row(table, bucket, row);
+	row->hash = hash;
+	row->size = (u32)tl_fixed_row_size(array);
+	tl_clear_value(array, row);
+	return row;
+}
+
+/* tl_remove(), for generated code. */
+tl_inline void tl_delete(struct tl_context *c, const struct tl_global *array,
+			 struct tl_table *table, struct tl_row *row)
+{
+	if (tl_has_plain_rows(array) && array->type != TL_STRING) {
+		tl_unlink_row(array, table, row);
+		tl_free_list_give(c, tl_plain_rows(c, array), row);
+	} else {
+		tl_remove(c, array, table, row);
+	}
+}
 
 /* May set a fault. */
 void tl_store_string(struct tl_context *c, s64 *cells, struct tl_string value);

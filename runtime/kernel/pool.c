@@ -40,8 +40,8 @@ static __always_inline unsigned int size_class(size_t size)
 {
 	unsigned int order;
 
-	if (likely(size <= TL_FINE_CLASSES * TL_FINE_STEP))
-		return (size - 1) / TL_FINE_STEP;
+	if (likely(tl_is_fine_size(size)))
+		return tl_fine_class(size);
 	order = __fls(size - 1);
 	return TL_FINE_CLASSES + 2 * (order - 8) + (((size - 1) >> (order - 1)) & 1);
 }
@@ -179,49 +179,37 @@ static void *carve(struct tl_context *c, size_t size)
 
 static noinline void *reload_or_carve(struct tl_context *c, unsigned int class)
 {
-	struct tl_free_list *list = &tl_runner_of(c)->pool.lists[class];
+	struct tl_free_list *list = &c->free_lists[class];
 	struct tl_free_block *batch = list->spare ?: depot_take_batch(class);
 
 	if (!batch)
 		return carve(c, class_size(class));
 	list->spare = NULL;
 	list->loaded = batch->next;
-	list->count = list->batch_size - 1;
+	list->room = 1;
 	return batch;
 }
 
 inline void *tl_pool_allocate(struct tl_context *c, size_t size)
 {
 	unsigned int class = size_class(size);
-	struct tl_free_list *list = &tl_runner_of(c)->pool.lists[class];
-	struct tl_free_block *block = list->loaded;
+	struct tl_free_list *list = &c->free_lists[class];
 
-	if (unlikely(!block))
-		return reload_or_carve(c, class);
-	list->loaded = block->next;
-	list->count--;
-	return block;
+	return likely(list->loaded) ? tl_free_list_take(list) : reload_or_carve(c, class);
 }
 
-static noinline void set_batch_aside(struct tl_free_list *list, unsigned int class)
+void tl_free_list_set_aside(struct tl_context *c, struct tl_free_list *list)
 {
 	if (list->spare)
-		depot_give_batch(class, list->spare);
+		depot_give_batch(list - c->free_lists, list->spare);
 	list->spare = list->loaded;
 	list->loaded = NULL;
-	list->count = 0;
+	list->room = list->batch_size;
 }
 
 inline void tl_pool_free(struct tl_context *c, void *memory, size_t size)
 {
-	unsigned int class = size_class(size);
-	struct tl_free_list *list = &tl_runner_of(c)->pool.lists[class];
-	struct tl_free_block *block = memory;
-
-	block->next = list->loaded;
-	list->loaded = block;
-	if (unlikely(++list->count == list->batch_size))
-		set_batch_aside(list, class);
+	tl_free_list_give(c, &c->free_lists[size_class(size)], memory);
 }
 
 void tl_pool_fail(struct tl_context *c)
@@ -240,10 +228,13 @@ size_t tl_memory_share(void)
 	return min_t(u64, totalram_pages() * PAGE_SIZE / 4, SZ_1G);
 }
 
-static void cache_init(struct tl_pool_cache *cache)
+static void cache_init(struct tl_runner *runner)
 {
-	for (unsigned int class = 0; class < TL_SIZE_CLASSES; class ++)
-		cache->lists[class].batch_size = DIV_ROUND_UP(BATCH_BYTES, class_size(class));
+	struct tl_free_list *lists = runner->pool.lists;
+
+	runner->context.free_lists = lists;
+	for (unsigned int i = 0; i < TL_SIZE_CLASSES; i++)
+		lists[i].room = lists[i].batch_size = DIV_ROUND_UP(BATCH_BYTES, class_size(i));
 }
 
 int tl_pool_init(size_t largest_block)
@@ -258,9 +249,9 @@ int tl_pool_init(size_t largest_block)
 	depot.budget = tl_program.max_memory ?: tl_memory_share();
 	depot.chunk_size = max_t(size_t, SMALLEST_CHUNK,
 				 roundup_pow_of_two(class_size(class) + sizeof(struct chunk)));
-	cache_init(&tl_thread_runner->pool);
+	cache_init(tl_thread_runner);
 	for_each_possible_cpu(cpu)
-		cache_init(&per_cpu(tl_cpu_runner, cpu)->pool);
+		cache_init(per_cpu(tl_cpu_runner, cpu));
 	if (tl_program.probes_insert)
 		depot.reserve = RESERVE_BYTES / depot.chunk_size + num_online_cpus();
 	depot_refill(&depot.worker);

@@ -18,15 +18,50 @@ struct tl_free_block {
 	struct tl_free_block *next_batch; /* in the first block of a batch in the depot */
 };
 
+struct tl_free_list {
+	struct tl_free_block *loaded;
+	struct tl_free_block *spare; /* a full batch, or NULL */
+	u32 room; /* for more blocks in loaded; never 0 */
+	u32 batch_size;
+};
+
 struct tl_pool_cache {
 	char *next, *end;
-	struct tl_free_list {
-		struct tl_free_block *loaded;
-		struct tl_free_block *spare; /* a full batch, or NULL */
-		u32 count; /* in loaded */
-		u32 batch_size;
-	} lists[TL_SIZE_CLASSES];
+	struct tl_free_list lists[TL_SIZE_CLASSES];
 };
+
+tl_inline bool tl_is_fine_size(size_t size)
+{
+	return size <= TL_FINE_CLASSES * TL_FINE_STEP;
+}
+
+tl_inline unsigned int tl_fine_class(size_t size)
+{
+	return (unsigned int)(size - 1) / TL_FINE_STEP;
+}
+
+/* The list has a loaded block. */
+tl_inline void *tl_free_list_take(struct tl_free_list *list)
+{
+	struct tl_free_block *block = list->loaded;
+
+	list->loaded = block->next;
+	list->room++;
+	return block;
+}
+
+__attribute__((__cold__)) void tl_free_list_set_aside(struct tl_context *c,
+						      struct tl_free_list *list);
+
+tl_inline void tl_free_list_give(struct tl_context *c, struct tl_free_list *list, void *memory)
+{
+	struct tl_free_block *block = memory;
+
+	block->next = list->loaded;
+	list->loaded = block;
+	if (tl_unlikely(!--list->room))
+		tl_free_list_set_aside(c, list);
+}
 
 /* Deinitialising is safe after a failed initialisation. */
 int tl_pool_init(size_t largest_block);

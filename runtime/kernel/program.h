@@ -103,7 +103,7 @@ enum tl_value_type {
 	TL_STAT,
 };
 
-#define TL_STRIPES 32
+#define TL_STRIPES 256
 
 /* How handlers share a global: see "Sharing globals" in docs/internals.md. */
 enum tl_sharing {

@@ -57,45 +57,66 @@ int tl_runners_create(void);
 void tl_runners_destroy(void);
 void tl_runners_total_losses(u64 lost[TL_LOSS_SLOTS]);
 
-/*
- * Any context, NMI included. Returns this CPU's context, with interrupts off, or NULL if no
- * handler may run now. Because handlers run with interrupts off, an IPI waits for them all.
- */
-static __always_inline struct tl_context *tl_hit_begin(unsigned long *flags)
+/* Interrupts are off. False means that no handler may run now. */
+static __always_inline bool tl_claim_context(struct tl_context **result)
 {
 	struct tl_runner *runner;
 
-	if (tl_has_clocks() && !tl_clocks_stop(TL_BY_TRACEPOINT))
-		return NULL;
-	raw_local_irq_save(*flags);
 	if (unlikely(!tl_session_is_running()))
-		goto refuse;
+		return false;
 	runner = raw_cpu_read(tl_cpu_runner);
-	if (unlikely(READ_ONCE(runner->context.busy))) {
+	if (unlikely(runner->context.busy)) {
 		runner->lost[TL_LOST_REENTRANT]++;
-		goto refuse;
+		return false;
 	}
 	WRITE_ONCE(runner->context.busy, true);
 	barrier();
+	runner->context.task = current;
+	*result = &runner->context;
+	return true;
+}
+
+/* tl_hit_begin(), for a script that has no clocks or a caller that has stopped them. */
+static __always_inline bool tl_hit_enter(struct tl_context **result, unsigned long *flags)
+{
+	raw_local_irq_save(*flags);
+	if (unlikely(!tl_claim_context(result))) {
+		raw_local_irq_restore(*flags);
+		return false;
+	}
 	/* Lockdep is told only now, because telling it can itself hit a probe. */
 	if (!raw_irqs_disabled_flags(*flags))
 		trace_hardirqs_off();
-	runner->context.task = current;
-	return &runner->context;
-refuse:
-	raw_local_irq_restore(*flags);
-	if (tl_has_clocks())
-		tl_clocks_resume();
-	return NULL;
+	return true;
 }
 
-static __always_inline void tl_hit_end(struct tl_context *c, unsigned long flags)
+static __always_inline void tl_hit_leave(struct tl_context *c, unsigned long flags)
 {
 	if (!raw_irqs_disabled_flags(flags))
 		trace_hardirqs_on();
 	barrier();
 	WRITE_ONCE(c->busy, false);
 	raw_local_irq_restore(flags);
+}
+
+/*
+ * Any context, NMI included. Gives this CPU's context, with interrupts off; false means that no
+ * handler may run now. Because handlers run with interrupts off, an IPI waits for them all.
+ */
+static __always_inline bool tl_hit_begin(struct tl_context **result, unsigned long *flags)
+{
+	if (tl_has_clocks() && !tl_clocks_stop(TL_BY_TRACEPOINT))
+		return false;
+	if (likely(tl_hit_enter(result, flags)))
+		return true;
+	if (tl_has_clocks())
+		tl_clocks_resume();
+	return false;
+}
+
+static __always_inline void tl_hit_end(struct tl_context *c, unsigned long flags)
+{
+	tl_hit_leave(c, flags);
 	if (tl_has_clocks())
 		tl_clocks_resume();
 }
@@ -108,9 +129,9 @@ static __always_inline void tl_hit_with(const struct tl_site *const *sites, stru
 					s64 *arguments)
 {
 	unsigned long flags;
-	struct tl_context *c = tl_hit_begin(&flags);
+	struct tl_context *c;
 
-	if (unlikely(!c))
+	if (unlikely(!tl_hit_begin(&c, &flags)))
 		return;
 	c->regs = regs;
 	if (!__builtin_constant_p(!arguments) || arguments)
@@ -125,6 +146,27 @@ static __always_inline void tl_hit_with(const struct tl_site *const *sites, stru
 static __always_inline void tl_hit(const struct tl_site *const *sites, struct pt_regs *regs)
 {
 	tl_hit_with(sites, regs, NULL);
+}
+
+/* The site of a list that tl_hit_alone() can serve, or NULL. */
+static inline const struct tl_site *tl_lone_site(const struct tl_site *const *sites)
+{
+	return sites[0] && !sites[1] && !tl_has_clocks() ? sites[0] : NULL;
+}
+
+/* The usual hit, for a provider that chooses a callback for each place. Returns whether it ran. */
+static __always_inline bool tl_hit_alone(const struct tl_site *site, struct pt_regs *regs)
+{
+	unsigned long flags;
+	struct tl_context *c;
+
+	if (unlikely(!tl_hit_enter(&c, &flags)))
+		return false;
+	c->regs = regs;
+	c->site = site;
+	site->handler(c);
+	tl_hit_leave(c, flags);
+	return true;
 }
 
 /*

@@ -15,8 +15,9 @@ void tl_hit_entry(const struct tl_site *const *returns, struct pt_regs *regs, s6
 		  char *block)
 {
 	unsigned long flags;
-	struct tl_context *c = tl_hit_begin(&flags);
+	struct tl_context *c = NULL;
 
+	tl_hit_begin(&c, &flags);
 	for (; *returns; block += tl_probe_of(*returns++)->saved_bytes) {
 		const struct tl_probe *probe = tl_probe_of(*returns);
 
@@ -41,9 +42,9 @@ void tl_hit_return(const struct tl_site *const *returns, struct pt_regs *regs, s
 		   char *block)
 {
 	unsigned long flags;
-	struct tl_context *c = tl_hit_begin(&flags);
+	struct tl_context *c;
 
-	if (unlikely(!c))
+	if (unlikely(!tl_hit_begin(&c, &flags)))
 		return;
 	c->regs = regs;
 	c->arguments = arguments;

@@ -8,24 +8,21 @@
 
 #define SEGMENT_BYTES (TL_SEGMENT_BUCKETS * sizeof(struct tl_row *))
 
-u64 tl_hash_seed;
-
-/* A table starts with this one empty bucket, so that searches need no test for emptiness. */
-static struct tl_row *no_rows;
-static struct tl_row **no_segments = &no_rows;
+u64 tl_hash_seed __read_mostly;
 
 void tl_table_init(struct tl_table *table)
 {
 	*table = (struct tl_table){
 		.buckets = 1,
-		.directory = &no_segments,
+		.directory = &table->only_segment,
+		.only_segment = &table->only_bucket,
 		.ages = { &table->ages, &table->ages },
 	};
 }
 
 size_t tl_table_largest_block(const struct tl_global *array)
 {
-	size_t row = sizeof(struct tl_row) + (array->key_count + array->value_cells) * sizeof(s64) +
+	size_t row = tl_fixed_row_size(array) +
 		     array->key_count * tl_padded_length(tl_program.max_string);
 
 	return max(row, TL_LARGEST_DIRECTORY * sizeof(struct tl_row **));
@@ -66,52 +63,45 @@ static bool add_segment(struct tl_context *c, struct tl_table *table, u32 number
 	return true;
 }
 
-static noinline bool add_first_segment(struct tl_context *c, struct tl_table *table)
+static bool add_bucket(struct tl_context *c, struct tl_table *table, struct tl_row ***source)
+{
+	u32 added = table->buckets;
+
+	if (added % TL_SEGMENT_BUCKETS == 0 && !add_segment(c, table, added >> TL_SEGMENT_BITS))
+		return false;
+	if (added > table->mask)
+		table->mask = 2 * table->mask + 1;
+	table->buckets++;
+	*source = tl_bucket_at(table, added & (table->mask >> 1));
+	return true;
+}
+
+static bool add_first_buckets(struct tl_context *c, struct tl_table *table, struct tl_row ***source)
 {
 	if (!add_segment(c, table, 0))
 		return false;
 	table->buckets = TL_SEGMENT_BUCKETS;
 	table->mask = TL_SEGMENT_BUCKETS - 1;
+	*source = &table->only_bucket;
 	return true;
 }
 
-static __always_inline void link_into_bucket(struct tl_table *table, struct tl_row *row)
-{
-	struct tl_row **bucket = tl_bucket(table, row->hash);
-
-	row->next = *bucket;
-	*bucket = row;
-}
-
 /* Without memory for another segment, the chains just get longer. */
-static noinline void split_bucket(struct tl_context *c, struct tl_table *table)
+static noinline void split_bucket(struct tl_context *c, const struct tl_global *array,
+				  struct tl_table *table)
 {
-	u32 added = table->buckets;
 	struct tl_row **source, *row, *next;
 
-	if (added % TL_SEGMENT_BUCKETS == 0 && !add_segment(c, table, added >> TL_SEGMENT_BITS))
+	if (!(table->mask ? add_bucket(c, table, &source) : add_first_buckets(c, table, &source)))
 		return;
-	if (added > table->mask)
-		table->mask = 2 * table->mask + 1;
-	table->buckets++;
-	source = tl_bucket_at(table, added & (table->mask >> 1));
 	row = *source;
 	for (*source = NULL; row; row = next) {
+		struct tl_row **bucket = tl_bucket(array, table, row->hash);
+
 		next = row->next;
-		link_into_bucket(table, row);
+		row->next = *bucket;
+		*bucket = row;
 	}
-}
-
-static __always_inline void unlink_row(struct tl_table *table, struct tl_row *row)
-{
-	struct tl_row **link = tl_bucket(table, row->hash);
-
-	while (*link != row)
-		link = &(*link)->next;
-	*link = row->next;
-	row->age.older->newer = row->age.newer;
-	row->age.newer->older = row->age.older;
-	table->rows--;
 }
 
 static void free_stored_string(struct tl_context *c, struct tl_stored_string *stored)
@@ -123,7 +113,7 @@ static void free_stored_string(struct tl_context *c, struct tl_stored_string *st
 void tl_remove(struct tl_context *c, const struct tl_global *array, struct tl_table *table,
 	       struct tl_row *row)
 {
-	unlink_row(table, row);
+	tl_unlink_row(array, table, row);
 	if (array->type == TL_STRING)
 		free_stored_string(c, (struct tl_stored_string *)tl_row_value(array, row));
 	tl_pool_free(c, row, row->size);
@@ -132,11 +122,7 @@ void tl_remove(struct tl_context *c, const struct tl_global *array, struct tl_ta
 static noinline bool make_room(struct tl_context *c, const struct tl_global *array,
 			       struct tl_table *table)
 {
-	if (!table->directory_size && !add_first_segment(c, table)) {
-		tl_pool_fail(c);
-		return false;
-	}
-	if (!array->row_limit || table->rows < array->row_limit)
+	if (table->rows < array->row_limit)
 		return true;
 	if (!array->wraps) {
 		tl_fail(c, TL_CAUSE_ARRAY_FULL,
@@ -153,23 +139,14 @@ static noinline bool make_room(struct tl_context *c, const struct tl_global *arr
 static __always_inline bool adopt_row(struct tl_context *c, const struct tl_global *array,
 				      struct tl_table *table, struct tl_row *row)
 {
-	if (unlikely(!table->directory_size || array->row_limit) && !make_room(c, array, table)) {
+	if (unlikely(array->row_limit) && !make_room(c, array, table)) {
 		tl_pool_free(c, row, row->size);
 		return false;
 	}
-	link_into_bucket(table, row);
-	row->age.older = table->ages.older;
-	row->age.newer = &table->ages;
-	table->ages.older->newer = &row->age;
-	table->ages.older = &row->age;
-	if (unlikely(++table->rows > table->buckets))
-		split_bucket(c, table);
+	tl_link_row(table, tl_bucket(array, table, row->hash), row);
+	if (unlikely(table->rows > table->buckets))
+		split_bucket(c, array, table);
 	return true;
-}
-
-static size_t fixed_size(const struct tl_global *array)
-{
-	return sizeof(struct tl_row) + (array->key_count + array->value_cells) * sizeof(s64);
 }
 
 static size_t string_key_bytes(const struct tl_global *array, const struct tl_value *keys)
@@ -184,7 +161,7 @@ static size_t string_key_bytes(const struct tl_global *array, const struct tl_va
 static void copy_string_keys(const struct tl_global *array, struct tl_row *row,
 			     const struct tl_value *keys)
 {
-	char *to = (char *)row + fixed_size(array);
+	char *to = (char *)row + tl_fixed_row_size(array);
 
 	for (unsigned int bits = array->string_keys; bits; bits &= bits - 1) {
 		const struct tl_value *key = &keys[__ffs(bits)];
@@ -197,9 +174,8 @@ static void copy_string_keys(const struct tl_global *array, struct tl_row *row,
 struct tl_row *tl_insert(struct tl_context *c, const struct tl_global *array,
 			 struct tl_table *table, u32 hash, const struct tl_value *keys)
 {
-	size_t size = fixed_size(array) + string_key_bytes(array, keys);
+	size_t size = tl_fixed_row_size(array) + string_key_bytes(array, keys);
 	struct tl_row *row = tl_pool_allocate(c, size);
-	s64 *cell, *end;
 
 	if (unlikely(!row)) {
 		tl_pool_fail(c);
@@ -207,14 +183,10 @@ struct tl_row *tl_insert(struct tl_context *c, const struct tl_global *array,
 	}
 	row->hash = hash;
 	row->size = size;
-	cell = row->cells;
 	for (unsigned int i = 0, count = array->key_count; i < count; i++)
-		*cell++ = keys[i].number;
+		row->cells[i] = keys[i].number;
 	copy_string_keys(array, row, keys);
-	for (end = cell + array->value_cells; cell < end; cell++)
-		WRITE_ONCE(*cell, 0); /* mostly one cell, too few for the memset() gcc would call */
-	if (array->type == TL_STRING)
-		((struct tl_stored_string *)tl_row_value(array, row))->value = TL_EMPTY;
+	tl_clear_value(array, row);
 	return adopt_row(c, array, table, row) ? row : NULL;
 }
 
@@ -237,13 +209,13 @@ void tl_store_string(struct tl_context *c, s64 *cells, struct tl_string value)
 	stored->value = tl_keep(stored->block, value);
 }
 
-static struct tl_row *find_twin(const struct tl_global *array, const struct tl_table *table,
+static struct tl_row *find_twin(const struct tl_global *array, struct tl_table *table,
 				const struct tl_row *model)
 {
-	size_t fixed = fixed_size(array);
+	size_t fixed = tl_fixed_row_size(array);
 	struct tl_row *row;
 
-	for (row = *tl_bucket(table, model->hash); row; row = row->next) {
+	for (row = *tl_bucket(array, table, model->hash); row; row = row->next) {
 		if (row->hash == model->hash && row->size == model->size &&
 		    !memcmp(row->cells, model->cells, array->key_count * sizeof(s64)) &&
 		    !memcmp((const char *)row + fixed, (const char *)model + fixed,
@@ -260,7 +232,7 @@ void tl_table_fold(struct tl_context *c, const struct tl_global *array, struct t
 		struct tl_row *row = tl_row_of(shard->ages.newer);
 		struct tl_row *twin = find_twin(array, master, row);
 
-		unlink_row(shard, row);
+		tl_unlink_row(array, shard, row);
 		if (twin) {
 			tl_merge_value(array, tl_row_value(array, twin), tl_row_value(array, row));
 			tl_pool_free(c, row, row->size);

@@ -17,7 +17,7 @@ static struct lvalue locate(struct emitter *emitter, const struct expr *expr, bo
 {
 	struct compilation *cx = emitter->cx;
 	const struct variable *variable = expr->variable;
-	const struct value *keys = emit_operands(emitter, expr, then);
+	struct value *keys = emit_operands(emitter, expr, then);
 	struct lvalue target = { expr, variable, .keys = "" };
 	const char *storage;
 
@@ -30,10 +30,15 @@ static struct lvalue locate(struct emitter *emitter, const struct expr *expr, bo
 		target.lvalue = arena_printf(cx, "%s[0]", storage);
 		return target;
 	}
-	target.table = variable->sharing != TL_SHARED_STRIPED ?
-			       storage :
-			       arena_printf(cx, "tl_stripe(%s, %s)", storage,
+	target.table = storage;
+	if (variable->sharing == TL_SHARED_STRIPED) {
+		/* The handler read it for its lock. The compiler cannot know that it is the same.
+		 */
+		if (runs_at_hit(emitter->routine))
+			keys[variable->stripe_key].code = "thread";
+		target.table = arena_printf(cx, "tl_stripe(%s, %s)", storage,
 					    keys[variable->stripe_key].code);
+	}
 	for (size_t i = 0; i < variable->key_count; i++)
 		target.keys = arena_printf(cx, "%s, %s", target.keys, keys[i].code);
 	return target;
@@ -217,7 +222,7 @@ void emit_delete(struct emitter *emitter, const struct expr *expr)
 	target = locate(emitter, expr, false, NULL);
 	if (target.table) {
 		row = emit_find(emitter, &target);
-		emit_line(emitter, "if (%s) tl_remove(c, &%s, %s, %s);", row,
+		emit_line(emitter, "if (%s) tl_delete(c, &%s, %s, %s);", row,
 			  global_name(emitter, variable), target.table, row);
 	} else if (variable->type == TYPE_STAT) {
 		const char *cells = global_storage(emitter, variable, false);

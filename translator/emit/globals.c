@@ -96,13 +96,17 @@ static void emit_description(struct emitter *emitter, const struct variable *glo
 /* Pieces of C that mention each key in turn. */
 struct key_texts {
 	const char *parameters, *arguments, *values, *hash, *match;
+	const char *stores; /* of numbers, into a row */
 };
 
 static struct key_texts describe_keys(struct emitter *emitter, const struct variable *array)
 {
 	struct compilation *cx = emitter->cx;
-	struct key_texts texts = { "", "", "", "tl_hash_seed", "row->hash == hash" };
+	struct key_texts texts = { "", "", "", "tl_hash_seed", "row->hash == hash", "" };
 
+	/* One number is as quick to compare as its hash. */
+	if (array->key_count == 1 && array->key_types[0] == TYPE_LONG)
+		texts.match = "true";
 	for (size_t i = 0; i < array->key_count; i++) {
 		enum type type = array->key_types[i];
 		const char *key = arena_printf(cx, "k%zu", i);
@@ -121,6 +125,9 @@ static struct key_texts describe_keys(struct emitter *emitter, const struct vari
 				"%s && tl_text_equals(tl_string_key(row, %zu).text, %s)" :
 				"%s && row->cells[%zu] == %s",
 			texts.match, i, key);
+		if (type == TYPE_LONG)
+			texts.stores =
+				arena_printf(cx, "%srow->cells[%zu] = %s; ", texts.stores, i, key);
 	}
 	return texts;
 }
@@ -130,17 +137,17 @@ static void emit_search(struct emitter *emitter, const struct variable *array)
 	const char *name = global_name(emitter, array);
 	struct key_texts keys = describe_keys(emitter, array);
 
-	emit_open(emitter,
-		  "tl_inline struct tl_row *%s_search(const struct tl_table *table, u32 hash%s)",
+	emit_open(emitter, "tl_inline struct tl_row *%s_search(struct tl_row *row, u32 hash%s)",
 		  name, keys.parameters);
-	emit_line(emitter, "struct tl_row *row = *tl_bucket(table, hash);");
-	emit_line(emitter, "while (row && !(%s)) row = row->next;", keys.match);
+	emit_line(emitter, "while (row && tl_unlikely(!(%s))) row = row->next;", keys.match);
 	emit_line(emitter, "return row;");
 	emit_close(emitter);
 
-	emit_open(emitter, "static inline struct tl_row *%s_find(const struct tl_table *table%s)",
-		  name, keys.parameters);
-	emit_line(emitter, "return %s_search(table, %s%s);", name, keys.hash, keys.arguments);
+	emit_open(emitter, "static inline struct tl_row *%s_find(struct tl_table *table%s)", name,
+		  keys.parameters);
+	emit_line(emitter, "u32 hash = %s;", keys.hash);
+	emit_line(emitter, "return %s_search(*tl_bucket(&%s, table, hash), hash%s);", name, name,
+		  keys.arguments);
 	emit_close(emitter);
 
 	emit_open(emitter,
@@ -148,10 +155,15 @@ static void emit_search(struct emitter *emitter, const struct variable *array)
 		  "*table%s)",
 		  name, keys.parameters);
 	emit_line(emitter, "u32 hash = %s;", keys.hash);
-	emit_line(emitter, "struct tl_row *row = %s_search(table, hash%s);", name, keys.arguments);
-	emit_line(emitter,
-		  "return row ?: tl_insert(c, &%s, table, hash, (struct tl_value[]){%s });", name,
-		  keys.values);
+	emit_line(emitter, "struct tl_row **bucket = tl_bucket(&%s, table, hash);", name);
+	emit_line(emitter, "struct tl_row *row = %s_search(*bucket, hash%s);", name,
+		  keys.arguments);
+	emit_line(emitter, "if (row) return row;");
+	emit_line(emitter, "if (!tl_can_insert_plain(c, &%s, table))", name);
+	emit_line(emitter, "\treturn tl_insert(c, &%s, table, hash, (struct tl_value[]){%s });",
+		  name, keys.values);
+	emit_line(emitter, "row = tl_insert_plain(c, &%s, table, bucket, hash);", name);
+	emit_line(emitter, "%sreturn row;", keys.stores);
 	emit_close(emitter);
 }
 

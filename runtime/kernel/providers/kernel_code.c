@@ -33,6 +33,7 @@ struct code_probe {
 	struct kretprobe retprobe; /* a plain kprobe uses only its kp */
 	const struct tl_site *const *entries;
 	const struct tl_site *const *returns;
+	const struct tl_site *lone_entry, *lone_return; /* see tl_lone_site() */
 	bool has_guarded_return;
 };
 
@@ -56,6 +57,12 @@ static int kprobe_hit(struct kprobe *kprobe, struct pt_regs *regs)
 {
 	TL_CHARGE(tl_mechanism_of_kprobe(kprobe),
 		  tl_hit(container_of(kprobe, struct code_probe, retprobe.kp)->entries, regs));
+	return 0;
+}
+
+static int kprobe_hit_alone(struct kprobe *kprobe, struct pt_regs *regs)
+{
+	tl_hit_alone(container_of(kprobe, struct code_probe, retprobe.kp)->lone_entry, regs);
 	return 0;
 }
 
@@ -89,7 +96,26 @@ static int retprobe_returned(struct kretprobe_instance *instance, struct pt_regs
 	return 0;
 }
 
-/* The same two where a return is guarded or saves values, so that the others need not test. */
+/* The same two for a lone site. */
+static int retprobe_entered_alone(struct kretprobe_instance *instance, struct pt_regs *regs)
+{
+	const struct code_probe *probe = probe_of_instance(instance);
+
+	if (unlikely(!probe))
+		return 1;
+	return !tl_hit_alone(probe->lone_entry, regs) && !tl_session_is_running();
+}
+
+static int retprobe_returned_alone(struct kretprobe_instance *instance, struct pt_regs *regs)
+{
+	const struct code_probe *probe = probe_of_instance(instance);
+
+	if (likely(probe))
+		tl_hit_alone(probe->lone_return, regs);
+	return 0;
+}
+
+/* And where a return is guarded or saves values, so that the others need not test. */
 static int retprobe_entered_fully(struct kretprobe_instance *instance, struct pt_regs *regs)
 {
 	const struct code_probe *probe = probe_of_instance(instance);
@@ -140,6 +166,8 @@ static struct code_probe *prepare_probe(struct probe_set *set, const struct tl_p
 	probe->retprobe.kp.addr = (kprobe_opcode_t *)tl_site_address(place->site);
 	probe->entries = place->entries;
 	probe->returns = place->returns;
+	probe->lone_entry = tl_lone_site(place->entries);
+	probe->lone_return = tl_lone_site(place->returns);
 	probe->has_guarded_return = tl_any_site_has(place->returns, TL_SITE_GUARDED);
 	return probe;
 }
@@ -165,7 +193,7 @@ static void arm_kprobe(struct probe_set *set, const struct tl_place *place)
 
 	if (refuse_if_unsafe(place->entries))
 		return;
-	kprobe->pre_handler = kprobe_hit;
+	kprobe->pre_handler = tl_lone_site(place->entries) ? kprobe_hit_alone : kprobe_hit;
 	tl_calibration_want_kprobes();
 	err = register_kprobe(kprobe);
 	if (err)
@@ -187,6 +215,22 @@ static int instances_for(const struct tl_place *place)
 	return max_t(u32, 2 * num_possible_cpus(), min_t(size_t, MOST_RETURN_INSTANCES, share));
 }
 
+static void choose_callbacks(struct code_probe *probe)
+{
+	struct kretprobe *retprobe = &probe->retprobe;
+
+	retprobe->entry_handler = probe->lone_entry ? retprobe_entered_alone : retprobe_entered;
+	retprobe->handler = probe->lone_return ? retprobe_returned_alone : retprobe_returned;
+	if (retprobe->data_size || probe->has_guarded_return)
+		retprobe->entry_handler = retprobe_entered_fully;
+	if (retprobe->data_size)
+		retprobe->handler = retprobe_returned_with_data;
+	if (tl_has_clocks()) {
+		retprobe->entry_handler = retprobe_entered_charged;
+		retprobe->handler = retprobe_returned_charged;
+	}
+}
+
 static bool arm_retprobe(struct probe_set *set, const struct tl_place *place)
 {
 	struct code_probe *probe = prepare_probe(set, place);
@@ -197,16 +241,9 @@ static bool arm_retprobe(struct probe_set *set, const struct tl_place *place)
 		return false;
 	retprobe->maxactive = instances_for(place);
 	retprobe->data_size = tl_saved_size(place->returns);
-	retprobe->entry_handler = retprobe->data_size || probe->has_guarded_return ?
-					  retprobe_entered_fully :
-					  retprobe_entered;
-	retprobe->handler = retprobe->data_size ? retprobe_returned_with_data : retprobe_returned;
-	if (tl_has_clocks()) {
-		retprobe->entry_handler = retprobe_entered_charged;
-		retprobe->handler = retprobe_returned_charged;
-		if (!tl_arch_ftrace_site((unsigned long)retprobe->kp.addr))
-			tl_calibration_want_kprobes();
-	}
+	choose_callbacks(probe);
+	if (tl_has_clocks() && !tl_arch_ftrace_site((unsigned long)retprobe->kp.addr))
+		tl_calibration_want_kprobes();
 	err = register_kretprobe(retprobe);
 	if (err)
 		tl_refuse_sites(place->returns, err);

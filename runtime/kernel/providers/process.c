@@ -67,7 +67,7 @@ static void announce(enum tl_process_event event, struct task_struct *task, u16 
 		if (!tl_site_is_for(*sites, task, program ? file_inode(program) : NULL))
 			continue;
 		if (c ? !tl_session_is_running() && !tl_session_joins(c, *sites) :
-			!(c = tl_hit_begin(&flags)))
+			!tl_hit_begin(&c, &flags))
 			break;
 		c->task = task;
 		c->regs = regs;
