@@ -8,8 +8,17 @@
 #include "runner.h"
 #include "stat.h"
 #include "table.h"
+#include "thread.h"
+
+/* After a fold, the probes must add each row to their shards again. */
+#define FOLD_INTERVAL HZ
 
 u32 tl_generation __read_mostly;
+
+static struct {
+	bool is_wanted;
+	unsigned long last_at;
+} folding;
 
 static void *in_shard(const struct tl_global *global, int cpu, u32 generation)
 {
@@ -63,20 +72,21 @@ int tl_globals_set(const struct tl_setting __user *settings, u32 count)
 	return err;
 }
 
-size_t tl_globals_init(void)
+struct tl_pool_demand tl_globals_init(void)
 {
-	size_t largest_block = 1;
+	struct tl_pool_demand demand = { 1, 1 };
 
 	tl_hash_seed = get_random_u64();
+	folding.last_at = jiffies;
 	for (u32 i = 0; i < tl_program.global_count; i++) {
 		const struct tl_global *global = tl_program.globals[i];
 
 		if (!global->key_count)
 			continue;
 		array_init(global);
-		largest_block = max(largest_block, tl_table_largest_block(global));
+		tl_table_add_demand(global, &demand);
 	}
-	return largest_block;
+	return demand;
 }
 
 void tl_merge_value(const struct tl_global *global, s64 *to, const s64 *from)
@@ -128,6 +138,9 @@ bool tl_fold(struct tl_context *c)
 	u32 old = tl_generation;
 	int cpu;
 
+	/* A wish from here on must lead to another fold. */
+	smp_store_mb(folding.is_wanted, false);
+	folding.last_at = jiffies;
 	/* Once every CPU has taken an interrupt, no handler is using the old generation. */
 	WRITE_ONCE(tl_generation, !old);
 	kick_all_cpus_sync();
@@ -149,4 +162,30 @@ bool tl_fold(struct tl_context *c)
 	tl_handler_failed(c);
 	c->site = site;
 	return false;
+}
+
+void tl_want_fold(void)
+{
+	if (READ_ONCE(folding.is_wanted))
+		return;
+	WRITE_ONCE(folding.is_wanted, true);
+	tl_session_wake_soon();
+}
+
+static void fold_unread(struct tl_context *c)
+{
+	tl_fold(c);
+}
+
+long tl_folds_serve(void)
+{
+	static const struct tl_site folder = { .handler = fold_unread };
+	unsigned long waited = jiffies - folding.last_at;
+
+	if (!READ_ONCE(folding.is_wanted))
+		return MAX_SCHEDULE_TIMEOUT;
+	if (waited < FOLD_INTERVAL)
+		return FOLD_INTERVAL - waited;
+	tl_thread_run(&folder);
+	return MAX_SCHEDULE_TIMEOUT;
 }

@@ -3,13 +3,18 @@
 #ifndef TAPLINE_GLOBALS_H
 #define TAPLINE_GLOBALS_H
 
-#include "program.h"
+#include "pool.h"
 
 /* Before the session. A string is cut to the longest. */
 int tl_globals_set(const struct tl_setting __user *settings, u32 count);
 
-/* Needs the contexts. Returns the largest block that the arrays may ask of the pool. */
-size_t tl_globals_init(void);
+/* Needs the contexts. Returns what the arrays may ask of the pool. */
+struct tl_pool_demand tl_globals_init(void);
+
+/* Any context: has the session thread fold the shards within a second, whoever reads them. */
+void tl_want_fold(void);
+/* In that thread. Returns the jiffies after which it must be called again, at the latest. */
+long tl_folds_serve(void);
 
 /* Adds one shard's number or statistic to another's. */
 void tl_merge_value(const struct tl_global *global, s64 *to, const s64 *from);

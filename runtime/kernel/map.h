@@ -47,6 +47,10 @@ struct tl_table {
 	struct tl_row **only_segment, *only_bucket;
 } __attribute__((__aligned__(64)));
 
+struct tl_row_count {
+	u32 rows;
+} __attribute__((__aligned__(64)));
+
 /* The value cells of an array of strings. A literal is referred to, and not copied. */
 struct tl_stored_string {
 	struct tl_string value;

@@ -12,8 +12,14 @@
 #define SMALLEST_CHUNK SZ_128K
 #define BATCH_BYTES SZ_8K
 
-/* 100,000 rows with a statistic and a key or two, and their buckets. */
-#define RESERVE_BYTES (12 * SZ_1M)
+/*
+ * The reserve is for a burst of rows that comes before the worker can run. The most is enough for a
+ * statistic and a key or two in each. A small machine starts with less, until the arrays grow.
+ */
+#define BURST_ROWS 100000
+#define LARGEST_RESERVE (12 * SZ_1M)
+#define FIRST_RESERVE_PER_CPU (3 * SZ_1M)
+#define FIRST_RESERVE_PER_PRINTING_CPU SZ_1M
 
 struct chunk {
 	struct chunk *next;
@@ -27,6 +33,7 @@ static struct {
 	unsigned int fresh_count;
 
 	unsigned int reserve; /* chunks that the worker keeps fresh */
+	unsigned int full_reserve; /* the same, once the arrays have used some */
 	size_t chunk_size;
 	size_t budget;
 	atomic_long_t allocated;
@@ -97,6 +104,7 @@ static void depot_refill(struct work_struct *work)
 
 static void depot_wake_worker(struct irq_work *work)
 {
+	WRITE_ONCE(depot.reserve, depot.full_reserve);
 	queue_work(system_highpri_wq, &depot.worker);
 }
 
@@ -237,9 +245,22 @@ static void cache_init(struct tl_runner *runner)
 		lists[i].room = lists[i].batch_size = DIV_ROUND_UP(BATCH_BYTES, class_size(i));
 }
 
-int tl_pool_init(size_t largest_block)
+/* Each CPU needs a chunk to start carving from. */
+static void plan_reserve(size_t row_size)
 {
-	unsigned int class = size_class(largest_block);
+	size_t cpus = num_online_cpus();
+	size_t full = min_t(size_t, LARGEST_RESERVE,
+			    BURST_ROWS * (class_size(size_class(row_size)) + sizeof(void *)));
+	size_t first = cpus * (tl_program.probes_print ? FIRST_RESERVE_PER_PRINTING_CPU :
+							 FIRST_RESERVE_PER_CPU);
+
+	depot.full_reserve = DIV_ROUND_UP(full, depot.chunk_size) + cpus;
+	depot.reserve = min(first, full) / depot.chunk_size + cpus;
+}
+
+int tl_pool_init(struct tl_pool_demand demand)
+{
+	unsigned int class = size_class(demand.largest_block);
 	int cpu;
 
 	init_irq_work(&depot.wake_worker, depot_wake_worker);
@@ -253,7 +274,7 @@ int tl_pool_init(size_t largest_block)
 	for_each_possible_cpu(cpu)
 		cache_init(per_cpu(tl_cpu_runner, cpu));
 	if (tl_program.probes_insert)
-		depot.reserve = RESERVE_BYTES / depot.chunk_size + num_online_cpus();
+		plan_reserve(demand.usual_row);
 	depot_refill(&depot.worker);
 	return 0;
 }

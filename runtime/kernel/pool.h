@@ -63,8 +63,14 @@ tl_inline void tl_free_list_give(struct tl_context *c, struct tl_free_list *list
 		tl_free_list_set_aside(c, list);
 }
 
+/* In bytes, the most of any array. Neither is 0. */
+struct tl_pool_demand {
+	size_t largest_block;
+	size_t usual_row;
+};
+
 /* Deinitialising is safe after a failed initialisation. */
-int tl_pool_init(size_t largest_block);
+int tl_pool_init(struct tl_pool_demand demand);
 void tl_pool_deinit(void);
 
 /* The most that Tapline takes of the machine's memory for one purpose, unless told otherwise. */

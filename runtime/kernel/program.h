@@ -12,6 +12,7 @@
 
 struct tl_context;
 struct tl_provider;
+struct tl_row_count;
 struct tl_table;
 
 /* A string in tl_literals. */
@@ -116,6 +117,7 @@ struct tl_global {
 	const char *name;
 	void *storage; /* the master copy: value cells, or an array's tables */
 	char *buffer; /* for the text of a string that is no array */
+	struct tl_row_count *row_count; /* over all the stripes of an array that has a limit */
 	u32 shard_offset;
 	u32 row_limit; /* 0: none */
 	u16 value_cells;

@@ -76,16 +76,25 @@ static __always_inline bool tl_claim_context(struct tl_context **result)
 	return true;
 }
 
-/* tl_hit_begin(), for a script that has no clocks or a caller that has stopped them. */
-static __always_inline bool tl_hit_enter(struct tl_context **result, unsigned long *flags)
+/* The @flags below are these, unless the caller knows that they are TL_INTERRUPTS_ON. */
+static __always_inline unsigned long tl_interrupt_flags(void)
 {
-	raw_local_irq_save(*flags);
+	unsigned long flags;
+
+	raw_local_save_flags(flags);
+	return flags;
+}
+
+/* tl_hit_begin(), for a script that has no clocks or a caller that has stopped them. */
+static __always_inline bool tl_hit_enter(struct tl_context **result, unsigned long flags)
+{
+	raw_local_irq_disable();
 	if (unlikely(!tl_claim_context(result))) {
-		raw_local_irq_restore(*flags);
+		raw_local_irq_restore(flags);
 		return false;
 	}
 	/* Lockdep is told only now, because telling it can itself hit a probe. */
-	if (!raw_irqs_disabled_flags(*flags))
+	if (!raw_irqs_disabled_flags(flags))
 		trace_hardirqs_off();
 	return true;
 }
@@ -107,7 +116,8 @@ static __always_inline bool tl_hit_begin(struct tl_context **result, unsigned lo
 {
 	if (tl_has_clocks() && !tl_clocks_stop(TL_BY_TRACEPOINT))
 		return false;
-	if (likely(tl_hit_enter(result, flags)))
+	*flags = tl_interrupt_flags();
+	if (likely(tl_hit_enter(result, *flags)))
 		return true;
 	if (tl_has_clocks())
 		tl_clocks_resume();
@@ -155,12 +165,12 @@ static inline const struct tl_site *tl_lone_site(const struct tl_site *const *si
 }
 
 /* The usual hit, for a provider that chooses a callback for each place. Returns whether it ran. */
-static __always_inline bool tl_hit_alone(const struct tl_site *site, struct pt_regs *regs)
+static __always_inline bool tl_hit_alone(const struct tl_site *site, struct pt_regs *regs,
+					 unsigned long flags)
 {
-	unsigned long flags;
 	struct tl_context *c;
 
-	if (unlikely(!tl_hit_enter(&c, &flags)))
+	if (unlikely(!tl_hit_enter(&c, flags)))
 		return false;
 	c->regs = regs;
 	c->site = site;

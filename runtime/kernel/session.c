@@ -212,7 +212,7 @@ static void serve_until_stopped(void)
 				group->provider->serve();
 		}
 		if (running)
-			timeout = tl_gates_serve();
+			timeout = min(tl_gates_serve(), tl_folds_serve());
 	} while (running);
 }
 

@@ -7,6 +7,7 @@
 #include "table.h"
 
 #define SEGMENT_BYTES (TL_SEGMENT_BUCKETS * sizeof(struct tl_row *))
+#define USUAL_STRING_BYTES TASK_COMM_LEN
 
 u64 tl_hash_seed __read_mostly;
 
@@ -20,12 +21,15 @@ void tl_table_init(struct tl_table *table)
 	};
 }
 
-size_t tl_table_largest_block(const struct tl_global *array)
+void tl_table_add_demand(const struct tl_global *array, struct tl_pool_demand *demand)
 {
-	size_t row = tl_fixed_row_size(array) +
-		     array->key_count * tl_padded_length(tl_program.max_string);
+	size_t fixed = tl_fixed_row_size(array);
+	size_t largest = fixed + array->key_count * tl_padded_length(tl_program.max_string);
+	size_t strings = hweight16(array->string_keys) + (array->type == TL_STRING);
 
-	return max(row, TL_LARGEST_DIRECTORY * sizeof(struct tl_row **));
+	demand->largest_block = max3(demand->largest_block, largest,
+				     TL_LARGEST_DIRECTORY * sizeof(struct tl_row **));
+	demand->usual_row = max(demand->usual_row, fixed + strings * USUAL_STRING_BYTES);
 }
 
 static bool grow_directory(struct tl_context *c, struct tl_table *table)
@@ -114,15 +118,39 @@ void tl_remove(struct tl_context *c, const struct tl_global *array, struct tl_ta
 	       struct tl_row *row)
 {
 	tl_unlink_row(array, table, row);
+	if (array->row_count)
+		__atomic_sub_fetch(&array->row_count->rows, 1, __ATOMIC_RELAXED);
 	if (array->type == TL_STRING)
 		free_stored_string(c, (struct tl_stored_string *)tl_row_value(array, row));
 	tl_pool_free(c, row, row->size);
 }
 
+static bool count_striped_row(const struct tl_global *array)
+{
+	u32 rows = READ_ONCE(array->row_count->rows);
+
+	while (rows < array->row_limit) {
+		if (try_cmpxchg(&array->row_count->rows, &rows, rows + 1))
+			return true;
+	}
+	return false;
+}
+
+/* The limit is for all the shards together, and an overflow should not wait for the end to show. */
+static void watch_shard(const struct tl_global *array, const struct tl_table *shard)
+{
+	const struct tl_table *master = array->storage;
+
+	if (READ_ONCE(master->rows) + (shard->rows + 1ULL) * num_online_cpus() > array->row_limit)
+		tl_want_fold();
+}
+
 static noinline bool make_room(struct tl_context *c, const struct tl_global *array,
 			       struct tl_table *table)
 {
-	if (table->rows < array->row_limit)
+	if (array->sharing == TL_SHARED_SHARDED && table != array->storage)
+		watch_shard(array, table);
+	if (array->row_count ? count_striped_row(array) : table->rows < array->row_limit)
 		return true;
 	if (!array->wraps) {
 		tl_fail(c, TL_CAUSE_ARRAY_FULL,

@@ -28,7 +28,6 @@ void tl_table_init(struct tl_table *table);
 void tl_table_fold(struct tl_context *c, const struct tl_global *array, struct tl_table *master,
 		   struct tl_table *shard);
 
-/* The most that one allocation for @array can ask of the pool. */
-size_t tl_table_largest_block(const struct tl_global *array);
+void tl_table_add_demand(const struct tl_global *array, struct tl_pool_demand *demand);
 
 #endif

@@ -14,6 +14,9 @@
 #define X86_INT3_OPCODE 0xcc
 #define X86_HYPERVISOR_LEAF 0x40000000
 
+/* As the flags of raw_local_irq_restore(). */
+#define TL_INTERRUPTS_ON X86_EFLAGS_IF
+
 /* endbr64, or one of the two fillers with which the kernel seals an unused one. */
 static inline bool tl_x86_is_landing_pad(const u8 *code)
 {

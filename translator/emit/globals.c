@@ -82,6 +82,8 @@ static void emit_description(struct emitter *emitter, const struct variable *glo
 		  types[global->type], value_cells(global), global->has_squares, global->sharing);
 	if (!global->key_count && global->type == TYPE_STRING)
 		emit_line(emitter, ".buffer = %s_buffer,", name);
+	if (global->sharing == TL_SHARED_STRIPED && row_limit(emitter->cx, global))
+		emit_line(emitter, ".row_count = &(struct tl_row_count){ 0 },");
 	if (global->sharing == TL_SHARED_SHARDED)
 		emit_line(emitter, ".shard_offset = offsetof(struct shard, %s_data),", name);
 	if (global->key_count)

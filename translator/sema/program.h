@@ -83,6 +83,7 @@ struct variable {
 	enum tl_sharing sharing;
 	size_t stripe_key;
 	bool needs_lock;
+	bool is_added_to_in_try;
 	bool has_squares;
 };
 

@@ -3,6 +3,7 @@
  * Decides where each timer's handler runs and how each global is shared, so that every handler
  * appears atomic at the least cost. "Sharing globals" in docs/internals.md gives the reasoning.
  */
+#include "translator/options.h"
 #include "translator/sema/passes.h"
 
 static unsigned int access_of(const struct routine *handler, const struct variable *global)
@@ -55,14 +56,35 @@ static bool belongs_in_thread(const struct program *program, const struct routin
 	return handler->effects.repeats;
 }
 
+static void note_caught_addition(struct expr *expr, void *program)
+{
+	if (expr->only_adds)
+		operand(expr, 0)->variable->is_added_to_in_try = true;
+	if (expr->kind != EXPR_CALL)
+		return;
+	FOR_EACH(global, ((const struct program *)program)->globals)
+		global->is_added_to_in_try |= (access_of(expr->function, global) & ACCESS_ADD) != 0;
+}
+
+static void note_caught_additions(struct stmt *stmt, void *program)
+{
+	if (stmt->kind == STMT_TRY)
+		visit_exprs(stmt->body, note_caught_addition, program);
+}
+
 /*
- * Whether an array is full, and which row it drops, depends on all its rows. As in SystemTap, an
- * array of statistics is held to its limit on each CPU, and again when they are merged.
+ * Whether an array is full, and which row it drops, depends on all its rows. A sharded one is held
+ * to its limit on each CPU, and again when they are merged. SystemTap does that to statistics; with
+ * numbers, only a script that goes on after the error could tell.
  */
 static bool can_be_sharded(const struct compilation *cx, const struct variable *global)
 {
-	return !global->key_count || !row_limit(cx, global) ||
-	       (global->type == TYPE_STAT && !global->global->wraps);
+	bool survives_overflow = global->is_added_to_in_try || cx->options->limits.errors ||
+				 cx->options->suppress_errors;
+
+	if (!global->key_count || !row_limit(cx, global))
+		return true;
+	return !global->global->wraps && (global->type == TYPE_STAT || !survives_overflow);
 }
 
 static void plan_global(struct compilation *cx, const struct program *program,
@@ -83,7 +105,7 @@ static void plan_global(struct compilation *cx, const struct program *program,
 		return;
 	}
 	global->needs_lock = by_hits && by_all != ACCESS_READ;
-	if (global->needs_lock && thread_keys && !row_limit(cx, global)) {
+	if (global->needs_lock && thread_keys && !global->global->wraps) {
 		global->sharing = TL_SHARED_STRIPED;
 		global->stripe_key = (size_t)__builtin_ctz(thread_keys);
 	}
@@ -123,8 +145,10 @@ void plan_sharing(struct compilation *cx, struct program *program)
 	bool changed = true;
 
 	program->may_need_pages = may_need_pages(program);
-	FOR_EACH(routine, program->routines)
+	FOR_EACH(routine, program->routines) {
 		routine->is_threaded = belongs_in_thread(program, routine);
+		visit_stmts(routine->body, note_caught_additions, program);
+	}
 	FOR_EACH(global, program->globals)
 		plan_global(cx, program, global);
 	while (changed) {

@@ -62,7 +62,8 @@ static int kprobe_hit(struct kprobe *kprobe, struct pt_regs *regs)
 
 static int kprobe_hit_alone(struct kprobe *kprobe, struct pt_regs *regs)
 {
-	tl_hit_alone(container_of(kprobe, struct code_probe, retprobe.kp)->lone_entry, regs);
+	tl_hit_alone(container_of(kprobe, struct code_probe, retprobe.kp)->lone_entry, regs,
+		     tl_interrupt_flags());
 	return 0;
 }
 
@@ -103,7 +104,8 @@ static int retprobe_entered_alone(struct kretprobe_instance *instance, struct pt
 
 	if (unlikely(!probe))
 		return 1;
-	return !tl_hit_alone(probe->lone_entry, regs) && !tl_session_is_running();
+	return !tl_hit_alone(probe->lone_entry, regs, tl_interrupt_flags()) &&
+	       !tl_session_is_running();
 }
 
 static int retprobe_returned_alone(struct kretprobe_instance *instance, struct pt_regs *regs)
@@ -111,7 +113,7 @@ static int retprobe_returned_alone(struct kretprobe_instance *instance, struct p
 	const struct code_probe *probe = probe_of_instance(instance);
 
 	if (likely(probe))
-		tl_hit_alone(probe->lone_return, regs);
+		tl_hit_alone(probe->lone_return, regs, tl_interrupt_flags());
 	return 0;
 }
 

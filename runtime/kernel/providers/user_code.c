@@ -162,8 +162,10 @@ static int prepare_place(const struct tl_place *place)
 		breakpoint->semaphore = tl_trait(*site, TL_USER_SEMAPHORE) ?: breakpoint->semaphore;
 	if (!place->returns[0] && is_unconditional(place->entries) &&
 	    !tl_any_site_has(place->entries, TL_SITE_MAY_SLEEP) &&
-	    !(tl_program.needs & TL_NEED_TABLES))
+	    !(tl_program.needs & TL_NEED_TABLES)) {
 		breakpoint->plain = place->entries;
+		breakpoint->lone = tl_lone_site(place->entries);
+	}
 	return 0;
 }
 

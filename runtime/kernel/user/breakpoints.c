@@ -10,6 +10,7 @@
 #include "../clocks/course.h"
 #include "../runner.h"
 #include "../target.h"
+#include "../x86.h"
 #include "breakpoints.h"
 #include "spaces.h"
 
@@ -54,7 +55,7 @@ static __always_inline void serve_breakpoint(struct tl_breakpoint *breakpoint, s
 	tl_user_code_hit(breakpoint, regs);
 }
 
-static noinline void serve_charged(struct tl_breakpoint *breakpoint, struct pt_regs *regs)
+static void serve_charged(struct tl_breakpoint *breakpoint, struct pt_regs *regs)
 {
 	enum tl_mechanism mechanism = tl_mechanism_of_uprobe(breakpoint);
 	u64 stopped_at = tl_clocks_stop(mechanism);
@@ -67,14 +68,23 @@ static noinline void serve_charged(struct tl_breakpoint *breakpoint, struct pt_r
 	tl_clocks_resume();
 }
 
-static __always_inline void tl_uprobe_hit(struct tl_uprobe *uprobe, struct pt_regs *regs)
+static noinline void serve_fully(struct tl_breakpoint *breakpoint, struct pt_regs *regs)
 {
-	struct tl_breakpoint *breakpoint = container_of(uprobe, struct tl_breakpoint, uprobe);
-
 	if (tl_has_clocks())
 		serve_charged(breakpoint, regs);
 	else
 		serve_breakpoint(breakpoint, regs);
+}
+
+static __always_inline void tl_uprobe_hit(struct tl_uprobe *uprobe, struct pt_regs *regs)
+{
+	struct tl_breakpoint *breakpoint = container_of(uprobe, struct tl_breakpoint, uprobe);
+	const struct tl_site *site = READ_ONCE(breakpoint->lone);
+
+	if (unlikely(!site))
+		serve_fully(breakpoint, regs);
+	else if (likely(tl_target_includes(current)))
+		tl_hit_alone(site, regs, TL_INTERRUPTS_ON);
 }
 
 static bool is_wanted_by(const struct tl_breakpoint *breakpoint, struct task_struct *task,
@@ -176,6 +186,7 @@ void tl_breakpoint_take_exit(struct tl_breakpoint *breakpoint, const struct tl_e
 	struct tl_exit without_kind = *exit;
 
 	WRITE_ONCE(breakpoint->plain, NULL);
+	WRITE_ONCE(breakpoint->lone, NULL);
 	if (exit->kind == TL_EXIT_ENTRY) {
 		breakpoint->entry_distance = exit->displacement;
 		/* Pairs with tl_user_code_hit(), as does the store below. */

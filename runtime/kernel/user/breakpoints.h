@@ -14,6 +14,7 @@
 struct tl_breakpoint {
 	struct tl_uprobe uprobe;
 	const struct tl_site *const *plain; /* if running these sites is all that it does */
+	const struct tl_site *lone; /* their tl_lone_site() */
 	const struct tl_place *place; /* NULL if it has no sites */
 	struct tl_exit exit; /* TL_EXIT_NONE unless a call can end here */
 	s8 entry_distance; /* as an entry's displacement */
