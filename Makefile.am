@@ -389,6 +389,7 @@ runtime_files = \
 	runtime/kernel/compat/hrtimer.h \
 	runtime/kernel/compat/inodes.h \
 	runtime/kernel/compat/modules.h \
+	runtime/kernel/compat/rcu.h \
 	runtime/kernel/compat/uprobes.h \
 	runtime/kernel/context.h \
 	runtime/kernel/control.c \

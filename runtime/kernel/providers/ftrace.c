@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* See ftrace.h. */
+#include <linux/delay.h>
 #include <linux/ftrace.h>
 #include <linux/hash.h>
 #include <linux/slab.h>
@@ -10,10 +11,12 @@
 
 #ifdef CONFIG_DYNAMIC_FTRACE
 
+#define STAGER_SETTLING_US 1000
+
 struct tl_ftrace {
 	struct ftrace_ops ops;
 	bool is_registered;
-	u32 mask;
+	u32 mask, count;
 	struct tl_ftrace_entry slots[]; /* open addressing; at most a quarter are in use */
 };
 
@@ -59,17 +62,21 @@ static void entry_hit_charged(unsigned long ip, unsigned long parent_ip, struct 
 	tl_clocks_resume();
 }
 
-/* One unknown address fails a whole batch, so halve it until those stand alone. */
-static void add_to_filter(struct ftrace_ops *ops, unsigned long *ips, u32 count)
+/*
+ * One unknown address fails a whole batch, so halve it until those stand alone, and zero them. Each
+ * try replaces the filter: adding to it would copy all that it has. Returns whether all are known.
+ */
+static bool try_filter(struct ftrace_ops *ops, unsigned long *ips, u32 count)
 {
-	if (!ftrace_set_filter_ips(ops, ips, count, false, false))
-		return;
+	if (!ftrace_set_filter_ips(ops, ips, count, false, true))
+		return true;
 	if (count == 1) {
 		ips[0] = 0;
-		return;
+	} else {
+		try_filter(ops, ips, count / 2);
+		try_filter(ops, ips + count / 2, count - count / 2);
 	}
-	add_to_filter(ops, ips, count / 2);
-	add_to_filter(ops, ips + count / 2, count - count / 2);
+	return false;
 }
 
 static struct tl_ftrace *tracer_create(u32 count, bool saves_registers)
@@ -91,30 +98,39 @@ static struct tl_ftrace *tracer_create(u32 count, bool saves_registers)
 	return tracer;
 }
 
-int tl_ftrace_arm(struct tl_ftrace_entry *entries, u32 count, bool saves_registers,
-		  struct tl_ftrace **result)
+int tl_ftrace_prepare(struct tl_ftrace_entry *entries, u32 count, bool saves_registers,
+		      struct tl_ftrace **result)
 {
 	struct tl_ftrace *tracer = count ? tracer_create(count, saves_registers) : NULL;
 	unsigned long *ips = tracer ? kvcalloc(count, sizeof(*ips), GFP_KERNEL) : NULL;
-	u32 accepted = 0;
-	int err;
+	bool is_filtered;
+	int err = 0;
 
 	*result = tracer;
 	if (!ips)
 		return count ? -ENOMEM : 0;
 	for (u32 i = 0; i < count; i++)
 		ips[i] = entries[i].ip;
-	add_to_filter(&tracer->ops, ips, count);
+	is_filtered = try_filter(&tracer->ops, ips, count);
 	for (u32 i = 0; i < count; i++) {
 		entries[i].ip = ips[i];
 		if (ips[i]) {
 			*entry_slot(&tracer->ops, ips[i]) = entries[i];
-			accepted++;
+			ips[tracer->count++] = ips[i];
 		}
 	}
+	if (!is_filtered && tracer->count)
+		err = ftrace_set_filter_ips(&tracer->ops, ips, tracer->count, false, true);
 	kvfree(ips);
+	return err;
+}
+
+int tl_ftrace_arm(struct tl_ftrace *tracer)
+{
+	int err;
+
 	/* An empty filter would trace every function. */
-	if (!accepted)
+	if (!tracer || !tracer->count)
 		return 0;
 	err = register_ftrace_function(&tracer->ops);
 	tracer->is_registered = !err;
@@ -151,13 +167,18 @@ void tl_ftrace_refresh(struct tl_ftrace *tracer)
 	kvfree(ips);
 }
 
-/* Unregistering waits for callbacks under way, because the ops are not the kernel's own data. */
+/*
+ * Unregistering waits for callbacks under way, because the ops are not the kernel's own data. If any
+ * task is runnable, that takes 100 ms more, so the stager is first given time to go to sleep.
+ */
 void tl_ftrace_disarm(struct tl_ftrace *tracer)
 {
 	if (!tracer)
 		return;
-	if (tracer->is_registered)
+	if (tracer->is_registered) {
+		usleep_range(STAGER_SETTLING_US, STAGER_SETTLING_US);
 		unregister_ftrace_function(&tracer->ops);
+	}
 	ftrace_free_filter(&tracer->ops);
 	kvfree(tracer);
 }
@@ -173,12 +194,17 @@ bool tl_ftrace_can_trace(unsigned long ip)
 
 #else
 
-int tl_ftrace_arm(struct tl_ftrace_entry *entries, u32 count, bool saves_registers,
-		  struct tl_ftrace **result)
+int tl_ftrace_prepare(struct tl_ftrace_entry *entries, u32 count, bool saves_registers,
+		      struct tl_ftrace **result)
 {
 	for (u32 i = 0; i < count; i++)
 		entries[i].ip = 0;
 	*result = NULL;
+	return 0;
+}
+
+int tl_ftrace_arm(struct tl_ftrace *tracer)
+{
 	return 0;
 }
 

@@ -13,11 +13,12 @@ struct tl_ftrace_entry {
 };
 
 /*
- * Arms those @entries that ftrace knows, and zeroes the ip of the others. *@result must be disarmed
- * even after a failure. It may be NULL, which the other two functions accept.
+ * Takes those @entries that ftrace knows, and zeroes the ip of the others. *@result must be
+ * disarmed even after a failure. It may be NULL, which the other functions accept.
  */
-int tl_ftrace_arm(struct tl_ftrace_entry *entries, u32 count, bool saves_registers,
-		  struct tl_ftrace **result);
+int tl_ftrace_prepare(struct tl_ftrace_entry *entries, u32 count, bool saves_registers,
+		      struct tl_ftrace **result);
+int tl_ftrace_arm(struct tl_ftrace *tracer);
 void tl_ftrace_refresh(struct tl_ftrace *tracer);
 void tl_ftrace_disarm(struct tl_ftrace *tracer);
 bool tl_ftrace_can_trace(unsigned long ip);

@@ -166,6 +166,7 @@ static struct code_probe *prepare_probe(struct probe_set *set, const struct tl_p
 
 	memset(probe, 0, sizeof(*probe));
 	probe->retprobe.kp.addr = (kprobe_opcode_t *)tl_site_address(place->site);
+	probe->retprobe.kp.flags = KPROBE_FLAG_DISABLED; /* until enable_probes() */
 	probe->entries = place->entries;
 	probe->returns = place->returns;
 	probe->lone_entry = tl_lone_site(place->entries);
@@ -284,12 +285,56 @@ static int arm_places(struct probe_set *set, bool with_registers, struct tl_ftra
 	}
 	if (count)
 		tl_calibration_want(with_registers ? TL_BY_FTRACE_WITH_REGISTERS : TL_BY_FTRACE);
-	err = tl_ftrace_arm(entries, count, with_registers, &set->tracers[with_registers]);
+	err = tl_ftrace_prepare(entries, count, with_registers, &set->tracers[with_registers]);
 	for (u32 i = 0; !err && i < count; i++) {
 		if (!entries[i].ip)
 			arm_kprobe(set, entry_places[i]);
 	}
 	return err;
+}
+
+static int enable_probe(struct kprobe *kprobe)
+{
+	const struct code_probe *probe = container_of(kprobe, struct code_probe, retprobe.kp);
+	int err;
+
+	if (fatal_signal_pending(current))
+		return -EINTR;
+	cond_resched();
+	err = enable_kprobe(kprobe);
+	if (err) {
+		tl_refuse_sites(probe->entries, err);
+		if (probe->retprobe.handler)
+			tl_refuse_sites(probe->returns, err);
+	}
+	return 0;
+}
+
+/* Of a set's kprobes and kretprobes, either those that the kernel runs from ftrace or the rest. */
+static int enable_kprobes(const struct probe_set *set, bool on_ftrace)
+{
+	int err = 0;
+
+	for (u32 i = 0; !err && i < set->retprobe_count + set->kprobe_count; i++) {
+		struct kprobe *kprobe = i < set->retprobe_count ?
+						&set->retprobes[i]->kp :
+						set->kprobes[i - set->retprobe_count];
+
+		if (kprobe_ftrace(kprobe) == on_ftrace)
+			err = enable_probe(kprobe);
+	}
+	return err;
+}
+
+/*
+ * Nothing is armed until all is registered, since registering runs much code that may be probed.
+ * Breakpoints come last: each starts the kernel's optimiser, which stops all other patching of code
+ * for a grace period of 100 ms or more.
+ */
+static int enable_probes(const struct probe_set *set)
+{
+	return enable_kprobes(set, true) ?: tl_ftrace_arm(set->tracers[0]) ?:
+		       tl_ftrace_arm(set->tracers[1]) ?: enable_kprobes(set, false);
 }
 
 static int kernel_code_attach(u32 object)
@@ -309,7 +354,7 @@ static int kernel_code_attach(u32 object)
 			      arm_places(set, true, entries, entry_places);
 	kvfree(entry_places);
 	kvfree(entries);
-	return err;
+	return err ?: enable_probes(set);
 }
 
 static void await_removals(const struct probe_set *set)
@@ -380,6 +425,21 @@ static int kernel_code_arm(const struct tl_site_group *group)
 	return 0;
 }
 
+/* Misses while arming were of calls that the session did not want yet. */
+static void kernel_code_enter_phase(const struct tl_site_group *group, enum tl_phase phase)
+{
+	if (phase != TL_PHASE_BEGIN)
+		return;
+	tl_objects_lock();
+	for (struct probe_set *set = code.sets; set < code.sets + tl_program.object_count; set++) {
+		for (u32 i = 0; set->probes && i < set->place_count; i++) {
+			WRITE_ONCE(set->probes[i].retprobe.kp.nmissed, 0);
+			WRITE_ONCE(set->probes[i].retprobe.nmissed, 0);
+		}
+	}
+	tl_objects_unlock();
+}
+
 static void refresh_kprobe(struct kprobe *kprobe)
 {
 	const struct code_probe *probe = container_of(kprobe, struct code_probe, retprobe.kp);
@@ -416,5 +476,6 @@ TL_DEFINE_PROVIDER(kernel_code) = {
 	.attach = kernel_code_attach,
 	.detach = kernel_code_detach,
 	.disarm = kernel_code_disarm,
+	.enter_phase = kernel_code_enter_phase,
 	.refresh = kernel_code_refresh,
 };
