@@ -57,6 +57,20 @@ static inline bool tl_conversion_takes_text(char conversion)
 	return conversion == 's' || conversion == 'm' || conversion == 'M';
 }
 
+/* Some plain text of a format, and the directive after it. The last piece has none. */
+struct tl_piece {
+	const char *text;
+	size_t length;
+	struct tl_directive directive; /* its conversion is '\0' if there is none */
+};
+
+/* Returns the rest of the format, or NULL after its last piece. */
+const char *tl_parse_piece(const char *format, struct tl_piece *piece);
+
+/* As tl_format(), for a format that is used often enough to be parsed beforehand. */
+void tl_format_pieces(struct tl_sink *sink, const struct tl_piece *pieces, size_t count,
+		      const struct tl_value *values);
+
 /* @values must hold all that @format consumes, in order. */
 void tl_format(struct tl_sink *sink, const char *format, const struct tl_value *values);
 

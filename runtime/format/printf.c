@@ -35,6 +35,29 @@ void tl_sink_repeat(struct tl_sink *sink, char c, s64 count)
 	}
 }
 
+/* For the usual piece of text, which is short and fits: a call would cost more than the copy. */
+static inline void sink_put(struct tl_sink *sink, const char *text, size_t length)
+{
+	char *to = sink->next;
+
+	if (length > 16 || length > (size_t)(sink->end - to)) {
+		tl_sink_write(sink, text, length);
+		return;
+	}
+	sink->next = to + length;
+	if (length >= 8) {
+		__builtin_memcpy(to, text, 8);
+		__builtin_memcpy(to + length - 8, text + length - 8, 8);
+	} else if (length >= 4) {
+		__builtin_memcpy(to, text, 4);
+		__builtin_memcpy(to + length - 4, text + length - 4, 4);
+	} else if (length) {
+		to[0] = text[0];
+		to[length / 2] = text[length / 2];
+		to[length - 1] = text[length - 1];
+	}
+}
+
 static unsigned int directive_flag(char c)
 {
 	switch (c) {
@@ -99,15 +122,16 @@ const char *tl_next_conversion(const char *format, struct tl_directive *directiv
 	return format;
 }
 
-static void pad_before(struct tl_sink *sink, const struct tl_directive *directive, s64 length)
+static inline void pad_before(struct tl_sink *sink, const struct tl_directive *directive,
+			      s64 length)
 {
-	if (!(directive->flags & TL_FLAG_LEFT))
+	if (directive->width > length && !(directive->flags & TL_FLAG_LEFT))
 		tl_sink_repeat(sink, ' ', directive->width - length);
 }
 
-static void pad_after(struct tl_sink *sink, const struct tl_directive *directive, s64 length)
+static inline void pad_after(struct tl_sink *sink, const struct tl_directive *directive, s64 length)
 {
-	if (directive->flags & TL_FLAG_LEFT)
+	if (directive->width > length && directive->flags & TL_FLAG_LEFT)
 		tl_sink_repeat(sink, ' ', directive->width - length);
 }
 
@@ -115,52 +139,63 @@ static void format_text(struct tl_sink *sink, const struct tl_directive *directi
 			const char *text, size_t length)
 {
 	pad_before(sink, directive, (s64)length);
-	tl_sink_write(sink, text, length);
+	sink_put(sink, text, length);
 	pad_after(sink, directive, (s64)length);
 }
 
-static const char *integer_prefix(const struct tl_directive *directive, s64 value)
+static bool has_sign(char conversion)
+{
+	return conversion == 'd' || conversion == 'i';
+}
+
+/* Writes the sign or the base's mark backwards from @end, and returns its start. */
+static char *integer_prefix(char *end, const struct tl_directive *directive, s64 value)
 {
 	bool alternate = directive->flags & TL_FLAG_ALTERNATE;
 
-	switch (directive->conversion) {
-	case 'd':
-	case 'i':
+	if (has_sign(directive->conversion)) {
 		if (value < 0)
-			return "-";
-		if (directive->flags & TL_FLAG_PLUS)
-			return "+";
-		return directive->flags & TL_FLAG_SPACE ? " " : "";
-	case 'p':
-		return "0x";
-	case 'x':
-		return alternate ? "0x" : "";
-	case 'X':
-		return alternate ? "0X" : "";
-	case 'o':
-		return alternate ? "0" : "";
-	default:
-		return "";
+			*--end = '-';
+		else if (directive->flags & (TL_FLAG_PLUS | TL_FLAG_SPACE))
+			*--end = directive->flags & TL_FLAG_PLUS ? '+' : ' ';
+	} else if (directive->conversion == 'p' || (alternate && directive->conversion != 'u')) {
+		if (directive->conversion != 'o')
+			*--end = directive->conversion == 'X' ? 'X' : 'x';
+		*--end = '0';
 	}
+	return end;
 }
 
-/* Fills backwards from @end, and returns the first digit. */
+#define TEN_PAIRS(tens) \
+	tens "0" tens "1" tens "2" tens "3" tens "4" tens "5" tens "6" tens "7" tens "8" tens "9"
+
+/* Two at a time, since each division waits for the one before. */
+static char *decimal_digits(char *end, u64 value)
+{
+	static const char pairs[] = TEN_PAIRS("0") TEN_PAIRS("1") TEN_PAIRS("2") TEN_PAIRS("3")
+		TEN_PAIRS("4") TEN_PAIRS("5") TEN_PAIRS("6") TEN_PAIRS("7") TEN_PAIRS("8")
+			TEN_PAIRS("9");
+
+	for (; value >= 100; value /= 100) {
+		end -= 2;
+		__builtin_memcpy(end, pairs + 2 * (value % 100), 2);
+	}
+	__builtin_memcpy(end - 2, pairs + 2 * value, 2);
+	return end - 1 - (value >= 10);
+}
+
+/* Fills backwards from @end, and returns the first digit. May overwrite the byte before that. */
 static char *integer_digits(char *end, char conversion, u64 value)
 {
 	const char *symbols = conversion == 'X' ? "0123456789ABCDEF" : "0123456789abcdef";
 	unsigned int bits = conversion == 'o' ? 3 : 4;
 
-	if (conversion == 'd' || conversion == 'i' || conversion == 'u') {
-		do {
-			*--end = symbols[value % 10];
-			value /= 10;
-		} while (value);
-	} else {
-		do {
-			*--end = symbols[value & ((1U << bits) - 1)];
-			value >>= bits;
-		} while (value);
-	}
+	if (has_sign(conversion) || conversion == 'u')
+		return decimal_digits(end, value);
+	do {
+		*--end = symbols[value & ((1U << bits) - 1)];
+		value >>= bits;
+	} while (value);
 	return end;
 }
 
@@ -175,21 +210,24 @@ static void format_integer(struct tl_sink *sink, const struct tl_directive *dire
 {
 	char buffer[24];
 	char *end = buffer + sizeof(buffer);
-	const char *prefix = integer_prefix(directive, value);
-	const char *first = integer_digits(end, directive->conversion,
-					   *prefix == '-' ? -(u64)value : (u64)value);
-	s64 prefix_length = (s64)strlen(prefix);
-	s64 length = prefix_length + (end - first);
-	s64 zeros = directive->precision - (end - first);
+	bool is_negative = value < 0 && has_sign(directive->conversion);
+	char *digits =
+		integer_digits(end, directive->conversion, is_negative ? -(u64)value : (u64)value);
+	const char *first = integer_prefix(digits, directive, value);
+	s64 length = end - first;
+	s64 zeros = directive->precision - (end - digits);
 
 	if (zeros < 0)
 		zeros = 0;
 	if (pads_with_zeros(directive) && length + zeros < directive->width)
 		zeros = directive->width - length;
 	pad_before(sink, directive, length + zeros);
-	tl_sink_write(sink, prefix, (size_t)prefix_length);
-	tl_sink_repeat(sink, '0', zeros);
-	tl_sink_write(sink, first, (size_t)(end - first));
+	if (zeros) {
+		sink_put(sink, first, (size_t)(digits - first));
+		tl_sink_repeat(sink, '0', zeros);
+		first = digits;
+	}
+	sink_put(sink, first, (size_t)(end - first));
 	pad_after(sink, directive, length + zeros);
 }
 
@@ -274,30 +312,60 @@ static void format_value(struct tl_sink *sink, const struct tl_directive *direct
 	}
 }
 
+/* A malformed directive stands for '%', as "%%" does. */
+const char *tl_parse_piece(const char *format, struct tl_piece *piece)
+{
+	const char *end = format;
+
+	while (*end && *end != '%')
+		end++;
+	*piece = (struct tl_piece){ format, (size_t)(end - format) };
+	if (!*end)
+		return NULL;
+	end = tl_parse_directive(end + 1, &piece->directive);
+	if (!piece->directive.conversion || piece->directive.conversion == '%') {
+		piece->directive.conversion = '\0';
+		piece->length++;
+	}
+	return end;
+}
+
+static int field_of(const struct tl_value *value)
+{
+	return value->number < 0 ? 0 : limit_field(value->number);
+}
+
+/* Returns the values that are left. */
+static inline const struct tl_value *format_piece(struct tl_sink *sink,
+						  const struct tl_piece *piece,
+						  const struct tl_value *values)
+{
+	struct tl_directive directive = piece->directive;
+
+	sink_put(sink, piece->text, piece->length);
+	if (!directive.conversion)
+		return values;
+	if (directive.flags & TL_FLAG_WIDTH_VALUE)
+		directive.width = field_of(values++);
+	if (directive.flags & TL_FLAG_PRECISION_VALUE)
+		directive.precision = field_of(values++);
+	format_value(sink, &directive, values);
+	return values + 1;
+}
+
+void tl_format_pieces(struct tl_sink *sink, const struct tl_piece *pieces, size_t count,
+		      const struct tl_value *values)
+{
+	for (size_t i = 0; i < count; i++)
+		values = format_piece(sink, &pieces[i], values);
+}
+
 void tl_format(struct tl_sink *sink, const char *format, const struct tl_value *values)
 {
-	for (;;) {
-		const char *literal = format;
-		struct tl_directive directive;
+	struct tl_piece piece;
 
-		while (*format && *format != '%')
-			format++;
-		tl_sink_write(sink, literal, (size_t)(format - literal));
-		if (!*format)
-			return;
-		format = tl_parse_directive(format + 1, &directive);
-		if (!directive.conversion || directive.conversion == '%') {
-			tl_sink_write(sink, "%", 1);
-			continue;
-		}
-		if (directive.flags & TL_FLAG_WIDTH_VALUE) {
-			directive.width = values->number < 0 ? 0 : limit_field(values->number);
-			values++;
-		}
-		if (directive.flags & TL_FLAG_PRECISION_VALUE) {
-			directive.precision = values->number < 0 ? 0 : limit_field(values->number);
-			values++;
-		}
-		format_value(sink, &directive, values++);
+	while (format) {
+		format = tl_parse_piece(format, &piece);
+		values = format_piece(sink, &piece, values);
 	}
 }

@@ -6,6 +6,12 @@
 
 #include "runtime/stager/advice.h"
 
+struct parsed_format {
+	struct tl_piece *pieces;
+	size_t count;
+	char *signature; /* 'n' or 's' for each value that it takes */
+};
+
 static ssize_t write_out(void *argument, const char *text, size_t size)
 {
 	struct printer *printer = argument;
@@ -57,6 +63,18 @@ static char *format_signature(const char *format)
 	return signature;
 }
 
+static struct parsed_format parse_format(const char *format)
+{
+	struct parsed_format parsed = { .signature = format_signature(format) };
+
+	while (format) {
+		parsed.pieces =
+			xrealloc(parsed.pieces, (parsed.count + 1) * sizeof(*parsed.pieces));
+		format = tl_parse_piece(format, &parsed.pieces[parsed.count++]);
+	}
+	return parsed;
+}
+
 bool printer_init(struct printer *printer, const struct module_info *info,
 		  const struct run_options *options)
 {
@@ -65,10 +83,10 @@ bool printer_init(struct printer *printer, const struct module_info *info,
 		.output.fd = -1,
 		.info = info,
 		.options = options,
-		.signatures = xcalloc(info->formats.count + 1, sizeof(*printer->signatures)),
+		.formats = xcalloc(info->formats.count, sizeof(*printer->formats)),
 	};
 	for (size_t i = 0; i < info->formats.count; i++)
-		printer->signatures[i] = format_signature(info->formats.items[i]);
+		printer->formats[i] = parse_format(info->formats.items[i]);
 	if (options->is_bulk ? !bulk_init(&printer->bulk, options) :
 			       !run_options_open_output(options, &printer->output))
 		return false;
@@ -88,7 +106,11 @@ void printer_deinit(struct printer *printer)
 	output_deinit(&printer->output);
 	bulk_deinit(&printer->bulk);
 	shells_deinit(&printer->shells);
-	freeargv(printer->signatures);
+	for (size_t i = 0; i < printer->info->formats.count; i++) {
+		free(printer->formats[i].pieces);
+		free(printer->formats[i].signature);
+	}
+	free(printer->formats);
 	free(printer->last_warning);
 }
 
@@ -114,13 +136,23 @@ static bool decode(const struct tl_record *record, const char *signature,
 }
 
 static bool print_formatted(struct printer *printer, const struct tl_record *record,
-			    const char *format, const char *signature)
+			    const struct parsed_format *format)
 {
 	struct tl_value values[TL_MAX_FORMAT_VALUES];
 
-	if (!decode(record, signature, values))
+	if (!decode(record, format->signature, values))
 		return false;
-	tl_format(&printer->sink, format, values);
+	tl_format_pieces(&printer->sink, format->pieces, format->count, values);
+	return true;
+}
+
+static bool print_text(struct printer *printer, const struct tl_record *record)
+{
+	struct tl_value values[TL_MAX_FORMAT_VALUES];
+
+	if (!decode(record, "s", values))
+		return false;
+	tl_sink_write(&printer->sink, values[0].text, values[0].length);
 	return true;
 }
 
@@ -266,13 +298,12 @@ bool printer_print(struct printer *printer, const struct tl_record *record, uint
 		size_t number = record->type - TL_RECORD_FORMAT;
 
 		return number < printer->info->formats.count &&
-		       print_formatted(printer, record, printer->info->formats.items[number],
-				       printer->signatures[number]);
+		       print_formatted(printer, record, &printer->formats[number]);
 	}
 	if (record->type == TL_RECORD_HISTOGRAM)
 		return print_histogram(printer, record);
 	if (record->type == TL_RECORD_TEXT)
-		return print_formatted(printer, record, "%s", "s");
+		return print_text(printer, record);
 	if (record->type == TL_RECORD_CELL)
 		return print_cell(printer, record);
 	if (record->type == TL_RECORD_TIMING)

@@ -10,6 +10,8 @@
 #include "runtime/stager/report/report.h"
 #include "runtime/stager/shell.h"
 
+struct parsed_format;
+
 struct printer {
 	struct tl_sink sink;
 	char buffer[64 * 1024];
@@ -23,7 +25,7 @@ struct printer {
 
 	const struct module_info *info;
 	const struct run_options *options;
-	char **signatures; /* for each format: 'n' or 's' for each value that it takes */
+	struct parsed_format *formats;
 	char *last_warning;
 	bool has_timing_title;
 };

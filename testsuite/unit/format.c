@@ -2,6 +2,9 @@
 /* printf and histograms. The expected text is what SystemTap 5.6 prints. */
 #include "runtime/format/format.h"
 
+#include <inttypes.h>
+#include <stdio.h>
+
 #include "testsuite/unit/unit.h"
 
 static char text[4096];
@@ -26,6 +29,36 @@ static void integers_at_their_limits(void **state)
 	assert_string_equal(number("%u", -1), "18446744073709551615");
 	assert_string_equal(number("%o", -1), "1777777777777777777777");
 	assert_string_equal(number("%lX", 0xbeef), "BEEF");
+}
+
+static void numbers_of_every_length(void **state)
+{
+	char expected[32];
+
+	for (u64 power = 1; power <= INT64_MAX; power *= 10) {
+		for (s64 value = (s64)power - 1; value <= (s64)power + 1; value++) {
+			snprintf(expected, sizeof(expected), "%" PRId64, value);
+			assert_string_equal(number("%d", value), expected);
+			snprintf(expected, sizeof(expected), "%" PRId64, -value);
+			assert_string_equal(number("%d", -value), expected);
+		}
+	}
+}
+
+static void text_of_every_length_stops_at_the_end_of_the_sink(void **state)
+{
+	const char *letters = "abcdefghijklmnopqrstuvwxyz";
+
+	for (size_t length = 0; length <= strlen(letters); length++) {
+		for (size_t room = 0; room <= length + 1; room++) {
+			struct tl_sink sink = fresh_sink(room);
+
+			tl_format(&sink, "%s",
+				  &(struct tl_value){ .length = length, .text = letters });
+			assert_int_equal(strlen(text), room < length ? room : length);
+			assert_memory_equal(text, letters, strlen(text));
+		}
+	}
 }
 
 static void any_other_flag_cancels_zero_padding(void **state)
@@ -98,6 +131,8 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(integers_at_their_limits),
+		cmocka_unit_test(numbers_of_every_length),
+		cmocka_unit_test(text_of_every_length_stops_at_the_end_of_the_sink),
 		cmocka_unit_test(any_other_flag_cancels_zero_padding),
 		cmocka_unit_test(zero_keeps_its_prefix),
 		cmocka_unit_test(characters_and_bytes),
