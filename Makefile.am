@@ -92,6 +92,8 @@ libstager_a_SOURCES = \
 	runtime/stager/merge.h \
 	runtime/stager/printer.c \
 	runtime/stager/printer.h \
+	runtime/stager/reader.c \
+	runtime/stager/reader.h \
 	runtime/stager/report/data.c \
 	runtime/stager/report/flame_graph.c \
 	runtime/stager/report/html.c \

@@ -77,6 +77,12 @@ struct tl_surroundings {
 #define TL_IOCTL_START _IOWR('t', 0xa0, struct tl_start)
 #define TL_IOCTL_STOP _IO('t', 0xa1)
 
+/*
+ * Until the next read(), poll() reports any record at all. Without this, or if a module answers
+ * ENOTTY, it reports a probe's records only once they fill a sub-buffer.
+ */
+#define TL_IOCTL_DOZE _IO('t', 0xa8)
+
 enum tl_state {
 	TL_IDLE,
 	TL_STARTING, /* armed; begin probes run, hits are ignored */
@@ -115,6 +121,12 @@ struct tl_batch {
 	u32 stream_count;
 	u64 lost[TL_LOSS_SLOTS]; /* totals, valid in the last batch */
 };
+
+/*
+ * How far the watermark lags if probes print: far longer than a store takes to become visible, or
+ * than two CPUs' clocks disagree.
+ */
+#define TL_WATERMARK_MARGIN_NS 1000000
 
 /* Followed by whole records of one stream, oldest first. */
 struct tl_chunk {

@@ -7,10 +7,12 @@ unit_tests = \
 	testsuite/unit/records \
 	testsuite/unit/regex
 
-check_PROGRAMS = $(unit_tests) testsuite/in-guest
+check_PROGRAMS = $(unit_tests) testsuite/in-guest testsuite/replay
 
 testsuite_in_guest_SOURCES = testsuite/in_guest.c
 testsuite_in_guest_LDADD = $(translator_libraries)
+testsuite_replay_SOURCES = testsuite/replay.c
+testsuite_replay_LDADD = $(stager_libraries)
 testsuite_unit_command_SOURCES = testsuite/unit/command.c testsuite/unit/unit.h
 testsuite_unit_command_LDADD = $(stager_libraries) -lcmocka
 testsuite_unit_format_SOURCES = testsuite/unit/format.c

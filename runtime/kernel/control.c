@@ -81,6 +81,19 @@ static int control_surround(const struct tl_surroundings __user *argument)
 	return start_tried ? -EBUSY : tl_surroundings_init(&told);
 }
 
+static int control_doze(void)
+{
+	int err = 0;
+
+	mutex_lock(&control_mutex);
+	if (tl_session_state() == TL_IDLE)
+		err = -EINVAL;
+	else
+		tl_transport_doze();
+	mutex_unlock(&control_mutex);
+	return err;
+}
+
 static long control_ioctl(struct file *file, unsigned int command, unsigned long argument)
 {
 	int err;
@@ -99,6 +112,8 @@ static long control_ioctl(struct file *file, unsigned int command, unsigned long
 	case TL_IOCTL_STOP:
 		tl_session_stop();
 		return 0;
+	case TL_IOCTL_DOZE:
+		return control_doze();
 	case TL_IOCTL_QUESTION:
 		return tl_questions_give((struct tl_question __user *)argument);
 	case TL_IOCTL_ANSWER:

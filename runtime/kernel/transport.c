@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* See transport.h. */
+#include <linux/irq_work.h>
 #include <linux/mm.h>
 #include <linux/sizes.h>
 #include <linux/smp.h>
@@ -13,18 +14,24 @@
 #define BYTES_PER_CPU SZ_2M
 #define FEWEST_SUBBUFS 4
 
-/* Far longer than a store takes to become visible, or than two CPUs' clocks disagree. */
-#define WATERMARK_MARGIN_NS NSEC_PER_MSEC
-
 static struct {
 	struct rchan *cpus; /* NULL if no probe prints */
 	struct rchan *thread;
 	struct dentry *control;
 	bool has_news;
+	bool reader_dozes;
 } transport;
 
 static DECLARE_WAIT_QUEUE_HEAD(transport_reader);
 static DECLARE_WAIT_QUEUE_HEAD(transport_writer);
+
+static void wake_dozing_reader(struct irq_work *work)
+{
+	tl_transport_wake_reader();
+}
+
+/* Lazy, so that it waits for the next tick, and the traced code takes no interrupt for it. */
+static struct irq_work reader_alarm = IRQ_WORK_INIT_LAZY(wake_dozing_reader);
 
 /*
  * Relay wants a file for each buffer, and only keeps its size up to date. All ours are read through
@@ -83,6 +90,7 @@ int tl_transport_open(struct file *control, u32 buffer_mb)
 
 void tl_transport_close(void)
 {
+	irq_work_sync(&reader_alarm);
 	relay_close(transport.cpus);
 	relay_close(transport.thread);
 	memset(&transport, 0, sizeof(transport));
@@ -114,8 +122,13 @@ bool tl_stream_check_headroom(struct tl_stream *stream)
 			return false;
 		enter_subbuf(stream);
 	}
-	stream->has_headroom = next_subbuf_is_free(stream->buffer);
-	return stream->has_headroom;
+	if (!next_subbuf_is_free(stream->buffer))
+		return false;
+	/* Pairs with tl_transport_doze(): it sees this flag, or we see its own. */
+	smp_store_mb(stream->has_headroom, true);
+	if (READ_ONCE(transport.reader_dozes))
+		irq_work_queue(&reader_alarm);
+	return true;
 }
 
 void *tl_stream_switch(struct tl_stream *stream)
@@ -234,7 +247,7 @@ static void do_nothing(void *unused)
  */
 static u64 transport_watermark(void)
 {
-	u64 watermark = ktime_get_mono_fast_ns() - (transport.cpus ? WATERMARK_MARGIN_NS : 0);
+	u64 watermark = ktime_get_mono_fast_ns() - (transport.cpus ? TL_WATERMARK_MARGIN_NS : 0);
 	int cpu;
 
 	/* Read the clock before the flags. */
@@ -257,6 +270,7 @@ ssize_t tl_transport_read(char __user *start, size_t size)
 	if (size < tl_transport_read_size())
 		return -EINVAL;
 	/* News that arrives from here on may be too late for this batch. */
+	WRITE_ONCE(transport.reader_dozes, false);
 	smp_store_mb(transport.has_news, false);
 	batch.state = tl_session_state();
 	batch.watermark = batch.state == TL_FINISHED ? U64_MAX : transport_watermark();
@@ -273,6 +287,38 @@ ssize_t tl_transport_read(char __user *start, size_t size)
 	return copy_to_user(start, &batch, sizeof(batch)) ? -EFAULT : to - start;
 }
 
+static bool has_unread_records(const struct tl_stream *stream)
+{
+	/* Pairs with tl_stream_commit(). */
+	const char *cursor = smp_load_acquire(&stream->cursor);
+
+	return cursor && cursor != (const char *)stream->buffer->start + stream->read_offset;
+}
+
+/*
+ * Sends each CPU's next print down the slow path, which sounds the alarm. A handler that is already
+ * past that test has ended once its CPU has taken an interrupt. Only CPUs that have printed since
+ * the last doze, or are in a handler, are disturbed.
+ */
+void tl_transport_doze(void)
+{
+	int cpu;
+
+	if (!transport.cpus)
+		return;
+	/* Pairs with tl_stream_check_headroom(). */
+	smp_store_mb(transport.reader_dozes, true);
+	for_each_possible_cpu(cpu) {
+		struct tl_runner *runner = per_cpu(tl_cpu_runner, cpu);
+
+		/* A handler that has changed sub-buffers prints on without the flag. */
+		if (xchg(&runner->stream.has_headroom, false) || READ_ONCE(runner->context.busy))
+			smp_call_function_single(cpu, do_nothing, NULL, true);
+		if (has_unread_records(&runner->stream))
+			WRITE_ONCE(transport.has_news, true);
+	}
+}
+
 static bool poll_buffer(struct file *file, poll_table *wait, struct rchan_buf *buffer)
 {
 	if (!buffer)
@@ -281,7 +327,7 @@ static bool poll_buffer(struct file *file, poll_table *wait, struct rchan_buf *b
 	return READ_ONCE(buffer->subbufs_produced) != buffer->subbufs_consumed;
 }
 
-/* A probe wakes the reader only by filling a sub-buffer: the reader's timeout covers the rest. */
+/* Unless the reader dozes, a probe wakes it only by filling a sub-buffer. */
 __poll_t tl_transport_poll(struct file *file, poll_table *wait)
 {
 	bool ready = poll_buffer(file, wait, buffer_of(transport.thread, 0));

@@ -15,7 +15,7 @@
 struct tl_stream {
 	char *cursor; /* all before it is committed */
 	char *limit; /* the end of the cursor's sub-buffer */
-	bool has_headroom; /* the next sub-buffer is known to be free */
+	bool has_headroom; /* the next sub-buffer is known to be free, and the reader awake */
 	struct rchan_buf *buffer; /* NULL until the first write */
 	size_t read_offset; /* the reader's */
 };
@@ -50,6 +50,8 @@ void tl_transport_wake_writer(void);
 
 size_t tl_transport_read_size(void);
 ssize_t tl_transport_read(char __user *to, size_t size);
+/* See TL_IOCTL_DOZE. Not during a read. */
+void tl_transport_doze(void);
 __poll_t tl_transport_poll(struct file *file, poll_table *wait);
 
 #endif

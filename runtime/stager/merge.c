@@ -4,68 +4,76 @@
 
 #define MOST_STREAMS (1U << 20)
 
+/* Some whole records, and the piece that follows them in their stream, counted from 1. */
+struct merge_piece {
+	const char *start, *end;
+	uint32_t next;
+};
+
+/* What is held of a stream, and then its pieces of the batch. */
 struct merge_queue {
-	char *records;
-	size_t start, end, capacity;
+	struct merge_piece first;
+	uint32_t last; /* of its pieces, counted from 1; 0 if the batch has none */
+	char *held;
+	size_t capacity;
+};
+
+struct merge_head {
+	uint64_t stamp; /* of the stream's first record */
+	uint32_t stream;
 };
 
 void merger_deinit(struct merger *merger)
 {
 	for (uint32_t i = 0; i < merger->stream_count; i++)
-		free(merger->queues[i].records);
+		free(merger->queues[i].held);
 	free(merger->queues);
 	free(merger->heap);
+	free(merger->pieces);
 }
 
-static const struct tl_record *first_record(const struct merger *merger, uint32_t stream)
+/* Whether the queue's first record is due. If so, *@stamp is its stamp. */
+static bool has_due_record(const struct merger *merger, struct merge_queue *queue, uint64_t *stamp)
 {
-	const struct merge_queue *queue = &merger->queues[stream];
-
-	return (const struct tl_record *)(queue->records + queue->start);
-}
-
-static bool has_due_record(const struct merger *merger, uint32_t stream)
-{
-	const struct merge_queue *queue = &merger->queues[stream];
-
-	return queue->start < queue->end &&
-	       first_record(merger, stream)->stamp <= merger->watermark;
+	if (queue->first.start == queue->first.end) {
+		if (!queue->first.next)
+			return false;
+		queue->first = merger->pieces[queue->first.next - 1];
+	}
+	*stamp = ((const struct tl_record *)queue->first.start)->stamp;
+	return *stamp <= merger->watermark;
 }
 
 /* Breaking ties by stream keeps the records of one handler together. */
-static bool comes_first(const struct merger *merger, uint32_t a, uint32_t b)
+static bool comes_first(struct merge_head a, struct merge_head b)
 {
-	uint64_t left = first_record(merger, a)->stamp, right = first_record(merger, b)->stamp;
-
-	return left != right ? left < right : a < b;
+	return (a.stamp < b.stamp) | ((a.stamp == b.stamp) & (a.stream < b.stream));
 }
 
-static void sift_down(struct merger *merger, uint32_t at)
+static void sift_down(struct merger *merger, uint32_t at, struct merge_head head)
 {
-	uint32_t *heap = merger->heap;
+	struct merge_head *heap = merger->heap;
+	uint32_t count = merger->heap_count;
 
-	for (uint32_t child; (child = 2 * at + 1) < merger->heap_count; at = child) {
-		uint32_t stream = heap[at];
-
-		if (child + 1 < merger->heap_count &&
-		    comes_first(merger, heap[child + 1], heap[child]))
-			child++;
-		if (comes_first(merger, stream, heap[child]))
+	for (uint32_t child; (child = 2 * at + 1) < count; at = child) {
+		if (child + 1 < count)
+			child += comes_first(heap[child + 1], heap[child]);
+		if (comes_first(head, heap[child]))
 			break;
 		heap[at] = heap[child];
-		heap[child] = stream;
 	}
+	heap[at] = head;
 }
 
 static void rebuild_heap(struct merger *merger)
 {
 	merger->heap_count = 0;
-	for (uint32_t stream = 0; stream < merger->stream_count; stream++) {
-		if (has_due_record(merger, stream))
-			merger->heap[merger->heap_count++] = stream;
+	for (struct merge_head head = { 0 }; head.stream < merger->stream_count; head.stream++) {
+		if (has_due_record(merger, &merger->queues[head.stream], &head.stamp))
+			merger->heap[merger->heap_count++] = head;
 	}
 	for (uint32_t at = merger->heap_count / 2; at-- > 0;)
-		sift_down(merger, at);
+		sift_down(merger, at, merger->heap[at]);
 }
 
 static bool holds_whole_records(const char *records, size_t size)
@@ -81,19 +89,18 @@ static bool holds_whole_records(const char *records, size_t size)
 	return !size;
 }
 
-static void append(struct merge_queue *queue, const char *records, size_t size)
+static void add_piece(struct merger *merger, struct merge_queue *queue, const char *records,
+		      size_t size)
 {
-	if (queue->start) {
-		memmove(queue->records, queue->records + queue->start, queue->end - queue->start);
-		queue->end -= queue->start;
-		queue->start = 0;
+	if (merger->piece_count == merger->piece_capacity) {
+		merger->piece_capacity = 2 * merger->piece_count + merger->stream_count;
+		merger->pieces =
+			xrealloc(merger->pieces, merger->piece_capacity * sizeof(*merger->pieces));
 	}
-	if (queue->end + size > queue->capacity) {
-		queue->capacity = 2 * (queue->end + size);
-		queue->records = xrealloc(queue->records, queue->capacity);
-	}
-	memcpy(queue->records + queue->end, records, size);
-	queue->end += size;
+	merger->pieces[merger->piece_count++] = (struct merge_piece){ records, records + size };
+	(queue->last ? &merger->pieces[queue->last - 1] : &queue->first)->next =
+		merger->piece_count;
+	queue->last = merger->piece_count;
 }
 
 bool merger_add_batch(struct merger *merger, const struct tl_batch *batch, size_t size)
@@ -114,7 +121,7 @@ bool merger_add_batch(struct merger *merger, const struct tl_batch *batch, size_
 		if (chunk->stream >= merger->stream_count || !chunk->size ||
 		    chunk->size > (size_t)(end - next) || !holds_whole_records(next, chunk->size))
 			return false;
-		append(&merger->queues[chunk->stream], next, chunk->size);
+		add_piece(merger, &merger->queues[chunk->stream], next, chunk->size);
 		next += chunk->size;
 	}
 	merger->watermark = batch->watermark;
@@ -122,18 +129,59 @@ bool merger_add_batch(struct merger *merger, const struct tl_batch *batch, size_
 	return next == end;
 }
 
+/* Moves all that is left of a stream to the start of its held memory. */
+static void hold_rest(const struct merger *merger, struct merge_queue *queue)
+{
+	size_t size = 0;
+
+	for (struct merge_piece piece = queue->first;; piece = merger->pieces[piece.next - 1]) {
+		size_t length = (size_t)(piece.end - piece.start);
+
+		/* The first piece may be in held, but then it fits. */
+		if (size + length > queue->capacity) {
+			queue->capacity = 2 * (size + length);
+			queue->held = xrealloc(queue->held, queue->capacity);
+		}
+		if (length)
+			memmove(queue->held + size, piece.start, length);
+		size += length;
+		if (!piece.next)
+			break;
+	}
+	queue->first = (struct merge_piece){ queue->held, size ? queue->held + size : queue->held };
+	queue->last = 0;
+}
+
+static void release_batch(struct merger *merger)
+{
+	merger->is_holding = false;
+	for (uint32_t i = 0; i < merger->stream_count; i++) {
+		struct merge_queue *queue = &merger->queues[i];
+
+		if (queue->last)
+			hold_rest(merger, queue);
+		merger->is_holding |= queue->first.start != queue->first.end;
+	}
+	merger->piece_count = 0;
+}
+
 const struct tl_record *merger_next(struct merger *merger)
 {
 	const struct tl_record *record;
-	uint32_t stream;
+	struct merge_queue *queue;
+	struct merge_head head;
 
-	if (!merger->heap_count)
+	if (!merger->heap_count) {
+		release_batch(merger);
 		return NULL;
-	merger->last_stream = stream = merger->heap[0];
-	record = first_record(merger, stream);
-	merger->queues[stream].start += record->size;
-	if (!has_due_record(merger, stream))
-		merger->heap[0] = merger->heap[--merger->heap_count];
-	sift_down(merger, 0);
+	}
+	head = merger->heap[0];
+	merger->last_stream = head.stream;
+	queue = &merger->queues[head.stream];
+	record = (const struct tl_record *)queue->first.start;
+	queue->first.start += record->size;
+	if (!has_due_record(merger, queue, &head.stamp))
+		head = merger->heap[--merger->heap_count];
+	sift_down(merger, 0, head);
 	return record;
 }

@@ -19,12 +19,8 @@
 #include "runtime/stager/course.h"
 #include "runtime/stager/input.h"
 #include "runtime/stager/loader.h"
-#include "runtime/stager/merge.h"
-#include "runtime/stager/printer.h"
+#include "runtime/stager/reader.h"
 #include "runtime/stager/settings.h"
-
-/* The longest that a probe's output waits in a buffer that is not filling up. */
-#define READ_INTERVAL_MS 50
 
 /* Signals that come this close together are one request, as timeout(1) sends it. */
 #define REPEAT_SIGNAL_SECONDS 1.0
@@ -35,7 +31,7 @@ struct run {
 	struct child child;
 	struct answerer answerer;
 	struct input input;
-	struct merger merger;
+	struct reader reader;
 	struct printer printer;
 	struct settings settings;
 	unsigned int needs; /* enum tl_need */
@@ -44,7 +40,7 @@ struct run {
 };
 
 static volatile sig_atomic_t signal_control = -1;
-static volatile sig_atomic_t stop_requested;
+static volatile sig_atomic_t stop_requested, child_has_ended;
 
 /* Acts at once, because the main loop may be stuck writing to a slow pipe. */
 static void request_stop(int signal)
@@ -76,8 +72,9 @@ static void on_interrupt(int signal)
 	request_stop(signal);
 }
 
-static void interrupt_poll(int signal)
+static void note_child_end(int signal)
 {
+	child_has_ended = true;
 }
 
 static void handle_signal(int signal, void (*handler)(int))
@@ -94,7 +91,7 @@ static void handle_signals(void)
 	handle_signal(SIGINT, on_interrupt);
 	handle_signal(SIGTERM, request_stop);
 	handle_signal(SIGALRM, request_stop);
-	handle_signal(SIGCHLD, interrupt_poll);
+	handle_signal(SIGCHLD, note_child_end);
 	handle_signal(SIGPIPE, SIG_IGN);
 	/* Respect nohup. */
 	if (!sigaction(SIGHUP, NULL, &inherited) && inherited.sa_handler != SIG_IGN)
@@ -140,21 +137,6 @@ static void report_command_failure(int status)
 			WEXITSTATUS(status));
 }
 
-static bool print_batch(struct run *run, const struct tl_batch *batch, size_t size)
-{
-	bool intact = merger_add_batch(&run->merger, batch, size);
-	const struct tl_record *record;
-
-	while (intact && (record = merger_next(&run->merger)))
-		intact = printer_print(&run->printer, record, run->merger.last_stream);
-	printer_flush(&run->printer, batch->state == TL_FINISHED ? UINT64_MAX : batch->watermark);
-	if (!intact) {
-		report_error("the module sent a malformed record");
-		report_hint("compile the script again; if this recurs, it is a bug in Tapline");
-	}
-	return intact;
-}
-
 /* A pipe whose reader has gone shows an error even while we have nothing to write. */
 static void wait_for_news(struct run *run)
 {
@@ -162,10 +144,21 @@ static void wait_for_news(struct run *run)
 		{ .fd = run->loaded.control, .events = POLLIN },
 		{ .fd = run->printer.failed ? -1 : run->printer.output.fd },
 	};
+	const struct timespec *timeout = reader_prepare_wait(&run->reader, run->loaded.control);
+	sigset_t children, usual, waiting;
 
-	if (poll(sources, ARRAY_SIZE(sources), READ_INTERVAL_MS) > 0 &&
+	/* A child that ends between the test and the wait must still interrupt that. */
+	sigemptyset(&children);
+	sigaddset(&children, SIGCHLD);
+	sigprocmask(SIG_BLOCK, &children, &usual);
+	/* We may have been started with it blocked. */
+	waiting = usual;
+	sigdelset(&waiting, SIGCHLD);
+	if (!child_has_ended && ppoll(sources, ARRAY_SIZE(sources), timeout, &waiting) > 0 &&
 	    sources[1].revents & POLLERR)
 		run->printer.output.error = EPIPE;
+	child_has_ended = false;
+	sigprocmask(SIG_SETMASK, &usual, NULL);
 }
 
 static bool relay_output(struct run *run, size_t read_size)
@@ -179,7 +172,7 @@ static bool relay_output(struct run *run, size_t read_size)
 			report_error("cannot read from the module: %m");
 			return false;
 		}
-		if (!print_batch(run, batch, (size_t)size))
+		if (!reader_print(&run->reader, &run->printer, batch, (size_t)size))
 			return false;
 		if (batch->state == TL_FINISHED)
 			break;
@@ -258,7 +251,7 @@ static bool run_session(struct run *run, const struct module_info *info, const i
 	     !printer->script_failed;
 	answerer_stop(&run->answerer);
 	printer_deinit(printer);
-	merger_deinit(&run->merger);
+	reader_deinit(&run->reader);
 	return ok;
 }
 

@@ -1,7 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* The stager's merging and decoding of records. */
-#include "runtime/stager/merge.h"
-#include "runtime/stager/printer.h"
+#include <fcntl.h>
+#include <time.h>
+
+#include "common/file.h"
+#include "runtime/stager/reader.h"
 #include "testsuite/unit/unit.h"
 
 #define STREAMS 5
@@ -65,6 +68,38 @@ static void streams_merge_up_to_the_watermark(void **state)
 	merger_deinit(&merger);
 }
 
+static void held_records_outlive_their_batches(void **state)
+{
+	struct merger merger = { 0 };
+	struct batch batch = { 0 };
+	const char *labels = "abcdefghijklmnopqrstuvwxyz";
+
+	for (u64 i = 0; labels[i]; i++) {
+		add(&batch, 1 + i % 2, 10 + i, labels[i]);
+		if (i % 3 != 1)
+			continue;
+		assert_true(submit(&merger, &batch, i == 13 ? 12 : 0));
+		expect_labels(&merger, i == 13 ? "abc" : "");
+		assert_true(merger.is_holding);
+		batch = (struct batch){ 0 };
+	}
+	assert_true(submit(&merger, &batch, UINT64_MAX));
+	expect_labels(&merger, labels + 3);
+	assert_false(merger.is_holding);
+	merger_deinit(&merger);
+}
+
+/* Like a module from before TL_IOCTL_DOZE, /dev/null answers ENOTTY. */
+static void a_module_that_cannot_wake_the_reader_is_polled(void **state)
+{
+	AUTO_CLOSE int control = open("/dev/null", O_RDONLY | O_CLOEXEC);
+	struct reader reader = { .is_quiet = true };
+	const struct timespec *timeout = reader_prepare_wait(&reader, control);
+
+	assert_non_null(timeout);
+	assert_int_equal(timeout->tv_sec * 1000000000 + timeout->tv_nsec, 50000000);
+}
+
 static void equal_stamps_keep_each_handler_whole(void **state)
 {
 	struct merger merger = { 0 };
@@ -124,6 +159,8 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(streams_merge_up_to_the_watermark),
+		cmocka_unit_test(held_records_outlive_their_batches),
+		cmocka_unit_test(a_module_that_cannot_wake_the_reader_is_polled),
 		cmocka_unit_test(equal_stamps_keep_each_handler_whole),
 		cmocka_unit_test(malformed_batches_are_refused),
 		cmocka_unit_test(values_are_checked_against_their_format),

@@ -168,8 +168,8 @@ void tl_ftrace_refresh(struct tl_ftrace *tracer)
 }
 
 /*
- * Unregistering waits for callbacks under way, because the ops are not the kernel's own data. If any
- * task is runnable, that takes 100 ms more, so the stager is first given time to go to sleep.
+ * Unregistering waits for callbacks under way, because the ops are not the kernel's own data. If
+ * any task is runnable, that takes 100 ms more, so the stager is first given time to go to sleep.
  */
 void tl_ftrace_disarm(struct tl_ftrace *tracer)
 {

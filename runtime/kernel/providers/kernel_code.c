@@ -333,8 +333,10 @@ static int enable_kprobes(const struct probe_set *set, bool on_ftrace)
  */
 static int enable_probes(const struct probe_set *set)
 {
-	return enable_kprobes(set, true) ?: tl_ftrace_arm(set->tracers[0]) ?:
-		       tl_ftrace_arm(set->tracers[1]) ?: enable_kprobes(set, false);
+	return enable_kprobes(set, true)	      ?:
+		       tl_ftrace_arm(set->tracers[0]) ?:
+		       tl_ftrace_arm(set->tracers[1]) ?:
+							enable_kprobes(set, false);
 }
 
 static int kernel_code_attach(u32 object)
