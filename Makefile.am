@@ -300,6 +300,7 @@ libtranslator_a_SOURCES = \
 	translator/sema/embedded.c \
 	translator/sema/embedded.h \
 	translator/sema/evaluate.c \
+	translator/sema/filters.c \
 	translator/sema/fold.c \
 	translator/sema/generated.c \
 	translator/sema/handlers.c \

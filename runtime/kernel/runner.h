@@ -131,6 +131,16 @@ static __always_inline void tl_hit_end(struct tl_context *c, unsigned long flags
 		tl_clocks_resume();
 }
 
+static __always_inline void tl_run_first(struct tl_context *c, const struct tl_site *site,
+					 struct pt_regs *regs, s64 *arguments)
+{
+	c->regs = regs;
+	if (!__builtin_constant_p(!arguments) || arguments)
+		c->arguments = arguments;
+	c->site = site;
+	site->handler(c);
+}
+
 /* Not inline, so that the usual hit, which has one handler, saves few registers. */
 void tl_run_others(struct tl_context *c, const struct tl_site *const *sites);
 
@@ -143,11 +153,7 @@ static __always_inline void tl_hit_with(const struct tl_site *const *sites, stru
 
 	if (unlikely(!tl_hit_begin(&c, &flags)))
 		return;
-	c->regs = regs;
-	if (!__builtin_constant_p(!arguments) || arguments)
-		c->arguments = arguments;
-	c->site = sites[0];
-	c->site->handler(c);
+	tl_run_first(c, sites[0], regs, arguments);
 	if (unlikely(sites[1]))
 		tl_run_others(c, sites + 1);
 	tl_hit_end(c, flags);
@@ -165,18 +171,22 @@ static inline const struct tl_site *tl_lone_site(const struct tl_site *const *si
 }
 
 /* The usual hit, for a provider that chooses a callback for each place. Returns whether it ran. */
-static __always_inline bool tl_hit_alone(const struct tl_site *site, struct pt_regs *regs,
-					 unsigned long flags)
+static __always_inline bool tl_hit_alone_with(const struct tl_site *site, struct pt_regs *regs,
+					      s64 *arguments, unsigned long flags)
 {
 	struct tl_context *c;
 
 	if (unlikely(!tl_hit_enter(&c, flags)))
 		return false;
-	c->regs = regs;
-	c->site = site;
-	site->handler(c);
+	tl_run_first(c, site, regs, arguments);
 	tl_hit_leave(c, flags);
 	return true;
+}
+
+static __always_inline bool tl_hit_alone(const struct tl_site *site, struct pt_regs *regs,
+					 unsigned long flags)
+{
+	return tl_hit_alone_with(site, regs, NULL, flags);
 }
 
 /*

@@ -40,7 +40,7 @@ struct emitter {
 	unsigned int name_count;
 	size_t frame_top, frame_peak; /* bytes; temporaries last until the end of their statement */
 	const char **local_names, **local_buffers;
-	const char *fault_label, *continue_label;
+	const char *fault_label, *next_label, *continue_label;
 };
 
 /* The outcome of an expression. */

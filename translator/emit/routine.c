@@ -100,6 +100,7 @@ static void emit_function_body(struct emitter *emitter, const struct routine *fu
 	if (function->effects.lists_rows)
 		emit_line(emitter, "size_t walk_top = c->walk_top;");
 	emitter->fault_label = "leave";
+	emitter->next_label = "next_overload";
 	if (is_charged(function)) {
 		emit_line(emitter, "tl_enter_function(c, %d);", function->is_recursive);
 		emit_line(emitter, "TL_FAIL_IF(c->fault, 0, leave);");
@@ -183,9 +184,6 @@ static bool is_timed(const struct emitter *emitter, const struct routine *handle
 static void emit_handler_start(struct emitter *emitter, const struct routine *handler,
 			       variable_list locked)
 {
-	emit_line(emitter, "char *frame = c->frame;");
-	if (is_timed(emitter, handler))
-		emit_line(emitter, "u64 start = tl_cycles();");
 	if (handler->effects.reads_match)
 		emit_line(emitter, "tl_remember_match(c, NULL, TL_EMPTY);");
 	if (handler->effects.prints)
@@ -208,11 +206,23 @@ static void emit_handler_start(struct emitter *emitter, const struct routine *ha
 static void emit_handler_body(struct emitter *emitter, const struct routine *handler)
 {
 	variable_list locked = locked_globals(emitter, handler);
+	struct stmt rest = *handler->body;
 
-	emit_handler_start(emitter, handler, locked);
-	emitter->fault_label = "failed";
+	if (handler->filter_count) {
+		rest.children.items += handler->filter_count;
+		rest.children.count -= handler->filter_count;
+	}
+	emit_line(emitter, "char *frame = c->frame;");
+	if (is_timed(emitter, handler))
+		emit_line(emitter, "u64 start = tl_cycles();");
 	emit_locals(emitter, handler);
-	emit_stmt(emitter, handler->body);
+	emitter->next_label = "done";
+	for (size_t i = 0; i < handler->filter_count; i++)
+		emit_stmt(emitter, handler->body->children.items[i]);
+	emit_handler_start(emitter, handler, locked);
+	emitter->next_label = "leave";
+	emitter->fault_label = "failed";
+	emit_stmt(emitter, &rest);
 	if (handler->saved_bytes)
 		emit_line(emitter, "*(s64 *)c->saved = true;");
 	emit_label(emitter, "leave");
@@ -224,6 +234,7 @@ static void emit_handler_body(struct emitter *emitter, const struct routine *han
 	}
 	if (handler->is_threaded && locked.count)
 		emit_line(emitter, "tl_thread_release(c);");
+	emit_label(emitter, "done");
 	if (is_timed(emitter, handler))
 		emit_line(emitter, "tl_note_cycles(c, start);");
 	emit_line(emitter, "return;");

@@ -191,8 +191,7 @@ void emit_stmt(struct emitter *emitter, const struct stmt *stmt)
 		emit_line(emitter, "goto %s;", emitter->continue_label);
 		break;
 	case STMT_NEXT:
-		emit_line(emitter, "goto %s;",
-			  emitter->routine->function ? "next_overload" : "leave");
+		emit_line(emitter, "goto %s;", emitter->next_label);
 		break;
 	case STMT_RETURN:
 		emit_return(emitter, stmt->expr);

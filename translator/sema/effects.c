@@ -298,3 +298,13 @@ void find_effects(struct compilation *cx, struct program *program)
 		routine->effects.prints |= routine->effects.may_fail && cx->options->limits.errors;
 	}
 }
+
+struct effects effects_of(struct compilation *cx, const struct program *program, struct stmt *stmt)
+{
+	struct analysis analysis = { cx, program, .checks_loops = true };
+	struct effects effects = no_effects(&analysis);
+
+	analysis.effects = &effects;
+	analyse_stmt(&analysis, stmt);
+	return effects;
+}

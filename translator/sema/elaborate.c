@@ -126,6 +126,8 @@ void elaborate(struct compilation *cx, struct library *library, struct program *
 	find_effects(cx, program);
 	add_source_lines(&elaboration);
 	plan_sharing(cx, program);
+	if (!is_survey(cx) && !cx->options->unoptimized && !cx->error_count)
+		hoist_filters(cx, program);
 	warn_of_unused_options(&elaboration);
 	cx->trail = NULL;
 }

@@ -109,11 +109,16 @@ const char *condition_text(struct compilation *cx, const struct expr *condition)
 
 /* effects.c */
 void find_effects(struct compilation *cx, struct program *program);
+/* After that, for a statement with no foreach. */
+struct effects effects_of(struct compilation *cx, const struct program *program, struct stmt *stmt);
 
 /* source_lines.c */
 void add_source_lines(struct elaboration *elaboration);
 
 /* sharing.c */
 void plan_sharing(struct compilation *cx, struct program *program);
+
+/* filters.c */
+void hoist_filters(struct compilation *cx, struct program *program);
 
 #endif

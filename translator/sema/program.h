@@ -121,6 +121,7 @@ struct routine {
 	/* Handlers only. */
 	enum handler_timing timing;
 	struct stmt *guard; /* the first statement, if it tests the probe's condition */
+	size_t filter_count; /* first statements that only leave or go on, and need no lock */
 	uint32_t gate; /* counted from 1; 0 for none */
 	unsigned int list_flags; /* enum primitive_flag: of its sites' lists of variables */
 	size_t saved_bytes; /* of one that is another's at_entry */

@@ -13,12 +13,16 @@
 #include "../saved.h"
 #include "../tracepoints.h"
 #include "../traits.h"
+#include "../x86.h"
 #include "places.h"
 
 struct syscall_probe {
 	const struct tl_site *const *entries, *const *returns; /* NULL if there are none */
 	const struct tl_site *site; /* any of those */
+	const struct tl_site
+		*lone; /* the tl_lone_site() of entries, if that is all there is to do */
 	bool needs_arguments, saves;
+	bool has_plain_arguments; /* one in each 64-bit register, in order */
 };
 
 /* What is kept from a call for its return, which cannot tell a number that execve has replaced. */
@@ -33,6 +37,7 @@ static struct {
 	struct tl_pending *pending;
 } calls __read_mostly;
 
+#define PLAIN_SOURCES 0x050403020100
 #define REGISTER_OFFSET(name) offsetof(struct pt_regs, name)
 
 static const u8 syscall_registers[][TL_SYSCALL_RESULT] = {
@@ -72,6 +77,25 @@ static __always_inline s64 fetch_argument(const struct tl_site *site, struct pt_
 	       (source & TL_SOURCE_IS_PAIR ? (u64)compat_word(site, regs, word + 1) << 32 : 0);
 }
 
+static __always_inline void copy_plain_arguments(const struct pt_regs *regs, s64 *arguments)
+{
+	arguments[0] = regs->di;
+	arguments[1] = regs->si;
+	arguments[2] = regs->dx;
+	arguments[3] = regs->r10;
+	arguments[4] = regs->r8;
+	arguments[5] = regs->r9;
+}
+
+static __always_inline void fetch_arguments(const struct syscall_probe *probe, struct pt_regs *regs,
+					    s64 *arguments)
+{
+	if (likely(probe->has_plain_arguments))
+		return copy_plain_arguments(regs, arguments);
+	for (u32 slot = 0; slot < TL_SYSCALL_RESULT; slot++)
+		arguments[slot] = fetch_argument(probe->site, regs, slot);
+}
+
 /* The kernel reads the registers after the tracepoint, so a script's changes take effect. */
 static void store_arguments(const struct tl_site *site, struct pt_regs *regs, const s64 *arguments,
 			    const s64 *originals)
@@ -106,8 +130,8 @@ static noinline void enter_with_arguments(const struct syscall_probe *probe, str
 {
 	s64 arguments[TL_SYSCALL_SLOTS], originals[TL_SYSCALL_RESULT];
 
-	for (u32 slot = 0; slot < TL_SYSCALL_RESULT; slot++)
-		arguments[slot] = originals[slot] = fetch_argument(probe->site, regs, slot);
+	fetch_arguments(probe, regs, arguments);
+	memcpy(originals, arguments, sizeof(originals));
 	arguments[TL_SYSCALL_RESULT] = 0;
 	arguments[TL_SYSCALL_NUMBER] = number;
 	if (probe->entries)
@@ -130,18 +154,39 @@ static __always_inline const struct syscall_probe *probe_for(struct pt_regs *reg
 	return &calls.probes[abi][min_t(unsigned long, number, TL_SYSCALL_NUMBERS - 1)];
 }
 
-static void syscall_entered(void *unused, struct pt_regs *regs, long number)
+static noinline void enter_fully(const struct syscall_probe *probe, struct pt_regs *regs,
+				 long number)
 {
-	const struct syscall_probe *probe = probe_for(regs, number);
-
-	if (!probe->site)
-		return;
 	if (probe->needs_arguments)
 		return enter_with_arguments(probe, regs, number);
 	if (probe->entries)
 		tl_hit(probe->entries, regs);
 	if (probe->returns)
 		note_call(probe, regs, NULL);
+}
+
+/* Interrupts are on at the start of a system call. */
+static noinline void enter_alone(const struct syscall_probe *probe, struct pt_regs *regs,
+				 long number)
+{
+	s64 arguments[TL_SYSCALL_SLOTS];
+
+	if (probe->needs_arguments) {
+		copy_plain_arguments(regs, arguments);
+		arguments[TL_SYSCALL_RESULT] = 0;
+		arguments[TL_SYSCALL_NUMBER] = number;
+	}
+	tl_hit_alone_with(probe->lone, regs, arguments, TL_INTERRUPTS_ON);
+}
+
+static void syscall_entered(void *unused, struct pt_regs *regs, long number)
+{
+	const struct syscall_probe *probe = probe_for(regs, number);
+
+	if (likely(probe->lone))
+		enter_alone(probe, regs, number);
+	else if (probe->site)
+		enter_fully(probe, regs, number);
 }
 
 static void syscall_exited(void *unused, struct pt_regs *regs, long result)
@@ -156,8 +201,8 @@ static void syscall_exited(void *unused, struct pt_regs *regs, long result)
 	/* A 32-bit caller's errors are negative, and its addresses are not. */
 	if (site->object != TL_ABI_64)
 		result = IS_ERR_VALUE((long)(s32)result) ? (long)(s32)result : (u32)result;
-	for (u32 slot = 0; call->probe->needs_arguments && slot < TL_SYSCALL_RESULT; slot++)
-		arguments[slot] = fetch_argument(site, regs, slot);
+	if (call->probe->needs_arguments)
+		fetch_arguments(call->probe, regs, arguments);
 	arguments[TL_SYSCALL_RESULT] = result;
 	arguments[TL_SYSCALL_NUMBER] = site->object == TL_ABI_SOCKETCALL ? TL_SOCKETCALL_NUMBER :
 				       site->address < 0		 ? (long)regs->orig_ax :
@@ -170,7 +215,14 @@ static void syscall_exited(void *unused, struct pt_regs *regs, long result)
 
 static struct syscall_probe probe_of_place(const struct tl_place *place)
 {
+	bool is_plain = place->site->object == TL_ABI_64 &&
+			tl_trait(place->site, TL_SYSCALL_SOURCES) == PLAIN_SOURCES;
+
 	return (struct syscall_probe){
+		.lone = is_plain && !place->returns[0] && !tl_program.is_guru ?
+				tl_lone_site(place->entries) :
+				NULL,
+		.has_plain_arguments = is_plain,
 		.entries = place->entries[0] ? place->entries : NULL,
 		.returns = place->returns[0] && tl_trait(place->site, TL_SYSCALL_RETURNS) ?
 				   place->returns :
