@@ -153,10 +153,21 @@ static const struct proc_ops control_operations = {
 	.proc_poll = control_poll,
 };
 
+static void __init give_sites_handlers(void)
+{
+	tl_for_each_group(group) {
+		for (struct tl_site *site = group->sites; site < group->sites + group->count;
+		     site++)
+			site->handler = site->flags & TL_SITE_GUARDED ? tl_run_guarded :
+									tl_probe_of(site)->handler;
+	}
+}
+
 static int __init control_init(void)
 {
 	char name[sizeof(TL_CONTROL_PREFIX) + MODULE_NAME_LEN];
 
+	give_sites_handlers();
 	/* Not KBUILD_MODNAME: modules are named after they are linked. */
 	snprintf(name, sizeof(name), TL_CONTROL_PREFIX "%s", THIS_MODULE->name);
 	control_entry = proc_create(name, 0400, NULL, &control_operations);

@@ -62,7 +62,7 @@ enum tl_site_flag {
 
 /* One place where a handler runs. Each provider gives address and object its own meaning. */
 struct tl_site {
-	void (*handler)(struct tl_context *c);
+	void (*handler)(struct tl_context *c); /* set as the module loads, to save a relocation */
 	s64 address;
 	u32 object;
 	u32 flags; /* enum tl_site_flag */
@@ -74,6 +74,11 @@ struct tl_site {
 	u32 variable_lists;
 	u32 traits; /* in tl_traits: the numbers and texts that traits.h lists for its family */
 };
+
+/* Around a table of sites, in assembly. */
+#define TL_SITES_START(name) \
+	".pushsection .data..ro_after_init, \"aw\"; .balign 64; .globl " #name "; " #name ":\n"
+#define TL_SITES_END ".popsection"
 
 #define TL_TEXT_TRAIT(offset, length) ((s64)(offset) << 32 | (length))
 
@@ -94,7 +99,7 @@ struct tl_object {
 /* All the sites of one provider, in the order in which their handlers must run. */
 struct tl_site_group {
 	const struct tl_provider *provider;
-	const struct tl_site *sites;
+	struct tl_site *sites; /* read-only once the module has loaded */
 	u32 count;
 };
 

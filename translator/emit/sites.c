@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* The tables that lead from each site to its handler, its probe and its written point. */
+#include <inttypes.h>
+
 #include "common/demangle.h"
 #include "translator/emit/emitter.h"
 
@@ -32,7 +34,9 @@ static placed_list sites_of(struct emitter *emitter, const char *provider, struc
 		for (size_t i = 0;
 		     streq(probe.provider->runtime_name, provider) && i < probe.sites.count; i++) {
 			const struct site *site = &probe.sites.items[i];
-			const char *name = arena_printf(cx, "%s%s", site->name, probe.condition);
+			const char *name = *probe.condition ? arena_printf(cx, "%s%s", site->name,
+									   probe.condition) :
+							      site->name;
 
 			PUSH(cx, sites,
 			     ((struct placed_site){ probe_index, site,
@@ -117,13 +121,18 @@ static const char *signature_of(struct compilation *cx, const struct routine *ha
 		       site->linkage;
 }
 
+_Static_assert(sizeof(struct tl_site) == 2 * sizeof(s64) + 12 * sizeof(u32),
+	       "emit_group() lists the members of a site");
+
+/* In assembly, which builds in a sixth of the time that as many initialisers take. */
 static void emit_group(struct emitter *emitter, const char *provider)
 {
 	struct string_set names = { 0 };
 	placed_list sites = sites_of(emitter, provider, &names);
 
 	emit_line(emitter, "extern const struct tl_provider %s;", provider);
-	emit_open(emitter, "static const struct tl_site %s_sites[] =", provider);
+	emit_line(emitter, "extern struct tl_site %s_sites[%zu];", provider, sites.count);
+	emit_line(emitter, "__asm__(TL_SITES_START(%s_sites)", provider);
 	FOR_EACH(placed, sites) {
 		const struct probe *probe = &emitter->program->probes.items[placed.probe_number];
 		const struct routine *handler = probe->handler;
@@ -138,16 +147,16 @@ static void emit_group(struct emitter *emitter, const char *provider)
 				add_site_recipes(emitter, probe->lists[site - probe->sites.items]) :
 				0;
 
-		emit_line(emitter, "{ %s, %s, %u, %#x, %zu, { %s }, { %s }, { %s }, %zu, %zu },",
-			  site->flags & TL_SITE_GUARDED ? "tl_run_guarded" :
-							  routine_name(emitter, handler),
-			  c_number(emitter, site->address), site->object,
+		emit_line(emitter,
+			  "\t\".quad 0, %" PRId64
+			  "; .long %u, %#x, %zu, %s, %s, %s, %zu, %zu, 0\\n\"",
+			  site->address, site->object,
 			  flags_of(emitter->program, &placed, handler,
 				   placed_index ? &sites.items[placed_index - 1] : NULL),
 			  placed.probe_number, name, detail, signature, lists,
 			  add_traits(emitter, site));
 	}
-	emit_close(emitter);
+	emit_line(emitter, "\tTL_SITES_END);\n");
 }
 
 static void emit_probes(struct emitter *emitter)
