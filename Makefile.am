@@ -224,6 +224,8 @@ libtranslator_a_SOURCES = \
 	translator/emit/target.c \
 	translator/examples.c \
 	translator/examples.h \
+	translator/job.c \
+	translator/job.h \
 	translator/kernel.c \
 	translator/kernel.h \
 	translator/kernel_modules.c \
@@ -249,6 +251,8 @@ libtranslator_a_SOURCES = \
 	translator/options.h \
 	translator/paths.c \
 	translator/paths.h \
+	translator/prepare.c \
+	translator/prepare.h \
 	translator/process.c \
 	translator/process.h \
 	translator/providers/code.c \

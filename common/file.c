@@ -61,7 +61,14 @@ bool write_all(int fd, const void *data, size_t size)
 	return true;
 }
 
-bool replace_file(const char *path, const void *data, size_t size)
+bool fill_with_bytes(int fd, void *source)
+{
+	const struct file_bytes *bytes = source;
+
+	return write_all(fd, bytes->data, bytes->size);
+}
+
+bool replace_file_from(const char *path, file_filler *fill, void *source)
 {
 	AUTO_FREE char *draft = text_printf("%s.XXXXXX", path);
 	AUTO_CLOSE int fd = mkostemp(draft, O_CLOEXEC);
@@ -71,12 +78,17 @@ bool replace_file(const char *path, const void *data, size_t size)
 	umask(mask);
 	if (fd < 0)
 		return false;
-	if (write_all(fd, data, size) && !fchmod(fd, 0644 & ~mask) && !rename(draft, path))
+	if (fill(fd, source) && !fchmod(fd, 0644 & ~mask) && !rename(draft, path))
 		return true;
 	saved_errno = errno;
 	unlink(draft);
 	errno = saved_errno;
 	return false;
+}
+
+bool replace_file(const char *path, const void *data, size_t size)
+{
+	return replace_file_from(path, fill_with_bytes, &(struct file_bytes){ data, size });
 }
 
 bool make_folders(const char *path)

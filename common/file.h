@@ -17,6 +17,18 @@ bool write_all(int fd, const void *data, size_t size);
 /* Others see the old file or the whole new one. */
 bool replace_file(const char *path, const void *data, size_t size);
 
+/* Writes a file's contents to @fd. False, with errno set, on failure. */
+typedef bool file_filler(int fd, void *source);
+
+struct file_bytes {
+	const void *data;
+	size_t size;
+};
+
+/* Its source is a struct file_bytes. */
+bool fill_with_bytes(int fd, void *source);
+bool replace_file_from(const char *path, file_filler *fill, void *source);
+
 /* Like mkdir -p. New folders are private. */
 bool make_folders(const char *path);
 

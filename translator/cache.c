@@ -7,9 +7,9 @@
 #include <sys/stat.h>
 #include <time.h>
 
-#include "common/file.h"
 #include "translator/options.h"
 #include "translator/paths.h"
+#include "translator/process.h"
 
 #define DEFAULT_LIMIT_MB 256
 #define DEFAULT_INTERVAL_SECONDS 300
@@ -33,6 +33,13 @@ const char *cache_path(struct compilation *cx, const char *name)
 bool cache_is_readable(const struct compilation *cx)
 {
 	return !cx->options->disable_cache && !cx->options->poison_cache;
+}
+
+bool cache_is_writable(void)
+{
+	AUTO_FREE char *folder = cache_folder();
+
+	return make_folders(folder) && !access(folder, W_OK);
 }
 
 void *cache_load(struct compilation *cx, const char *name, size_t *size)
@@ -111,24 +118,42 @@ static void clean_if_due(struct compilation *cx)
 		remove_oldest(cx, now - IN_USE_SECONDS);
 }
 
-bool cache_store(struct compilation *cx, const char *name, const void *data, size_t size)
+bool cache_store_from(struct compilation *cx, const char *name, file_filler *fill, void *source)
 {
 	const char *path = cache_path(cx, name);
+	sigset_t mask;
+	int error = 0;
 
 	if (cx->options->disable_cache)
 		return true;
-	if (!make_folders(dirname(arena_printf(cx, "%s", path))) || !replace_file(path, data, size))
-		return false;
-	clean_if_due(cx);
-	return true;
+	/* A signal would leave the draft behind. */
+	mask = block_ending_signals();
+	if (make_folders(dirname(arena_printf(cx, "%s", path))) &&
+	    replace_file_from(path, fill, source)) {
+		cx->cache_stores++;
+		clean_if_due(cx);
+	} else {
+		error = cx->cache_error = errno;
+	}
+	sigprocmask(SIG_SETMASK, &mask, NULL);
+	errno = error;
+	return !error;
 }
 
-void report_cache_failure(void)
+bool cache_store(struct compilation *cx, const char *name, const void *data, size_t size)
+{
+	return cache_store_from(cx, name, fill_with_bytes, &(struct file_bytes){ data, size });
+}
+
+void report_cache_failure(const struct compilation *cx)
 {
 	int error = errno;
 	AUTO_FREE char *folder = cache_folder();
 
 	report_error("cannot write to the cache in %s: %s", folder, strerror(error));
-	report_hint("make room there, set TAPLINE_CACHE to a folder that you can write, or add "
-		    "--disable-cache");
+	if (cx->options->task == TASK_PREPARE)
+		report_hint("make room there, or set TAPLINE_CACHE to a folder that you can write");
+	else
+		report_hint("make room there, set TAPLINE_CACHE to a folder that you can write, or "
+			    "add --disable-cache");
 }

@@ -97,6 +97,8 @@ struct compilation {
 
 	int verbosity; /* of the current pass */
 	const char *scratch_folder; /* holds a module that is not to be kept; else NULL */
+	unsigned int cache_stores; /* that have succeeded */
+	int cache_error; /* the errno of the last that has not; else 0 */
 
 	/* For diagnostics. */
 	struct string_set macro_names; /* of every file, each with its @ */

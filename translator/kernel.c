@@ -219,9 +219,14 @@ struct kernel *kernel_find(struct compilation *cx, const char *wanted, bool to_b
 	return best;
 }
 
+bool kernel_can_build(struct compilation *cx, const struct kernel *kernel)
+{
+	return has_headers(cx, kernel) && kernel_build_version(cx, kernel);
+}
+
 bool kernel_check_headers(struct compilation *cx, const struct kernel *kernel)
 {
-	if (has_headers(cx, kernel) && kernel_build_version(cx, kernel))
+	if (kernel_can_build(cx, kernel))
 		return true;
 	report_error("the headers of kernel %s are missing from %s", kernel->release,
 		     kernel->build_folder);

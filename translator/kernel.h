@@ -34,7 +34,9 @@ bool release_matches(const char *release, const char *prefix);
 
 bool kernel_is_running(const struct kernel *kernel);
 
-/* Reports which package is missing. */
+/* Whether its headers are there. */
+bool kernel_can_build(struct compilation *cx, const struct kernel *kernel);
+/* The same, but reports which package is missing. */
 bool kernel_check_headers(struct compilation *cx, const struct kernel *kernel);
 
 /* Those of TAPLINE_DEBUGINFO_PATH, or else /usr/lib/debug under @root. */

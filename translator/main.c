@@ -7,6 +7,7 @@
 #include "translator/kernel.h"
 #include "translator/launch/launch.h"
 #include "translator/options.h"
+#include "translator/prepare.h"
 #include "translator/sema/listing.h"
 #include "translator/syntax/printer.h"
 
@@ -17,6 +18,7 @@ struct translation {
 	struct program program;
 	const char *code;
 	const char *module;
+	struct job runtime_job;
 };
 
 static bool stops_after(const struct translation *translation, enum pass pass)
@@ -44,6 +46,8 @@ static bool resolve(struct translation *translation)
 	if (cx->options->last_pass == PASS_RUN &&
 	    !(launch_check(cx) && run_options_check_target(run)))
 		return false;
+	if (cx->options->last_pass >= PASS_BUILD)
+		start_runtime_job(cx, &translation->runtime_job);
 	elaborate(cx, &translation->library, &translation->program);
 	if (stops_after(translation, PASS_ELABORATE) && cx->options->task == TASK_LIST_POINTS)
 		list_points(cx, stdout, &translation->program);
@@ -62,6 +66,7 @@ static bool generate(struct translation *translation)
 
 static bool build(struct translation *translation)
 {
+	await_runtime_job(translation->cx, &translation->runtime_job);
 	translation->module =
 		build_module(translation->cx, &translation->program, translation->code);
 	if (translation->module && stops_after(translation, PASS_BUILD))
@@ -93,8 +98,10 @@ static bool translate(struct compilation *cx)
 		double start = monotonic_seconds();
 
 		cx->verbosity = cx->options->verbosity[pass];
-		if (!passes[pass].perform(&translation) || cx->error_count)
+		if (!passes[pass].perform(&translation) || cx->error_count) {
+			job_cancel(&translation.runtime_job);
 			return false;
+		}
 		if (cx->verbosity)
 			report_progress("pass %d, %s: %.0f ms", pass, passes[pass].name,
 					1000 * (monotonic_seconds() - start));
@@ -158,6 +165,8 @@ static bool perform_task(struct compilation *cx)
 		return false;
 	if (options->task == TASK_SCRIPT || options->task == TASK_LIST_POINTS)
 		return translate(cx);
+	if (options->task == TASK_PREPARE)
+		return prepare_kernel(cx);
 	return examine_library(cx);
 }
 

@@ -252,6 +252,7 @@ const struct option_entry option_table[] = {
 	{ "dump-probe-aliases", take_task, TASK_DUMP_ALIASES },
 	{ "dump-probe-types", take_task, TASK_DUMP_PROBE_TYPES },
 	{ "clean-cache", take_task, TASK_CLEAN_CACHE },
+	{ "prepare", take_task, TASK_PREPARE },
 
 	{ "E:", add_to_list, FIELD(extra_scripts) },
 	{ "I:", add_to_list, FIELD(library_folders) },

@@ -21,6 +21,14 @@ static bool check_combinations(const struct option_state *state)
 	} else if (!state->task_count && !options->argument_count) {
 		report_error("no script is given");
 		report_hint("try: tapline --vm -e 'probe oneshot { println(\"hello\") }', or -h");
+	} else if (options->task == TASK_PREPARE && options->argument_count) {
+		report_error("--prepare takes no script or argument, but was given '%s'",
+			     *options->arguments);
+		report_hint(
+			"it serves all scripts; to choose a kernel, use -r KERNEL or --vm=KERNEL");
+	} else if (options->task == TASK_PREPARE && options->disable_cache) {
+		report_error("--prepare fills the cache, which --disable-cache forbids");
+		report_hint("leave out --disable-cache; --poison-cache makes everything anew");
 	} else if (state->has_clock && !options->in_vm) {
 		report_error("--vm-clock sets the clock of a virtual machine, and there is none");
 		report_hint("add --vm");

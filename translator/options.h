@@ -27,6 +27,7 @@ enum task {
 	TASK_DUMP_PROBE_TYPES,
 	TASK_SHOW_DOC,
 	TASK_CLEAN_CACHE,
+	TASK_PREPARE,
 };
 
 /* Lists of words are NULL-terminated, or NULL. */

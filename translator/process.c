@@ -5,13 +5,49 @@
 #include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <signal.h>
 #include <spawn.h>
 #include <sys/wait.h>
 
-static const int ending_signals[] = { SIGINT, SIGTERM, SIGHUP };
-static struct sigaction former_actions[ARRAY_SIZE(ending_signals)];
+static const int ending_signals[ENDING_SIGNAL_COUNT] = { SIGINT, SIGTERM, SIGHUP };
+static struct ending_actions former_actions;
 static volatile sig_atomic_t postponed_signal, running_group;
+
+static sigset_t ending_set(void)
+{
+	sigset_t set;
+
+	sigemptyset(&set);
+	for (size_t i = 0; i < ENDING_SIGNAL_COUNT; i++)
+		sigaddset(&set, ending_signals[i]);
+	return set;
+}
+
+void catch_ending_signals(void (*handler)(int signal), struct ending_actions *former)
+{
+	const struct sigaction action = { .sa_handler = handler,
+					  .sa_mask = ending_set(),
+					  .sa_flags = SA_RESTART };
+
+	for (size_t i = 0; i < ENDING_SIGNAL_COUNT; i++) {
+		sigaction(ending_signals[i], NULL, &former->of[i]);
+		if (former->of[i].sa_handler != SIG_IGN)
+			sigaction(ending_signals[i], &action, NULL);
+	}
+}
+
+void restore_ending_signals(const struct ending_actions *former)
+{
+	for (size_t i = 0; i < ENDING_SIGNAL_COUNT; i++)
+		sigaction(ending_signals[i], &former->of[i], NULL);
+}
+
+sigset_t block_ending_signals(void)
+{
+	sigset_t set = ending_set(), former;
+
+	sigprocmask(SIG_BLOCK, &set, &former);
+	return former;
+}
 
 static void postpone(int signal)
 {
@@ -22,19 +58,12 @@ static void postpone(int signal)
 
 void postpone_signals(void)
 {
-	const struct sigaction action = { .sa_handler = postpone, .sa_flags = SA_RESTART };
-
-	for (size_t i = 0; i < ARRAY_SIZE(ending_signals); i++) {
-		sigaction(ending_signals[i], NULL, &former_actions[i]);
-		if (former_actions[i].sa_handler != SIG_IGN)
-			sigaction(ending_signals[i], &action, NULL);
-	}
+	catch_ending_signals(postpone, &former_actions);
 }
 
 void resume_signals(void)
 {
-	for (size_t i = 0; i < ARRAY_SIZE(ending_signals); i++)
-		sigaction(ending_signals[i], &former_actions[i], NULL);
+	restore_ending_signals(&former_actions);
 	if (postponed_signal)
 		raise(postponed_signal);
 }

@@ -3,12 +3,26 @@
 #ifndef TAPLINE_PROCESS_H
 #define TAPLINE_PROCESS_H
 
+#include <signal.h>
 #include <sys/types.h>
 
 #include "translator/compilation.h"
 
+/* The ending signals are SIGINT, SIGTERM and SIGHUP. */
+#define ENDING_SIGNAL_COUNT 3
+
+struct ending_actions {
+	struct sigaction of[ENDING_SIGNAL_COUNT];
+};
+
+/* Leaves alone any that is ignored. They are all blocked while @handler runs. */
+void catch_ending_signals(void (*handler)(int signal), struct ending_actions *former);
+void restore_ending_signals(const struct ending_actions *former);
+/* Returns the mask to put back. */
+sigset_t block_ending_signals(void);
+
 /*
- * From this call on, SIGINT, SIGTERM and SIGHUP only interrupt run_logged() and are noted, so that
+ * From this call on, the ending signals only interrupt run_logged() and are noted, so that
  * the caller can clean up. Resuming then dies of the signal, if one came.
  */
 void postpone_signals(void);

@@ -51,6 +51,7 @@ static const char usage[] =
 	"  -B NAME=VALUE   set a variable of the kernel's makefiles\n"
 	"  -k              keep the build folder\n"
 	"  --sysroot=DIR   find the target's kernel and programs under DIR\n"
+	"  --prepare       build the runtime and index the kernel now, so that no script waits\n"
 	"  --disable-cache, --poison-cache, --clean-cache\n"
 	"                  leave the cache alone, only write it, or shrink it to its limit\n"
 	"\n"

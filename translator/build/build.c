@@ -67,6 +67,27 @@ static bool compile(struct builder *builder, const char *code, struct module_fil
 	return ok;
 }
 
+bool lacks_kit(struct compilation *cx)
+{
+	struct builder builder = { cx };
+
+	return has_toolchain(&builder) && !file_exists(cache_path(cx, kit_entry(&builder)));
+}
+
+bool build_kit(struct compilation *cx, const char *code)
+{
+	struct builder builder = { cx };
+	bool ok;
+
+	if (!find_toolchain(&builder))
+		return false;
+	ok = open_folder(&builder, code);
+	builder.has_kit = ok && cache_is_readable(cx) && kit_unpack(&builder);
+	ok = ok && (kit_has_recipe(&builder) || build_with_kbuild(&builder));
+	close_folder(&builder);
+	return ok;
+}
+
 bool check_embedded_code(struct compilation *cx, const struct program *program, const char *code)
 {
 	struct builder builder = { cx, all_embedded_code(cx, program) };
@@ -134,7 +155,7 @@ static bool add_to_cache(struct compilation *cx, const char *entry, const char *
 		return false;
 	if (cache_store(cx, entry, module->data, module->size))
 		return true;
-	report_cache_failure();
+	report_cache_failure(cx);
 	return false;
 }
 

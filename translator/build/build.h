@@ -11,6 +11,11 @@
  */
 const char *build_module(struct compilation *cx, const struct program *program, const char *code);
 
+/* Whether there are the tools to build a kit, and the cache has none. Reports nothing. */
+bool lacks_kit(struct compilation *cx);
+/* Unless the cache has a sound one. @code is of any script without embedded C. Reports failure. */
+bool build_kit(struct compilation *cx, const char *code);
+
 /* Only compiles what emit_embedded_code() gave, and reports its errors. */
 bool check_embedded_code(struct compilation *cx, const struct program *program, const char *code);
 

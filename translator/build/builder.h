@@ -26,6 +26,8 @@ const char *in_folder(const struct builder *builder, const char *name);
 
 /* toolchain.c: sets the compiler and the kit's name, or reports what is missing. */
 bool find_toolchain(struct builder *builder);
+/* The same, with nothing reported. */
+bool has_toolchain(struct builder *builder);
 
 /* kbuild.c. Uses the kit's runtime if it can, and makes the kit if not. Reports failure. */
 bool build_with_kbuild(struct builder *builder);
@@ -46,6 +48,8 @@ void report_embedded_slips(const struct builder *builder);
 
 /* kit.c. What is saved from a build with embedded C has no recipe. */
 bool kit_save(const struct builder *builder);
+/* Its name in the cache. */
+const char *kit_entry(const struct builder *builder);
 bool kit_unpack(const struct builder *builder);
 bool kit_has_recipe(const struct builder *builder);
 

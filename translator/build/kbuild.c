@@ -108,7 +108,7 @@ bool build_with_kbuild(struct builder *builder)
 	if ((has_runtime && (builder->embedded.count || kit_has_recipe(builder))) ||
 	    kit_save(builder))
 		return true;
-	report_cache_failure();
+	report_cache_failure(cx);
 	return false;
 }
 

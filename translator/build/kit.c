@@ -95,7 +95,7 @@ static void add_text(FILE *kit, const char *name, const char *text)
 	add_part(kit, name, text ? text : "", text ? strlen(text) : 0);
 }
 
-static const char *kit_entry(const struct builder *builder)
+const char *kit_entry(const struct builder *builder)
 {
 	return arena_printf(builder->cx, "%s/kit", builder->kit);
 }

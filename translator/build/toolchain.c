@@ -28,28 +28,15 @@ static const char *kernels_compiler(struct compilation *cx)
 	return *text ? arena_copy(cx, text, strcspn(text, " ")) : "gcc";
 }
 
-static bool find_compiler(struct builder *builder)
-{
-	struct compilation *cx = builder->cx;
-	const char *name = kernels_compiler(cx), *package = strstr(name, "gcc");
-
-	builder->compiler = name;
-	builder->compiler_path = arena_adopt(cx, find_program(name));
-	if (builder->compiler_path)
-		return true;
-	report_error("the compiler %s, which built kernel %s, is missing", name,
-		     cx->kernel->release);
-	report_hint("install the package %s", package ? package : name);
-	return false;
-}
-
-bool find_toolchain(struct builder *builder)
+bool has_toolchain(struct builder *builder)
 {
 	struct compilation *cx = builder->cx;
 	const struct kernel *kernel = cx->kernel;
 	const char *inputs;
 
-	if (!kernel_check_headers(cx, kernel) || !find_compiler(builder))
+	builder->compiler = kernels_compiler(cx);
+	builder->compiler_path = arena_adopt(cx, find_program(builder->compiler));
+	if (!kernel_can_build(cx, kernel) || !builder->compiler_path)
 		return false;
 	inputs = arena_printf(
 		cx, "%s\n%s\n%s\n%s\n%s\n%s", RUNTIME_DIGEST, kernel_build_version(cx, kernel),
@@ -62,4 +49,20 @@ bool find_toolchain(struct builder *builder)
 	builder->kit = arena_printf(cx, "kernels/%s-%.16s", kernel->release,
 				    (char *)arena_adopt(cx, digest_bytes(inputs, strlen(inputs))));
 	return true;
+}
+
+bool find_toolchain(struct builder *builder)
+{
+	struct compilation *cx = builder->cx;
+	const char *package;
+
+	if (has_toolchain(builder))
+		return true;
+	if (!kernel_check_headers(cx, cx->kernel))
+		return false;
+	package = strstr(builder->compiler, "gcc");
+	report_error("the compiler %s, which built kernel %s, is missing", builder->compiler,
+		     cx->kernel->release);
+	report_hint("install the package %s", package ? package : builder->compiler);
+	return false;
 }

@@ -38,6 +38,7 @@ struct line_table make_line_table(struct compilation *cx, struct image *image, u
 	struct line_source source = { .start = start, end, name_source, image };
 	char *bytes;
 
+	table.start = start;
 	if (table.bytes)
 		return table;
 	if (!image->module_name && shows_progress(cx))
@@ -51,4 +52,10 @@ struct line_table make_line_table(struct compilation *cx, struct image *image, u
 	cache_store(cx, entry, bytes, table.size + DIGEST_LENGTH);
 	table.bytes = bytes;
 	return table;
+}
+
+struct line_table kernel_line_table(struct compilation *cx, struct image *kernel)
+{
+	return make_line_table(cx, kernel, image_address_of(cx, kernel, "_stext"),
+			       image_address_of(cx, kernel, "_etext"));
 }

@@ -10,10 +10,13 @@
 struct line_table {
 	const char *bytes; /* NULL if there are no lines */
 	size_t size;
+	uint64_t start; /* of the code */
 };
 
 /* For the code of @image, which has DWARF, from @start up to @end. */
 struct line_table make_line_table(struct compilation *cx, struct image *image, uint64_t start,
 				  uint64_t end);
+/* For all the text of vmlinux. */
+struct line_table kernel_line_table(struct compilation *cx, struct image *kernel);
 
 #endif

@@ -193,9 +193,18 @@ static struct name_index *make_index(struct compilation *cx, struct image *image
 	return walk.index;
 }
 
+const struct name_index *name_index_of(struct compilation *cx, struct image *image)
+{
+	struct image_types *types = image_types(cx, image);
+
+	if (!types->dwarf_names)
+		types->dwarf_names = make_index(cx, image);
+	return types->dwarf_names;
+}
+
 static die_list find_hashed(struct compilation *cx, struct image *image, uint64_t hash)
 {
-	const struct name_index *index = image_types(cx, image)->dwarf_names;
+	const struct name_index *index = name_index_of(cx, image);
 	const struct indexed_name *names = index->names.items;
 	die_list found = { 0 };
 	size_t low = 0;
@@ -219,13 +228,10 @@ static die_list find_hashed(struct compilation *cx, struct image *image, uint64_
 die_list find_named(struct compilation *cx, struct image *image, enum name_kind kind,
 		    const char *name)
 {
-	struct image_types *types = image_types(cx, image);
 	die_list found = { 0 };
 
 	if (!image_has_dwarf(image))
 		return found;
-	if (!types->dwarf_names)
-		types->dwarf_names = make_index(cx, image);
 	found = find_hashed(cx, image, hash_name(kind, name, false));
 	return found.count ? found : find_hashed(cx, image, hash_name(kind, name, true));
 }

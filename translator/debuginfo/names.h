@@ -17,6 +17,9 @@ enum name_kind {
 	NAME_VARIABLE,
 };
 
+/* Of an image that has DWARF. */
+const struct name_index *name_index_of(struct compilation *cx, struct image *image);
+
 /* Every variable that is defined under @name, or one definition of anything else. */
 die_list find_named(struct compilation *cx, struct image *image, enum name_kind kind,
 		    const char *name);

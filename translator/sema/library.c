@@ -254,14 +254,14 @@ void library_complete(struct compilation *cx, struct library *library)
 struct declaration *library_functions(struct compilation *cx, struct library *library,
 				      const char *name)
 {
-	take_from_shelf(cx, library, shelf_find(&library->shelf, NAME_FUNCTION, name));
+	take_from_shelf(cx, library, shelf_find(&library->shelf, SHELF_FUNCTION, name));
 	return dictionary_get(&library->functions, name);
 }
 
 struct declaration *library_globals(struct compilation *cx, struct library *library,
 				    const char *name)
 {
-	take_from_shelf(cx, library, shelf_find(&library->shelf, NAME_GLOBAL, name));
+	take_from_shelf(cx, library, shelf_find(&library->shelf, SHELF_GLOBAL, name));
 	return dictionary_get(&library->globals, name);
 }
 
@@ -271,5 +271,5 @@ void library_add_aliases(struct compilation *cx, struct library *library, const 
 		library_complete(cx, library);
 	else
 		take_from_shelf(cx, library,
-				shelf_find(&library->shelf, NAME_ALIAS_FAMILY, family));
+				shelf_find(&library->shelf, SHELF_ALIAS_FAMILY, family));
 }

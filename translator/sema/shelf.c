@@ -5,10 +5,10 @@
 static const struct {
 	const char *keyword;
 	const char *ends; /* of the part that holds the names */
-} declarations[NAME_KINDS] = {
-	[NAME_FUNCTION] = { "function ", ":(" },
-	[NAME_GLOBAL] = { "global ", "\n" },
-	[NAME_ALIAS_FAMILY] = { "probe ", "={" },
+} declarations[SHELF_KINDS] = {
+	[SHELF_FUNCTION] = { "function ", ":(" },
+	[SHELF_GLOBAL] = { "global ", "\n" },
+	[SHELF_ALIAS_FAMILY] = { "probe ", "={" },
 };
 
 static void add_name(struct compilation *cx, struct dictionary *names, const char *name,
@@ -47,13 +47,13 @@ void shelf_add(struct compilation *cx, struct shelf *shelf, const struct tapset 
 	*file = (struct shelved){ tapset, source };
 	PUSH(cx, shelf->all, file);
 	for (const char *line = source->text; *line; line += *line == '\n') {
-		for (enum name_kind kind = 0; kind < NAME_KINDS; kind++) {
+		for (enum shelf_kind kind = 0; kind < SHELF_KINDS; kind++) {
 			const char *keyword = declarations[kind].keyword, *end;
 
 			if (*line != *keyword || !starts_with(line, keyword))
 				continue;
 			end = line + strcspn(line, declarations[kind].ends);
-			if (kind != NAME_ALIAS_FAMILY || *end == '=')
+			if (kind != SHELF_ALIAS_FAMILY || *end == '=')
 				add_names(cx, &shelf->names[kind], line + strlen(keyword), end,
 					  file);
 		}
@@ -61,7 +61,7 @@ void shelf_add(struct compilation *cx, struct shelf *shelf, const struct tapset 
 	}
 }
 
-shelved_list shelf_find(const struct shelf *shelf, enum name_kind kind, const char *name)
+shelved_list shelf_find(const struct shelf *shelf, enum shelf_kind kind, const char *name)
 {
 	const shelved_list *files = dictionary_get(&shelf->names[kind], name);
 

@@ -10,11 +10,11 @@
 #include "translator/sema/search.h"
 #include "translator/source.h"
 
-enum name_kind {
-	NAME_FUNCTION,
-	NAME_GLOBAL,
-	NAME_ALIAS_FAMILY, /* the first component of an alias's name */
-	NAME_KINDS,
+enum shelf_kind {
+	SHELF_FUNCTION,
+	SHELF_GLOBAL,
+	SHELF_ALIAS_FAMILY, /* the first component of an alias's name */
+	SHELF_KINDS,
 };
 
 struct shelved {
@@ -27,13 +27,13 @@ typedef VECTOR(struct shelved *) shelved_list;
 
 struct shelf {
 	shelved_list all;
-	struct dictionary names[NAME_KINDS]; /* a shelved_list for each */
+	struct dictionary names[SHELF_KINDS]; /* a shelved_list for each */
 };
 
 void shelf_add(struct compilation *cx, struct shelf *shelf, const struct tapset *tapset,
 	       const struct source *source);
 
 /* The files that declare @name, taken or not, in the order in which they were added. */
-shelved_list shelf_find(const struct shelf *shelf, enum name_kind kind, const char *name);
+shelved_list shelf_find(const struct shelf *shelf, enum shelf_kind kind, const char *name);
 
 #endif

@@ -11,17 +11,16 @@
 #include "translator/providers/kernel_address.h"
 #include "translator/sema/passes.h"
 
-static void add_lines(struct elaboration *elaboration, struct image *image, uint64_t start,
-		      uint64_t end)
+static void add_lines(struct elaboration *elaboration, struct image *image, struct line_table table)
 {
 	struct compilation *cx = elaboration->cx;
 	struct program *program = elaboration->program;
-	struct source_lines lines = { make_line_table(cx, image, start, end) };
+	struct source_lines lines = { table };
 	struct kernel_address address;
 
 	if (!lines.table.bytes)
 		return;
-	address = kernel_address_of(cx, &program->providers, image, start);
+	address = kernel_address_of(cx, &program->providers, image, table.start);
 	lines.object = address.object;
 	lines.start = address.offset;
 	PUSH(cx, program->source_lines, lines);
@@ -34,8 +33,9 @@ static void add_module_lines(struct elaboration *elaboration, struct image *modu
 	for (Elf_Scn *section = NULL; (section = elf_nextscn(module->elf, section));) {
 		if (gelf_getshdr(section, &header) && header.sh_flags & SHF_EXECINSTR &&
 		    header.sh_size && image_has_dwarf(module))
-			add_lines(elaboration, module, header.sh_addr,
-				  header.sh_addr + header.sh_size);
+			add_lines(elaboration, module,
+				  make_line_table(elaboration->cx, module, header.sh_addr,
+						  header.sh_addr + header.sh_size));
 	}
 }
 
@@ -70,8 +70,7 @@ void add_source_lines(struct elaboration *elaboration)
 		return;
 	kernel = vmlinux_open_for_code(cx, &problem);
 	if (kernel && image_has_dwarf(kernel)) {
-		add_lines(elaboration, kernel, image_address_of(cx, kernel, "_stext"),
-			  image_address_of(cx, kernel, "_etext"));
+		add_lines(elaboration, kernel, kernel_line_table(cx, kernel));
 	} else {
 		if (kernel)
 			problem = missing_debuginfo(cx, kernel, "source lines");

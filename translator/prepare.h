@@ -1,0 +1,21 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Filling the cache with what all scripts for a kernel share: the runtime, and the indexes. */
+#ifndef TAPLINE_PREPARE_H
+#define TAPLINE_PREPARE_H
+
+#include "translator/job.h"
+
+/* --prepare. Says on stdout what it did, and reports failure. */
+bool prepare_kernel(struct compilation *cx);
+
+/*
+ * For a script that will be built: if the cache lacks the runtime, has @job build it while the
+ * script is elaborated. The job is silent. If it fails, the script's own build does the same work,
+ * and explains.
+ */
+void start_runtime_job(struct compilation *cx, struct job *job);
+
+/* Meanwhile a spare CPU makes the indexes that later scripts may need, as far as it gets. */
+void await_runtime_job(struct compilation *cx, struct job *job);
+
+#endif
