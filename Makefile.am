@@ -44,6 +44,8 @@ libcommon_a_SOURCES = \
 	common/code/listing.h \
 	common/code/stubs.c \
 	common/code/stubs.h \
+	common/code/unit_loans.c \
+	common/code/unit_loans.h \
 	common/code/x86_64.c \
 	common/code/x86_64.h \
 	common/color.c \
@@ -193,6 +195,8 @@ libtranslator_a_SOURCES = \
 	translator/debuginfo/scoped_names.h \
 	translator/debuginfo/search.c \
 	translator/debuginfo/search.h \
+	translator/debuginfo/symbol_table.c \
+	translator/debuginfo/symbol_table.h \
 	translator/debuginfo/symbols.c \
 	translator/debuginfo/symbols.h \
 	translator/debuginfo/tracepoints.c \

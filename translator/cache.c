@@ -3,10 +3,13 @@
 #include "translator/cache.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <libgen.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <time.h>
 
+#include "common/identity.h"
 #include "translator/options.h"
 #include "translator/paths.h"
 #include "translator/process.h"
@@ -46,6 +49,43 @@ void *cache_load(struct compilation *cx, const char *name, size_t *size)
 {
 	return cache_is_readable(cx) ? arena_adopt(cx, read_file(cache_path(cx, name), size)) :
 				       NULL;
+}
+
+static void unmap(void *mapping)
+{
+	const struct file_bytes *bytes = mapping;
+
+	munmap((void *)bytes->data, bytes->size);
+}
+
+struct file_bytes cache_map(struct compilation *cx, const char *name)
+{
+	AUTO_CLOSE int fd = open(cache_path(cx, name), O_RDONLY | O_CLOEXEC);
+	struct file_bytes *mapping = NEW(cx, struct file_bytes);
+	struct stat status;
+
+	if (!cache_is_readable(cx) || fd < 0 || fstat(fd, &status))
+		return (struct file_bytes){ 0 };
+	mapping->size = (size_t)status.st_size;
+	mapping->data = mmap(NULL, mapping->size, PROT_READ, MAP_PRIVATE, fd, 0);
+	if (mapping->data == MAP_FAILED)
+		return (struct file_bytes){ 0 };
+	compilation_defer(cx, unmap, mapping);
+	return *mapping;
+}
+
+struct file_bytes cache_map_sealed(struct compilation *cx, const char *name)
+{
+	struct file_bytes bytes = cache_map(cx, name);
+	AUTO_FREE char *digest = NULL;
+
+	if (bytes.size < DIGEST_LENGTH)
+		return (struct file_bytes){ 0 };
+	bytes.size -= DIGEST_LENGTH;
+	digest = digest_bytes(bytes.data, bytes.size);
+	return !memcmp((const char *)bytes.data + bytes.size, digest, DIGEST_LENGTH) ?
+		       bytes :
+		       (struct file_bytes){ 0 };
 }
 
 /* The number in a file that the user may have put in the cache. */
@@ -143,6 +183,19 @@ bool cache_store_from(struct compilation *cx, const char *name, file_filler *fil
 bool cache_store(struct compilation *cx, const char *name, const void *data, size_t size)
 {
 	return cache_store_from(cx, name, fill_with_bytes, &(struct file_bytes){ data, size });
+}
+
+static bool fill_and_seal(int fd, void *source)
+{
+	const struct file_bytes *bytes = source;
+	AUTO_FREE char *digest = digest_bytes(bytes->data, bytes->size);
+
+	return fill_with_bytes(fd, source) && write_all(fd, digest, DIGEST_LENGTH);
+}
+
+bool cache_store_sealed(struct compilation *cx, const char *name, struct file_bytes bytes)
+{
+	return cache_store_from(cx, name, fill_and_seal, &bytes);
 }
 
 void report_cache_failure(const struct compilation *cx)

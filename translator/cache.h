@@ -21,6 +21,13 @@ bool cache_is_writable(void);
 /* NULL if it is missing, or the cache is not readable. @size may be NULL. */
 void *cache_load(struct compilation *cx, const char *name, size_t *size);
 
+/* The same, without a copy; all zero on failure. It lasts as long as the compilation. */
+struct file_bytes cache_map(struct compilation *cx, const char *name);
+
+/* A sealed entry ends with its own digest, which these add and check. A damaged one is missing. */
+struct file_bytes cache_map_sealed(struct compilation *cx, const char *name);
+bool cache_store_sealed(struct compilation *cx, const char *name, struct file_bytes bytes);
+
 /* False, with errno set, on failure. Under --disable-cache, it only pretends. */
 bool cache_store(struct compilation *cx, const char *name, const void *data, size_t size);
 

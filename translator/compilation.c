@@ -24,12 +24,15 @@ void compilation_init(struct compilation *cx, const struct options *options)
 {
 	*cx = (struct compilation){ .options = options };
 	obstack_begin(&cx->arena, ARENA_CHUNK_BYTES);
+	cx->text.stream = open_text(&cx->text.bytes, &cx->text.size);
 }
 
 void compilation_deinit(struct compilation *cx)
 {
 	for (const struct cleanup *cleanup = cx->cleanups; cleanup; cleanup = cleanup->next)
 		cleanup->release(cleanup->resource);
+	fclose(cx->text.stream);
+	free(cx->text.bytes);
 	obstack_free(&cx->arena, NULL);
 }
 
@@ -67,6 +70,18 @@ char *arena_printf(struct compilation *cx, const char *format, ...)
 	return obstack_finish(&cx->arena);
 }
 
+FILE *arena_begin_text(struct compilation *cx)
+{
+	rewind(cx->text.stream);
+	return cx->text.stream;
+}
+
+char *arena_end_text(struct compilation *cx)
+{
+	fflush(cx->text.stream);
+	return arena_copy(cx, cx->text.bytes, cx->text.size);
+}
+
 void *arena_adopt(struct compilation *cx, void *block)
 {
 	if (block)
@@ -74,14 +89,21 @@ void *arena_adopt(struct compilation *cx, void *block)
 	return block;
 }
 
-void *vector_grow(struct compilation *cx, void *items, size_t *capacity, size_t item_size)
+void *vector_widen(struct compilation *cx, void *items, size_t count, size_t *capacity, size_t more,
+		   size_t item_size)
 {
-	size_t count = *capacity;
 	void *grown;
 
-	*capacity = count ? 2 * count : 4;
+	if (count + more <= *capacity)
+		return items;
+	*capacity = MAX(count + more, 2 * *capacity);
 	grown = arena_allocate(cx, *capacity * item_size);
 	return count ? memcpy(grown, items, count * item_size) : grown;
+}
+
+void *vector_grow(struct compilation *cx, void *items, size_t *capacity, size_t item_size)
+{
+	return vector_widen(cx, items, *capacity, capacity, *capacity ? 1 : 4, item_size);
 }
 
 int compare_strings(const void *a, const void *b)

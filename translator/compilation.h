@@ -26,6 +26,10 @@ void *arena_allocate(struct compilation *cx, size_t size);
 char *arena_copy(struct compilation *cx, const char *text, size_t length);
 PRINTF_LIKE(2) char *arena_printf(struct compilation *cx, const char *format, ...);
 
+/* For short texts: what is written to the stream becomes the result of the second. Do not nest. */
+FILE *arena_begin_text(struct compilation *cx);
+char *arena_end_text(struct compilation *cx);
+
 /* Takes over a block from malloc(), which may be NULL. */
 void *arena_adopt(struct compilation *cx, void *block);
 
@@ -37,6 +41,13 @@ void *arena_adopt(struct compilation *cx, void *block);
 	}
 
 void *vector_grow(struct compilation *cx, void *items, size_t *capacity, size_t item_size);
+void *vector_widen(struct compilation *cx, void *items, size_t count, size_t *capacity, size_t more,
+		   size_t item_size);
+
+/* Makes room for @more items. Growing by steps leaves as much again unused in the arena. */
+#define RESERVE(cx, vector, more)                                                              \
+	((vector).items = vector_widen(cx, (vector).items, (vector).count, &(vector).capacity, \
+				       more, sizeof(*(vector).items)))
 
 /* @item is evaluated first, so it may itself push to @vector. */
 #define PUSH(cx, vector, item)                                                               \
@@ -92,6 +103,11 @@ size_t string_set_add(struct compilation *cx, struct string_set *set, const char
 struct compilation {
 	struct obstack arena;
 	struct cleanup *cleanups;
+	struct {
+		FILE *stream;
+		char *bytes;
+		size_t size;
+	} text; /* see arena_begin_text() */
 	const struct options *options;
 	struct kernel *kernel; /* the one that the script is for */
 

@@ -21,6 +21,7 @@ struct kernel {
 	struct syscall_catalog *syscalls; /* see syscalls/syscalls.h */
 	VECTOR(struct image *) open_modules;
 	struct dictionary module_images; /* the same, by path */
+	struct string_set unopened_modules; /* that have sites too */
 };
 
 /*

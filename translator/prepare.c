@@ -163,7 +163,7 @@ static int make_indexes(struct compilation *cx)
 		leave_out("the indexes", cx->kernel->image_problem);
 		return all;
 	}
-	if (!image_has_dwarf(image))
+	if (!image_has_dwarf(image) && streq(image->path, cx->kernel->boot_image))
 		announce("the unpacked boot image", all, start);
 	/* Nobody has asked for a download in a script's spare time. */
 	if (cx->options->task == TASK_PREPARE)

@@ -26,7 +26,7 @@ struct source *source_create(struct compilation *cx, const char *name, const cha
 	*source = (struct source){ .name = name, .text = text, .length = length };
 	source->uses_argument = NEW_ARRAY(cx, bool, cx->options->argument_count);
 	PUSH(cx, source->line_starts, 0);
-	for (uint32_t i = 0; i < length; i++) {
+	for (uint32_t i = 0; (i += (uint32_t)strcspn(text + i, "\r\n")) < length; i++) {
 		if (text[i] == '\n' || (text[i] == '\r' && text[i + 1] != '\n'))
 			PUSH(cx, source->line_starts, i + 1);
 	}

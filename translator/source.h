@@ -28,7 +28,7 @@ struct macro_use {
 	struct span span;
 };
 
-/* @text must outlive the compilation. */
+/* @text must outlive the compilation, and have a NUL after its @length bytes. */
 struct source *source_create(struct compilation *cx, const char *name, const char *text,
 			     size_t length);
 

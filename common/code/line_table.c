@@ -6,6 +6,7 @@
 #include <libiberty/splay-tree.h>
 
 #include "common/code/line_rows.h"
+#include "common/code/unit_loans.h"
 #include "common/leb128.h"
 #include "runtime/kernel/lines.h"
 
@@ -46,6 +47,14 @@ static uint32_t add_file(struct tabulator *tabulator, const char *name)
 	return (uint32_t)node->value;
 }
 
+/* Half of the rows of optimised code share their address with the next, and would only take room.
+ */
+static bool is_overridden(const struct line_rows *rows, size_t i)
+{
+	return i + 1 < rows->count && rows->items[i + 1].address == rows->items[i].address &&
+	       !rows->items[i + 1].is_end && dwarf_linesrc(rows->items[i + 1].details, NULL, NULL);
+}
+
 static void read_unit(struct tabulator *tabulator, Dwarf_Die *unit)
 {
 	const struct line_source *source = tabulator->source;
@@ -58,7 +67,8 @@ static void read_unit(struct tabulator *tabulator, Dwarf_Die *unit)
 		const char *spelling = dwarf_linesrc(entry->details, NULL, NULL);
 		Dwarf_Addr address = entry->address + source->bias;
 
-		if (!spelling || address < source->start || address > source->end)
+		if (!spelling || address < source->start || address > source->end ||
+		    is_overridden(&entries, i))
 			continue;
 		if (spelling != last_spelling)
 			file = add_file(tabulator,
@@ -146,12 +156,16 @@ char *tabulate_lines(const struct line_source *source, size_t *size)
 					NULL),
 		.names = open_text(&names, &name_bytes),
 	};
+	struct unit_lender lender = { source->dwarf };
 	char *table = NULL;
 	Dwarf_Die unit;
 
 	for (Dwarf_CU *next = NULL;
-	     !dwarf_get_units(source->dwarf, next, &next, NULL, NULL, &unit, NULL);)
+	     !dwarf_get_units(source->dwarf, next, &next, NULL, NULL, &unit, NULL);) {
+		unit = borrow_unit(&lender, unit);
 		read_unit(&tabulator, &unit);
+	}
+	unit_lender_deinit(&lender);
 	fclose(tabulator.names);
 	splay_tree_delete(tabulator.files);
 	if (tabulator.row_count) {

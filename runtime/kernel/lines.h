@@ -24,6 +24,12 @@ struct tl_line_table {
 	s64 start; /* from the object's anchor */
 };
 
+/* Defines @name as the bytes of a file in the build folder. */
+#define TL_INCLUDE_FILE(name, file)                                         \
+	__asm__(".pushsection .rodata\n.balign 4\n.globl " #name "\n" #name \
+		": .incbin \"" TL_BUILD_FOLDER "/" file "\"\n.popsection"); \
+	extern const u8 name[]
+
 /* Up to one with no table. */
 extern const struct tl_line_table tl_line_tables[];
 

@@ -16,6 +16,16 @@ const char *in_folder(const struct builder *builder, const char *name)
 	return arena_printf(builder->cx, "%s/%s", builder->folder, name);
 }
 
+static bool write_line_tables(const struct builder *builder)
+{
+	FOR_EACH(lines, builder->program->source_lines) {
+		if (!replace_file(in_folder(builder, lines.table.file), lines.table.bytes,
+				  lines.table.size))
+			return false;
+	}
+	return true;
+}
+
 static bool lay_out_folder(const struct builder *builder, const char *code)
 {
 	static const char runtime_unit[] = "#include \"runtime.c\"\n";
@@ -26,6 +36,7 @@ static bool lay_out_folder(const struct builder *builder, const char *code)
 	    replace_file(in_folder(builder, "kernel.c"), runtime_unit, strlen(runtime_unit)) &&
 	    (!builder->embedded.count || replace_file(in_folder(builder, "embedded.c"),
 						      embedded_unit, strlen(embedded_unit))) &&
+	    (!builder->program || write_line_tables(builder)) &&
 	    !symlink(runtime, in_folder(builder, "runtime")) &&
 	    !symlink("runtime/kernel/Kbuild", in_folder(builder, "Kbuild")))
 		return true;
@@ -162,7 +173,7 @@ static bool add_to_cache(struct compilation *cx, const char *entry, const char *
 const char *build_module(struct compilation *cx, const struct program *program, const char *code)
 {
 	const struct options *options = cx->options;
-	struct builder builder = { cx, all_embedded_code(cx, program) };
+	struct builder builder = { cx, all_embedded_code(cx, program), program };
 	struct module_file module = { 0 };
 	const char *digest, *entry, *name, *path = NULL;
 	bool is_cached;

@@ -15,6 +15,7 @@
 struct builder {
 	struct compilation *cx;
 	embedded_list embedded;
+	const struct program *program; /* NULL if its code includes no files */
 	const char *compiler;
 	const char *compiler_path;
 	const char *kit; /* its folder in the cache */

@@ -26,6 +26,7 @@ place_list known_functions(struct compilation *cx, struct image *image, place_li
 	uint64_t fentry = image_address_of(cx, image, "__fentry__");
 	place_list kept = { 0 };
 
+	RESERVE(cx, kept, entries.count);
 	FOR_EACH(entry, entries) {
 		if (is_ftrace_call(image, entry.address, fentry) ||
 		    is_ftrace_call(image, entry.address + ENDBR_BYTES, fentry) ||

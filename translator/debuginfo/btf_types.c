@@ -5,6 +5,9 @@
 #include "translator/debuginfo/ctype.h"
 #include "translator/debuginfo/image.h"
 
+/* A dictionary of the functions costs about as much as this many. */
+#define MOST_SEARCHES 4
+
 static struct ctype *type_with_id(struct compilation *cx, struct image *image, uint32_t id);
 
 static const char *name_at(const struct btf *btf, uint32_t offset)
@@ -180,13 +183,29 @@ static uint32_t first_own_id(const struct btf *btf)
 	return btf__base_btf(btf) ? btf__type_cnt(btf__base_btf(btf)) : 1;
 }
 
-/* A wildcard asks for thousands, and libbpf would search for each from the start. */
-struct ctype *btf_find_function(struct compilation *cx, struct image *image, const char *name)
+/* Of namesakes, the last. */
+static const struct btf_type *search_functions(const struct btf *btf, const char *name)
+{
+	for (uint32_t id = btf__type_cnt(btf), first = first_own_id(btf); id-- > first;) {
+		const struct btf_type *entry = btf__type_by_id(btf, id);
+
+		if (btf_is_func(entry) && streq(name_at(btf, entry->name_off) ?: "", name))
+			return entry;
+	}
+	return NULL;
+}
+
+/* Most scripts ask for one or two, and a wildcard for thousands. */
+static const struct btf_type *function_entry(struct compilation *cx, struct image *image,
+					     const char *name)
 {
 	const struct btf *btf = image_btf(cx, image);
-	struct dictionary *functions = &image_types(cx, image)->btf_functions;
+	struct image_types *types = image_types(cx, image);
+	struct dictionary *functions = &types->btf_functions;
 	const struct btf_type *entry;
 
+	if (btf && ++types->btf_function_searches <= MOST_SEARCHES)
+		return search_functions(btf, name);
 	if (btf && !functions->table) {
 		for (uint32_t id = first_own_id(btf); id < btf__type_cnt(btf); id++) {
 			entry = btf__type_by_id(btf, id);
@@ -195,7 +214,13 @@ struct ctype *btf_find_function(struct compilation *cx, struct image *image, con
 					       (void *)entry);
 		}
 	}
-	entry = dictionary_get(functions, name);
+	return dictionary_get(functions, name);
+}
+
+struct ctype *btf_find_function(struct compilation *cx, struct image *image, const char *name)
+{
+	const struct btf_type *entry = function_entry(cx, image, name);
+
 	return entry ? type_with_id(cx, image, entry->type) : NULL;
 }
 

@@ -118,7 +118,7 @@ struct image_types {
 	struct name_index *dwarf_names;
 	struct ctype **btf_types; /* by id */
 	struct dictionary btf_functions;
-	symbol_list functions_by_name;
+	size_t btf_function_searches;
 	uint64_t per_cpu_start, per_cpu_end;
 	bool has_per_cpu_range;
 };

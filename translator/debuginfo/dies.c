@@ -43,7 +43,8 @@ uint64_t die_reference(struct image *image, Dwarf_Die *die)
 	uint8_t type;
 
 	dwarf_cu_info(die->cu, &version, &type, NULL, NULL, NULL, NULL, NULL);
-	if (own == main) {
+	/* It may be on loan: see unit_loans.h. */
+	if (dwarf_getelf(own) == dwarf_getelf(main)) {
 		home = version < 5 && type == DW_UT_type ? HOME_TYPES : HOME_MAIN;
 	} else if (type == DW_UT_split_compile) {
 		home = HOME_SPLIT;

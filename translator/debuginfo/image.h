@@ -5,7 +5,7 @@
 
 #include <elfutils/libdwfl.h>
 
-#include "translator/debuginfo/symbols.h"
+#include "translator/debuginfo/symbol_table.h"
 #include "translator/diagnostic.h"
 
 /* Addresses are those that the file was linked at. */
@@ -24,9 +24,11 @@ struct image {
 	int fd;
 	Elf *elf;
 	bool *is_inflated; /* of a program; apart, since reading its DWARF changes nothing else */
+	struct symbol_table table; /* of the kernel, if it has one */
 
 	/* Each is filled in on first need. */
 	symbol_list symbols;
+	struct symbol_lookups *lookups; /* see symbols.c */
 	VECTOR(const struct symbol *) functions; /* by address */
 	struct code_file *code;
 	struct linkage *linkage;

@@ -3,27 +3,12 @@
 #include "translator/debuginfo/index.h"
 
 #include <dwarf.h>
-#include <fcntl.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
 
 #include "translator/cache.h"
 
 /* Walking fewer is quicker than a visit to the cache is worth. */
 #define FEWEST_UNITS_CACHED 32
 #define FEWEST_BYTES_CACHED (256 << 10)
-
-struct mapping {
-	void *start;
-	size_t size;
-};
-
-static void unmap(void *argument)
-{
-	const struct mapping *mapping = argument;
-
-	munmap(mapping->start, mapping->size);
-}
 
 /* NULL if the block is damaged. */
 static struct function_index *read_block(struct compilation *cx, const void *block, size_t size)
@@ -60,18 +45,9 @@ static const char *cache_name(struct compilation *cx, const struct image *image)
 
 static struct function_index *cached_index(struct compilation *cx, const struct image *image)
 {
-	AUTO_CLOSE int fd = open(cache_path(cx, cache_name(cx, image)), O_RDONLY | O_CLOEXEC);
-	struct mapping *mapping = NEW(cx, struct mapping);
-	struct stat status;
+	struct file_bytes block = cache_map(cx, cache_name(cx, image));
 
-	if (!cache_is_readable(cx) || fd < 0 || fstat(fd, &status))
-		return NULL;
-	mapping->size = (size_t)status.st_size;
-	mapping->start = mmap(NULL, mapping->size, PROT_READ, MAP_PRIVATE, fd, 0);
-	if (mapping->start == MAP_FAILED)
-		return NULL;
-	compilation_defer(cx, unmap, mapping);
-	return read_block(cx, mapping->start, mapping->size);
+	return read_block(cx, block.data, block.size);
 }
 
 bool can_be_indexed(struct compilation *cx, struct image *image)
@@ -103,11 +79,6 @@ const struct function_index *index_whole(struct compilation *cx, struct image *i
 	return image->index;
 }
 
-static bool is_copy_of(const char *symbol, const char *name)
-{
-	return starts_with(symbol, name) && strchr(".", symbol[strlen(name)]);
-}
-
 static void add_unit(struct compilation *cx, die_list *units, Dwarf_Die added)
 {
 	FOR_EACH(unit, *units) {
@@ -133,9 +104,9 @@ const struct function_index *index_for_calls(struct compilation *cx, struct imag
 	if (image->index || !image->is_kernel)
 		return index_whole(cx, image);
 	image_dwarf(image, &bias);
-	symbols = image_symbols(cx, image);
+	symbols = symbols_starting_with(cx, image, name);
 	FOR_EACH(symbol, symbols) {
-		if (!symbol.is_function || !is_copy_of(symbol.name, name))
+		if (!symbol.is_function || !strchr(".", symbol.name[strlen(name)]))
 			continue;
 		if (!unit_at_address(image, symbol.address - bias, &unit))
 			return index_whole(cx, image);

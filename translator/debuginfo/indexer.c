@@ -4,6 +4,7 @@
 
 #include <libiberty/hashtab.h>
 
+#include "common/code/unit_loans.h"
 #include "common/demangle.h"
 #include "translator/debuginfo/index.h"
 
@@ -424,15 +425,20 @@ void *index_units(struct compilation *cx, struct image *image, die_list units, s
 		.origins = htab_create_alloc(0, hash_known, is_same_known, NULL, xcalloc, free),
 		.entries = htab_create_alloc(0, hash_known, is_same_known, NULL, xcalloc, free),
 	};
+	struct unit_lender lender = { image_dwarf(image, &indexer.bias) };
 
-	image_dwarf(image, &indexer.bias);
 	find_parts(&indexer);
 	FOR_EACH(unit, units) {
+		/* A program's image keeps DIEs, for the scopes of names. */
+		if (image->is_kernel)
+			unit = borrow_unit(&lender, unit);
+		indexer.last_spelling = NULL;
 		indexer.is_scoped = !image->is_kernel && die_is_scoped(&unit);
 		htab_empty(indexer.origins);
 		indexer.is_rust = die_language(&unit) == DW_LANG_Rust;
 		walk_scope(&indexer, &unit, NULL, 0);
 	}
+	unit_lender_deinit(&lender);
 	htab_delete(indexer.origins);
 	htab_delete(indexer.entries);
 	indexer.files.strings = sort_files(&indexer);

@@ -11,6 +11,7 @@ struct line_table {
 	const char *bytes; /* NULL if there are no lines */
 	size_t size;
 	uint64_t start; /* of the code */
+	const char *file; /* a name for it in the build folder, made of its digest */
 };
 
 /* For the code of @image, which has DWARF, from @start up to @end. */

@@ -2,6 +2,7 @@
 /* See modules.h. */
 #include "translator/debuginfo/modules.h"
 
+#include <elfutils/libdwelf.h>
 #include <errno.h>
 #include <sys/resource.h>
 
@@ -149,4 +150,11 @@ bool module_section_at(const struct image *image, uint64_t address, GElf_Shdr *h
 		}
 	}
 	return false;
+}
+
+const char *module_build_id(const struct image *image)
+{
+	const void *bytes;
+
+	return dwelf_elf_gnu_build_id(image->elf, &bytes) > 0 ? image->identity : "";
 }

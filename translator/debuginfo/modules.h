@@ -11,4 +11,7 @@ image_list modules_open(struct compilation *cx, const char *text, struct problem
 bool module_section_at(const struct image *image, uint64_t address, GElf_Shdr *header,
 		       const char **name);
 
+/* "" if it has none. */
+const char *module_build_id(const struct image *image);
+
 #endif

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* The index is an array of struct indexed_name, sorted by hash, and then a digest of that. */
+/* The index is an array of struct indexed_name, sorted by hash. */
 #include "translator/debuginfo/names.h"
 
 #include <dwarf.h>
@@ -10,7 +10,7 @@
 #include "translator/debuginfo/ctype.h"
 
 #define DEEPEST_SCOPE 100
-#define INDEX_FORMAT "tlnames2"
+#define INDEX_FORMAT "tlnames3"
 /* Walking less is quicker than a visit to the cache is worth. */
 #define FEWEST_BYTES_CACHED (4 << 20)
 #define FEWEST_NAMES_CACHED 100000
@@ -137,31 +137,20 @@ static int compare_names(const void *left, const void *right)
 	return a->hash != b->hash ? COMPARE(a->hash, b->hash) : COMPARE(a->die, b->die);
 }
 
-static uint64_t checksum(const struct name_index *index)
-{
-	return XXH3_64bits(index->names.items, index->names.count * sizeof(*index->names.items));
-}
-
 static bool read_cached(struct compilation *cx, const char *entry, struct name_index *index)
 {
-	size_t size = 0;
-	struct indexed_name *names = cache_load(cx, entry, &size);
+	struct file_bytes bytes = cache_map_sealed(cx, entry);
 
-	if (!names || size < sizeof(*names))
-		return false;
-	index->names.items = names;
-	index->names.count = size / sizeof(*names) - 1;
-	if (names[index->names.count].hash == checksum(index))
-		return true;
-	*index = (struct name_index){ 0 };
-	return false;
+	index->names.items = (struct indexed_name *)bytes.data;
+	index->names.count = bytes.size / sizeof(*index->names.items);
+	return bytes.data;
 }
 
-static void store(struct compilation *cx, const char *entry, struct name_index *index)
+static void store(struct compilation *cx, const char *entry, const struct name_index *index)
 {
-	PUSH(cx, index->names, (struct indexed_name){ checksum(index) });
-	cache_store(cx, entry, index->names.items,
-		    index->names.count-- * sizeof(*index->names.items));
+	cache_store_sealed(cx, entry,
+			   (struct file_bytes){ index->names.items,
+						index->names.count * sizeof(*index->names.items) });
 }
 
 static struct name_index *make_index(struct compilation *cx, struct image *image)

@@ -16,69 +16,98 @@
 #include "translator/debuginfo/kallsyms.h"
 #include "translator/debuginfo/remedies.h"
 #include "translator/kernel.h"
+#include "translator/options.h"
 
 #define SECTOR_BYTES 512
+#define BLOCK_BYTES 65536
 #define SETUP_MAGIC "HdrS"
 #define GZIP_MAGIC "\x1f\x8b"
 
-static const char *find_payload(const char *file, size_t file_size, size_t *size)
-{
-	struct setup_header header;
-	uint64_t start;
-
-	if (file_size < sizeof(struct boot_params))
-		return NULL;
-	memcpy(&header, file + offsetof(struct boot_params, hdr), sizeof(header));
-	start = (header.setup_sects + UINT64_C(1)) * SECTOR_BYTES + header.payload_offset;
-	*size = header.payload_length;
-	return !memcmp(&header.header, SETUP_MAGIC, sizeof(header.header)) &&
-			       *size > sizeof(uint32_t) && start + *size <= file_size ?
-		       file + start :
-		       NULL;
-}
+/* The compressed kernel, within its boot image. */
+struct payload {
+	int fd;
+	off_t next, end;
+	uint32_t unpacked_size;
+	char block[BLOCK_BYTES];
+};
 
 /* Its last word is its size when unpacked. Only for gzip is that word part of the stream. */
-static char *unpack_payload(const char *payload, size_t packed_size, size_t *size)
+static bool find_payload(struct payload *payload)
 {
-	struct archive *archive = archive_read_new();
-	struct archive_entry *entry;
-	uint32_t wanted;
-	char *contents;
-	ssize_t part = 1;
+	const off_t last_word = sizeof(payload->unpacked_size);
+	char magic[sizeof(GZIP_MAGIC)] = "";
+	struct setup_header header;
 
-	memcpy(&wanted, payload + packed_size - sizeof(wanted), sizeof(wanted));
-	if (memcmp(payload, GZIP_MAGIC, strlen(GZIP_MAGIC)) != 0)
-		packed_size -= sizeof(wanted);
-	contents = xmalloc(wanted);
-	archive_read_support_filter_all(archive);
-	archive_read_support_format_raw(archive);
-	if (archive_read_open_memory(archive, payload, packed_size) ||
-	    archive_read_next_header(archive, &entry))
-		part = 0;
-	for (*size = 0; part > 0 && *size<wanted; *size += part> 0 ? (size_t)part : 0)
-		part = archive_read_data(archive, contents + *size, wanted - *size);
-	archive_read_free(archive);
-	return contents;
+	if (pread(payload->fd, &header, sizeof(header), offsetof(struct boot_params, hdr)) !=
+		    sizeof(header) ||
+	    memcmp(&header.header, SETUP_MAGIC, sizeof(header.header)) != 0 ||
+	    header.payload_length <= last_word)
+		return false;
+	payload->next = (header.setup_sects + (off_t)1) * SECTOR_BYTES + header.payload_offset;
+	payload->end = payload->next + header.payload_length - last_word;
+	if (pread(payload->fd, &payload->unpacked_size, last_word, payload->end) != last_word ||
+	    pread(payload->fd, magic, strlen(GZIP_MAGIC), payload->next) < 0)
+		return false;
+	payload->end += streq(magic, GZIP_MAGIC) ? last_word : 0;
+	return true;
 }
 
-/* Returns a file that holds the kernel's ELF image, or -1. */
+static la_ssize_t read_payload(struct archive *archive, void *source, const void **block)
+{
+	struct payload *payload = source;
+	ssize_t size = pread(payload->fd, payload->block,
+			     (size_t)MIN(payload->end - payload->next, BLOCK_BYTES), payload->next);
+
+	payload->next += MAX(size, 0);
+	*block = payload->block;
+	return size;
+}
+
+/* A stream that is damaged leaves a file without kallsyms tables. */
+static bool unpack_payload(int fd, void *source)
+{
+	struct payload payload = *(const struct payload *)source;
+	struct archive *archive = archive_read_new();
+	size_t left = payload.unpacked_size, size;
+	struct archive_entry *entry;
+	const void *block;
+	la_int64_t offset;
+	int error = 0;
+
+	archive_read_support_filter_all(archive);
+	archive_read_support_format_raw(archive);
+	if (archive_read_open(archive, &payload, NULL, read_payload, NULL) ||
+	    archive_read_next_header(archive, &entry))
+		left = 0;
+	while (left && !error && !archive_read_data_block(archive, &block, &size, &offset)) {
+		size = MIN(size, left);
+		left -= size;
+		error = write_all(fd, block, size) ? 0 : errno;
+	}
+	archive_read_free(archive);
+	errno = error;
+	return !error;
+}
+
+/* Returns a file that holds the kernel's ELF image, or -1. It is too large to pass through memory.
+ */
 static int unpack_boot_image(struct compilation *cx, const char *entry)
 {
-	size_t file_size, packed_size, size;
-	AUTO_FREE char *file = read_file(cx->kernel->boot_image, &file_size), *contents = NULL;
-	const char *payload = file ? find_payload(file, file_size, &packed_size) : NULL;
-	int fd;
+	AUTO_CLOSE int packed = open(cx->kernel->boot_image, O_RDONLY | O_CLOEXEC);
+	struct payload payload = { packed };
+	int fd = -1;
 
-	if (file)
-		errno = ENOEXEC;
-	if (!payload)
+	if (packed < 0)
 		return -1;
-	contents = unpack_payload(payload, packed_size, &size);
+	if (!find_payload(&payload)) {
+		errno = ENOEXEC;
+		return -1;
+	}
+	if (!cx->options->disable_cache && cache_store_from(cx, entry, unpack_payload, &payload))
+		fd = open(cache_path(cx, entry), O_RDONLY | O_CLOEXEC);
 	/* Without a cache, the next run only has to do this again. */
-	cache_store(cx, entry, contents, size);
-	fd = memfd_create("vmlinux", MFD_CLOEXEC);
-	if (fd >= 0)
-		write_all(fd, contents, size);
+	if (fd < 0 && (fd = memfd_create("vmlinux", MFD_CLOEXEC)) >= 0)
+		unpack_payload(fd, &payload);
 	return fd;
 }
 
@@ -107,16 +136,38 @@ static struct image *image_of_file(struct compilation *cx, const char *path, int
 	return image;
 }
 
+/* Decoding them takes as long as all the rest of a small script's translation. */
+static struct symbol_table decoded_symbols(struct compilation *cx, struct image *image)
+{
+	const char *entry = arena_printf(cx, "indexes/%s.tlsymbols1", image->identity);
+	struct file_bytes block = cache_map_sealed(cx, entry);
+	struct compilation scratch;
+	symbol_list symbols;
+
+	if (block.data)
+		return symbol_table_in_block(block);
+	compilation_init(&scratch, cx->options);
+	symbols = kallsyms_in_image(&scratch, image);
+	if (symbols.count) {
+		block = pack_symbols(cx, symbols);
+		cache_store_sealed(cx, entry, block);
+	}
+	compilation_deinit(&scratch);
+	return symbol_table_in_block(block);
+}
+
 static struct image *stripped_image(struct compilation *cx, int fd)
 {
 	struct image *image = image_of_file(cx, cx->kernel->boot_image, fd, ELF_C_READ_MMAP);
+	GElf_Shdr header;
 
-	if (image->elf)
-		image->symbols = kallsyms_in_image(cx, image);
-	if (!image->symbols.count)
+	/* Section headers come last, so this also finds a file that was cut short. */
+	if (!image->elf || !image_section(image, ".rodata", &header))
 		return NULL;
 	image->identity = arena_adopt(cx, elf_identity(image->elf));
-	return image;
+	if (image->identity)
+		image->table = decoded_symbols(cx, image);
+	return image->table.count ? image : NULL;
 }
 
 static struct image *from_boot_image(struct compilation *cx, const char **obstacle)

@@ -12,7 +12,17 @@ bool has_wildcard(const char *text)
 
 bool wildcard_matches(const char *pattern, const char *text)
 {
-	return fnmatch(pattern, text, 0) == 0;
+	size_t same = 0;
+
+	/* Most comparisons are settled before the first wildcard, and fnmatch() is slow to start.
+	 */
+	for (; !strchr("*?[\\", pattern[same]); same++) {
+		if (pattern[same] != text[same])
+			return false;
+	}
+	if (!pattern[same])
+		return !text[same];
+	return streq(pattern + same, "*") || fnmatch(pattern, text, 0) == 0;
 }
 
 static bool read_line_number(const char **text, uint32_t *line)

@@ -191,14 +191,18 @@ static size_t first_function_from(const struct function_index *index, const char
 	return low;
 }
 
+static const char *plain_start(struct compilation *cx, const char *pattern)
+{
+	return arena_copy(cx, pattern, strcspn(pattern, "*?[\\"));
+}
+
 static void search_index(struct search *search)
 {
 	const struct function_index *index = search->index;
 	const char *pattern = search->pattern->function;
 	bool is_kernel = search->image->is_kernel;
-	const char *prefix = is_kernel ?
-				     arena_copy(search->cx, pattern, strcspn(pattern, "*?[\\")) :
-				     name_pattern_prefix(search->cx, &search->names);
+	const char *prefix = is_kernel ? plain_start(search->cx, pattern) :
+					 name_pattern_prefix(search->cx, &search->names);
 
 	for (size_t i = first_function_from(index, prefix); i < index->function_count; i++) {
 		const char *name = index->strings + index->functions[i].name;
@@ -220,7 +224,7 @@ static bool symbol_matches(const struct search *search, const struct symbol *sym
 	const char *pattern = search->pattern->function;
 	enum symbol_role role;
 
-	if (!symbol->is_function || (!has_wildcard(pattern) && !starts_with(symbol->name, pattern)))
+	if (!symbol->is_function)
 		return false;
 	role = role_of_symbol(symbol->name);
 	if (role == SYMBOL_FRAGMENT)
@@ -243,7 +247,8 @@ static bool is_indexed(const struct function_index *index, const char *name)
 static void search_symbols(struct search *search)
 {
 	struct compilation *cx = search->cx;
-	symbol_list symbols = image_symbols(cx, search->image);
+	symbol_list symbols = symbols_starting_with(cx, search->image,
+						    plain_start(cx, search->pattern->function));
 	bool is_exact = strchr(search->pattern->function, '.');
 
 	FOR_EACH(symbol, symbols) {

@@ -5,7 +5,15 @@
 #include "translator/debuginfo/image.h"
 
 #define MOST_NESTED_FUNCTIONS 16
+/* Sorting the names costs about as much as this many passes over them. */
+#define MOST_SCANS 64
 #define RUST_HASH_LENGTH strlen("17h0123456789abcdefE")
+
+struct symbol_lookups {
+	struct dictionary named; /* a symbol_list for each name asked for */
+	size_t scans;
+	VECTOR(const struct symbol *) by_name;
+};
 
 static const char *without_version(struct compilation *cx, const char *name)
 {
@@ -14,11 +22,11 @@ static const char *without_version(struct compilation *cx, const char *name)
 	return at ? arena_copy(cx, name, (size_t)(at - name)) : name;
 }
 
-symbol_list image_symbols(struct compilation *cx, struct image *image)
+static void read_symbols(struct compilation *cx, struct image *image)
 {
-	int count = image->symbols.count || !image->module ? 0 :
-							     dwfl_module_getsymtab(image->module);
+	int count = dwfl_module_getsymtab(image->module);
 
+	RESERVE(cx, image->symbols, (size_t)MAX(count, 0));
 	for (int i = 1; i < count; i++) {
 		GElf_Sym entry;
 		GElf_Addr address;
@@ -30,23 +38,108 @@ symbol_list image_symbols(struct compilation *cx, struct image *image)
 		if (name && *name && section != SHN_UNDEF && section != (GElf_Word)-1 &&
 		    GELF_ST_TYPE(entry.st_info) != STT_FILE)
 			PUSH(cx, image->symbols,
-			     ((struct symbol){ without_version(cx, name), address, entry.st_size,
-					       GELF_ST_TYPE(entry.st_info) == STT_FUNC,
-					       GELF_ST_BIND(entry.st_info) != STB_LOCAL,
-					       GELF_ST_TYPE(entry.st_info) == STT_GNU_IFUNC }));
+			     symbol_of_entry(&entry, without_version(cx, name), address));
 	}
+}
+
+symbol_list image_symbols(struct compilation *cx, struct image *image)
+{
+	if (!image->symbols.count && image->table.count)
+		image->symbols = select_symbols(cx, &image->table, "", 0);
+	else if (!image->symbols.count && image->module)
+		read_symbols(cx, image);
 	return image->symbols;
+}
+
+static struct symbol_lookups *lookups_of(struct compilation *cx, struct image *image)
+{
+	if (!image->lookups)
+		image->lookups = NEW(cx, struct symbol_lookups);
+	return image->lookups;
+}
+
+static int compare_names(const void *a, const void *b)
+{
+	return strcmp((*(const struct symbol *const *)a)->name,
+		      (*(const struct symbol *const *)b)->name);
+}
+
+static int compare_positions(const void *a, const void *b)
+{
+	return COMPARE(*(const struct symbol *const *)a, *(const struct symbol *const *)b);
+}
+
+static symbol_list search_sorted(struct compilation *cx, struct image *image, const char *text,
+				 size_t length)
+{
+	struct symbol_lookups *lookups = image->lookups;
+	symbol_list all = image_symbols(cx, image), found = { 0 };
+	VECTOR(const struct symbol *) matches = { 0 };
+	size_t low = 0;
+
+	if (!lookups->by_name.count) {
+		RESERVE(cx, lookups->by_name, all.count);
+		for (size_t i = 0; i < all.count; i++)
+			PUSH(cx, lookups->by_name, &all.items[i]);
+		SORT(lookups->by_name, compare_names);
+	}
+	for (size_t high = all.count; low < high;) {
+		size_t middle = low + (high - low) / 2;
+
+		if (strcmp(lookups->by_name.items[middle]->name, text) < 0)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	for (; low < all.count && name_starts_with(lookups->by_name.items[low]->name, text, length);
+	     low++)
+		PUSH(cx, matches, lookups->by_name.items[low]);
+	SORT(matches, compare_positions);
+	FOR_EACH(match, matches)
+		PUSH(cx, found, *match);
+	return found;
+}
+
+/* As select_symbols(). */
+static symbol_list search_symbols(struct compilation *cx, struct image *image, const char *text,
+				  size_t length)
+{
+	symbol_list all, found = { 0 };
+
+	if (++lookups_of(cx, image)->scans > MOST_SCANS)
+		return search_sorted(cx, image, text, length);
+	if (image->table.count)
+		return select_symbols(cx, &image->table, text, length);
+	all = image_symbols(cx, image);
+	FOR_EACH(symbol, all) {
+		if (name_starts_with(symbol.name, text, length))
+			PUSH(cx, found, symbol);
+	}
+	return found;
+}
+
+symbol_list symbols_starting_with(struct compilation *cx, struct image *image, const char *prefix)
+{
+	return *prefix ? search_symbols(cx, image, prefix, strlen(prefix)) :
+			 image_symbols(cx, image);
+}
+
+symbol_list symbols_named(struct compilation *cx, struct image *image, const char *name)
+{
+	struct dictionary *named = &lookups_of(cx, image)->named;
+	symbol_list *found = dictionary_get(named, name);
+
+	if (!found) {
+		found = NEW(cx, symbol_list);
+		*found = search_symbols(cx, image, name, strlen(name) + 1);
+		dictionary_put(cx, named, arena_copy(cx, name, strlen(name)), found);
+	}
+	return *found;
 }
 
 const struct symbol *find_symbol(struct compilation *cx, struct image *image, const char *name)
 {
-	symbol_list symbols = image_symbols(cx, image);
-
-	for (size_t i = 0; i < symbols.count; i++) {
-		if (streq(symbols.items[i].name, name))
-			return &symbols.items[i];
-	}
-	return NULL;
+	return symbols_named(cx, image, name).items;
 }
 
 /* Of those at one address, the first in the table comes last. */
@@ -97,14 +190,12 @@ uint64_t image_address_of(struct compilation *cx, struct image *image, const cha
 struct dictionary symbols_with_prefix(struct compilation *cx, struct image *image,
 				      const char *prefix)
 {
-	symbol_list symbols = image_symbols(cx, image);
+	symbol_list symbols = symbols_starting_with(cx, image, prefix);
 	struct dictionary found = { 0 };
 
-	for (struct symbol *symbol = symbols.items; symbol < symbols.items + symbols.count;
-	     symbol++) {
-		if (starts_with(symbol->name, prefix))
-			dictionary_put(cx, &found, symbol->name + strlen(prefix), symbol);
-	}
+	for (size_t i = 0; i < symbols.count; i++)
+		dictionary_put(cx, &found, symbols.items[i].name + strlen(prefix),
+			       &symbols.items[i]);
 	return found;
 }
 

@@ -3,6 +3,8 @@
 #ifndef TAPLINE_DEBUGINFO_SYMBOLS_H
 #define TAPLINE_DEBUGINFO_SYMBOLS_H
 
+#include <elf.h>
+
 #include "translator/compilation.h"
 
 struct image;
@@ -16,8 +18,30 @@ struct symbol {
 
 typedef VECTOR(struct symbol) symbol_list;
 
+static inline struct symbol symbol_of_entry(const Elf64_Sym *entry, const char *name,
+					    uint64_t address)
+{
+	return (struct symbol){ name,
+				address,
+				entry->st_size,
+				ELF64_ST_TYPE(entry->st_info) == STT_FUNC,
+				ELF64_ST_BIND(entry->st_info) != STB_LOCAL,
+				ELF64_ST_TYPE(entry->st_info) == STT_GNU_IFUNC };
+}
+
+/* Most names differ at once, and a call of strncmp() for each would treble the cost of a search. */
+static inline bool name_starts_with(const char *name, const char *text, size_t length)
+{
+	return !length || (name[0] == text[0] && (length == 1 || name[1] == text[1]) &&
+			   !strncmp(name, text, length));
+}
+
+/* For a kernel, these are far cheaper than the whole list. All keep the order of the image. */
+symbol_list symbols_named(struct compilation *cx, struct image *image, const char *name);
+symbol_list symbols_starting_with(struct compilation *cx, struct image *image, const char *prefix);
 symbol_list image_symbols(struct compilation *cx, struct image *image);
-/* These give NULL if there is none. The first goes through all the symbols. */
+
+/* These give NULL if there is none. */
 const struct symbol *find_symbol(struct compilation *cx, struct image *image, const char *name);
 const struct symbol *function_symbol_at(struct compilation *cx, struct image *image,
 					uint64_t address);

@@ -32,7 +32,7 @@ static bool find_offset(struct compilation *cx, const char *record, const char *
 tracepoint_list image_tracepoints(struct compilation *cx, struct image *image)
 {
 	struct dictionary events = symbols_with_prefix(cx, image, "event_");
-	symbol_list symbols = image_symbols(cx, image);
+	symbol_list symbols = symbols_starting_with(cx, image, ITERATOR_PREFIX);
 	tracepoint_list tracepoints = { 0 };
 	uint64_t class_offset = 0, system_offset = 0;
 	bool has_layout = find_offset(cx, "struct trace_event_call", "class", &class_offset) &&
@@ -42,7 +42,7 @@ tracepoint_list image_tracepoints(struct compilation *cx, struct image *image)
 		const char *name, *system = NULL;
 		const struct symbol *event;
 
-		if (!starts_with(symbol.name, ITERATOR_PREFIX) || strchr(symbol.name, '.'))
+		if (strchr(symbol.name, '.'))
 			continue;
 		name = symbol.name + strlen(ITERATOR_PREFIX);
 		event = has_layout ? dictionary_get(&events, name) : NULL;
@@ -102,7 +102,8 @@ static const char *make_index(struct compilation *cx, module_list modules)
 							     (tracepoint_list){ 0 };
 
 		FOR_EACH(tracepoint, tracepoints)
-			fprintf(out, "%s %s %s\n", module.name, tracepoint.system, tracepoint.name);
+			fprintf(out, "%s %s %s %s\n", module.name, module_build_id(*images.items),
+				tracepoint.system, tracepoint.name);
 	}
 	fputs(INDEX_END, out);
 	fclose(out);
@@ -123,7 +124,7 @@ static const char *index_name(struct compilation *cx, module_list modules)
 	}
 	fclose(out);
 	digest = digest_bytes(files, size);
-	return arena_printf(cx, "indexes/%s.tltrace1", digest);
+	return arena_printf(cx, "indexes/%s.tltrace2", digest);
 }
 
 module_tracepoint_list all_module_tracepoints(struct compilation *cx)
@@ -141,6 +142,7 @@ module_tracepoint_list all_module_tracepoints(struct compilation *cx)
 		char *line = strsep(&rest, "\n");
 		struct module_tracepoint tracepoint = { .module = strsep(&line, " ") };
 
+		tracepoint.build_id = strsep(&line, " ");
 		tracepoint.system = strsep(&line, " ");
 		tracepoint.name = line;
 		if (line)

@@ -21,6 +21,7 @@ struct ctype *tracepoint_prototype(struct compilation *cx, struct image *image,
 
 struct module_tracepoint {
 	const char *module, *system, *name;
+	const char *build_id; /* "" if the module has none */
 };
 
 typedef VECTOR(struct module_tracepoint) module_tracepoint_list;

@@ -25,14 +25,11 @@ static bool is_variable(Dwarf_Die *die)
 static struct location location_of_symbol(struct compilation *cx, const struct code_point *point,
 					  const char *name)
 {
-	symbol_list symbols = image_symbols(cx, point->image);
+	const struct symbol *symbol = find_symbol(cx, point->image, name);
 
-	FOR_EACH(symbol, symbols) {
-		if (streq(symbol.name, name))
-			return location_of_whole(cx, PIECE_MEMORY,
-						 variable_address(cx, point, symbol.address));
-	}
-	return (struct location){ 0 };
+	return symbol ? location_of_whole(cx, PIECE_MEMORY,
+					  variable_address(cx, point, symbol->address)) :
+			(struct location){ 0 };
 }
 
 static struct scope_variable read_variable(struct compilation *cx, const struct code_point *point,
@@ -141,37 +138,18 @@ static void correct_for_entry(struct compilation *cx, struct scope *scope, bool 
 	}
 }
 
-static int compare_symbols(const void *a, const void *b)
-{
-	return strcmp(((const struct symbol *)a)->name, ((const struct symbol *)b)->name);
-}
-
 /* Whether the function at @place has its own name, and no other function has that. */
 static bool is_plain_function(struct compilation *cx, struct image *image,
 			      const struct code_place *place, bool *is_unique)
 {
-	symbol_list *sorted = &image_types(cx, image)->functions_by_name;
-	const struct symbol wanted = { place->function }, *found, *end;
+	symbol_list namesakes = symbols_named(cx, image, place->function);
 	bool is_plain = false;
 	size_t count = 0;
 
-	if (!sorted->count) {
-		symbol_list symbols = image_symbols(cx, image);
-
-		FOR_EACH(symbol, symbols) {
-			if (symbol.is_function)
-				PUSH(cx, *sorted, symbol);
-		}
-		SORT(*sorted, compare_symbols);
+	FOR_EACH(symbol, namesakes) {
+		count += symbol.is_function;
+		is_plain |= symbol.is_function && symbol.address == place->address;
 	}
-	end = sorted->items + sorted->count;
-	found = sorted->count ? bsearch(&wanted, sorted->items, sorted->count, sizeof(wanted),
-					compare_symbols) :
-				NULL;
-	while (found && found > sorted->items && !compare_symbols(found - 1, &wanted))
-		found--;
-	for (; found && found < end && !compare_symbols(found, &wanted); found++, count++)
-		is_plain |= found->address == place->address;
 	*is_unique = count == 1;
 	return is_plain;
 }

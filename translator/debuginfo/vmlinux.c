@@ -47,6 +47,7 @@ static struct image *try_file(struct compilation *cx, const char *path, struct p
 	if (!file_exists(path) || !image_load(cx, image, ET_EXEC, problem) ||
 	    !image_has_dwarf(image))
 		return NULL;
+	image->table = symbol_table_in_file(image->elf);
 	mismatch = describe_mismatch(cx, image);
 	if (!mismatch)
 		return image;

@@ -110,15 +110,15 @@ static void emit_bytes(struct emitter *emitter, const char *declaration, const v
 	emit_line(emitter, "\";");
 }
 
+/* The kernel's has megabytes, which the compiler would take a second to pass on. */
 static void emit_line_tables(struct emitter *emitter)
 {
 	FOR_EACH(lines, emitter->program->source_lines)
-		emit_bytes(emitter,
-			   arena_printf(emitter->cx, "static const u8 lines%zu", lines_index),
-			   lines.table.bytes, lines.table.size);
+		emit_line(emitter, "TL_INCLUDE_FILE(tl_lines%zu, \"%s\");", lines_index,
+			  lines.table.file);
 	emit_open(emitter, "const struct tl_line_table tl_line_tables[] =");
 	FOR_EACH(lines, emitter->program->source_lines)
-		emit_line(emitter, "{ lines%zu, %u, %s },", lines_index, lines.object,
+		emit_line(emitter, "{ tl_lines%zu, %u, %s },", lines_index, lines.object,
 			  c_number(emitter, lines.start));
 	emit_line(emitter, "{ NULL }");
 	emit_close(emitter);

@@ -100,7 +100,7 @@ static struct scope *empty_scope(struct compilation *cx, bool is_return)
 	return scope;
 }
 
-static void add_site(struct finder *finder, struct code_place place, const struct probe_point *name)
+static void add_site(struct finder *finder, struct code_place place, const char *name)
 {
 	struct compilation *cx = finder->cx;
 	bool is_return = has(finder, "return");
@@ -113,7 +113,7 @@ static void add_site(struct finder *finder, struct code_place place, const struc
 
 	if (string_set_add(cx, &finder->seen, place_key(finder, &place)) < finder->sites.count)
 		return;
-	site.name = point_text(cx, name);
+	site.name = name;
 	site.scope = finder->wanted & WANT_SYMBOLS ?
 			     empty_scope(cx, is_return) :
 			     code_scope(cx, finder->image, &place, is_return);
@@ -135,7 +135,7 @@ static void add_labels(struct finder *finder, const struct code_place *entry)
 		const struct probe_point *name =
 			point_with_text(cx, finder->point, "function", place_text(cx, &label));
 
-		add_site(finder, label, point_with_text(cx, name, "label", label.label));
+		add_site(finder, label, point_text_with(cx, name, "label", label.label));
 	}
 }
 
@@ -161,7 +161,7 @@ static void add_callees(struct finder *finder, const struct code_place *entry)
 		if (!one)
 			name->components.items[name->components.count - 1].name = "callee";
 		add_site(finder, callee,
-			 point_with_text(cx, name, "callee", place_text(cx, &callee)));
+			 point_text_with(cx, name, "callee", place_text(cx, &callee)));
 	}
 }
 
@@ -187,7 +187,7 @@ static void add_offset(struct finder *finder, const struct code_place *entry, ui
 	place.is_chosen = offset;
 	if (symbol && offset < symbol->size && !entry->is_part)
 		add_site(finder, place,
-			 point_with_text(cx, finder->point, finder->code->name,
+			 point_text_with(cx, finder->point, finder->code->name,
 					 arena_printf(cx, "%s+%#" PRIx64,
 						      entry->spelling ? entry->spelling :
 									entry->function,
@@ -207,7 +207,7 @@ static void add_place(struct finder *finder, struct code_place place)
 		    !(finder->wanted & WANT_LINES) && !has(finder, "return"))
 			skip_prologue(finder->image, &place);
 		add_site(finder, place,
-			 point_with_text(cx, finder->point, finder->code->name,
+			 point_text_with(cx, finder->point, finder->code->name,
 					 place_text(cx, &place)));
 	}
 }
@@ -269,6 +269,7 @@ static void find_by_pattern(struct finder *finder, bool explains)
 	/* Of the lines that share an address, the one that owns the instruction must fire last. */
 	if (finder->wanted & WANT_LINES && finder->cx->options->task == TASK_SCRIPT)
 		SORT(places, compare_in_code);
+	RESERVE(finder->cx, finder->sites, places.count);
 	FOR_EACH(place, places) {
 		if (pattern.has_offset)
 			add_offset(finder, &place, pattern.offset);
@@ -306,7 +307,7 @@ static void find_by_address(struct finder *finder)
 		};
 	} else if (is_statement) {
 		place.is_chosen = !place.is_call_entry;
-		add_site(finder, place, finder->point);
+		add_site(finder, place, point_text(cx, finder->point));
 	} else {
 		add_place(finder, place);
 	}

@@ -2,7 +2,7 @@
 /* See forms.h. */
 #include "translator/providers/forms.h"
 
-#include <fnmatch.h>
+#include "translator/debuginfo/pattern.h"
 
 static const char *argument_form(const struct component *component)
 {
@@ -52,7 +52,7 @@ static bool components_match(struct compilation *cx, const struct component *pat
 	name = components[0].name;
 	for (size_t last = 0;; last++) {
 		if (streq(argument_form(patterns), argument_form(&components[last])) &&
-		    !fnmatch(patterns->name, name, 0) &&
+		    wildcard_matches(patterns->name, name) &&
 		    components_match(cx, patterns + 1, pattern_count - 1, components + last + 1,
 				     count - last - 1))
 			return true;
@@ -95,15 +95,17 @@ static struct probe_point *point_of_form(struct compilation *cx, const char *for
 point_list built_in_points(struct compilation *cx, const struct probe_point *pattern)
 {
 	const char *only = point_has_wildcard(pattern) ? NULL : point_form(cx, pattern);
-	string_list forms = all_forms(cx);
 	point_list points = { 0 };
 
-	FOR_EACH(form, forms) {
-		struct probe_point *point =
-			!only || streq(form, only) ? point_of_form(cx, form, pattern) : NULL;
+	for (const struct provider *const *provider = providers; *provider; provider++) {
+		for (const char *const *form = (*provider)->forms; *form; form++) {
+			struct probe_point *point = !only || streq(*form, only) ?
+							    point_of_form(cx, *form, pattern) :
+							    NULL;
 
-		if (point && point_matches(cx, pattern, point))
-			PUSH(cx, points, point);
+			if (point && point_matches(cx, pattern, point))
+				PUSH(cx, points, point);
+		}
 	}
 	return points;
 }

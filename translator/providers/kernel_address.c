@@ -2,9 +2,8 @@
 /* See kernel_address.h. An address becomes its distance from an anchor: a symbol near it. */
 #include "translator/providers/kernel_address.h"
 
-#include <elfutils/libdwelf.h>
-
 #include "translator/debuginfo/modules.h"
+#include "translator/kernel.h"
 
 /* It is exported, and moves with the rest of the kernel. */
 #define KERNEL_ANCHOR "_printk"
@@ -19,19 +18,30 @@ struct anchors {
 	VECTOR(struct anchor) all;
 };
 
-static uint32_t add_object(struct compilation *cx, struct provider_state *state,
-			   const struct image *image, const char *anchor, bool is_init)
+static uint32_t number_object(struct compilation *cx, struct provider_state *state,
+			      const char *identity, struct module_object object)
 {
-	const void *build_id;
-	bool has_build_id = dwelf_elf_gnu_build_id(image->elf, &build_id) > 0;
-	struct module_object object = { image->module_name, anchor,
-					has_build_id ? image->identity : "", is_init };
 	size_t number = string_set_add(cx, &state->object_keys,
-				       arena_printf(cx, "%s %s", image->identity, anchor));
+				       arena_printf(cx, "%s %s", identity, object.anchor));
 
 	if (number == state->objects.count)
 		PUSH(cx, state->objects, object);
 	return TL_FIRST_MODULE_OBJECT + (uint32_t)number;
+}
+
+static uint32_t add_object(struct compilation *cx, struct provider_state *state,
+			   const struct image *image, const char *anchor, bool is_init)
+{
+	return number_object(cx, state, image->identity,
+			     (struct module_object){ image->module_name, anchor,
+						     module_build_id(image), is_init });
+}
+
+uint32_t unopened_module_object(struct compilation *cx, struct provider_state *state,
+				const char *name, const char *build_id)
+{
+	string_set_add(cx, &cx->kernel->unopened_modules, name);
+	return number_object(cx, state, build_id, (struct module_object){ name, "", build_id });
 }
 
 uint32_t kernel_object_of(struct compilation *cx, struct provider_state *state, struct image *image)
@@ -42,10 +52,12 @@ uint32_t kernel_object_of(struct compilation *cx, struct provider_state *state, 
 	return TL_OBJECT_KERNEL;
 }
 
-static bool has_namesake(symbol_list symbols, const struct symbol *wanted)
+static bool has_namesake(struct compilation *cx, struct image *image, const struct symbol *wanted)
 {
+	symbol_list symbols = symbols_named(cx, image, wanted->name);
+
 	FOR_EACH(symbol, symbols) {
-		if (symbol.address != wanted->address && streq(symbol.name, wanted->name))
+		if (symbol.address != wanted->address)
 			return true;
 	}
 	return false;
@@ -63,7 +75,7 @@ static struct anchor anchor_in_module(struct compilation *cx, struct provider_st
 		header = (GElf_Shdr){ .sh_addr = address };
 	FOR_EACH(symbol, symbols) {
 		if (symbol.address - header.sh_addr < header.sh_size && symbol.name[0] != '.' &&
-		    !has_namesake(symbols, &symbol))
+		    !has_namesake(cx, image, &symbol))
 			return (struct anchor){ header.sh_addr, header.sh_size, symbol.address,
 						add_object(cx, state, image, symbol.name,
 							   starts_with(section, ".init")) };

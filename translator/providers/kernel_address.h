@@ -19,4 +19,8 @@ struct kernel_address kernel_address_of(struct compilation *cx, struct provider_
 uint32_t kernel_object_of(struct compilation *cx, struct provider_state *state,
 			  struct image *image);
 
+/* Like kernel_object_of(), for a module that is known from an index. */
+uint32_t unopened_module_object(struct compilation *cx, struct provider_state *state,
+				const char *name, const char *build_id);
+
 #endif

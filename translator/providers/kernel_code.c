@@ -62,6 +62,7 @@ static void add_sites_in(struct placer placer, bool explains)
 	uint64_t end = image->module_name ? UINT64_MAX : image_address_of(cx, image, "_etext");
 	struct guard_maker guards = guard_maker_for(resolution, image, found);
 
+	RESERVE(cx, resolution->sites, found.count);
 	FOR_EACH(code, found) {
 		struct kernel_address address;
 

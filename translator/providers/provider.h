@@ -67,6 +67,7 @@ struct provider_state {
 	VECTOR(struct numbered_program) programs;
 	unsigned int needs; /* enum tl_need */
 	struct string_set events, procfs_files;
+	struct dictionary event_traits; /* a trait_list for each tracepoint */
 	struct dictionary images; /* by path */
 };
 
@@ -77,6 +78,7 @@ struct resolution {
 	const struct provider *provider;
 	site_list sites;
 	struct problem problem; /* why there are none */
+	bool needs_scopes; /* if not, a provider may spare itself the work */
 };
 
 struct provider {

@@ -83,8 +83,7 @@ static void add_call(struct resolution *resolution, struct syscall *call)
 	struct compilation *cx = resolution->cx;
 	bool is_return = find_component(resolution->point, "return");
 	const struct syscall_signature *signature = syscall_signature(cx, call);
-	const char *name =
-		point_text(cx, point_with_text(cx, resolution->point, "syscall", call->name));
+	const char *name = point_text_with(cx, resolution->point, "syscall", call->name);
 	struct scope *scope = scope_of_call(cx, call, is_return);
 
 	FOR_EACH(entry, call->entries) {

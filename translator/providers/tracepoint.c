@@ -82,32 +82,69 @@ static int64_t stacked_words(struct compilation *cx, struct scope *scope)
 	return words - TL_TRACEPOINT_REGISTERS;
 }
 
+/* The runtime copies the arguments once for all the sites of a tracepoint, as the first one says. */
+static void share_traits(struct resolution *resolution, struct site *site, const char *system, const char *name)
+{
+	struct compilation *cx = resolution->cx;
+	const char *key = arena_printf(cx, "%u %s", site->object, name);
+	trait_list *traits = dictionary_get(&resolution->state->event_traits, key);
+
+	if (!traits) {
+		add_text_trait(cx, site, name);
+		add_text_trait(cx, site, system);
+		add_trait(cx, site, 0);
+		traits = NEW(cx, trait_list);
+		*traits = site->traits;
+		dictionary_put(cx, &resolution->state->event_traits, key, traits);
+	}
+	site->traits = *traits;
+	if (site->scope)
+		traits->items[TL_TRACEPOINT_STACKED_WORDS].number = stacked_words(cx, site->scope);
+}
+
+/* @site has its object and its scope, if any. */
+static void add_site(struct resolution *resolution, struct site site, const char *module_name,
+		     const char *system, const char *name)
+{
+	struct compilation *cx = resolution->cx;
+	const struct probe_point *point = resolution->point;
+	const struct component *module = find_component(point, "module");
+
+	if (module && !strchr(module->argument->text, '/'))
+		point = point_with_text(cx, point, "module", module_name);
+	site.name = point_text_with(cx, point, "trace",
+				    arena_printf(cx, "%s%s%s", system, *system ? ":" : "", name));
+	site.detail = "";
+	site.address = (int64_t)string_set_add(cx, &resolution->state->events, name);
+	share_traits(resolution, &site, system, name);
+	PUSH(cx, resolution->sites, site);
+}
+
 static void add_tracepoint(struct resolution *resolution, struct image *image,
 			   const struct tracepoint *tracepoint)
 {
 	struct compilation *cx = resolution->cx;
-	struct tracepoint_scope *scope = NEW(cx, struct tracepoint_scope);
-	const struct component *module = find_component(resolution->point, "module");
-	const struct probe_point *point =
-		point_with_text(cx, resolution->point, "trace",
-				arena_printf(cx, "%s%s%s", tracepoint->system,
-					     *tracepoint->system ? ":" : "", tracepoint->name));
-	struct site site = {
-		.detail = "",
-		.address =
-			(int64_t)string_set_add(cx, &resolution->state->events, tracepoint->name),
-		.object = kernel_object_of(cx, resolution->state, image),
-		.scope = &scope->scope,
-	};
+	struct site site = { .object = kernel_object_of(cx, resolution->state, image) };
 
-	if (module && !strchr(module->argument->text, '/'))
-		point = point_with_text(cx, point, "module", image->module_name);
-	site.name = point_text(cx, point);
-	*scope = (struct tracepoint_scope){ { image, .fill = fill_tracepoint_scope }, *tracepoint };
-	add_text_trait(cx, &site, tracepoint->name);
-	add_text_trait(cx, &site, tracepoint->system);
-	add_trait(cx, &site, stacked_words(cx, &scope->scope));
-	PUSH(cx, resolution->sites, site);
+	if (resolution->needs_scopes) {
+		struct tracepoint_scope *scope = NEW(cx, struct tracepoint_scope);
+
+		*scope = (struct tracepoint_scope){ { image, .fill = fill_tracepoint_scope },
+						    *tracepoint };
+		site.scope = &scope->scope;
+	}
+	add_site(resolution, site, image->module_name, tracepoint->system, tracepoint->name);
+}
+
+/* Opening all the modules that have tracepoints takes seconds if they are compressed. */
+static void add_from_index(struct resolution *resolution,
+			   const struct module_tracepoint *tracepoint)
+{
+	struct site site = { .object = unopened_module_object(resolution->cx, resolution->state,
+							      tracepoint->module,
+							      tracepoint->build_id) };
+
+	add_site(resolution, site, tracepoint->module, tracepoint->system, tracepoint->name);
 }
 
 static bool is_wanted(struct tracepoint_search *search, const char *system, const char *name)
@@ -149,6 +186,10 @@ static void search_modules(struct tracepoint_search *search, const char *pattern
 		    !wildcard_matches(pattern, tracepoint.module) ||
 		    !is_wanted(search, tracepoint.system, tracepoint.name))
 			continue;
+		if (!resolution->needs_scopes && *tracepoint.build_id) {
+			add_from_index(resolution, &tracepoint);
+			continue;
+		}
 		last = tracepoint.module;
 		search_modules(search, last);
 	}

@@ -179,6 +179,8 @@ static void expand_built_in(struct expansion *expansion, const struct step *step
 						 &expansion->elaboration->program->providers,
 						 choice };
 
+		resolution.needs_scopes = is_survey(expansion->cx) ||
+					  way_needs_scope(expansion->elaboration, step);
 		resolve_point(&resolution);
 		if (resolution.sites.count)
 			add_probe(expansion, step, &resolution);

@@ -81,6 +81,8 @@ void add_source_lines(struct elaboration *elaboration)
 	}
 	if (cx->kernel->must_be_running)
 		open_loaded_modules(cx);
+	FOR_EACH(name, cx->kernel->unopened_modules.strings)
+		modules_open(cx, name, &problem);
 	FOR_EACH(module, cx->kernel->open_modules)
 		add_module_lines(elaboration, module);
 }

@@ -85,6 +85,11 @@ static struct mentions mentions_on_the_way(struct elaboration *elaboration, cons
 	return mentions;
 }
 
+bool way_needs_scope(struct elaboration *elaboration, const struct step *last)
+{
+	return mentions_on_the_way(elaboration, last).needs_scope;
+}
+
 static void print_variable(struct compilation *cx, FILE *out, struct scope *scope, const char *name)
 {
 	const struct scope_variable *variable = scope_find(cx, scope, name);

@@ -23,4 +23,7 @@ site_group_list group_sites(struct elaboration *elaboration, const struct step *
 /* Whether a function of this name mentions $variables, itself or through those that it calls. */
 bool function_needs_scope(struct elaboration *elaboration, const char *name);
 
+/* Whether the code on the way to @last takes anything from a site's scope. */
+bool way_needs_scope(struct elaboration *elaboration, const struct step *last);
+
 #endif

@@ -47,8 +47,9 @@ static void paste_tokens(struct compilation *cx, token_list *out, const struct t
 					 "add -g");
 		if (token.kind == TOKEN_INVALID)
 			token.text = arena_printf(cx, "in the argument '%s': %s", text, token.text);
-		PUSH(cx, *out, token);
+		add_token(out, token);
 	}
+	free(pasted.items);
 }
 
 token_list substitute_arguments(struct compilation *cx, token_list tokens)
@@ -68,7 +69,8 @@ token_list substitute_arguments(struct compilation *cx, token_list tokens)
 		} else if (token.kind == TOKEN_ARGUMENT) {
 			mark_missing(cx, &token);
 		}
-		PUSH(cx, out, token);
+		add_token(&out, token);
 	}
+	free(tokens.items);
 	return out;
 }

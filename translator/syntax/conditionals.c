@@ -262,11 +262,12 @@ token_list resolve_conditionals(struct compilation *cx, token_list tokens, bool 
 			in_definition = keep_macro_bodies;
 		}
 		if (is_kept)
-			PUSH(cx, out, *token);
+			add_token(&out, *token);
 	}
 	if (ok && reader.open.count) {
 		diag_error(cx, reader.open.items[reader.open.count - 1].span, "this never ends");
 		diag_hint(cx, "close it with %%)");
 	}
+	free(tokens.items);
 	return out;
 }

@@ -186,7 +186,7 @@ token_list tokenize(struct compilation *cx, const struct source *source)
 	yylex_init_extra(&lexer, &scanner);
 	yy_scan_bytes(source->text, (int)source->length, scanner);
 	while (next_token(scanner)) {
-		PUSH(cx, tokens, lexer.token);
+		add_token(&tokens, lexer.token);
 		lexer.token = (struct token){
 			.comment = lexer.token.kind == TOKEN_PRIVATE ? lexer.token.comment : (struct span){ 0 },
 		};

@@ -134,10 +134,11 @@ static bool read_arguments(struct expander *expander, struct token_range *in,
 	}
 	for (int opener = '('; accept(in, opener); opener = ',') {
 		token_list argument = { 0 };
+		bool ok = expand(expander, read_argument(in), &surroundings, &argument);
 
-		if (!expand(expander, read_argument(in), &surroundings, &argument))
-			return false;
 		PUSH(expander->cx, use->arguments, argument);
+		if (!ok)
+			return false;
 	}
 	if (use->arguments.count == wanted && accept(in, ')'))
 		return true;
@@ -153,6 +154,7 @@ static bool expand_use(struct expander *expander, struct token_range *in, const 
 {
 	struct macro_use *site = NEW(expander->cx, struct macro_use);
 	struct use use = { macro, site, .outer = outer, .depth = outer ? outer->depth + 1 : 1 };
+	bool ok;
 
 	*site = (struct macro_use){ name->text, name->span };
 	if (use.depth > DEEPEST_EXPANSION) {
@@ -161,7 +163,10 @@ static bool expand_use(struct expander *expander, struct token_range *in, const 
 		diag_hint(expander->cx, "a macro cannot use itself; write a function");
 		return false;
 	}
-	return read_arguments(expander, in, name, &use) && expand(expander, macro->body, &use, out);
+	ok = read_arguments(expander, in, name, &use) && expand(expander, macro->body, &use, out);
+	FOR_EACH(argument, use.arguments)
+		free(argument.items);
+	return ok;
 }
 
 static const token_list *find_argument(const struct use *use, const char *name)
@@ -202,14 +207,14 @@ static bool expand_name(struct expander *expander, struct token_range *in, const
 
 	if (argument) {
 		FOR_EACH(token, *argument)
-			PUSH(expander->cx, *out, token);
+			add_token(out, token);
 		return spend(expander, name, argument->count);
 	}
 	if (macro)
 		return expand_use(expander, in, name, macro, use, out);
 	if (streq(name->text, "@define"))
 		return define(expander, in, name);
-	PUSH(expander->cx, *out, *name);
+	add_token(out, *name);
 	return true;
 }
 
@@ -224,7 +229,7 @@ static bool expand(struct expander *expander, struct token_range in, const struc
 			return false;
 		token.span.macro = use ? use->site : NULL;
 		if (token.kind != TOKEN_AT_NAME)
-			PUSH(expander->cx, *out, token);
+			add_token(out, token);
 		else if (!expand_name(expander, &in, &token, use, out))
 			return false;
 		if (first < out->count) {

@@ -144,19 +144,23 @@ struct script_file *parse_file(struct compilation *cx, const struct source *sour
 	struct macro_scope macros = { .outer = library_macros };
 	struct parser parser = { .cx = cx, .file = NEW(cx, struct script_file) };
 	unsigned int earlier_errors = cx->error_count;
+	token_list unexpanded;
 
 	parser.file->source = source;
 	parser.tokens = tokenize(cx, source);
 	parser.end_token.span = end_of(source, parser.tokens);
 	if (!source->is_library && speaks_before(cx->options, "3.0"))
 		free_the_word_private(parser.tokens);
-	parser.tokens = expand_macros(cx, substitute_arguments(cx, parser.tokens), &macros);
+	unexpanded = substitute_arguments(cx, parser.tokens);
+	parser.tokens = expand_macros(cx, unexpanded, &macros);
+	free(unexpanded.items);
 	if (cx->error_count == earlier_errors)
 		parser.tokens = resolve_conditionals(cx, parser.tokens, false);
 	/* Whatever the grammar made of these tokens would only follow from that error. */
 	parser.is_quiet = cx->error_count > earlier_errors;
 	for (size_t start = 0; yyparse(&parser) && skip_declaration(&parser, start);)
 		start = parser.next;
+	free(parser.tokens.items);
 	return parser.file;
 }
 
@@ -165,9 +169,12 @@ void parse_macro_file(struct compilation *cx, const struct source *source,
 {
 	token_list tokens = substitute_arguments(cx, tokenize(cx, source));
 
-	tokens = expand_macros(cx, resolve_conditionals(cx, tokens, true), macros);
+	tokens = resolve_conditionals(cx, tokens, true);
+	arena_adopt(cx, tokens.items);
+	tokens = expand_macros(cx, tokens, macros);
 	if (tokens.count) {
 		diag_error(cx, tokens.items[0].span, "a .stpm file may hold only @define");
 		diag_hint(cx, "move this to a .stp file");
 	}
+	free(tokens.items);
 }

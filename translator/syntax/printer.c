@@ -205,24 +205,31 @@ static void print_point(FILE *out, const struct probe_point *point)
 
 const char *point_text(struct compilation *cx, const struct probe_point *point)
 {
-	size_t size;
-	char *text;
-	FILE *out = open_text(&text, &size);
+	print_point(arena_begin_text(cx), point);
+	return arena_end_text(cx);
+}
 
-	print_point(out, point);
-	fclose(out);
-	return arena_adopt(cx, text);
+const char *point_text_with(struct compilation *cx, const struct probe_point *point,
+			    const char *name, const char *text)
+{
+	const struct expr argument = { EXPR_STRING, .text = text };
+	AUTO_FREE struct component *components =
+		xcalloc(point->components.count, sizeof(*components));
+	struct probe_point changed = *point;
+
+	FOR_EACH(component, point->components) {
+		if (streq(component.name, name))
+			component.argument = &argument;
+		components[component_index] = component;
+	}
+	changed.components.items = components;
+	return point_text(cx, &changed);
 }
 
 const char *expr_text(struct compilation *cx, const struct expr *expr)
 {
-	size_t size;
-	char *text;
-	FILE *out = open_text(&text, &size);
-
-	print_expr(out, expr);
-	fclose(out);
-	return arena_adopt(cx, text);
+	print_expr(arena_begin_text(cx), expr);
+	return arena_end_text(cx);
 }
 
 static void print_points(FILE *out, point_list points)

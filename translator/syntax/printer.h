@@ -10,6 +10,9 @@ void print_file(FILE *out, const struct script_file *file);
 /* With its '?' or '!', but not its condition. */
 const char *point_text(struct compilation *cx, const struct probe_point *point);
 
+/* As if the component @name had the argument @text. */
+const char *point_text_with(struct compilation *cx, const struct probe_point *point,
+			    const char *name, const char *text);
 const char *expr_text(struct compilation *cx, const struct expr *expr);
 
 #endif

@@ -19,11 +19,21 @@ struct token {
 	enum operation op;
 };
 
-typedef VECTOR(struct token) token_list;
+/* From malloc(): tokens take more room than the tree, and are of no use after it is made. */
+typedef struct {
+	struct token *items;
+	size_t count;
+} token_list;
+
+static inline void add_token(token_list *tokens, struct token token)
+{
+	APPEND(tokens->items, tokens->count, token);
+}
 
 /* Text that is no token becomes TOKEN_INVALID, which is an error only if it reaches the parser. */
 token_list tokenize(struct compilation *cx, const struct source *source);
 
+/* Frees @tokens. */
 token_list substitute_arguments(struct compilation *cx, token_list tokens);
 
 struct token_range {
@@ -47,7 +57,10 @@ struct macro_scope {
 /* Unless @scope has one of that name already. */
 void add_macro(struct compilation *cx, struct macro_scope *scope, struct macro *macro);
 
-/* These report their errors, and then return what they have. */
+/*
+ * These report their errors, and then return what they have. The first leaves @tokens to the
+ * caller, since the macros that it adds to @scope point there. The second frees them.
+ */
 token_list expand_macros(struct compilation *cx, token_list tokens, struct macro_scope *scope);
 token_list resolve_conditionals(struct compilation *cx, token_list tokens, bool keep_macro_bodies);
 
