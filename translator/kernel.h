@@ -19,6 +19,8 @@ struct kernel {
 	struct problem image_problem;
 	struct module_catalog *modules; /* see kernel_modules.h */
 	struct syscall_catalog *syscalls; /* see syscalls/syscalls.h */
+	struct module_tracepoints *module_tracepoints; /* see debuginfo/tracepoints.h */
+	struct dictionary tracepoints; /* the same: a tracepoint_list for each image */
 	VECTOR(struct image *) open_modules;
 	struct dictionary module_images; /* the same, by path */
 	struct string_set unopened_modules; /* that have sites too */

@@ -10,13 +10,18 @@ bool has_wildcard(const char *text)
 	return strpbrk(text, "*?[");
 }
 
+static bool is_plain(char byte)
+{
+	return byte && byte != '*' && byte != '?' && byte != '[' && byte != '\\';
+}
+
 bool wildcard_matches(const char *pattern, const char *text)
 {
 	size_t same = 0;
 
 	/* Most comparisons are settled before the first wildcard, and fnmatch() is slow to start.
 	 */
-	for (; !strchr("*?[\\", pattern[same]); same++) {
+	for (; is_plain(pattern[same]); same++) {
 		if (pattern[same] != text[same])
 			return false;
 	}

@@ -12,6 +12,7 @@
 #include "translator/debuginfo/blocks.h"
 #include "translator/debuginfo/modules.h"
 #include "translator/debuginfo/vmlinux.h"
+#include "translator/kernel.h"
 
 #define ITERATOR_PREFIX "__traceiter_"
 #define INDEX_END "end\n"
@@ -29,7 +30,7 @@ static bool find_offset(struct compilation *cx, const char *record, const char *
 	return true;
 }
 
-tracepoint_list image_tracepoints(struct compilation *cx, struct image *image)
+static tracepoint_list read_tracepoints(struct compilation *cx, struct image *image)
 {
 	struct dictionary events = symbols_with_prefix(cx, image, "event_");
 	symbol_list symbols = symbols_starting_with(cx, image, ITERATOR_PREFIX);
@@ -56,6 +57,18 @@ tracepoint_list image_tracepoints(struct compilation *cx, struct image *image)
 		     ((struct tracepoint){ name, system ? system : "", symbol.address }));
 	}
 	return tracepoints;
+}
+
+tracepoint_list image_tracepoints(struct compilation *cx, struct image *image)
+{
+	tracepoint_list *known = dictionary_get_at(&cx->kernel->tracepoints, image);
+
+	if (!known) {
+		known = NEW(cx, tracepoint_list);
+		*known = read_tracepoints(cx, image);
+		dictionary_put_at(cx, &cx->kernel->tracepoints, image, known);
+	}
+	return *known;
 }
 
 struct ctype *tracepoint_prototype(struct compilation *cx, struct image *image,
@@ -127,7 +140,7 @@ static const char *index_name(struct compilation *cx, module_list modules)
 	return arena_printf(cx, "indexes/%s.tltrace2", digest);
 }
 
-module_tracepoint_list all_module_tracepoints(struct compilation *cx)
+static module_tracepoint_list read_index(struct compilation *cx)
 {
 	module_list modules = find_modules(cx, "*");
 	const char *entry = index_name(cx, modules);
@@ -149,4 +162,15 @@ module_tracepoint_list all_module_tracepoints(struct compilation *cx)
 			PUSH(cx, all, tracepoint);
 	}
 	return all;
+}
+
+module_tracepoint_list all_module_tracepoints(struct compilation *cx)
+{
+	if (!cx->kernel->module_tracepoints) {
+		module_tracepoint_list *all = NEW(cx, module_tracepoint_list);
+
+		*all = read_index(cx);
+		cx->kernel->module_tracepoints = all;
+	}
+	return *cx->kernel->module_tracepoints;
 }

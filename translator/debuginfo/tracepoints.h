@@ -24,7 +24,10 @@ struct module_tracepoint {
 	const char *build_id; /* "" if the module has none */
 };
 
-typedef VECTOR(struct module_tracepoint) module_tracepoint_list;
+typedef struct module_tracepoints {
+	struct module_tracepoint *items;
+	size_t count, capacity;
+} module_tracepoint_list;
 
 /*
  * Of all installed modules, grouped by module. Reading them takes seconds, so the cache keeps it.

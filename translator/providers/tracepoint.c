@@ -22,7 +22,7 @@ struct tracepoint_scope {
 struct tracepoint_search {
 	struct resolution *resolution;
 	const char *system, *name; /* patterns */
-	struct suggestions near;
+	struct suggestions near; /* what is wanted is NULL until a search has failed */
 	const char *other_system; /* that has a tracepoint of that name */
 };
 
@@ -82,8 +82,10 @@ static int64_t stacked_words(struct compilation *cx, struct scope *scope)
 	return words - TL_TRACEPOINT_REGISTERS;
 }
 
-/* The runtime copies the arguments once for all the sites of a tracepoint, as the first one says. */
-static void share_traits(struct resolution *resolution, struct site *site, const char *system, const char *name)
+/* The runtime copies the arguments once for all the sites of a tracepoint, as the first one says.
+ */
+static void share_traits(struct resolution *resolution, struct site *site, const char *system,
+			 const char *name)
 {
 	struct compilation *cx = resolution->cx;
 	const char *key = arena_printf(cx, "%u %s", site->object, name);
@@ -150,7 +152,8 @@ static void add_from_index(struct resolution *resolution,
 static bool is_wanted(struct tracepoint_search *search, const char *system, const char *name)
 {
 	if (!wildcard_matches(search->name, name)) {
-		suggestions_offer(&search->near, name);
+		if (search->near.wanted)
+			suggestions_offer(&search->near, name);
 		return false;
 	}
 	search->other_system = system;
@@ -211,6 +214,16 @@ static struct problem explain(const struct tracepoint_search *search, const char
 }
 
 /* The modules are not searched for a name or a subsystem that the kernel itself has. */
+static void search_all(struct tracepoint_search *search, struct image *kernel,
+		       const struct component *module)
+{
+	if (!module)
+		search_image(search, kernel);
+	if (!search->resolution->sites.count ||
+	    (has_wildcard(search->system) && has_wildcard(search->name)))
+		search_modules(search, module ? module->argument->text : "*");
+}
+
 static void resolve_tracepoint(struct resolution *resolution)
 {
 	struct compilation *cx = resolution->cx;
@@ -222,21 +235,18 @@ static void resolve_tracepoint(struct resolution *resolution)
 		resolution,
 		colon ? arena_copy(cx, pattern, (size_t)(colon - pattern)) : "*",
 		colon ? colon + 1 : pattern,
-		{ .wanted = colon ? colon + 1 : pattern },
 	};
 
-	if (!kernel)
+	if (kernel)
+		search_all(&search, kernel, module);
+	if (!kernel || resolution->sites.count || resolution->problem.message)
 		return;
-	if (!module)
-		search_image(&search, kernel);
-	if (!resolution->sites.count || (has_wildcard(search.system) && has_wildcard(search.name)))
-		search_modules(&search, module ? module->argument->text : "*");
-	if (!resolution->sites.count && !resolution->problem.message)
-		resolution->problem =
-			explain(&search,
-				module ? arena_printf(cx, "the module %s", module->argument->text) :
-					 "the kernel",
-				pattern);
+	search.near.wanted = search.name;
+	search_all(&search, kernel, module);
+	resolution->problem = explain(
+		&search,
+		module ? arena_printf(cx, "the module %s", module->argument->text) : "the kernel",
+		pattern);
 }
 
 const struct provider tracepoint_provider = {
