@@ -297,6 +297,7 @@ libtranslator_a_SOURCES = \
 	translator/sema/binding.c \
 	translator/sema/broken.c \
 	translator/sema/builtins.h \
+	translator/sema/calls.c \
 	translator/sema/carried.c \
 	translator/sema/checks.c \
 	translator/sema/checks.h \

@@ -127,22 +127,21 @@ static variable_list locked_globals(struct emitter *emitter, const struct routin
 {
 	variable_list locked = { 0 };
 
-	FOR_EACH(global, emitter->program->globals) {
-		if (handler->timing != RUNS_ALONE && global->needs_lock &&
-		    handler->effects.globals[global->number].access)
-			PUSH(emitter->cx, locked, global);
+	FOR_EACH(use, handler->effects.globals) {
+		if (handler->timing != RUNS_ALONE && use.global->needs_lock)
+			PUSH(emitter->cx, locked, use.global);
 	}
 	return locked;
 }
 
 /* All the ways in which @handler uses sharded globals. */
-static unsigned int shard_access(const struct program *program, const struct routine *handler)
+static unsigned int shard_access(const struct routine *handler)
 {
 	unsigned int access = 0;
 
-	FOR_EACH(global, program->globals) {
-		if (global->sharing == TL_SHARED_SHARDED)
-			access |= handler->effects.globals[global->number].access;
+	FOR_EACH(use, handler->effects.globals) {
+		if (use.global->sharing == TL_SHARED_SHARDED)
+			access |= use.access;
 	}
 	return access;
 }
@@ -165,10 +164,10 @@ static const char *lock_call(struct emitter *emitter, const struct variable *glo
 
 static bool may_move_gates(const struct program *program, const struct routine *handler)
 {
-	FOR_EACH(global, program->globals) {
+	FOR_EACH(use, handler->effects.globals) {
 		if (program->gatekeeper && handler->timing != RUNS_ALONE &&
-		    program->gatekeeper->effects.globals[global->number].access &&
-		    handler->effects.globals[global->number].access & ~ACCESS_READ)
+		    use.access & ~ACCESS_READ &&
+		    access_to(&program->gatekeeper->effects, use.global))
 			return true;
 	}
 	return false;
@@ -190,9 +189,9 @@ static void emit_handler_start(struct emitter *emitter, const struct routine *ha
 		emit_line(emitter, "c->stamp = 0;");
 	if (handler->effects.spends)
 		emit_line(emitter, "tl_budget_start(c);");
-	if (shard_access(emitter->program, handler) & ACCESS_ADD)
+	if (shard_access(handler) & ACCESS_ADD)
 		emit_line(emitter, "tl_choose_shard(c);");
-	if (handler->is_threaded && shard_access(emitter->program, handler) & ~ACCESS_ADD)
+	if (handler->is_threaded && shard_access(handler) & ~ACCESS_ADD)
 		emit_line(emitter, "if (!tl_fold(c)) return;");
 	if (handler->is_threaded && locked.count)
 		emit_line(emitter, "tl_thread_hold(c);");

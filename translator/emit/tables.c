@@ -127,12 +127,11 @@ static void emit_limits(struct emitter *emitter)
 		  emitter->cx->options->time_handlers);
 }
 
-static bool inserts_without_sleeping(const struct routine *routine, const struct variable *global)
+static bool inserts_without_sleeping(const struct routine *routine, struct global_use use)
 {
-	return global->key_count &&
-	       routine->effects.globals[global->number].access & ~ACCESS_READ &&
+	return use.global->key_count && use.access & ~ACCESS_READ &&
 	       (runs_at_hit(routine) || routine->embedded ||
-		(routine->is_threaded && global->needs_lock));
+		(routine->is_threaded && use.global->needs_lock));
 }
 
 /* The runtime sets memory aside only for what the probes can do. */
@@ -143,8 +142,8 @@ static void emit_needs(struct emitter *emitter)
 	FOR_EACH(routine, emitter->program->routines) {
 		print |= runs_at_hit(routine) && routine->effects.prints;
 		walk |= runs_at_hit(routine) && routine->effects.lists_rows;
-		FOR_EACH(global, emitter->program->globals)
-			insert |= inserts_without_sleeping(routine, global);
+		FOR_EACH(use, routine->effects.globals)
+			insert |= inserts_without_sleeping(routine, use);
 	}
 	emit_line(emitter, ".probes_print = %d, .probes_walk = %d, .probes_insert = %d,", print,
 		  walk, insert);

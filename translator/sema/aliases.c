@@ -34,30 +34,56 @@ static const struct alias *generated_alias(struct compilation *cx, struct librar
 	return alias;
 }
 
-/* A script or a tapset may have its own, so a new alias of ours never breaks one. */
-static bool is_replaced(const struct library *library, const char *name)
+static alias_list aliases_like(struct compilation *cx, const struct library *library,
+			       const struct probe_point *name)
 {
-	FOR_EACH(alias, library->aliases) {
-		if (!alias->file->tree->source->is_bundled && streq(alias->text, name))
+	const alias_list *alike = dictionary_get(&library->aliases_by_form, point_form(cx, name));
+
+	return alike ? *alike : (alias_list){ 0 };
+}
+
+/* A script or a tapset may have its own, so a new alias of ours never breaks one. */
+static bool is_replaced(struct compilation *cx, const struct library *library,
+			const struct probe_point *name)
+{
+	alias_list alike = aliases_like(cx, library, name);
+
+	FOR_EACH(alias, alike) {
+		if (!alias->file->tree->source->is_bundled &&
+		    streq(alias->text, point_text(cx, name)))
 			return true;
 	}
 	return false;
 }
 
-static bool is_hidden(const struct library *library, const struct alias *alias)
+static bool is_hidden(struct compilation *cx, const struct library *library,
+		      const struct alias *alias)
 {
-	return alias->file->tree->source->is_bundled && is_replaced(library, alias->text);
+	return alias->file->tree->source->is_bundled && is_replaced(cx, library, alias->name);
+}
+
+static alias_name_list generated_names(struct compilation *cx, struct library *library,
+				       const char *family)
+{
+	alias_name_list *names = dictionary_get(&library->generated_names, family);
+
+	if (!names) {
+		names = NEW(cx, alias_name_list);
+		*names = syscall_alias_names(cx, family);
+		dictionary_put(cx, &library->generated_names, family, names);
+	}
+	return *names;
 }
 
 /* A wildcard that took synonyms too would see each call twice. */
 static void add_generated(struct compilation *cx, struct library *library,
 			  const struct probe_point *wanted, alias_list *aliases)
 {
-	alias_name_list names = syscall_alias_names(cx, wanted->components.items->name);
+	alias_name_list names = generated_names(cx, library, wanted->components.items->name);
 
 	FOR_EACH(name, names) {
 		if (point_matches(cx, wanted, name.point) &&
-		    !is_replaced(library, point_text(cx, name.point)) &&
+		    !is_replaced(cx, library, name.point) &&
 		    (!name.is_synonym ||
 		     (wanted->components.count > 1 && streq(wanted->components.items[1].name,
 							    name.point->components.items[1].name))))
@@ -77,11 +103,12 @@ static int compare_aliases(const void *left, const void *right)
 alias_list find_aliases(struct compilation *cx, struct library *library,
 			const struct probe_point *name)
 {
-	alias_list aliases = { 0 };
+	alias_list aliases = { 0 }, candidates;
 
 	library_add_aliases(cx, library, name->components.items->name);
-	FOR_EACH(alias, library->aliases) {
-		if (point_matches(cx, name, alias->name) && !is_hidden(library, alias))
+	candidates = point_has_wildcard(name) ? library->aliases : aliases_like(cx, library, name);
+	FOR_EACH(alias, candidates) {
+		if (point_matches(cx, name, alias->name) && !is_hidden(cx, library, alias))
 			PUSH(cx, aliases, alias);
 	}
 	SORT(aliases, compare_aliases);
@@ -95,12 +122,12 @@ alias_list all_aliases(struct compilation *cx, struct library *library)
 	alias_list aliases = { 0 };
 
 	FOR_EACH(alias, library->aliases) {
-		if (!is_hidden(library, alias))
+		if (!is_hidden(cx, library, alias))
 			PUSH(cx, aliases, alias);
 	}
 	SORT(aliases, compare_aliases);
 	FOR_EACH(name, names) {
-		if (!name.is_synonym && !is_replaced(library, point_text(cx, name.point)))
+		if (!name.is_synonym && !is_replaced(cx, library, name.point))
 			PUSH(cx, aliases, generated_alias(cx, library, &name));
 	}
 	return aliases;

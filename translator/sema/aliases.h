@@ -6,8 +6,6 @@
 #include "translator/diagnostic.h"
 #include "translator/sema/library.h"
 
-typedef VECTOR(const struct alias *) alias_list;
-
 /* In order of name within each of the two. An alias has one address for as long as it is known. */
 alias_list find_aliases(struct compilation *cx, struct library *library,
 			const struct probe_point *name);

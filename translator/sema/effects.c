@@ -12,7 +12,6 @@
 
 struct analysis {
 	struct compilation *cx;
-	const struct program *program;
 	struct effects *effects;
 	bool checks_loops; /* the effects of functions are complete */
 };
@@ -28,9 +27,49 @@ static bool merge_flag(bool *to, bool from)
 	return changed;
 }
 
+/* Where its use is in the list, or belongs. */
+static size_t place_of_use(const struct effects *effects, const struct variable *global)
+{
+	size_t low = 0;
+
+	for (size_t high = effects->globals.count; low < high;) {
+		size_t middle = low + (high - low) / 2;
+
+		if (effects->globals.items[middle].global->number < global->number)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low;
+}
+
+unsigned int access_to(const struct effects *effects, const struct variable *global)
+{
+	size_t place = place_of_use(effects, global);
+
+	return place < effects->globals.count && effects->globals.items[place].global == global ?
+		       effects->globals.items[place].access :
+		       0;
+}
+
+/* Adds it if it is new. The result lasts until the next call. */
+static struct global_use *use_of(struct compilation *cx, struct effects *effects,
+				 struct variable *global)
+{
+	size_t place = place_of_use(effects, global), later = effects->globals.count - place;
+	struct global_use *use;
+
+	if (later && effects->globals.items[place].global == global)
+		return &effects->globals.items[place];
+	PUSH(cx, effects->globals, (struct global_use){ 0 });
+	use = &effects->globals.items[place];
+	memmove(use + 1, use, later * sizeof(*use));
+	*use = (struct global_use){ global };
+	return use;
+}
+
 /* Returns whether @to has changed. */
-static bool merge_effects(const struct program *program, struct effects *to,
-			  const struct effects *from)
+static bool merge_effects(struct compilation *cx, struct effects *to, const struct effects *from)
 {
 	bool changed = false;
 
@@ -50,11 +89,11 @@ static bool merge_effects(const struct program *program, struct effects *to,
 	changed |= merge_flag(&to->names_place, from->names_place);
 	changed |= (from->needs & ~to->needs) != 0;
 	to->needs |= from->needs;
-	for (size_t i = 0; i < program->globals.count; i++) {
-		struct global_use *use = &to->globals[i], before = *use;
+	FOR_EACH(added, from->globals) {
+		struct global_use *use = use_of(cx, to, added.global), before = *use;
 
-		use->access |= from->globals[i].access;
-		use->other_keys |= from->globals[i].other_keys;
+		use->access |= added.access;
+		use->other_keys |= added.other_keys;
 		changed |= use->access != before.access || use->other_keys != before.other_keys;
 	}
 	return changed;
@@ -67,14 +106,14 @@ static void note_repetition(struct effects *effects)
 
 static void note_access(struct analysis *analysis, struct expr *expr, unsigned int access)
 {
-	const struct variable *variable = expr->variable;
+	struct variable *variable = expr->variable;
 	struct global_use *use;
 
 	FOR_EACH(key, expr->operands)
 		analyse_expr(analysis, key, true);
 	if (!variable->global)
 		return;
-	use = &analysis->effects->globals[variable->number];
+	use = use_of(analysis->cx, analysis->effects, variable);
 	use->access |= access;
 	analysis->effects->writes_globals |= access != ACCESS_READ;
 	if (is_many_rows(expr)) {
@@ -156,33 +195,24 @@ static void analyse_expr(struct analysis *analysis, struct expr *expr, bool is_u
 		analyse_assignment(analysis, expr, is_used);
 	} else {
 		if (expr->kind == EXPR_CALL && analysis->checks_loops)
-			merge_effects(analysis->program, analysis->effects,
-				      &expr->function->effects);
+			merge_effects(analysis->cx, analysis->effects, &expr->function->effects);
 		FOR_EACH(operand, expr->operands)
 			analyse_expr(analysis, operand, true);
 	}
-}
-
-static struct effects no_effects(const struct analysis *analysis)
-{
-	return (struct effects){
-		.globals = NEW_ARRAY(analysis->cx, struct global_use,
-				     analysis->program->globals.count),
-	};
 }
 
 /* The loop holds pointers to the array's rows. It can tell only that they have all gone. */
 static void check_foreach_body(struct analysis *analysis, const struct stmt *stmt)
 {
 	const struct variable *array = stmt->foreach->array->variable;
-	struct effects *outer = analysis->effects, body = no_effects(analysis);
+	struct effects *outer = analysis->effects, body = { 0 };
 
 	analysis->effects = &body;
 	analyse_stmt(analysis, stmt->body);
 	analysis->effects = outer;
-	merge_effects(analysis->program, outer, &body);
-	stmt->foreach->may_clear = body.globals[array->number].access & ACCESS_CLEAR;
-	if (body.globals[array->number].access & (ACCESS_WRITE | ACCESS_ADD)) {
+	merge_effects(analysis->cx, outer, &body);
+	stmt->foreach->may_clear = access_to(&body, array) & ACCESS_CLEAR;
+	if (access_to(&body, array) & (ACCESS_WRITE | ACCESS_ADD)) {
 		diag_error(analysis->cx, stmt->span, "%s is changed inside this foreach over it",
 			   array->name);
 		diag_hint(analysis->cx,
@@ -193,7 +223,7 @@ static void check_foreach_body(struct analysis *analysis, const struct stmt *stm
 static void analyse_foreach(struct analysis *analysis, struct stmt *stmt)
 {
 	struct foreach *loop = stmt->foreach;
-	const struct variable *array = loop->array->variable;
+	struct variable *array = loop->array->variable;
 
 	FOR_EACH(key, loop->keys)
 		note_access(analysis, key, ACCESS_WRITE);
@@ -203,7 +233,7 @@ static void analyse_foreach(struct analysis *analysis, struct stmt *stmt)
 		analyse_expr(analysis, loop->limit, true);
 	analyse_expr(analysis, loop->array, true);
 	if (array) {
-		analysis->effects->globals[array->number].other_keys = EVERY_KEY;
+		use_of(analysis->cx, analysis->effects, array)->other_keys = EVERY_KEY;
 		analysis->effects->lists_rows = true;
 	}
 	if (array && analysis->checks_loops)
@@ -236,26 +266,9 @@ static void analyse_stmt(struct analysis *analysis, struct stmt *stmt)
 		analyse_stmt(analysis, stmt->otherwise);
 }
 
-static bool reaches(const struct routine *from, const struct routine *goal, bool *visited)
-{
-	FOR_EACH(callee, from->callees) {
-		if (callee == goal)
-			return true;
-		if (!visited[callee->number]) {
-			visited[callee->number] = true;
-			if (reaches(callee, goal, visited))
-				return true;
-		}
-	}
-	return false;
-}
-
 static void analyse_routine(struct analysis *analysis, struct routine *routine)
 {
-	AUTO_FREE bool *visited = xcalloc(analysis->program->routines.count, sizeof(*visited));
-
-	routine->effects = no_effects(analysis);
-	routine->is_recursive = reaches(routine, routine, visited);
+	routine->effects = (struct effects){ 0 };
 	if (is_charged(routine))
 		routine->effects.spends = routine->effects.may_fail = true;
 	routine->effects.may_fail |= routine->uses_next && !routine->successor;
@@ -272,20 +285,17 @@ static void analyse_routine(struct analysis *analysis, struct routine *routine)
 
 void find_effects(struct compilation *cx, struct program *program)
 {
-	struct analysis analysis = { cx, program };
+	routine_list callees_first = order_by_calls(cx, program);
+	struct analysis analysis = { cx };
 	bool changed = true;
 
 	FOR_EACH(routine, program->routines)
 		analyse_routine(&analysis, routine);
 	while (changed) {
 		changed = false;
-		/* Callees mostly come after their callers. */
-		for (size_t i = program->routines.count; i-- > 0;) {
-			struct routine *routine = program->routines.items[i];
-
+		FOR_EACH(routine, callees_first) {
 			FOR_EACH(callee, routine->callees)
-				changed |=
-					merge_effects(program, &routine->effects, &callee->effects);
+				changed |= merge_effects(cx, &routine->effects, &callee->effects);
 		}
 	}
 	analysis.checks_loops = true;
@@ -299,10 +309,10 @@ void find_effects(struct compilation *cx, struct program *program)
 	}
 }
 
-struct effects effects_of(struct compilation *cx, const struct program *program, struct stmt *stmt)
+struct effects effects_of(struct compilation *cx, struct stmt *stmt)
 {
-	struct analysis analysis = { cx, program, .checks_loops = true };
-	struct effects effects = no_effects(&analysis);
+	struct analysis analysis = { cx, .checks_loops = true };
+	struct effects effects = { 0 };
 
 	analysis.effects = &effects;
 	analyse_stmt(&analysis, stmt);

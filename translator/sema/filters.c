@@ -9,7 +9,6 @@
 
 struct hoister {
 	struct compilation *cx;
-	const struct program *program;
 	struct routine *handler;
 	stmt_list statements; /* the new body, so far */
 };
@@ -28,7 +27,7 @@ static bool is_harmless(const struct hoister *hoister, struct expr *test)
 
 	if (has_side_effects(test))
 		return false;
-	effects = effects_of(hoister->cx, hoister->program, &stmt);
+	effects = effects_of(hoister->cx, &stmt);
 	visit_expr(test, note_regex, &matches);
 	return !effects.may_fail && !effects.spends &&
 	       !(matches && hoister->handler->effects.reads_match);
@@ -85,15 +84,15 @@ static bool can_overtake(const struct hoister *hoister, struct expr *test, struc
 		return false;
 	visit_exprs(stmt, note_assignment, &dependence);
 	return !dependence.is_found && (span_outside_macros(stmt->span).source->is_library ||
-					!effects_of(hoister->cx, hoister->program, stmt).may_fail);
+					!effects_of(hoister->cx, stmt).may_fail);
 }
 
 static bool needs_lock(const struct hoister *hoister, struct stmt *stmt)
 {
-	struct effects effects = effects_of(hoister->cx, hoister->program, stmt);
+	struct effects effects = effects_of(hoister->cx, stmt);
 
-	FOR_EACH(global, hoister->program->globals) {
-		if (global->needs_lock && effects.globals[global->number].access)
+	FOR_EACH(use, effects.globals) {
+		if (use.global->needs_lock)
 			return true;
 	}
 	return false;
@@ -178,7 +177,7 @@ static void add_statement(struct hoister *hoister, struct stmt *stmt, bool is_la
 void hoist_filters(struct compilation *cx, struct program *program)
 {
 	FOR_EACH(handler, program->routines) {
-		struct hoister hoister = { cx, program, handler };
+		struct hoister hoister = { cx, handler };
 
 		if (!runs_at_hit(handler) || handler->is_entry)
 			continue;

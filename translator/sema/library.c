@@ -7,6 +7,7 @@
 #include "translator/diagnostic.h"
 #include "translator/examples.h"
 #include "translator/options.h"
+#include "translator/providers/forms.h"
 #include "translator/sema/checks.h"
 #include "translator/sema/search.h"
 #include "translator/syntax/parse.h"
@@ -36,6 +37,19 @@ static void declare(struct compilation *cx, struct library *library, struct dict
 		dictionary_put(cx, names, name, declaration);
 }
 
+static void add_alias(struct compilation *cx, struct library *library, const struct alias *alias)
+{
+	const char *form = point_form(cx, alias->name);
+	alias_list *alike = dictionary_get(&library->aliases_by_form, form);
+
+	if (!alike) {
+		alike = NEW(cx, alias_list);
+		dictionary_put(cx, &library->aliases_by_form, form, alike);
+	}
+	PUSH(cx, *alike, alias);
+	PUSH(cx, library->aliases, alias);
+}
+
 static void add_file(struct compilation *cx, struct library *library,
 		     const struct script_file *tree, const char *errors)
 {
@@ -57,7 +71,7 @@ static void add_file(struct compilation *cx, struct library *library,
 
 			*alias = (struct alias){ file, name, probe, point_text(cx, name),
 						 library->aliases.count };
-			PUSH(cx, library->aliases, alias);
+			add_alias(cx, library, alias);
 		}
 	}
 }

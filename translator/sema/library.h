@@ -33,6 +33,8 @@ struct alias {
 	const char *meaning; /* equal for the two names of a system call; else NULL */
 };
 
+typedef VECTOR(const struct alias *) alias_list;
+
 /* Its lists hold only what has been parsed, which leaves out what is still on the shelf. */
 struct library {
 	VECTOR(struct library_file *) files; /* the script's own come first */
@@ -40,7 +42,9 @@ struct library {
 	size_t checked_file_count; /* under --check-tapsets */
 	struct dictionary functions, globals;
 	VECTOR(struct declaration *) declarations;
-	VECTOR(const struct alias *) aliases;
+	alias_list aliases;
+	struct dictionary aliases_by_form; /* an alias_list for each point_form() */
+	struct dictionary generated_names; /* an alias_name_list for each pattern of a family */
 	struct dictionary generated_aliases; /* see aliases.h */
 	struct macro_scope macros;
 	struct shelf shelf;

@@ -107,10 +107,13 @@ void add_gates(struct elaboration *elaboration);
 /* " if (...)", as pp() shows a condition that has not been resolved. */
 const char *condition_text(struct compilation *cx, const struct expr *condition);
 
+/* calls.c: finds which routines are recursive. Outside a cycle, callees come before callers. */
+routine_list order_by_calls(struct compilation *cx, const struct program *program);
+
 /* effects.c */
 void find_effects(struct compilation *cx, struct program *program);
 /* After that, for a statement with no foreach. */
-struct effects effects_of(struct compilation *cx, const struct program *program, struct stmt *stmt);
+struct effects effects_of(struct compilation *cx, struct stmt *stmt);
 
 /* source_lines.c */
 void add_source_lines(struct elaboration *elaboration);

@@ -31,13 +31,14 @@ enum usage {
 };
 
 struct global_use {
+	struct variable *global;
 	uint8_t access; /* enum access */
 	uint16_t other_keys; /* a bit for each key that is not always the current thread's id */
 };
 
 /* Of a routine and all that it calls. */
 struct effects {
-	struct global_use *globals; /* by the variable's number */
+	VECTOR(struct global_use) globals; /* only those that it uses, in order of number */
 	bool may_fail;
 	bool prints;
 	bool uses_context; /* what it does depends on the task or the CPU that it interrupted */
@@ -54,6 +55,9 @@ struct effects {
 	bool names_place; /* probefunc() */
 	unsigned int needs; /* enum tl_need */
 };
+
+/* An enum access, which is 0 if the global is not used. */
+unsigned int access_to(const struct effects *effects, const struct variable *global);
 
 struct variable {
 	const char *name;

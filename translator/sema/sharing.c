@@ -6,26 +6,17 @@
 #include "translator/options.h"
 #include "translator/sema/passes.h"
 
-static unsigned int access_of(const struct routine *handler, const struct variable *global)
-{
-	return handler->effects.globals[global->number].access;
-}
+/* Of one global, by all the handlers. */
+struct total_use {
+	unsigned int by_hits, by_all; /* enum access */
+	unsigned int other_keys; /* at hits */
+	bool has_adder; /* a concurrent handler that does nothing else to it */
+};
 
 /* Whether it can run while another handler does. */
 static bool is_concurrent(const struct routine *routine)
 {
 	return !routine->function && routine->timing != RUNS_ALONE;
-}
-
-static bool another_only_adds(const struct program *program, const struct routine *handler,
-			      const struct variable *global)
-{
-	FOR_EACH(other, program->routines) {
-		if (other != handler && is_concurrent(other) &&
-		    access_of(other, global) == ACCESS_ADD)
-			return true;
-	}
-	return false;
 }
 
 static bool may_need_pages(const struct program *program)
@@ -41,35 +32,36 @@ static bool may_need_pages(const struct program *program)
 }
 
 /* Only there can a timer fold shards, run long, or wait for a handler that is asleep. */
-static bool belongs_in_thread(const struct program *program, const struct routine *handler)
+static bool belongs_in_thread(const struct program *program, const struct total_use *totals,
+			      const struct routine *handler)
 {
 	if (handler->timing == RUNS_IN_THREAD)
 		return true;
 	if (handler->function || handler->timing != RUNS_AT_HIT_OR_LATER ||
 	    handler->effects.uses_context)
 		return false;
-	FOR_EACH(global, program->globals) {
-		if (access_of(handler, global) & ~ACCESS_ADD &&
-		    (program->may_need_pages || another_only_adds(program, handler, global)))
+	FOR_EACH(use, handler->effects.globals) {
+		if (use.access & ~ACCESS_ADD &&
+		    (program->may_need_pages || totals[use.global->number].has_adder))
 			return true;
 	}
 	return handler->effects.repeats;
 }
 
-static void note_caught_addition(struct expr *expr, void *program)
+static void note_caught_addition(struct expr *expr, void *unused)
 {
 	if (expr->only_adds)
 		operand(expr, 0)->variable->is_added_to_in_try = true;
 	if (expr->kind != EXPR_CALL)
 		return;
-	FOR_EACH(global, ((const struct program *)program)->globals)
-		global->is_added_to_in_try |= (access_of(expr->function, global) & ACCESS_ADD) != 0;
+	FOR_EACH(use, expr->function->effects.globals)
+		use.global->is_added_to_in_try |= (use.access & ACCESS_ADD) != 0;
 }
 
-static void note_caught_additions(struct stmt *stmt, void *program)
+static void note_caught_additions(struct stmt *stmt, void *unused)
 {
 	if (stmt->kind == STMT_TRY)
-		visit_exprs(stmt->body, note_caught_addition, program);
+		visit_exprs(stmt->body, note_caught_addition, NULL);
 }
 
 /*
@@ -87,34 +79,46 @@ static bool can_be_sharded(const struct compilation *cx, const struct variable *
 	return !global->global->wraps && (global->type == TYPE_STAT || !survives_overflow);
 }
 
-static void plan_global(struct compilation *cx, const struct program *program,
-			struct variable *global)
+static void note_adders(struct total_use *totals, const struct routine *routine)
 {
-	unsigned int by_hits = 0, by_all = 0, thread_keys = (1U << global->key_count) - 1;
+	FOR_EACH(use, routine->effects.globals)
+		totals[use.global->number].has_adder |= is_concurrent(routine) &&
+							use.access == ACCESS_ADD;
+}
 
-	FOR_EACH(handler, program->routines) {
-		if (is_concurrent(handler))
-			by_all |= access_of(handler, global);
-		if (runs_at_hit(handler)) {
-			by_hits |= access_of(handler, global);
-			thread_keys &= ~handler->effects.globals[global->number].other_keys;
+static void add_uses(struct total_use *totals, const struct routine *routine)
+{
+	FOR_EACH(use, routine->effects.globals) {
+		struct total_use *total = &totals[use.global->number];
+
+		if (is_concurrent(routine))
+			total->by_all |= use.access;
+		if (runs_at_hit(routine)) {
+			total->by_hits |= use.access;
+			total->other_keys |= use.other_keys;
 		}
 	}
-	if (by_hits == ACCESS_ADD && can_be_sharded(cx, global)) {
+}
+
+static void plan_global(struct compilation *cx, struct variable *global, struct total_use total)
+{
+	unsigned int thread_keys = ((1U << global->key_count) - 1) & ~total.other_keys;
+
+	if (total.by_hits == ACCESS_ADD && can_be_sharded(cx, global)) {
 		global->sharing = TL_SHARED_SHARDED;
 		return;
 	}
-	global->needs_lock = by_hits && by_all != ACCESS_READ;
+	global->needs_lock = total.by_hits && total.by_all != ACCESS_READ;
 	if (global->needs_lock && thread_keys && !global->global->wraps) {
 		global->sharing = TL_SHARED_STRIPED;
 		global->stripe_key = (size_t)__builtin_ctz(thread_keys);
 	}
 }
 
-static bool takes_locks(const struct program *program, const struct routine *handler)
+static bool takes_locks(const struct routine *handler)
 {
-	FOR_EACH(global, program->globals) {
-		if (global->needs_lock && access_of(handler, global))
+	FOR_EACH(use, handler->effects.globals) {
+		if (use.global->needs_lock)
 			return true;
 	}
 	return false;
@@ -124,17 +128,16 @@ static bool takes_locks(const struct program *program, const struct routine *han
  * A threaded handler folds before it locks. A hit between the two would show in the locked globals
  * and not in the sharded ones, so a handler that locks anything locks all that it reads.
  */
-static bool lock_what_would_tear(const struct program *program, const struct routine *handler)
+static bool lock_what_would_tear(const struct routine *handler)
 {
 	bool changed = false;
 
-	if (!handler->is_threaded || !takes_locks(program, handler))
+	if (!handler->is_threaded || !takes_locks(handler))
 		return false;
-	FOR_EACH(global, program->globals) {
-		if (global->sharing == TL_SHARED_SHARDED &&
-		    access_of(handler, global) & ~ACCESS_ADD) {
-			global->sharing = TL_SHARED_WHOLE;
-			global->needs_lock = changed = true;
+	FOR_EACH(use, handler->effects.globals) {
+		if (use.global->sharing == TL_SHARED_SHARDED && use.access & ~ACCESS_ADD) {
+			use.global->sharing = TL_SHARED_WHOLE;
+			use.global->needs_lock = changed = true;
 		}
 	}
 	return changed;
@@ -142,18 +145,22 @@ static bool lock_what_would_tear(const struct program *program, const struct rou
 
 void plan_sharing(struct compilation *cx, struct program *program)
 {
+	struct total_use *totals = NEW_ARRAY(cx, struct total_use, program->globals.count);
 	bool changed = true;
 
 	program->may_need_pages = may_need_pages(program);
+	FOR_EACH(routine, program->routines)
+		note_adders(totals, routine);
 	FOR_EACH(routine, program->routines) {
-		routine->is_threaded = belongs_in_thread(program, routine);
-		visit_stmts(routine->body, note_caught_additions, program);
+		routine->is_threaded = belongs_in_thread(program, totals, routine);
+		visit_stmts(routine->body, note_caught_additions, NULL);
+		add_uses(totals, routine);
 	}
 	FOR_EACH(global, program->globals)
-		plan_global(cx, program, global);
+		plan_global(cx, global, totals[global->number]);
 	while (changed) {
 		changed = false;
 		FOR_EACH(routine, program->routines)
-			changed |= lock_what_would_tear(program, routine);
+			changed |= lock_what_would_tear(routine);
 	}
 }
