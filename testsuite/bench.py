@@ -12,7 +12,7 @@ from typing import Callable
 
 sys.dont_write_bytecode = True
 
-from benchmarks import arming, hits, stager, start
+from benchmarks import arming, footprint, growth, hits, stager, start
 from benchmarks.bench import Bench, Peers
 from harness import KERNELS, SUITE, harness
 
@@ -26,6 +26,8 @@ def measure_accuracy(bench: Bench) -> None:
 PARTS: dict[str, Callable[[Bench], None]] = {
     "hits": hits.measure,
     "start": start.measure,
+    "footprint": footprint.measure,
+    "growth": growth.measure,
     "arming": arming.measure,
     "stager": stager.measure,
     "accuracy": measure_accuracy,

@@ -18,7 +18,7 @@ COMPILED = USUAL, 10 * USUAL
 
 # Ten times the script may cost this many times as much. A quadratic pass would give 100.
 LINEAR = 12
-RUNS = 3
+RUNS = 2
 
 HIT = 'kernel.trace("sched_switch")'
 
@@ -49,6 +49,10 @@ SHAPES: dict[str, Callable[[int], str]] = {
     "locals": lambda count: in_handler("x0 = tid()\n" + each(count, "xM = xN * M + cpu()")
                                        + f" println(x{count})"),
     "format strings": lambda count: in_handler(each(count, 'printf("N: %d %s\\n", tid(), pp())')),
+    "probes on system calls": lambda count:
+        each(count, "probe syscall.read { if (fd == N) println(argstr) }"),
+    "probes with $variables": lambda count:
+        each(count, 'probe kernel.function("vfs_read") { println($file->f_flags + N) }'),
     "aliases": lambda count: each(count, f"probe own.aN = {HIT} {{ x = N }}\n"
                                          "probe own.aN { println(x) }"),
 }

@@ -142,10 +142,18 @@ static struct ctype *built_in_type(struct compilation *cx, const char *name)
 /* BTF answers at once, where DWARF needs an index. */
 static struct ctype *find_exactly(struct compilation *cx, struct image *image, const char *name)
 {
+	struct ctype **known;
+
 	if (!image)
 		return NULL;
-	return image_btf(cx, image) ? btf_find_ctype(cx, image, name) :
-				      dwarf_find_ctype(cx, image, name);
+	known = dictionary_get(&image_types(cx, image)->by_name, name);
+	if (!known) {
+		known = NEW(cx, struct ctype *);
+		*known = image_btf(cx, image) ? btf_find_ctype(cx, image, name) :
+						dwarf_find_ctype(cx, image, name);
+		dictionary_put(cx, &image->types->by_name, name, known);
+	}
+	return *known;
 }
 
 /* Drops qualifiers and stars, and leaves one space between words. */

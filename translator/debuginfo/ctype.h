@@ -115,6 +115,7 @@ bool btf_find_enumerator(struct compilation *cx, struct image *image, const char
 /* What those two files have read of an image. */
 struct image_types {
 	struct dictionary dwarf_types; /* by the address of the DIE */
+	struct dictionary by_name; /* a pointer to each type that was sought, which may be NULL */
 	struct name_index *dwarf_names;
 	struct ctype **btf_types; /* by id */
 	struct dictionary btf_functions;

@@ -251,6 +251,9 @@ static void search_symbols(struct search *search)
 						    plain_start(cx, search->pattern->function));
 	bool is_exact = strchr(search->pattern->function, '.');
 
+	/* Room that stays unused takes no memory. */
+	if (!search->index)
+		RESERVE(cx, search->places, symbols.count);
 	FOR_EACH(symbol, symbols) {
 		struct code_place place = { .address = symbol.address, .is_call_entry = true },
 				  alias;

@@ -89,7 +89,8 @@ const char *c_zero(enum type type)
 /* Anything that a compiler might take for more than text, such as a trigraph, is escaped. */
 const char *c_string(struct emitter *emitter, const char *text)
 {
-	char *result = arena_allocate(emitter->cx, 4 * strlen(text) + 3), *to = result;
+	AUTO_FREE char *result = xmalloc(4 * strlen(text) + 3);
+	char *to = result;
 
 	*to++ = '"';
 	for (; *text; text++) {
@@ -100,8 +101,8 @@ const char *c_string(struct emitter *emitter, const char *text)
 		else
 			*to++ = *text;
 	}
-	*to = '"';
-	return result;
+	*to++ = '"';
+	return arena_copy(emitter->cx, result, (size_t)(to - result));
 }
 
 const char *c_value(struct emitter *emitter, enum type type, const char *code)
