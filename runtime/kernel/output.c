@@ -14,12 +14,12 @@
  * A run starts to print only while a whole sub-buffer is free, so its output is lost whole or not
  * at all, unless it is larger than that.
  */
-static __always_inline void *reserve_in_probe(struct tl_context *c, size_t size)
+static void *reserve_in_probe(struct tl_context *c, size_t size)
 {
 	struct tl_stream *stream = &tl_runner_of(c)->stream;
 
-	if (likely(!c->stamp)) {
-		if (unlikely(!stream->has_headroom) && !tl_stream_check_headroom(stream))
+	if (!c->stamp) {
+		if (!stream->has_headroom && !tl_stream_check_headroom(stream))
 			return NULL;
 		c->stamp = ktime_get_mono_fast_ns();
 	} else if (c->stamp == STAMP_DROPPING) {
@@ -28,20 +28,35 @@ static __always_inline void *reserve_in_probe(struct tl_context *c, size_t size)
 	return tl_stream_reserve(stream, size);
 }
 
+static noinline char *open_anywhere(struct tl_context *c, u32 type, size_t size)
+{
+	struct tl_record *record = tl_is_thread(c) ? tl_thread_reserve_output(c, size) :
+						     reserve_in_probe(c, size);
+
+	if (record) {
+		*record = (struct tl_record){ .stamp = c->stamp, .size = size, .type = type };
+		return (char *)(record + 1);
+	}
+	tl_count_loss(c, TL_LOST_OUTPUT, 1);
+	if (!tl_is_thread(c))
+		c->stamp = STAMP_DROPPING;
+	return NULL;
+}
+
+/* The thread's stream never has headroom, and a probe's has none while it is dropping. */
 char *tl_record_open(struct tl_context *c, u32 type, size_t size)
 {
-	struct tl_record *record;
+	struct tl_stream *stream = &tl_runner_of(c)->stream;
+	struct tl_record *record = (struct tl_record *)stream->cursor;
 
 	size += sizeof(*record);
-	record = unlikely(tl_is_thread(c)) ? tl_thread_reserve_output(c, size) :
-					     reserve_in_probe(c, size);
-	if (unlikely(!record)) {
-		tl_count_loss(c, TL_LOST_OUTPUT, 1);
-		if (!tl_is_thread(c))
-			c->stamp = STAMP_DROPPING;
-		return NULL;
-	}
-	*record = (struct tl_record){ .stamp = c->stamp, .size = size, .type = type };
+	if (unlikely(!stream->has_headroom || stream->cursor + size >= stream->limit))
+		return open_anywhere(c, type, size);
+	record->size = size;
+	record->type = type;
+	if (likely(!c->stamp))
+		c->stamp = ktime_get_mono_fast_ns();
+	record->stamp = c->stamp;
 	return (char *)(record + 1);
 }
 

@@ -13,6 +13,7 @@
 #include "pool.h"
 #include "session.h"
 #include "stacks.h"
+#include "traits.h"
 #include "transport.h"
 
 struct tl_runner {
@@ -24,6 +25,7 @@ struct tl_runner {
 	u64 lost[TL_LOSS_SLOTS];
 	struct tl_pool_cache pool;
 	struct rnd_state random;
+	s64 syscall_arguments[TL_SYSCALL_SLOTS]; /* at a call, so that the result stays 0 */
 	/* For stacks.c, which would take too much of the stack. */
 	unsigned long frames[TL_MOST_FRAMES];
 	char symbol[TL_SYMBOL_BYTES], line[TL_STRING_BYTES(TL_LINE_BYTES)];
@@ -171,22 +173,16 @@ static inline const struct tl_site *tl_lone_site(const struct tl_site *const *si
 }
 
 /* The usual hit, for a provider that chooses a callback for each place. Returns whether it ran. */
-static __always_inline bool tl_hit_alone_with(const struct tl_site *site, struct pt_regs *regs,
-					      s64 *arguments, unsigned long flags)
+static __always_inline bool tl_hit_alone(const struct tl_site *site, struct pt_regs *regs,
+					 unsigned long flags)
 {
 	struct tl_context *c;
 
 	if (unlikely(!tl_hit_enter(&c, flags)))
 		return false;
-	tl_run_first(c, site, regs, arguments);
+	tl_run_first(c, site, regs, NULL);
 	tl_hit_leave(c, flags);
 	return true;
-}
-
-static __always_inline bool tl_hit_alone(const struct tl_site *site, struct pt_regs *regs,
-					 unsigned long flags)
-{
-	return tl_hit_alone_with(site, regs, NULL, flags);
 }
 
 /*

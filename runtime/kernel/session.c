@@ -105,7 +105,7 @@ bool tl_session_allows(enum tl_phase phase)
 	return !has_failed() && (phase == TL_PHASE_END || !session.thread_exited);
 }
 
-bool tl_session_joins(struct tl_context *c, const struct tl_site *site)
+noinline bool tl_session_joins(struct tl_context *c, const struct tl_site *site)
 {
 	/* A probe's context holds the message of its error until the session has stopped. */
 	return site->flags & TL_SITE_JOINED && !tl_runner_of(c)->has_aborted &&

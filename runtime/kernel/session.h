@@ -73,7 +73,7 @@ bool tl_session_allows(enum tl_phase phase);
  * Whether @site's handler should run after the one that just has in @c, though that may have ended
  * the session: as in SystemTap, the handlers of one point all run, unless one calls abort().
  */
-bool tl_session_joins(struct tl_context *c, const struct tl_site *site);
+__attribute__((__cold__)) bool tl_session_joins(struct tl_context *c, const struct tl_site *site);
 
 /* Arms the probes and starts the thread. tl_session_close() must follow, even after a failure. */
 int tl_session_start(struct file *control, u32 buffer_mb);

@@ -191,7 +191,7 @@ void *tl_thread_reserve_output(struct tl_context *c, size_t size)
 							   NULL;
 }
 
-void tl_thread_commit_output(char *end)
+noinline void tl_thread_commit_output(char *end)
 {
 	thread.output_used = end - thread.output;
 }

@@ -42,6 +42,15 @@ static void entry_hit(unsigned long ip, unsigned long parent_ip, struct ftrace_o
 		tl_hit(sites, NULL);
 }
 
+static void entry_hit_alone(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
+			    struct ftrace_regs *regs)
+{
+	const struct tl_site *const *sites = entry_slot(ops, ip)->sites;
+
+	if (likely(sites))
+		tl_hit_alone(sites[0], NULL, tl_interrupt_flags());
+}
+
 static void entry_hit_with_registers(unsigned long ip, unsigned long parent_ip,
 				     struct ftrace_ops *ops, struct ftrace_regs *regs)
 {
@@ -79,7 +88,20 @@ static bool try_filter(struct ftrace_ops *ops, unsigned long *ips, u32 count)
 	return false;
 }
 
-static struct tl_ftrace *tracer_create(u32 count, bool saves_registers)
+static ftrace_func_t callback_for(const struct tl_ftrace_entry *entries, u32 count,
+				  bool saves_registers)
+{
+	if (tl_has_clocks())
+		return entry_hit_charged;
+	if (saves_registers)
+		return entry_hit_with_registers;
+	while (count && tl_lone_site(entries[count - 1].sites))
+		count--;
+	return count ? entry_hit : entry_hit_alone;
+}
+
+static struct tl_ftrace *tracer_create(const struct tl_ftrace_entry *entries, u32 count,
+				       bool saves_registers)
 {
 	u32 slots = roundup_pow_of_two(4 * count);
 	struct tl_ftrace *tracer = kvzalloc(struct_size(tracer, slots, slots), GFP_KERNEL);
@@ -87,9 +109,7 @@ static struct tl_ftrace *tracer_create(u32 count, bool saves_registers)
 	if (!tracer)
 		return NULL;
 	tracer->mask = slots - 1;
-	tracer->ops.func = saves_registers ? entry_hit_with_registers : entry_hit;
-	if (tl_has_clocks())
-		tracer->ops.func = entry_hit_charged;
+	tracer->ops.func = callback_for(entries, count, saves_registers);
 	/*
 	 * Permanent, so that clearing kernel.ftrace_enabled fails, and does not silence the probes.
 	 */
@@ -101,7 +121,7 @@ static struct tl_ftrace *tracer_create(u32 count, bool saves_registers)
 int tl_ftrace_prepare(struct tl_ftrace_entry *entries, u32 count, bool saves_registers,
 		      struct tl_ftrace **result)
 {
-	struct tl_ftrace *tracer = count ? tracer_create(count, saves_registers) : NULL;
+	struct tl_ftrace *tracer = count ? tracer_create(entries, count, saves_registers) : NULL;
 	unsigned long *ips = tracer ? kvcalloc(count, sizeof(*ips), GFP_KERNEL) : NULL;
 	bool is_filtered;
 	int err = 0;

@@ -154,9 +154,12 @@ static __always_inline const struct syscall_probe *probe_for(struct pt_regs *reg
 	return &calls.probes[abi][min_t(unsigned long, number, TL_SYSCALL_NUMBERS - 1)];
 }
 
-static noinline void enter_fully(const struct syscall_probe *probe, struct pt_regs *regs,
-				 long number)
+static noinline void enter_fully(struct pt_regs *regs, long number)
 {
+	const struct syscall_probe *probe = probe_for(regs, number);
+
+	if (!probe->site)
+		return;
 	if (probe->needs_arguments)
 		return enter_with_arguments(probe, regs, number);
 	if (probe->entries)
@@ -166,27 +169,33 @@ static noinline void enter_fully(const struct syscall_probe *probe, struct pt_re
 }
 
 /* Interrupts are on at the start of a system call. */
-static noinline void enter_alone(const struct syscall_probe *probe, struct pt_regs *regs,
-				 long number)
+static __always_inline void enter_alone(const struct syscall_probe *probe, struct pt_regs *regs,
+					long number)
 {
-	s64 arguments[TL_SYSCALL_SLOTS];
+	struct tl_context *c;
 
+	if (unlikely(!tl_hit_enter(&c, TL_INTERRUPTS_ON)))
+		return;
 	if (probe->needs_arguments) {
-		copy_plain_arguments(regs, arguments);
-		arguments[TL_SYSCALL_RESULT] = 0;
-		arguments[TL_SYSCALL_NUMBER] = number;
+		c->arguments = tl_runner_of(c)->syscall_arguments;
+		copy_plain_arguments(regs, tl_runner_of(c)->syscall_arguments);
+		tl_runner_of(c)->syscall_arguments[TL_SYSCALL_NUMBER] = number;
 	}
-	tl_hit_alone_with(probe->lone, regs, arguments, TL_INTERRUPTS_ON);
+	tl_run_first(c, probe->lone, regs, NULL);
+	tl_hit_leave(c, TL_INTERRUPTS_ON);
 }
 
 static void syscall_entered(void *unused, struct pt_regs *regs, long number)
 {
-	const struct syscall_probe *probe = probe_for(regs, number);
+	const struct syscall_probe *probe;
 
+	if (unlikely(in_ia32_syscall() || (unsigned long)number >= TL_SYSCALL_NUMBERS))
+		return enter_fully(regs, number);
+	probe = &calls.probes[TL_ABI_64][number];
 	if (likely(probe->lone))
 		enter_alone(probe, regs, number);
 	else if (probe->site)
-		enter_fully(probe, regs, number);
+		enter_fully(regs, number);
 }
 
 static void syscall_exited(void *unused, struct pt_regs *regs, long result)

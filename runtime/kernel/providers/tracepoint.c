@@ -26,10 +26,15 @@ static struct {
 	for (struct event_probe *probe = trace.probes; probe < trace.probes + trace.places.count; \
 	     probe++)
 
-/* Both serve every tracepoint: the calling convention lets a function ignore any arguments. */
+/* These serve every tracepoint: the calling convention lets a function ignore any arguments. */
 static void tracepoint_hit(void *sites)
 {
 	tl_hit(sites, NULL);
+}
+
+static void tracepoint_hit_alone(void *sites)
+{
+	tl_hit_alone(*(const struct tl_site **)sites, NULL, tl_interrupt_flags());
 }
 
 /* Large enough to be passed on the stack, where it lies over whatever arguments are there. */
@@ -55,7 +60,7 @@ static void tracepoint_hit_with_arguments(void *sites, s64 a, s64 b, s64 c, s64 
 
 static int set_event_armed(struct event_probe *probe, bool is_wanted)
 {
-	void *callback = tracepoint_hit;
+	void *callback = tl_lone_site(probe->sites) ? tracepoint_hit_alone : tracepoint_hit;
 	int err = 0;
 
 	if (tl_any_site_has(probe->sites, TL_SITE_USES_REGISTERS))
