@@ -12,7 +12,7 @@ from typing import Callable
 
 sys.dont_write_bytecode = True
 
-from benchmarks import arming, footprint, growth, hits, stager, start
+from benchmarks import arming, arrays, footprint, growth, hits, parallel, stager, start
 from benchmarks.bench import Bench, Peers
 from harness import KERNELS, SUITE, harness
 
@@ -25,6 +25,8 @@ def measure_accuracy(bench: Bench) -> None:
 
 PARTS: dict[str, Callable[[Bench], None]] = {
     "hits": hits.measure,
+    "parallel": parallel.measure,
+    "arrays": arrays.measure,
     "start": start.measure,
     "footprint": footprint.measure,
     "growth": growth.measure,

@@ -4,6 +4,7 @@
 import shlex
 import statistics
 import subprocess
+import tempfile
 import time
 from dataclasses import dataclass
 from enum import Enum
@@ -63,6 +64,13 @@ class Bench:
         made.mkdir()
         return made
 
+    def save_command(self, command: str) -> Path:
+        """A program that runs a line of bash, for where no quoting may be trusted."""
+        with tempfile.NamedTemporaryFile("w", dir=self.suite.work, delete=False) as file:
+            file.write(f"#!/bin/bash\n{command}\n")
+        Path(file.name).chmod(0o755)
+        return Path(file.name)
+
     def run(self, *words: str | Path) -> str:
         return subprocess.run(words, cwd=self.suite.work, env=self.environment, check=True,
                               stdout=subprocess.PIPE, text=True).stdout
@@ -85,7 +93,9 @@ class Bench:
         self.stap_modules += 1
         name = f"peer_{self.stap_modules}"
         try:
-            self.run(self.peers.stap, "-w", "-r", self.release, "-p4", "-m", name, *words)
+            # The workloads do nothing but hit probes, which it would take for an overload.
+            self.run(self.peers.stap, "-w", "-DSTP_OVERLOAD_THRESHOLD=STP_OVERLOAD_INTERVAL*9",
+                     "-r", self.release, "-p4", "-m", name, *words)
         except subprocess.CalledProcessError:
             return None
         return shlex.quote(str(self.suite.work / f"{name}.ko"))

@@ -1,0 +1,69 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""How the cost of arrays grows with their keys."""
+
+import math
+
+from benchmarks.bench import Bench, Guest
+from benchmarks.scripts import CALL, FUNCTION, Script, added_times, run_all, run_scripts
+from benchmarks.table import Table
+
+LOOKUP_KEYS = [1000, 1_000_000]
+REPORT_KEYS = [10_000, 100_000, 1_000_000]
+
+# A prime, so that the keys come in no order.
+STRIDE = 7919
+
+# Prints the time for each insertion, and for each row of a sorted foreach.
+REPORT = """
+    global rows, filling
+    probe begin {
+        start = gettimeofday_ns()
+        for (i = 0; i < $1; i++)
+            rows[i] = randint(1000000)
+        filling = gettimeofday_ns() - start
+    }
+    probe end {
+        start = gettimeofday_ns()
+        foreach (value = key in rows-)
+            walked += value >= 0
+        println(filling / walked, " ", (gettimeofday_ns() - start) / walked)
+    }"""
+KERNEL_KILOBYTES = ("awk '/^(MemFree|Cached|AnonPages):/ { sum -= $2 } END { print sum }' "
+                    "/proc/meminfo")
+
+
+def lookups(keys: int) -> Script:
+    """The calls that are not timed fill the array. The peers must be told its size."""
+    return Script(f"stopwatch kernel {keys}", f"""
+        global n, rows[{keys}]
+        probe {CALL} {{ rows[n++ * {STRIDE} % {keys}] = 1 }}
+        probe end {{ println(rows[0]) }}""", f"""
+        config = {{ max_map_keys = {keys}; print_maps_on_exit = false }}
+        fentry:{FUNCTION} {{ @n++; @rows[(uint64)@n * {STRIDE} % {keys}] = 1 }}""")
+
+
+def measure_lookups(bench: Bench) -> None:
+    scripts = {f"among {keys:,} keys": lookups(keys) for keys in LOOKUP_KEYS}
+    table = Table(f"{bench.unit} added to a hit that finds a row", bench.peers)
+    for name, figures in run_scripts(bench, Guest.INSTRUCTIONS, scripts).items():
+        times = added_times(figures)
+        table.row(name, times["tapline"], None, times.get("bpftrace"), times.get("stap"))
+
+
+def measure_reports(bench: Bench) -> None:
+    memory = bench.save_command(KERNEL_KILOBYTES)
+    commands = {str(keys): {"tapline": f"{memory}; tapline-run "
+                                       f"{bench.compile('-e', REPORT, str(keys))} -c {memory}"}
+                for keys in REPORT_KEYS}
+    results = run_all(bench, Guest.INSTRUCTIONS, commands)
+    table = Table(f"{bench.unit} and memory for each of n rows")
+    for keys in REPORT_KEYS:
+        before, during, filling, sorting = results[str(keys)]["tapline"]
+        table.row(f"{keys:,}: to add it", filling)
+        table.row(f"{keys:,}: to sort and walk, over log2 n", sorting / math.log2(keys))
+        table.row(f"{keys:,}: bytes, with the module's", 1024 * (during - before) / keys)
+
+
+def measure(bench: Bench) -> None:
+    measure_lookups(bench)
+    measure_reports(bench)
