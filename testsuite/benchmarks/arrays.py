@@ -28,8 +28,7 @@ REPORT = """
             walked += value >= 0
         println(filling / walked, " ", (gettimeofday_ns() - start) / walked)
     }"""
-KERNEL_KILOBYTES = ("awk '/^(MemFree|Cached|AnonPages):/ { sum -= $2 } END { print sum }' "
-                    "/proc/meminfo")
+KERNEL_KILOBYTES = "awk '/^(SUnreclaim|VmallocUsed):/ { sum += $2 } END { print sum }' /proc/meminfo"
 
 
 def lookups(keys: int) -> Script:
