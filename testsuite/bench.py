@@ -12,7 +12,7 @@ from typing import Callable
 
 sys.dont_write_bytecode = True
 
-from benchmarks import arming, arrays, footprint, growth, hits, parallel, stager, start
+from benchmarks import arming, arrays, footprint, growth, hits, memory, parallel, stager, start
 from benchmarks.bench import Bench, Peers
 from harness import KERNELS, SUITE, harness
 
@@ -31,7 +31,9 @@ PARTS: dict[str, Callable[[Bench], None]] = {
     "footprint": footprint.measure,
     "growth": growth.measure,
     "arming": arming.measure,
+    "wildcards": arming.measure_wildcards,
     "stager": stager.measure,
+    "memory": memory.measure,
     "accuracy": measure_accuracy,
 }
 

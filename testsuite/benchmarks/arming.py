@@ -1,10 +1,38 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """How long many probes take to arm and to disarm."""
 
+import re
 import statistics
+from collections import Counter
 
 from benchmarks.bench import RUNS, Bench, Guest
+from benchmarks.rivals import Figures, Rivals, compare, rivals_for
 from benchmarks.table import Table
+
+EXIT = "probe begin { exit() }"
+BPFTRACE_EXIT = "config = { max_probes = 1000000; max_bpf_progs = 1000000 } BEGIN { exit() }"
+
+# Ten times the sites may take this many times as long.
+LINEAR = 10
+
+# A guest's files come from the host, so they are read first. The pause lets the kernel's grace
+# periods from the run before come to an end.
+TIMER = """
+    elapsed() {
+        local runs=$1 start
+        shift
+        cat -- "${@: -1}" >/dev/null
+        while ((runs--)); do
+            sleep 0.5
+            start=$EPOCHREALTIME
+            "$@" >/dev/null 2>errors || { cat errors >&2; return 1; }
+            echo figures $((${EPOCHREALTIME/./} - ${start/./}))e-3
+        done
+    }
+    tapline-run -V >/dev/null
+"""
+THRICE = "elapsed 3 %s"
+ONCE = "elapsed 1 %s"
 
 # A program with this many functions, which waits.
 FUNCTIONS = 1000
@@ -12,7 +40,7 @@ MANY_FUNCTIONS = "#include <unistd.h>\nint main(void) { pause(); }\n" + "".join(
     f"int f{n}(int n) {{ return n + {n}; }}\n" for n in range(FUNCTIONS))
 ARMED_POINTS = {"1 entry": '("f0")', f"{FUNCTIONS} entries": '("f[0-9]*")',
                 f"{FUNCTIONS} returns": '("f[0-9]*").return'}
-# Prints the milliseconds from running a module until it is armed, and from SIGTERM until it is gone.
+# Prints the milliseconds from running a module until it is armed, and from SIGTERM to its end.
 ARM_AND_DISARM = """
     start=$EPOCHREALTIME
     tapline-run -v -x $target %s 2>messages &
@@ -22,7 +50,104 @@ ARM_AND_DISARM = """
 """
 
 
-def measure(bench: Bench) -> None:
+class Traceable:
+    """The kernel's own functions that ftrace can trace."""
+
+    def __init__(self, bench: Bench) -> None:
+        listed = bench.live(Guest.REAL_TIME, "cat /sys/kernel/tracing/available_filter_functions")
+        self.symbols = [line for line in listed.splitlines()
+                        if " " not in line and not line.startswith("__ftrace_invalid")]
+        calls = bench.run("tapline", "-r", bench.kernel, "-l", 'kernel.function("*").call')
+        self.known = set(re.findall(r'function\("(\w+)', calls))
+
+    def prefixes(self, count: int) -> list[str]:
+        """Of that many in all. bpftrace arms a wildcard far sooner than a list."""
+        families = Counter(symbol.split("_")[0] + "_" for symbol in self.symbols
+                           if re.match("[a-z]+_", symbol))
+        chosen = []
+        for prefix, size in families.most_common():
+            if size <= count:
+                chosen.append(prefix)
+                count -= size
+        return chosen
+
+    def script(self, prefixes: list[str], suffix: str = "call") -> str:
+        names = {symbol.split(".")[0] for symbol in self.symbols
+                 if symbol.startswith(tuple(prefixes))} & self.known
+        points = ",\n".join(f'kernel.function("{name}").{suffix}' for name in sorted(names))
+        return f"global n probe {points} {{ n++ }}"
+
+
+def bpftrace_script(*points: str) -> str:
+    return f"{BPFTRACE_EXIT} {', '.join(points)} {{ @n = count() }}"
+
+
+def has_multiple_attach(bench: Bench) -> bool:
+    """Without it, bpftrace takes 20 ms for each function."""
+    command = f"'{bench.peers.bpftrace}' --info 2>&1"
+    return bool(bench.peers.bpftrace and
+                re.search(r"kprobe_multi: +yes", bench.live(Guest.REAL_TIME, command)))
+
+
+def time_sessions(bench: Bench, rows: dict[str, tuple[Rivals, str]]) -> dict[str, Figures]:
+    warming = f"'{bench.peers.bpftrace}' -e 'BEGIN {{ exit() }}' >/dev/null 2>&1 || true"
+    setup = TIMER + (warming if bench.peers.bpftrace else "")
+    results = compare(bench, Guest.INSTRUCTIONS, setup, list(rows.values()))
+    return {name: figures[0] for name, figures in zip(rows, results, strict=True)}
+
+
+def title(bench: Bench) -> str:
+    return ("milliseconds to load, arm, disarm and unload"
+            + ("" if bench.is_here else ", on the instruction clock"))
+
+
+def measure_kernel(bench: Bench) -> None:
+    traceable = Traceable(bench)
+    is_quick = has_multiple_attach(bench)
+
+    def few(probe: str, bpftrace: str) -> tuple[Rivals, str]:
+        return rivals_for(bench, f"{EXIT} {probe}", bpftrace, with_stap=True), THRICE
+
+    def many(prefixes: list[str], suffix: str, with_slow_peers: bool) -> tuple[Rivals, str]:
+        kind = "kprobe" if suffix == "call" else "kretprobe"
+        bpftrace = bpftrace_script(*(f"{kind}:{prefix}*" for prefix in prefixes))
+        return rivals_for(bench, f"{EXIT} {traceable.script(prefixes, suffix)}",
+                          bpftrace if is_quick or with_slow_peers else None,
+                          with_slow_peers), ONCE
+
+    everything = f"all {len(traceable.symbols):,} traceable entries"
+    goals = {"1,000 entries": 400, everything: 10000}
+    times = time_sessions(bench, {
+        "only begin": few("", BPFTRACE_EXIT),
+        "a tracepoint": few('global n probe kernel.trace("sys_enter") { n++ }',
+                            bpftrace_script("rawtracepoint:sys_enter")),
+        "1 entry": few('global n probe kernel.function("vfs_read").call { n++ }',
+                       bpftrace_script("fentry:vfs_read")),
+        "1,000 entries": many(traceable.prefixes(1000), "call", True),
+        "10,000 entries": many(traceable.prefixes(10000), "call", False),
+        everything: many([""], "call", False),
+        "100 returns": many(traceable.prefixes(100), "return", False),
+    })
+    table = Table(title(bench), bench.peers)
+    for name, (ours, *peers) in times.items():
+        table.row(name, ours, goals.get(name), *peers)
+    table.row("10,000 entries over 1,000", times["10,000 entries"][0] / times["1,000 entries"][0],
+              LINEAR)
+
+
+def measure_wildcards(bench: Bench) -> None:
+    """These also match code that ftrace cannot trace, which takes a kprobe for each site."""
+    points = ['kernel.function("tcp_*").call', 'kernel.function("tcp_v4_*")',
+              'kernel.function("*").call']
+    times = time_sessions(bench, {
+        point: (rivals_for(bench, f"{EXIT} global n probe {point} {{ n++ }}"), ONCE)
+        for point in points})
+    table = Table(title(bench))
+    for point, (ours, *_) in times.items():
+        table.row(point, ours)
+
+
+def measure_program(bench: Bench) -> None:
     (bench.suite.work / "many.c").write_text(MANY_FUNCTIONS)
     bench.run("gcc", "-g", "-O2", "-o", "many", "many.c")
     table = Table("milliseconds for probes in a running program")
@@ -33,3 +158,8 @@ def measure(bench: Bench) -> None:
         times = [int(word) for word in output.split() if word.isdigit()]
         table.row(f"{name}, to arm", statistics.median(times[::2]))
         table.row(f"{name}, to disarm", statistics.median(times[1::2]))
+
+
+def measure(bench: Bench) -> None:
+    measure_kernel(bench)
+    measure_program(bench)
