@@ -66,7 +66,7 @@ static bool generate(struct translation *translation)
 
 static bool build(struct translation *translation)
 {
-	await_runtime_job(translation->cx, &translation->runtime_job);
+	await_runtime_job(translation->cx, &translation->runtime_job, translation->code);
 	translation->module =
 		build_module(translation->cx, &translation->program, translation->code);
 	if (translation->module && stops_after(translation, PASS_BUILD))

@@ -244,10 +244,12 @@ void start_runtime_job(struct compilation *cx, struct job *job)
 		job_start(job, cx, make_runtime_aside, JOB_IS_SILENT);
 }
 
-void await_runtime_job(struct compilation *cx, struct job *job)
+void await_runtime_job(struct compilation *cx, struct job *job, const char *code)
 {
 	struct job indexer = { 0 };
 
+	if (job->pid && is_built(cx, code))
+		job_cancel(job);
 	if (!job->pid)
 		return;
 	if (has_spare_cpu())

@@ -15,7 +15,10 @@ bool prepare_kernel(struct compilation *cx);
  */
 void start_runtime_job(struct compilation *cx, struct job *job);
 
-/* Meanwhile a spare CPU makes the indexes that later scripts may need, as far as it gets. */
-void await_runtime_job(struct compilation *cx, struct job *job);
+/*
+ * Unless the cache has the module of @code. Meanwhile a spare CPU makes the indexes that later
+ * scripts may need, as far as it gets.
+ */
+void await_runtime_job(struct compilation *cx, struct job *job, const char *code);
 
 #endif

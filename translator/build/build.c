@@ -170,6 +170,19 @@ static bool add_to_cache(struct compilation *cx, const char *entry, const char *
 	return false;
 }
 
+static const char *module_entry_name(const struct builder *builder, const char *digest)
+{
+	return arena_printf(builder->cx, "%s/modules/%s.ko", builder->kit, digest);
+}
+
+bool is_built(struct compilation *cx, const char *code)
+{
+	AUTO_FREE char *digest = digest_bytes(code, strlen(code));
+	struct builder builder = { cx };
+
+	return has_toolchain(&builder) && file_exists(cache_path(cx, module_entry_name(&builder, digest)));
+}
+
 const char *build_module(struct compilation *cx, const struct program *program, const char *code)
 {
 	const struct options *options = cx->options;
@@ -181,7 +194,7 @@ const char *build_module(struct compilation *cx, const struct program *program, 
 	if (!find_toolchain(&builder))
 		return NULL;
 	digest = arena_adopt(cx, digest_bytes(code, strlen(code)));
-	entry = arena_printf(cx, "%s/modules/%s.ko", builder.kit, digest);
+	entry = module_entry_name(&builder, digest);
 	name = arena_printf(cx, "tapline_%.12s", digest);
 	is_cached = read_cached(cx, entry, &module);
 	if (is_cached && cx->verbosity)

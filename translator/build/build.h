@@ -11,6 +11,9 @@
  */
 const char *build_module(struct compilation *cx, const struct program *program, const char *code);
 
+/* Whether the cache has the module of @code. Reports nothing. */
+bool is_built(struct compilation *cx, const char *code);
+
 /* Whether there are the tools to build a kit, and the cache has none. Reports nothing. */
 bool lacks_kit(struct compilation *cx);
 /* Unless the cache has a sound one. @code is of any script without embedded C. Reports failure. */
