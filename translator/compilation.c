@@ -3,9 +3,8 @@
 #include "translator/compilation.h"
 
 #include <libiberty/hashtab.h>
-
-#define obstack_chunk_alloc xmalloc
-#define obstack_chunk_free free
+#include <stdalign.h>
+#include <stdio_ext.h>
 
 #define ARENA_CHUNK_BYTES (256 * 1024)
 
@@ -18,13 +17,15 @@ struct cleanup {
 struct dictionary_entry {
 	const char *key;
 	void *value;
+	hashval_t hash;
 };
 
 void compilation_init(struct compilation *cx, const struct options *options)
 {
 	*cx = (struct compilation){ .options = options };
-	obstack_begin(&cx->arena, ARENA_CHUNK_BYTES);
+	obstack_specify_allocation(&cx->arena, ARENA_CHUNK_BYTES, alignof(uint64_t), xmalloc, free);
 	cx->text.stream = open_text(&cx->text.bytes, &cx->text.size);
+	__fsetlocking(cx->text.stream, FSETLOCKING_BYCALLER);
 }
 
 void compilation_deinit(struct compilation *cx)
@@ -113,13 +114,13 @@ int compare_strings(const void *a, const void *b)
 
 static hashval_t hash_entry(const void *entry)
 {
-	return htab_hash_string(((const struct dictionary_entry *)entry)->key);
+	return ((const struct dictionary_entry *)entry)->hash;
 }
 
 static int entries_equal(const void *a, const void *b)
 {
-	return streq(((const struct dictionary_entry *)a)->key,
-		     ((const struct dictionary_entry *)b)->key);
+	return hash_entry(a) == hash_entry(b) && streq(((const struct dictionary_entry *)a)->key,
+						       ((const struct dictionary_entry *)b)->key);
 }
 
 static void delete_table(void *table)
@@ -129,7 +130,7 @@ static void delete_table(void *table)
 
 void *dictionary_get(const struct dictionary *dictionary, const char *key)
 {
-	const struct dictionary_entry wanted = { .key = key };
+	const struct dictionary_entry wanted = { key, .hash = htab_hash_string(key) };
 	const struct dictionary_entry *entry =
 		dictionary->table ? htab_find(dictionary->table, &wanted) : NULL;
 
@@ -146,7 +147,7 @@ void dictionary_put(struct compilation *cx, struct dictionary *dictionary, const
 			htab_create_alloc(0, hash_entry, entries_equal, NULL, xcalloc, free);
 		compilation_defer(cx, delete_table, dictionary->table);
 	}
-	*entry = (struct dictionary_entry){ key, value };
+	*entry = (struct dictionary_entry){ key, value, htab_hash_string(key) };
 	*htab_find_slot(dictionary->table, entry, INSERT) = entry;
 }
 

@@ -17,7 +17,7 @@ void compilation_deinit(struct compilation *cx);
 /* Has @release called on @resource when the compilation ends, last first. */
 void compilation_defer(struct compilation *cx, void (*release)(void *), void *resource);
 
-/* Zeroed. */
+/* Zeroed, and aligned for eight bytes. */
 void *arena_allocate(struct compilation *cx, size_t size);
 #define NEW(cx, type) ((type *)arena_allocate(cx, sizeof(type)))
 #define NEW_ARRAY(cx, type, count) ((type *)arena_allocate(cx, (count) * sizeof(type)))

@@ -26,6 +26,7 @@ struct known {
 
 struct indexer {
 	struct compilation *cx;
+	struct compilation scratch; /* for all but the block: a kernel's takes 60 MB */
 	struct image *image;
 	Dwarf_Addr bias;
 	VECTOR(uint64_t) parts; /* sorted addresses of the pieces split off from functions */
@@ -58,7 +59,7 @@ static struct known *known_in(struct indexer *indexer, htab_t table, uintptr_t k
 		(struct known **)htab_find_slot(table, &(struct known){ key }, INSERT);
 
 	if (!*slot) {
-		*slot = NEW(indexer->cx, struct known);
+		*slot = NEW(&indexer->scratch, struct known);
 		(*slot)->key = key;
 	}
 	return *slot;
@@ -76,7 +77,7 @@ static void find_parts(struct indexer *indexer)
 	FOR_EACH(symbol, symbols) {
 		if (symbol.is_function && role_of_symbol(symbol.name) >= SYMBOL_PART &&
 		    strchr(symbol.name, '.') && !starts_with(symbol.name, "__pfx_"))
-			PUSH(indexer->cx, indexer->parts, symbol.address);
+			PUSH(&indexer->scratch, indexer->parts, symbol.address);
 	}
 	SORT(indexer->parts, compare_addresses);
 }
@@ -111,7 +112,7 @@ static size_t file_of(struct indexer *indexer, Dwarf_Die *die)
 		return indexer->last_file;
 	name = spelling ? image_source_name(indexer->cx, indexer->image, &unit, spelling) : "";
 	indexer->last_spelling = spelling;
-	indexer->last_file = string_set_add(indexer->cx, &indexer->files, name);
+	indexer->last_file = string_set_add(&indexer->scratch, &indexer->files, name);
 	return indexer->last_file;
 }
 
@@ -147,11 +148,11 @@ static struct found_function *function_of(struct indexer *indexer, Dwarf_Die *di
 		if (function->file == file && function->line == (uint32_t)line)
 			return function;
 	}
-	function = NEW(indexer->cx, struct found_function);
+	function = NEW(&indexer->scratch, struct found_function);
 	*function =
 		(struct found_function){ name, linkage, file, (uint32_t)line, .namesake = first };
-	dictionary_put(indexer->cx, &indexer->by_name, key, function);
-	PUSH(indexer->cx, indexer->functions, function);
+	dictionary_put(&indexer->scratch, &indexer->by_name, key, function);
+	PUSH(&indexer->scratch, indexer->functions, function);
 	return function;
 }
 
@@ -191,7 +192,7 @@ static bool is_rejoined_part(Dwarf_Die *die, const struct found_function *functi
 static void add_copy(struct indexer *indexer, struct found_function *function, Dwarf_Die *die,
 		     uint64_t entry, enum copy_kind kind)
 {
-	PUSH(indexer->cx, function->copies,
+	PUSH(&indexer->scratch, function->copies,
 	     ((struct indexed_copy){ entry, die_reference(indexer->image, die),
 				     dwarf_tag(die) == DW_TAG_subprogram, kind }));
 	indexer->copy_count++;
@@ -316,15 +317,15 @@ static int compare_files(const void *a, const void *b)
 static string_list sort_files(struct indexer *indexer)
 {
 	string_list found = indexer->files.strings, sorted = { 0 };
-	size_t *ranks = NEW_ARRAY(indexer->cx, size_t, found.count);
+	size_t *ranks = NEW_ARRAY(&indexer->scratch, size_t, found.count);
 	VECTOR(const char **) order = { 0 };
 
 	for (size_t i = 0; i < found.count; i++)
-		PUSH(indexer->cx, order, &found.items[i]);
+		PUSH(&indexer->scratch, order, &found.items[i]);
 	SORT(order, compare_files);
 	FOR_EACH(file, order) {
 		ranks[file - found.items] = file_index;
-		PUSH(indexer->cx, sorted, *file);
+		PUSH(&indexer->scratch, sorted, *file);
 	}
 	FOR_EACH(function, indexer->functions)
 		function->file = ranks[function->file];
@@ -368,7 +369,8 @@ static uint32_t add_string(struct block_writer *writer, const char *text)
 static void write_functions(struct indexer *indexer, struct block_writer *writer,
 			    struct indexed_function *functions)
 {
-	uint32_t *file_offsets = NEW_ARRAY(indexer->cx, uint32_t, indexer->files.strings.count);
+	uint32_t *file_offsets =
+		NEW_ARRAY(&indexer->scratch, uint32_t, indexer->files.strings.count);
 	uint32_t copies = 0;
 
 	writer->string_bytes = 0;
@@ -426,7 +428,9 @@ void *index_units(struct compilation *cx, struct image *image, die_list units, s
 		.entries = htab_create_alloc(0, hash_known, is_same_known, NULL, xcalloc, free),
 	};
 	struct unit_lender lender = { image_dwarf(image, &indexer.bias) };
+	void *block;
 
+	compilation_init(&indexer.scratch, cx->options);
 	find_parts(&indexer);
 	FOR_EACH(unit, units) {
 		/* A program's image keeps DIEs, for the scopes of names. */
@@ -444,5 +448,7 @@ void *index_units(struct compilation *cx, struct image *image, die_list units, s
 	indexer.files.strings = sort_files(&indexer);
 	find_last_lines(&indexer);
 	SORT(indexer.functions, compare_by_name);
-	return write_block(&indexer, size);
+	block = write_block(&indexer, size);
+	compilation_deinit(&indexer.scratch);
+	return block;
 }

@@ -260,10 +260,12 @@ static void emit_handler(struct emitter *emitter, const struct routine *handler)
 	emitter->depth--;
 	fclose(emitter->out);
 	emitter->out = out;
-	arena_adopt(emitter->cx, body);
 	emitter->twins[handler->number] = dictionary_get(&emitter->handlers, body);
-	if (emitter->twins[handler->number])
+	if (emitter->twins[handler->number]) {
+		free(body);
 		return;
+	}
+	arena_adopt(emitter->cx, body);
 	dictionary_put(emitter->cx, &emitter->handlers, body, (void *)handler);
 	emit_open(emitter, "%s%s",
 		  handler->timing == RUNS_ALONE ? "__attribute__((__cold__)) " : "",

@@ -20,6 +20,7 @@ struct finder {
 	unsigned int wanted;
 	struct string_set seen;
 	code_site_list sites;
+	struct scope *empty_scope; /* one serves all the sites */
 };
 
 static bool has(const struct finder *finder, const char *component)
@@ -100,6 +101,15 @@ static struct scope *empty_scope(struct compilation *cx, bool is_return)
 	return scope;
 }
 
+static struct scope *scope_at(struct finder *finder, const struct code_place *place, bool is_return)
+{
+	if (finder->resolution->needs_scopes && !(finder->wanted & WANT_SYMBOLS))
+		return code_scope(finder->cx, finder->image, place, is_return);
+	if (!finder->empty_scope)
+		finder->empty_scope = empty_scope(finder->cx, is_return);
+	return finder->empty_scope;
+}
+
 static void add_site(struct finder *finder, struct code_place place, const char *name)
 {
 	struct compilation *cx = finder->cx;
@@ -114,9 +124,7 @@ static void add_site(struct finder *finder, struct code_place place, const char 
 	if (string_set_add(cx, &finder->seen, place_key(finder, &place)) < finder->sites.count)
 		return;
 	site.name = name;
-	site.scope = finder->wanted & WANT_SYMBOLS ?
-			     empty_scope(cx, is_return) :
-			     code_scope(cx, finder->image, &place, is_return);
+	site.scope = scope_at(finder, &place, is_return);
 	if (place.is_repeat && finder->sites.count) {
 		const struct site *before = &finder->sites.items[finder->sites.count - 1].site;
 

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Follows a probe's points through aliases and wildcards, until providers resolve them. */
+#include "translator/options.h"
 #include "translator/providers/forms.h"
 #include "translator/sema/aliases.h"
 #include "translator/sema/handlers.h"
@@ -179,7 +180,7 @@ static void expand_built_in(struct expansion *expansion, const struct step *step
 						 &expansion->elaboration->program->providers,
 						 choice };
 
-		resolution.needs_scopes = is_survey(expansion->cx) ||
+		resolution.needs_scopes = expansion->cx->options->list_variables ||
 					  way_needs_scope(expansion->elaboration, step);
 		resolve_point(&resolution);
 		if (resolution.sites.count)
