@@ -141,9 +141,11 @@ static bool read_cached(struct compilation *cx, const char *entry, struct name_i
 {
 	struct file_bytes bytes = cache_map_sealed(cx, entry);
 
+	if (!bytes.data)
+		return false;
 	index->names.items = (struct indexed_name *)bytes.data;
 	index->names.count = bytes.size / sizeof(*index->names.items);
-	return bytes.data;
+	return true;
 }
 
 static void store(struct compilation *cx, const char *entry, const struct name_index *index)

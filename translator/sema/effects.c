@@ -56,14 +56,14 @@ unsigned int access_to(const struct effects *effects, const struct variable *glo
 static struct global_use *use_of(struct compilation *cx, struct effects *effects,
 				 struct variable *global)
 {
-	size_t place = place_of_use(effects, global), later = effects->globals.count - place;
+	size_t place = place_of_use(effects, global), count = effects->globals.count;
 	struct global_use *use;
 
-	if (later && effects->globals.items[place].global == global)
+	if (place < count && effects->globals.items[place].global == global)
 		return &effects->globals.items[place];
 	PUSH(cx, effects->globals, (struct global_use){ 0 });
 	use = &effects->globals.items[place];
-	memmove(use + 1, use, later * sizeof(*use));
+	memmove(use + 1, use, (count - place) * sizeof(*use));
 	*use = (struct global_use){ global };
 	return use;
 }
