@@ -105,8 +105,8 @@ def measure_kernel(bench: Bench) -> None:
     traceable = Traceable(bench)
     is_quick = has_multiple_attach(bench)
 
-    def few(probe: str, bpftrace: str) -> tuple[Rivals, str]:
-        return rivals_for(bench, f"{EXIT} {probe}", bpftrace, with_stap=True), THRICE
+    def few(probe: str, bpftrace: str, with_stap: bool = True) -> tuple[Rivals, str]:
+        return rivals_for(bench, f"{EXIT} {probe}", bpftrace, with_stap), THRICE
 
     def many(prefixes: list[str], suffix: str, with_slow_peers: bool) -> tuple[Rivals, str]:
         kind = "kprobe" if suffix == "call" else "kretprobe"
@@ -119,8 +119,9 @@ def measure_kernel(bench: Bench) -> None:
     goals = {"1,000 entries": 400, everything: 10000}
     times = time_sessions(bench, {
         "only begin": few("", BPFTRACE_EXIT),
+        # SystemTap would take minutes to find the tracepoints.
         "a tracepoint": few('global n probe kernel.trace("sys_enter") { n++ }',
-                            bpftrace_script("rawtracepoint:sys_enter")),
+                            bpftrace_script("rawtracepoint:sys_enter"), with_stap=False),
         "1 entry": few('global n probe kernel.function("vfs_read").call { n++ }',
                        bpftrace_script("fentry:vfs_read")),
         "1,000 entries": many(traceable.prefixes(1000), "call", True),
