@@ -9,7 +9,6 @@
 #include <linux/uaccess.h>
 
 #include "clocks/course.h"
-#include "compat/rcu.h"
 #include "globals.h"
 #include "session.h"
 #include "surroundings.h"
@@ -42,11 +41,8 @@ static int control_open(struct inode *inode, struct file *file)
 
 static int control_release(struct inode *inode, struct file *file)
 {
-	/* As in session.c's disarm(). */
-	rcu_expedite_gp();
 	tl_session_close();
 	tl_target_deinit();
-	rcu_unexpedite_gp();
 	tl_surroundings_deinit();
 	WRITE_ONCE(spent, true);
 	/* Safe as the last reference: proc_remove() waits for this function to return. */

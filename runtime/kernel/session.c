@@ -9,7 +9,6 @@
 #include <linux/timekeeping.h>
 
 #include "clocks/calibration.h"
-#include "compat/rcu.h"
 #include "gates.h"
 #include "globals.h"
 #include "guru.h"
@@ -217,13 +216,8 @@ static void serve_until_stopped(void)
 	} while (running);
 }
 
-/*
- * Nearly all the time goes in waiting for grace periods. Expediting them interrupts the CPUs, as
- * patching code does anyway. A machine that forbids it with rcupdate.rcu_normal is obeyed.
- */
 static void disarm(void)
 {
-	rcu_expedite_gp();
 	tl_questions_release_threads();
 	tl_gates_deinit();
 	tl_breakpoints_stop();
@@ -236,7 +230,6 @@ static void disarm(void)
 	tl_calibration_deinit();
 	tl_clocks_deinit();
 	kick_all_cpus_sync();
-	rcu_unexpedite_gp();
 }
 
 static void report_results(void)

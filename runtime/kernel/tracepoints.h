@@ -6,6 +6,8 @@
 #include <linux/string.h>
 #include <linux/tracepoint.h>
 
+#include "compat/rcu.h"
+
 struct tl_tracepoint_search {
 	const char *name;
 	struct tracepoint *found;
@@ -57,7 +59,7 @@ static inline void tl_hooks_unregister(struct tl_hook *hooks)
 		tracepoint_probe_unregister(hooks->hooked, hooks->callback, NULL);
 		hooks->hooked = NULL;
 	}
-	tracepoint_synchronize_unregister();
+	TL_EXPEDITE(tracepoint_synchronize_unregister());
 }
 
 #endif

@@ -3,18 +3,25 @@
 #ifndef TAPLINE_KERNEL_COMPAT_RCU_H
 #define TAPLINE_KERNEL_COMPAT_RCU_H
 
-/* Between them, synchronize_rcu() and its like are expedited. They nest. */
 #ifdef EXPORTS_rcu_expedite_gp
 void rcu_expedite_gp(void);
 void rcu_unexpedite_gp(void);
-#else
-static inline void rcu_expedite_gp(void)
-{
-}
 
-static inline void rcu_unexpedite_gp(void)
-{
-}
+/*
+ * Runs a call that waits for grace periods in microseconds, and not in several ticks for each. That
+ * interrupts the CPUs, as removing a probe does anyway, unless rcupdate.rcu_normal forbids it.
+ *
+ * Not for unregister_ftrace_function(), which waits 100 ms more if it finds a runnable task. Only
+ * an ordinary grace period gives the kernel's own threads time to go to sleep.
+ */
+#define TL_EXPEDITE(call)            \
+	do {                         \
+		rcu_expedite_gp();   \
+		call;                \
+		rcu_unexpedite_gp(); \
+	} while (0)
+#else
+#define TL_EXPEDITE(call) call
 #endif
 
 #endif

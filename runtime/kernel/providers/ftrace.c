@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* See ftrace.h. */
-#include <linux/delay.h>
 #include <linux/ftrace.h>
 #include <linux/hash.h>
 #include <linux/slab.h>
@@ -10,8 +9,6 @@
 #include "ftrace.h"
 
 #ifdef CONFIG_DYNAMIC_FTRACE
-
-#define STAGER_SETTLING_US 1000
 
 struct tl_ftrace {
 	struct ftrace_ops ops;
@@ -187,18 +184,13 @@ void tl_ftrace_refresh(struct tl_ftrace *tracer)
 	kvfree(ips);
 }
 
-/*
- * Unregistering waits for callbacks under way, because the ops are not the kernel's own data. If
- * any task is runnable, that takes 100 ms more, so the stager is first given time to go to sleep.
- */
+/* Unregistering waits for callbacks under way, because the ops are not the kernel's own data. */
 void tl_ftrace_disarm(struct tl_ftrace *tracer)
 {
 	if (!tracer)
 		return;
-	if (tracer->is_registered) {
-		usleep_range(STAGER_SETTLING_US, STAGER_SETTLING_US);
+	if (tracer->is_registered)
 		unregister_ftrace_function(&tracer->ops);
-	}
 	ftrace_free_filter(&tracer->ops);
 	kvfree(tracer);
 }

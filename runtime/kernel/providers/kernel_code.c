@@ -10,6 +10,7 @@
 #include <linux/slab.h>
 
 #include "../clocks/calibration.h"
+#include "../compat/rcu.h"
 #include "../gates.h"
 #include "../objects.h"
 #include "../refusals.h"
@@ -380,10 +381,11 @@ static void kernel_code_detach(u32 object)
 		tl_session_count_loss(TL_LOST_NESTED_TRAP, set->retprobes[i]->kp.nmissed);
 		tl_session_count_loss(TL_LOST_RETURN, set->retprobes[i]->nmissed);
 	}
+	/* In this order, the second tracer and the kernel's optimiser share a grace period. */
 	tl_ftrace_disarm(set->tracers[0]);
+	TL_EXPEDITE(unregister_kprobes(set->kprobes, set->kprobe_count));
+	TL_EXPEDITE(unregister_kretprobes(set->retprobes, set->retprobe_count));
 	tl_ftrace_disarm(set->tracers[1]);
-	unregister_kprobes(set->kprobes, set->kprobe_count);
-	unregister_kretprobes(set->retprobes, set->retprobe_count);
 	if (object >= TL_FIRST_MODULE_OBJECT)
 		await_removals(set);
 	kvfree(set->retprobes);

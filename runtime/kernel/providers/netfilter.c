@@ -70,7 +70,7 @@ static void netfilter_disarm(void)
 {
 	for (u32 i = 0; i < netfilter.count; i++)
 		nf_unregister_net_hook(&init_net, &netfilter.hooks[i].ops);
-	synchronize_rcu();
+	synchronize_rcu_expedited();
 	kvfree(netfilter.hooks);
 	memset(&netfilter, 0, sizeof(netfilter));
 }

@@ -195,7 +195,7 @@ static void perf_disarm(void)
 	 * A software event's handler runs in an RCU section, and can outlast its counter's release.
 	 */
 	if (perf.count)
-		synchronize_rcu();
+		synchronize_rcu_expedited();
 	for_each_counter(counter)
 		free_percpu(counter->events);
 	kvfree(perf.counters);

@@ -3,6 +3,7 @@
 #include <linux/module.h>
 #include <linux/slab.h>
 
+#include "../compat/rcu.h"
 #include "../gates.h"
 #include "../objects.h"
 #include "../runner.h"
@@ -143,7 +144,7 @@ static void tracepoint_refresh(void)
 
 static void tracepoint_disarm(void)
 {
-	tracepoint_synchronize_unregister();
+	TL_EXPEDITE(tracepoint_synchronize_unregister());
 	kvfree(trace.probes);
 	tl_places_deinit(&trace.places);
 	memset(&trace, 0, sizeof(trace));

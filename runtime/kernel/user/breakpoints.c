@@ -8,6 +8,7 @@
 #include <linux/workqueue.h>
 
 #include "../clocks/course.h"
+#include "../compat/rcu.h"
 #include "../runner.h"
 #include "../target.h"
 #include "../x86.h"
@@ -315,7 +316,7 @@ void tl_breakpoints_refresh(bool (*is_wanted)(const struct tl_breakpoint *breakp
 		cond_resched();
 	}
 	if (has_disarmed) {
-		tl_uprobe_synchronize();
+		TL_EXPEDITE(tl_uprobe_synchronize());
 		tl_questions_hold_threads();
 	}
 	mutex_unlock(&arming_mutex);

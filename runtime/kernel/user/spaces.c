@@ -7,6 +7,7 @@
 #include <linux/sizes.h>
 #include <linux/slab.h>
 
+#include "../compat/rcu.h"
 #include "../primitives.h"
 #include "../session.h"
 #include "../target.h"
@@ -261,7 +262,7 @@ void tl_spaces_stop(void)
 {
 	if (follows_mappings) {
 		tl_session_count_loss(TL_LOST_MAPPING, mapping_probe.nmissed);
-		unregister_kprobe(&mapping_probe);
+		TL_EXPEDITE(unregister_kprobe(&mapping_probe));
 	}
 	follows_mappings = false;
 	tl_hooks_unregister(space_hooks);
