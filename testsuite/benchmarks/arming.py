@@ -12,6 +12,11 @@ from benchmarks.table import Table
 EXIT = "probe begin { exit() }"
 BPFTRACE_EXIT = "config = { max_probes = 1000000; max_bpf_progs = 1000000 } BEGIN { exit() }"
 
+LIST_FUNCTIONS = "cat /sys/kernel/tracing/available_filter_functions; echo; cat /proc/kallsyms"
+
+# About 1,000 entries, of which ftrace cannot trace a few dozen.
+MIXED = 'global n probe kernel.function("tcp_*").call, kernel.function("ip*").call { n++ }'
+
 # Ten times the sites may take this many times as long.
 LINEAR = 10
 
@@ -50,29 +55,39 @@ ARM_AND_DISARM = """
 """
 
 
+def name_of(symbol: str) -> str:
+    return symbol.split(".")[0]
+
+
 class Traceable:
     """The kernel's own functions that ftrace can trace."""
 
     def __init__(self, bench: Bench) -> None:
-        listed = bench.live(Guest.REAL_TIME, "cat /sys/kernel/tracing/available_filter_functions")
+        listed, symbols = bench.live(Guest.REAL_TIME, LIST_FUNCTIONS).split("\n\n")
         self.symbols = [line for line in listed.splitlines()
                         if " " not in line and not line.startswith("__ftrace_invalid")]
         calls = bench.run("tapline", "-r", bench.kernel, "-l", 'kernel.function("*").call')
         self.known = set(re.findall(r'function\("(\w+)', calls))
+        untraceable = Counter(re.findall(r" [tT] (\S+)$", symbols, re.M)) - Counter(self.symbols)
+        self.twins = ({name_of(symbol) for symbol in untraceable if ".cold" not in symbol}
+                      & set(map(name_of, self.symbols)))
 
     def prefixes(self, count: int) -> list[str]:
-        """Of that many in all. bpftrace arms a wildcard far sooner than a list."""
+        """Of that many in all, whose names no untraceable function shares.
+
+        They are chosen by prefix because bpftrace arms a wildcard far sooner than a list.
+        """
         families = Counter(symbol.split("_")[0] + "_" for symbol in self.symbols
                            if re.match("[a-z]+_", symbol))
         chosen = []
         for prefix, size in families.most_common():
-            if size <= count:
+            if size <= count and not any(twin.startswith(prefix) for twin in self.twins):
                 chosen.append(prefix)
                 count -= size
         return chosen
 
     def script(self, prefixes: list[str], suffix: str = "call") -> str:
-        names = {symbol.split(".")[0] for symbol in self.symbols
+        names = {name_of(symbol) for symbol in self.symbols
                  if symbol.startswith(tuple(prefixes))} & self.known
         points = ",\n".join(f'kernel.function("{name}").{suffix}' for name in sorted(names))
         return f"global n probe {points} {{ n++ }}"
@@ -116,7 +131,7 @@ def measure_kernel(bench: Bench) -> None:
                           with_slow_peers), ONCE
 
     everything = f"all {len(traceable.symbols):,} traceable entries"
-    goals = {"1,000 entries": 400, everything: 10000}
+    goals = {"1,000 entries": 400, "tcp_* and ip*, some by kprobe": 400, everything: 10000}
     times = time_sessions(bench, {
         "only begin": few("", BPFTRACE_EXIT),
         # SystemTap would take minutes to find the tracepoints.
@@ -125,6 +140,7 @@ def measure_kernel(bench: Bench) -> None:
         "1 entry": few('global n probe kernel.function("vfs_read").call { n++ }',
                        bpftrace_script("fentry:vfs_read")),
         "1,000 entries": many(traceable.prefixes(1000), "call", True),
+        "tcp_* and ip*, some by kprobe": (rivals_for(bench, f"{EXIT} {MIXED}"), ONCE),
         "10,000 entries": many(traceable.prefixes(10000), "call", False),
         everything: many([""], "call", False),
         "100 returns": many(traceable.prefixes(100), "return", False),
@@ -138,8 +154,7 @@ def measure_kernel(bench: Bench) -> None:
 
 def measure_wildcards(bench: Bench) -> None:
     """These also match code that ftrace cannot trace, which takes a kprobe for each site."""
-    points = ['kernel.function("tcp_*").call', 'kernel.function("tcp_v4_*")',
-              'kernel.function("*").call']
+    points = ['kernel.function("tcp_v4_*")', 'kernel.function("*").call']
     times = time_sessions(bench, {
         point: (rivals_for(bench, f"{EXIT} global n probe {point} {{ n++ }}"), ONCE)
         for point in points})
