@@ -89,7 +89,8 @@ class Traceable:
     def script(self, prefixes: list[str], suffix: str = "call") -> str:
         names = {name_of(symbol) for symbol in self.symbols
                  if symbol.startswith(tuple(prefixes))} & self.known
-        points = ",\n".join(f'kernel.function("{name}").{suffix}' for name in sorted(names))
+        # Optional, because SystemTap does not find a function of which only a .part is left.
+        points = ",\n".join(f'kernel.function("{name}").{suffix}?' for name in sorted(names))
         return f"global n probe {points} {{ n++ }}"
 
 

@@ -94,7 +94,7 @@ class Bench:
         name = f"peer_{self.stap_modules}"
         try:
             # The workloads do nothing but hit probes, which it would take for an overload.
-            self.run(self.peers.stap, "-w", "-DSTP_OVERLOAD_THRESHOLD=9000000000",
+            self.run(self.peers.stap, "-w", "-DSTP_OVERLOAD_THRESHOLD=9000000000ll",
                      "-r", self.release, "-p4", "-m", name, *words)
         except subprocess.CalledProcessError:
             return None
