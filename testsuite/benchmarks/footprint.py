@@ -9,7 +9,8 @@ MEGABYTES_WITHOUT_DWARF = 60
 MEGABYTES_INDEXING = 400
 
 LIBRARY = """probe vfs.read, vfs.write, ioblock.request, netdev.receive, tcp.sendmsg, signal.send,
-    scheduler.cpu_on, vm.pagefault { println(pn(), task_execname(task_current()), cmdline_str()) }"""
+    scheduler.cpu_on, vm.pagefault
+    { println(pn(), task_execname(task_current()), cmdline_str()) }"""
 FUNCTION = 'probe kernel.function("vfs_read") { println($count, $file->f_flags) }'
 LINES = "probe timer.profile { println(symfileline(addr())) }"
 VARIABLE = 'probe begin { println(@var("jiffies_64")) }'

@@ -39,7 +39,7 @@ BUILDS = [
     Build("a new linetimes.stp", LINETIMES, 0.40),
     Build("a cached linetimes.stp", LINETIMES, 0.10, is_new=False),
     Build("new, on a kernel function", ["-e", FUNCTION]),
-    Build("new, on one system call", ["-e", TRACE % "read"]),
+    Build("new, on one system call", ["-e", TRACE % "read"], asks_stap=False),
     Build("new, on all system calls", ["-e", TRACE % "*"], asks_stap=False),
     Build("new, with symfileline()", ["-e", SOURCE_LINE], asks_stap=False),
 ]
@@ -95,24 +95,25 @@ def measure_first_runs(bench: Bench) -> None:
     table.row("--prepare again", seconds("prepared", "--prepare"))
 
 
-def session(program: str | Path, script: str, *settings: str) -> str:
+def session(words: list[str], script: str) -> str:
     """Lines of bash that print the expense of a run, after one that reads the files."""
     before, after = script.split("%s")
-    command = (f"{' '.join(settings)} expense {shlex.quote(str(program))} -e "
-               f"{shlex.quote(before)}$SRANDOM{shlex.quote(after)}")
+    command = f"{shlex.join(words)} -e {shlex.quote(before)}$SRANDOM{shlex.quote(after)}"
     return f"{command} >/dev/null\n{command}"
 
 
 def measure_sessions(bench: Bench) -> None:
     no_dwarf = "TAPLINE_DEBUGINFO_PATH=/nowhere"
-    rows = [("begin and exit", session("tapline", BEGIN_LINE), BPFTRACE_BEGIN_LINE),
-            ("a kernel function", session("tapline", FUNCTION_LINE), BPFTRACE_FUNCTION_LINE),
-            ("the same without DWARF", session("tapline", FUNCTION_LINE, no_dwarf),
+    tapline = ["expense", "tapline"]
+    rows = [("begin and exit", session(tapline, BEGIN_LINE), BPFTRACE_BEGIN_LINE),
+            ("a kernel function", session(tapline, FUNCTION_LINE), BPFTRACE_FUNCTION_LINE),
+            ("the same without DWARF", session(["env", no_dwarf, *tapline], FUNCTION_LINE),
              BPFTRACE_FUNCTION_LINE)]
     commands = {name: command for name, command, _ in rows}
     bpftrace = bench.peers.bpftrace
     if bpftrace:
-        commands |= {script: session(bpftrace, script) for _, _, script in rows}
+        commands |= {script: session(["expense", str(bpftrace), "-q"], script)
+                     for _, _, script in rows}
     for settings in [], [no_dwarf]:
         bench.run("env", *settings, "tapline", "-r", bench.kernel, "--prepare")
     lines = bench.live(Guest.INSTRUCTIONS, *commands.values()).splitlines()
