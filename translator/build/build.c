@@ -180,7 +180,8 @@ bool is_built(struct compilation *cx, const char *code)
 	AUTO_FREE char *digest = digest_bytes(code, strlen(code));
 	struct builder builder = { cx };
 
-	return has_toolchain(&builder) && file_exists(cache_path(cx, module_entry_name(&builder, digest)));
+	return has_toolchain(&builder) &&
+	       file_exists(cache_path(cx, module_entry_name(&builder, digest)));
 }
 
 const char *build_module(struct compilation *cx, const struct program *program, const char *code)
