@@ -99,7 +99,7 @@ def bpftrace_script(*points: str) -> str:
 
 
 def has_multiple_attach(bench: Bench) -> bool:
-    """Without it, bpftrace takes 20 ms for each function."""
+    """Without it, bpftrace takes 60 ms for each function."""
     command = f"'{bench.peers.bpftrace}' --info 2>&1"
     return bool(bench.peers.bpftrace and
                 re.search(r"kprobe_multi: +yes", bench.live(Guest.REAL_TIME, command)))
