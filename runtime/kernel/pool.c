@@ -18,8 +18,8 @@
  */
 #define BURST_ROWS 100000
 #define LARGEST_RESERVE (12 * SZ_1M)
-#define FIRST_RESERVE_PER_CPU (3 * SZ_1M)
-#define FIRST_RESERVE_PER_PRINTING_CPU SZ_1M
+#define FIRST_RESERVE_PER_CPU (5 * SZ_512K)
+#define FIRST_RESERVE_PER_PRINTING_CPU (3 * SZ_256K)
 
 struct chunk {
 	struct chunk *next;

@@ -16,6 +16,9 @@ SCRIPTS = {
                  f'{KPROBE} {{ printf("%s %d\\n", comm, tid) }}'),
     "an array": (f"global n probe {CALL} {{ n[execname()]++ }}",
                  f"{KPROBE} {{ @n[comm] = count() }}"),
+    "an array and a printf": (
+        f"global n probe {CALL} {{ n[execname()]++; println(tid()) }}",
+        f"{KPROBE} {{ @n[comm] = count(); print(tid) }}"),
 }
 
 # The kilobytes that are neither free, even on a CPU's own list, nor programs' pages or files'.
