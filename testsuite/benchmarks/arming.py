@@ -6,7 +6,7 @@ import statistics
 from collections import Counter
 
 from benchmarks.bench import RUNS, Bench, Guest
-from benchmarks.rivals import Figures, Rivals, compare, rivals_for
+from benchmarks.rivals import Figures, Rivals, compare_times, rivals_for
 from benchmarks.table import Table
 
 EXIT = "probe begin { exit() }"
@@ -108,8 +108,7 @@ def has_multiple_attach(bench: Bench) -> bool:
 def time_sessions(bench: Bench, rows: dict[str, tuple[Rivals, str]]) -> dict[str, Figures]:
     warming = f"'{bench.peers.bpftrace}' -e 'BEGIN {{ exit() }}' >/dev/null 2>&1 || true"
     setup = TIMER + (warming if bench.peers.bpftrace else "")
-    results = compare(bench, Guest.INSTRUCTIONS, setup, list(rows.values()))
-    return {name: figures[0] for name, figures in zip(rows, results, strict=True)}
+    return compare_times(bench, setup, rows)
 
 
 def title(bench: Bench) -> str:

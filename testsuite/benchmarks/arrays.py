@@ -4,7 +4,8 @@
 import math
 
 from benchmarks.bench import Bench, Guest
-from benchmarks.scripts import CALL, FUNCTION, Script, added_times, run_all, run_scripts
+from benchmarks.hits import CALL, FUNCTION, Script, added_time
+from benchmarks.rivals import Rivals, compare, compare_times, save
 from benchmarks.table import Table
 
 LOOKUP_KEYS = [1000, 1_000_000]
@@ -42,22 +43,21 @@ def lookups(keys: int) -> Script:
 
 
 def measure_lookups(bench: Bench) -> None:
-    scripts = {f"among {keys:,} keys": lookups(keys) for keys in LOOKUP_KEYS}
+    rows = {f"among {keys:,} keys": added_time(bench, lookups(keys)) for keys in LOOKUP_KEYS}
+    results = compare_times(bench, "", rows)
     table = Table(f"{bench.unit} added to a hit that finds a row", bench.peers)
-    for name, figures in run_scripts(bench, Guest.INSTRUCTIONS, scripts).items():
-        times = added_times(figures)
-        table.row(name, times["tapline"], None, times.get("bpftrace"), times.get("stap"))
+    for name, (ours, *peers) in results.items():
+        table.row(name, ours, None, *peers)
 
 
 def measure_reports(bench: Bench) -> None:
-    memory = bench.save_command(KERNEL_KILOBYTES)
-    commands = {str(keys): {"tapline": f"{memory}; tapline-run "
-                                       f"{bench.compile('-e', REPORT, str(keys))} -c {memory}"}
-                for keys in REPORT_KEYS}
-    results = run_all(bench, Guest.INSTRUCTIONS, commands)
+    memory = f"/bin/bash {save(bench, KERNEL_KILOBYTES)}"
+    rows = [(Rivals(f"tapline-run {bench.compile('-e', REPORT, str(keys))}"),
+             f"echo figures $({memory}) $(%s -c '{memory}')") for keys in REPORT_KEYS]
+    results = compare(bench, Guest.INSTRUCTIONS, "", rows)
     table = Table(f"{bench.unit} and memory for each of n rows")
-    for keys in REPORT_KEYS:
-        before, during, filling, sorting = results[str(keys)]["tapline"]
+    for keys, columns in zip(REPORT_KEYS, results, strict=True):
+        before, during, filling, sorting = (ours for ours, *_ in columns)
         table.row(f"{keys:,}: to add it", filling)
         table.row(f"{keys:,}: to sort and walk, over log2 n", sorting / math.log2(keys))
         table.row(f"{keys:,}: bytes, with the module's", 1024 * (during - before) / keys)

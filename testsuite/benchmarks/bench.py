@@ -4,7 +4,6 @@
 import shlex
 import statistics
 import subprocess
-import tempfile
 import time
 from dataclasses import dataclass
 from enum import Enum
@@ -63,13 +62,6 @@ class Bench:
         made = self.suite.work / f"{name}-{self.kernel}"
         made.mkdir()
         return made
-
-    def save_command(self, command: str) -> Path:
-        """A program that runs a line of bash, for where no quoting may be trusted."""
-        with tempfile.NamedTemporaryFile("w", dir=self.suite.work, delete=False) as file:
-            file.write(f"#!/bin/bash\n{command}\n")
-        Path(file.name).chmod(0o755)
-        return Path(file.name)
 
     def run(self, *words: str | Path) -> str:
         return subprocess.run(words, cwd=self.suite.work, env=self.environment, check=True,

@@ -1,10 +1,17 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """What a hit costs."""
 
-from benchmarks.bench import Bench, Guest
-from benchmarks.scripts import CALL, FUNCTION, RETURN, Script, added_times, run_all, run_scripts
+from dataclasses import dataclass
+
+from benchmarks.bench import Bench
+from benchmarks.rivals import Rivals, compare_times, rivals_for, save
 from benchmarks.table import Table
 from harness import SYSTEMTAP_EXAMPLES
+
+# getppid() calls this once.
+FUNCTION = "__task_pid_nr_ns"
+CALL = f'kernel.function("{FUNCTION}").call'
+RETURN = f'kernel.function("{FUNCTION}").return'
 
 # bpftrace puts uprobes only in the process that it starts.
 KERNEL, USER = "stopwatch kernel", "exec stopwatch user"
@@ -14,9 +21,20 @@ SYS_ENTER = 'kernel.trace("sys_enter")'
 LINE_GOAL = 1400
 # The pause lets the kernel optimise the probes.
 UNLINKS = "sleep 1; stopwatch unlink"
-# From the report of linetimes.stp: the calls, and the steps from one line to the next.
-COUNT_LINES = r"""awk '/call count/ { calls = $NF } /^\t.* [0-9]+$/ { lines += $NF }
-                       END { print lines / calls }' """
+# The report has the calls, and the steps from one line to the next.
+TIME_PER_LINE = rf"""
+    traced=$(%s -o report -c '{UNLINKS}') && awk -v added=$((traced - $({UNLINKS}))) '
+        /call count/ {{ calls = $NF }}
+        /^\t.* [0-9]+$/ {{ lines += $NF }}
+        END {{ print "figures", added * calls / lines }}' report"""
+
+
+@dataclass
+class Script:
+    workload: str
+    text: str
+    bpftrace: str | None = None  # the same at its fastest; without it, no peer is run
+    goal: float | None = None
 
 
 def scripts(bench: Bench) -> dict[str, Script]:
@@ -57,24 +75,26 @@ def scripts(bench: Bench) -> dict[str, Script]:
     }
 
 
-def time_per_line(bench: Bench) -> dict[str, float]:
-    """All that the script adds to an unlink(), over the lines that its own report counts."""
+def added_time(bench: Bench, script: Script) -> tuple[Rivals, str]:
+    """A row for compare(), for a workload that prints one time."""
+    workload = f"/bin/bash {save(bench, script.workload)}"
+    return (rivals_for(bench, script.text, script.bpftrace, bool(script.bpftrace)),
+            f"traced=$(%s -o /dev/null -c '{workload}') && echo figures $((traced - $({workload})))")
+
+
+def linetimes(bench: Bench) -> tuple[Rivals, str]:
     words = [str(SYSTEMTAP_EXAMPLES / "profiling/linetimes.stp"), "kernel", "do_unlinkat"]
-    runners = {"tapline": f"tapline-run {bench.compile(*words)}"}
-    if module := bench.compile_with_stap(*words):
-        runners["stap"] = f"{bench.peers.staprun} {module}"
-    commands = {tracer: f"{runner} -o report -c '{UNLINKS}' && {COUNT_LINES} report"
-                for tracer, runner in runners.items()}
-    figures = run_all(bench, Guest.INSTRUCTIONS, {"lines": {"none": UNLINKS, **commands}})["lines"]
-    return {tracer: time / figures[tracer][1] for tracer, time in added_times(figures).items()}
+    module = bench.compile_with_stap(*words)
+    return (Rivals(f"tapline-run {bench.compile(*words)}",
+                   stap=module and f"'{bench.peers.staprun}' {module}"), TIME_PER_LINE)
 
 
 def measure(bench: Bench) -> None:
-    all_scripts = scripts(bench)
-    rows = {name: (added_times(figures), all_scripts[name].goal) for name, figures in
-            run_scripts(bench, Guest.INSTRUCTIONS, all_scripts).items()}
-    rows["linetimes.stp, for each line"] = (time_per_line(bench), LINE_GOAL)
+    all_scripts, per_line = scripts(bench), "linetimes.stp, for each line"
+    goals = {name: script.goal for name, script in all_scripts.items()} | {per_line: LINE_GOAL}
+    rows = {name: added_time(bench, script) for name, script in all_scripts.items()}
+    results = compare_times(bench, "", rows | {per_line: linetimes(bench)})
     table = Table(f"{bench.unit} added to a hit", bench.peers)
-    for name, (times, goal) in sorted(rows.items(), key=lambda row: row[1][1] is None):
-        table.row(name, times["tapline"], None if bench.is_here else goal, times.get("bpftrace"),
-                  times.get("stap"))
+    for name in sorted(results, key=lambda name: goals[name] is None):
+        ours, *peers = results[name]
+        table.row(name, ours, None if bench.is_here else goals[name], *peers)

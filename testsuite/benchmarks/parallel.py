@@ -1,35 +1,40 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """Whether handlers on two CPUs hold each other up."""
 
-from benchmarks.bench import Bench, Guest
-from benchmarks.scripts import CALL, FUNCTION, Script, run_scripts
+from benchmarks.bench import RUNS, Bench, Guest
+from benchmarks.hits import CALL, FUNCTION
+from benchmarks.rivals import Rivals, compare, rivals_for, save
 from benchmarks.table import Table
 
 # The pauses keep the load away from arming and disarming: see in-guest --parallel.
-RACES = "sleep 0.2; race 1; race 2; sleep 0.2"
+RACES = f"""
+    sleep 0.2
+    for run in $(seq {RUNS}); do
+        awk "BEGIN {{ print \\"figures\\", $(race 2) / $(race 1) }}"
+    done
+    sleep 0.2
+"""
 
 SCRIPTS = {
-    "count": Script(RACES, f"global n probe {CALL} {{ n++ }}",
-                    f"fentry:{FUNCTION} {{ @n = count() }}"),
-    "count in an array with a size": Script(
-        RACES, f"global n[1000] probe {CALL} {{ n[execname()]++ }}",
-        f"fentry:{FUNCTION} {{ @n[comm] = count() }}"),
-    "keyed statistic": Script(RACES, f"global n probe {CALL} {{ n[execname(), pid()] <<< 1 }}",
-                              f"fentry:{FUNCTION} {{ @n[comm, pid] = count() }}"),
-    "printf": Script(RACES, f'probe {CALL} {{ printf("%s %d\\n", execname(), tid()) }}'),
-    "array keyed by thread": Script(
-        RACES, f"global n probe {CALL} {{ n[tid()] = gettimeofday_ns() - n[tid()] }}",
+    "count": (f"global n probe {CALL} {{ n++ }}", f"fentry:{FUNCTION} {{ @n = count() }}"),
+    "count in an array with a size": (f"global n[1000] probe {CALL} {{ n[execname()]++ }}", None),
+    "keyed statistic": (f"global n probe {CALL} {{ n[execname(), pid()] <<< 1 }}",
+                        f"fentry:{FUNCTION} {{ @n[comm, pid] = count() }}"),
+    "printf": (f'probe {CALL} {{ printf("%s %d\\n", execname(), tid()) }}', None),
+    "array keyed by thread": (
+        f"global n probe {CALL} {{ n[tid()] = gettimeofday_ns() - n[tid()] }}",
         f"fentry:{FUNCTION} {{ @n[tid] = (int64)nsecs - @n[tid] }}"),
-    "for contrast, one that needs a lock": Script(
-        RACES, f"global n probe {CALL} {{ n[pid()] = gettimeofday_ns() - n[pid()] }}"),
+    "for contrast, one that needs a lock": (
+        f"global n probe {CALL} {{ n[pid()] = gettimeofday_ns() - n[pid()] }}", None),
 }
 
 
 def measure(bench: Bench) -> None:
-    results = run_scripts(bench, Guest.PARALLEL, SCRIPTS)
+    races = f"/bin/bash {save(bench, RACES)}"
+    rows = {"with no tracer": (Rivals(races), "%s")} | {
+        name: (rivals_for(bench, script, bpftrace, bool(bpftrace)), f"%s -o /dev/null -c '{races}'")
+        for name, (script, bpftrace) in SCRIPTS.items()}
+    results = compare(bench, Guest.PARALLEL, "", list(rows.values()))
     table = Table("calls a second on two CPUs, as a multiple of those on one", bench.peers)
-    table.row("with no tracer", max(two / one for one, two in
-                                    (figures["none"] for figures in results.values())))
-    for name, figures in results.items():
-        gains = {tracer: two / one for tracer, (one, two) in figures.items()}
-        table.row(name, gains["tapline"], None, gains.get("bpftrace"), gains.get("stap"))
+    for name, ((ours, *peers),) in zip(rows, results, strict=True):
+        table.row(name, ours, None, *peers)

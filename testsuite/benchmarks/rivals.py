@@ -60,3 +60,10 @@ def compare(bench: Bench, guest: Guest, setup: str,
     return [[(figure, bpftrace[i] if bpftrace else None, stap[i] if stap else None)
              for i, figure in enumerate(ours)]
             for ours, bpftrace, stap in zip(medians[::3], medians[1::3], medians[2::3])]
+
+
+def compare_times(bench: Bench, setup: str,
+                  rows: dict[str, tuple[Rivals, str]]) -> dict[str, Figures]:
+    """The same on the instruction clock, for code that prints one column."""
+    results = compare(bench, Guest.INSTRUCTIONS, setup, list(rows.values()))
+    return {name: figures for name, (figures,) in zip(rows, results, strict=True)}
