@@ -32,7 +32,7 @@ struct tl_pool_cache {
 
 tl_inline bool tl_is_fine_size(size_t size)
 {
-	return size <= TL_FINE_CLASSES * TL_FINE_STEP;
+	return size <= (size_t)TL_FINE_CLASSES * TL_FINE_STEP;
 }
 
 tl_inline unsigned int tl_fine_class(size_t size)
