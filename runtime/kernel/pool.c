@@ -108,6 +108,14 @@ static void depot_wake_worker(struct irq_work *work)
 	queue_work(system_highpri_wq, &depot.worker);
 }
 
+/* Each context takes a chunk for its first row, which is no sign that the arrays will grow. */
+static unsigned int low_water_mark(void)
+{
+	unsigned int reserve = READ_ONCE(depot.reserve);
+
+	return reserve - min(max(reserve / 8, num_online_cpus() + 1), reserve / 2);
+}
+
 static struct chunk *depot_take_chunk(void)
 {
 	struct tl_quiet quiet;
@@ -122,7 +130,7 @@ static struct chunk *depot_take_chunk(void)
 		depot.carved = chunk;
 	}
 	depot_unlock(&quiet);
-	if (READ_ONCE(depot.fresh_count) < depot.reserve - depot.reserve / 8)
+	if (READ_ONCE(depot.fresh_count) < low_water_mark())
 		irq_work_queue(&depot.wake_worker);
 	return chunk;
 }
