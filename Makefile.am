@@ -228,6 +228,8 @@ libtranslator_a_SOURCES = \
 	translator/emit/target.c \
 	translator/examples.c \
 	translator/examples.h \
+	translator/exposure.c \
+	translator/exposure.h \
 	translator/job.c \
 	translator/job.h \
 	translator/kernel.c \
@@ -259,6 +261,10 @@ libtranslator_a_SOURCES = \
 	translator/prepare.h \
 	translator/process.c \
 	translator/process.h \
+	translator/scratch.c \
+	translator/scratch.h \
+	translator/seal.c \
+	translator/seal.h \
 	translator/providers/code.c \
 	translator/providers/code.h \
 	translator/providers/forms.c \

@@ -70,7 +70,7 @@ bool fill_with_bytes(int fd, void *source)
 
 bool replace_file_from(const char *path, file_filler *fill, void *source)
 {
-	AUTO_FREE char *draft = text_printf("%s.XXXXXX", path);
+	AUTO_FREE char *draft = text_printf("%s" DRAFT_MARK "XXXXXX", path);
 	AUTO_CLOSE int fd = mkostemp(draft, O_CLOEXEC);
 	mode_t mask = umask(0);
 	int saved_errno;

@@ -14,6 +14,9 @@ bool file_contains(const char *path, const char *text);
 /* Waits, even if @fd was left non-blocking. */
 bool write_all(int fd, const void *data, size_t size);
 
+/* In the name of the new file until it is whole, and of what a killed process leaves. */
+#define DRAFT_MARK ".draft."
+
 /* Others see the old file or the whole new one. */
 bool replace_file(const char *path, const void *data, size_t size);
 

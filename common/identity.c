@@ -2,17 +2,39 @@
 /* See identity.h. */
 #include "common/identity.h"
 
+#include <errno.h>
 #include <gelf.h>
 #include <xxhash.h>
 
 #include "common/file.h"
 
-char *digest_bytes(const void *data, size_t size)
+static char *spell_digest(XXH128_hash_t hash)
 {
 	XXH128_canonical_t digest;
 
-	XXH128_canonicalFromHash(&digest, XXH3_128bits(data, size));
+	XXH128_canonicalFromHash(&digest, hash);
 	return to_hex(&digest, sizeof(digest));
+}
+
+char *digest_bytes(const void *data, size_t size)
+{
+	return spell_digest(XXH3_128bits(data, size));
+}
+
+char *digest_file(int fd)
+{
+	XXH3_state_t *state = XXH3_createState();
+	char block[1 << 16], *digest;
+	ssize_t got;
+
+	if (XXH3_128bits_reset(state) != XXH_OK)
+		return NULL;
+	for (off_t at = 0; (got = TEMP_FAILURE_RETRY(pread(fd, block, sizeof(block), at))) > 0;
+	     at += got)
+		XXH3_128bits_update(state, block, (size_t)got);
+	digest = got ? NULL : spell_digest(XXH3_128bits_digest(state));
+	XXH3_freeState(state);
+	return digest;
 }
 
 static size_t note_padded(size_t size)

@@ -58,6 +58,8 @@ class Harness:
 
 @contextmanager
 def harness(build: Path, cache: Path | None = None) -> Iterator[Harness]:
+    # Root, in a guest too, trusts no cache that a group can write.
+    os.umask(0o022)
     # A guest sees /var/tmp and can write there, without changing the host's copy.
     with tempfile.TemporaryDirectory(prefix="tapline-test.", dir="/var/tmp") as work:
         os.chmod(work, 0o755)

@@ -81,6 +81,38 @@ fake_kernel() {
 	export TAPLINE_KERNELS
 }
 
+# own_cache [INDEX]...: from here on, the cache is ./cache, with copies of the kit, of the module of
+# script.stp and of those indexes.
+own_cache() {
+	local module
+
+	module=$(translate -p4 script.stp)
+	(cd "$TAPLINE_CACHE" && mkdir "$OLDPWD/cache" &&
+		cp --parents "${module#"$TAPLINE_CACHE/"}" "$(dirname "${module#"$TAPLINE_CACHE/"}")/../kit" "$OLDPWD/cache")
+	(($# == 0)) || install -Dm 644 -t cache/indexes "$@"
+	export TAPLINE_CACHE=$PWD/cache
+}
+
+# damage WAY PATH
+damage() {
+	local middle byte
+
+	middle=$(($(stat -c %s "$2" 2>/dev/null || echo 0) / 2))
+	case $1 in
+	cut) truncate -s -1 "$2" ;;
+	emptied) : >"$2" ;;
+	zeroed) dd if=/dev/zero of="$2" bs=1 seek=$((middle / 2)) count=4096 conv=notrunc status=none ;;
+	flipped)
+		byte=$(od -An -tu1 -j "$middle" -N1 "$2")
+		printf '%b' "\\x$(printf %x $((byte ^ 1)))" | dd of="$2" bs=1 seek="$middle" conv=notrunc status=none
+		;;
+	extended) echo >>"$2" ;;
+	folder) rm -rf "$2" && mkdir -p "$2/inner" ;;
+	fifo) rm -rf "$2" && mkfifo "$2" ;;
+	dangling) ln -sf nowhere "$2" ;;
+	esac
+}
+
 # From here on, the kernel has no DWARF, and nor has a module from copy_subject.
 hide_debuginfo() {
 	export TAPLINE_DEBUGINFO_PATH=/nowhere

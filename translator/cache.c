@@ -9,10 +9,11 @@
 #include <sys/stat.h>
 #include <time.h>
 
-#include "common/identity.h"
+#include "translator/exposure.h"
 #include "translator/options.h"
 #include "translator/paths.h"
 #include "translator/process.h"
+#include "translator/seal.h"
 
 #define DEFAULT_LIMIT_MB 256
 #define DEFAULT_INTERVAL_SECONDS 300
@@ -20,17 +21,30 @@
 /* Another run may have found such an entry, and be about to open it. */
 #define IN_USE_SECONDS 60
 
+/* No run takes so long to write an entry, so its own was killed. */
+#define ABANDONED_SECONDS 3600
+
 struct entry {
 	const char *path;
 	time_t last_used;
 	int64_t size;
 };
 
+const char *cache_folder(struct compilation *cx)
+{
+	if (!cx->cache_folder)
+		cx->cache_folder = arena_adopt(cx, choose_cache_folder());
+	return cx->cache_folder;
+}
+
 const char *cache_path(struct compilation *cx, const char *name)
 {
-	AUTO_FREE char *folder = cache_folder();
+	return arena_printf(cx, "%s/%s", cache_folder(cx), name);
+}
 
-	return arena_printf(cx, "%s/%s", folder, name);
+static const char *parent_of(struct compilation *cx, const char *path)
+{
+	return dirname(arena_printf(cx, "%s", path));
 }
 
 bool cache_is_readable(const struct compilation *cx)
@@ -38,60 +52,74 @@ bool cache_is_readable(const struct compilation *cx)
 	return !cx->options->disable_cache && !cx->options->poison_cache;
 }
 
-bool cache_is_writable(void)
+/* It is looked at before, so that nothing is made in another's folder, and once it is there. */
+static bool make_trusted_folders(struct compilation *cx, const char *folder)
 {
-	AUTO_FREE char *folder = cache_folder();
-
-	return make_folders(folder) && !access(folder, W_OK);
+	if (!is_exposed(folder) && !make_folders(folder))
+		return false;
+	if (exists_unexposed(folder))
+		return true;
+	cx->cache_exposure = arena_adopt(cx, exposure_of(folder));
+	errno = cx->cache_exposure ? EPERM : ENOTDIR;
+	return false;
 }
 
-void *cache_load(struct compilation *cx, const char *name, size_t *size)
+bool cache_is_writable(struct compilation *cx)
 {
-	return cache_is_readable(cx) ? arena_adopt(cx, read_file(cache_path(cx, name), size)) :
-				       NULL;
+	return make_trusted_folders(cx, cache_folder(cx)) && !access(cache_folder(cx), W_OK);
+}
+
+/* Anyone can move a file of root's into a sticky folder, so the parent is an end of its own. */
+static bool is_trusted_file(struct compilation *cx, const char *path)
+{
+	struct stat status;
+
+	return exists_unexposed(parent_of(cx, path)) && exists_unexposed(path) &&
+	       !stat(path, &status) && S_ISREG(status.st_mode);
 }
 
 static void unmap(void *mapping)
 {
 	const struct file_bytes *bytes = mapping;
 
-	munmap((void *)bytes->data, bytes->size);
+	if (bytes->size)
+		munmap((void *)bytes->data, bytes->size);
+}
+
+static struct file_bytes map_entry(struct compilation *cx, const char *name)
+{
+	AUTO_CLOSE int fd = -1;
+
+	if (cache_is_readable(cx) && is_trusted_file(cx, cache_path(cx, name)))
+		fd = open(cache_path(cx, name), O_RDONLY | O_CLOEXEC);
+	return fd >= 0 ? map_sealed_file(fd, name) : (struct file_bytes){ 0 };
 }
 
 struct file_bytes cache_map(struct compilation *cx, const char *name)
 {
-	AUTO_CLOSE int fd = open(cache_path(cx, name), O_RDONLY | O_CLOEXEC);
 	struct file_bytes *mapping = NEW(cx, struct file_bytes);
-	struct stat status;
 
-	if (!cache_is_readable(cx) || fd < 0 || fstat(fd, &status))
-		return (struct file_bytes){ 0 };
-	mapping->size = (size_t)status.st_size;
-	mapping->data = mmap(NULL, mapping->size, PROT_READ, MAP_PRIVATE, fd, 0);
-	if (mapping->data == MAP_FAILED)
-		return (struct file_bytes){ 0 };
-	compilation_defer(cx, unmap, mapping);
+	*mapping = map_entry(cx, name);
+	if (mapping->data)
+		compilation_defer(cx, unmap, mapping);
 	return *mapping;
 }
 
-struct file_bytes cache_map_sealed(struct compilation *cx, const char *name)
+const char *cache_find(struct compilation *cx, const char *name)
 {
-	struct file_bytes bytes = cache_map(cx, name);
-	AUTO_FREE char *digest = NULL;
+	struct file_bytes mapping = map_entry(cx, name);
 
-	if (bytes.size < DIGEST_LENGTH)
-		return (struct file_bytes){ 0 };
-	bytes.size -= DIGEST_LENGTH;
-	digest = digest_bytes(bytes.data, bytes.size);
-	return !memcmp((const char *)bytes.data + bytes.size, digest, DIGEST_LENGTH) ?
-		       bytes :
-		       (struct file_bytes){ 0 };
+	if (!mapping.data)
+		return NULL;
+	unmap(&mapping);
+	return cache_path(cx, name);
 }
 
 /* The number in a file that the user may have put in the cache. */
 static int64_t setting(struct compilation *cx, const char *name, int64_t otherwise)
 {
-	char *text = arena_adopt(cx, read_file(cache_path(cx, name), NULL));
+	const char *path = cache_path(cx, name);
+	char *text = is_trusted_file(cx, path) ? arena_adopt(cx, read_file(path, NULL)) : NULL;
 	int64_t value;
 
 	if (!text)
@@ -99,7 +127,7 @@ static int64_t setting(struct compilation *cx, const char *name, int64_t otherwi
 	text[strcspn(text, "\r\n")] = '\0';
 	if (parse_integer(text, 0, INT32_MAX, &value))
 		return value;
-	report_warning("%s does not hold a whole number, so %jd is used", cache_path(cx, name),
+	report_warning("%s does not hold a whole number, so %jd is used", path,
 		       (intmax_t)otherwise);
 	return otherwise;
 }
@@ -123,7 +151,10 @@ static void remove_oldest(struct compilation *cx, time_t spared_since)
 		AUTO_WORDS char **paths = find_files(cache_path(cx, "."), shapes[i]);
 
 		for (char **path = paths; *path; path++) {
-			if (lstat(*path, &status))
+			if (!exists_unexposed(parent_of(cx, *path)) || lstat(*path, &status))
+				continue;
+			if (strstr(lbasename(*path), DRAFT_MARK) &&
+			    status.st_mtime < time(NULL) - ABANDONED_SECONDS && !unlink(*path))
 				continue;
 			PUSH(cx, entries,
 			     ((struct entry){ arena_printf(cx, "%s", *path),
@@ -146,6 +177,15 @@ void cache_clean(struct compilation *cx)
 	remove_oldest(cx, INT64_MAX);
 }
 
+/* Renaming replaces anything but a folder. */
+static void clear_place(const char *path)
+{
+	struct stat status;
+
+	if (!lstat(path, &status) && S_ISDIR(status.st_mode) && !is_exposed(path))
+		remove_tree(path);
+}
+
 static void clean_if_due(struct compilation *cx)
 {
 	const char *stamp = cache_path(cx, "last-cleaned");
@@ -153,14 +193,53 @@ static void clean_if_due(struct compilation *cx)
 	time_t now = time(NULL);
 	struct stat status;
 
-	if ((stat(stamp, &status) || now - status.st_mtime >= interval) &&
-	    replace_file(stamp, "", 0))
+	if (!stat(stamp, &status) && now - status.st_mtime < interval)
+		return;
+	clear_place(stamp);
+	if (cache_is_writable(cx) && replace_file(stamp, "", 0))
 		remove_oldest(cx, now - IN_USE_SECONDS);
+}
+
+/* Not at the top, where the user may keep other things. */
+static void remove_false_folders(struct compilation *cx, const char *name)
+{
+	struct stat status;
+
+	for (name = parent_of(cx, name); strchr(name, '/'); name = parent_of(cx, name)) {
+		const char *path = cache_path(cx, name);
+
+		if (exists_unexposed(parent_of(cx, path)) &&
+		    (stat(path, &status) || !S_ISDIR(status.st_mode)))
+			unlink(path);
+	}
+}
+
+struct new_entry {
+	const char *name;
+	file_filler *fill;
+	void *source;
+};
+
+static bool fill_and_seal(int fd, void *source)
+{
+	const struct new_entry *entry = source;
+
+	return entry->fill(fd, entry->source) && seal_file(fd, entry->name);
+}
+
+static bool write_entry(struct compilation *cx, struct new_entry entry)
+{
+	const char *path = cache_path(cx, entry.name);
+
+	remove_false_folders(cx, entry.name);
+	if (!make_trusted_folders(cx, parent_of(cx, path)))
+		return false;
+	clear_place(path);
+	return replace_file_from(path, fill_and_seal, &entry);
 }
 
 bool cache_store_from(struct compilation *cx, const char *name, file_filler *fill, void *source)
 {
-	const char *path = cache_path(cx, name);
 	sigset_t mask;
 	int error = 0;
 
@@ -168,8 +247,8 @@ bool cache_store_from(struct compilation *cx, const char *name, file_filler *fil
 		return true;
 	/* A signal would leave the draft behind. */
 	mask = block_ending_signals();
-	if (make_folders(dirname(arena_printf(cx, "%s", path))) &&
-	    replace_file_from(path, fill, source)) {
+	cx->cache_exposure = NULL;
+	if (write_entry(cx, (struct new_entry){ name, fill, source })) {
 		cx->cache_stores++;
 		clean_if_due(cx);
 	} else {
@@ -185,25 +264,18 @@ bool cache_store(struct compilation *cx, const char *name, const void *data, siz
 	return cache_store_from(cx, name, fill_with_bytes, &(struct file_bytes){ data, size });
 }
 
-static bool fill_and_seal(int fd, void *source)
+void report_cache_failure(struct compilation *cx)
 {
-	const struct file_bytes *bytes = source;
-	AUTO_FREE char *digest = digest_bytes(bytes->data, bytes->size);
+	const char *cause = strerror(errno), *folder = cache_folder(cx);
 
-	return fill_with_bytes(fd, source) && write_all(fd, digest, DIGEST_LENGTH);
-}
-
-bool cache_store_sealed(struct compilation *cx, const char *name, struct file_bytes bytes)
-{
-	return cache_store_from(cx, name, fill_and_seal, &bytes);
-}
-
-void report_cache_failure(const struct compilation *cx)
-{
-	int error = errno;
-	AUTO_FREE char *folder = cache_folder();
-
-	report_error("cannot write to the cache in %s: %s", folder, strerror(error));
+	if (cx->cache_exposure) {
+		report_error("root does not trust the cache in %s, because %s", folder,
+			     cx->cache_exposure);
+		report_hint("delete the cache, or set TAPLINE_CACHE to a folder that only root can "
+			    "change");
+		return;
+	}
+	report_error("cannot write to the cache in %s: %s", folder, cause);
 	if (cx->options->task == TASK_PREPARE)
 		report_hint("make room there, or set TAPLINE_CACHE to a folder that you can write");
 	else

@@ -10,6 +10,7 @@
 struct compilation;
 struct kernel;
 struct options;
+struct scratch;
 
 void compilation_init(struct compilation *cx, const struct options *options);
 void compilation_deinit(struct compilation *cx);
@@ -112,9 +113,11 @@ struct compilation {
 	struct kernel *kernel; /* the one that the script is for */
 
 	int verbosity; /* of the current pass */
-	const char *scratch_folder; /* holds a module that is not to be kept; else NULL */
+	struct scratch *scratch; /* holds a module that is not to be kept; else NULL */
+	const char *cache_folder; /* NULL until it is needed */
 	unsigned int cache_stores; /* that have succeeded */
 	int cache_error; /* the errno of the last that has not; else 0 */
+	const char *cache_exposure; /* why, if that was because of other users */
 
 	/* For diagnostics. */
 	struct string_set macro_names; /* of every file, each with its @ */

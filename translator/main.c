@@ -7,6 +7,7 @@
 #include "translator/kernel.h"
 #include "translator/launch/launch.h"
 #include "translator/options.h"
+#include "translator/paths.h"
 #include "translator/prepare.h"
 #include "translator/sema/listing.h"
 #include "translator/syntax/printer.h"
@@ -160,6 +161,7 @@ static bool perform_task(struct compilation *cx)
 		cache_clean(cx);
 		return true;
 	}
+	guard_debuginfod_cache();
 	cx->kernel = kernel_find(cx, options->kernel, options->in_vm);
 	if (!cx->kernel)
 		return false;

@@ -18,7 +18,6 @@
 #include "translator/emit/emit.h"
 #include "translator/kernel.h"
 #include "translator/options.h"
-#include "translator/paths.h"
 
 /* The runtime cannot be linked without a script. */
 #define STAND_IN_SCRIPT "probe begin { println(1) }"
@@ -195,12 +194,11 @@ static enum outcome await_indexes(struct job *job)
 
 bool prepare_kernel(struct compilation *cx)
 {
-	AUTO_FREE char *folder = cache_folder();
 	enum outcome runtime, indexes;
 	struct job job = { 0 };
 	bool is_parallel;
 
-	if (!cache_is_writable()) {
+	if (!cache_is_writable(cx)) {
 		report_cache_failure(cx);
 		return false;
 	}
@@ -210,7 +208,7 @@ bool prepare_kernel(struct compilation *cx)
 	if (MAX(runtime, indexes) == OUTCOME_FAILED)
 		return false;
 	say("kernel %s %s prepared, in %s\n", cx->kernel->release,
-	    MAX(runtime, indexes) == OUTCOME_MADE ? "is now" : "was already", folder);
+	    MAX(runtime, indexes) == OUTCOME_MADE ? "is now" : "was already", cache_folder(cx));
 	if (geteuid() && !cx->options->in_vm && !cx->options->kernel)
 		say("  hint: root has a cache of its own; for scripts that run under sudo, use "
 		    "sudo "
@@ -240,7 +238,7 @@ static bool has_spare_cpu(void)
 void start_runtime_job(struct compilation *cx, struct job *job)
 {
 	if (cache_is_readable(cx) && !cx->options->keep_build_folder && lacks_kit(cx) &&
-	    cache_is_writable())
+	    cache_is_writable(cx))
 		job_start(job, cx, make_runtime_aside, JOB_IS_SILENT);
 }
 

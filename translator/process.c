@@ -2,11 +2,15 @@
 /* See process.h. */
 #include "translator/process.h"
 
-#include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <spawn.h>
 #include <sys/wait.h>
+
+/* Killed processes go at once, but a daemon such as a compiler's cache may have left their group.
+ */
+#define DYING_MILLISECONDS 2000
 
 static const int ending_signals[ENDING_SIGNAL_COUNT] = { SIGINT, SIGTERM, SIGHUP };
 static struct ending_actions former_actions;
@@ -83,54 +87,66 @@ void show_command(const struct compilation *cx, char *const *words)
 	fputc('\n', stderr);
 }
 
-bool run_logged(struct compilation *cx, char *const *words, const char *folder, const char *log)
+/* In a process group of its own, and with @kept open. Returns its pid, or -1 with errno set. */
+static pid_t spawn(char *const *words, char *const *variables, const char *folder, const char *log,
+		   int kept)
 {
 	posix_spawn_file_actions_t files;
 	posix_spawnattr_t attributes;
-	int status = -1, error;
 	pid_t pid;
+	int error;
 
-	show_command(cx, words);
 	posix_spawnattr_init(&attributes);
 	posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
 	posix_spawn_file_actions_init(&files);
+	posix_spawn_file_actions_adddup2(&files, kept, kept);
 	posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
 	posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, log, O_WRONLY | O_CREAT | O_TRUNC,
 					 0600);
 	posix_spawn_file_actions_adddup2(&files, STDOUT_FILENO, STDERR_FILENO);
 	posix_spawn_file_actions_addchdir_np(&files, folder);
-	error = postponed_signal ?
-			EINTR :
-			posix_spawnp(&pid, words[0], &files, &attributes, words, environ);
+	error = posix_spawnp(&pid, words[0], &files, &attributes, words, variables);
 	posix_spawn_file_actions_destroy(&files);
 	posix_spawnattr_destroy(&attributes);
-	if (error)
+	errno = error;
+	return error ? -1 : pid;
+}
+
+/*
+ * PR_SET_PDEATHSIG would reach make, and not its compilers. So they all inherit one end of a pipe,
+ * the lifeline, and the kernel kills their group when the other end closes, which only we hold.
+ */
+static void tie_group(int their_end, pid_t group)
+{
+	fcntl(their_end, F_SETSIG, SIGKILL);
+	fcntl(their_end, F_SETOWN, -group);
+	fcntl(their_end, F_SETFL, O_ASYNC);
+}
+
+bool run_logged(struct compilation *cx, char *const *words, char *const *variables,
+		const char *folder, const char *log)
+{
+	AUTO_CLOSE int our_end = -1;
+	int status = -1, lifeline[2];
+	pid_t pid;
+
+	show_command(cx, words);
+	if (postponed_signal || pipe2(lifeline, O_CLOEXEC))
+		return false;
+	our_end = lifeline[1];
+	pid = spawn(words, variables, folder, log, lifeline[0]);
+	if (pid > 0)
+		tie_group(lifeline[0], pid);
+	close(lifeline[0]);
+	if (pid < 0)
 		return false;
 	running_group = pid;
 	if (postponed_signal)
 		kill(-pid, SIGKILL);
 	TEMP_FAILURE_RETRY(waitpid(pid, &status, 0));
 	running_group = 0;
+	/* Until the last has gone, it may yet make a file in the folder that is to be removed. */
+	if (postponed_signal)
+		TEMP_FAILURE_RETRY(poll(&(struct pollfd){ .fd = our_end }, 1, DYING_MILLISECONDS));
 	return status == 0;
-}
-
-static bool is_plain_path(const char *path)
-{
-	if (!path || path[0] != '/')
-		return false;
-	while (isalnum((unsigned char)*path) || (*path && strchr("/._-", *path)))
-		path++;
-	return !*path;
-}
-
-const char *make_scratch_folder(struct compilation *cx)
-{
-	const char *wanted = getenv("TMPDIR"), *parent = is_plain_path(wanted) ? wanted : "/tmp";
-	char *folder = arena_printf(cx, "%s/tapline.XXXXXX", parent);
-
-	if (mkdtemp(folder))
-		return arena_adopt(cx, lrealpath(folder));
-	report_error("cannot make a folder in %s: %m", parent);
-	report_hint("set TMPDIR to a folder that you can write");
-	return NULL;
 }

@@ -29,15 +29,14 @@ void postpone_signals(void);
 void resume_signals(void);
 bool was_interrupted(void);
 
-/* Runs @words in @folder, with its output in the file @log. Whether it succeeded. */
-bool run_logged(struct compilation *cx, char *const *words, const char *folder, const char *log);
+/*
+ * Runs @words in @folder, with its output in the file @log. Whether it succeeded. It ends with this
+ * process, even by SIGKILL, and so does all that it has started.
+ */
+bool run_logged(struct compilation *cx, char *const *words, char *const *variables,
+		const char *folder, const char *log);
 
 /* Under -vv. */
 void show_command(const struct compilation *cx, char *const *words);
-
-/*
- * A private folder whose path is safe in make and in a shell. Reports and returns NULL on failure.
- */
-const char *make_scratch_folder(struct compilation *cx);
 
 #endif

@@ -10,6 +10,7 @@
 #include "translator/options.h"
 #include "translator/paths.h"
 #include "translator/process.h"
+#include "translator/scratch.h"
 
 const char *in_folder(const struct builder *builder, const char *name)
 {
@@ -45,21 +46,33 @@ static bool lay_out_folder(const struct builder *builder, const char *code)
 	return false;
 }
 
+bool begin_folder(struct builder *builder)
+{
+	postpone_signals();
+	builder->scratch = scratch_create(builder->cx);
+	builder->folder = builder->scratch ? builder->scratch->path : NULL;
+	return builder->scratch;
+}
+
+void end_folder(const struct builder *builder, bool is_kept)
+{
+	if (builder->scratch && is_kept) {
+		report_progress("keeping the build folder %s", builder->folder);
+		scratch_keep(builder->scratch);
+	}
+	scratch_destroy(builder->scratch);
+	resume_signals();
+}
+
 /* close_folder() must follow, even after a failure. */
 static bool open_folder(struct builder *builder, const char *code)
 {
-	postpone_signals();
-	builder->folder = make_scratch_folder(builder->cx);
-	return builder->folder && lay_out_folder(builder, code);
+	return begin_folder(builder) && lay_out_folder(builder, code);
 }
 
 static void close_folder(const struct builder *builder)
 {
-	if (builder->folder && builder->cx->options->keep_build_folder)
-		report_progress("keeping the build folder %s", builder->folder);
-	else if (builder->folder)
-		remove_tree(builder->folder);
-	resume_signals();
+	end_folder(builder, builder->cx->options->keep_build_folder);
 }
 
 /* TAPLINE_KBUILD=1 asks for the reference build, which replays nothing. */
@@ -68,7 +81,7 @@ static bool compile(struct builder *builder, const char *code, struct module_fil
 	bool ok = open_folder(builder, code);
 
 	if (ok) {
-		builder->has_kit = cache_is_readable(builder->cx) && kit_unpack(builder);
+		builder->has_kit = kit_unpack(builder);
 		ok = (kit_has_recipe(builder) && !builder->embedded.count &&
 		      !getenv("TAPLINE_KBUILD") && kit_replay(builder)) ||
 		     build_with_kbuild(builder);
@@ -82,7 +95,7 @@ bool lacks_kit(struct compilation *cx)
 {
 	struct builder builder = { cx };
 
-	return has_toolchain(&builder) && !file_exists(cache_path(cx, kit_entry(&builder)));
+	return has_toolchain(&builder) && !cache_find(cx, kit_entry(&builder));
 }
 
 bool build_kit(struct compilation *cx, const char *code)
@@ -93,7 +106,7 @@ bool build_kit(struct compilation *cx, const char *code)
 	if (!find_toolchain(&builder))
 		return false;
 	ok = open_folder(&builder, code);
-	builder.has_kit = ok && cache_is_readable(cx) && kit_unpack(&builder);
+	builder.has_kit = ok && kit_unpack(&builder);
 	ok = ok && (kit_has_recipe(&builder) || build_with_kbuild(&builder));
 	close_folder(&builder);
 	return ok;
@@ -113,14 +126,13 @@ bool check_embedded_code(struct compilation *cx, const struct program *program, 
 
 static bool read_cached(struct compilation *cx, const char *entry, struct module_file *module)
 {
-	if (cx->options->keep_build_folder || !cache_is_readable(cx) ||
-	    !module_file_init(module, cache_path(cx, entry)))
-		return false;
-	/* Section headers come last, so this also finds a file that was cut short. */
-	if (module_entry(module, ".modinfo", "name", NULL))
-		return true;
-	module_file_deinit(module);
-	return false;
+	struct file_bytes cached = cx->options->keep_build_folder ? (struct file_bytes){ 0 } :
+								    cache_map(cx, entry);
+
+	if (cached.data)
+		module_file_adopt(module, xmemdup(cached.data, cached.size, cached.size + 1),
+				  cached.size);
+	return cached.data;
 }
 
 static bool name_module(struct module_file *module, const char *name)
@@ -133,9 +145,14 @@ static bool name_module(struct module_file *module, const char *name)
 	return false;
 }
 
-static void remove_scratch_folder(void *folder)
+/* A signal would leave the draft behind. */
+static bool save_module(const char *path, const struct module_file *module)
 {
-	remove_tree(folder);
+	sigset_t mask = block_ending_signals();
+	bool ok = replace_file(path, module->data, module->size);
+
+	sigprocmask(SIG_SETMASK, &mask, NULL);
+	return ok;
 }
 
 static const char *write_copy(struct compilation *cx, struct module_file *module, const char *name)
@@ -143,19 +160,18 @@ static const char *write_copy(struct compilation *cx, struct module_file *module
 	const char *path = arena_printf(cx, "%s.ko", name);
 
 	if (!cx->options->module_name && cx->options->last_pass == PASS_RUN) {
-		cx->scratch_folder = make_scratch_folder(cx);
-		if (!cx->scratch_folder)
+		cx->scratch = scratch_create(cx);
+		if (!cx->scratch)
 			return NULL;
-		compilation_defer(cx, remove_scratch_folder, (void *)cx->scratch_folder);
-		path = arena_printf(cx, "%s/%s", cx->scratch_folder, path);
+		path = arena_printf(cx, "%s/%s", cx->scratch->path, path);
 	}
 	if (!name_module(module, name))
 		return NULL;
-	if (replace_file(path, module->data, module->size))
+	if (save_module(path, module))
 		return path;
-	report_error("cannot write %s%s: %m", path, cx->scratch_folder ? "" : " in this folder");
-	report_hint(cx->scratch_folder ? "make room there, or set TMPDIR to another folder" :
-					 "run in a folder that you can write");
+	report_error("cannot write %s%s: %m", path, cx->scratch ? "" : " in this folder");
+	report_hint(cx->scratch ? "make room there, or set TMPDIR to another folder" :
+				  "run in a folder that you can write");
 	return NULL;
 }
 
@@ -180,8 +196,7 @@ bool is_built(struct compilation *cx, const char *code)
 	AUTO_FREE char *digest = digest_bytes(code, strlen(code));
 	struct builder builder = { cx };
 
-	return has_toolchain(&builder) &&
-	       file_exists(cache_path(cx, module_entry_name(&builder, digest)));
+	return has_toolchain(&builder) && cache_find(cx, module_entry_name(&builder, digest));
 }
 
 const char *build_module(struct compilation *cx, const struct program *program, const char *code)

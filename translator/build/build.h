@@ -7,7 +7,7 @@
 
 /*
  * The module's path: in the cache, or NAME.ko under -m. Under --disable-cache, -p4 leaves it in the
- * current folder, and a run in cx->scratch_folder. Reports and returns NULL on failure.
+ * current folder, and a run in cx->scratch. Reports and returns NULL on failure.
  */
 const char *build_module(struct compilation *cx, const struct program *program, const char *code);
 

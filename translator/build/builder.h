@@ -20,9 +20,13 @@ struct builder {
 	const char *compiler_path;
 	const char *kit; /* its folder in the cache */
 	bool has_kit; /* unpacked in the folder below */
-	const char *folder; /* holds script.c, and receives TEMPLATE_NAME.ko */
+	struct scratch *scratch;
+	const char *folder; /* its path: holds script.c, and receives TEMPLATE_NAME.ko */
 };
 
+/* The first reports failure, and the second must follow even then. Signals wait for the second. */
+bool begin_folder(struct builder *builder);
+void end_folder(const struct builder *builder, bool is_kept);
 const char *in_folder(const struct builder *builder, const char *name);
 
 /* toolchain.c: sets the compiler and the kit's name, or reports what is missing. */
@@ -33,7 +37,9 @@ bool has_toolchain(struct builder *builder);
 /* kbuild.c. Uses the kit's runtime if it can, and makes the kit if not. Reports failure. */
 bool build_with_kbuild(struct builder *builder);
 
-/* Makes @goal in the folder, with the messages in its file "log". */
+/* With the messages in the file "log" of the builder's folder. */
+bool run_in_kernel_folder(const struct builder *builder, char *const *words);
+/* Makes @goal in the builder's folder, in that way. */
 bool run_make(const struct builder *builder, const char *goal);
 /* Like the first, for only the embedded C. */
 bool compile_with_kbuild(struct builder *builder);

@@ -40,13 +40,14 @@ static bool compile_for_kernel(const struct builder *builder)
 static bool compile_for_program(const struct builder *builder)
 {
 	struct compilation *cx = builder->cx;
-	AUTO_WORDS char **words = buildargv("env LC_ALL=C cc -c -w -I. " DESCRIBE_ALL);
+	AUTO_WORDS char **words = buildargv(arena_printf(
+		cx, "env LC_ALL=C TMPDIR=%s cc -c -w -I. " DESCRIBE_ALL, builder->folder));
 
 	if (*sysroot_folder(cx))
 		add_word(&words, "--sysroot=%s", sysroot_folder(cx));
 	add_word(&words, "-o%s", in_folder(builder, "types.o"));
 	add_word(&words, "%s", in_folder(builder, "types.c"));
-	return run_logged(cx, words, ".", in_folder(builder, "log"));
+	return run_logged(cx, words, environ, ".", in_folder(builder, "log"));
 }
 
 static const char *first_complaint(const struct builder *builder)
@@ -77,9 +78,7 @@ static struct image *compile_stub(struct builder *builder, const char *source, c
 	const char *contents;
 	size_t size;
 
-	postpone_signals();
-	builder->folder = make_scratch_folder(cx);
-	if (builder->folder &&
+	if (begin_folder(builder) &&
 	    replace_file(in_folder(builder, "types.c"), source, strlen(source)) &&
 	    (entry ? compile_for_kernel(builder) : compile_for_program(builder))) {
 		image = open_object(cx, in_folder(builder, "types.o"), problem);
@@ -90,16 +89,14 @@ static struct image *compile_stub(struct builder *builder, const char *source, c
 		problem->message =
 			arena_printf(cx, "%s: %s", problem->message, first_complaint(builder));
 	}
-	if (builder->folder)
-		remove_tree(builder->folder);
-	resume_signals();
+	end_folder(builder, false);
 	return image;
 }
 
 struct image *open_headers(struct compilation *cx, const char *headers, bool is_kernel,
 			   struct problem *problem)
 {
-	const char *source = stub_source(cx, headers, is_kernel), *entry = NULL;
+	const char *source = stub_source(cx, headers, is_kernel), *entry = NULL, *cached;
 	struct builder builder = { cx };
 	struct problem of_cached;
 	struct image *image = NULL;
@@ -112,8 +109,9 @@ struct image *open_headers(struct compilation *cx, const char *headers, bool is_
 	if (is_kernel)
 		entry = arena_printf(cx, "%s/types/%s.o", builder.kit,
 				     (char *)arena_adopt(cx, digest_bytes(source, strlen(source))));
-	if (entry && cache_is_readable(cx))
-		image = open_object(cx, cache_path(cx, entry), &of_cached);
+	cached = entry ? cache_find(cx, entry) : NULL;
+	if (cached)
+		image = open_object(cx, cached, &of_cached);
 	if (!image)
 		image = compile_stub(&builder, source, entry, problem);
 	if (image) {

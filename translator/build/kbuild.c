@@ -18,17 +18,24 @@ static bool has_make(void)
 	return false;
 }
 
-/* kbuild takes many settings from the environment, and none of the user's are meant for it. */
-bool run_make(const struct builder *builder, const char *goal)
+/* kbuild and the compiler take many settings from the environment, and the user's are not for them.
+ */
+bool run_in_kernel_folder(const struct builder *builder, char *const *words)
 {
 	const char *search = getenv("PATH");
+	AUTO_WORDS char **variables = NULL;
+
+	if (search)
+		add_word(&variables, "PATH=%s", search);
+	add_word(&variables, "TMPDIR=%s", builder->folder);
+	return run_logged(builder->cx, words, variables, builder->cx->kernel->build_folder,
+			  in_folder(builder, "log"));
+}
+
+bool run_make(const struct builder *builder, const char *goal)
+{
 	AUTO_WORDS char **words = NULL;
 
-	add_word(&words, "env");
-	add_word(&words, "-i");
-	if (search)
-		add_word(&words, "PATH=%s", search);
-	add_word(&words, "TMPDIR=%s", builder->folder);
 	add_word(&words, "make");
 	add_word(&words, "-s");
 	add_word(&words, "-j%ld", sysconf(_SC_NPROCESSORS_ONLN));
@@ -41,8 +48,7 @@ bool run_make(const struct builder *builder, const char *goal)
 	for (char **setting = builder->cx->options->make_settings; setting && *setting; setting++)
 		add_word(&words, "%s", *setting);
 	add_word(&words, "%s", goal);
-	return run_logged(builder->cx, words, builder->cx->kernel->build_folder,
-			  in_folder(builder, "log"));
+	return run_in_kernel_folder(builder, words);
 }
 
 static bool ship_runtime(const struct builder *builder)

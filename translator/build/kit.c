@@ -2,7 +2,7 @@
 /*
  * A kit is one file in the cache, so that it is whole or absent:
  *
- *   a digest of the rest | for each part: its name, NUL, its size in decimal, NUL, its bytes
+ *   for each part: its name, NUL, its size in decimal, NUL, its bytes
  *
  * The parts are the objects that do not depend on the script, the module's list of imports, and the
  * recipe: kbuild's commands, with FOLDER_MARK for the build folder.
@@ -10,12 +10,9 @@
 #include <gelf.h>
 
 #include "common/file.h"
-#include "common/identity.h"
 #include "common/module.h"
 #include "translator/build/builder.h"
 #include "translator/cache.h"
-#include "translator/kernel.h"
-#include "translator/process.h"
 
 #define FOLDER_MARK "@FOLDER@"
 
@@ -129,17 +126,13 @@ bool kit_has_recipe(const struct builder *builder)
 bool kit_save(const struct builder *builder)
 {
 	AUTO_FREE char *data = NULL;
-	AUTO_FREE char *digest = NULL;
 	size_t size;
 	FILE *kit = open_text(&data, &size);
 
-	fprintf(kit, "%*s", DIGEST_LENGTH, "");
 	add_object(builder, kit, "kernel.o");
 	if (!builder->embedded.count)
 		add_recipe(builder, kit);
 	fclose(kit);
-	digest = digest_bytes(data + DIGEST_LENGTH, size - DIGEST_LENGTH);
-	memcpy(data, digest, DIGEST_LENGTH);
 	return cache_store(builder->cx, kit_entry(builder), data, size);
 }
 
@@ -156,23 +149,25 @@ static bool unpack_part(const struct builder *builder, const char *name, const c
 
 bool kit_unpack(const struct builder *builder)
 {
-	size_t size;
-	AUTO_FREE char *kit = read_file(cache_path(builder->cx, kit_entry(builder)), &size);
-	AUTO_FREE char *digest = NULL;
+	struct file_bytes kit = cache_map(builder->cx, kit_entry(builder));
+	const char *parts = kit.data;
 
-	if (!kit || size < DIGEST_LENGTH)
-		return false;
-	digest = digest_bytes(kit + DIGEST_LENGTH, size - DIGEST_LENGTH);
-	if (!starts_with(kit, digest))
-		return false;
-	for (char *name = kit + DIGEST_LENGTH, *data; name < kit + size;) {
-		size_t length = strtoull(strchr(name, '\0') + 1, &data, 10);
+	for (size_t at = 0; at < kit.size;) {
+		const char *name = parts + at, *digits = memchr(name, '\0', kit.size - at);
+		const char *end =
+			digits ? memchr(digits + 1, '\0', kit.size - (size_t)(digits + 1 - parts)) :
+				 NULL;
+		int64_t length;
 
-		if (!unpack_part(builder, name, data + 1, length))
+		if (!end || strchr(name, '/'))
 			return false;
-		name = data + 1 + length;
+		at = (size_t)(end + 1 - parts);
+		if (!parse_integer(digits + 1, 0, (int64_t)(kit.size - at), &length) ||
+		    !unpack_part(builder, name, parts + at, (size_t)length))
+			return false;
+		at += (size_t)length;
 	}
-	return true;
+	return parts;
 }
 
 /* The kit's metadata has a version for each of its imports, and the kernel refuses any other. */
@@ -192,11 +187,9 @@ static bool imports_are_known(const struct builder *builder)
 
 bool kit_replay(const struct builder *builder)
 {
-	struct compilation *cx = builder->cx;
 	AUTO_WORDS char **words = NULL;
 
 	add_word(&words, "/bin/sh");
 	add_word(&words, "%s", in_folder(builder, "recipe"));
-	return run_logged(cx, words, cx->kernel->build_folder, in_folder(builder, "log")) &&
-	       imports_are_known(builder);
+	return run_in_kernel_folder(builder, words) && imports_are_known(builder);
 }

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See line_table.h. It is sealed in the cache, because the kernel must be able to trust it. */
+/* See line_table.h. */
 #include "translator/debuginfo/line_table.h"
 
 #include <inttypes.h>
@@ -19,7 +19,7 @@ struct line_table make_line_table(struct compilation *cx, struct image *image, u
 	const char *entry =
 		arena_printf(cx, "indexes/%s-%" PRIx64 ".tllines1", image->identity, start);
 	struct line_source source = { .start = start, end, name_source, image };
-	struct file_bytes bytes = cache_map_sealed(cx, entry);
+	struct file_bytes bytes = cache_map(cx, entry);
 
 	if (!bytes.data) {
 		if (!image->module_name && shows_progress(cx))
@@ -28,7 +28,7 @@ struct line_table make_line_table(struct compilation *cx, struct image *image, u
 		bytes.data = arena_adopt(cx, tabulate_lines(&source, &bytes.size));
 		if (!bytes.data)
 			return (struct line_table){ 0 };
-		cache_store_sealed(cx, entry, bytes);
+		cache_store(cx, entry, bytes.data, bytes.size);
 	}
 	return (struct line_table){
 		bytes.data, bytes.size, start,

@@ -139,7 +139,7 @@ static int compare_names(const void *left, const void *right)
 
 static bool read_cached(struct compilation *cx, const char *entry, struct name_index *index)
 {
-	struct file_bytes bytes = cache_map_sealed(cx, entry);
+	struct file_bytes bytes = cache_map(cx, entry);
 
 	if (!bytes.data)
 		return false;
@@ -150,9 +150,8 @@ static bool read_cached(struct compilation *cx, const char *entry, struct name_i
 
 static void store(struct compilation *cx, const char *entry, const struct name_index *index)
 {
-	cache_store_sealed(cx, entry,
-			   (struct file_bytes){ index->names.items,
-						index->names.count * sizeof(*index->names.items) });
+	cache_store(cx, entry, index->names.items,
+		    index->names.count * sizeof(*index->names.items));
 }
 
 static struct name_index *make_index(struct compilation *cx, struct image *image)

@@ -140,7 +140,7 @@ static struct image *image_of_file(struct compilation *cx, const char *path, int
 static struct symbol_table decoded_symbols(struct compilation *cx, struct image *image)
 {
 	const char *entry = arena_printf(cx, "indexes/%s.tlsymbols1", image->identity);
-	struct file_bytes block = cache_map_sealed(cx, entry);
+	struct file_bytes block = cache_map(cx, entry);
 	struct compilation scratch;
 	symbol_list symbols;
 
@@ -150,7 +150,7 @@ static struct symbol_table decoded_symbols(struct compilation *cx, struct image 
 	symbols = kallsyms_in_image(&scratch, image);
 	if (symbols.count) {
 		block = pack_symbols(cx, symbols);
-		cache_store_sealed(cx, entry, block);
+		cache_store(cx, entry, block.data, block.size);
 	}
 	compilation_deinit(&scratch);
 	return symbol_table_in_block(block);
@@ -172,7 +172,7 @@ static struct image *stripped_image(struct compilation *cx, int fd)
 
 static struct image *from_boot_image(struct compilation *cx, const char **obstacle)
 {
-	const char *path = cx->kernel->boot_image, *key, *entry;
+	const char *path = cx->kernel->boot_image, *key, *entry, *cached;
 	struct image *image = NULL;
 	struct stat status;
 	int fd = -1;
@@ -183,9 +183,9 @@ static struct image *from_boot_image(struct compilation *cx, const char **obstac
 				   (intmax_t)status.st_mtim.tv_nsec);
 		entry = arena_printf(cx, "indexes/%s.vmlinux",
 				     (char *)arena_adopt(cx, digest_bytes(key, strlen(key))));
-		if (cache_is_readable(cx))
-			image = stripped_image(cx,
-					       open(cache_path(cx, entry), O_RDONLY | O_CLOEXEC));
+		cached = cache_find(cx, entry);
+		if (cached)
+			image = stripped_image(cx, open(cached, O_RDONLY | O_CLOEXEC));
 		if (image)
 			return image;
 		fd = unpack_boot_image(cx, entry);

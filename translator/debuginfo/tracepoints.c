@@ -15,7 +15,6 @@
 #include "translator/kernel.h"
 
 #define ITERATOR_PREFIX "__traceiter_"
-#define INDEX_END "end\n"
 
 static bool find_offset(struct compilation *cx, const char *record, const char *name,
 			uint64_t *offset)
@@ -118,7 +117,6 @@ static const char *make_index(struct compilation *cx, module_list modules)
 			fprintf(out, "%s %s %s %s\n", module.name, module_build_id(*images.items),
 				tracepoint.system, tracepoint.name);
 	}
-	fputs(INDEX_END, out);
 	fclose(out);
 	return arena_adopt(cx, text);
 }
@@ -144,10 +142,11 @@ static module_tracepoint_list read_index(struct compilation *cx)
 {
 	module_list modules = find_modules(cx, "*");
 	const char *entry = index_name(cx, modules);
-	const char *text = cache_load(cx, entry, NULL);
+	struct file_bytes cached = cache_map(cx, entry);
+	const char *text = cached.data ? arena_copy(cx, cached.data, cached.size) : NULL;
 	module_tracepoint_list all = { 0 };
 
-	if (!text || !ends_with(text, INDEX_END)) {
+	if (!text) {
 		text = make_index(cx, modules);
 		cache_store(cx, entry, text, strlen(text));
 	}

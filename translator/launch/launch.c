@@ -11,6 +11,7 @@
 #include "translator/options.h"
 #include "translator/paths.h"
 #include "translator/process.h"
+#include "translator/scratch.h"
 
 bool launch_check(struct compilation *cx)
 {
@@ -64,7 +65,7 @@ static const char *pass_open(struct compilation *cx, const char *module)
 {
 	int fd = open(module, O_RDONLY);
 
-	remove_tree(cx->scratch_folder);
+	scratch_destroy(cx->scratch);
 	return arena_printf(cx, "/proc/self/fd/%d", fd);
 }
 
@@ -74,8 +75,7 @@ int launch_module(struct compilation *cx, const char *module)
 
 	if (cx->options->in_vm)
 		return launch_in_vm(cx, module);
-	words = stager_command(&cx->options->run,
-			       cx->scratch_folder ? pass_open(cx, module) : module);
+	words = stager_command(&cx->options->run, cx->scratch ? pass_open(cx, module) : module);
 	show_command(cx, words);
 	execv(words[0], words);
 	report_error("cannot run %s: %m", words[0]);

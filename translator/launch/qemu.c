@@ -94,12 +94,9 @@ pid_t qemu_start(struct compilation *cx, const struct qemu_files *files)
 	pid_t pid;
 
 	show_command(cx, words);
-	pid = fork();
-	if (pid < 0)
-		report_error("cannot start a process: %m");
+	pid = fork_helper(files->log);
 	if (pid)
 		return pid;
-	become_helper(files->log);
 	for (size_t i = 0; i < ARRAY_SIZE(inherited); i++)
 		fcntl(inherited[i], F_SETFD, 0);
 	execvp(words[0], words);

@@ -20,6 +20,7 @@
 
 #include "common/file.h"
 #include "translator/process.h"
+#include "translator/scratch.h"
 
 /* QEMU 7 came with a server of its own; the separate one that followed it has other options. */
 static const struct server {
@@ -51,13 +52,21 @@ bool share_check(void)
 	return false;
 }
 
-void become_helper(int log)
+pid_t fork_helper(int log)
 {
-	prctl(PR_SET_PDEATHSIG, SIGKILL);
+	pid_t parent = getpid(), pid = fork();
+
+	if (pid < 0)
+		report_error("cannot start a process: %m");
+	if (pid)
+		return pid;
+	if (prctl(PR_SET_PDEATHSIG, SIGKILL) || getppid() != parent)
+		_exit(EXIT_FAILURE);
 	setsid();
 	dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
 	dup2(log, STDOUT_FILENO);
 	dup2(log, STDERR_FILENO);
+	return 0;
 }
 
 static bool write_setting(const char *path, const char *text)
@@ -109,11 +118,10 @@ static bool enter_read_only_view(void)
 	       !fchdir(tree) && !chroot(".");
 }
 
-static _Noreturn void serve(char **words, int listener, int log)
+static _Noreturn void serve(char **words, int listener)
 {
 	struct rlimit files;
 
-	become_helper(log);
 	/* The server holds a descriptor for every file that the guest remembers. */
 	if (!getrlimit(RLIMIT_NOFILE, &files)) {
 		files.rlim_cur = files.rlim_max;
@@ -135,17 +143,18 @@ static _Noreturn void serve(char **words, int listener, int log)
 static bool connect_privately(struct compilation *cx, int listener, int client)
 {
 	struct sockaddr_un address = { .sun_family = AF_UNIX };
-	const char *folder = make_scratch_folder(cx);
+	struct scratch *scratch = scratch_create(cx);
 	bool ok;
 
-	if (!folder)
+	if (!scratch)
 		return false;
-	snprintf(address.sun_path, sizeof(address.sun_path), "%s/share", folder);
+	/* Its own path may be too long for an address. */
+	snprintf(address.sun_path, sizeof(address.sun_path), "/proc/self/fd/%d/share", scratch->fd);
 	ok = !bind(listener, (struct sockaddr *)&address, sizeof(address)) &&
 	     !listen(listener, 1) && !connect(client, (struct sockaddr *)&address, sizeof(address));
 	if (!ok)
-		report_error("cannot make the socket %s: %m", address.sun_path);
-	remove_tree(folder);
+		report_error("cannot make a socket in %s: %m", scratch->path);
+	scratch_destroy(scratch);
 	return ok;
 }
 
@@ -164,11 +173,8 @@ int share_start(struct compilation *cx, int log, pid_t *server)
 	for (const char *const *option = program->options; *option; option++)
 		add_word(&words, "%s", *option);
 	show_command(cx, words);
-	*server = fork();
+	*server = fork_helper(log);
 	if (!*server)
-		serve(words, listener, log);
-	if (*server > 0)
-		return fcntl(client, F_DUPFD_CLOEXEC, 0);
-	report_error("cannot start a process: %m");
-	return -1;
+		serve(words, listener);
+	return *server > 0 ? fcntl(client, F_DUPFD_CLOEXEC, 0) : -1;
 }

@@ -14,9 +14,9 @@ bool share_check(void);
 int share_start(struct compilation *cx, int log, pid_t *server);
 
 /*
- * In a new child that will serve a virtual machine: has it die with us, keeps the terminal's
- * signals from it, and sends its messages to @log.
+ * Forks a child that will serve a virtual machine: it dies with us, gets none of the terminal's
+ * signals, and sends its messages to @log. Returns as fork() does, and reports failure.
  */
-void become_helper(int log);
+pid_t fork_helper(int log);
 
 #endif
