@@ -113,11 +113,15 @@ static void read_ranges(struct code_file *file, Elf_Scn *section, uint64_t addre
 	uint8_t encoding = DW_EH_PE_omit;
 	Dwarf_CFI_Entry entry;
 
-	for (Dwarf_Off offset = 0;
-	     data && data->d_buf && !dwarf_next_cfi(ident, data, is_eh, offset, &offset, &entry);) {
+	if (!data || !data->d_buf || data->d_type == ELF_T_CHDR)
+		return;
+	for (Dwarf_Off offset = 0, next; offset < data->d_size; offset = next) {
 		struct code_range range;
 
-		if (dwarf_cfi_cie_p(&entry))
+		/* After an error, libdw moves on only if it can skip that entry. */
+		next = (Dwarf_Off)-1;
+		if (dwarf_next_cfi(ident, data, is_eh, offset, &next, &entry) ||
+		    dwarf_cfi_cie_p(&entry))
 			continue;
 		if (entry.fde.CIE_pointer != common)
 			encoding = address_encoding(ident, data, is_eh, entry.fde.CIE_pointer);

@@ -162,6 +162,9 @@ char *tabulate_lines(const struct line_source *source, size_t *size)
 
 	for (Dwarf_CU *next = NULL;
 	     !dwarf_get_units(source->dwarf, next, &next, NULL, NULL, &unit, NULL);) {
+		/* libdw clears the DIE of a kind of unit that it does not know. */
+		if (!unit.cu)
+			continue;
 		unit = borrow_unit(&lender, unit);
 		read_unit(&tabulator, &unit);
 	}

@@ -88,15 +88,16 @@ static char *read_answer(const struct answerer *answerer, const struct tl_questi
 	const Dwfl_Callbacks callbacks = { dwfl_build_id_find_elf, dwfl_standard_find_debuginfo,
 					   dwfl_offline_section_address, &folders };
 	Dwfl *session = dwfl_begin(&callbacks);
-	Dwfl_Module *module = name ? dwfl_report_elf(session, name,
-						     file_exists(name) ? name : inside, fd, 0,
-						     true) :
-				     NULL;
+	Dwfl_Module *module = session && name ? dwfl_report_elf(session, name,
+								file_exists(name) ? name : inside,
+								fd, 0, true) :
+						NULL;
 	struct code_file file;
 	char *answer = NULL;
 
-	dwfl_report_end(session, NULL, NULL);
-	if (!module)
+	if (module)
+		dwfl_report_end(session, NULL, NULL);
+	else
 		close(fd);
 	if (is_x86_64(module)) {
 		code_file_init(&file, module);

@@ -32,7 +32,7 @@ static struct enumerator enumerator_at(const struct btf *btf, const struct btf_t
 {
 	return (struct enumerator){
 		btf__name_by_offset(btf, btf_is_enum64(entry) ? btf_enum64(entry)[index].name_off :
-								btf_enum(entry)[index].name_off),
+								btf_enum(entry)[index].name_off) ?: "",
 		enumerator_value(entry, index),
 	};
 }
@@ -245,7 +245,7 @@ bool btf_find_enumerator(struct compilation *cx, struct image *image, const char
 		for (uint32_t i = 0; btf_is_any_enum(entry) && i < btf_vlen(entry); i++) {
 			struct enumerator enumerator = enumerator_at(btf, entry, i);
 
-			if (enumerator.name && streq(enumerator.name, name)) {
+			if (streq(enumerator.name, name)) {
 				*value = enumerator.value;
 				return true;
 			}

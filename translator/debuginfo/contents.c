@@ -21,6 +21,11 @@ bool image_file_offset(const struct image *image, uint64_t address, bool is_code
 	return offset_of_address(image->elf, address, is_code ? PF_X : 0, offset);
 }
 
+static bool lies_within(uint64_t offset, size_t size, size_t room)
+{
+	return offset <= room && size <= room - offset;
+}
+
 /* libdw has applied the relocations to its copy of each section. */
 static bool read_from_module(const struct image *image, uint64_t address, void *to, size_t size)
 {
@@ -30,7 +35,7 @@ static bool read_from_module(const struct image *image, uint64_t address, void *
 				       elf_rawdata(image_section(image, name, &header), NULL) :
 				       NULL;
 
-	if (!data || !data->d_buf || address - header.sh_addr + size > data->d_size)
+	if (!data || !data->d_buf || !lies_within(address - header.sh_addr, size, data->d_size))
 		return false;
 	memcpy(to, (const char *)data->d_buf + (address - header.sh_addr), size);
 	return true;
@@ -49,7 +54,7 @@ bool image_read(const struct image *image, uint64_t address, void *to, size_t si
 	if (!image->module)
 		return pread(image->fd, to, size, (off_t)offset) == (ssize_t)size;
 	contents = elf_rawfile(image->elf, &file_size);
-	if (offset + size > file_size)
+	if (!contents || !lies_within(offset, size, file_size))
 		return false;
 	memcpy(to, contents + offset, size);
 	return true;

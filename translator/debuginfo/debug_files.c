@@ -74,13 +74,23 @@ static string_list kernel_debug_paths(const struct image *image, Dwfl_Module *mo
 	return paths;
 }
 
+/* Then libdw is asking for the file that dwz has shared out, and takes what it gets on trust. */
+static bool has_debug_file(Dwfl_Module *module)
+{
+	Dwarf_Addr bias;
+
+	dwfl_module_info(module, NULL, NULL, NULL, &bias, NULL, NULL, NULL);
+	return bias != (Dwarf_Addr)-1;
+}
+
 /* libdw's standard search ends by asking debuginfod, whose client shows progress if told to. */
 static int find_debuginfo(Dwfl_Module *module, void **data, const char *name, Dwarf_Addr base,
 			  const char *file, const char *link, GElf_Word checksum, char **found)
 {
 	const struct image *image = *data;
-	string_list paths = image->is_kernel ? kernel_debug_paths(image, module) :
-					       (string_list){ 0 };
+	string_list paths = image->is_kernel && !has_debug_file(module) ?
+				    kernel_debug_paths(image, module) :
+				    (string_list){ 0 };
 	int fd;
 
 	FOR_EACH(path, paths) {

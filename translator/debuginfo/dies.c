@@ -125,14 +125,15 @@ const char *die_linkage_name(Dwarf_Die *die)
 static void warn_of_missing_unit(struct compilation *cx, struct image *image, Dwarf_Die *skeleton)
 {
 	Dwarf_Attribute attribute;
+	const char *name;
 
 	if (image->has_missing_units)
 		return;
 	image->has_missing_units = true;
-	if (!dwarf_attr(skeleton, DW_AT_dwo_name, &attribute))
-		dwarf_attr(skeleton, DW_AT_GNU_dwo_name, &attribute);
+	name = dwarf_formstring(dwarf_attr(skeleton, DW_AT_dwo_name, &attribute) ?:
+					dwarf_attr(skeleton, DW_AT_GNU_dwo_name, &attribute));
 	report_warning("some debuginfo of %s is in %s, which is missing or from another build",
-		       image_title(cx, image), dwarf_formstring(&attribute));
+		       image_title(cx, image), name ? name : "a .dwo file");
 	report_hint("put the .dwo files beside the program, or where they were built");
 }
 
@@ -144,6 +145,9 @@ static void add_units(struct compilation *cx, struct image *image, Dwarf *dwarf,
 
 	for (Dwarf_CU *unit = NULL;
 	     !dwarf_get_units(dwarf, unit, &unit, NULL, &type, &die, NULL);) {
+		/* libdw clears the DIE of a kind of unit that it does not know. */
+		if (!die.cu)
+			continue;
 		if (!leave_skeleton(&die))
 			warn_of_missing_unit(cx, image, &die);
 		else if (has_types || type == DW_UT_compile || type == DW_UT_skeleton)
@@ -173,7 +177,7 @@ bool unit_at_address(const struct image *image, Dwarf_Addr address, Dwarf_Die *u
 
 	for (Dwarf_CU *next = NULL; !is_found && !image->is_kernel &&
 				    !dwarf_get_units(dwarf, next, &next, NULL, NULL, unit, NULL);)
-		is_found = die_holds(unit, address);
+		is_found = unit->cu && die_holds(unit, address);
 	return is_found && leave_skeleton(unit);
 }
 
@@ -241,14 +245,15 @@ die_list die_ancestors(struct compilation *cx, struct image *image, Dwarf_Die *d
 
 static Dwarf_Die declaration_of(Dwarf_Die *die)
 {
-	Dwarf_Die declaration = *die;
+	Dwarf_Die declaration = *die, next;
 	Dwarf_Attribute attribute;
 
 	for (size_t i = 0; i < DEEPEST_SCOPE &&
 			   (dwarf_attr(&declaration, DW_AT_abstract_origin, &attribute) ||
 			    dwarf_attr(&declaration, DW_AT_specification, &attribute)) &&
-			   dwarf_formref_die(&attribute, &declaration);)
-		i++;
+			   dwarf_formref_die(&attribute, &next);
+	     i++)
+		declaration = next;
 	return declaration;
 }
 

@@ -232,12 +232,13 @@ static struct location constant(const struct machine *machine, Dwarf_Attribute *
 				      &(Dwarf_Block){ strlen(text) + 1, (unsigned char *)text });
 	if (!dwarf_formblock(attribute, &block))
 		return constant_bytes(cx, &block);
-	if (!dwarf_formudata(attribute, &number))
-		return location_of_whole(cx, PIECE_VALUE, formula_number(cx, (int64_t)number));
+	/* Asked for a number, libdw would give the index of a DW_FORM_addrx. */
 	if (!dwarf_formaddr(attribute, &address))
 		return location_of_whole(cx, PIECE_VALUE,
 					 variable_address(cx, machine->point,
 							  address + bias_of(machine)));
+	if (!dwarf_formudata(attribute, &number))
+		return location_of_whole(cx, PIECE_VALUE, formula_number(cx, (int64_t)number));
 	return (struct location){ 0 };
 }
 

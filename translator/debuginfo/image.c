@@ -6,6 +6,7 @@
 #include <elfutils/libdwelf.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <sys/stat.h>
 
 #include "common/code/code_file.h"
 #include "common/code/line_table.h"
@@ -59,10 +60,11 @@ bool image_load(struct compilation *cx, struct image *image, int type, struct pr
 	compilation_defer(cx, end_session, session);
 	image->cx = cx;
 	image->is_inflated = image->is_kernel ? NULL : NEW(cx, bool);
-	image->module = type == ET_REL ? dwfl_report_offline(session, path, path, fd) :
-					 dwfl_report_elf(session, path, place, fd, 0, true);
-	dwfl_report_end(session, NULL, NULL);
+	if (session)
+		image->module = type == ET_REL ? dwfl_report_offline(session, path, path, fd) :
+						 dwfl_report_elf(session, path, place, fd, 0, true);
 	if (image->module) {
+		dwfl_report_end(session, NULL, NULL);
 		dwfl_module_info(image->module, &data, NULL, NULL, NULL, NULL, NULL, NULL);
 		*data = image;
 		image->elf = dwfl_module_getelf(image->module, &bias);
@@ -86,6 +88,17 @@ bool image_load(struct compilation *cx, struct image *image, int type, struct pr
 	problem->hint = type == ET_REL ? "give a module's name, or the path of its .ko file" :
 					 "name a compiled 64-bit program or library";
 	return false;
+}
+
+/* A build id is only what a file says of itself, so no user's may speak for another's. */
+const char *image_cache_key(struct compilation *cx, const struct image *image)
+{
+	struct stat status;
+
+	if (image->is_kernel)
+		return image->identity;
+	return arena_printf(cx, "%s-u%d", image->identity,
+			    stat(image->path, &status) ? -1 : (int)status.st_uid);
 }
 
 const char *image_title(struct compilation *cx, const struct image *image)

@@ -54,6 +54,9 @@ bool image_load(struct compilation *cx, struct image *image, int type, struct pr
 /* For messages, as in "the module ext4". */
 const char *image_title(struct compilation *cx, const struct image *image);
 
+/* Names its indexes. */
+const char *image_cache_key(struct compilation *cx, const struct image *image);
+
 /* NULL if there is no debuginfo. Add @bias to the addresses found in it. */
 Dwarf *image_dwarf(const struct image *image, Dwarf_Addr *bias);
 

@@ -40,7 +40,7 @@ static struct function_index *read_block(struct compilation *cx, const void *blo
 
 static const char *cache_name(struct compilation *cx, const struct image *image)
 {
-	return arena_printf(cx, "indexes/%s.%s", image->identity, INDEX_MAGIC);
+	return arena_printf(cx, "indexes/%s.%s", image_cache_key(cx, image), INDEX_MAGIC);
 }
 
 static struct function_index *cached_index(struct compilation *cx, const struct image *image)

@@ -156,7 +156,8 @@ static void store(struct compilation *cx, const char *entry, const struct name_i
 
 static struct name_index *make_index(struct compilation *cx, struct image *image)
 {
-	const char *entry = arena_printf(cx, "indexes/%s." INDEX_FORMAT, image->identity);
+	const char *entry =
+		arena_printf(cx, "indexes/%s." INDEX_FORMAT, image_cache_key(cx, image));
 	struct name_walk walk = { cx, image, NEW(cx, struct name_index) };
 	bool is_large = false;
 	die_list units;
