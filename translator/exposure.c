@@ -2,7 +2,6 @@
 /* See exposure.h. */
 #include "translator/exposure.h"
 
-#include <libgen.h>
 #include <limits.h>
 #include <linux/magic.h>
 #include <sys/stat.h>
@@ -10,9 +9,6 @@
 #include <sys/statvfs.h>
 
 #include "common/file.h"
-
-/* What the kernel shows for an owner who has no number in a user namespace. */
-#define OVERFLOW_UID 65534
 
 /* The kernel's own limit. */
 #define MOST_LINKS 40
@@ -33,15 +29,15 @@ static bool is_real_root(void)
 	return !file_exists(map) || file_contains(map, "4294967295");
 }
 
-/* So does the guest of an ordinary user's --vm, on a share that it cannot write. */
-static bool is_of_hosts_root(const char *path, const struct stat *status)
+/* No user of a guest can write its share of the host's files, whatever owners and modes it shows.
+ */
+static bool is_on_guests_share(const struct stat *status)
 {
-	AUTO_FREE char *copy = xstrdup(path);
 	struct statfs mount;
+	struct stat root;
 
-	return status->st_uid == OVERFLOW_UID &&
-	       !statfs(S_ISLNK(status->st_mode) ? dirname(copy) : path, &mount) &&
-	       mount.f_type == FUSE_SUPER_MAGIC && (mount.f_flags & ST_RDONLY);
+	return !statfs("/", &mount) && mount.f_type == FUSE_SUPER_MAGIC &&
+	       (mount.f_flags & ST_RDONLY) && !stat("/", &root) && root.st_dev == status->st_dev;
 }
 
 static bool walk_path(struct walk *walk, const char *path, bool is_end);
@@ -65,11 +61,12 @@ static bool take_step(struct walk *walk, const char *path, bool is_end)
 
 	if (lstat(path, &status))
 		return false;
-	if (status.st_uid && !is_of_hosts_root(path, &status))
+	if (status.st_uid && !is_on_guests_share(&status))
 		walk->exposure = text_printf("%s belongs to user %u", path, status.st_uid);
 	else if (S_ISLNK(status.st_mode))
 		return follow_link(walk, path, is_end);
-	else if ((status.st_mode & SHARED_MODE) && (is_end || !(status.st_mode & S_ISVTX)))
+	else if ((status.st_mode & SHARED_MODE) && (is_end || !(status.st_mode & S_ISVTX)) &&
+		 !is_on_guests_share(&status))
 		walk->exposure = text_printf("other users can write %s", path);
 	return !walk->exposure;
 }

@@ -33,6 +33,8 @@ const char *in_folder(const struct builder *builder, const char *name);
 bool find_toolchain(struct builder *builder);
 /* The same, with nothing reported. */
 bool has_toolchain(struct builder *builder);
+/* With its links resolved, as kbuild sees it. */
+const char *headers_folder(struct compilation *cx);
 
 /* kbuild.c. Uses the kit's runtime if it can, and makes the kit if not. Reports failure. */
 bool build_with_kbuild(struct builder *builder);

@@ -19,7 +19,7 @@ static const char *stub_source(struct compilation *cx, const char *headers, bool
 	const char *source = is_kernel ? "#include <linux/kernel.h>\n" : "";
 
 	while (*headers) {
-		size_t length = strcspn(headers, ">\n");
+		size_t length = strcspn(headers, ">\r\n");
 
 		if (*headers != '<' || headers[length] != '>')
 			return NULL;

@@ -72,7 +72,10 @@ static void report_failure(const struct builder *builder)
 	fputs(log ? log : "", stderr);
 	report_error("kbuild could not build the module for kernel %s",
 		     builder->cx->kernel->release);
-	if (builder->embedded.count)
+	if (strpbrk(headers_folder(builder->cx), " \t:#'\"\\()"))
+		report_hint("its messages are above; it quotes no paths, so move the kernel's "
+			    "headers to a folder with a plain name");
+	else if (builder->embedded.count)
 		report_hint(
 			"its messages are above; look at the embedded C, and what that includes");
 	else

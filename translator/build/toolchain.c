@@ -28,6 +28,17 @@ static const char *kernels_compiler(struct compilation *cx)
 	return *text ? arena_copy(cx, text, strcspn(text, " ")) : "gcc";
 }
 
+/* kbuild gives the name of its folder to a shell, unquoted. NULL if that would run nothing. */
+static const char *find_shell_syntax(const char *path)
+{
+	return strpbrk(path, "$`;&|<>\n");
+}
+
+const char *headers_folder(struct compilation *cx)
+{
+	return arena_adopt(cx, lrealpath(cx->kernel->build_folder));
+}
+
 bool has_toolchain(struct builder *builder)
 {
 	struct compilation *cx = builder->cx;
@@ -36,11 +47,12 @@ bool has_toolchain(struct builder *builder)
 
 	builder->compiler = kernels_compiler(cx);
 	builder->compiler_path = arena_adopt(cx, find_program(builder->compiler));
-	if (!kernel_can_build(cx, kernel) || !builder->compiler_path)
+	if (!kernel_can_build(cx, kernel) || !builder->compiler_path ||
+	    find_shell_syntax(headers_folder(cx)))
 		return false;
 	inputs = arena_printf(
 		cx, "%s\n%s\n%s\n%s\n%s\n%s", RUNTIME_DIGEST, kernel_build_version(cx, kernel),
-		(char *)arena_adopt(cx, lrealpath(kernel->build_folder)),
+		headers_folder(cx),
 		file_identity(cx, arena_printf(cx, "%s/Module.symvers", kernel->build_folder)),
 		file_identity(cx, arena_printf(cx, "%s/.config", kernel->build_folder)),
 		file_identity(cx, builder->compiler_path));
@@ -54,12 +66,19 @@ bool has_toolchain(struct builder *builder)
 bool find_toolchain(struct builder *builder)
 {
 	struct compilation *cx = builder->cx;
-	const char *package;
+	const char *package, *folder;
 
 	if (has_toolchain(builder))
 		return true;
 	if (!kernel_check_headers(cx, cx->kernel))
 		return false;
+	folder = headers_folder(cx);
+	if (find_shell_syntax(folder)) {
+		report_error("the kernel's makefiles would take the %c in %s for a command",
+			     *find_shell_syntax(folder), folder);
+		report_hint("move the kernel's headers to a folder with a plain name");
+		return false;
+	}
 	package = strstr(builder->compiler, "gcc");
 	report_error("the compiler %s, which built kernel %s, is missing", builder->compiler,
 		     cx->kernel->release);

@@ -164,10 +164,12 @@ static void write_folded_table(struct page *page, const struct table *table)
 	{
 		const struct cell *weight = row_cell(row, TL_CELL_WEIGHT);
 		AUTO_WORDS char **path = row_path(row);
-		AUTO_FREE char *folded = fold_path(path);
+		AUTO_FREE char *name = make_printable(xstrdup(table->name));
+		AUTO_FREE char *folded = fold_path(path),
+			       *root = fold_path((char *[]){ name, NULL });
 
 		if (weight)
-			fprintf(page->out, "%s %" PRId64 "\n", *folded ? folded : table->name,
+			fprintf(page->out, "%s %" PRId64 "\n", *folded ? folded : root,
 				weight->number);
 		page->has_rows |= weight != NULL;
 	}

@@ -222,11 +222,22 @@ char *valid_text(const char *text)
 	return copy;
 }
 
+/* U+0080 to U+009F, which terminals obey too. */
+static bool is_high_control(const char *text)
+{
+	return text[0] == '\xc2' && ((unsigned char)text[1] & 0xe0) == 0x80;
+}
+
 char *make_printable(char *text)
 {
-	for (char *at = text; *at; at++) {
-		if (iscntrl((unsigned char)*at))
-			*at = '?';
+	char *next = text;
+
+	for (const char *at = text; *at; at++) {
+		bool is_high = is_high_control(at);
+
+		*next++ = (char)(is_high || iscntrl((unsigned char)*at) ? '?' : *at);
+		at += is_high;
 	}
+	*next = '\0';
 	return text;
 }
