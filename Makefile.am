@@ -117,6 +117,8 @@ libstager_a_SOURCES = \
 	runtime/stager/settings.h
 
 libtranslator_a_SOURCES = \
+	translator/bounds.c \
+	translator/bounds.h \
 	translator/build/build.c \
 	translator/build/build.h \
 	translator/build/builder.h \

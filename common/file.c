@@ -10,7 +10,7 @@
 #include <poll.h>
 #include <sys/stat.h>
 
-char *read_file(const char *path, size_t *size)
+char *read_file_up_to(const char *path, size_t most, size_t *size)
 {
 	AUTO_CLOSE int fd = open(path, O_RDONLY | O_CLOEXEC);
 	size_t used = 0, capacity = 0;
@@ -21,6 +21,11 @@ char *read_file(const char *path, size_t *size)
 		return NULL;
 	do {
 		used += (size_t)got;
+		if (used > most) {
+			errno = EFBIG;
+			got = -1;
+			break;
+		}
 		if (used == capacity) {
 			capacity = capacity ? 4 * capacity : (size_t)64 * 1024;
 			data = xrealloc(data, capacity + 1);
@@ -35,6 +40,11 @@ char *read_file(const char *path, size_t *size)
 	if (size)
 		*size = used;
 	return data;
+}
+
+char *read_file(const char *path, size_t *size)
+{
+	return read_file_up_to(path, SIZE_MAX, size);
 }
 
 bool file_contains(const char *path, const char *text)

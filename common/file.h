@@ -7,6 +7,8 @@
 
 /* The contents with a NUL added, or NULL. @size may be NULL. */
 char *read_file(const char *path, size_t *size);
+/* The same, but fails with EFBIG if there are more than @most bytes. */
+char *read_file_up_to(const char *path, size_t most, size_t *size);
 
 /* False too if it cannot be read. */
 bool file_contains(const char *path, const char *text);

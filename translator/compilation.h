@@ -119,10 +119,17 @@ struct compilation {
 	int cache_error; /* the errno of the last that has not; else 0 */
 	const char *cache_exposure; /* why, if that was because of other users */
 
+	/* See bounds.h. */
+	size_t *spent;
+	bool has_given_up;
+
 	/* For diagnostics. */
 	struct string_set macro_names; /* of every file, each with its @ */
 	unsigned int error_count;
-	struct string_set messages; /* already shown */
+	struct shown_messages {
+		struct string_set texts;
+		unsigned int errors, warnings;
+	} shown;
 	bool is_muted; /* the last message was not shown */
 	struct held_messages *held; /* NULL unless messages are being held back */
 	const struct trail *trail; /* how the script leads to the code at hand; may be NULL */

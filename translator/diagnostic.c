@@ -10,6 +10,9 @@
 /* Of a longer way through macros, only the last step is added. */
 #define MOST_MACRO_NOTES 6
 
+/* Of errors, and of warnings. */
+#define MOST_MESSAGES 200
+
 const struct trail *trail_extend(struct compilation *cx, const struct trail *outer,
 				 struct span span, const char *note)
 {
@@ -52,20 +55,44 @@ static void print_trail(struct compilation *cx, struct span span)
 	}
 }
 
+bool diag_shows_errors(const struct compilation *cx)
+{
+	return !cx->has_given_up && cx->shown.errors < MOST_MESSAGES;
+}
+
+bool diag_shows_warnings(const struct compilation *cx)
+{
+	if (cx->options->warnings_are_errors)
+		return diag_shows_errors(cx);
+	return !cx->has_given_up && !cx->options->run.no_warnings &&
+	       cx->shown.warnings < MOST_MESSAGES;
+}
+
 static void start_message(struct compilation *cx, struct span span, bool is_error,
 			  const char *format, va_list args)
 {
-	AUTO_FREE char *text = text_vprintf(format, args);
-	size_t seen = cx->messages.strings.count;
-	const char *key = arena_printf(cx, "%p %p %u %s", (const void *)span.source,
-				       (const void *)span.macro, span.start, text);
+	unsigned int *shown = is_error ? &cx->shown.errors : &cx->shown.warnings;
+	size_t seen = cx->shown.texts.strings.count;
+	AUTO_FREE char *text = NULL, *key = NULL;
 
 	cx->error_count += is_error;
-	if (is_error && cx->held && !cx->held->first_error)
-		cx->held->first_error = arena_printf(cx, "%s: %s", span_position(cx, span), text);
-	cx->is_muted = string_set_add(cx, &cx->messages, key) < seen;
+	cx->is_muted = cx->has_given_up || *shown > MOST_MESSAGES;
 	if (cx->is_muted)
 		return;
+	text = text_vprintf(format, args);
+	key = text_printf("%p %p %u %s", (const void *)span.source, (const void *)span.macro,
+			  span.start, text);
+	if (is_error && cx->held && !cx->held->first_error)
+		cx->held->first_error = arena_printf(cx, "%s: %s", span_position(cx, span), text);
+	cx->is_muted = string_set_add(cx, &cx->shown.texts, key) < seen;
+	if (cx->is_muted)
+		return;
+	if (++*shown > MOST_MESSAGES) {
+		fprintf(stream(cx), "note: only the first %d %s are shown\n", MOST_MESSAGES,
+			is_error ? "errors" : "warnings");
+		cx->is_muted = true;
+		return;
+	}
 	print_message(cx, span, is_error ? COLOR_ERROR : COLOR_WARNING,
 		      is_error ? "error" : "warning", text);
 	print_trail(cx, span);
@@ -119,11 +146,11 @@ void diag_hold(struct compilation *cx, struct held_messages *held)
 {
 	*held = (struct held_messages){
 		.earlier_errors = cx->error_count,
-		.earlier_messages = cx->messages,
+		.earlier_messages = cx->shown,
 		.outer = cx->held,
 	};
 	held->stream = open_text(&held->text, &held->size);
-	cx->messages = (struct string_set){ 0 };
+	cx->shown = (struct shown_messages){ 0 };
 	cx->held = held;
 }
 
@@ -132,7 +159,7 @@ void diag_stop_holding(struct compilation *cx)
 	fclose(cx->held->stream);
 	arena_adopt(cx, cx->held->text);
 	cx->error_count = cx->held->earlier_errors;
-	cx->messages = cx->held->earlier_messages;
+	cx->shown = cx->held->earlier_messages;
 	cx->held = cx->held->outer;
 }
 

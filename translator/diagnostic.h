@@ -23,6 +23,10 @@ const struct trail *trail_extend(struct compilation *cx, const struct trail *out
 PRINTF_LIKE(3) void diag_error(struct compilation *cx, struct span span, const char *format, ...);
 PRINTF_LIKE(3) void diag_warning(struct compilation *cx, struct span span, const char *format, ...);
 
+/* Only the first few hundred of each are shown, so no more are worth a search for a hint. */
+bool diag_shows_errors(const struct compilation *cx);
+bool diag_shows_warnings(const struct compilation *cx);
+
 /* These add to the last error or warning. */
 PRINTF_LIKE(3) void diag_note(struct compilation *cx, struct span span, const char *format, ...);
 PRINTF_LIKE(2) void diag_hint(struct compilation *cx, const char *format, ...);
@@ -35,7 +39,7 @@ struct held_messages {
 	FILE *stream;
 	size_t size;
 	unsigned int earlier_errors;
-	struct string_set earlier_messages;
+	struct shown_messages earlier_messages;
 	struct held_messages *outer;
 };
 

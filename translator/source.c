@@ -2,17 +2,45 @@
 /* See source.h. */
 #include "translator/source.h"
 
-#include <errno.h>
-
 #include "common/color.h"
 #include "common/file.h"
 #include "translator/options.h"
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
-#define LARGEST_SOURCE_BYTES (256U << 20)
+#define STRETCH_BYTES 1024
 
 /* Of a longer line, only this much on each side of the span's start is shown. */
 #define EXCERPT_CONTEXT 120
+
+static bool starts_character(char byte)
+{
+	return ((unsigned char)byte & 0xc0) != 0x80;
+}
+
+static uint32_t count_characters(const char *text, size_t start, size_t end)
+{
+	uint32_t count = 0;
+
+	while (start < end)
+		count += starts_character(text[start++]);
+	return count;
+}
+
+/* Otherwise each position in a script of one line would cost a pass over it. */
+static void index_characters(struct compilation *cx, struct source *source)
+{
+	source->characters = NEW_ARRAY(cx, uint32_t, source->length / STRETCH_BYTES + 1);
+	for (size_t i = 0; i < source->length / STRETCH_BYTES; i++)
+		source->characters[i + 1] =
+			source->characters[i] +
+			count_characters(source->text, i * STRETCH_BYTES, (i + 1) * STRETCH_BYTES);
+}
+
+static uint32_t characters_before(const struct source *source, uint32_t offset)
+{
+	return source->characters[offset / STRETCH_BYTES] +
+	       count_characters(source->text, offset - offset % STRETCH_BYTES, offset);
+}
 
 struct source *source_create(struct compilation *cx, const char *name, const char *text,
 			     size_t length)
@@ -26,7 +54,11 @@ struct source *source_create(struct compilation *cx, const char *name, const cha
 	*source = (struct source){ .name = name, .text = text, .length = length };
 	source->uses_argument = NEW_ARRAY(cx, bool, cx->options->argument_count);
 	PUSH(cx, source->line_starts, 0);
-	for (uint32_t i = 0; (i += (uint32_t)strcspn(text + i, "\r\n")) < length; i++) {
+	for (uint32_t i = 0; i < length; i++) {
+		i += (uint32_t)strcspn(text + i, "\r\n");
+		if (!source->characters &&
+		    i - source->line_starts.items[source->line_starts.count - 1] > STRETCH_BYTES)
+			index_characters(cx, source);
 		if (text[i] == '\n' || (text[i] == '\r' && text[i + 1] != '\n'))
 			PUSH(cx, source->line_starts, i + 1);
 	}
@@ -36,20 +68,14 @@ struct source *source_create(struct compilation *cx, const char *name, const cha
 struct source *source_read(struct compilation *cx, const char *path)
 {
 	size_t length;
-	const char *text = arena_adopt(cx, read_file(path, &length));
+	const char *text = arena_adopt(cx, read_file_up_to(path, LARGEST_SOURCE_BYTES, &length));
 
-	if (!text)
-		return NULL;
-	if (length > LARGEST_SOURCE_BYTES) {
-		errno = EFBIG;
-		return NULL;
-	}
-	return source_create(cx, path, text, length);
+	return text ? source_create(cx, path, text, length) : NULL;
 }
 
-static unsigned int macro_depth(struct span span)
+static int macro_depth(struct span span)
 {
-	unsigned int depth = 0;
+	int depth = 0;
 
 	for (; span.macro; span = span.macro->span)
 		depth++;
@@ -58,9 +84,12 @@ static unsigned int macro_depth(struct span span)
 
 struct span span_join(struct span first, struct span last)
 {
-	while (first.macro != last.macro) {
-		struct span *deeper = macro_depth(first) > macro_depth(last) ? &first : &last;
+	int lead = first.macro == last.macro ? 0 : macro_depth(first) - macro_depth(last);
 
+	while (first.macro != last.macro) {
+		struct span *deeper = lead > 0 ? &first : &last;
+
+		lead += lead > 0 ? -1 : 1;
 		*deeper = deeper->macro->span;
 	}
 	if (first.source == last.source) {
@@ -97,18 +126,16 @@ size_t span_line(struct span span)
 	return line_of(span) + 1;
 }
 
-static bool starts_character(char byte)
-{
-	return ((unsigned char)byte & 0xc0) != 0x80;
-}
-
 const char *span_position(struct compilation *cx, struct span span)
 {
-	size_t line = line_of(span), column = 1;
+	const struct source *source = span.source;
+	size_t line = line_of(span);
+	uint32_t start = source->line_starts.items[line];
+	uint32_t column = source->characters ? characters_before(source, span.start) -
+						       characters_before(source, start) :
+					       count_characters(source->text, start, span.start);
 
-	for (uint32_t i = span.source->line_starts.items[line]; i < span.start; i++)
-		column += starts_character(span.source->text[i]);
-	return arena_printf(cx, "%s:%zu:%zu", span.source->name, line + 1, column);
+	return arena_printf(cx, "%s:%zu:%u", source->name, line + 1, column + 1);
 }
 
 static void print_text(FILE *out, const char *text, size_t start, size_t end, enum color color)

@@ -5,6 +5,8 @@
 
 #include "translator/compilation.h"
 
+#define LARGEST_SOURCE_BYTES (16U << 20)
+
 struct source {
 	const char *name;
 	const char *text;
@@ -14,6 +16,7 @@ struct source {
 	bool is_checked; /* one that --check-tapsets is about */
 	bool *uses_argument; /* for each of the script's */
 	VECTOR(uint32_t) line_starts;
+	uint32_t *characters; /* if a line is long: how many come before each stretch of bytes */
 };
 
 /* Bytes from start up to end. */

@@ -47,7 +47,7 @@ static void add_aliases_named(struct gathering *gathering, struct probe_point po
 {
 	for (bool is_found = false; point.components.count && !is_found; point.components.count--) {
 		FOR_EACH(alias, gathering->library->aliases) {
-			if (point_matches(gathering->cx, &point, alias->name)) {
+			if (point_matches(&point, alias->name)) {
 				add_alias(gathering, alias);
 				is_found = true;
 			}

@@ -159,7 +159,8 @@ static struct ctype *find_exactly(struct compilation *cx, struct image *image, c
 /* Drops qualifiers and stars, and leaves one space between words. */
 static const char *base_name(struct compilation *cx, const char *name, unsigned int *stars)
 {
-	const char *base = "", *arguments = strrchr(name, '>');
+	const char *arguments = strrchr(name, '>');
+	char *base = arena_allocate(cx, strlen(name) + 1), *end = base;
 
 	/* A template's name is as the compiler spells it. */
 	if (arguments) {
@@ -171,7 +172,7 @@ static const char *base_name(struct compilation *cx, const char *name, unsigned 
 	for (char *rest = arena_printf(cx, "%s", name), *word; (word = strsep(&rest, " \t*"));) {
 		if (*word && !streq(word, "const") && !streq(word, "volatile") &&
 		    !streq(word, "__user"))
-			base = arena_printf(cx, "%s%s%s", base, *base ? " " : "", word);
+			end = stpcpy(stpcpy(end, *base ? " " : ""), word);
 	}
 	return base;
 }
@@ -185,6 +186,8 @@ struct ctype *find_ctype(struct compilation *cx, struct image *image, const char
 
 	for (size_t i = 0; !type && i < ARRAY_SIZE(keywords); i++)
 		type = find_exactly(cx, image, arena_printf(cx, "%s%s", keywords[i], base));
+	if (stars > DEEPEST_TYPE)
+		return NULL;
 	while (type && stars--)
 		type = ctype_pointer_to(cx, type);
 	return type;

@@ -7,9 +7,12 @@
 #include "runtime/kernel/text.h"
 #include "translator/options.h"
 
+/* Or the text of a long chain of else if would grow with its square. */
+#define DEEPEST_INDENT 16
+
 static void start_line(struct emitter *emitter, const char *format, va_list args)
 {
-	for (int i = 0; *format && i < emitter->depth; i++)
+	for (int i = 0; *format && i < MIN(emitter->depth, DEEPEST_INDENT); i++)
 		fputc('\t', emitter->out);
 	vfprintf(emitter->out, format, args);
 }

@@ -41,32 +41,42 @@ bool point_has_wildcard(const struct probe_point *point)
 	return false;
 }
 
-/* @count components of each are left. */
-static bool components_match(struct compilation *cx, const struct component *patterns,
-			     size_t pattern_count, const struct component *components, size_t count)
+/* A bit for each component before which a match of @pattern, from @first on, can end. */
+static uint64_t match_ends(const struct component *pattern, const struct probe_point *point,
+			   size_t first)
 {
-	const char *name;
+	const struct component *components = point->components.items;
+	const char *name = components[first].name;
+	AUTO_FREE char *joined = NULL;
+	uint64_t ends = 0;
 
-	if (!pattern_count || !count)
-		return pattern_count == count;
-	name = components[0].name;
-	for (size_t last = 0;; last++) {
-		if (streq(argument_form(patterns), argument_form(&components[last])) &&
-		    wildcard_matches(patterns->name, name) &&
-		    components_match(cx, patterns + 1, pattern_count - 1, components + last + 1,
-				     count - last - 1))
-			return true;
-		if (last + 1 == count || components[last].argument || !strstr(patterns->name, "**"))
-			return false;
-		name = arena_printf(cx, "%s.%s", name, components[last + 1].name);
+	for (size_t last = first;; last++) {
+		if (streq(argument_form(pattern), argument_form(&components[last])) &&
+		    wildcard_matches(pattern->name, name))
+			ends |= 2ULL << last;
+		if (last + 1 == point->components.count || components[last].argument ||
+		    !strstr(pattern->name, "**"))
+			return ends;
+		name = joined = reconcat(joined, name, ".", components[last + 1].name, NULL);
 	}
 }
 
-bool point_matches(struct compilation *cx, const struct probe_point *pattern,
-		   const struct probe_point *point)
+/* All ways of sharing the components among several ** are followed at once. */
+bool point_matches(const struct probe_point *pattern, const struct probe_point *point)
 {
-	return components_match(cx, pattern->components.items, pattern->components.count,
-				point->components.items, point->components.count);
+	uint64_t starts = 1;
+
+	_Static_assert(MOST_POINT_PARTS < 64, "each component needs a bit");
+	for (size_t i = 0; starts && i < pattern->components.count; i++) {
+		uint64_t ends = 0;
+
+		for (size_t first = 0; first < point->components.count; first++) {
+			if (starts >> first & 1)
+				ends |= match_ends(&pattern->components.items[i], point, first);
+		}
+		starts = ends;
+	}
+	return starts >> point->components.count & 1;
 }
 
 /* Its arguments are those of @pattern, in order. NULL if they do not fit. */
@@ -103,7 +113,7 @@ point_list built_in_points(struct compilation *cx, const struct probe_point *pat
 							    point_of_form(cx, *form, pattern) :
 							    NULL;
 
-			if (point && point_matches(cx, pattern, point))
+			if (point && point_matches(pattern, point))
 				PUSH(cx, points, point);
 		}
 	}

@@ -19,8 +19,7 @@ bool point_has_wildcard(const struct probe_point *point);
 /*
  * Whether @pattern names @point. Only ** can cross a dot, and no wildcard stands for an argument.
  */
-bool point_matches(struct compilation *cx, const struct probe_point *pattern,
-		   const struct probe_point *point);
+bool point_matches(const struct probe_point *pattern, const struct probe_point *point);
 
 /* The built-in points that @pattern names, with its arguments and marks. */
 point_list built_in_points(struct compilation *cx, const struct probe_point *pattern);

@@ -10,6 +10,10 @@
 /* A larger table would slow the compiler, and crowd the traced code out of the cache. */
 #define MOST_TRANSITIONS 16384
 
+/* For spend_steps(). */
+#define STEPS_PER_TRANSITION 16
+#define LETTERS_PER_STEP 4
+
 #define BYTE_VALUES (UCHAR_MAX + 1)
 #define REACHED '+'
 #define UNREACHED '-'
@@ -107,12 +111,13 @@ static u16 next_state(struct construction *construction, const char *state, u8 b
 		     string_set_add(construction->cx, &construction->states, reached));
 }
 
-void regex_determinize(struct compilation *cx, struct regex *regex)
+size_t regex_determinize(struct compilation *cx, struct regex *regex)
 {
 	struct tl_regex *compiled = &regex->compiled;
 	struct construction construction = { cx, compiled };
 	u8 *classes = NEW_ARRAY(cx, u8, BYTE_VALUES), members[BYTE_VALUES] = { 0 };
 	u16 class_count = find_classes(regex, classes, members);
+	size_t cost = STEPS_PER_TRANSITION + compiled->step_count / LETTERS_PER_STEP;
 	VECTOR(u16) transitions = { 0 };
 
 	construction.reached = memset(arena_allocate(cx, compiled->step_count + 2U), UNREACHED,
@@ -124,7 +129,7 @@ void regex_determinize(struct compilation *cx, struct regex *regex)
 		PUSH(cx, transitions, 0);
 	FOR_EACH(state, construction.states.strings) {
 		if (construction.states.strings.count * class_count > MOST_TRANSITIONS)
-			return;
+			return cost * transitions.count;
 		for (u16 class = 0; class < class_count; class ++)
 			PUSH(cx, transitions, next_state(&construction, state, members[class]));
 	}
@@ -132,4 +137,5 @@ void regex_determinize(struct compilation *cx, struct regex *regex)
 	compiled->transitions = transitions.items;
 	compiled->class_count = class_count;
 	regex->state_count = TL_REGEX_INITIAL + construction.states.strings.count;
+	return cost * transitions.count;
 }

@@ -6,11 +6,13 @@
 #include <ctype.h>
 #include <limits.h>
 
+#include "translator/bounds.h"
 #include "translator/diagnostic.h"
 #include "translator/regex/regex.h"
 
 #define MOST_STEPS 4096
 #define MOST_GROUPS 64
+#define STEPS_PER_COPY 4 /* of elaboration, for each of ours that is copied */
 #define UNBOUNDED (-1)
 
 typedef VECTOR(struct tl_regex_step) step_list;
@@ -51,6 +53,8 @@ static void add_step(struct parser *parser, step_list *steps, struct tl_regex_st
 
 static void add_steps(struct parser *parser, step_list *steps, step_list more)
 {
+	if (!spend_steps(parser->cx, STEPS_PER_COPY * more.count + 1, parser->span))
+		fail(parser, "takes too long to compile", "use smaller counts in {}");
 	for (size_t i = 0; i < more.count && !parser->problem.message; i++)
 		add_step(parser, steps, more.items[i]);
 }
@@ -303,6 +307,6 @@ struct regex *regex_compile(struct compilation *cx, const struct expr *pattern)
 			      (u16)parser.group_count },
 		.set_count = parser.sets.count,
 	};
-	regex_determinize(cx, regex);
+	spend_steps(cx, regex_determinize(cx, regex), pattern->span);
 	return regex;
 }

@@ -16,7 +16,7 @@ struct regex {
 /* Takes a string literal. Reports and returns NULL if it is no pattern. */
 struct regex *regex_compile(struct compilation *cx, const struct expr *pattern);
 
-/* automaton.c: adds the automaton, unless it would be too large. */
-void regex_determinize(struct compilation *cx, struct regex *regex);
+/* automaton.c: adds the automaton, unless it would be too large. Returns the steps taken. */
+size_t regex_determinize(struct compilation *cx, struct regex *regex);
 
 #endif

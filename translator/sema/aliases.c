@@ -2,6 +2,7 @@
 /* See aliases.h. */
 #include "translator/sema/aliases.h"
 
+#include "translator/bounds.h"
 #include "translator/providers/forms.h"
 #include "translator/syntax/parse.h"
 #include "translator/syntax/printer.h"
@@ -81,9 +82,9 @@ static void add_generated(struct compilation *cx, struct library *library,
 {
 	alias_name_list names = generated_names(cx, library, wanted->components.items->name);
 
+	spend_steps(cx, names.count, wanted->span);
 	FOR_EACH(name, names) {
-		if (point_matches(cx, wanted, name.point) &&
-		    !is_replaced(cx, library, name.point) &&
+		if (point_matches(wanted, name.point) && !is_replaced(cx, library, name.point) &&
 		    (!name.is_synonym ||
 		     (wanted->components.count > 1 && streq(wanted->components.items[1].name,
 							    name.point->components.items[1].name))))
@@ -108,7 +109,10 @@ alias_list find_aliases(struct compilation *cx, struct library *library,
 	library_add_aliases(cx, library, name->components.items->name);
 	candidates = point_has_wildcard(name) ? library->aliases : aliases_like(cx, library, name);
 	FOR_EACH(alias, candidates) {
-		if (point_matches(cx, name, alias->name) && !is_hidden(cx, library, alias))
+		if (!spend_steps(cx, name->components.count * alias->name->components.count,
+				 name->span))
+			break;
+		if (point_matches(name, alias->name) && !is_hidden(cx, library, alias))
 			PUSH(cx, aliases, alias);
 	}
 	SORT(aliases, compare_aliases);

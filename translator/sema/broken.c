@@ -45,7 +45,7 @@ static bool names_alias(struct compilation *cx, struct probe_point point,
 {
 	for (; point.components.count; point.components.count--) {
 		FOR_EACH(name, alias->names) {
-			if (point_matches(cx, &point, name))
+			if (point_matches(&point, name))
 				return true;
 		}
 	}

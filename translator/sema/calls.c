@@ -11,7 +11,7 @@ struct call_search {
 	routine_list stack, settled;
 };
 
-static void visit_routine(struct call_search *search, struct routine *routine)
+static void visit_routine(struct call_search *search, struct routine *routine, size_t depth)
 {
 	size_t place = search->stack.count + 1, *lowest = &search->lowest[routine->number];
 
@@ -19,8 +19,10 @@ static void visit_routine(struct call_search *search, struct routine *routine)
 	routine->is_recursive = false;
 	PUSH(search->cx, search->stack, routine);
 	FOR_EACH(callee, routine->callees) {
+		if (!can_go_on(search->cx, BOUND_CALL_DEPTH, depth + 1, callee->span))
+			break;
 		if (!search->lowest[callee->number])
-			visit_routine(search, callee);
+			visit_routine(search, callee, depth + 1);
 		/* What is still on the stack leads back here. */
 		routine->is_recursive |= search->lowest[callee->number] != SETTLED;
 		*lowest = MIN(*lowest, search->lowest[callee->number]);
@@ -39,7 +41,7 @@ routine_list order_by_calls(struct compilation *cx, const struct program *progra
 
 	FOR_EACH(routine, program->routines) {
 		if (!search.lowest[routine->number])
-			visit_routine(&search, routine);
+			visit_routine(&search, routine, 0);
 	}
 	return search.settled;
 }

@@ -7,6 +7,9 @@
 #include "translator/sema/passes.h"
 #include "translator/sema/target.h"
 
+/* Each is evaluated afresh. */
+#define STEPS_PER_SOURCE 200
+
 struct carried {
 	struct ctype *type, *rival; /* the second is NULL unless two types meet */
 };
@@ -151,17 +154,25 @@ static struct carried type_of(struct elaboration *elaboration, const struct expr
 	}
 }
 
-/* A carrier only goes from no type to one, and from one to two, so this ends. */
-static void solve(struct elaboration *elaboration)
+/*
+ * A carrier only goes from no type to one, and from one to two, so this ends. Those that were
+ * wanted before the @first depend on none after it.
+ */
+static void solve(struct elaboration *elaboration, size_t first)
 {
 	struct carriers *carriers = elaboration->carriers;
 
 	for (bool changed = true; changed;) {
 		changed = false;
-		FOR_EACH(carrier, carriers->wanted) {
-			FOR_EACH(source, carrier->sources)
+		for (size_t i = first; i < carriers->wanted.count; i++) {
+			struct carrier *carrier = carriers->wanted.items[i];
+
+			FOR_EACH(source, carrier->sources) {
+				if (!spend_steps(elaboration->cx, STEPS_PER_SOURCE, source->span))
+					return;
 				changed |= merge(elaboration->cx, &carrier->carried,
 						 type_of(elaboration, source));
+			}
 		}
 	}
 }
@@ -178,7 +189,7 @@ static struct carried solved_type(struct elaboration *elaboration, const struct 
 	carriers->is_solving = true;
 	for (carried = type_of(elaboration, expr); solved < carriers->wanted.count;
 	     carried = type_of(elaboration, expr)) {
-		solve(elaboration);
+		solve(elaboration, solved);
 		solved = carriers->wanted.count;
 	}
 	carriers->is_solving = false;

@@ -2,6 +2,7 @@
 /* See checks.h. */
 #include "translator/sema/checks.h"
 
+#include "translator/bounds.h"
 #include "translator/options.h"
 #include "translator/sema/builtins.h"
 
@@ -57,10 +58,17 @@ static void check_alias_name(struct compilation *cx, const struct probe_point *n
 	diag_hint(cx, "use only names and dots before the =");
 }
 
-static void check_function(struct compilation *cx, const struct function_decl *function)
+static void check_function(struct compilation *cx, struct dictionary *counts,
+			   const struct function_decl *function)
 {
+	size_t *namesakes = dictionary_get(counts, function->name);
 	struct string_set names = { 0 };
 
+	if (!namesakes)
+		dictionary_put(cx, counts, function->name, namesakes = NEW(cx, size_t));
+	if (++*namesakes == bound_of(BOUND_OVERLOADS) + 1)
+		is_within(cx, BOUND_OVERLOADS, *namesakes, function->span);
+	is_within(cx, BOUND_PARAMETERS, function->parameters.count, function->span);
 	FOR_EACH(parameter, function->parameters) {
 		size_t known = names.strings.count;
 
@@ -104,14 +112,14 @@ void report_declared_twice(struct compilation *cx, const struct global_decl *fir
 
 void check_form(struct compilation *cx, const struct script_file *file)
 {
-	struct dictionary globals = { 0 };
+	struct dictionary globals = { 0 }, functions = { 0 };
 
 	FOR_EACH(code, file->embedded)
 		check_expr(code, cx);
 	FOR_EACH(global, file->globals)
 		check_global(cx, &globals, global);
 	FOR_EACH(function, file->functions)
-		check_function(cx, function);
+		check_function(cx, &functions, function);
 	FOR_EACH(probe, file->probes) {
 		FOR_EACH(name, probe->names)
 			check_alias_name(cx, name);

@@ -32,6 +32,14 @@ struct routine *add_routine(struct elaboration *elaboration, const char *name, s
 	return routine;
 }
 
+void count_code(struct compilation *cx, const struct routine *routine)
+{
+	size_t size = stmt_size(routine->body);
+
+	can_go_on(cx, BOUND_ROUTINE_CODE, size, routine->span);
+	spend(cx, BOUND_CODE, size, routine->span);
+}
+
 struct routine *add_function(struct elaboration *elaboration, const struct function_decl *function)
 {
 	struct compilation *cx = elaboration->cx;
@@ -41,6 +49,7 @@ struct routine *add_function(struct elaboration *elaboration, const struct funct
 	routine->parameter_count = function->parameters.count;
 	routine->body = function->body ? stmt_clone(cx, function->body) :
 					 stmt_create(cx, STMT_BLOCK, function->span);
+	count_code(cx, routine);
 	if (function->embedded) {
 		routine->embedded = embedded_code_create(cx, function->embedded);
 		routine->uses_next = strstr(routine->embedded->text, "STAP_NEXT");
@@ -177,6 +186,8 @@ static void report_no_function(struct elaboration *elaboration, const struct exp
 	} else {
 		suggest_prints(&near);
 		FOR_EACH(declaration, elaboration->library->declarations) {
+			if (!diag_shows_errors(cx) || !spend_steps(cx, 1, call->span))
+				break;
 			if (declaration->function && is_visible(declaration, call->span))
 				suggestions_offer(&near, declaration->function->name);
 		}

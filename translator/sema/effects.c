@@ -9,6 +9,7 @@
 #include "translator/sema/threads.h"
 
 #define EVERY_KEY UINT16_MAX
+#define STEPS_PER_USE 10
 
 struct analysis {
 	struct compilation *cx;
@@ -294,8 +295,13 @@ void find_effects(struct compilation *cx, struct program *program)
 	while (changed) {
 		changed = false;
 		FOR_EACH(routine, callees_first) {
-			FOR_EACH(callee, routine->callees)
+			FOR_EACH(callee, routine->callees) {
+				if (!spend_steps(
+					    cx, STEPS_PER_USE * (1 + callee->effects.globals.count),
+					    routine->span))
+					return;
 				changed |= merge_effects(cx, &routine->effects, &callee->effects);
+			}
 		}
 	}
 	analysis.checks_loops = true;

@@ -53,6 +53,8 @@ static void gather_routines(struct elaboration *elaboration)
 		}
 		resolve_names(elaboration);
 	}
+	if (cx->has_given_up)
+		return;
 	add_embedded_blocks(elaboration);
 	add_accessors(elaboration);
 }
@@ -102,6 +104,8 @@ void elaborate(struct compilation *cx, struct library *library, struct program *
 
 	check_script_globals(&elaboration);
 	gather_routines(&elaboration);
+	if (cx->has_given_up)
+		return;
 	had_probes = program->probes.count;
 	find_usage(cx, program);
 	fold_conditions(cx, program);
@@ -112,6 +116,8 @@ void elaborate(struct compilation *cx, struct library *library, struct program *
 	if (!is_survey(cx) && !cx->options->unoptimized)
 		prune(&elaboration);
 	resolve_targets(&elaboration);
+	if (cx->has_given_up)
+		return;
 	infer_types(&elaboration);
 	save_entry_values(cx, program);
 	check_has_probes(&elaboration, had_probes);
@@ -124,6 +130,8 @@ void elaborate(struct compilation *cx, struct library *library, struct program *
 	}
 	drop_unused(program);
 	find_effects(cx, program);
+	if (cx->has_given_up)
+		return;
 	add_source_lines(&elaboration);
 	plan_sharing(cx, program);
 	if (!is_survey(cx) && !cx->options->unoptimized && !cx->error_count)

@@ -5,6 +5,12 @@
 struct write_search {
 	const char *name;
 	bool found;
+	size_t steps;
+};
+
+struct alias_use {
+	struct compilation *cx;
+	const struct step *step;
 };
 
 static void note_written(struct expr *target, void *data)
@@ -19,12 +25,14 @@ static void note_written(struct expr *target, void *data)
 
 static void search_expr(struct expr *expr, void *search)
 {
+	((struct write_search *)search)->steps++;
 	if (expr->kind == EXPR_ASSIGN || expr->kind == EXPR_INCREMENT)
 		note_written(operand(expr, 0), search);
 }
 
 static void search_stmt(struct stmt *stmt, void *search)
 {
+	((struct write_search *)search)->steps++;
 	if (stmt->kind == STMT_DELETE || stmt->kind == STMT_TRY)
 		note_written(stmt->expr, search);
 	if (!stmt->foreach)
@@ -41,8 +49,9 @@ static void search_body(struct stmt *body, struct write_search *search)
 }
 
 /* One that is not well formed is left for resolve_names() to report. */
-static void answer_probewrite(struct expr *expr, void *alias_step)
+static void answer_probewrite(struct expr *expr, void *data)
 {
+	const struct alias_use *use = data;
 	struct write_search search = { 0 };
 
 	if (expr->kind != EXPR_OPERATOR || !streq(expr->text, "@probewrite") ||
@@ -50,11 +59,12 @@ static void answer_probewrite(struct expr *expr, void *alias_step)
 	    (operand(expr, 0)->kind != EXPR_VARIABLE && operand(expr, 0)->kind != EXPR_TARGET))
 		return;
 	search.name = operand(expr, 0)->text;
-	for (const struct step *user = ((const struct step *)alias_step)->outer; user;
+	for (const struct step *user = use->step->outer; user && !use->cx->has_given_up;
 	     user = user->outer) {
 		search_body(user->probe->body, &search);
 		search_body(user->probe->epilogue, &search);
 	}
+	spend_steps(use->cx, search.steps, expr->span);
 	become_verdict(expr, search.found);
 }
 
@@ -64,7 +74,7 @@ static void add_part(struct compilation *cx, struct stmt *body, const struct stm
 	struct stmt *copy = stmt_clone(cx, part);
 
 	if (step->alias)
-		visit_exprs(copy, answer_probewrite, (void *)step);
+		visit_exprs(copy, answer_probewrite, &(struct alias_use){ cx, step });
 	if (copy)
 		PUSH(cx, body->children, copy);
 }
@@ -125,5 +135,6 @@ struct routine *make_handler(struct elaboration *elaboration, const struct step 
 		PUSH(cx, handler->body->children, handler->guard);
 	}
 	add_parts(cx, handler->body, last);
+	count_code(cx, handler);
 	return handler;
 }

@@ -86,7 +86,9 @@ static const struct script_file *parse_and_check(struct loader *loader, const st
 
 static void add_script(struct loader *loader, const struct source *source)
 {
-	add_file(loader->cx, loader->library, parse_and_check(loader, source), NULL);
+	const struct script_file *tree = parse_and_check(loader, source);
+
+	add_file(loader->cx, loader->library, tree, loader->cx->error_count ? "" : NULL);
 }
 
 static void add_text(struct loader *loader, const char *name, const char *text)
@@ -108,6 +110,12 @@ static bool add_script_file(struct loader *loader, const char *path)
 	bool is_input = streq(path, "-");
 	struct source *source = source_read(loader->cx, is_input ? "/dev/stdin" : path);
 
+	if (!source && errno == EFBIG) {
+		report_error("the script %s is larger than %u MB", path,
+			     LARGEST_SOURCE_BYTES >> 20);
+		report_hint("check that it is a script; put what repeats in a function or a loop");
+		return false;
+	}
 	if (!source) {
 		report_error("cannot read the script %s: %m", path);
 		report_hint("check the path; to give a script's text, use -e; tapline --example "

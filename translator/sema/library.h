@@ -8,7 +8,7 @@
 
 struct library_file {
 	const struct script_file *tree;
-	const char *errors; /* of a broken tapset, which declares nothing; else NULL */
+	const char *errors; /* of a broken file, which declares nothing; else NULL */
 	const struct trail *trail; /* to its first use */
 	bool is_used; /* its probes are part of the script */
 };

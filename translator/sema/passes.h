@@ -3,6 +3,7 @@
 #ifndef TAPLINE_SEMA_PASSES_H
 #define TAPLINE_SEMA_PASSES_H
 
+#include "translator/bounds.h"
 #include "translator/sema/program.h"
 
 struct elaboration {
@@ -11,6 +12,7 @@ struct elaboration {
 	struct program *program;
 	VECTOR(struct library_file *) used_files;
 	size_t resolved_count; /* of routines */
+	size_t site_count;
 	struct dictionary point_problems; /* already reported */
 	struct dictionary regexes; /* by pattern, since one body can serve many probes */
 	struct dictionary mentions; /* see function_needs_scope() */
@@ -28,6 +30,8 @@ bool is_survey(const struct compilation *cx);
 /* declarations.c. Makes a file's probes part of the script. */
 void use_file(struct elaboration *elaboration, struct library_file *file, struct span use);
 struct routine *add_routine(struct elaboration *elaboration, const char *name, struct span span);
+/* Counts the body that it has been given. */
+void count_code(struct compilation *cx, const struct routine *routine);
 struct routine *add_function(struct elaboration *elaboration, const struct function_decl *function);
 struct routine *use_function(struct elaboration *elaboration, struct declaration *declaration,
 			     struct scope *scope, struct span use);

@@ -1,11 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Follows a probe's points through aliases and wildcards, until providers resolve them. */
+#include "translator/debuginfo/pattern.h"
 #include "translator/options.h"
 #include "translator/providers/forms.h"
 #include "translator/sema/aliases.h"
 #include "translator/sema/handlers.h"
 #include "translator/sema/specialize.h"
 #include "translator/syntax/printer.h"
+
+/* What it costs to go through all the names that there are. */
+#define STEPS_PER_SEARCH 10000
 
 struct expansion {
 	struct elaboration *elaboration;
@@ -32,17 +36,29 @@ static bool is_on_the_way(const struct step *step, const struct alias *alias)
 	return step;
 }
 
+static size_t depth_of(const struct step *step)
+{
+	size_t depth = 0;
+
+	while ((step = step->outer))
+		depth++;
+	return depth;
+}
+
 /* The sites of one way share a handler, as far as their $variables allow. */
 static struct routine *handler_for(struct expansion *expansion, const struct step *last,
 				   const struct provider *provider, const struct site_group *group)
 {
 	struct compilation *cx = expansion->cx;
-	const char *way = arena_printf(cx, "%d %s", provider->timing, group->key);
+	FILE *out = arena_begin_text(cx);
 	struct routine *handler;
+	const char *way;
 
+	fprintf(out, "%d %s", provider->timing, group->key);
 	for (const struct step *step = last; step; step = step->outer)
-		way = arena_printf(cx, "%s %p %p", way, (const void *)step->probe,
-				   (const void *)step->point->condition);
+		fprintf(out, " %p %p", (const void *)step->probe,
+			(const void *)step->point->condition);
+	way = arena_end_text(cx);
 	handler = dictionary_get(&expansion->handlers, way);
 	if (handler)
 		return handler;
@@ -57,7 +73,7 @@ static void add_probe(struct expansion *expansion, const struct step *last,
 		      const struct resolution *resolution)
 {
 	struct compilation *cx = expansion->cx;
-	const struct expr *condition = conditions_on_the_way(cx, last);
+	struct expr *condition = conditions_on_the_way(cx, last);
 	site_group_list groups = group_sites(expansion->elaboration, last, resolution->sites);
 	struct probe probe = {
 		.provider = resolution->provider,
@@ -69,7 +85,10 @@ static void add_probe(struct expansion *expansion, const struct step *last,
 		use_file(expansion->elaboration, step->alias->file, outermost(last)->point->span);
 		probe.alias = step->name;
 	}
+	spend(cx, BOUND_CODE, expr_size(condition), last->point->span);
 	FOR_EACH(group, groups) {
+		if (cx->has_given_up)
+			return;
 		probe.handler = handler_for(expansion, last, resolution->provider, &group);
 		probe.sites = group.sites;
 		PUSH(cx, expansion->elaboration->program->probes, probe);
@@ -83,9 +102,12 @@ static struct problem unknown_point(const struct expansion *expansion,
 	struct suggestions near = { .wanted = point_form(cx, point) };
 	string_list forms = all_forms(cx);
 
-	FOR_EACH(form, forms)
-		suggestions_offer(&near, form);
-	suggest_aliases(cx, expansion->elaboration->library, point, &near);
+	if (!point->is_optional && diag_shows_errors(cx) &&
+	    spend_steps(cx, STEPS_PER_SEARCH, point->span)) {
+		FOR_EACH(form, forms)
+			suggestions_offer(&near, form);
+		suggest_aliases(cx, expansion->elaboration->library, point, &near);
+	}
 	return (struct problem){
 		arena_printf(cx, "there is no probe point of the form %s", near.wanted),
 		suggestions_hint(cx, &near,
@@ -153,6 +175,8 @@ static void expand_aliases(struct expansion *expansion, const struct step *step,
 	FOR_EACH(alias, aliases) {
 		struct step inner = { alias->probe, .alias = alias, .outer = step };
 
+		if (!spend_steps(cx, depth_of(step), point->span))
+			return;
 		if (is_on_the_way(step, alias)) {
 			outcome->loops = true;
 			continue;
@@ -168,6 +192,22 @@ static void expand_aliases(struct expansion *expansion, const struct step *step,
 	}
 }
 
+/* A point is never cut short, so one wildcard may have any number of sites. */
+static bool can_resolve(struct expansion *expansion, const struct step *step,
+			const struct probe_point *point)
+{
+	struct span span = outermost(step)->point->span;
+	size_t steps = 0;
+
+	FOR_EACH(part, point->components) {
+		if (part.argument && part.argument->kind == EXPR_STRING)
+			steps += strlen(part.argument->text) +
+				 (has_wildcard(part.argument->text) ? STEPS_PER_SEARCH : 0);
+	}
+	return can_go_on(expansion->cx, BOUND_SITES, expansion->elaboration->site_count, span) &&
+	       spend_steps(expansion->cx, steps, span);
+}
+
 static void expand_built_in(struct expansion *expansion, const struct step *step,
 			    const struct probe_point *point, struct outcome *outcome)
 {
@@ -180,9 +220,12 @@ static void expand_built_in(struct expansion *expansion, const struct step *step
 						 &expansion->elaboration->program->providers,
 						 choice };
 
+		if (!can_resolve(expansion, step, choice))
+			return;
 		resolution.needs_scopes = expansion->cx->options->list_variables ||
 					  way_needs_scope(expansion->elaboration, step);
 		resolve_point(&resolution);
+		expansion->elaboration->site_count += resolution.sites.count;
 		if (resolution.sites.count)
 			add_probe(expansion, step, &resolution);
 		else
@@ -213,8 +256,14 @@ static bool expand_point(struct expansion *expansion, const struct step *step,
 			 const struct probe_point *point)
 {
 	size_t count = point->components.count, earlier_failures = expansion->failures;
+	struct span span = outermost(step)->point->span;
 	struct outcome outcome = { 0 };
 
+	if (!can_go_on(expansion->cx, BOUND_ALIAS_DEPTH, depth_of(step), span) ||
+	    !can_go_on(expansion->cx, BOUND_POINT_PARTS, count, span) ||
+	    !spend(expansion->cx, BOUND_POINTS, 1, span) ||
+	    !spend_steps(expansion->cx, point_has_wildcard(point) ? STEPS_PER_SEARCH : 0, span))
+		return false;
 	expand_aliases(expansion, step, point, count, &outcome);
 	if (!outcome.matched || point_has_wildcard(point))
 		expand_built_in(expansion, step, point, &outcome);
@@ -253,7 +302,7 @@ static bool expand_points(struct expansion *expansion, struct step step,
 		step.point = written;
 		resolved = expand_point(expansion, &step, point);
 		any |= resolved;
-		if (resolved && written->is_sufficient)
+		if ((resolved && written->is_sufficient) || cx->has_given_up)
 			break;
 	}
 	return any;
@@ -265,6 +314,7 @@ void expand_probe(struct elaboration *elaboration, const struct probe_decl *prob
 	struct step step = { probe, probe->points.items[0] };
 
 	/* The body's errors are worth showing along with those of its points. */
-	if (!expand_points(&expansion, step, NULL, 0) && expansion.failures)
+	if (!expand_points(&expansion, step, NULL, 0) && expansion.failures &&
+	    !expansion.cx->has_given_up)
 		make_handler(elaboration, &step)->has_no_probe = true;
 }

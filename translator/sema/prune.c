@@ -6,6 +6,9 @@
 #include "translator/options.h"
 #include "translator/sema/passes.h"
 
+/* A round visits each several times. */
+#define STEPS_PER_NODE 4
+
 struct pruner {
 	struct elaboration *elaboration;
 	struct compilation *cx;
@@ -221,7 +224,9 @@ void prune(struct elaboration *elaboration)
 	do {
 		pruner.has_changed = false;
 		FOR_EACH(routine, elaboration->program->routines) {
-			if (routine->is_live)
+			if (routine->is_live &&
+			    spend_steps(cx, STEPS_PER_NODE * stmt_size(routine->body),
+					routine->span))
 				prune_routine(&pruner, routine);
 		}
 		find_usage(cx, elaboration->program);

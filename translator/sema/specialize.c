@@ -4,6 +4,9 @@
 
 #include "translator/sema/builtins.h"
 
+/* Its name is copied and hashed. */
+#define STEPS_PER_CALL 30
+
 /* What some code takes from its scope. */
 struct mentions {
 	struct string_set variables; /* with their dollars */
@@ -31,6 +34,7 @@ static void note_mention(struct expr *expr, void *data)
 	struct mention_search *search = data;
 	struct compilation *cx = search->elaboration->cx;
 
+	spend_steps(cx, expr->kind == EXPR_CALL ? STEPS_PER_CALL : 1, expr->span);
 	if (expr->kind == EXPR_CALL)
 		string_set_add(cx, &search->functions, expr->text);
 	if (expr->kind == EXPR_TARGET)
@@ -53,7 +57,8 @@ static void search_functions(struct mention_search *search)
 	FOR_EACH(name, search->functions.strings) {
 		for (const struct declaration *overload = library_functions(
 			     search->elaboration->cx, search->elaboration->library, name);
-		     overload; overload = overload->namesake)
+		     overload && !search->elaboration->cx->has_given_up;
+		     overload = overload->namesake)
 			visit_exprs(overload->function->body, note_mention, search);
 	}
 }

@@ -141,7 +141,7 @@ void resolve_names(struct elaboration *elaboration)
 {
 	const routine_list *routines = &elaboration->program->routines;
 
-	while (elaboration->resolved_count < routines->count)
+	while (elaboration->resolved_count < routines->count && !elaboration->cx->has_given_up)
 		resolve_routine(elaboration, routines->items[elaboration->resolved_count++]);
 	elaboration->cx->trail = NULL;
 }

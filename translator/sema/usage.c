@@ -154,6 +154,8 @@ void find_usage(struct compilation *cx, struct program *program)
 		for (size_t i = survey.live.count; i-- > 0;) {
 			struct routine *caller = survey.live.items[i];
 
+			if (!spend_steps(cx, 1 + caller->callees.count, caller->span))
+				return;
 			FOR_EACH(callee, caller->callees) {
 				changed |= callee->has_side_effects && !caller->has_side_effects;
 				caller->has_side_effects |= callee->has_side_effects;
@@ -195,9 +197,14 @@ static void warn_of_unset_local(struct elaboration *elaboration, const struct ro
 
 	if (report_broken_global(elaboration, local))
 		return;
-	FOR_EACH(other, routine->locals)
-		suggestions_offer(&near, other->name);
-	suggest_globals(elaboration, &near);
+	if (diag_shows_warnings(elaboration->cx) &&
+	    spend_steps(elaboration->cx,
+			routine->locals.count + elaboration->library->declarations.count,
+			local->span)) {
+		FOR_EACH(other, routine->locals)
+			suggestions_offer(&near, other->name);
+		suggest_globals(elaboration, &near);
+	}
 	diag_warning(elaboration->cx, local->span, "never-assigned local variable '%s'",
 		     local->name);
 	diag_hint(elaboration->cx, "%s",

@@ -5,17 +5,11 @@
 #include "translator/diagnostic.h"
 #include "translator/options.h"
 
-/* The passes recurse over expressions. */
-#define TALLEST_EXPRESSION 2000
-#define MOST_POINTS_FROM_BRACES 100000
-
+/* The passes recurse over the tree, so what would make it too tall is cut off. */
 struct expr *add_operand(struct parser *parser, struct expr *expr, struct expr *operand)
 {
-	if (operand->height == TALLEST_EXPRESSION) {
-		diag_error(parser->cx, operand->span, "this expression is more than %d levels deep",
-			   TALLEST_EXPRESSION);
-		diag_hint(parser->cx, "split it into several statements");
-	}
+	if (!parser_allows(parser, BOUND_EXPRESSION_DEPTH, operand->height + 1, operand->span))
+		operand = make_number(parser, 0, operand->span);
 	if (operand->height >= expr->height)
 		expr->height = operand->height + 1;
 	PUSH(parser->cx, expr->operands, operand);
@@ -73,8 +67,16 @@ struct stmt *make_stmt(struct parser *parser, enum stmt_kind kind, struct span s
 	struct stmt *stmt = stmt_create(parser->cx, kind, span);
 
 	stmt->expr = expr;
-	stmt->body = body;
+	stmt->body = body ? nest(parser, stmt, body) : NULL;
 	return stmt;
+}
+
+struct stmt *nest(struct parser *parser, struct stmt *outer, struct stmt *inner)
+{
+	if (!parser_allows(parser, BOUND_STATEMENT_DEPTH, inner->height + 1, inner->span))
+		return stmt_create(parser->cx, STMT_BLOCK, inner->span);
+	outer->height = MAX(outer->height, inner->height + 1);
+	return inner;
 }
 
 void sort_loop(struct parser *parser, struct foreach *loop, enum sort_direction direction,
@@ -112,11 +114,14 @@ point_list make_point(struct parser *parser, const struct token *word, const str
 	return points;
 }
 
-static struct probe_point *chain_point(struct compilation *cx, const struct probe_point *head,
+static struct probe_point *chain_point(struct parser *parser, const struct probe_point *head,
 				       const struct probe_point *tail, struct span span)
 {
+	struct compilation *cx = parser->cx;
 	struct probe_point *point = NEW(cx, struct probe_point);
 
+	parser_allows(parser, BOUND_POINT_PARTS, head->components.count + tail->components.count,
+		      span);
 	if (head->is_optional || head->condition) {
 		diag_error(cx, head->span,
 			   "?, ! and if cannot come in the middle of a probe point");
@@ -135,19 +140,24 @@ static struct probe_point *chain_point(struct compilation *cx, const struct prob
 	return point;
 }
 
+/* Braces share a condition among their points, and each pass then visits it once for each. */
+static bool count_braced(struct parser *parser, size_t count, size_t condition_size,
+			 struct span span)
+{
+	if (count > 1)
+		parser->braced_points += count * (1 + condition_size);
+	return parser_allows(parser, BOUND_BRACES, parser->braced_points, span);
+}
+
 point_list chain_points(struct parser *parser, point_list heads, point_list tails, struct span span)
 {
 	point_list points = { 0 };
 
-	if (heads.count * tails.count > MOST_POINTS_FROM_BRACES) {
-		diag_error(parser->cx, span, "these braces make more than %d probe points",
-			   MOST_POINTS_FROM_BRACES);
-		diag_hint(parser->cx, "use a wildcard");
+	if (!count_braced(parser, heads.count * tails.count, 0, span))
 		return tails;
-	}
 	FOR_EACH(head, heads) {
 		FOR_EACH(tail, tails)
-			PUSH(parser->cx, points, chain_point(parser->cx, head, tail, span));
+			PUSH(parser->cx, points, chain_point(parser, head, tail, span));
 	}
 	return points;
 }
@@ -155,13 +165,14 @@ point_list chain_points(struct parser *parser, point_list heads, point_list tail
 point_list qualify_points(struct parser *parser, point_list points, int mark,
 			  struct expr *condition)
 {
+	if (!count_braced(parser, points.count, expr_size(condition), points.items[0]->span))
+		return points;
 	FOR_EACH(point, points) {
 		point->is_optional |= mark != 0;
 		point->is_sufficient |= mark == '!';
 		if (condition && point->condition)
 			point->condition = make_expr(parser, EXPR_BINARY, OP_AND, condition->span,
-						     expr_clone(parser->cx, point->condition),
-						     expr_clone(parser->cx, condition));
+						     point->condition, condition);
 		else if (condition)
 			point->condition = condition;
 	}

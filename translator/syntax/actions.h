@@ -3,6 +3,7 @@
 #ifndef TAPLINE_SYNTAX_ACTIONS_H
 #define TAPLINE_SYNTAX_ACTIONS_H
 
+#include "translator/bounds.h"
 #include "translator/syntax/token.h"
 
 struct parser {
@@ -20,13 +21,17 @@ struct parser {
 	struct span comment; /* of the globals being read */
 
 	size_t trouble; /* the token from which to look for a place to go on */
-	unsigned int syntax_errors;
+	unsigned int syntax_errors, recoveries;
 	bool is_quiet, must_stop;
+
+	size_t braced_points;
+	bool is_too_large; /* so the rest of the file is not read */
 };
 
 /* In parse.c. */
 const struct token *parser_next_token(struct parser *parser);
 void parser_report(struct parser *parser, const char *const *expected, size_t count);
+bool parser_allows(struct parser *parser, enum bound bound, size_t amount, struct span span);
 
 /* In recovery.c. After an error, these move to where parsing can go on, or return false. */
 bool skip_statement(struct parser *parser);
@@ -45,6 +50,8 @@ struct expr *add_operands(struct parser *parser, struct expr *expr, expr_list op
 
 struct stmt *make_stmt(struct parser *parser, enum stmt_kind kind, struct span span,
 		       struct expr *expr, struct stmt *body);
+/* Returns @inner, for the caller to put in @outer. */
+struct stmt *nest(struct parser *parser, struct stmt *outer, struct stmt *inner);
 
 /* Adds a key to @loop, which it creates if it is NULL. */
 struct foreach *add_loop_key(struct parser *parser, struct foreach *loop, const struct token *name,

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Puts the script's arguments in place of $1, @1, $# and @#. */
+#include "translator/bounds.h"
 #include "translator/options.h"
 #include "translator/syntax/literal.h"
 #include "translator/syntax/parser.h"
@@ -55,10 +56,17 @@ static void paste_tokens(struct compilation *cx, token_list *out, const struct t
 token_list substitute_arguments(struct compilation *cx, token_list tokens)
 {
 	token_list out = { 0 };
+	size_t bytes = 0;
 
 	FOR_EACH(token, tokens) {
 		const char *text = token.kind == TOKEN_ARGUMENT ? argument_text(cx, &token) : NULL;
 
+		bytes += text ? strlen(text) : 0;
+		if (!is_within(cx, BOUND_TOKENS, MAX(out.count, token_index) + 1, token.span) ||
+		    !is_within(cx, BOUND_TEXT, bytes, token.span)) {
+			out.count = 0;
+			break;
+		}
 		if (text && token.text[0] == '$') {
 			paste_tokens(cx, &out, &token, text);
 			continue;

@@ -6,6 +6,7 @@
 %option extra-type="struct lexer *"
 
 %top{
+#include "translator/bounds.h"
 #include "translator/syntax/literal.h"
 #include "translator/syntax/parser.h"
 
@@ -185,7 +186,7 @@ token_list tokenize(struct compilation *cx, const struct source *source)
 
 	yylex_init_extra(&lexer, &scanner);
 	yy_scan_bytes(source->text, (int)source->length, scanner);
-	while (next_token(scanner)) {
+	while (tokens.count <= bound_of(BOUND_TOKENS) && next_token(scanner)) {
 		add_token(&tokens, lexer.token);
 		lexer.token = (struct token){
 			.comment = lexer.token.kind == TOKEN_PRIVATE ? lexer.token.comment : (struct span){ 0 },

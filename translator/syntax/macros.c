@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* @define, and the use of macros. Arguments are expanded where they are written. */
+#include "translator/bounds.h"
 #include "translator/diagnostic.h"
 #include "translator/sema/builtins.h"
 #include "translator/syntax/parser.h"
 #include "translator/syntax/token.h"
 
 #define DEEPEST_EXPANSION 200
-#define MOST_EXPANDED_TOKENS 4000000
 
 /* One use of a macro. */
 struct use {
@@ -20,7 +20,7 @@ struct use {
 struct expander {
 	struct compilation *cx;
 	struct macro_scope *scope;
-	size_t budget;
+	size_t tokens, bytes; /* that uses of macros have gone through */
 };
 
 static bool expand(struct expander *expander, struct token_range in, const struct use *use,
@@ -78,6 +78,8 @@ static bool define(struct expander *expander, struct token_range *in, const stru
 		diag_hint(cx, "write: @define name(a, b) %%( @a + @b %%)");
 		return false;
 	}
+	if (!is_within(cx, BOUND_PARAMETERS, macro->parameters.count, name->span))
+		return false;
 	macro->name = name->text;
 	macro->span = name->span;
 	macro->comment = keyword->comment;
@@ -132,7 +134,7 @@ static bool read_arguments(struct expander *expander, struct token_range *in,
 			in->next += 2;
 		return true;
 	}
-	for (int opener = '('; accept(in, opener); opener = ',') {
+	for (int opener = '('; use->arguments.count < wanted && accept(in, opener); opener = ',') {
 		token_list argument = { 0 };
 		bool ok = expand(expander, read_argument(in), &surroundings, &argument);
 
@@ -187,16 +189,11 @@ static const struct macro *find_macro(const struct macro_scope *scope, const cha
 	return macro;
 }
 
-static bool spend(struct expander *expander, const struct token *at, size_t tokens)
+static bool count_token(struct expander *expander, const struct token *token, struct span at)
 {
-	if (tokens <= expander->budget) {
-		expander->budget -= tokens;
-		return true;
-	}
-	diag_error(expander->cx, at->span, "macros expand to more than %d tokens",
-		   MOST_EXPANDED_TOKENS);
-	diag_hint(expander->cx, "turn the macros that are used most into functions");
-	return false;
+	expander->bytes += strlen(token->text);
+	return is_within(expander->cx, BOUND_MACRO_TOKENS, ++expander->tokens, at) &&
+	       is_within(expander->cx, BOUND_TEXT, expander->bytes, at);
 }
 
 static bool expand_name(struct expander *expander, struct token_range *in, const struct token *name,
@@ -206,9 +203,12 @@ static bool expand_name(struct expander *expander, struct token_range *in, const
 	const struct macro *macro = find_macro(expander->scope, name->text + 1);
 
 	if (argument) {
-		FOR_EACH(token, *argument)
+		FOR_EACH(token, *argument) {
+			if (!count_token(expander, &token, name->span))
+				return false;
 			add_token(out, token);
-		return spend(expander, name, argument->count);
+		}
+		return true;
 	}
 	if (macro)
 		return expand_use(expander, in, name, macro, use, out);
@@ -225,7 +225,7 @@ static bool expand(struct expander *expander, struct token_range in, const struc
 		struct token token = *in.next++;
 		size_t first = out->count;
 
-		if (use && !spend(expander, &token, 1))
+		if (use && !count_token(expander, &token, token.span))
 			return false;
 		token.span.macro = use ? use->site : NULL;
 		if (token.kind != TOKEN_AT_NAME)
@@ -242,7 +242,7 @@ static bool expand(struct expander *expander, struct token_range in, const struc
 
 token_list expand_macros(struct compilation *cx, token_list tokens, struct macro_scope *scope)
 {
-	struct expander expander = { cx, scope, MOST_EXPANDED_TOKENS };
+	struct expander expander = { cx, scope };
 	token_list out = { 0 };
 
 	if (tokens.count)

@@ -4,12 +4,15 @@
 
 #include <ctype.h>
 
+#include "translator/bounds.h"
 #include "translator/diagnostic.h"
 #include "translator/options.h"
 #include "translator/syntax/actions.h"
 #include "translator/syntax/parser.h"
 
 #define MOST_SYNTAX_ERRORS 20
+/* Reported or not. Each can cost a pass over the tokens. */
+#define MOST_RECOVERIES 50
 
 static bool is_word_part(const struct token *token)
 {
@@ -39,19 +42,44 @@ static const struct token *read_word(struct parser *parser, const struct token *
 {
 	struct token *word = NEW(parser->cx, struct token);
 	bool in_brackets = first->kind == '[';
+	FILE *text = arena_begin_text(parser->cx);
 
+	fputs(first->text, text);
 	*word = *first;
 	word->kind = TOKEN_WORD;
 	for (; parser->next < parser->tokens.count; parser->next++) {
 		const struct token *part = &parser->tokens.items[parser->next];
 
-		if (part->follows_space || !(in_brackets || continues_word(parser, part)))
+		if (part->follows_space || !(in_brackets || continues_word(parser, part)) ||
+		    !parser_allows(parser, BOUND_POINT_NAME, (size_t)ftell(text), first->span))
 			break;
 		in_brackets = part->kind == '[' || (in_brackets && part->kind != ']');
-		word->text = arena_printf(parser->cx, "%s%s", word->text, part->text);
+		fputs(part->text, text);
 		word->span = span_join(word->span, part->span);
 	}
+	word->text = arena_end_text(parser->cx);
+	parser_allows(parser, BOUND_POINT_NAME, strlen(word->text), first->span);
 	return word;
+}
+
+static bool string_is_next(const struct parser *parser)
+{
+	return parser->next < parser->tokens.count &&
+	       parser->tokens.items[parser->next].kind == TOKEN_STRING;
+}
+
+static const struct token *join_strings(struct parser *parser, const struct token *first)
+{
+	struct token *whole = NEW(parser->cx, struct token);
+	FILE *text = arena_begin_text(parser->cx);
+
+	*whole = *first;
+	for (fputs(first->text, text); string_is_next(parser); parser->next++) {
+		fputs(parser->tokens.items[parser->next].text, text);
+		whole->span = span_join(whole->span, parser->tokens.items[parser->next].span);
+	}
+	whole->text = arena_end_text(parser->cx);
+	return whole;
 }
 
 static const struct token *in_probe_header(struct parser *parser, const struct token *token)
@@ -73,9 +101,11 @@ const struct token *parser_next_token(struct parser *parser)
 {
 	const struct token *token;
 
-	if (parser->next == parser->tokens.count)
+	if (parser->next == parser->tokens.count || parser->is_too_large)
 		return &parser->end_token;
 	token = &parser->tokens.items[parser->next++];
+	if (token->kind == TOKEN_STRING && string_is_next(parser))
+		token = join_strings(parser, token);
 	if (parser->in_probe_header)
 		return in_probe_header(parser, token);
 	if (token->kind == TOKEN_PROBE &&
@@ -84,6 +114,13 @@ const struct token *parser_next_token(struct parser *parser)
 		parser->expects_word = true;
 	}
 	return token;
+}
+
+bool parser_allows(struct parser *parser, enum bound bound, size_t amount, struct span span)
+{
+	if (!parser->is_too_large && !is_within(parser->cx, bound, amount, span))
+		parser->is_too_large = parser->is_quiet = parser->must_stop = true;
+	return !parser->is_too_large;
 }
 
 static const char *join_choices(struct compilation *cx, const char *const *choices, size_t count)
@@ -102,11 +139,12 @@ void parser_report(struct parser *parser, const char *const *expected, size_t co
 	const char *choices = join_choices(cx, expected, count);
 
 	parser->trouble = parser->next - (token != &parser->end_token);
+	parser->must_stop |= ++parser->recoveries == MOST_RECOVERIES;
 	/* An if or a try may have been skipped after an earlier error. */
 	if (parser->is_quiet ||
 	    (parser->syntax_errors && (token->kind == TOKEN_ELSE || token->kind == TOKEN_CATCH)))
 		return;
-	parser->must_stop = ++parser->syntax_errors == MOST_SYNTAX_ERRORS;
+	parser->must_stop |= ++parser->syntax_errors == MOST_SYNTAX_ERRORS;
 	if (token->kind == TOKEN_INVALID) {
 		report_invalid_token(cx, token);
 	} else if (token == &parser->end_token) {

@@ -25,7 +25,8 @@ struct parser;
 #include "translator/diagnostic.h"
 #include "translator/syntax/actions.h"
 
-#define YYMAXDEPTH 5000
+/* Room for the deepest statements that are allowed, at nine symbols for each. */
+#define YYMAXDEPTH 30000
 #define YYLLOC_DEFAULT(result, parts, count) \
 	((result) = (count) ? span_join(YYRHSLOC(parts, 1), YYRHSLOC(parts, count)) : YYRHSLOC(parts, 0))
 
@@ -224,7 +225,7 @@ statements
 		{
 			$$ = $1;
 			if ($2->kind != STMT_BLOCK || $2->children.count)
-				PUSH(parser->cx, $$->children, $2);
+				PUSH(parser->cx, $$->children, nest(parser, $$, $2));
 		}
 	| statements error
 		{
@@ -242,7 +243,7 @@ statement
 	| simple_statement ';'
 	| IF '(' expr ')' statement %prec ENDS { $$ = STATEMENT(STMT_IF, @1, $3, $5); }
 	| IF '(' expr ')' statement ELSE statement
-		{ $$ = STATEMENT(STMT_IF, @1, $3, $5); $$->otherwise = $7; }
+		{ $$ = STATEMENT(STMT_IF, @1, $3, $5); $$->otherwise = nest(parser, $$, $7); }
 	| WHILE '(' expr ')' statement { $$ = STATEMENT(STMT_FOR, span_join(@1, @4), $3, $5); }
 	| FOR '(' optional_expr ';' optional_expr ';' optional_expr ')' statement
 		{
@@ -257,7 +258,7 @@ statement
 			$3->limit = $4;
 		}
 	| TRY block CATCH catch_variable block
-		{ $$ = STATEMENT(STMT_TRY, @1, $4, $2); $$->otherwise = $5; }
+		{ $$ = STATEMENT(STMT_TRY, @1, $4, $2); $$->otherwise = nest(parser, $$, $5); }
 	;
 
 simple_statement
@@ -337,7 +338,7 @@ expr
 	| '[' keys ']' IN collection
 		{ $$ = add_operands(parser, make_expr(parser, EXPR_MEMBERSHIP, OP_NONE, @$, $5, NULL), $2); }
 	| expr COMPARE expr { $$ = BINARY($2->op, @$, $1, $3); }
-	| expr MATCH string %prec MATCH { $$ = BINARY($2->op, @$, $1, $3); }
+	| expr MATCH string { $$ = BINARY($2->op, @$, $1, $3); }
 	| expr SHIFT expr { $$ = BINARY($2->op, @$, $1, $3); }
 	| expr '.' expr { $$ = BINARY(OP_CONCATENATE, @$, $1, $3); }
 	| expr '+' expr { $$ = BINARY(OP_ADD, @$, $1, $3); }
@@ -373,7 +374,7 @@ value
 
 primary
 	: NUMBER { $$ = make_number(parser, (uint64_t)$1->number, @$); }
-	| string %prec ENDS
+	| string
 	| NAME %prec ENDS { $$ = NAMED(EXPR_VARIABLE, $1, @$); }
 	| NAME '(' arguments ')' { $$ = add_operands(parser, NAMED(EXPR_CALL, $1, @$), $3); }
 	| TARGET { $$ = NAMED(EXPR_TARGET, $1, @$); }
@@ -402,11 +403,7 @@ literal
 	| '-' NUMBER { $$ = make_number(parser, -(uint64_t)$2->number, @$); }
 	;
 
-string
-	: STRING { $$ = NAMED(EXPR_STRING, $1, @$); }
-	| string STRING
-		{ $$ = make_named(parser, EXPR_STRING, arena_printf(parser->cx, "%s%s", $1->text, $2->text), @$); }
-	;
+string: STRING { $$ = NAMED(EXPR_STRING, $1, @$); };
 
 arguments: %empty { $$ = (expr_list){ 0 }; } | exprs;
 

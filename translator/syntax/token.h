@@ -30,10 +30,13 @@ static inline void add_token(token_list *tokens, struct token token)
 	APPEND(tokens->items, tokens->count, token);
 }
 
-/* Text that is no token becomes TOKEN_INVALID, which is an error only if it reaches the parser. */
+/*
+ * Text that is no token becomes TOKEN_INVALID, which is an error only if it reaches the parser.
+ * This stops one token past BOUND_TOKENS, for the next step to report.
+ */
 token_list tokenize(struct compilation *cx, const struct source *source);
 
-/* Frees @tokens. */
+/* Frees @tokens. Reports a result that is too large, and then gives none. */
 token_list substitute_arguments(struct compilation *cx, token_list tokens);
 
 struct token_range {

@@ -2,6 +2,8 @@
 /* See tree.h. */
 #include "translator/syntax/tree.h"
 
+#define TEXT_BYTES_PER_NODE 64
+
 const char *operation_spelling(enum operation op)
 {
 	static const char *const spellings[] = {
@@ -194,4 +196,31 @@ static void descend_into_stmt(struct stmt *stmt, void *request)
 void visit_exprs(struct stmt *stmt, expr_visitor *visit, void *data)
 {
 	visit_stmts(stmt, descend_into_stmt, &(struct expr_visit){ visit, data });
+}
+
+static void count_expr(struct expr *expr, void *size)
+{
+	*(size_t *)size += 1 + (expr->text ? strlen(expr->text) / TEXT_BYTES_PER_NODE : 0);
+}
+
+static void count_stmt(struct stmt *stmt, void *size)
+{
+	++*(size_t *)size;
+}
+
+size_t expr_size(struct expr *expr)
+{
+	size_t size = 0;
+
+	visit_expr(expr, count_expr, &size);
+	return size;
+}
+
+size_t stmt_size(struct stmt *stmt)
+{
+	size_t size = 0;
+
+	visit_stmts(stmt, count_stmt, &size);
+	visit_exprs(stmt, count_expr, &size);
+	return size;
 }

@@ -147,7 +147,10 @@ struct stmt {
 	struct stmt *body, *otherwise;
 	stmt_list children;
 	struct foreach *foreach;
+	unsigned int height; /* of the statements under it, as parsed */
 };
+
+#define MOST_POINT_PARTS 32
 
 struct component {
 	const char *name;
@@ -220,6 +223,10 @@ struct stmt *stmt_create(struct compilation *cx, enum stmt_kind kind, struct spa
 /* Deep copies of an unresolved tree. NULL gives NULL. */
 struct expr *expr_clone(struct compilation *cx, const struct expr *expr);
 struct stmt *stmt_clone(struct compilation *cx, const struct stmt *stmt);
+
+/* In nodes, with long text counting as several. NULL has none. */
+size_t expr_size(struct expr *expr);
+size_t stmt_size(struct stmt *stmt);
 
 static inline struct expr *operand(const struct expr *expr, size_t index)
 {
