@@ -10,6 +10,9 @@ from benchmarks.bench import Bench, Guest
 
 FILE_NUMBERS = count()
 
+# SystemTap turns this off and leaves it so, which would slow the tracers that come after it.
+OPTIMISING = "/proc/sys/debug/kprobes-optimization"
+
 # Tapline's figures, bpftrace's and SystemTap's. A peer that was not run, or failed, has None.
 Figures = tuple[float, float | None, float | None]
 
@@ -33,7 +36,8 @@ def save(bench: Bench, text: str) -> str:
 def rivals_for(bench: Bench, script: str, bpftrace: str | None = None,
                with_stap: bool = False) -> Rivals:
     source = save(bench, script)
-    made = Rivals(f"tapline-run {bench.compile('-w', source)}")
+    # The workloads do nothing but hit probes. The guard still does its work, but stops nothing.
+    made = Rivals(f"tapline-run {bench.compile('-w', '-DSTP_NO_OVERLOAD', source)}")
     if bpftrace and bench.peers.bpftrace:
         made.bpftrace = f"{shlex.quote(str(bench.peers.bpftrace))} -q {save(bench, bpftrace)}"
     module = with_stap and bench.compile_with_stap(source)
@@ -48,11 +52,12 @@ def compare(bench: Bench, guest: Guest, setup: str,
 
     The code prints lines that start with "figures". Each column of those gives one median.
     """
-    commands = [setup]
+    commands = [setup, f"optimising=$(cat {OPTIMISING})"]
     for rivals, code in rows:
         commands.append(f"echo tracer; {code % rivals.tapline}")
         for peer in rivals.bpftrace, rivals.stap:
             commands.append(f"echo tracer; {{ {code % peer}; }} || true" if peer else "echo tracer")
+        commands.append(f"echo $optimising >{OPTIMISING}")
     medians = []
     for output in bench.live(guest, *commands).split("tracer\n")[1:]:
         lines = [line.split()[1:] for line in output.splitlines() if line.startswith("figures ")]
