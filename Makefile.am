@@ -360,6 +360,7 @@ libtranslator_a_SOURCES = \
 	translator/sema/unread.c \
 	translator/sema/usage.c \
 	translator/sema/variable_lists.c \
+	translator/sema/weights.c \
 	translator/source.c \
 	translator/source.h \
 	translator/syntax/actions.c \
@@ -397,6 +398,9 @@ runtime_files = \
 	runtime/format/histogram.c \
 	runtime/format/printf.c \
 	runtime/kernel/Kbuild \
+	runtime/kernel/allowance.h \
+	runtime/kernel/budget.c \
+	runtime/kernel/budget.h \
 	runtime/kernel/clocks/calibration.c \
 	runtime/kernel/clocks/calibration.h \
 	runtime/kernel/clocks/clocks.c \
@@ -410,6 +414,7 @@ runtime_files = \
 	runtime/kernel/compat/inodes.h \
 	runtime/kernel/compat/modules.h \
 	runtime/kernel/compat/rcu.h \
+	runtime/kernel/compat/realtime.h \
 	runtime/kernel/compat/uprobes.h \
 	runtime/kernel/context.h \
 	runtime/kernel/control.c \
@@ -437,6 +442,8 @@ runtime_files = \
 	runtime/kernel/objects.h \
 	runtime/kernel/output.c \
 	runtime/kernel/output.h \
+	runtime/kernel/overload.c \
+	runtime/kernel/overload.h \
 	runtime/kernel/page_cache.c \
 	runtime/kernel/pending.c \
 	runtime/kernel/pending.h \
@@ -487,6 +494,8 @@ runtime_files = \
 	runtime/kernel/stacks.h \
 	runtime/kernel/stat.c \
 	runtime/kernel/stat.h \
+	runtime/kernel/stock.c \
+	runtime/kernel/stock.h \
 	runtime/kernel/surroundings.c \
 	runtime/kernel/surroundings.h \
 	runtime/kernel/syscalls/arguments.c \
@@ -543,6 +552,9 @@ runtime_files = \
 	runtime/regex/regex.h \
 	runtime/regex/search.c \
 	runtime/report_abi.h \
+	runtime/tables/checks.c \
+	runtime/tables/checks.h \
+	runtime/tables/lines.h \
 	runtime/types.h \
 	runtime/user_abi.h
 

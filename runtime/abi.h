@@ -79,7 +79,7 @@ struct tl_surroundings {
 
 /*
  * Until the next read(), poll() reports any record at all. Without this, or if a module answers
- * ENOTTY, it reports a probe's records only once they fill a sub-buffer.
+ * ENOTTY, it reports a probe's records only once enough have gathered.
  */
 #define TL_IOCTL_DOZE _IO('t', 0xa8)
 
@@ -188,6 +188,8 @@ enum tl_cause {
 	TL_CAUSE_NO_REGISTERS,
 	TL_CAUSE_NO_MODULE,
 	TL_CAUSE_NOT_MAPPED,
+	TL_CAUSE_TIME,
+	TL_CAUSE_OVERLOAD,
 };
 
 struct tl_histogram {

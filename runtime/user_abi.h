@@ -127,8 +127,10 @@ struct tl_file_tables {
 	u32 path; /* this and the symbols' names are positions in the strings */
 	struct tl_extent segments; /* those with code */
 	struct tl_extent rows, symbols;
-	struct tl_extent lines; /* bytes: see kernel/lines.h */
+	struct tl_extent lines; /* bytes: see tables/lines.h */
 	struct tl_extent strings; /* bytes, of which the last is a NUL */
 };
+
+#define TL_TABLE(tables, name) ((const void *)((const char *)(tables) + (tables)->name.start))
 
 #endif

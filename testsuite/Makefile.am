@@ -5,7 +5,8 @@ unit_tests = \
 	testsuite/unit/format \
 	testsuite/unit/names \
 	testsuite/unit/records \
-	testsuite/unit/regex
+	testsuite/unit/regex \
+	testsuite/unit/tables
 
 check_PROGRAMS = $(unit_tests) testsuite/in-guest testsuite/replay
 
@@ -23,8 +24,10 @@ testsuite_unit_records_SOURCES = testsuite/unit/records.c
 testsuite_unit_records_LDADD = $(stager_libraries) -lcmocka
 testsuite_unit_regex_SOURCES = testsuite/unit/regex.c
 testsuite_unit_regex_LDADD = $(translator_libraries) -lcmocka
+testsuite_unit_tables_SOURCES = testsuite/unit/tables.c runtime/tables/checks.c
+testsuite_unit_tables_LDADD = -lcmocka
 
-EXTRA_DIST += scripts testsuite/benchmarks testsuite/cases testsuite/fixtures \
+EXTRA_DIST += scripts testsuite/benchmarks testsuite/cases testsuite/fixtures testsuite/trials \
 	$(srcdir)/testsuite/*.py $(srcdir)/testsuite/*.sh
 
 # in-guest looks for Tapline's files as the programs do, from its own folder.

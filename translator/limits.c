@@ -9,6 +9,8 @@
 
 #define MOST_PROBE_ACTIONS (INT64_MAX / 16)
 #define MOST_THREAD_ACTIONS (INT64_MAX / 2)
+#define MOST_OVERLOAD_CYCLES (INT64_MAX / 1024)
+#define DEFAULT_OVERLOAD_PERCENT 75
 
 static const struct limit {
 	const char *name;
@@ -28,15 +30,20 @@ static const struct limit {
 	{ "STP_PROCFS_BUFSIZE", offsetof(struct limits, procfs_bytes), 1, LARGEST_PROCFS_FILE },
 	{ "STAP_CALLEE_MATCHALL", offsetof(struct limits, matches_any_caller), 0, 1 },
 	{ "STP_MAXMEMORY", offsetof(struct limits, memory_kb), 1024, INT64_MAX / 1024 },
+	{ "STP_OVERLOAD_INTERVAL", offsetof(struct limits, overload_interval), 1,
+	  MOST_OVERLOAD_CYCLES },
+	{ "STP_OVERLOAD_THRESHOLD", offsetof(struct limits, overload_threshold), 1,
+	  MOST_OVERLOAD_CYCLES },
+	{ "STP_NO_OVERLOAD", offsetof(struct limits, ignores_overload), 0, 1 },
 	{ "HIST_WIDTH", offsetof(struct limits, histogram_width), 1, 1000 },
 	{ "HIST_ELISION", offsetof(struct limits, histogram_elision), -1, TL_MAX_BUCKETS },
 };
 
 /* These tune parts of SystemTap that Tapline has no need of. */
 static const char *const needless_macros[] = {
-	"MAXTRYLOCK=*",	     "TRYLOCKDELAY=*",	"MAPHASHBIAS=*",    "MINSTACKSPACE=*",
-	"MAXUPROBES=*",	     "INTERRUPTIBLE=*", "STP_OVERLOAD_*=*", "STP_NO_OVERLOAD=*",
-	"STP_BUFFER_SIZE=*", "STP_RELAY_*=*",	"STP_CTL_*=*",	    "TASK_FINDER_*=*",
+	"MAXTRYLOCK=*", "TRYLOCKDELAY=*",  "MAPHASHBIAS=*",	"MINSTACKSPACE=*",
+	"MAXUPROBES=*", "INTERRUPTIBLE=*", "STP_BUFFER_SIZE=*", "STP_RELAY_*=*",
+	"STP_CTL_*=*",	"TASK_FINDER_*=*",
 };
 
 void limits_init(struct limits *limits)
@@ -47,6 +54,7 @@ void limits_init(struct limits *limits)
 		.histogram_width = 50,
 		.histogram_elision = 2,
 		.skipped = -1,
+		.overload_interval = 1000000000,
 	};
 }
 
@@ -55,13 +63,22 @@ void limits_deinit(struct limits *limits)
 	freeargv(limits->macros);
 }
 
+/* SystemTap hands the value to C, where a large one needs a suffix. */
+static bool parse_limit(const char *value, const struct limit *limit, int64_t *result)
+{
+	AUTO_FREE char *digits = xstrndup(value, strcspn(value, "uUlL"));
+	const char *suffix = value + strlen(digits);
+
+	return !suffix[strspn(suffix, "uUlL")] &&
+	       parse_integer(digits, limit->lowest, limit->highest, result);
+}
+
 static bool set_limit(struct limits *limits, const struct limit *limit, const char *value)
 {
 	/* A switch needs no value. */
 	if (!value && limit->highest == 1)
 		value = "1";
-	if (value && parse_integer(value, limit->lowest, limit->highest,
-				   (int64_t *)((char *)limits + limit->offset)))
+	if (value && parse_limit(value, limit, (int64_t *)((char *)limits + limit->offset)))
 		return true;
 	report_error("-D%s%s%s does not give %s a usable value", limit->name, value ? "=" : "",
 		     value ? value : "", limit->name);
@@ -94,6 +111,17 @@ void limits_lift_budgets(struct limits *limits)
 {
 	limits->actions = MOST_PROBE_ACTIONS;
 	limits->thread_actions = MOST_THREAD_ACTIONS;
+	limits->ignores_overload = true;
+	limits->has_no_time_limit = true;
+}
+
+int limits_overload_percent(const struct limits *limits)
+{
+	if (limits->ignores_overload || limits->overload_threshold >= limits->overload_interval)
+		return 100;
+	return limits->overload_threshold ?
+		       (int)(100 * limits->overload_threshold / limits->overload_interval) :
+		       DEFAULT_OVERLOAD_PERCENT;
 }
 
 static bool is_needless(const char *macro)

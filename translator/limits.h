@@ -21,6 +21,9 @@ struct limits {
 	int64_t procfs_bytes; /* 0 stands for string_bytes */
 	int64_t matches_any_caller;
 	int64_t pending_returns;
+	int64_t overload_interval, overload_threshold; /* in cycles */
+	int64_t ignores_overload;
+	bool has_no_time_limit;
 
 	char **macros; /* "NAME=VALUE" for each other -D; NULL-terminated, or NULL */
 };
@@ -39,6 +42,9 @@ bool limits_define(struct limits *limits, const char *definition);
 
 /* For --suppress-time-limits. */
 void limits_lift_budgets(struct limits *limits);
+
+/* Of a CPU, that handlers may take. At 100, the guard never acts. */
+int limits_overload_percent(const struct limits *limits);
 
 /* For a script with no embedded C, where a macro can only be a misspelt limit. */
 void limits_warn_of_macros(const struct limits *limits);

@@ -8,9 +8,7 @@
 #include "common/code/line_rows.h"
 #include "common/code/unit_loans.h"
 #include "common/leb128.h"
-#include "runtime/kernel/lines.h"
-
-#define ROWS_PER_BLOCK 64
+#include "runtime/tables/lines.h"
 
 struct row {
 	uint32_t distance, line;
@@ -114,7 +112,8 @@ static void write_change(FILE *out, uint32_t from, uint32_t to)
 static char *write_table(const struct tabulator *tabulator, const char *names, size_t name_bytes,
 			 size_t *size)
 {
-	uint32_t count = (uint32_t)((tabulator->row_count - 1) / ROWS_PER_BLOCK + 2), first_name;
+	uint32_t count = (uint32_t)((tabulator->row_count - 1) / TL_ROWS_PER_LINE_BLOCK + 2),
+		 first_name;
 	AUTO_FREE struct tl_line_block *blocks = xcalloc(count, sizeof(*blocks));
 	struct row last = { 0 };
 	char *table;
@@ -127,8 +126,8 @@ static char *write_table(const struct tabulator *tabulator, const char *names, s
 	for (size_t i = 0; i < tabulator->row_count; i++) {
 		struct row row = tabulator->rows[i];
 
-		if (i % ROWS_PER_BLOCK == 0) {
-			blocks[i / ROWS_PER_BLOCK] =
+		if (i % TL_ROWS_PER_LINE_BLOCK == 0) {
+			blocks[i / TL_ROWS_PER_LINE_BLOCK] =
 				(struct tl_line_block){ row.distance, (uint32_t)ftell(out) };
 			last = (struct row){ 0 };
 		}

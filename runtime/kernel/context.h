@@ -21,7 +21,7 @@ struct tl_match;
 struct tl_walk_entry;
 
 struct tl_context {
-	u32 busy;
+	s32 turnstile; /* see overload.h */
 	u32 fault; /* enum tl_fault */
 	const struct tl_site *site;
 	void *task;
@@ -35,7 +35,9 @@ struct tl_context {
 	u64 stamp; /* of this run's records; 0 until it prints */
 	struct tl_free_list *free_lists; /* by size class: see pool.h */
 
-	s64 actions;
+	s64 actions, actions_beyond_slice; /* that are left: see budget.h */
+	u64 time_read_at; /* in cycles; 0 until this run has read it */
+	u64 cycles_run;
 	unsigned long stack_floor;
 	u32 nesting;
 	u32 lock_mark; /* enum tl_lock_state */
@@ -79,23 +81,6 @@ tl_inline void tl_blame(struct tl_context *c, u32 place)
 			goto label;           \
 		}                             \
 	} while (0)
-
-/* Handlers that loop, call or scan an array start with this. */
-void tl_budget_start(struct tl_context *c);
-__attribute__((__cold__)) void tl_budget_renew(struct tl_context *c);
-
-/* False means that a fault is set. */
-tl_inline bool tl_spend(struct tl_context *c, s64 actions)
-{
-	c->actions -= actions;
-	if (tl_likely(c->actions >= 0))
-		return true;
-	tl_budget_renew(c);
-	return !c->fault;
-}
-
-/* For a function that calls others. May set a fault; the caller undoes c->nesting either way. */
-void tl_enter_function(struct tl_context *c, bool recursive);
 
 /* Which of each CPU's two shards the probes are adding to. */
 extern u32 tl_generation;

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Sets globals up, and folds the CPUs' shards into the master. */
+#include <linux/cpu.h>
 #include <linux/random.h>
 #include <linux/smp.h>
 #include <linux/uaccess.h>
@@ -89,6 +90,40 @@ struct tl_pool_demand tl_globals_init(void)
 	return demand;
 }
 
+static u64 count_rows(const struct tl_global *array)
+{
+	const struct tl_table *tables = array->storage;
+	u64 rows = 0;
+	int cpu;
+
+	for (unsigned int i = 0; i < tl_table_count(array); i++)
+		rows += READ_ONCE(tables[i].rows);
+	if (array->sharing != TL_SHARED_SHARDED)
+		return rows;
+	for_each_possible_cpu(cpu) {
+		for (u32 generation = 0; generation < 2; generation++)
+			rows += READ_ONCE(
+				((struct tl_table *)in_shard(array, cpu, generation))->rows);
+	}
+	return rows;
+}
+
+u64 tl_largest_array(const char **name)
+{
+	u64 most = 0;
+
+	for (u32 i = 0; i < tl_program.global_count; i++) {
+		const struct tl_global *global = tl_program.globals[i];
+		u64 rows = global->key_count ? count_rows(global) : 0;
+
+		if (global->key_count && rows >= most) {
+			most = rows;
+			*name = global->name;
+		}
+	}
+	return most;
+}
+
 void tl_merge_value(const struct tl_global *global, s64 *to, const s64 *from)
 {
 	unsigned int cell = TL_STAT_CELLS;
@@ -142,8 +177,10 @@ bool tl_fold(struct tl_context *c)
 	smp_store_mb(folding.is_wanted, false);
 	folding.last_at = jiffies;
 	/* Once every CPU has taken an interrupt, no handler is using the old generation. */
+	cpus_read_lock(); /* one on its way up or down hits probes, and would get no interrupt */
 	WRITE_ONCE(tl_generation, !old);
 	kick_all_cpus_sync();
+	cpus_read_unlock();
 	for (u32 i = 0; i < tl_program.global_count; i++) {
 		const struct tl_global *global = tl_program.globals[i];
 

@@ -16,6 +16,9 @@ void tl_want_fold(void);
 /* In that thread. Returns the jiffies after which it must be called again, at the latest. */
 long tl_folds_serve(void);
 
+/* Any context. Names the array with the most rows, and returns about how many it has. */
+u64 tl_largest_array(const char **name);
+
 /* Adds one shard's number or statistic to another's. */
 void tl_merge_value(const struct tl_global *global, s64 *to, const s64 *from);
 

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* See lines.h. */
 #include "lines.h"
+#include "../tables/lines.h"
 #include "objects.h"
 #include "quoting.h"
 

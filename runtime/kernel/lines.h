@@ -1,22 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/*
- * From addresses to source lines, for a script that asks. A table covers one piece of code:
- *
- *   u32 count | count blocks, in order of address | the files' names, each with its NUL | rows
- *
- * A row holds until the next. It is three numbers in signed LEB128, each the change from the row
- * before in its block, or from 0: its distance from the table's start, its line, and where its
- * file's name is in the table. Line 0 stands for no line.
- */
+/* From addresses to source lines, for a script that asks. ../tables/lines.h has the format. */
 #ifndef TAPLINE_KERNEL_LINES_H
 #define TAPLINE_KERNEL_LINES_H
 
 #include "text.h"
-
-struct tl_line_block {
-	u32 distance; /* of its first row */
-	u32 rows; /* where they are in the table; the last block only marks their end */
-};
 
 struct tl_line_table {
 	const u8 *table;

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* See match.h. */
 #include "match.h"
+#include "budget.h"
 #include "primitives.h"
 
 #define STEPS_PER_ACTION 64

@@ -7,9 +7,32 @@
 #include "memory.h"
 #include "output.h"
 #include "primitives.h"
+#include "x86.h"
+
+/* Reading a device's register can change it, or stall the machine. */
+static noinline bool reaches_device(u64 address, size_t size)
+{
+	bool is_device = false;
+	unsigned long flags;
+
+	/* Page tables are freed only after an interrupt to every CPU. */
+	raw_local_irq_save(flags);
+	for (size_t at = 0; !is_device && at < offset_in_page(address) + size; at += PAGE_SIZE)
+		is_device = tl_arch_is_uncached((address & PAGE_MASK) + at);
+	raw_local_irq_restore(flags);
+	return is_device;
+}
+
+static __always_inline bool may_reach_device(u64 address)
+{
+	return tl_arch_may_be_device(address) &&
+	       address - (unsigned long)current->stack >= THREAD_SIZE;
+}
 
 bool tl_guarded_read(void *to, u64 address, size_t size, bool user)
 {
+	if (!user && unlikely(may_reach_device(address)) && reaches_device(address, size))
+		return false;
 	/* Unlike copy_from_user_nofault(), this takes no lock to check a vmalloc destination. */
 	return user ? !copy_from_user_nmi(to, (const void __user *)address, size) :
 		      !copy_from_kernel_nofault(to, (const void *)address, size);
@@ -33,7 +56,7 @@ static __always_inline bool is_kernel_address(u64 address)
 
 __always_inline bool tl_guarded_word(u64 *to, u64 address, size_t size, bool user)
 {
-	if (unlikely(user || !is_kernel_address(address))) {
+	if (unlikely(user || !is_kernel_address(address) || may_reach_device(address))) {
 		*to = 0;
 		return tl_guarded_read(to, address, size, user);
 	}

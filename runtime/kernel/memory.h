@@ -21,6 +21,8 @@ bool tl_guarded_write(u64 value, u64 address, size_t size, bool user);
 
 /* page_cache.c. Only on the way from the process's own code, where the kernel holds few locks. */
 bool tl_read_through_page_cache(void *to, u64 address, size_t size);
+void tl_page_cache_init(void);
+void tl_page_cache_deinit(void);
 
 /* tl_guarded_read(), and more if the probe that @c is running for allows. */
 static inline bool tl_read_for(struct tl_context *c, void *to, u64 address, size_t size, bool user)

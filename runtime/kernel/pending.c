@@ -5,6 +5,7 @@
 #include <linux/sizes.h>
 #include <linux/vmalloc.h>
 
+#include "allowance.h"
 #include "pending.h"
 #include "session.h"
 
@@ -27,8 +28,11 @@ struct tl_pending *tl_pending_create(size_t block_size)
 	size_t slots = roundup_pow_of_two(
 		max_t(size_t, SLOTS_PER_THREAD * (size_t)tl_program.pending_returns,
 		      min_t(size_t, PENDING_BUDGET_BYTES / stride, MOST_DEFAULT_SLOTS)));
-	struct tl_pending *pending = vzalloc(struct_size(pending, owners, slots) + slots * stride);
+	struct tl_pending *pending = NULL;
+	size_t bytes = struct_size(pending, owners, slots) + slots * stride;
 
+	if (tl_can_spare(bytes))
+		pending = vzalloc(bytes);
 	if (!pending)
 		return NULL;
 	pending->stride = stride;

@@ -6,6 +6,8 @@
 #include <linux/slab.h>
 #include <linux/workqueue.h>
 
+#include "allowance.h"
+#include "globals.h"
 #include "runner.h"
 #include "thread.h"
 
@@ -81,7 +83,8 @@ static bool depot_add_chunk(void)
 	struct chunk *chunk = NULL;
 	struct tl_quiet quiet;
 
-	if (atomic_long_add_return(depot.chunk_size, &depot.allocated) <= depot.budget)
+	if (atomic_long_add_return(depot.chunk_size, &depot.allocated) <= READ_ONCE(depot.budget) &&
+	    tl_can_spare(depot.chunk_size))
 		chunk = kvmalloc(depot.chunk_size, GFP_KERNEL | __GFP_NOWARN | __GFP_RETRY_MAYFAIL);
 	WRITE_ONCE(depot.exhausted, !chunk);
 	if (!chunk) {
@@ -228,20 +231,32 @@ inline void tl_pool_free(struct tl_context *c, void *memory, size_t size)
 	tl_free_list_give(c, &c->free_lists[size_class(size)], memory);
 }
 
+static void fail_for_memory(struct tl_context *c)
+{
+	size_t used = atomic_long_read(&depot.allocated);
+	const char *name = "";
+	u64 rows = tl_largest_array(&name);
+
+	tl_fail(c, TL_CAUSE_MEMORY,
+		"arrays are out of memory, at %zu of %zu kB%s; %s has %llu rows", used / SZ_1K,
+		depot.budget / SZ_1K,
+		used + depot.chunk_size > depot.budget ? "" : " (the machine can spare no more)",
+		name, rows);
+}
+
 void tl_pool_fail(struct tl_context *c)
 {
 	if (READ_ONCE(depot.exhausted) || tl_is_thread(c)) {
-		tl_fail(c, TL_CAUSE_MEMORY, "arrays are out of memory, at %ld of %zu kB",
-			atomic_long_read(&depot.allocated) / SZ_1K, depot.budget / SZ_1K);
+		fail_for_memory(c);
 	} else {
 		tl_session_skip(c, TL_LOST_NO_ROW);
 		c->fault = TL_FAULT_LEAVE;
 	}
 }
 
-size_t tl_memory_share(void)
+void tl_pool_extend_for_report(void)
 {
-	return min_t(u64, totalram_pages() * PAGE_SIZE / 4, SZ_1G);
+	WRITE_ONCE(depot.budget, depot.budget + depot.budget / 4);
 }
 
 static void cache_init(struct tl_runner *runner)

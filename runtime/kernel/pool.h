@@ -73,8 +73,8 @@ struct tl_pool_demand {
 int tl_pool_init(struct tl_pool_demand demand);
 void tl_pool_deinit(void);
 
-/* The most that Tapline takes of the machine's memory for one purpose, unless told otherwise. */
-size_t tl_memory_share(void);
+/* Lets the end handlers have a quarter more, so that they can report on arrays that are full. */
+void tl_pool_extend_for_report(void);
 
 /* Returns uninitialised memory, or NULL. */
 void *tl_pool_allocate(struct tl_context *c, size_t size);

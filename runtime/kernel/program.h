@@ -161,12 +161,15 @@ struct tl_program {
 	s64 probe_actions;
 	s64 thread_actions;
 	u64 thread_grace_ns; /* CPU time for which a thread handler may outlast thread_actions */
+	u64 overload_interval; /* in cycles */
+	u32 overload_percent; /* of a CPU, that handlers may take */
 	u64 max_memory; /* for arrays; 0 leaves it to the runtime */
 	s64 max_errors; /* that the session survives */
 	s64 max_skipped; /* the same, for hits; negative for any number */
 	u32 pending_returns; /* for each function; 0 leaves it to the runtime */
 	u32 needs; /* enum tl_need */
 	bool is_guru;
+	bool has_no_time_limit;
 	bool suppresses_errors;
 	bool times_handlers;
 

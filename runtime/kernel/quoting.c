@@ -12,9 +12,10 @@
 #define LONGEST_ERROR_NAME 32
 #define QUOTING_CHUNK_BYTES 64
 
+/* A program's symbol can be of any length. */
 void tl_sink_text(struct tl_sink *sink, const char *text)
 {
-	tl_sink_write(sink, text, strlen(text));
+	tl_sink_write(sink, text, strnlen(text, sink->end - sink->next));
 }
 
 void tl_sink_number(struct tl_sink *sink, const char *format, s64 number)

@@ -24,17 +24,4 @@ bool tl_quote_memory(struct tl_context *c, struct tl_sink *sink, u64 address, bo
 void tl_sink_string_at(struct tl_context *c, struct tl_sink *sink, u64 address, bool user,
 		       size_t length);
 
-/* Signed. Moves *@next past it. */
-static inline s64 tl_read_leb128(const u8 **next)
-{
-	unsigned int bits = 0;
-	u64 number = 0;
-
-	do {
-		number |= (u64)(**next & 0x7f) << bits;
-		bits += 7;
-	} while (*(*next)++ & 0x80);
-	return bits < 64 ? sign_extend64(number, bits - 1) : number;
-}
-
 #endif

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Follows the recipes of recipe/recipe.h, to put the traced code's data into text. */
+#include "../tables/lines.h"
 #include "memory.h"
 #include "primitives.h"
 #include "quoting.h"

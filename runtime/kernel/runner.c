@@ -3,6 +3,7 @@
 #include <linux/slab.h>
 #include <linux/topology.h>
 
+#include "allowance.h"
 #include "match.h"
 #include "runner.h"
 #include "thread.h"
@@ -12,10 +13,6 @@
 /* A probe handler never lists more rows than it has actions, and sorting needs four times that. */
 #define WALK_ENTRIES_PER_ACTION 8
 #define MOST_ROWS_LISTED_BY_PROBE 16384
-
-/* How far calls may deepen the stack. A probe cannot know how much of it is in use already. */
-#define PROBE_STACK_BYTES 3072
-#define THREAD_STACK_BYTES (THREAD_SIZE * 5 / 8)
 
 DEFINE_PER_CPU(struct tl_runner *, tl_cpu_runner);
 struct tl_runner *tl_thread_runner;
@@ -40,7 +37,7 @@ static void *allocate_for_node(size_t size, int node)
 	size = max_t(size_t, size, L1_CACHE_BYTES);
 	if (size < PAGE_SIZE)
 		size = roundup_pow_of_two(size);
-	return kvzalloc_node(size, GFP_KERNEL | __GFP_NOWARN, node);
+	return tl_can_spare(size) ? kvzalloc_node(size, GFP_KERNEL | __GFP_NOWARN, node) : NULL;
 }
 
 static int runner_create(enum tl_lock_state mark, int node, struct tl_runner **result)
@@ -53,6 +50,7 @@ static int runner_create(enum tl_lock_state mark, int node, struct tl_runner **r
 	*result = runner;
 	c = &runner->context;
 	prandom_seed_state(&runner->random, get_random_u64());
+	c->turnstile = TL_TURNSTILE_DUE;
 	c->lock_mark = mark;
 	c->frame = allocate_for_node(tl_program.frame_size, node);
 	c->fault_message = allocate_for_node(TL_MESSAGE_BYTES, node);
@@ -139,21 +137,22 @@ void tl_quiet_begin(struct tl_quiet *quiet)
 
 	local_irq_save(quiet->flags);
 	c = &raw_cpu_read(tl_cpu_runner)->context;
-	quiet->was_busy = c->busy;
-	WRITE_ONCE(c->busy, true);
+	quiet->turnstile = READ_ONCE(c->turnstile);
+	WRITE_ONCE(c->turnstile, TL_TURNSTILE_BUSY);
 	barrier();
 }
 
 void tl_quiet_end(const struct tl_quiet *quiet)
 {
 	barrier();
-	WRITE_ONCE(raw_cpu_read(tl_cpu_runner)->context.busy, quiet->was_busy);
+	WRITE_ONCE(raw_cpu_read(tl_cpu_runner)->context.turnstile, quiet->turnstile);
 	local_irq_restore(quiet->flags);
 }
 
 void tl_fail(struct tl_context *c, enum tl_cause cause, const char *format, ...)
 {
-	bool over_budget = cause == TL_CAUSE_ACTIONS || cause == TL_CAUSE_THREAD_ACTIONS;
+	bool over_budget = cause == TL_CAUSE_ACTIONS || cause == TL_CAUSE_THREAD_ACTIONS ||
+			   cause == TL_CAUSE_TIME;
 	va_list args;
 
 	if (c->fault)
@@ -180,35 +179,4 @@ void tl_handler_failed(struct tl_context *c)
 	if (c->fault != TL_FAULT_LEAVE)
 		tl_session_fail(c);
 	c->fault = TL_FAULT_NONE;
-}
-
-void tl_budget_start(struct tl_context *c)
-{
-	c->nesting = 0;
-	c->walk_top = 0;
-	if (tl_is_thread(c)) {
-		c->stack_floor = current_stack_pointer - THREAD_STACK_BYTES;
-		tl_thread_budget_start(c);
-	} else {
-		c->stack_floor = current_stack_pointer - PROBE_STACK_BYTES;
-		c->actions = tl_program.probe_actions;
-	}
-}
-
-void tl_budget_renew(struct tl_context *c)
-{
-	if (tl_is_thread(c))
-		tl_thread_budget_renew(c);
-	else
-		tl_fail(c, TL_CAUSE_ACTIONS, "MAXACTION exceeded");
-}
-
-void tl_enter_function(struct tl_context *c, bool recursive)
-{
-	if (recursive && ++c->nesting > tl_program.max_nesting)
-		tl_fail(c, TL_CAUSE_NESTING, "MAXNESTING exceeded");
-	else if (current_stack_pointer < c->stack_floor)
-		tl_fail(c, TL_CAUSE_STACK, "calls nest too deeply for the kernel's stack");
-	else
-		tl_spend(c, 1);
 }

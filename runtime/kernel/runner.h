@@ -8,17 +8,21 @@
 #include <linux/prandom.h>
 #include <linux/sched.h>
 
+#include "budget.h"
 #include "clocks/tolls.h"
 #include "lock.h"
+#include "overload.h"
 #include "pool.h"
 #include "session.h"
 #include "stacks.h"
 #include "traits.h"
 #include "transport.h"
+#include "x86.h"
 
 struct tl_runner {
 	struct tl_context context;
 	struct tl_stream stream;
+	struct tl_meter meter;
 	size_t walk_capacity;
 	bool is_in_foreign_code;
 	bool has_aborted; /* the last handler */
@@ -67,12 +71,16 @@ static __always_inline bool tl_claim_context(struct tl_context **result)
 	if (unlikely(!tl_session_is_running()))
 		return false;
 	runner = raw_cpu_read(tl_cpu_runner);
-	if (unlikely(runner->context.busy)) {
-		runner->lost[TL_LOST_REENTRANT]++;
-		return false;
+	if (unlikely((u32)runner->context.turnstile >= TL_TURNSTILE_DUE)) {
+		if (tl_is_busy(&runner->context)) {
+			runner->lost[TL_LOST_REENTRANT]++;
+			return false;
+		}
+		/* Inline, since a call here would have every hit save registers. */
+		runner->meter.hit_started = tl_arch_cycles();
+		WRITE_ONCE(runner->context.turnstile, S32_MAX);
 	}
-	WRITE_ONCE(runner->context.busy, true);
-	barrier();
+	tl_arch_complement(&runner->context.turnstile);
 	runner->context.task = current;
 	*result = &runner->context;
 	return true;
@@ -105,8 +113,8 @@ static __always_inline void tl_hit_leave(struct tl_context *c, unsigned long fla
 {
 	if (!raw_irqs_disabled_flags(flags))
 		trace_hardirqs_on();
-	barrier();
-	WRITE_ONCE(c->busy, false);
+	if (unlikely(tl_arch_negate(&c->turnstile)))
+		tl_meter_hit(c);
 	raw_local_irq_restore(flags);
 }
 
@@ -191,7 +199,7 @@ static __always_inline bool tl_hit_alone(const struct tl_site *site, struct pt_r
  */
 struct tl_quiet {
 	unsigned long flags;
-	bool was_busy;
+	s32 turnstile;
 };
 
 void tl_quiet_begin(struct tl_quiet *quiet);

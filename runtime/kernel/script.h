@@ -6,6 +6,7 @@
 #ifndef TAPLINE_SCRIPT_H
 #define TAPLINE_SCRIPT_H
 
+#include "budget.h"
 #include "clocks/clocks.h"
 #include "context.h"
 #include "foreign.h"

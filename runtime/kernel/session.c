@@ -6,17 +6,20 @@
 #include <linux/irq_work.h>
 #include <linux/kthread.h>
 #include <linux/smp.h>
+#include <linux/swait.h>
 #include <linux/timekeeping.h>
 
 #include "clocks/calibration.h"
 #include "gates.h"
 #include "globals.h"
 #include "guru.h"
+#include "memory.h"
 #include "objects.h"
 #include "output.h"
 #include "refusals.h"
 #include "reports/cells.h"
 #include "runner.h"
+#include "stock.h"
 #include "target.h"
 #include "thread.h"
 #include "timing.h"
@@ -37,18 +40,20 @@ static struct {
 	bool abandoned;
 	bool thread_exited; /* a thread handler called exit() */
 	bool unarmed; /* the kernel refused a whole probe point */
+	bool is_curtailed;
 	atomic64_t errors, skipped, lost[TL_LOSS_SLOTS];
 	u64 admitted_at;
 	/* A probe's own record could be dropped, so the error that ends the session waits here. */
-	struct handler_error last_error;
+	struct handler_error last_error, last_shortage;
 } session;
 
-static DECLARE_WAIT_QUEUE_HEAD(session_waiter);
+/* Under PREEMPT_RT, a timer or a tracepoint could not wake an ordinary queue. */
+static DECLARE_SWAIT_QUEUE_HEAD(session_waiter);
 
 void tl_session_wake(void)
 {
 	WRITE_ONCE(session.has_work, true);
-	wake_up(&session_waiter);
+	swake_up_one(&session_waiter);
 }
 
 static void wake_from_irq_work(struct irq_work *work)
@@ -95,20 +100,26 @@ static bool has_failed(void)
 	return atomic64_read(&session.errors) > tl_program.max_errors || has_skipped_too_many();
 }
 
+static bool is_curtailed(void)
+{
+	return READ_ONCE(session.is_curtailed);
+}
+
 bool tl_session_allows(enum tl_phase phase)
 {
 	if (session.unarmed || tl_session_is_abandoned())
 		return false;
 	if (phase == TL_PHASE_ERROR)
-		return has_failed();
-	return !has_failed() && (phase == TL_PHASE_END || !session.thread_exited);
+		return has_failed() || is_curtailed();
+	return !has_failed() &&
+	       (phase == TL_PHASE_END || !(session.thread_exited || is_curtailed()));
 }
 
 noinline bool tl_session_joins(struct tl_context *c, const struct tl_site *site)
 {
 	/* A probe's context holds the message of its error until the session has stopped. */
 	return site->flags & TL_SITE_JOINED && !tl_runner_of(c)->has_aborted &&
-	       !tl_session_is_abandoned() && (tl_is_thread(c) || !has_failed());
+	       !tl_session_is_abandoned() && (tl_is_thread(c) || !(has_failed() || is_curtailed()));
 }
 
 void tl_session_stop(void)
@@ -116,6 +127,14 @@ void tl_session_stop(void)
 	if (cmpxchg(&tl_state, TL_STARTING, TL_STOPPING) == TL_STARTING ||
 	    cmpxchg(&tl_state, TL_RUNNING, TL_STOPPING) == TL_RUNNING)
 		tl_session_wake_soon();
+}
+
+bool tl_session_curtail(void)
+{
+	bool is_first = !xchg(&session.is_curtailed, true);
+
+	tl_session_stop();
+	return is_first;
 }
 
 void tl_session_exit(struct tl_context *c)
@@ -140,6 +159,22 @@ static bool send_error(struct tl_context *c, const struct handler_error *error)
 	return true;
 }
 
+void tl_session_send_error(struct tl_context *c, const struct tl_site *site, enum tl_cause cause)
+{
+	send_error(c, &(struct handler_error){ site, cause, .message = c->fault_message });
+}
+
+/* Running out of memory is no mistake of the script's, so what it has gathered is still good. */
+static void curtail_for(struct tl_context *c, const struct handler_error *error)
+{
+	bool is_first = tl_session_curtail();
+
+	if (tl_is_thread(c))
+		send_error(c, error);
+	else if (is_first)
+		session.last_shortage = *error;
+}
+
 void tl_session_fail(struct tl_context *c)
 {
 	struct handler_error error = { c->site, c->fault_cause, c->fault_place, c->fault_message };
@@ -149,6 +184,9 @@ void tl_session_fail(struct tl_context *c)
 		tl_count_loss(c, TL_LOST_TO_ERROR, 1);
 		return;
 	}
+	if (error.cause == TL_CAUSE_MEMORY &&
+	    atomic64_read(&session.errors) >= tl_program.max_errors)
+		return curtail_for(c, &error);
 	beyond_limit = atomic64_inc_return(&session.errors) - tl_program.max_errors;
 	if (beyond_limit <= 0 || tl_is_thread(c)) {
 		if (!send_error(c, &error))
@@ -199,7 +237,8 @@ static void serve_until_stopped(void)
 	bool running;
 
 	do {
-		wait_event_idle_timeout(session_waiter, READ_ONCE(session.has_work), timeout);
+		swait_event_idle_timeout_exclusive(session_waiter, READ_ONCE(session.has_work),
+						   timeout);
 		/* A wake from here on must lead to another turn. */
 		smp_store_mb(session.has_work, false);
 		tl_calibration_serve();
@@ -238,13 +277,17 @@ static void report_results(void)
 
 	if (session.last_error.message)
 		send_error(c, &session.last_error);
-	if (has_skipped_too_many())
-		send_error(c, &(struct handler_error){
-				      .cause = TL_CAUSE_SKIPPED,
-				      .message = strcpy(c->fault_message, "MAXSKIPPED exceeded") });
+	if (session.last_shortage.message)
+		send_error(c, &session.last_shortage);
+	if (has_skipped_too_many()) {
+		strcpy(c->fault_message, "MAXSKIPPED exceeded");
+		tl_session_send_error(c, NULL, TL_CAUSE_SKIPPED);
+	}
+	tl_overload_report(c);
 	tl_fold(c);
 	tl_thread_flush();
 	tl_files_await();
+	tl_pool_extend_for_report();
 	enter_phase(TL_PHASE_END);
 	enter_phase(TL_PHASE_ERROR);
 	tl_timing_report();
@@ -293,6 +336,7 @@ int tl_session_start(struct file *control, u32 buffer_mb)
 	int err = tl_runners_create();
 
 	tl_raise_init();
+	tl_page_cache_init();
 	if (!err)
 		err = tl_pool_init(tl_globals_init());
 	if (!err)
@@ -348,6 +392,8 @@ void tl_session_close(void)
 	tl_refusals_deinit();
 	irq_work_sync(&session_wake_work);
 	tl_raise_deinit();
+	tl_page_cache_deinit();
+	tl_stock_deinit();
 	tl_transport_close();
 	tl_thread_deinit();
 	tl_pool_deinit();

@@ -81,6 +81,7 @@ void tl_session_close(void);
 
 /* These may be called from any context. */
 void tl_session_stop(void);
+bool tl_session_curtail(void); /* an error that lets end handlers run; false if not the first */
 void tl_session_exit(struct tl_context *c);
 void tl_session_fail(struct tl_context *c);
 void tl_session_skip(struct tl_context *c, enum tl_loss cause); /* counts toward MAXSKIPPED */
@@ -88,6 +89,9 @@ void tl_session_wake_soon(void);
 
 /* Not from a probe handler. */
 void tl_session_wake(void);
+
+/* In the session thread, with the message in c->fault_message. @site may be NULL. */
+void tl_session_send_error(struct tl_context *c, const struct tl_site *site, enum tl_cause cause);
 
 /* For refusals.c: no handler is to run. */
 void tl_session_fail_to_arm(void);

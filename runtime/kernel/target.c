@@ -37,6 +37,11 @@ static int resolve_target(pid_t number)
 	return task ? 0 : -ESRCH;
 }
 
+static bool is_readable_file(const struct file *file)
+{
+	return S_ISREG(file_inode(file)->i_mode) && file->f_mode & FMODE_READ;
+}
+
 static int take_programs(const s32 __user *fds, u32 count)
 {
 	if (count > MOST_PROGRAMS)
@@ -52,6 +57,10 @@ static int take_programs(const s32 __user *fds, u32 count)
 		target.programs[target.program_count] = fget(fd);
 		if (!target.programs[target.program_count])
 			return -EBADF;
+		if (!is_readable_file(target.programs[target.program_count])) {
+			fput(target.programs[target.program_count]);
+			return -EBADF;
+		}
 	}
 	return 0;
 }

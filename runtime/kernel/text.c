@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* The string operations that are not worth inlining. */
+#include <linux/bitmap.h>
+#include <linux/hash.h>
 #include <linux/minmax.h>
 #include <linux/swab.h>
 
@@ -34,18 +36,39 @@ struct tl_string tl_substr(const struct tl_context *c, char *buffer, struct tl_s
 	return tl_seal(buffer, length);
 }
 
+/* Rabin and Karp's search. The kernel's takes the product of the two lengths. */
 s64 tl_find(const struct tl_context *c, struct tl_string s, struct tl_string part)
 {
-	const char *found = strnstr(s.text, part.text, s.length);
+	u64 wanted = 0, seen = 0, power = 1;
 
-	return found ? found - s.text : -1;
+	if (part.length > s.length)
+		return -1;
+	for (size_t i = 0; i < part.length; i++) {
+		wanted = wanted * GOLDEN_RATIO_64 + (u8)part.text[i];
+		seen = seen * GOLDEN_RATIO_64 + (u8)s.text[i];
+		power *= GOLDEN_RATIO_64;
+	}
+	for (size_t at = 0; at + part.length <= s.length; at++) {
+		if (seen == wanted && !memcmp(s.text + at, part.text, part.length))
+			return at;
+		seen = seen * GOLDEN_RATIO_64 + (u8)s.text[at + part.length] -
+		       power * (u8)s.text[at];
+	}
+	return -1;
 }
 
+/* So do strspn() and strcspn(). */
 s64 tl_scan(const struct tl_context *c, struct tl_string s, s64 start, struct tl_string set,
 	    s64 is_in_set)
 {
+	DECLARE_BITMAP(members, U8_MAX + 1) = {};
+
+	for (const char *member = set.text; *member; member++)
+		__set_bit((u8)*member, members);
 	start = clamp_t(s64, start, 0, s.length);
-	return start + (is_in_set ? strcspn : strspn)(s.text + start, set.text);
+	while (s.text[start] && test_bit((u8)s.text[start], members) == !is_in_set)
+		start++;
+	return start;
 }
 
 s64 tl_parse_integer(const struct tl_context *c, struct tl_string s, s64 base)

@@ -7,12 +7,12 @@
 #include <linux/slab.h>
 #include <linux/timekeeping.h>
 
+#include "allowance.h"
 #include "runner.h"
 #include "thread.h"
 #include "walk.h"
 
-#define ACTIONS_PER_SLICE 4096
-#define ACTIONS_WITH_INTERRUPTS_OFF (8 * ACTIONS_PER_SLICE)
+#define ACTIONS_WITH_INTERRUPTS_OFF 32768
 #define OUTPUT_FLUSH_BYTES (64 * 1024)
 
 /* Enough that a handler within ACTIONS_WITH_INTERRUPTS_OFF seldom has to sleep for more. */
@@ -29,8 +29,6 @@ static struct {
 	enum thread_hold hold;
 	struct tl_quiet quiet;
 
-	s64 actions_spent;
-	s64 slice;
 	u64 runtime_at_start;
 
 	char *output;
@@ -56,7 +54,8 @@ static void *thread_grow(void *old, size_t used, size_t size)
 {
 	void *new;
 
-	if (size > tl_memory_share() || !tl_may_sleep(&tl_thread_runner->context))
+	if (size > tl_memory_share() || !tl_can_spare(size) ||
+	    !tl_may_sleep(&tl_thread_runner->context))
 		return NULL;
 	tl_thread_allow_sleep();
 	new = kvmalloc(size, GFP_KERNEL | __GFP_NOWARN);
@@ -123,37 +122,25 @@ void tl_thread_release(struct tl_context *c)
 	WRITE_ONCE(thread.hold, HOLDS_NOTHING);
 }
 
-static void grant_slice(struct tl_context *c)
+void tl_thread_start_run(void)
 {
-	s64 left = tl_program.thread_actions - thread.actions_spent;
-
-	thread.slice = left >= 0 && left < ACTIONS_PER_SLICE ? left : ACTIONS_PER_SLICE;
-	c->actions = thread.slice;
-}
-
-void tl_thread_budget_start(struct tl_context *c)
-{
-	thread.actions_spent = 0;
 	thread.runtime_at_start = current->se.sum_exec_runtime;
-	grant_slice(c);
 }
 
-void tl_thread_budget_renew(struct tl_context *c)
+bool tl_thread_has_grace(void)
 {
-	u64 runtime = READ_ONCE(current->se.sum_exec_runtime) - thread.runtime_at_start;
+	return READ_ONCE(current->se.sum_exec_runtime) - thread.runtime_at_start <
+	       tl_program.thread_grace_ns;
+}
 
-	thread.actions_spent += thread.slice - c->actions;
-	grant_slice(c);
+void tl_thread_give_way(struct tl_context *c, bool has_run_long)
+{
 	if (tl_session_is_abandoned()) {
 		c->fault = TL_FAULT_LEAVE;
 		return;
 	}
-	if (thread.actions_spent > tl_program.thread_actions &&
-	    runtime >= tl_program.thread_grace_ns) {
-		tl_fail(c, TL_CAUSE_THREAD_ACTIONS, "MAXACTION exceeded");
-		return;
-	}
-	if (thread.actions_spent > ACTIONS_WITH_INTERRUPTS_OFF)
+	if (has_run_long ||
+	    tl_program.thread_actions - tl_actions_left(c) > ACTIONS_WITH_INTERRUPTS_OFF)
 		tl_thread_allow_sleep();
 	if (thread.hold != HOLDS_QUIETLY)
 		cond_resched();
@@ -233,10 +220,11 @@ void tl_thread_run(const struct tl_site *site)
 
 void tl_thread_run_all(const struct tl_site *const *sites, struct task_struct *task)
 {
-	do
+	do {
 		run_for(*sites++, task);
-	while (*sites && (tl_session_allows(TL_PHASE_RUN) ||
-			  tl_session_joins(&tl_thread_runner->context, *sites)));
+		tl_meter_thread(&tl_thread_runner->context);
+	} while (*sites && (tl_session_allows(TL_PHASE_RUN) ||
+			    tl_session_joins(&tl_thread_runner->context, *sites)));
 }
 
 void tl_thread_deinit(void)

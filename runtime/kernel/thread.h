@@ -22,8 +22,12 @@ void tl_thread_allow_sleep(void);
 /* While it is taking its locks: calls @sleep with interrupts on. */
 void tl_thread_pause(void (*sleep)(void));
 
-void tl_thread_budget_start(struct tl_context *c);
-void tl_thread_budget_renew(struct tl_context *c);
+/* For budget.c. A run may go on beyond its actions for as long as it has grace. */
+void tl_thread_start_run(void);
+bool tl_thread_has_grace(void);
+
+/* Lets others have the CPU, if the locks that it holds allow. May set a fault. */
+void tl_thread_give_way(struct tl_context *c, bool has_run_long);
 
 /* Makes room for @count entries in c->walk_entries. */
 bool tl_thread_reserve_walk(struct tl_context *c, size_t count);

@@ -7,12 +7,15 @@
 #include <linux/timekeeping.h>
 #include <linux/uaccess.h>
 
+#include "allowance.h"
 #include "runner.h"
 #include "thread.h"
 
 #define SMALLEST_SUBBUF SZ_64K
 #define BYTES_PER_CPU SZ_2M
 #define FEWEST_SUBBUFS 4
+/* The reader comes round soon anyway, and waking it may take the CPU from what is traced. */
+#define BUFFER_PARTS_BEFORE_WAKING 8
 
 static struct {
 	struct rchan *cpus; /* NULL if no probe prints */
@@ -25,13 +28,14 @@ static struct {
 static DECLARE_WAIT_QUEUE_HEAD(transport_reader);
 static DECLARE_WAIT_QUEUE_HEAD(transport_writer);
 
-static void wake_dozing_reader(struct irq_work *work)
+static void wake_reader_from_irq_work(struct irq_work *work)
 {
 	tl_transport_wake_reader();
 }
 
 /* Lazy, so that it waits for the next tick, and the traced code takes no interrupt for it. */
-static struct irq_work reader_alarm = IRQ_WORK_INIT_LAZY(wake_dozing_reader);
+static struct irq_work reader_alarm = IRQ_WORK_INIT_LAZY(wake_reader_from_irq_work);
+static DEFINE_IRQ_WORK(urgent_reader_alarm, wake_reader_from_irq_work);
 
 /*
  * Relay wants a file for each buffer, and only keeps its size up to date. All ours are read through
@@ -79,8 +83,8 @@ int tl_transport_open(struct file *control, u32 buffer_mb)
 		return -ENOMEM;
 	if (!tl_program.probes_print)
 		return 0;
-	/* Relay would try until the kernel killed something for the memory. */
-	if (bytes_per_cpu * num_online_cpus() / PAGE_SIZE > si_mem_available() / 2)
+	/* The stager may need as much again. */
+	if (!tl_can_spare(2 * bytes_per_cpu * num_online_cpus()))
 		return -ENOMEM;
 	transport.cpus = relay_open("cpu", NULL, subbuf,
 				    max_t(size_t, bytes_per_cpu / subbuf, FEWEST_SUBBUFS),
@@ -91,6 +95,7 @@ int tl_transport_open(struct file *control, u32 buffer_mb)
 void tl_transport_close(void)
 {
 	irq_work_sync(&reader_alarm);
+	irq_work_sync(&urgent_reader_alarm);
 	relay_close(transport.cpus);
 	relay_close(transport.thread);
 	memset(&transport, 0, sizeof(transport));
@@ -108,10 +113,14 @@ static void enter_subbuf(struct tl_stream *stream)
 	tl_stream_commit(stream, stream->buffer->data);
 }
 
+static size_t unread_subbufs(const struct rchan_buf *buffer)
+{
+	return buffer->subbufs_produced - READ_ONCE(buffer->subbufs_consumed);
+}
+
 static bool next_subbuf_is_free(const struct rchan_buf *buffer)
 {
-	return buffer->subbufs_produced - READ_ONCE(buffer->subbufs_consumed) <
-	       buffer->chan->n_subbufs - 1;
+	return unread_subbufs(buffer) < buffer->chan->n_subbufs - 1;
 }
 
 bool tl_stream_check_headroom(struct tl_stream *stream)
@@ -141,6 +150,8 @@ void *tl_stream_switch(struct tl_stream *stream)
 	relay_switch_subbuf(buffer, 0);
 	enter_subbuf(stream);
 	stream->has_headroom = false;
+	if (unread_subbufs(buffer) * BUFFER_PARTS_BEFORE_WAKING >= buffer->chan->n_subbufs)
+		irq_work_queue(&urgent_reader_alarm);
 	return stream->cursor;
 }
 
@@ -253,7 +264,7 @@ static u64 transport_watermark(void)
 	/* Read the clock before the flags. */
 	smp_mb();
 	for_each_online_cpu(cpu) {
-		if (transport.cpus && READ_ONCE(per_cpu(tl_cpu_runner, cpu)->context.busy))
+		if (transport.cpus && tl_is_busy(&per_cpu(tl_cpu_runner, cpu)->context))
 			smp_call_function_single(cpu, do_nothing, NULL, true);
 	}
 	/* What begin printed must be out before the stager starts the command. */
@@ -312,31 +323,17 @@ void tl_transport_doze(void)
 		struct tl_runner *runner = per_cpu(tl_cpu_runner, cpu);
 
 		/* A handler that has changed sub-buffers prints on without the flag. */
-		if (xchg(&runner->stream.has_headroom, false) || READ_ONCE(runner->context.busy))
+		if (xchg(&runner->stream.has_headroom, false) || tl_is_busy(&runner->context))
 			smp_call_function_single(cpu, do_nothing, NULL, true);
 		if (has_unread_records(&runner->stream))
 			WRITE_ONCE(transport.has_news, true);
 	}
 }
 
-static bool poll_buffer(struct file *file, poll_table *wait, struct rchan_buf *buffer)
-{
-	if (!buffer)
-		return false;
-	poll_wait(file, &buffer->read_wait, wait);
-	return READ_ONCE(buffer->subbufs_produced) != buffer->subbufs_consumed;
-}
-
-/* Unless the reader dozes, a probe wakes it only by filling a sub-buffer. */
 __poll_t tl_transport_poll(struct file *file, poll_table *wait)
 {
-	bool ready = poll_buffer(file, wait, buffer_of(transport.thread, 0));
-	int cpu;
-
 	poll_wait(file, &transport_reader, wait);
-	if (transport.cpus) {
-		for_each_possible_cpu(cpu)
-			ready |= poll_buffer(file, wait, buffer_of(transport.cpus, cpu));
-	}
-	return ready || READ_ONCE(transport.has_news) ? EPOLLIN | EPOLLRDNORM : 0;
+	/* Be on the queue before looking, as the waker sets the flag before it looks there. */
+	smp_mb();
+	return READ_ONCE(transport.has_news) ? EPOLLIN | EPOLLRDNORM : 0;
 }

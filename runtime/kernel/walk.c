@@ -225,7 +225,7 @@ size_t tl_list_rows(struct tl_context *c, const struct tl_global *array,
 	limit = min(limit, rows);
 	/* Each turn costs an action, so a probe would fail before it missed the rest. */
 	if (!tl_is_thread(c))
-		limit = min(limit, c->actions + 1);
+		limit = min(limit, tl_actions_left(c) + 1);
 	if (limit <= 0)
 		return 0;
 	if (order.column == TL_UNSORTED)

@@ -4,6 +4,8 @@
 #define TAPLINE_X86_H
 
 #include <asm/msr.h>
+#include <asm/pgtable.h>
+#include <asm/tsc.h>
 #include <linux/kprobes.h>
 #include <linux/uaccess.h>
 
@@ -16,6 +18,46 @@
 
 /* As the flags of raw_local_irq_restore(). */
 #define TL_INTERRUPTS_ON X86_EFLAGS_IF
+
+/* Each is one instruction, which no NMI can divide, and a barrier to the compiler. */
+static __always_inline void tl_arch_complement(s32 *number)
+{
+	asm volatile("notl %0" : "+m"(*number)::"memory");
+}
+
+/* Returns whether the result is negative. */
+static __always_inline bool tl_arch_negate(s32 *number)
+{
+	bool is_negative;
+
+	asm volatile("negl %0" : "+m"(*number), "=@ccs"(is_negative)::"memory");
+	return is_negative;
+}
+
+static __always_inline u64 tl_arch_cycles(void)
+{
+	return rdtsc();
+}
+
+/* A kernel that could not measure the counter's rate has 0 for it. */
+static inline u64 tl_arch_cycles_in(u64 nanoseconds)
+{
+	return nanoseconds / NSEC_PER_USEC * (tsc_khz / MSEC_PER_SEC ?: NSEC_PER_USEC);
+}
+
+/* ioremap() takes addresses where vmalloc() does, and the interrupt controllers have fixed ones. */
+static __always_inline bool tl_arch_may_be_device(u64 address)
+{
+	return address >= VMALLOC_START && (address < VMEMMAP_START || address >= MODULES_END);
+}
+
+static inline bool tl_arch_is_uncached(unsigned long address)
+{
+	unsigned int level;
+	const pte_t *entry = lookup_address(address, &level);
+
+	return entry && pte_flags(*entry) & (_PAGE_PCD | _PAGE_PWT);
+}
 
 /* endbr64, or one of the two fillers with which the kernel seals an unused one. */
 static inline bool tl_x86_is_landing_pad(const u8 *code)

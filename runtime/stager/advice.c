@@ -30,6 +30,10 @@ static const char *const fault_advice[] = {
 	[TL_CAUSE_NO_MODULE] =
 		"load the build of it that the script was made for, or use try and catch",
 	[TL_CAUSE_NOT_MAPPED] = "read it in a probe on a process that has, or use try and catch",
+	[TL_CAUSE_TIME] = "look for an endless loop; if the work is needed, move it to a timer or "
+			  "end probe",
+	[TL_CAUSE_OVERLOAD] = "do less in that probe, or have it hit less often; "
+			      "-DSTP_NO_OVERLOAD lets it go on",
 };
 
 static const struct {
@@ -95,11 +99,19 @@ const char *refusal_reason(int error)
 		return "the file is on a filesystem that uprobes cannot use";
 	case EBUSY:
 		return "another tracer holds it";
+	case ENOMEM:
+		return "there is too little memory";
 	case ENOENT:
 		return "this kernel does not have it";
 	default:
 		return strerror(error);
 	}
+}
+
+const char *refusal_remedy(int error)
+{
+	return error == ENOMEM ? "free some, or for a return lower -DKRETACTIVE" :
+				 "probe a caller or another line";
 }
 
 void report_losses(const u64 lost[TL_LOSS_SLOTS])

@@ -229,7 +229,7 @@ static bool print_refusal(struct printer *printer, const struct tl_record *recor
 		printer->script_failed = true;
 		report_error("the kernel refuses a probe at %s: %s", values[2].text, reason);
 		report_hint("%s, or add ? to make the point optional",
-			    is_explained ? values[4].text : "probe a caller or another line");
+			    is_explained ? values[4].text : refusal_remedy((int)values[0].number));
 	} else if (printer->options->verbosity) {
 		report_progress("not probing %s: %s", values[2].text, reason);
 	}

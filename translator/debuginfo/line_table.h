@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * The tables of runtime/kernel/lines.h. Making the kernel's takes seconds, so the cache keeps it.
+ * The tables of runtime/tables/lines.h. Making the kernel's takes seconds, so the cache keeps it.
  */
 #ifndef TAPLINE_DEBUGINFO_LINE_TABLE_H
 #define TAPLINE_DEBUGINFO_LINE_TABLE_H

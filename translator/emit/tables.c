@@ -121,7 +121,10 @@ static void emit_limits(struct emitter *emitter)
 	emit_line(emitter, ".max_errors = %jd, .max_skipped = %jd, .pending_returns = %jd,",
 		  (intmax_t)limits->errors, (intmax_t)limits->skipped,
 		  (intmax_t)limits->pending_returns);
-	emit_line(emitter, ".max_frames = %jd,", (intmax_t)limits->backtrace_frames);
+	emit_line(emitter, ".max_frames = %jd, .has_no_time_limit = %d,",
+		  (intmax_t)limits->backtrace_frames, limits->has_no_time_limit);
+	emit_line(emitter, ".overload_interval = %jd, .overload_percent = %d,",
+		  (intmax_t)limits->overload_interval, limits_overload_percent(limits));
 	emit_line(emitter, ".is_guru = %d, .suppresses_errors = %d, .times_handlers = %d,",
 		  emitter->cx->options->guru, emitter->cx->options->suppress_errors,
 		  emitter->cx->options->time_handlers);

@@ -175,10 +175,15 @@ static const char *read_back(struct compilation *cx, int fd)
 /* The start of the first line on which the kernel complains, or NULL. */
 static const char *find_trouble(const char *console)
 {
-	static const char *const signs[] = { "BUG:",	       "kernel BUG at",
-					     "Oops",	       "WARNING:",
-					     "Kernel panic",   "general protection fault",
-					     "detected stall", "blocked for more than" };
+	static const char *const signs[] = { "BUG:",
+					     "kernel BUG at",
+					     "Oops",
+					     "WARNING:",
+					     "Kernel panic",
+					     "general protection fault",
+					     "detected stall",
+					     "blocked for more than",
+					     "turning off the locking correctness validator" };
 	const char *first = NULL;
 
 	for (size_t i = 0; i < ARRAY_SIZE(signs); i++) {

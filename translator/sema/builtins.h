@@ -20,6 +20,7 @@ enum primitive_flag {
 	PRIMITIVE_FINDS_FILE = 1 << 11, /* needs TL_NEED_MAPPINGS */
 	PRIMITIVE_READS_SIGNATURE = 1 << 12,
 	PRIMITIVE_NEEDS_GURU = 1 << 13, /* and so does a function that calls it directly */
+	PRIMITIVE_IS_SLOW = 1 << 14, /* may take a millisecond, however short strings are */
 };
 
 /* A tapset calls __NAME, which is tl_NAME in runtime/kernel/primitives.h. */

@@ -270,7 +270,7 @@ static void analyse_stmt(struct analysis *analysis, struct stmt *stmt)
 static void analyse_routine(struct analysis *analysis, struct routine *routine)
 {
 	routine->effects = (struct effects){ 0 };
-	if (is_charged(routine))
+	if (is_charged(routine) || routine->is_heavy)
 		routine->effects.spends = routine->effects.may_fail = true;
 	routine->effects.may_fail |= routine->uses_next && !routine->successor;
 	/* C can do anything that its macros offer. */

@@ -129,6 +129,7 @@ void elaborate(struct compilation *cx, struct library *library, struct program *
 		find_usage(cx, program);
 	}
 	drop_unused(program);
+	weigh_routines(cx, program);
 	find_effects(cx, program);
 	if (cx->has_given_up)
 		return;

@@ -179,7 +179,7 @@ void hoist_filters(struct compilation *cx, struct program *program)
 	FOR_EACH(handler, program->routines) {
 		struct hoister hoister = { cx, handler };
 
-		if (!runs_at_hit(handler) || handler->is_entry)
+		if (!runs_at_hit(handler) || handler->is_entry || handler->is_heavy)
 			continue;
 		add_statement(&hoister, handler->body, true);
 		handler->body = stmt_create(cx, STMT_BLOCK, handler->body->span);

@@ -114,6 +114,9 @@ const char *condition_text(struct compilation *cx, const struct expr *condition)
 /* calls.c: finds which routines are recursive. Outside a cycle, callees come before callers. */
 routine_list order_by_calls(struct compilation *cx, const struct program *program);
 
+/* weights.c */
+void weigh_routines(struct compilation *cx, struct program *program);
+
 /* effects.c */
 void find_effects(struct compilation *cx, struct program *program);
 /* After that, for a statement with no foreach. */

@@ -110,6 +110,8 @@ struct routine {
 	bool is_live; /* some handler can lead to it */
 	bool has_side_effects; /* that outlast it */
 	struct effects effects;
+	size_t weight; /* see weights.c */
+	bool is_heavy;
 
 	/* Functions only. */
 	const struct declaration *declaration; /* NULL if no name leads to it */
@@ -202,6 +204,9 @@ static inline bool is_charged(const struct routine *routine)
 {
 	return routine->function && (routine->callees.count || routine->embedded);
 }
+
+/* weights.c: about how long @expr can take, apart from its operands and what spends actions. */
+size_t weight_of(const struct compilation *cx, const struct expr *expr);
 
 /* Of a resolved variable or membership test: a whole array, or a slice. */
 static inline bool is_many_rows(const struct expr *expr)

@@ -9,6 +9,7 @@
 #include <linux/sizes.h>
 #include <linux/slab.h>
 
+#include "../allowance.h"
 #include "../clocks/calibration.h"
 #include "../compat/rcu.h"
 #include "../gates.h"
@@ -239,6 +240,7 @@ static bool arm_retprobe(struct probe_set *set, const struct tl_place *place)
 {
 	struct code_probe *probe = prepare_probe(set, place);
 	struct kretprobe *retprobe = &probe->retprobe;
+	size_t bytes;
 	int err;
 
 	if (refuse_if_unsafe(place->returns))
@@ -248,7 +250,9 @@ static bool arm_retprobe(struct probe_set *set, const struct tl_place *place)
 	choose_callbacks(probe);
 	if (tl_has_clocks() && !tl_arch_ftrace_site((unsigned long)retprobe->kp.addr))
 		tl_calibration_want_kprobes();
-	err = register_kretprobe(retprobe);
+	bytes = (size_t)retprobe->maxactive * (RETURN_INSTANCE_BYTES + retprobe->data_size);
+	/* The kernel rounds their size up to a power of two. */
+	err = tl_can_spare(2 * bytes) ? register_kretprobe(retprobe) : -ENOMEM;
 	if (err)
 		tl_refuse_sites(place->returns, err);
 	else

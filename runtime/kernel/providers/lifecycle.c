@@ -4,6 +4,19 @@
 #include "../session.h"
 #include "../thread.h"
 
+/* A session that is curtailed has both phases, and "probe end, error" means one report. */
+static bool has_run_as_end(const struct tl_site_group *group, const struct tl_site *site)
+{
+	if (site->object != TL_PHASE_ERROR || !tl_session_allows(TL_PHASE_END))
+		return false;
+	for (u32 i = 0; i < group->count; i++) {
+		if (group->sites[i].object == TL_PHASE_END &&
+		    group->sites[i].handler == site->handler)
+			return true;
+	}
+	return false;
+}
+
 static void lifecycle_enter_phase(const struct tl_site_group *group, enum tl_phase phase)
 {
 	bool runs = false;
@@ -14,7 +27,7 @@ static void lifecycle_enter_phase(const struct tl_site_group *group, enum tl_pha
 			runs = runs && tl_session_joins(&tl_thread_runner->context, site);
 		else
 			runs = site->object == phase && tl_session_allows(phase);
-		if (runs)
+		if (runs && !has_run_as_end(group, site))
 			tl_thread_run(site);
 	}
 }

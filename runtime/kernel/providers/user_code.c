@@ -9,6 +9,7 @@
 #include "../gates.h"
 #include "../refusals.h"
 #include "../runner.h"
+#include "../stock.h"
 #include "../target.h"
 #include "../traits.h"
 #include "../user/calls.h"
@@ -205,6 +206,7 @@ static int user_code_arm(const struct tl_site_group *group)
 {
 	int err;
 
+	tl_stock_init();
 	user.places.identify = identify_program;
 	err = tl_target_follow() ?: tl_places_init(&user.places, group);
 	user.group = group;

@@ -7,6 +7,7 @@
 #include <linux/slab.h>
 #include <linux/workqueue.h>
 
+#include "../allowance.h"
 #include "../clocks/course.h"
 #include "../compat/rcu.h"
 #include "../runner.h"
@@ -147,7 +148,8 @@ struct tl_breakpoint *tl_breakpoint_at(struct file *file, struct inode *inode, u
 
 	if (found)
 		return found;
-	made = kzalloc(sizeof(*made), GFP_KERNEL | __GFP_NOWARN);
+	made = tl_can_spare(sizeof(*made)) ? kzalloc(sizeof(*made), GFP_KERNEL | __GFP_NOWARN) :
+					     NULL;
 	if (!made)
 		return NULL;
 	made->inode = inode;

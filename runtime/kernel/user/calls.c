@@ -8,6 +8,7 @@
 #include "../memory.h"
 #include "../primitives.h"
 #include "../saved.h"
+#include "../stock.h"
 #include "../tasks.h"
 #include "../tracepoints.h"
 #include "../traits.h"
@@ -45,22 +46,24 @@ struct calling_process {
 	struct hlist_node link;
 	struct rcu_head rcu;
 	pid_t id;
-	spinlock_t lock;
+	raw_spinlock_t lock;
 	struct rb_root levels;
 	u32 level_count, sweep_at;
 };
 
 static DEFINE_HASHTABLE(calling_processes, CALLER_HASH_BITS);
-static DEFINE_SPINLOCK(calling_processes_lock);
+static DEFINE_RAW_SPINLOCK(calling_processes_lock);
 static atomic_long_t call_bytes;
 
-static void *allocate_for_call(size_t size, gfp_t flags)
+static void *allocate_for_call(size_t size, bool may_sleep)
 {
 	long budget = max_t(long, CALLS_BUDGET_BYTES,
 			    (long)tl_program.pending_returns *BYTES_PER_PENDING_RETURN);
-	void *block = atomic_long_read(&call_bytes) < budget ? kmalloc(size, flags | __GFP_NOWARN) :
-							       NULL;
+	void *block = NULL;
 
+	if (atomic_long_read(&call_bytes) < budget)
+		block = may_sleep ? kmalloc(size, GFP_KERNEL | __GFP_NORETRY | __GFP_NOWARN) :
+				    tl_stock_take(size);
 	if (block)
 		atomic_long_add(size, &call_bytes);
 	else
@@ -73,7 +76,7 @@ static void free_calls(struct user_call *call)
 	for (struct user_call *next; call; call = next) {
 		next = call->next;
 		atomic_long_sub(call->size, &call_bytes);
-		kfree(call);
+		tl_stock_give(call);
 	}
 }
 
@@ -83,7 +86,7 @@ static void free_level(struct stack_level *level)
 		return;
 	free_calls(level->calls);
 	atomic_long_sub(sizeof(*level), &call_bytes);
-	kfree(level);
+	tl_stock_give(level);
 }
 
 static struct calling_process *find_caller(pid_t id)
@@ -99,25 +102,25 @@ static struct calling_process *find_caller(pid_t id)
 	return process;
 }
 
-static struct calling_process *find_or_add_caller(pid_t id, gfp_t flags)
+static struct calling_process *find_or_add_caller(pid_t id, bool may_sleep)
 {
 	struct calling_process *found = find_caller(id), *made;
 
 	if (found)
 		return found;
-	made = allocate_for_call(sizeof(*made), flags);
+	made = allocate_for_call(sizeof(*made), may_sleep);
 	if (!made)
 		return NULL;
 	*made = (struct calling_process){ .id = id, .sweep_at = FEWEST_LEVELS_SWEPT };
-	spin_lock_init(&made->lock);
-	spin_lock(&calling_processes_lock);
+	raw_spin_lock_init(&made->lock);
+	raw_spin_lock(&calling_processes_lock);
 	found = find_caller(id);
 	if (!found)
 		hash_add_rcu(calling_processes, &made->link, id);
-	spin_unlock(&calling_processes_lock);
+	raw_spin_unlock(&calling_processes_lock);
 	if (found) {
 		atomic_long_sub(sizeof(*made), &call_bytes);
-		kfree(made);
+		tl_stock_give(made);
 	}
 	return found ?: made;
 }
@@ -152,13 +155,13 @@ static struct stack_level *take_level(struct calling_process *process, unsigned 
 
 	if (!process)
 		return NULL;
-	spin_lock(&process->lock);
+	raw_spin_lock(&process->lock);
 	node = rb_find((void *)stack_pointer, &process->levels, compare_with_level);
 	if (node) {
 		rb_erase(node, &process->levels);
 		process->level_count--;
 	}
-	spin_unlock(&process->lock);
+	raw_spin_unlock(&process->lock);
 	return rb_entry_safe(node, struct stack_level, node);
 }
 
@@ -177,7 +180,7 @@ static void sweep_levels(struct calling_process *process)
 {
 	if (mmap_read_lock_killable(current->mm))
 		return;
-	spin_lock(&process->lock);
+	raw_spin_lock(&process->lock);
 	for (struct rb_node *node = rb_first(&process->levels), *next; node; node = next) {
 		struct stack_level *level = rb_entry(node, struct stack_level, node);
 
@@ -189,7 +192,7 @@ static void sweep_levels(struct calling_process *process)
 		free_level(level);
 	}
 	process->sweep_at = max_t(u32, FEWEST_LEVELS_SWEPT, 2 * process->level_count);
-	spin_unlock(&process->lock);
+	raw_spin_unlock(&process->lock);
 	mmap_read_unlock(current->mm);
 }
 
@@ -197,10 +200,10 @@ static void put_level(struct calling_process *process, struct stack_level *level
 {
 	bool is_sweep_due;
 
-	spin_lock(&process->lock);
+	raw_spin_lock(&process->lock);
 	rb_add(&level->node, &process->levels, is_level_below);
 	is_sweep_due = ++process->level_count > process->sweep_at;
-	spin_unlock(&process->lock);
+	raw_spin_unlock(&process->lock);
 	if (is_sweep_due)
 		sweep_levels(process);
 }
@@ -227,7 +230,7 @@ static struct stack_level *take_or_make_level(struct calling_process *process,
 
 	if (level || !process || get_user(return_address, (unsigned long __user *)stack_pointer))
 		return level;
-	level = allocate_for_call(sizeof(*level), GFP_KERNEL);
+	level = allocate_for_call(sizeof(*level), true);
 	if (level)
 		*level = (struct stack_level){ .stack_pointer = stack_pointer,
 					       .return_address = return_address,
@@ -262,12 +265,12 @@ s64 tl_is_call_under_way(const struct tl_context *c, s64 stack_pointer)
 
 	if (!process || stack_pointer < c->regs->sp)
 		return false;
-	spin_lock(&process->lock);
+	raw_spin_lock(&process->lock);
 	level = rb_entry_safe(rb_find((void *)stack_pointer, &process->levels, compare_with_level),
 			      struct stack_level, node);
 	is_under_way = level && (!tl_guarded_read(&stored, stack_pointer, sizeof(stored), true) ||
 				 stored == level->return_address);
-	spin_unlock(&process->lock);
+	raw_spin_unlock(&process->lock);
 	return is_under_way;
 }
 
@@ -280,8 +283,8 @@ void tl_calls_add(const struct tl_breakpoint *entry, const struct tl_site *const
 		  struct pt_regs *regs)
 {
 	size_t saved_size = tl_saved_size(returns), size = sizeof(struct user_call) + saved_size;
-	struct calling_process *process = find_or_add_caller(current->tgid, GFP_KERNEL);
-	struct user_call *call = process ? allocate_for_call(size, GFP_KERNEL) : NULL;
+	struct calling_process *process = find_or_add_caller(current->tgid, true);
+	struct user_call *call = process ? allocate_for_call(size, true) : NULL;
 	struct stack_level *level;
 
 	if (!call)
@@ -350,8 +353,7 @@ static void take_jump(struct tl_breakpoint *jump, struct pt_regs *regs)
 	    (destination > start && destination < regs->ip + exit->after))
 		return;
 	is_looping = destination == start;
-	process = is_looping ? find_or_add_caller(current->tgid, GFP_KERNEL) :
-			       find_caller(current->tgid);
+	process = is_looping ? find_or_add_caller(current->tgid, true) : find_caller(current->tgid);
 	level = (is_looping ? take_or_make_level : take_live_level)(process,
 								    regs->sp + exit->depth);
 	if (!level)
@@ -384,7 +386,7 @@ void tl_calls_leave(struct tl_breakpoint *exit, struct pt_regs *regs)
 
 static void copy_level(struct calling_process *to, const struct stack_level *original)
 {
-	struct stack_level *level = allocate_for_call(sizeof(*level), GFP_ATOMIC);
+	struct stack_level *level = allocate_for_call(sizeof(*level), false);
 	struct user_call **end;
 
 	if (!level)
@@ -395,7 +397,7 @@ static void copy_level(struct calling_process *to, const struct stack_level *ori
 	for (const struct user_call *call = original->calls; call; call = call->next) {
 		if (tl_trait(returns_of(call)[0], TL_USER_PID))
 			continue;
-		*end = allocate_for_call(call->size, GFP_ATOMIC);
+		*end = allocate_for_call(call->size, false);
 		if (*end)
 			end = &((struct user_call *)memcpy(*end, call, call->size))->next;
 	}
@@ -409,18 +411,18 @@ static void caller_forked(void *unused, struct task_struct *parent, struct task_
 {
 	struct calling_process *from = thread_group_leader(child) ? find_caller(parent->tgid) :
 								    NULL;
-	struct calling_process *to = from ? find_or_add_caller(child->tgid, GFP_ATOMIC) : NULL;
+	struct calling_process *to = from ? find_or_add_caller(child->tgid, false) : NULL;
 
 	if (!to)
 		return;
-	spin_lock(&from->lock);
+	raw_spin_lock(&from->lock);
 	for (struct rb_node *node = rb_first(&from->levels); node; node = rb_next(node)) {
 		const struct stack_level *level = rb_entry(node, struct stack_level, node);
 
 		if (level->thread == parent->pid)
 			copy_level(to, level);
 	}
-	spin_unlock(&from->lock);
+	raw_spin_unlock(&from->lock);
 }
 
 static void forget_caller(pid_t id)
@@ -429,11 +431,11 @@ static void forget_caller(pid_t id)
 
 	if (!process)
 		return;
-	spin_lock(&calling_processes_lock);
+	raw_spin_lock(&calling_processes_lock);
 	process = find_caller(id);
 	if (process)
 		hash_del_rcu(&process->link);
-	spin_unlock(&calling_processes_lock);
+	raw_spin_unlock(&calling_processes_lock);
 	if (process)
 		free_caller(process);
 }

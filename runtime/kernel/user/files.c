@@ -6,8 +6,10 @@
 #include <linux/sched/mm.h>
 #include <linux/slab.h>
 
+#include "../../tables/checks.h"
+#include "../allowance.h"
 #include "../compat/inodes.h"
-#include "../pool.h"
+#include "../stock.h"
 #include "breakpoints.h"
 #include "files.h"
 
@@ -27,7 +29,7 @@ static struct {
 	u64 table_bytes;
 } known_files;
 
-static DEFINE_SPINLOCK(known_files_lock);
+static DEFINE_RAW_SPINLOCK(known_files_lock);
 
 static struct tl_file_key key_of_inode(const struct inode *inode)
 {
@@ -83,7 +85,8 @@ static void take_tables(struct tl_query *query, void *data, size_t size)
 	bool was_missed = !file->held && query->kind == TL_ASK_TABLES;
 	const struct tl_file_tables *tables = data;
 
-	if (size >= sizeof(*tables) && known_files.table_bytes + size <= tl_memory_share()) {
+	if (tl_file_tables_are_sound(data, size) &&
+	    known_files.table_bytes + size <= tl_memory_share()) {
 		known_files.table_bytes += size;
 		/* Pairs with tl_tables_of(). */
 		smp_store_release(&file->tables, tables);
@@ -117,8 +120,7 @@ static struct tl_file *find_or_add_file(const struct tl_file_key *key)
 		if (!memcmp(&file->key, key, sizeof(*key)))
 			return file;
 	}
-	file = known_files.count < MOST_FILES ? kmalloc(sizeof(*file), GFP_ATOMIC | __GFP_NOWARN) :
-						NULL;
+	file = known_files.count < MOST_FILES ? tl_stock_take(sizeof(*file)) : NULL;
 	if (!file)
 		return NULL;
 	*file = (struct tl_file){
@@ -135,9 +137,9 @@ struct tl_file *tl_file_of(const struct inode *inode)
 	struct tl_file_key key = key_of_inode(inode);
 	struct tl_file *file;
 
-	spin_lock(&known_files_lock);
+	raw_spin_lock(&known_files_lock);
 	file = find_or_add_file(&key);
-	spin_unlock(&known_files_lock);
+	raw_spin_unlock(&known_files_lock);
 	return file;
 }
 

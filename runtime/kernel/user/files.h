@@ -52,6 +52,4 @@ static inline const struct tl_file_tables *tl_tables_of(const struct tl_file *fi
 	return smp_load_acquire(&file->tables);
 }
 
-#define TL_TABLE(tables, name) ((const void *)(tables) + (tables)->name.start)
-
 #endif

@@ -3,9 +3,11 @@
 #include <linux/delay.h>
 #include <linux/pagemap.h>
 #include <linux/slab.h>
+#include <linux/userfaultfd_k.h>
 
 #include "../match.h"
 #include "../runner.h"
+#include "../stock.h"
 #include "../thread.h"
 #include "../walk.h"
 #include "paging.h"
@@ -47,15 +49,14 @@ static struct parked_context *park_context(struct tl_context *c)
 	if (!(c->site->flags & TL_SITE_MAY_SLEEP) || tl_runner_of(c)->is_in_foreign_code ||
 	    c->fault)
 		return NULL;
-	parked = kmalloc(struct_size(parked, memory, copy_scratch(c, NULL, false)),
-			 GFP_ATOMIC | __GFP_NOWARN);
+	parked = tl_stock_take(struct_size(parked, memory, copy_scratch(c, NULL, false)));
 	if (!parked)
 		return NULL;
 	parked->context = *c;
+	parked->context.turnstile = TL_TURNSTILE_BUSY;
 	copy_scratch(c, parked->memory, false);
 	atomic_inc(&tl_paging_handlers);
-	barrier();
-	WRITE_ONCE(c->busy, false);
+	tl_meter_suspend(c);
 	local_irq_enable();
 	return parked;
 }
@@ -64,29 +65,57 @@ static struct parked_context *park_context(struct tl_context *c)
 static void resume_context(struct tl_context *c, struct parked_context *parked)
 {
 	local_irq_disable();
-	WRITE_ONCE(c->busy, true);
-	barrier();
+	tl_meter_resume(c);
 	atomic_dec(&tl_paging_handlers);
 	*c = parked->context;
 	copy_scratch(c, parked->memory, true);
-	kfree(parked);
+	tl_stock_give(parked);
 	c->stamp = 0;
+	c->time_read_at = 0;
 	tl_choose_shard(c);
+}
+
+/* virtiofs shares FUSE's magic number, and is served from outside the machine. */
+static bool is_served_by_process(struct vm_area_struct *area)
+{
+	return userfaultfd_armed(area) ||
+	       (area->vm_file &&
+		str_has_prefix(file_inode(area->vm_file)->i_sb->s_type->name, "fuse"));
+}
+
+/*
+ * The thread that is asked for a page may be this one, or one that waits for it, and the program
+ * would hang. Nor is a device's memory to be mapped, or a stack to grow, for a script's sake.
+ */
+static bool is_safe_to_page_in(unsigned long start, unsigned long end)
+{
+	if (mmap_read_lock_killable(current->mm))
+		return false;
+	while (start < end) {
+		struct vm_area_struct *area = vma_lookup(current->mm, start);
+
+		if (!area || area->vm_flags & (VM_IO | VM_PFNMAP) || is_served_by_process(area))
+			break;
+		start = area->vm_end;
+	}
+	mmap_read_unlock(current->mm);
+	return start >= end;
 }
 
 bool tl_page_in(struct tl_context *c, u64 address, size_t size, bool for_writing)
 {
 	char __user *start = (char __user *)address;
 	struct parked_context *parked;
-	size_t missing;
+	size_t missing = size;
 
 	if (address < PAGE_SIZE || !access_ok(start, size))
 		return false;
 	parked = park_context(c);
 	if (!parked)
 		return false;
-	missing = for_writing ? fault_in_safe_writeable(start, size) :
-				fault_in_readable(start, size);
+	if (is_safe_to_page_in(address, address + size))
+		missing = for_writing ? fault_in_safe_writeable(start, size) :
+					fault_in_readable(start, size);
 	resume_context(c, parked);
 	if (!tl_session_is_running())
 		c->fault = TL_FAULT_LEAVE;

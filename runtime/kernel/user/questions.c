@@ -6,9 +6,10 @@
 #include <linux/string.h>
 #include <linux/wait.h>
 
+#include "../allowance.h"
 #include "../compat/inodes.h"
 #include "../compat/uprobes.h"
-#include "../pool.h"
+#include "../session.h"
 #include "../target.h"
 #include "questions.h"
 
@@ -163,7 +164,8 @@ int tl_questions_take_answer(const struct tl_answer __user *from)
 
 	if (copy_from_user(&answer, from, sizeof(answer)))
 		return -EFAULT;
-	if (answer.size && answer.size <= min_t(u64, tl_memory_share(), INT_MAX))
+	if (answer.size && answer.size <= min_t(u64, tl_memory_share(), INT_MAX) &&
+	    tl_can_spare(answer.size))
 		data = vmemdup_user(u64_to_user_ptr(answer.data), answer.size);
 	if (IS_ERR(data))
 		data = NULL;

@@ -10,6 +10,7 @@
 #include "../compat/rcu.h"
 #include "../primitives.h"
 #include "../session.h"
+#include "../stock.h"
 #include "../target.h"
 #include "../tasks.h"
 #include "../tracepoints.h"
@@ -26,7 +27,7 @@ static LIST_HEAD(retired_spaces); /* oldest first */
 static u32 retired_space_count;
 static u64 mapping_serial;
 static atomic_long_t outdated_layout_bytes; /* that wait for a grace period */
-static DEFINE_SPINLOCK(spaces_lock); /* over every change */
+static DEFINE_RAW_SPINLOCK(spaces_lock); /* over every change */
 
 static void free_layout(struct rcu_head *rcu)
 {
@@ -51,11 +52,9 @@ static struct tl_layout *create_layout(u32 room)
 
 	if (room > MOST_MAPPINGS || atomic_long_read(&outdated_layout_bytes) > MOST_OUTDATED_BYTES)
 		return NULL;
-	layout = kzalloc(bytes, GFP_ATOMIC | __GFP_NOWARN);
-	if (!layout)
-		return NULL;
-	layout->bytes = bytes;
-	refcount_set(&layout->users, 1);
+	layout = tl_stock_take(bytes);
+	if (layout)
+		*layout = (struct tl_layout){ .users = REFCOUNT_INIT(1), .bytes = bytes };
 	return layout;
 }
 
@@ -90,16 +89,16 @@ static void retire_space(struct tl_space *space)
 static struct tl_space *add_space(pid_t process, const struct mm_struct *mm)
 {
 	struct tl_space *old = tl_live_space(process);
-	struct tl_space *space = kzalloc(sizeof(*space), GFP_ATOMIC | __GFP_NOWARN);
+	struct tl_space *space = tl_stock_take(sizeof(*space));
 
+	if (space)
+		*space = (struct tl_space){ .process = process, .mm = mm };
 	if (space && process == tl_target_pid && old == rcu_access_pointer(tl_spaces.target))
 		rcu_assign_pointer(tl_spaces.target, space);
 	if (old)
 		retire_space(old);
 	if (!space)
 		return NULL;
-	space->process = process;
-	space->mm = mm;
 	list_add_rcu(&space->link, &tl_spaces.all);
 	hash_add_rcu(tl_spaces.live, &space->live_link, process);
 	return space;
@@ -171,14 +170,14 @@ static void note_area(const struct task_struct *task, struct vm_area_struct *are
 
 	if (mapping.file && tl_tables_come_early(task) && !tl_is_stager(area->vm_mm))
 		tl_file_fetch(mapping.file, area->vm_file);
-	spin_lock(&spaces_lock);
+	raw_spin_lock(&spaces_lock);
 	mapping.serial = ++mapping_serial;
 	space = tl_live_space(task->tgid);
 	if (!space || space->mm != area->vm_mm)
 		space = add_space(task->tgid, area->vm_mm);
 	if (!space || !change_layout(space, mapping) || (maps_program(area) && !mapping.file))
 		tl_session_count_loss(TL_LOST_MAPPING, 1);
-	spin_unlock(&spaces_lock);
+	raw_spin_unlock(&spaces_lock);
 }
 
 /* The kernel tells perf of every area that it maps or makes executable, during exec too. */
@@ -197,7 +196,7 @@ static void space_forked(void *unused, struct task_struct *parent, struct task_s
 
 	if (!thread_group_leader(child))
 		return;
-	spin_lock(&spaces_lock);
+	raw_spin_lock(&spaces_lock);
 	original = tl_live_space(parent->tgid);
 	copy = original && original->layout ? add_space(child->tgid, child->mm) : NULL;
 	if (copy) {
@@ -205,7 +204,7 @@ static void space_forked(void *unused, struct task_struct *parent, struct task_s
 		/* Pairs with tl_layout_of(). */
 		smp_store_release(&copy->layout, original->layout);
 	}
-	spin_unlock(&spaces_lock);
+	raw_spin_unlock(&spaces_lock);
 }
 
 static void space_exited(void *unused, struct task_struct *task)
@@ -214,11 +213,11 @@ static void space_exited(void *unused, struct task_struct *task)
 
 	if (!tl_is_last_thread(task))
 		return;
-	spin_lock(&spaces_lock);
+	raw_spin_lock(&spaces_lock);
 	space = tl_live_space(task->tgid);
 	if (space)
 		retire_space(space);
-	spin_unlock(&spaces_lock);
+	raw_spin_unlock(&spaces_lock);
 }
 
 static struct kprobe mapping_probe = { .symbol_name = "perf_event_mmap",
@@ -251,6 +250,7 @@ int tl_spaces_init(void)
 
 	if (!(tl_program.needs & TL_NEED_MAPPINGS))
 		return 0;
+	tl_stock_init();
 	err = tl_target_follow()		     ?:
 		      tl_hooks_register(space_hooks) ?:
 						       register_kprobe(&mapping_probe);

@@ -96,7 +96,7 @@ struct tl_spot tl_spot_in_file(const struct tl_file *file, u64 offset);
 /* These need a spot that has tables. */
 static inline const char *tl_path_at(struct tl_spot spot)
 {
-	return TL_TABLE(spot.tables, strings) + spot.tables->path;
+	return (const char *)TL_TABLE(spot.tables, strings) + spot.tables->path;
 }
 
 struct tl_sink;

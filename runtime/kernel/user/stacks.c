@@ -135,7 +135,7 @@ void tl_put_user_function(struct tl_sink *sink, struct tl_spot spot)
 	const struct tl_symbol *symbol = function_at_spot(spot);
 
 	if (symbol && symbol->name) {
-		tl_sink_text(sink, TL_TABLE(spot.tables, strings) + symbol->name);
+		tl_sink_text(sink, (const char *)TL_TABLE(spot.tables, strings) + symbol->name);
 		return;
 	}
 	tl_sink_text(sink, kbasename(tl_path_at(spot)));
