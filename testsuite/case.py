@@ -3,11 +3,11 @@
 
 import difflib
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-FIELDS = {"where", "debuginfo", "addresses", "script", "flags", "run", "before", "shell", "stdout",
-          "stderr", "status"}
+FIELDS = {"where", "debuginfo", "addresses", "cpus", "length", "script", "flags", "run", "before",
+          "shell", "stdout", "stderr", "status"}
 RANDOMIZE_VA_SPACE = {"fixed": 0, "random": 2}
 DEBUGINFO = {"present": [True], "absent": [False], "either": [True, False]}
 PLACES = {"guest", "host", "host, each kernel"}
@@ -24,6 +24,7 @@ class Result:
 class Case:
     name: str
     fields: dict[str, str] = field(default_factory=dict)
+    is_trial: bool = False
     has_debuginfo: bool = True
 
     def get(self, key: str, default: str = "") -> str:
@@ -32,6 +33,14 @@ class Case:
     @property
     def where(self) -> str:
         return self.get("where", "guest").strip()
+
+    @property
+    def is_parallel(self) -> bool:
+        return {"in turn": False, "parallel": True}[self.get("cpus", "in turn").strip()]
+
+    @property
+    def is_long(self) -> bool:
+        return {"short": False, "long": True}[self.get("length", "short").strip()]
 
     @property
     def randomize_va_space(self) -> int:
@@ -85,7 +94,8 @@ def _check(case: Case, path: Path) -> Case:
 
 
 def _variants(case: Case) -> list[Case]:
-    return [case if present else Case(f"{case.name}, without DWARF", case.fields, False)
+    return [case if present else replace(case, name=f"{case.name}, without DWARF",
+                                          has_debuginfo=False)
             for present in DEBUGINFO[case.get("debuginfo", "present").strip()]]
 
 
@@ -99,7 +109,8 @@ def read_cases(path: Path) -> list[Case]:
         elif line and not line.startswith("#"):
             key, _, value = line.partition(":")
             if key == "test":
-                cases.append(Case(f"{path.stem}: {value.strip()}", dict(shared)))
+                cases.append(Case(f"{path.stem}: {value.strip()}", dict(shared),
+                                  path.parent.name == "trials"))
                 fields, key = cases[-1].fields, ""
             elif key in FIELDS:
                 fields[key] = value[1:] + "\n" if value else ""

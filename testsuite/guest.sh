@@ -1,10 +1,18 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0-or-later
 # guest.sh SECONDS FOLDER...: in a guest, runs the case in each folder and sends its result to
-# run.py. A case that leaves a module loaded fails.
+# run.py. A case that leaves a module loaded fails, and so does the guest if kmemleak finds anything.
 shopt -s nullglob
 limit=$1
 shift
+leaks=/sys/kernel/debug/kmemleak
+
+# An object is reported once two scans have missed it, and it is five seconds old.
+scan_for_leaks() {
+	sleep 6
+	echo scan >$leaks
+	echo scan >$leaks
+}
 
 for folder; do
 	cd "$folder" || exit
@@ -22,3 +30,7 @@ for folder; do
 	echo "$status ${sizes[*]}"
 	cat /run/stdout /run/stderr
 done
+if [[ -e $leaks ]]; then
+	scan_for_leaks
+	! grep . $leaks >&2
+fi

@@ -11,7 +11,21 @@ from typing import Iterator
 
 SUITE = Path(__file__).resolve().parent
 KERNELS = ["6.1", "6.12"]
+# What scripts/prepare-stress makes. These kernels are kept apart, so that --vm never picks one.
+STRESS_STORE = Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share",
+                    "tapline/stress")
+STRESS_KERNELS = ["rt", "debug"]
 SYSTEMTAP_EXAMPLES = Path("/usr/share/systemtap/examples")
+
+
+def choose_kernel(kernel: str) -> dict[str, str]:
+    """The variables under which -r "$KERNEL" finds it."""
+    if kernel not in STRESS_KERNELS:
+        return {"KERNEL": kernel}
+    found = sorted((STRESS_STORE / "kernels").glob(f"*-{kernel}-*"))
+    if not found:
+        raise SystemExit(f"Run scripts/prepare-stress {kernel} to get that kernel.")
+    return {"KERNEL": found[-1].name, "TAPLINE_KERNELS": str(found[-1].parent)}
 
 
 @dataclass
@@ -29,15 +43,15 @@ class Harness:
 
     def environment(self, kernel: str) -> dict[str, str]:
         """With KERNEL, and KERNEL_RELEASE and the other lines of in-guest --describe."""
-        described = subprocess.run(self.in_guest("--describe", kernel), stdout=subprocess.PIPE,
-                                   text=True, check=False)
+        inherited = {**os.environ, **choose_kernel(kernel)}
+        described = subprocess.run(self.in_guest("--describe", inherited["KERNEL"]), env=inherited,
+                                   stdout=subprocess.PIPE, text=True, check=False)
         if described.returncode:
             raise SystemExit("Run ./dev kernels to fetch the kernels that the tests need.")
         facts = dict(line.split("=", 1) for line in described.stdout.splitlines())
         return {
-            **os.environ,
+            **inherited,
             **{f"KERNEL_{key.upper()}": value for key, value in facts.items()},
-            "KERNEL": kernel,
             "PATH": f"{self.build}:{self.fixtures}:{os.environ['PATH']}:/usr/sbin:/sbin",
             "LC_ALL": "C",
             "DEBUGINFOD_URLS": "",

@@ -17,9 +17,10 @@ from typing import IO
 sys.dont_write_bytecode = True
 
 from case import Case, Result, read_cases
-from harness import KERNELS, SUITE, Harness, harness
+from harness import KERNELS, STRESS_KERNELS, STRESS_STORE, SUITE, Harness, harness
 
 CASE_SECONDS = 300
+STRESS_SECONDS = 12 * 3600
 SLOW_SECONDS = 5
 PREAMBLE = '#!/bin/bash\n. "$SUITE/helpers.sh"\n'
 # All of helpers.sh that matters to shellcheck, which would otherwise analyse it again for each case.
@@ -48,13 +49,18 @@ class Tally:
                 self.passed += 1
 
 
+def seconds_allowed(environment: dict[str, str]) -> int:
+    is_slow = environment["STRESS"] or "-debug-" in environment["KERNEL"]
+    return int(environment.get("CASE_SECONDS", STRESS_SECONDS if is_slow else CASE_SECONDS))
+
+
 def decode(data: bytes) -> str:
     return data.decode(errors="backslashreplace")
 
 
 def run_on_host(folder: Path, file: str, environment: dict[str, str]) -> Result:
-    done = subprocess.run([*WITHOUT_MODULES, "timeout", "-k5", str(CASE_SECONDS), "bash", file],
-                          cwd=folder, env=environment, stdin=subprocess.DEVNULL,
+    done = subprocess.run([*WITHOUT_MODULES, "timeout", "-k5", str(seconds_allowed(environment)),
+                           "bash", file], cwd=folder, env=environment, stdin=subprocess.DEVNULL,
                           capture_output=True, check=False)
     return Result(done.returncode, decode(done.stdout), decode(done.stderr))
 
@@ -62,6 +68,8 @@ def run_on_host(folder: Path, file: str, environment: dict[str, str]) -> Result:
 def lay_out(case: Case, folder: Path) -> Path:
     folder.mkdir(parents=True)
     preamble = PREAMBLE + ("" if case.has_debuginfo else "hide_debuginfo\n")
+    if case.is_trial:
+        preamble += '. "$SUITE/trials.sh"\n'
     (folder / "before.sh").write_text(preamble + case.preparation)
     (folder / "case.sh").write_text(preamble + case.shell)
     (folder / ".randomize_va_space").write_text(f"{case.randomize_va_space}\n")
@@ -94,34 +102,41 @@ def read_guest_result(stream: IO[bytes]) -> Result | None:
 
 
 def run_in_guest(suite: Harness, kernel: str, cases: list[Case], tally: Tally) -> None:
+    """The cases all want parallel CPUs, or none does."""
     environment = suite.environment(kernel)
-    ready = []
+    seconds, options, ready = seconds_allowed(environment), [], []
+    # The debug kernel's first program crashes under QEMU 10, and no other can patch code safely.
+    if cases[0].is_parallel and kernel != "debug":
+        environment["PATH"] = f"{STRESS_STORE}/qemu/bin:{environment['PATH']}"
+        options = ["--parallel"]
+    title = f"[{kernel}{', parallel' if cases[0].is_parallel else ''}]"
     for number, case in enumerate(cases):
-        folder = lay_out(case, suite.work / f"guest-{kernel}" / str(number))
+        folder = lay_out(case, suite.work / f"guest-{Path(kernel).name}-{case.is_parallel:d}" /
+                         str(number))
         prepared = run_on_host(folder, "before.sh", environment)
         if prepared.status:
-            tally.record(f"[{kernel}] {case.name}", [f"preparing failed:\n{prepared.stderr}"])
+            tally.record(f"{title} {case.name}", [f"preparing failed:\n{prepared.stderr}"])
         else:
             ready.append((case, folder))
     if not ready:
         return
-    command = suite.in_guest(kernel, "bash", SUITE / "guest.sh", str(CASE_SECONDS),
-                             *(folder for _, folder in ready))
+    command = suite.in_guest(*options, environment["KERNEL"], "bash", SUITE / "guest.sh",
+                             str(seconds), *(folder for _, folder in ready))
     with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE,
                           stderr=subprocess.PIPE) as guest:
         assert guest.stdout
         for case, _ in ready:
             # A kernel that hangs cannot time its own case out.
-            watchdog = threading.Timer(CASE_SECONDS + 60, guest.send_signal, [signal.SIGKILL])
+            watchdog = threading.Timer(seconds + 60, guest.send_signal, [signal.SIGKILL])
             watchdog.start()
             began = time.monotonic()
             result = read_guest_result(guest.stdout)
             watchdog.cancel()
-            tally.record(f"[{kernel}] {case.name}",
+            tally.record(f"{title} {case.name}",
                          case.complaints(result) if result else ["the guest had stopped"],
                          time.monotonic() - began)
         messages = decode(guest.communicate()[1])
-    tally.record(f"[{kernel}] the kernel's log stays clean",
+    tally.record(f"{title} the kernel's log stays clean",
                  [f"status {guest.returncode}\n{messages}"] if guest.returncode else [])
 
 
@@ -134,9 +149,11 @@ def run_host_case(suite: Harness, kernel: str, case: Case, number: int, tally: T
 
 
 def run_cases(suite: Harness, kernels: list[str], cases: list[Case], tally: Tally) -> None:
-    guest_cases = [case for case in cases if case.where == "guest"]
+    guests = [[case for case in cases if case.where == "guest" and case.is_parallel == is_parallel]
+              for is_parallel in (False, True)]
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        jobs = [pool.submit(run_in_guest, suite, kernel, guest_cases, tally) for kernel in kernels]
+        jobs = [pool.submit(run_in_guest, suite, kernel, chosen, tally)
+                for chosen in guests if chosen for kernel in kernels]
         for number, case in enumerate(cases):
             chosen = {"guest": [], "host": kernels[:1]}.get(case.where, kernels)
             jobs += [pool.submit(run_host_case, suite, kernel, case, number, tally)
@@ -156,21 +173,28 @@ def write_shell(cases: list[Case], folder: Path) -> None:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--build", type=Path, required=True, help="the build folder")
-    parser.add_argument("--kernel", action="append", help="as for --vm; may be repeated")
+    parser.add_argument("--kernel", action="append", help="as for --vm, or rt or debug; may be "
+                        "repeated")
+    parser.add_argument("--stress", action="store_true", help="only the trials, at full length")
+    parser.add_argument("--seed", type=int, default=1, help="for the trials' random choices")
     parser.add_argument("--cache", type=Path, help="a cache to keep between runs, under /var/tmp")
     parser.add_argument("--write-shell", type=Path, help="only write the cases' shell code here")
     parser.add_argument("words", nargs="*", help="run only the tests whose names hold one of these")
     options = parser.parse_args()
 
-    cases = [case for path in sorted((SUITE / "cases").glob("*.test")) for case in read_cases(path)
-             if not options.words or any(word in case.name for word in options.words)]
+    os.environ.update(STRESS="yes" if options.stress else "", SEED=str(options.seed))
+    cases = [case for folder in (["trials"] if options.stress else ["cases", "trials"])
+             for path in sorted((SUITE / folder).glob("*.test")) for case in read_cases(path)
+             if (options.stress or options.write_shell or not case.is_long) and
+             (not options.words or any(word in case.name for word in options.words))]
     if options.write_shell:
         write_shell(cases, options.write_shell)
         return 0
     tally = Tally()
     with harness(options.build, options.cache) as suite:
-        run_unit_tests(suite, options.words, tally)
-        run_cases(suite, options.kernel or KERNELS, cases, tally)
+        if not options.stress:
+            run_unit_tests(suite, options.words, tally)
+        run_cases(suite, options.kernel or KERNELS + STRESS_KERNELS * options.stress, cases, tally)
     for name in tally.failed:
         print(f"failed: {name}")
     print(f"{tally.passed} passed, {len(tally.failed)} failed")

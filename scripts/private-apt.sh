@@ -1,0 +1,53 @@
+# shellcheck shell=bash
+# SPDX-License-Identifier: GPL-2.0-or-later
+# Downloads Debian's packages with lists of its own, which needs no root and installs nothing.
+
+fail() {
+	echo "${0##*/}: $*" >&2
+	exit 1
+}
+
+# private PROGRAM ARGUMENT...: runs apt-get or apt-cache.
+private() {
+	"$1" -o "Dir::Etc::SourceList=$work/sources.list" -o Dir::Etc::SourceParts=- \
+		-o "Dir::State::Lists=$work/lists" -o "Dir::State::status=$work/status" \
+		-o "Dir::Cache=$work/cache" -o "APT::Sandbox::User=$(id -un)" "${@:2}"
+}
+
+# mirror_of SUITE
+mirror_of() {
+	# shellcheck disable=SC2016 # These are apt's variables.
+	apt-get indextargets --no-release-info --format '$(RELEASE) $(REPO_URI)' |
+		awk -v suite="$1" '$1 == suite && !found++ { sub("/$", "", $2); print $2 }'
+}
+
+# start_apt FOLDER [SUITE]: makes $work in the folder, until the script ends. Current kernels are in
+# the security archive, which a minimal system does not list.
+start_apt() {
+	local main security
+
+	command -v apt-get >/dev/null ||
+		fail "this needs Debian 12's apt. Install a kernel with its headers and debuginfo instead."
+	main=$(mirror_of bookworm)
+	security=$(mirror_of bookworm-security)
+	[[ -n $main ]] || fail "apt has no source for bookworm (Debian 12). Add one, and try again."
+	mkdir -p "$1"
+	work=$(realpath "$(mktemp -d "$1/.download.XXXXXX")")
+	trap 'rm -rf "$work"' EXIT
+	mkdir -p "$work"/{lists,cache/archives}/partial
+	: >"$work/status"
+	printf 'deb %s %s main\n' "$main" bookworm "${security:-$main-security}" bookworm-security \
+		${2:+"$main" "$2"} >"$work/sources.list"
+	private apt-get update
+}
+
+# unpack FOLDER PACKAGE...
+unpack() {
+	local package
+
+	(cd "$work" && private apt-get download "${@:2}")
+	for package in "${@:2}"; do
+		dpkg-deb --extract "$work/${package%/*}"_*.deb "$1"
+		rm "$work/${package%/*}"_*.deb
+	done
+}

@@ -1,0 +1,65 @@
+# shellcheck shell=bash
+# SPDX-License-Identifier: GPL-2.0-or-later
+# For the trials, which are short in every run of the tests and long under ./dev stress.
+RANDOM=$SEED
+
+# amount SHORT LONG
+amount() {
+	[[ -n $STRESS ]] && echo "$2" || echo "$1"
+}
+
+# Reorders its input, in a way that depends only on the seed.
+shuffled() {
+	awk -v seed="$SEED" 'BEGIN { srand(seed) } { print rand(), $0 }' | sort -n | cut -d' ' -f2-
+}
+
+# pause_up_to MILLISECONDS, which are under 1000.
+pause_up_to() {
+	local seconds
+
+	printf -v seconds 0.%03d $((RANDOM % $1 + 1))
+	read -rt "$seconds" <>"$FIXTURES/silence" || true
+}
+
+# under_storm NAME ROUNDS: runs NAME.ko during a storm, which prints its verdict, as does this.
+under_storm() {
+	start "$1" tapline-run -w "$1.ko"
+	storm "$2"
+	kill -TERM $!
+	wait $! || cat "$1.err"
+	tail -n 1 "$1.out"
+}
+
+# The kilobytes that the kernel holds and cannot reclaim, once what it has put off is done.
+kernel_memory() {
+	sleep 1
+	echo 3 >/proc/sys/vm/drop_caches
+	echo 1 >/proc/sys/vm/stat_refresh
+	awk '/^(SUnreclaim|VmallocUsed|Percpu):/ { sum += $2 } END { print sum }' /proc/meminfo
+}
+
+# probe_each FORMAT: a probe point for each line of input, with commas between.
+probe_each() {
+	awk -v format="$1" '{ printf "%s" format, (NR > 1 ? ",\n" : "probe "), $0, $0 }'
+}
+
+# Prints call_all(wild, text), which calls each function of the library that needs no -g and leaves
+# the session be. It counts the calls in a global, and adds their results to another.
+calls_of_whole_library() {
+	echo 'global sum, calls'
+	translate --dump-functions | awk -F '[:(]' '
+		/^((exit|abort|system|switch_file|ftrace|set_profile_hz|cve_.*):)|guru/ { next }
+		{
+			arguments = ""
+			for (i = 4; i <= NF; i++)
+				arguments = arguments (i > 4 ? ", " : "") ($i ~ /^string/ ? "text" : "wild")
+			call = $1 "(" arguments ")"
+			if (NR % 40 == 0 || !parts) printf "%sfunction part%d(wild, text) {\n", parts ? "}\n" : "", parts++
+			print "\ttry { " ($2 ~ /^long/ ? "sum += " call : $2 ~ /^string/ ? "sum += strlen(" call ")" : call) " } catch {} calls++"
+		}
+		END {
+			printf "}\nfunction call_all(wild, text) {"
+			for (i = 0; i < parts; i++) printf " part%d(wild, text)", i
+			print " }"
+		}'
+}
