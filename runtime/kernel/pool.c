@@ -13,6 +13,7 @@
 
 #define SMALLEST_CHUNK SZ_128K
 #define BATCH_BYTES SZ_8K
+#define PARTS_PER_REPORT 4
 
 /*
  * The reserve is for a burst of rows that comes before the worker can run. The most is enough for a
@@ -39,7 +40,7 @@ static struct {
 	size_t chunk_size;
 	size_t budget;
 	atomic_long_t allocated;
-	bool exhausted;
+	bool exhausted, is_reporting;
 	struct irq_work wake_worker;
 	struct work_struct worker;
 } depot;
@@ -77,14 +78,21 @@ static void depot_unlock(const struct tl_quiet *quiet)
 	tl_quiet_end(quiet);
 }
 
+static bool can_grow_to(size_t bytes)
+{
+	if (READ_ONCE(depot.is_reporting))
+		return bytes <= depot.budget + depot.budget / PARTS_PER_REPORT &&
+		       tl_can_spare(depot.chunk_size);
+	return bytes <= depot.budget && tl_can_spare(depot.chunk_size + bytes / PARTS_PER_REPORT);
+}
+
 /* Sleeps. */
 static bool depot_add_chunk(void)
 {
 	struct chunk *chunk = NULL;
 	struct tl_quiet quiet;
 
-	if (atomic_long_add_return(depot.chunk_size, &depot.allocated) <= READ_ONCE(depot.budget) &&
-	    tl_can_spare(depot.chunk_size))
+	if (can_grow_to(atomic_long_add_return(depot.chunk_size, &depot.allocated)))
 		chunk = kvmalloc(depot.chunk_size, GFP_KERNEL | __GFP_NOWARN | __GFP_RETRY_MAYFAIL);
 	WRITE_ONCE(depot.exhausted, !chunk);
 	if (!chunk) {
@@ -256,7 +264,7 @@ void tl_pool_fail(struct tl_context *c)
 
 void tl_pool_extend_for_report(void)
 {
-	WRITE_ONCE(depot.budget, depot.budget + depot.budget / 4);
+	WRITE_ONCE(depot.is_reporting, true);
 }
 
 static void cache_init(struct tl_runner *runner)

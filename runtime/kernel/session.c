@@ -144,7 +144,7 @@ void tl_session_exit(struct tl_context *c)
 	tl_session_stop();
 }
 
-static bool send_error(struct tl_context *c, const struct handler_error *error)
+static void send_error(struct tl_context *c, const struct handler_error *error)
 {
 	struct tl_string message = tl_seal(error->message, strlen(error->message));
 	struct tl_string probe = error->site ? tl_literal(error->site->name) : TL_EMPTY;
@@ -153,10 +153,9 @@ static bool send_error(struct tl_context *c, const struct handler_error *error)
 					  tl_string_record_size(probe));
 
 	if (!to)
-		return false;
+		return tl_count_loss(c, TL_LOST_ERROR_REPORT, 1);
 	to = tl_put_number(tl_put_number(to, error->cause), error->place);
 	tl_record_close(c, tl_put_string(tl_put_string(to, message), probe));
-	return true;
 }
 
 void tl_session_send_error(struct tl_context *c, const struct tl_site *site, enum tl_cause cause)
@@ -189,8 +188,7 @@ void tl_session_fail(struct tl_context *c)
 		return curtail_for(c, &error);
 	beyond_limit = atomic64_inc_return(&session.errors) - tl_program.max_errors;
 	if (beyond_limit <= 0 || tl_is_thread(c)) {
-		if (!send_error(c, &error))
-			tl_count_loss(c, TL_LOST_ERROR_REPORT, 1);
+		send_error(c, &error);
 	} else if (beyond_limit == 1) {
 		/* Once the session stops, no probe starts on this CPU to overwrite the message. */
 		session.last_error = error;

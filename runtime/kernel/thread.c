@@ -54,7 +54,8 @@ static void *thread_grow(void *old, size_t used, size_t size)
 {
 	void *new;
 
-	if (size > tl_memory_share() || !tl_can_spare(size) ||
+	/* An error must get out however short memory is. */
+	if (size > tl_memory_share() || (size > OUTPUT_BYTES_FOR_HOLD && !tl_can_spare(size)) ||
 	    !tl_may_sleep(&tl_thread_runner->context))
 		return NULL;
 	tl_thread_allow_sleep();
