@@ -187,10 +187,12 @@ void tl_files_await(void)
 int tl_files_expect(unsigned int fd)
 {
 	struct file *opened = fget(fd);
-	struct tl_file *file = opened ? tl_file_of(tl_mapped_inode(opened)) : NULL;
+	struct tl_file *file;
 
 	if (!opened)
 		return -EBADF;
+	tl_stock_init();
+	file = tl_file_of(tl_mapped_inode(opened));
 	if (file)
 		tl_file_fetch(file, opened);
 	fput(opened);
