@@ -6,8 +6,8 @@ import re
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-FIELDS = {"where", "debuginfo", "addresses", "cpus", "length", "script", "flags", "run", "before",
-          "shell", "stdout", "stderr", "status"}
+FIELDS = {"where", "debuginfo", "addresses", "cpus", "length", "unsuited", "script", "flags", "run",
+          "before", "shell", "stdout", "stderr", "status"}
 RANDOMIZE_VA_SPACE = {"fixed": 0, "random": 2}
 DEBUGINFO = {"present": [True], "absent": [False], "either": [True, False]}
 PLACES = {"guest", "host", "host, each kernel"}

@@ -111,6 +111,9 @@ def run_in_guest(suite: Harness, kernel: str, cases: list[Case], tally: Tally) -
         options = ["--parallel"]
     title = f"[{kernel}{', parallel' if cases[0].is_parallel else ''}]"
     for number, case in enumerate(cases):
+        if kernel in case.get("unsuited").split():
+            print(f"skip {title} {case.name}", flush=True)
+            continue
         folder = lay_out(case, suite.work / f"guest-{Path(kernel).name}-{case.is_parallel:d}" /
                          str(number))
         prepared = run_on_host(folder, "before.sh", environment)
@@ -149,13 +152,15 @@ def run_host_case(suite: Harness, kernel: str, case: Case, number: int, tally: T
 
 
 def run_cases(suite: Harness, kernels: list[str], cases: list[Case], tally: Tally) -> None:
+    # The others are there for what they check as they run.
+    stock = [kernel for kernel in kernels if kernel not in STRESS_KERNELS]
     guests = [[case for case in cases if case.where == "guest" and case.is_parallel == is_parallel]
               for is_parallel in (False, True)]
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         jobs = [pool.submit(run_in_guest, suite, kernel, chosen, tally)
                 for chosen in guests if chosen for kernel in kernels]
         for number, case in enumerate(cases):
-            chosen = {"guest": [], "host": kernels[:1]}.get(case.where, kernels)
+            chosen = {"guest": [], "host": stock[:1]}.get(case.where, stock)
             jobs += [pool.submit(run_host_case, suite, kernel, case, number, tally)
                      for kernel in chosen]
         for job in jobs:
