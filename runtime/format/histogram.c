@@ -98,7 +98,7 @@ static void draw_bucket(struct tl_sink *sink, const struct tl_histogram *shape,
 			const struct histogram_layout *layout, u32 bucket, s64 count)
 {
 	char buffer[LABEL_SIZE];
-	s64 bar = count / layout->scale;
+	s64 bar = count > 0 ? count / layout->scale : 0;
 
 	tl_format(sink, "%*s |",
 		  (struct tl_value[]){ { .number = layout->label_width },

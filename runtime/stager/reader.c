@@ -31,7 +31,8 @@ bool reader_print(struct reader *reader, struct printer *printer, const struct t
 	is_intact = merger_add_batch(&reader->merger, batch, size);
 	while (is_intact && (record = merger_next(&reader->merger)))
 		is_intact = printer_print(printer, record, reader->merger.last_stream);
-	printer_flush(printer, batch->state == TL_FINISHED ? UINT64_MAX : batch->watermark);
+	printer_flush(printer,
+		      !is_intact || batch->state == TL_FINISHED ? UINT64_MAX : batch->watermark);
 	if (!is_intact) {
 		report_error("the module sent a malformed record");
 		report_hint("compile the script again; if this recurs, it is a bug in Tapline");

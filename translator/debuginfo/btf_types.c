@@ -136,7 +136,7 @@ static struct ctype *type_with_id(struct compilation *cx, struct image *image, u
 	struct ctype *type;
 	int64_t size;
 
-	if (!entry)
+	if (!entry || types->chain_length == LONGEST_TYPE_CHAIN)
 		return ctype_void(cx);
 	if (!types->btf_types)
 		types->btf_types = NEW_ARRAY(cx, struct ctype *, btf__type_cnt(btf));
@@ -149,7 +149,9 @@ static struct ctype *type_with_id(struct compilation *cx, struct image *image, u
 				.image = image,
 				.read_parts = read_btf_parts,
 				.btf_id = id };
+	types->chain_length++;
 	describe_entry(cx, type, entry, name_at(btf, entry->name_off));
+	types->chain_length--;
 	return type;
 }
 

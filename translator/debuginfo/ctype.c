@@ -90,7 +90,7 @@ static void reach_through(struct compilation *cx, const struct cmember *holder,
 }
 
 static bool search_members(struct compilation *cx, struct ctype *record, const char *name,
-			   struct cmember *found, unsigned int depth)
+			   struct cmember *found, unsigned int *entered)
 {
 	member_list members = ctype_members(cx, record);
 
@@ -101,8 +101,9 @@ static bool search_members(struct compilation *cx, struct ctype *record, const c
 		}
 	}
 	FOR_EACH(member, members) {
-		if (!member.name && member.type->kind == CTYPE_RECORD && depth < DEEPEST_TYPE &&
-		    search_members(cx, member.type, name, found, depth + 1)) {
+		if (!member.name && member.type->kind == CTYPE_RECORD &&
+		    ++*entered < MOST_TYPES_ENTERED &&
+		    search_members(cx, member.type, name, found, entered)) {
 			reach_through(cx, &member, found);
 			return true;
 		}
@@ -113,7 +114,7 @@ static bool search_members(struct compilation *cx, struct ctype *record, const c
 bool ctype_find_member(struct compilation *cx, struct ctype *record, const char *name,
 		       struct cmember *member)
 {
-	return search_members(cx, record, name, member, 0);
+	return search_members(cx, record, name, member, &(unsigned int){ 0 });
 }
 
 /* C's own types, whose words may come in any order, and need no debuginfo. */

@@ -44,6 +44,15 @@ struct enumerator {
 typedef VECTOR(struct cmember) member_list;
 typedef VECTOR(struct enumerator) enumerator_list;
 
+/*
+ * Damaged debuginfo can make a type hold itself, and twice. So a walk through the records and
+ * arrays within a type counts those that it enters, and passes over the rest.
+ */
+#define MOST_TYPES_ENTERED 4096
+
+/* Of pointers, typedefs, dimensions and the like. What lies beyond is taken for void. */
+#define LONGEST_TYPE_CHAIN 256
+
 /* Typedefs and qualifiers show only in the spelling. */
 struct ctype {
 	enum ctype_kind kind;
@@ -120,6 +129,7 @@ struct image_types {
 	struct ctype **btf_types; /* by id */
 	struct dictionary btf_functions;
 	size_t btf_function_searches;
+	unsigned int chain_length; /* of the types that are being read, each for the last */
 	uint64_t per_cpu_start, per_cpu_end;
 	bool has_per_cpu_range;
 };

@@ -83,13 +83,13 @@ static uint64_t bytes_to_load(uint64_t bit_count)
 	return bytes;
 }
 
-/* Empty if any of the datum is missing. */
+/* Empty if any of the datum is missing, or it is wider than a word. */
 static slice_list slices_of(struct compilation *cx, const struct datum *datum)
 {
 	uint64_t total = bits_of(datum);
 	slice_list slices = { 0 };
 
-	for (uint64_t position = 0; position < total;) {
+	for (uint64_t position = 0; total <= 64 && position < total;) {
 		uint64_t offset = datum->bit_offset + position, word_bits = 64;
 		const struct piece *piece = piece_at(&datum->location, &offset);
 		struct slice slice;
@@ -115,7 +115,7 @@ static slice_list slices_of(struct compilation *cx, const struct datum *datum)
 
 const struct formula *datum_value(struct compilation *cx, const struct datum *datum)
 {
-	slice_list slices = bits_of(datum) <= 64 ? slices_of(cx, datum) : (slice_list){ 0 };
+	slice_list slices = slices_of(cx, datum);
 	const struct formula *value = formula_number(cx, 0);
 
 	FOR_EACH(slice, slices) {
@@ -174,7 +174,7 @@ struct datum datum_member(struct compilation *cx, const struct datum *record,
 	for (const struct virtual_hop *hop = member->hops; hop; hop = hop->next) {
 		const struct formula *holder = datum_address(cx, &part), *table;
 
-		if (!holder)
+		if (!holder || holder->weight > HEAVIEST_FORMULA)
 			return (struct datum){ member->type };
 		holder = formula_with(cx, TL_STEP_ADD, holder, (int64_t)(hop->bit_offset / 8));
 		table = formula_with(cx, TL_STEP_ADD, formula_load(cx, holder, sizeof(uint64_t)),

@@ -4,12 +4,11 @@
 
 #include "translator/debuginfo/description.h"
 
-#define DEEPEST_BASE 32
-
 struct describer {
 	struct compilation *cx;
 	struct description *description;
 	enum detail detail;
+	unsigned int *entered; /* see MOST_TYPES_ENTERED */
 };
 
 static void describe_part(const struct describer *describer, const struct datum *datum,
@@ -49,7 +48,7 @@ static void add_number(const struct describer *describer, const struct datum *da
 
 /* As in SystemTap, a class's own members come first, and then those that it inherits. */
 static void describe_members(const struct describer *describer, const struct datum *record,
-			     const char **separator, unsigned int depth)
+			     const char **separator)
 {
 	struct compilation *cx = describer->cx;
 	member_list members = ctype_members(cx, record->type);
@@ -72,8 +71,8 @@ static void describe_members(const struct describer *describer, const struct dat
 	FOR_EACH(member, members) {
 		struct datum base = datum_member(cx, record, &member);
 
-		if (member.is_base && depth < DEEPEST_BASE)
-			describe_members(describer, &base, separator, depth + 1);
+		if (member.is_base && ++*describer->entered < MOST_TYPES_ENTERED)
+			describe_members(describer, &base, separator);
 	}
 }
 
@@ -82,7 +81,7 @@ static void describe_record(const struct describer *describer, const struct datu
 	const char *separator = "";
 
 	add_text(describer, "{");
-	describe_members(describer, record, &separator, 0);
+	describe_members(describer, record, &separator);
 	add_text(describer, "}");
 }
 
@@ -134,6 +133,8 @@ static void describe_part(const struct describer *describer, const struct datum 
 	bool opens = describer->detail == DETAIL_NESTED ||
 		     (describer->detail == DETAIL_MEMBERS && is_outermost);
 
+	if (kind == CTYPE_RECORD || kind == CTYPE_ARRAY)
+		opens = opens && ++*describer->entered < MOST_TYPES_ENTERED;
 	if (!location_exists(&datum->location) || !describer->description->room ||
 	    (kind == CTYPE_FLOAT && describer->detail != DETAIL_NONE))
 		add_text(describer, "?");
@@ -154,7 +155,8 @@ static void describe_part(const struct describer *describer, const struct datum 
 void describe_datum(struct compilation *cx, struct description *description,
 		    const struct datum *datum, enum detail detail)
 {
-	describe_part(&(struct describer){ cx, description, detail }, datum, true);
+	describe_part(&(struct describer){ cx, description, detail, &(unsigned int){ 0 } }, datum,
+		      true);
 }
 
 void describe_enumerator(struct compilation *cx, struct description *description,
@@ -168,7 +170,7 @@ void describe_enumerator(struct compilation *cx, struct description *description
 void describe_variables(struct compilation *cx, struct description *description,
 			struct scope *scope, unsigned int roles, enum detail detail)
 {
-	const struct describer describer = { cx, description, detail };
+	const struct describer describer = { cx, description, detail, &(unsigned int){ 0 } };
 
 	FOR_EACH(variable, scope_filled(cx, scope)->variables) {
 		struct datum datum;

@@ -14,7 +14,6 @@
 /* gcc's loops count the bits of a word, so a way with more branches than this is never taken. */
 #define MOST_BRANCHES 70
 #define MOST_STEPS 10000
-#define HEAVIEST_FORMULA 20000
 #define BRANCH_BYTES 3
 
 struct stack_entry {
@@ -612,6 +611,8 @@ static struct location run_expression(const struct machine *outer, Dwarf_Attribu
 					   .steps = outer->steps };
 		uint64_t bits = WHOLE_VARIABLE, skipped_bits = 0;
 
+		if (++*outer->steps > MOST_STEPS)
+			break;
 		for (next = ops;
 		     next < end && next->atom != DW_OP_piece && next->atom != DW_OP_bit_piece;)
 			next++;

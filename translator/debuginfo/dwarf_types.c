@@ -6,7 +6,6 @@
 #include "translator/debuginfo/names.h"
 
 #define VIRTUAL_BASE_OPERATIONS 6
-#define DEEPEST_CLASS 32
 
 static uint64_t number_of(Dwarf_Die *die, unsigned int name, uint64_t otherwise)
 {
@@ -94,7 +93,8 @@ static void read_dwarf_parts(struct compilation *cx, struct ctype *type)
 }
 
 /* The array of the dimensions from @dimension on. Nothing is left after the last. */
-static struct ctype array_of(struct compilation *cx, struct ctype *element, Dwarf_Die *dimension)
+static struct ctype array_of(struct compilation *cx, struct ctype *element, Dwarf_Die *dimension,
+			     unsigned int depth)
 {
 	struct ctype array = { CTYPE_ARRAY, .image = element->image, .target = element };
 	Dwarf_Die next;
@@ -102,9 +102,9 @@ static struct ctype array_of(struct compilation *cx, struct ctype *element, Dwar
 	if (dimension)
 		array.count = number_of(dimension, DW_AT_count,
 					number_of(dimension, DW_AT_upper_bound, UINT64_MAX) + 1);
-	if (dimension && !dwarf_siblingof(dimension, &next)) {
+	if (dimension && depth < LONGEST_TYPE_CHAIN && !dwarf_siblingof(dimension, &next)) {
 		array.target = NEW(cx, struct ctype);
-		*array.target = array_of(cx, element, &next);
+		*array.target = array_of(cx, element, &next, depth + 1);
 	}
 	array.size = array.count * array.target->size;
 	array.spelling = arena_printf(cx, "%s[]", element->spelling);
@@ -201,7 +201,7 @@ static void describe_die(struct compilation *cx, struct ctype *type, Dwarf_Die *
 		break;
 	case DW_TAG_array_type:
 		*type = array_of(cx, dwarf_type_of(cx, type->image, die),
-				 dwarf_child(die, &child) ? NULL : &child);
+				 dwarf_child(die, &child) ? NULL : &child, 0);
 		break;
 	default:
 		describe_variant(cx, type, die);
@@ -210,7 +210,7 @@ static void describe_die(struct compilation *cx, struct ctype *type, Dwarf_Die *
 
 struct ctype *dwarf_ctype(struct compilation *cx, struct image *image, Dwarf_Die *die)
 {
-	struct dictionary *known = &image_types(cx, image)->dwarf_types;
+	struct image_types *types = image_types(cx, image);
 	Dwarf_Attribute attribute;
 	Dwarf_Die definition;
 	struct ctype *type;
@@ -218,17 +218,19 @@ struct ctype *dwarf_ctype(struct compilation *cx, struct image *image, Dwarf_Die
 	/* With -fdebug-types-section, a unit has only stand-ins for its classes. */
 	if (dwarf_formref_die(dwarf_attr(die, DW_AT_signature, &attribute), &definition))
 		die = &definition;
-	type = dictionary_get_at(known, die->addr);
-	if (type)
-		return type;
+	type = dictionary_get_at(&types->dwarf_types, die->addr);
+	if (type || types->chain_length == LONGEST_TYPE_CHAIN)
+		return type ? type : ctype_void(cx);
 	type = NEW(cx, struct ctype);
 	*type = (struct ctype){ .spelling = "void",
 				.size = number_of(die, DW_AT_byte_size, 0),
 				.image = image,
 				.read_parts = read_dwarf_parts,
 				.die = *die };
-	dictionary_put_at(cx, known, die->addr, type);
+	dictionary_put_at(cx, &types->dwarf_types, die->addr, type);
+	types->chain_length++;
 	describe_die(cx, type, die);
+	types->chain_length--;
 	return type;
 }
 
@@ -267,15 +269,15 @@ static bool makes_copying_hard(struct compilation *cx, struct ctype *record, Dwa
 }
 
 /* clang says so, and gcc leaves it to be worked out. */
-static bool is_passed_by_address(struct compilation *cx, struct ctype *type, unsigned int depth)
+static bool is_passed_by_address(struct compilation *cx, struct ctype *type, unsigned int *entered)
 {
 	member_list members;
 	Dwarf_Die die;
 
-	while (type->kind == CTYPE_ARRAY && depth++ < DEEPEST_CLASS)
+	while (type->kind == CTYPE_ARRAY && ++*entered < MOST_TYPES_ENTERED)
 		type = ctype_target(cx, type);
 	type = ctype_complete(cx, type);
-	if (type->kind != CTYPE_RECORD || !type->die.addr || depth > DEEPEST_CLASS)
+	if (type->kind != CTYPE_RECORD || !type->die.addr || ++*entered >= MOST_TYPES_ENTERED)
 		return false;
 	if (dwarf_hasattr(&type->die, DW_AT_calling_convention) || type->is_incomplete)
 		return number_of(&type->die, DW_AT_calling_convention, DW_CC_pass_by_reference) ==
@@ -286,7 +288,7 @@ static bool is_passed_by_address(struct compilation *cx, struct ctype *type, uns
 	}
 	members = ctype_members(cx, type);
 	FOR_EACH(member, members) {
-		if (is_passed_by_address(cx, member.type, depth + 1))
+		if (is_passed_by_address(cx, member.type, entered))
 			return true;
 	}
 	return false;
@@ -294,7 +296,7 @@ static bool is_passed_by_address(struct compilation *cx, struct ctype *type, uns
 
 bool dwarf_is_passed_by_address(struct compilation *cx, struct ctype *record)
 {
-	return is_passed_by_address(cx, record, 0);
+	return is_passed_by_address(cx, record, &(unsigned int){ 0 });
 }
 
 struct ctype *dwarf_find_ctype(struct compilation *cx, struct image *image, const char *name)

@@ -10,6 +10,9 @@
 
 struct image;
 
+/* Debuginfo that asks for more is taken to give no location. */
+#define HEAVIEST_FORMULA 20000
+
 struct formula {
 	enum tl_step step;
 	int64_t number; /* as in a recipe; for TL_STEP_STATIC, a linked address until it is bound */

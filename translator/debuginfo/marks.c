@@ -3,6 +3,7 @@
 #include "translator/debuginfo/marks.h"
 
 #include <ctype.h>
+#include <limits.h>
 
 #include "common/code/x86_64.h"
 
@@ -103,7 +104,8 @@ static const struct formula *read_sum(struct operand_reader *reader)
 {
 	const struct formula *sum = read_term(reader);
 
-	for (bool adds; (adds = take(reader, '+')) || take(reader, '-');)
+	for (bool adds;
+	     sum->weight < HEAVIEST_FORMULA && ((adds = take(reader, '+')) || take(reader, '-'));)
 		sum = formula_combine(reader->cx, adds ? TL_STEP_ADD : TL_STEP_SUBTRACT, sum,
 				      read_term(reader));
 	return sum;
@@ -155,7 +157,8 @@ void add_mark_arguments(struct compilation *cx, struct scope *scope, const struc
 
 	for (const char *argument; (argument = strtok_r(rest, " ", &rest));) {
 		const char *at = strchr(argument, '@');
-		long size = at ? strtol(argument, NULL, 10) : -(long)sizeof(int64_t);
+		long size = at ? MAX(strtol(argument, NULL, 10), -LONG_MAX) :
+				 -(long)sizeof(int64_t);
 		struct operand_reader reader = {
 			cx,
 			{ scope->image, .address = mark->address, .site = mark->address },

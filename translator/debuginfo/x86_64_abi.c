@@ -6,7 +6,6 @@
 
 #define WORD 8
 #define LARGEST_IN_REGISTERS 16
-#define DEEPEST_RECORD 32
 #define VECTOR_REGISTERS 8
 #define CALL_OPCODE 0xe8
 #define CALL_BYTES 5
@@ -30,22 +29,21 @@ struct passing {
 };
 
 static void classify(struct compilation *cx, struct ctype *type, uint64_t offset,
-		     struct passing *passing, unsigned int depth)
+		     struct passing *passing, unsigned int *entered)
 {
 	enum word_class class = type->kind != CTYPE_FLOAT	      ? WORD_INTEGER :
 				strstr(type->spelling, "long double") ? WORD_MEMORY :
 									WORD_VECTOR;
 	member_list members;
 
-	if (type->kind == CTYPE_RECORD && depth < DEEPEST_RECORD) {
+	if (type->kind == CTYPE_RECORD && ++*entered < MOST_TYPES_ENTERED) {
 		members = ctype_members(cx, type);
 		FOR_EACH(member, members)
-			classify(cx, member.type, offset + member.bit_offset / 8, passing,
-				 depth + 1);
-	} else if (type->kind == CTYPE_ARRAY && depth < DEEPEST_RECORD) {
+			classify(cx, member.type, offset + member.bit_offset / 8, passing, entered);
+	} else if (type->kind == CTYPE_ARRAY && ++*entered < MOST_TYPES_ENTERED) {
 		for (uint64_t i = 0; i < MIN(type->count, LARGEST_IN_REGISTERS); i++)
 			classify(cx, ctype_target(cx, type),
-				 offset + i * ctype_target(cx, type)->size, passing, depth + 1);
+				 offset + i * ctype_target(cx, type)->size, passing, entered);
 	} else {
 		for (uint64_t at = offset; at < offset + type->size && at < LARGEST_IN_REGISTERS;
 		     at += WORD)
@@ -62,7 +60,7 @@ static struct passing passing_of(struct compilation *cx, struct ctype *type)
 	    dwarf_is_passed_by_address(cx, type))
 		return (struct passing){ { WORD_INTEGER }, 1, .is_by_address = true };
 	if (!passing.is_in_memory)
-		classify(cx, type, 0, &passing, 0);
+		classify(cx, type, 0, &passing, &(unsigned int){ 0 });
 	for (size_t i = 0; i < ARRAY_SIZE(passing.words); i++) {
 		passing.integers += passing.words[i] == WORD_INTEGER;
 		passing.vectors += passing.words[i] == WORD_VECTOR;

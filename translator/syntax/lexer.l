@@ -95,7 +95,7 @@ STRING_PART	[^"\\\n\0]|\\[^\r\0]|\\\r\n
 {COMMENT}			skip_comment(yyextra);
 "/*"{COMMENT_BODY}"*"*		return unclosed(yyextra, "this comment never ends", "close it with */");
 
-"%{"{EMBEDDED_BODY}"%"+"}"	PLAIN(TOKEN_EMBEDDED);
+"%{"{EMBEDDED_BODY}"%"+"}"	return literal(yyextra, TOKEN_EMBEDDED, read_embedded);
 "%{"{EMBEDDED_BODY}"%"*		return unclosed(yyextra, "this block never ends", CLOSE_EMBEDDED);
 
 \"{STRING_PART}*\"		return literal(yyextra, TOKEN_STRING, read_string);

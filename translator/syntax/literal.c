@@ -38,6 +38,13 @@ void read_number(struct compilation *cx, struct token *token)
 				 "numbers have 64 bits");
 }
 
+void read_embedded(struct compilation *cx, struct token *token)
+{
+	if (strlen(token->text) < token->span.end - token->span.start)
+		invalidate_token(token, "this embedded C holds a NUL byte",
+				 "remove it; in a string, write \\0");
+}
+
 static const char *read_digits(const char *text, int base, size_t most, char *value)
 {
 	char digits[4] = "", *end;

@@ -8,6 +8,7 @@
 
 /* Each takes a token whose text is as spelt, and may make it a TOKEN_INVALID. */
 void read_number(struct compilation *cx, struct token *token);
+void read_embedded(struct compilation *cx, struct token *token);
 void read_string(struct compilation *cx, struct token *token);
 void read_unclosed_string(struct compilation *cx, struct token *token);
 void read_stray_character(struct compilation *cx, struct token *token);
