@@ -27,7 +27,27 @@ testsuite_unit_regex_LDADD = $(translator_libraries) -lcmocka
 testsuite_unit_tables_SOURCES = testsuite/unit/tables.c runtime/tables/checks.c
 testsuite_unit_tables_LDADD = -lcmocka
 
-EXTRA_DIST += scripts testsuite/benchmarks testsuite/cases testsuite/fixtures testsuite/trials \
+# Only fuzz/run builds this, with clang and its sanitizers.
+EXTRA_PROGRAMS = testsuite/fuzz/fuzzer
+testsuite_fuzz_fuzzer_SOURCES = \
+	runtime/tables/checks.c \
+	testsuite/fuzz/fuzz.h \
+	testsuite/fuzz/images.c \
+	testsuite/fuzz/main.c \
+	testsuite/fuzz/output.c \
+	testsuite/fuzz/scripts.c \
+	testsuite/fuzz/tables.c \
+	testsuite/fuzz/translation.c
+testsuite_fuzz_fuzzer_LDADD = libstager.a $(translator_libraries) $(stager_libraries)
+
+.PHONY: fuzz-program
+fuzz-program: $(BUILT_SOURCES)
+	@$(MKDIR_P) testsuite/fuzz
+	@ln -sfn ../../source-tree testsuite/fuzz/source-tree
+	@$(MAKE) $(AM_MAKEFLAGS) testsuite/fuzz/fuzzer
+
+EXTRA_DIST += scripts testsuite/benchmarks testsuite/cases testsuite/fixtures testsuite/fuzz \
+	testsuite/trials \
 	$(srcdir)/testsuite/*.py $(srcdir)/testsuite/*.sh
 
 # in-guest looks for Tapline's files as the programs do, from its own folder.

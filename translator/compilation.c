@@ -8,6 +8,13 @@
 
 #define ARENA_CHUNK_BYTES (256 * 1024)
 
+/* An obstack counts in int. And a sanitizer sees the ends only of blocks that are on their own. */
+#ifdef FUZZING
+#define LARGEST_IN_CHUNK 0
+#else
+#define LARGEST_IN_CHUNK (ARENA_CHUNK_BYTES / 4)
+#endif
+
 struct cleanup {
 	struct cleanup *next;
 	void (*release)(void *);
@@ -39,7 +46,7 @@ void compilation_deinit(struct compilation *cx)
 
 void compilation_defer(struct compilation *cx, void (*release)(void *), void *resource)
 {
-	struct cleanup *cleanup = NEW(cx, struct cleanup);
+	struct cleanup *cleanup = obstack_alloc(&cx->arena, sizeof(*cleanup));
 
 	*cleanup = (struct cleanup){ cx->cleanups, release, resource };
 	cx->cleanups = cleanup;
@@ -47,8 +54,7 @@ void compilation_defer(struct compilation *cx, void (*release)(void *), void *re
 
 void *arena_allocate(struct compilation *cx, size_t size)
 {
-	/* An obstack counts in int. */
-	if (size > ARENA_CHUNK_BYTES / 4)
+	if (size > LARGEST_IN_CHUNK)
 		return arena_adopt(cx, xcalloc(size, 1));
 	obstack_blank(&cx->arena, (int)size);
 	memset(obstack_base(&cx->arena), 0, size);

@@ -1,0 +1,84 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Targets for the tables that the stager makes of a program, and the module's check of them. */
+#include "common/code/exits.h"
+#include "runtime/stager/file_tables.h"
+#include "runtime/tables/checks.h"
+#include "runtime/tables/lines.h"
+#include "testsuite/fuzz/fuzz.h"
+#include "translator/debuginfo/image.h"
+
+#define MOST_FUNCTIONS_FOLLOWED 64
+
+static void read_lines(const u8 *table)
+{
+	const struct tl_line_block *blocks = (const void *)(table + sizeof(u32));
+
+	for (u32 i = 1; i < *(const u32 *)table; i++) {
+		s64 line = 0, file = 0;
+
+		for (const u8 *next = table + blocks[i - 1].rows; next < table + blocks[i].rows;) {
+			tl_read_leb128(&next);
+			line += tl_read_leb128(&next);
+			file += tl_read_leb128(&next);
+			if (line)
+				fputs((const char *)table + file, stderr);
+		}
+	}
+}
+
+/* Reads all that the module might of what passes, in a block with no byte to spare. */
+void fuzz_table_checks(char *data, size_t size)
+{
+	AUTO_FREE struct tl_file_tables *tables = xmemdup(data, size, size);
+	const struct tl_symbol *symbols;
+	const char *strings;
+
+	tl_exits_are_sound(tables, size);
+	if (!tl_file_tables_are_sound(tables, size))
+		return;
+	strings = TL_TABLE(tables, strings);
+	symbols = TL_TABLE(tables, symbols);
+	fputs(strings + tables->path, stderr);
+	for (u32 i = 0; i < tables->symbols.count; i++)
+		fputs(strings + symbols[i].name, stderr);
+	fwrite(TL_TABLE(tables, segments), sizeof(struct tl_segment), tables->segments.count,
+	       stderr);
+	fwrite(TL_TABLE(tables, rows), sizeof(struct tl_frame_row), tables->rows.count, stderr);
+	if (tables->lines.count)
+		read_lines(TL_TABLE(tables, lines));
+}
+
+static void follow_exits(const struct code_file *file)
+{
+	for (size_t i = 0; i < MIN(file->range_count, MOST_FUNCTIONS_FOLLOWED); i++) {
+		struct exit_list exits = { 0 };
+
+		if (!find_exits(file, file->ranges[i].start, &exits))
+			tl_exits_are_sound(exits.items, exits.count * sizeof(*exits.items));
+		find_loops(file, file->ranges[i].start, &exits);
+		free(exits.items);
+	}
+}
+
+/* A program. Its tables go to standard output, from where seeds.py takes them. */
+void fuzz_file_tables(char *data, size_t size)
+{
+	struct image image = { "input" };
+	struct translation translation;
+	struct compilation *cx = &translation.cx;
+	struct problem problem;
+	AUTO_FREE char *tables = NULL;
+
+	save_file(image.path, data, size);
+	translation_init(&translation, "script.stp");
+	if (image_load(cx, &image, ET_EXEC, &problem)) {
+		follow_exits(image_code(cx, &image));
+		tables = make_file_tables(image.code, image.path, TL_NEED_TABLES, &size);
+	}
+	if (tables) {
+		fwrite(tables, size, 1, stdout);
+		fflush(stdout);
+		fuzz_table_checks(tables, size);
+	}
+	translation_deinit(&translation);
+}
