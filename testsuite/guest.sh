@@ -10,8 +10,7 @@ leaks=/sys/kernel/debug/kmemleak
 # An object is reported once two scans have missed it, and it is five seconds old.
 scan_for_leaks() {
 	sleep 6
-	echo scan >$leaks
-	echo scan >$leaks
+	echo scan >$leaks && echo scan >$leaks
 }
 
 for folder; do
@@ -30,7 +29,7 @@ for folder; do
 	echo "$status ${sizes[*]}"
 	cat /run/stdout /run/stderr
 done
+# A check that has switched itself off would find nothing.
 if [[ -e $leaks ]]; then
-	scan_for_leaks
-	! grep . $leaks >&2
+	scan_for_leaks && ! grep . $leaks >&2 && grep -q 'debug_locks: *1' /proc/lockdep_stats
 fi

@@ -293,8 +293,7 @@ static void report_results(void)
 
 static int session_main(void *unused)
 {
-	/* Reports should be on time even when the traced load fills every CPU. */
-	set_user_nice(current, MIN_NICE);
+	set_user_nice(current, TL_THREAD_NICENESS);
 	tl_refusals_send();
 	tl_calibrate();
 	tl_files_await();

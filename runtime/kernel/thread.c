@@ -30,6 +30,7 @@ static struct {
 	struct tl_quiet quiet;
 
 	u64 runtime_at_start;
+	bool is_demoted;
 
 	char *output;
 	size_t output_used, output_capacity;
@@ -143,6 +144,11 @@ void tl_thread_give_way(struct tl_context *c, bool has_run_long)
 	if (has_run_long ||
 	    tl_program.thread_actions - tl_actions_left(c) > ACTIONS_WITH_INTERRUPTS_OFF)
 		tl_thread_allow_sleep();
+	/* At its own priority, a handler that may never end would starve all else on its CPU. */
+	if (has_run_long && !thread.is_demoted) {
+		thread.is_demoted = true;
+		set_user_nice(current, 0);
+	}
 	if (thread.hold != HOLDS_QUIETLY)
 		cond_resched();
 }
@@ -210,6 +216,9 @@ static void run_for(const struct tl_site *site, struct task_struct *task)
 	c->walk_top = 0;
 	tl_thread_runner->has_aborted = false;
 	site->handler(c);
+	if (thread.is_demoted)
+		set_user_nice(current, TL_THREAD_NICENESS);
+	thread.is_demoted = false;
 	tl_thread_flush();
 	cond_resched();
 }

@@ -8,6 +8,9 @@
 
 #include "context.h"
 
+/* Reports should be on time even when the traced load fills every CPU. */
+#define TL_THREAD_NICENESS MIN_NICE
+
 struct task_struct;
 
 void tl_thread_run(const struct tl_site *site);

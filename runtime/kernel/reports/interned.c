@@ -8,6 +8,7 @@
 #include <linux/sizes.h>
 #include <linux/vmalloc.h>
 
+#include "../allowance.h"
 #include "../primitives.h"
 #include "../runner.h"
 #include "../user/spaces.h"
@@ -194,6 +195,8 @@ int tl_interned_init(void)
 {
 	if (!(tl_program.needs & TL_NEED_INTERNED))
 		return 0;
+	if (!tl_can_spare(INTERNED_BYTES))
+		return -ENOMEM;
 	interned.buckets = vzalloc(INTERNED_BUCKETS * sizeof(*interned.buckets));
 	interned.store = vmalloc(INTERNED_BYTES);
 	interned.starts = vzalloc(INTERNED_BYTES / sizeof(u64) / BITS_PER_BYTE);

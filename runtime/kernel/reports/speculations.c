@@ -3,6 +3,7 @@
 #include <linux/sizes.h>
 #include <linux/vmalloc.h>
 
+#include "../allowance.h"
 #include "../output.h"
 #include "../runner.h"
 #include "cells.h"
@@ -189,6 +190,8 @@ int tl_speculations_init(void)
 {
 	if (!(tl_program.needs & TL_NEED_SPECULATIONS))
 		return 0;
+	if (!tl_can_spare(SPECULATION_BLOCKS * sizeof(*speculations.blocks)))
+		return -ENOMEM;
 	speculations.slots = vzalloc(sizeof(*speculations.slots) << SPECULATION_BITS);
 	speculations.blocks = vmalloc(SPECULATION_BLOCKS * sizeof(*speculations.blocks));
 	if (!speculations.slots || !speculations.blocks)
