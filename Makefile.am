@@ -398,6 +398,8 @@ runtime_files = \
 	runtime/format/histogram.c \
 	runtime/format/printf.c \
 	runtime/kernel/Kbuild \
+	runtime/kernel/alarm.c \
+	runtime/kernel/alarm.h \
 	runtime/kernel/allowance.h \
 	runtime/kernel/budget.c \
 	runtime/kernel/budget.h \

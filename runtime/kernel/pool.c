@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* See pool.h. */
-#include <linux/irq_work.h>
 #include <linux/mm.h>
 #include <linux/sizes.h>
 #include <linux/slab.h>
 #include <linux/workqueue.h>
 
+#include "alarm.h"
 #include "allowance.h"
 #include "globals.h"
 #include "runner.h"
@@ -41,7 +41,6 @@ static struct {
 	size_t budget;
 	atomic_long_t allocated;
 	bool exhausted, is_reporting;
-	struct irq_work wake_worker;
 	struct work_struct worker;
 } depot;
 
@@ -119,6 +118,8 @@ static void depot_wake_worker(struct irq_work *work)
 	queue_work(system_highpri_wq, &depot.worker);
 }
 
+static TL_DEFINE_ALARM(depot_alarm, depot_wake_worker);
+
 /* Each context takes a chunk for its first row, which is no sign that the arrays will grow. */
 static unsigned int low_water_mark(void)
 {
@@ -142,7 +143,7 @@ static struct chunk *depot_take_chunk(void)
 	}
 	depot_unlock(&quiet);
 	if (READ_ONCE(depot.fresh_count) < low_water_mark())
-		irq_work_queue(&depot.wake_worker);
+		tl_alarm_raise(&depot_alarm);
 	return chunk;
 }
 
@@ -294,7 +295,6 @@ int tl_pool_init(struct tl_pool_demand demand)
 	unsigned int class = size_class(demand.largest_block);
 	int cpu;
 
-	init_irq_work(&depot.wake_worker, depot_wake_worker);
 	INIT_WORK(&depot.worker, depot_refill);
 	if (class >= TL_SIZE_CLASSES)
 		return -E2BIG;
@@ -325,7 +325,7 @@ void tl_pool_deinit(void)
 {
 	if (!depot.worker.func)
 		return;
-	irq_work_sync(&depot.wake_worker);
+	tl_alarm_await(&depot_alarm);
 	cancel_work_sync(&depot.worker);
 	free_chunks(depot.fresh);
 	free_chunks(depot.carved);

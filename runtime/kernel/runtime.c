@@ -9,6 +9,7 @@
 #include "../format/printf.c"
 #include "../regex/search.c"
 #include "../tables/checks.c"
+#include "alarm.c"
 #include "budget.c"
 #include "clocks/calibration.c"
 #include "clocks/clocks.c"

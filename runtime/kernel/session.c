@@ -3,12 +3,12 @@
  * The life of a session. Probes are armed first and admitted later, so that begin handlers run
  * alone; they are disarmed before the end handlers for the same reason.
  */
-#include <linux/irq_work.h>
 #include <linux/kthread.h>
 #include <linux/smp.h>
 #include <linux/swait.h>
 #include <linux/timekeeping.h>
 
+#include "alarm.h"
 #include "clocks/calibration.h"
 #include "gates.h"
 #include "globals.h"
@@ -61,11 +61,11 @@ static void wake_from_irq_work(struct irq_work *work)
 	tl_session_wake();
 }
 
-static DEFINE_IRQ_WORK(session_wake_work, wake_from_irq_work);
+static TL_DEFINE_ALARM(session_alarm, wake_from_irq_work);
 
 void tl_session_wake_soon(void)
 {
-	irq_work_queue(&session_wake_work);
+	tl_alarm_raise(&session_alarm);
 }
 
 enum tl_state tl_session_state(void)
@@ -387,7 +387,7 @@ void tl_session_close(void)
 	release_programs();
 	tl_objects_deinit();
 	tl_refusals_deinit();
-	irq_work_sync(&session_wake_work);
+	tl_alarm_await(&session_alarm);
 	tl_raise_deinit();
 	tl_page_cache_deinit();
 	tl_stock_deinit();

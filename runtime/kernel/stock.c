@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* See stock.h. */
-#include <linux/irq_work.h>
 #include <linux/llist.h>
 #include <linux/sizes.h>
 #include <linux/slab.h>
 #include <linux/workqueue.h>
 
+#include "alarm.h"
 #include "compat/realtime.h"
 #include "stock.h"
 
@@ -53,7 +53,7 @@ static void wake_restocker(struct irq_work *work)
 	queue_work(system_highpri_wq, &restocker);
 }
 
-static DEFINE_IRQ_WORK(restocker_alarm, wake_restocker);
+static TL_DEFINE_ALARM(restocker_alarm, wake_restocker);
 
 void tl_stock_init(void)
 {
@@ -65,7 +65,7 @@ void tl_stock_deinit(void)
 {
 	if (!TL_SPINLOCKS_SLEEP)
 		return;
-	irq_work_sync(&restocker_alarm);
+	tl_alarm_await(&restocker_alarm);
 	cancel_work_sync(&restocker);
 	free_blocks(&given_blocks);
 	for (size_t order = 0; order < ARRAY_SIZE(shelves); order++)
@@ -91,7 +91,7 @@ void *tl_stock_take(size_t size)
 		atomic_sub(!!block, &shelves[order].count);
 	}
 	raw_spin_unlock_irqrestore(&shelves_lock, flags);
-	irq_work_queue(&restocker_alarm);
+	tl_alarm_raise(&restocker_alarm);
 	return block;
 }
 
@@ -100,5 +100,5 @@ void tl_stock_give(void *block)
 	if (can_use_allocator())
 		kfree(block);
 	else if (llist_add(block, &given_blocks))
-		irq_work_queue(&restocker_alarm);
+		tl_alarm_raise(&restocker_alarm);
 }

@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* See transport.h. */
-#include <linux/irq_work.h>
 #include <linux/mm.h>
 #include <linux/sizes.h>
 #include <linux/smp.h>
 #include <linux/timekeeping.h>
 #include <linux/uaccess.h>
 
+#include "alarm.h"
 #include "allowance.h"
 #include "runner.h"
 #include "thread.h"
@@ -33,9 +33,8 @@ static void wake_reader_from_irq_work(struct irq_work *work)
 	tl_transport_wake_reader();
 }
 
-/* Lazy, so that it waits for the next tick, and the traced code takes no interrupt for it. */
-static struct irq_work reader_alarm = IRQ_WORK_INIT_LAZY(wake_reader_from_irq_work);
-static DEFINE_IRQ_WORK(urgent_reader_alarm, wake_reader_from_irq_work);
+static TL_DEFINE_LAZY_ALARM(reader_alarm, wake_reader_from_irq_work);
+static TL_DEFINE_ALARM(urgent_reader_alarm, wake_reader_from_irq_work);
 
 /*
  * Relay wants a file for each buffer, and only keeps its size up to date. All ours are read through
@@ -94,8 +93,8 @@ int tl_transport_open(struct file *control, u32 buffer_mb)
 
 void tl_transport_close(void)
 {
-	irq_work_sync(&reader_alarm);
-	irq_work_sync(&urgent_reader_alarm);
+	tl_alarm_await(&reader_alarm);
+	tl_alarm_await(&urgent_reader_alarm);
 	relay_close(transport.cpus);
 	relay_close(transport.thread);
 	memset(&transport, 0, sizeof(transport));
@@ -136,7 +135,7 @@ bool tl_stream_check_headroom(struct tl_stream *stream)
 	/* Pairs with tl_transport_doze(): it sees this flag, or we see its own. */
 	smp_store_mb(stream->has_headroom, true);
 	if (READ_ONCE(transport.reader_dozes))
-		irq_work_queue(&reader_alarm);
+		tl_alarm_raise(&reader_alarm);
 	return true;
 }
 
@@ -151,7 +150,7 @@ void *tl_stream_switch(struct tl_stream *stream)
 	enter_subbuf(stream);
 	stream->has_headroom = false;
 	if (unread_subbufs(buffer) * BUFFER_PARTS_BEFORE_WAKING >= buffer->chan->n_subbufs)
-		irq_work_queue(&urgent_reader_alarm);
+		tl_alarm_raise(&urgent_reader_alarm);
 	return stream->cursor;
 }
 

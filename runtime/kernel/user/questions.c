@@ -2,10 +2,10 @@
 /* See questions.h. */
 #include <linux/file.h>
 #include <linux/hash.h>
-#include <linux/irq_work.h>
 #include <linux/string.h>
 #include <linux/wait.h>
 
+#include "../alarm.h"
 #include "../allowance.h"
 #include "../compat/inodes.h"
 #include "../compat/uprobes.h"
@@ -35,12 +35,12 @@ static void wake_answerer(struct irq_work *work)
 	wake_up(&answerer_waiter);
 }
 
-static DEFINE_IRQ_WORK(answerer_wake_work, wake_answerer);
+static TL_DEFINE_ALARM(answerer_alarm, wake_answerer);
 
 void tl_ask(struct tl_query *query)
 {
 	llist_add(&query->link, &questions.asked);
-	irq_work_queue(&answerer_wake_work);
+	tl_alarm_raise(&answerer_alarm);
 }
 
 static bool is_wait_futile(void)
@@ -182,5 +182,5 @@ int tl_questions_take_answer(const struct tl_answer __user *from)
 
 void tl_questions_deinit(void)
 {
-	irq_work_sync(&answerer_wake_work);
+	tl_alarm_await(&answerer_alarm);
 }
