@@ -10,7 +10,7 @@
 /* A unit is a microsecond or two: going over this many bytes of a string. */
 #define BYTES_PER_UNIT 512
 #define SLOW_PRIMITIVE_UNITS 1024
-#define MOST_UNITS_UNTIMED (8 * SLOW_PRIMITIVE_UNITS)
+#define MOST_UNITS_UNTIMED (8UL * SLOW_PRIMITIVE_UNITS)
 
 struct scale {
 	const struct compilation *cx;
