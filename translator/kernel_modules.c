@@ -77,17 +77,34 @@ static module_list all_modules(struct compilation *cx)
 	return modules;
 }
 
-module_list find_modules(struct compilation *cx, const char *pattern)
+static module_list catalog(struct compilation *cx)
 {
 	struct kernel *kernel = cx->kernel;
-	module_list found = { 0 };
 
 	if (!kernel->modules) {
 		kernel->modules = NEW(cx, struct module_catalog);
 		kernel->modules->modules = all_modules(cx);
 	}
+	return kernel->modules->modules;
+}
+
+const char *installed_module_path(struct compilation *cx, const char *name)
+{
+	module_list modules = catalog(cx);
+
+	FOR_EACH(module, modules) {
+		if (streq(module.name, name))
+			return module.path;
+	}
+	return NULL;
+}
+
+module_list find_modules(struct compilation *cx, const char *pattern)
+{
+	module_list modules = catalog(cx), found = { 0 };
+
 	pattern = module_name_of(cx, pattern);
-	FOR_EACH(module, kernel->modules->modules) {
+	FOR_EACH(module, modules) {
 		if (!fnmatch(pattern, module.name, 0) &&
 		    !(found.count && streq(found.items[found.count - 1].name, module.name)))
 			PUSH(cx, found, module);

@@ -18,6 +18,8 @@ const char *module_name_of(struct compilation *cx, const char *text);
  * Those whose names match @pattern, in order of name. An update hides the module that it replaces.
  */
 module_list find_modules(struct compilation *cx, const char *pattern);
+/* @name is no pattern, whatever its characters. NULL if there is no such module. */
+const char *installed_module_path(struct compilation *cx, const char *name);
 bool module_is_built_in(struct compilation *cx, const char *name);
 
 #endif

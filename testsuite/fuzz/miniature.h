@@ -41,3 +41,5 @@ int __traceiter_tick(void *data, item_t *item, enum colour colour)
 {
 	return item->colour == colour;
 }
+
+static const int tick_pointer __attribute__((used, section("__tracepoints_ptrs")));

@@ -58,7 +58,7 @@ static bool check_module(struct compilation *cx, struct image *image, struct pro
 	return false;
 }
 
-static struct image *module_open(struct compilation *cx, const char *path, struct problem *problem)
+struct image *module_open(struct compilation *cx, const char *path, struct problem *problem)
 {
 	struct dictionary *opened = &cx->kernel->module_images;
 	struct image *image = dictionary_get(opened, path);

@@ -5,6 +5,8 @@
 
 #include "translator/debuginfo/image.h"
 
+/* NULL on failure. */
+struct image *module_open(struct compilation *cx, const char *path, struct problem *problem);
 /* @text is a name, a wildcard or a path. If none can be opened, @problem says why. */
 image_list modules_open(struct compilation *cx, const char *text, struct problem *problem);
 /* The kernel loads each section at a place of its own. False if none holds @address. */

@@ -96,7 +96,8 @@ static bool has_tracepoints(const char *path)
 	return has;
 }
 
-static const char *make_index(struct compilation *cx, module_list modules)
+/* The members of each struct module_tracepoint, each ended by a NUL. */
+static struct file_bytes make_index(struct compilation *cx, module_list modules)
 {
 	struct problem problem;
 	size_t size;
@@ -107,18 +108,23 @@ static const char *make_index(struct compilation *cx, module_list modules)
 		report_progress("indexing the tracepoints of %zu modules, once", modules.count);
 	elf_version(EV_CURRENT);
 	FOR_EACH(module, modules) {
-		image_list images = has_tracepoints(module.path) ?
-					    modules_open(cx, module.name, &problem) :
-					    (image_list){ 0 };
-		tracepoint_list tracepoints = images.count ? image_tracepoints(cx, *images.items) :
-							     (tracepoint_list){ 0 };
+		struct image *image = has_tracepoints(module.path) ?
+					      module_open(cx, module.path, &problem) :
+					      NULL;
+		tracepoint_list tracepoints = image ? image_tracepoints(cx, image) :
+						      (tracepoint_list){ 0 };
 
-		FOR_EACH(tracepoint, tracepoints)
-			fprintf(out, "%s %s %s %s\n", module.name, module_build_id(*images.items),
-				tracepoint.system, tracepoint.name);
+		FOR_EACH(tracepoint, tracepoints) {
+			const char *fields[] = { module.name, image->module_name,
+						 module_build_id(image), tracepoint.system,
+						 tracepoint.name };
+
+			for (size_t i = 0; i < ARRAY_SIZE(fields); i++)
+				fwrite(fields[i], strlen(fields[i]) + 1, 1, out);
+		}
 	}
 	fclose(out);
-	return arena_adopt(cx, text);
+	return (struct file_bytes){ arena_adopt(cx, text), size };
 }
 
 static const char *index_name(struct compilation *cx, module_list modules)
@@ -135,31 +141,36 @@ static const char *index_name(struct compilation *cx, module_list modules)
 	}
 	fclose(out);
 	digest = digest_bytes(files, size);
-	return arena_printf(cx, "indexes/%s.tltrace2", digest);
+	return arena_printf(cx, "indexes/%s.tltrace3", digest);
+}
+
+static bool take_field(struct file_bytes *rest, const char **field)
+{
+	size_t length = strnlen(rest->data, rest->size);
+
+	if (length == rest->size)
+		return false;
+	*field = rest->data;
+	*rest = (struct file_bytes){ *field + length + 1, rest->size - length - 1 };
+	return true;
 }
 
 static module_tracepoint_list read_index(struct compilation *cx)
 {
 	module_list modules = find_modules(cx, "*");
 	const char *entry = index_name(cx, modules);
-	struct file_bytes cached = cache_map(cx, entry);
-	const char *text = cached.data ? arena_copy(cx, cached.data, cached.size) : NULL;
+	struct file_bytes index = cache_map(cx, entry);
+	struct module_tracepoint tracepoint;
 	module_tracepoint_list all = { 0 };
 
-	if (!text) {
-		text = make_index(cx, modules);
-		cache_store(cx, entry, text, strlen(text));
+	if (!index.data) {
+		index = make_index(cx, modules);
+		cache_store(cx, entry, index.data, index.size);
 	}
-	for (char *rest = arena_printf(cx, "%s", text); rest;) {
-		char *line = strsep(&rest, "\n");
-		struct module_tracepoint tracepoint = { .module = strsep(&line, " ") };
-
-		tracepoint.build_id = strsep(&line, " ");
-		tracepoint.system = strsep(&line, " ");
-		tracepoint.name = line;
-		if (line)
-			PUSH(cx, all, tracepoint);
-	}
+	while (take_field(&index, &tracepoint.file) && take_field(&index, &tracepoint.module) &&
+	       take_field(&index, &tracepoint.build_id) && take_field(&index, &tracepoint.system) &&
+	       take_field(&index, &tracepoint.name))
+		PUSH(cx, all, tracepoint);
 	return all;
 }
 

@@ -20,8 +20,10 @@ struct ctype *tracepoint_prototype(struct compilation *cx, struct image *image,
 				   const struct tracepoint *tracepoint);
 
 struct module_tracepoint {
-	const char *module, *system, *name;
+	const char *file; /* the name of the struct installed_module */
+	const char *module; /* the name that it loads under, which renaming its file leaves alone */
 	const char *build_id; /* "" if the module has none */
+	const char *system, *name;
 };
 
 typedef struct module_tracepoints {

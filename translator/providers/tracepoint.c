@@ -170,6 +170,16 @@ static void search_image(struct tracepoint_search *search, struct image *image)
 	}
 }
 
+static void search_installed_module(struct tracepoint_search *search, const char *name)
+{
+	struct resolution *resolution = search->resolution;
+	const char *path = installed_module_path(resolution->cx, name);
+	struct image *image = path ? module_open(resolution->cx, path, &resolution->problem) : NULL;
+
+	if (image)
+		search_image(search, image);
+}
+
 static void search_modules(struct tracepoint_search *search, const char *pattern)
 {
 	struct resolution *resolution = search->resolution;
@@ -185,16 +195,15 @@ static void search_modules(struct tracepoint_search *search, const char *pattern
 		search_image(search, image);
 	pattern = module_name_of(resolution->cx, pattern);
 	FOR_EACH(tracepoint, all) {
-		if (streq(tracepoint.module, last) ||
-		    !wildcard_matches(pattern, tracepoint.module) ||
+		if (streq(tracepoint.file, last) || !wildcard_matches(pattern, tracepoint.file) ||
 		    !is_wanted(search, tracepoint.system, tracepoint.name))
 			continue;
 		if (!resolution->needs_scopes && *tracepoint.build_id) {
 			add_from_index(resolution, &tracepoint);
 			continue;
 		}
-		last = tracepoint.module;
-		search_modules(search, last);
+		last = tracepoint.file;
+		search_installed_module(search, last);
 	}
 }
 
