@@ -31,6 +31,7 @@ testsuite_unit_tables_LDADD = -lcmocka
 EXTRA_PROGRAMS = testsuite/fuzz/fuzzer
 testsuite_fuzz_fuzzer_SOURCES = \
 	runtime/tables/checks.c \
+	testsuite/fuzz/cache.c \
 	testsuite/fuzz/fuzz.h \
 	testsuite/fuzz/images.c \
 	testsuite/fuzz/main.c \

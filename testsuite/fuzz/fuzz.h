@@ -20,7 +20,11 @@ fuzz_target fuzz_syntax, fuzz_script, fuzz_regex;
 /* output.c */
 fuzz_target fuzz_format, fuzz_records, fuzz_module;
 /* images.c */
-fuzz_target fuzz_program, fuzz_vmlinux, fuzz_kernel_module, fuzz_btf, fuzz_kallsyms, fuzz_cache;
+fuzz_target fuzz_program, fuzz_vmlinux, fuzz_kernel_module, fuzz_btf, fuzz_kallsyms,
+	fuzz_boot_image;
+/* cache.c */
+fuzz_target fuzz_function_index, fuzz_name_index, fuzz_tracepoint_index, fuzz_symbol_table,
+	fuzz_kit;
 /* tables.c */
 fuzz_target fuzz_file_tables, fuzz_table_checks;
 

@@ -1,13 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Targets for the translator's walk over ELF, DWARF and BTF, and for what it caches of that. */
+/* Targets for the translator's walk over ELF, DWARF and BTF. */
 #include <bpf/btf.h>
 #include <bpf/libbpf.h>
 
 #include "testsuite/fuzz/fuzz.h"
-#include "translator/cache.h"
 #include "translator/debuginfo/description.h"
-#include "translator/debuginfo/index.h"
 #include "translator/debuginfo/kallsyms.h"
+#include "translator/debuginfo/outline.h"
 
 #define ROOM_FOR_TEXT 512
 
@@ -115,23 +114,14 @@ void fuzz_kallsyms(char *data, size_t size)
 	translation_deinit(&translation);
 }
 
-/* As the cached symbols of a kernel, and as the cached index of the program "indexed". */
-void fuzz_cache(char *data, size_t size)
+/* A bzImage, which is unpacked in search of its symbols. */
+void fuzz_boot_image(char *data, size_t size)
 {
-	struct symbol_table table = symbol_table_in_block((struct file_bytes){ data, size });
-	struct image image = { "indexed" };
 	struct translation translation;
-	struct compilation *cx = &translation.cx;
 	struct problem problem;
-	bool is_stored;
 
-	translation_init(&translation, "script.stp");
-	if (table.count)
-		select_symbols(cx, &table, "", 0);
-	is_stored = image_load(cx, &image, ET_EXEC, &problem) &&
-		    cache_store(cx, arena_printf(cx, "indexes/%s." INDEX_MAGIC, image.identity),
-				data, size);
-	assert(is_stored);
+	save_file("input-tree/arch/x86/boot/bzImage", data, size);
+	translation_init(&translation, "-r ./input-tree --disable-cache script.stp");
+	outline_open(&translation.cx, &problem);
 	translation_deinit(&translation);
-	translate("-L 'process(\"/indexed\").{function(\"*\"), statement(\"*@*:*\")}'");
 }

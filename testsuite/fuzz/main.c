@@ -27,7 +27,12 @@ static const struct target {
 	{ "kernel_module", fuzz_kernel_module, true },
 	{ "btf", fuzz_btf, true },
 	{ "kallsyms", fuzz_kallsyms, true },
-	{ "cache", fuzz_cache, true },
+	{ "boot_image", fuzz_boot_image, true },
+	{ "function_index", fuzz_function_index, true },
+	{ "name_index", fuzz_name_index, true },
+	{ "tracepoint_index", fuzz_tracepoint_index },
+	{ "symbol_table", fuzz_symbol_table, true },
+	{ "kit", fuzz_kit },
 	{ "file_tables", fuzz_file_tables, true },
 	{ "table_checks", fuzz_table_checks, true },
 }, *chosen;

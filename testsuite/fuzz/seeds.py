@@ -5,8 +5,10 @@ Each gets seeds/TARGET, made of the tests, the tapsets and the examples, and its
 """
 
 import gzip
+import lzma
 import os
 import re
+import statistics
 import struct
 import subprocess
 import sys
@@ -24,6 +26,8 @@ from random_scripts import Generator
 
 BUILD = Path(sys.argv[1])
 LONGEST_SCRIPT = 4096
+SEAL = re.compile(rb"[0-9a-f]{32}.{8}[0-9a-f]{32}", re.DOTALL)
+SEAL_BYTES = 72
 SMALL = ["-nostdlib", "-Wl,-z,noseparate-code,-z,norelro,--build-id,-e,main",
          "-Wl,--unresolved-symbols=ignore-all"]
 AS_KERNEL = ["-include", str(HERE / "miniature.h")]
@@ -130,14 +134,49 @@ def stripped_kernels() -> list[bytes]:
     return [Path("made").read_bytes()]
 
 
-def cache_entries() -> list[bytes]:
+def boot_images() -> list[bytes]:
+    """As debuginfo/outline.c reads them. Only gzip's own stream ends in the unpacked size."""
+    (kernel,) = stripped_kernels()
+    size = struct.pack("<I", len(kernel))
+    payloads = [gzip.compress(kernel, mtime=0), lzma.compress(kernel) + size, kernel + size]
+    return [struct.pack("<497xB16x4s66xII432x", 1, b"HdrS", 0, len(payload)) + payload
+            for payload in payloads]
+
+
+def index(ending: str, *words: str) -> bytes:
+    """What a translation leaves in the fuzzers' own cache, without its seal."""
+    output(BUILD / "tapline", "--sysroot=.", "-r", "./tree", *words, TAPLINE_CACHE="cache")
+    (path,) = Path("cache").glob(f"indexes/*.{ending}")
+    entry = path.read_bytes()
+    assert SEAL.fullmatch(entry[-SEAL_BYTES:]), "translator/seal.c has changed"
+    return entry[:-SEAL_BYTES]
+
+
+def function_indexes() -> list[bytes]:
     """The index of a program is cached only if it has many units."""
     Path("unit.o").write_bytes(compiled("gcc", "programs/far.c", "-O2", "-fPIC", "-c"))
     output("gcc", *SMALL, "-shared", "-Wl,-z,muldefs", *["unit.o"] * 32, "-o", "indexed")
-    output(BUILD / "tapline", "-r", "./tree", "-l", 'process("./indexed").function("*")',
-           TAPLINE_CACHE="seed-cache")
-    (index,) = Path("seed-cache").glob("indexes/*.tlindex*")
-    return [index.read_bytes(), struct.pack("<QIBBHQQ", 1, 0, 0x12, 0, 0xfff1, 4096, 8) + b"name\0"]
+    return [index("tlindex*", "-l", 'process("/indexed").function("*")')]
+
+
+def name_indexes() -> list[bytes]:
+    """One is cached only if there are very many names. The seed does without those."""
+    Path("many.c").write_text(f"enum {{ {', '.join(f'e{n}' for n in range(100001))} }} many;\n")
+    output("gcc", "-g", "-fPIC", *SMALL, "-shared", "many.c", "-xc", HERE / "miniature.h", "-o", "named")
+    names = list(struct.iter_unpack("<QQ", index(
+        "tlnames*", "-p2", "-e", 'probe begin { println(@var("stock", "/named")->id) }')))
+    padding = statistics.mode(die for _, die in names)
+    return [b"".join(struct.pack("<QQ", *name) for name in names if name[1] != padding)]
+
+
+def tracepoint_indexes() -> list[bytes]:
+    Path("tree/miniature.ko").write_bytes(compiled(*PROGRAMS[0], *SMALL, "-r", "-fno-pic"))
+    return [index("tltrace*", "-l", 'module("*").trace("*")')]
+
+
+def kits() -> list[bytes]:
+    parts = {b"kernel.o": b"\x7fELF\0", b"recipe": b"cd @FOLDER@\n", b"imports": b"\nkfree\n"}
+    return [b"".join(b"%s\0%d\0%s" % (name, len(data), data) for name, data in parts.items())]
 
 
 def file_tables() -> Iterable[bytes]:
@@ -159,7 +198,12 @@ SEEDS: dict[str, Callable[[], Iterable[bytes]]] = {
     "kernel_module": lambda: [compiled(*words, "-c", "-fno-pic") for words in PROGRAMS[:2]],
     "btf": lambda: [kernel_and_btf()[1]],
     "kallsyms": stripped_kernels,
-    "cache": cache_entries,
+    "boot_image": boot_images,
+    "function_index": function_indexes,
+    "name_index": name_indexes,
+    "tracepoint_index": tracepoint_indexes,
+    "symbol_table": lambda: [struct.pack("<QIBBHQQ", 1, 0, 0x12, 0, 0xfff1, 4096, 8) + b"name\0"],
+    "kit": kits,
     "file_tables": programs,
     "table_checks": file_tables,
 }
@@ -167,6 +211,7 @@ SEEDS: dict[str, Callable[[], Iterable[bytes]]] = {
 
 def main() -> None:
     for tree in [Path("tree"), Path("input-tree")]:
+        (tree / "arch/x86/boot").mkdir(parents=True)
         (tree / "include/generated").mkdir(parents=True)
         (tree / "include/generated/utsrelease.h").write_text('#define UTS_RELEASE "9.9"\n')
         (tree / "vmlinux").write_bytes(kernel_and_btf()[0])
