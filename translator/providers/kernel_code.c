@@ -35,8 +35,26 @@ static bool is_fragile(const struct image *image, const struct code_place *place
 	return !image->module_name && !is_c && is_fragile_assembly(place->function);
 }
 
-static struct problem explain_unprobed(const struct placer *placer, const struct code_place *place)
+/*
+ * The real return address is kept with the calling task, and the kernel panics if another task
+ * returns. Its own ban misses a function that starts with endbr64, as they do under IBT.
+ */
+static bool returns_as_another_task(const struct image *image, const struct code_site *code)
 {
+	return code->site.flags & TL_SITE_RETURN && !image->module_name &&
+	       streq(code->place.function, "__switch_to");
+}
+
+static struct problem explain_unprobed(const struct placer *placer, const struct code_site *code)
+{
+	const struct code_place *place = &code->place;
+
+	if (returns_as_another_task(placer->image, code))
+		return (struct problem){
+			arena_printf(placer->cx, "a return probe on %s would crash the kernel",
+				     place->function),
+			"probe scheduler.cpu_on, which comes just after it",
+		};
 	if (is_fragile(placer->image, place))
 		return (struct problem){
 			arena_printf(placer->cx, "a probe in %s could crash the kernel",
@@ -67,7 +85,7 @@ static void add_sites_in(struct placer placer, bool explains)
 		struct kernel_address address;
 
 		if (code.place.address < start || code.place.address >= end ||
-		    is_fragile(image, &code.place))
+		    is_fragile(image, &code.place) || returns_as_another_task(image, &code))
 			continue;
 		address = kernel_address_of(cx, resolution->state, image,
 					    code.place.jump ? code.place.jump : code.place.address);
@@ -79,7 +97,7 @@ static void add_sites_in(struct placer placer, bool explains)
 		PUSH(cx, resolution->sites, code.site);
 	}
 	if (found.count && !resolution->sites.count)
-		resolution->problem = explain_unprobed(&placer, &found.items->place);
+		resolution->problem = explain_unprobed(&placer, found.items);
 }
 
 static void add_sites_in_modules(struct placer placer, const char *text)
