@@ -4,6 +4,9 @@ AM_CPPFLAGS = -D_GNU_SOURCE -iquote . -iquote $(srcdir)
 AM_CFLAGS = -std=gnu11 -Wall -Wextra -Wmissing-prototypes -Wstrict-prototypes \
 	-Wno-unused-parameter -Wno-missing-field-initializers
 ARFLAGS = cr
+completionsdir = $(datadir)/bash-completion/completions
+# systemd looks in lib, whatever the libdir.
+systemdunitdir = $(prefix)/lib/systemd/system
 if WERROR
 AM_CFLAGS += -Werror
 endif
@@ -14,7 +17,7 @@ noinst_LIBRARIES = libcommon.a libstager.a libtranslator.a
 dist_man_MANS = docs/tapline.1 docs/tapline-run.8
 
 translator_libraries = libtranslator.a libcommon.a -ldw -lbpf -larchive -ldeflate -lZydis -lelf \
-	-lxxhash -liberty -lpthread
+	-ljansson -lxxhash -liberty -lm -lpthread
 stager_libraries = libstager.a libcommon.a -ldw -lZydis -lelf -ljansson -lunistring -lxxhash \
 	-liberty -lm -lpthread
 
@@ -52,6 +55,8 @@ libcommon_a_SOURCES = \
 	common/color.h \
 	common/command.c \
 	common/command.h \
+	common/csv.c \
+	common/csv.h \
 	common/demangle.c \
 	common/demangle.h \
 	common/file.c \
@@ -65,8 +70,11 @@ libcommon_a_SOURCES = \
 	common/module.h \
 	common/output.c \
 	common/output.h \
+	common/remote.h \
 	common/run_options.c \
 	common/run_options.h \
+	common/threads.c \
+	common/threads.h \
 	runtime/format/histogram.c \
 	runtime/format/printf.c \
 	runtime/regex/search.c
@@ -92,10 +100,23 @@ libstager_a_SOURCES = \
 	runtime/stager/loader.h \
 	runtime/stager/merge.c \
 	runtime/stager/merge.h \
+	runtime/stager/metrics.c \
+	runtime/stager/metrics.h \
+	runtime/stager/options.c \
+	runtime/stager/options.h \
 	runtime/stager/printer.c \
 	runtime/stager/printer.h \
 	runtime/stager/reader.c \
 	runtime/stager/reader.h \
+	runtime/stager/recorder/backlog.c \
+	runtime/stager/recorder/backlog.h \
+	runtime/stager/recorder/channel.c \
+	runtime/stager/recorder/channel.h \
+	runtime/stager/recorder/keeper.c \
+	runtime/stager/recorder/keeper.h \
+	runtime/stager/recorder/recorder.h \
+	runtime/stager/recorder/start.c \
+	runtime/stager/recorder/visits.c \
 	runtime/stager/report/data.c \
 	runtime/stager/report/flame_graph.c \
 	runtime/stager/report/html.c \
@@ -111,33 +132,71 @@ libstager_a_SOURCES = \
 	runtime/stager/report/text.c \
 	runtime/stager/run.c \
 	runtime/stager/run.h \
-	runtime/stager/shell.c \
-	runtime/stager/shell.h \
+	runtime/stager/serve.c \
+	runtime/stager/serve.h \
+	runtime/stager/service.c \
+	runtime/stager/service.h \
 	runtime/stager/settings.c \
-	runtime/stager/settings.h
+	runtime/stager/settings.h \
+	runtime/stager/shell.c \
+	runtime/stager/shell.h
 
 libtranslator_a_SOURCES = \
-	translator/bounds.c \
-	translator/bounds.h \
+	translator/base/bounds.c \
+	translator/base/bounds.h \
+	translator/base/cache.c \
+	translator/base/cache.h \
+	translator/base/compilation.c \
+	translator/base/compilation.h \
+	translator/base/diagnostic.c \
+	translator/base/diagnostic.h \
+	translator/base/distribution.c \
+	translator/base/distribution.h \
+	translator/base/examples.c \
+	translator/base/examples.h \
+	translator/base/exposure.c \
+	translator/base/exposure.h \
+	translator/base/job.c \
+	translator/base/job.h \
+	translator/base/kernel.c \
+	translator/base/kernel.h \
+	translator/base/kernel_modules.c \
+	translator/base/kernel_modules.h \
+	translator/base/leb128.c \
+	translator/base/leb128.h \
+	translator/base/limits.c \
+	translator/base/limits.h \
+	translator/base/options.h \
+	translator/base/paths.c \
+	translator/base/paths.h \
+	translator/base/process.c \
+	translator/base/process.h \
+	translator/base/scratch.c \
+	translator/base/scratch.h \
+	translator/base/seal.c \
+	translator/base/seal.h \
+	translator/base/source.c \
+	translator/base/source.h \
+	translator/base/sysroot.c \
+	translator/base/sysroot.h \
+	translator/build/absences.c \
+	translator/build/absences.h \
 	translator/build/build.c \
 	translator/build/build.h \
-	translator/build/builder.h \
-	translator/build/headers.c \
-	translator/build/headers.h \
 	translator/build/kbuild.c \
 	translator/build/kit.c \
 	translator/build/messages.c \
-	translator/build/toolchain.c \
-	translator/cache.c \
-	translator/cache.h \
+	translator/build/signing.c \
+	translator/build/signing.h \
+	translator/build/steps.h \
 	translator/catalog/catalog.c \
 	translator/catalog/catalog.h \
 	translator/catalog/comments.c \
 	translator/catalog/comments.h \
 	translator/catalog/variables.c \
 	translator/catalog/variables.h \
-	translator/compilation.c \
-	translator/compilation.h \
+	translator/command_line.c \
+	translator/command_line.h \
 	translator/debuginfo/assembly.c \
 	translator/debuginfo/assembly.h \
 	translator/debuginfo/blocks.c \
@@ -155,6 +214,8 @@ libtranslator_a_SOURCES = \
 	translator/debuginfo/dies.c \
 	translator/debuginfo/dies.h \
 	translator/debuginfo/dwarf_location.c \
+	translator/debuginfo/dwarf_stack.c \
+	translator/debuginfo/dwarf_stack.h \
 	translator/debuginfo/dwarf_types.c \
 	translator/debuginfo/formula.c \
 	translator/debuginfo/formula.h \
@@ -185,6 +246,8 @@ libtranslator_a_SOURCES = \
 	translator/debuginfo/naming.h \
 	translator/debuginfo/outline.c \
 	translator/debuginfo/outline.h \
+	translator/debuginfo/paths.c \
+	translator/debuginfo/paths.h \
 	translator/debuginfo/pattern.c \
 	translator/debuginfo/pattern.h \
 	translator/debuginfo/program_symbols.c \
@@ -208,8 +271,14 @@ libtranslator_a_SOURCES = \
 	translator/debuginfo/vmlinux.c \
 	translator/debuginfo/vmlinux.h \
 	translator/debuginfo/x86_64_abi.c \
-	translator/diagnostic.c \
-	translator/diagnostic.h \
+	translator/doctor/cures.c \
+	translator/doctor/cures.h \
+	translator/doctor/doctor.c \
+	translator/doctor/doctor.h \
+	translator/driver/passes.c \
+	translator/driver/passes.h \
+	translator/driver/prepare.c \
+	translator/driver/prepare.h \
 	translator/emit/access.c \
 	translator/emit/embedded.c \
 	translator/emit/emit.c \
@@ -228,16 +297,6 @@ libtranslator_a_SOURCES = \
 	translator/emit/statistics.c \
 	translator/emit/tables.c \
 	translator/emit/target.c \
-	translator/examples.c \
-	translator/examples.h \
-	translator/exposure.c \
-	translator/exposure.h \
-	translator/job.c \
-	translator/job.h \
-	translator/kernel.c \
-	translator/kernel.h \
-	translator/kernel_modules.c \
-	translator/kernel_modules.h \
 	translator/launch/guest.h \
 	translator/launch/initramfs.c \
 	translator/launch/initramfs.h \
@@ -249,24 +308,8 @@ libtranslator_a_SOURCES = \
 	translator/launch/share.h \
 	translator/launch/vm.c \
 	translator/launch/vm.h \
-	translator/leb128.c \
-	translator/leb128.h \
-	translator/limits.c \
-	translator/limits.h \
 	translator/option_table.c \
 	translator/option_table.h \
-	translator/options.c \
-	translator/options.h \
-	translator/paths.c \
-	translator/paths.h \
-	translator/prepare.c \
-	translator/prepare.h \
-	translator/process.c \
-	translator/process.h \
-	translator/scratch.c \
-	translator/scratch.h \
-	translator/seal.c \
-	translator/seal.h \
 	translator/providers/code.c \
 	translator/providers/code.h \
 	translator/providers/forms.c \
@@ -300,6 +343,14 @@ libtranslator_a_SOURCES = \
 	translator/regex/automaton.c \
 	translator/regex/pattern.c \
 	translator/regex/regex.h \
+	translator/remote/fleet.c \
+	translator/remote/fleet.h \
+	translator/remote/host.c \
+	translator/remote/host.h \
+	translator/remote/lines.c \
+	translator/remote/lines.h \
+	translator/remote/modules.c \
+	translator/remote/modules.h \
 	translator/sema/aliases.c \
 	translator/sema/aliases.h \
 	translator/sema/binding.c \
@@ -361,8 +412,6 @@ libtranslator_a_SOURCES = \
 	translator/sema/usage.c \
 	translator/sema/variable_lists.c \
 	translator/sema/weights.c \
-	translator/source.c \
-	translator/source.h \
 	translator/syntax/actions.c \
 	translator/syntax/actions.h \
 	translator/syntax/arguments.c \
@@ -372,6 +421,7 @@ libtranslator_a_SOURCES = \
 	translator/syntax/macros.c \
 	translator/syntax/parse.c \
 	translator/syntax/parse.h \
+	translator/syntax/primitive.h \
 	translator/syntax/printer.c \
 	translator/syntax/printer.h \
 	translator/syntax/recovery.c \
@@ -385,8 +435,11 @@ libtranslator_a_SOURCES = \
 	translator/syscalls/syscalls.h \
 	translator/syscalls/table.c \
 	translator/syscalls/table.h \
-	translator/sysroot.c \
-	translator/sysroot.h \
+	translator/toolchain/builder.c \
+	translator/toolchain/builder.h \
+	translator/toolchain/headers.c \
+	translator/toolchain/headers.h \
+	translator/toolchain/toolchain.c \
 	translator/usage.c \
 	translator/usage.h
 nodist_libtranslator_a_SOURCES = translator/syntax/lexer.c translator/syntax/parser.c
@@ -407,16 +460,17 @@ runtime_files = \
 	runtime/kernel/clocks/calibration.h \
 	runtime/kernel/clocks/clocks.c \
 	runtime/kernel/clocks/clocks.h \
-	runtime/kernel/clocks/course.c \
-	runtime/kernel/clocks/course.h \
 	runtime/kernel/clocks/samples.c \
 	runtime/kernel/clocks/samples.h \
-	runtime/kernel/clocks/tolls.h \
+	runtime/kernel/clocks/trials.c \
+	runtime/kernel/clocks/trials.h \
 	runtime/kernel/compat/hrtimer.h \
 	runtime/kernel/compat/inodes.h \
 	runtime/kernel/compat/modules.h \
+	runtime/kernel/compat/moved.h \
 	runtime/kernel/compat/rcu.h \
 	runtime/kernel/compat/realtime.h \
+	runtime/kernel/compat/tracing.h \
 	runtime/kernel/compat/uprobes.h \
 	runtime/kernel/context.h \
 	runtime/kernel/control.c \
@@ -447,25 +501,29 @@ runtime_files = \
 	runtime/kernel/overload.c \
 	runtime/kernel/overload.h \
 	runtime/kernel/page_cache.c \
+	runtime/kernel/paging.c \
+	runtime/kernel/paging.h \
 	runtime/kernel/pending.c \
 	runtime/kernel/pending.h \
+	runtime/kernel/places.c \
+	runtime/kernel/places.h \
 	runtime/kernel/pool.c \
 	runtime/kernel/pool.h \
 	runtime/kernel/primitives.c \
 	runtime/kernel/primitives.h \
 	runtime/kernel/program.h \
+	runtime/kernel/providers/families.c \
 	runtime/kernel/providers/ftrace.c \
 	runtime/kernel/providers/ftrace.h \
 	runtime/kernel/providers/guards.c \
 	runtime/kernel/providers/guards.h \
+	runtime/kernel/providers/kernel_calibration.c \
 	runtime/kernel/providers/kernel_code.c \
 	runtime/kernel/providers/lifecycle.c \
 	runtime/kernel/providers/netfilter.c \
 	runtime/kernel/providers/optimiser.c \
 	runtime/kernel/providers/optimiser.h \
 	runtime/kernel/providers/perf.c \
-	runtime/kernel/providers/places.c \
-	runtime/kernel/providers/places.h \
 	runtime/kernel/providers/process.c \
 	runtime/kernel/providers/procfs.c \
 	runtime/kernel/providers/profile.c \
@@ -473,6 +531,9 @@ runtime_files = \
 	runtime/kernel/providers/timer.c \
 	runtime/kernel/providers/tracepoint.c \
 	runtime/kernel/providers/user_code.c \
+	runtime/kernel/providers/x86_kprobes.h \
+	runtime/kernel/questions.c \
+	runtime/kernel/questions.h \
 	runtime/kernel/quoting.c \
 	runtime/kernel/quoting.h \
 	runtime/kernel/recipes.c \
@@ -492,6 +553,7 @@ runtime_files = \
 	runtime/kernel/script.h \
 	runtime/kernel/session.c \
 	runtime/kernel/session.h \
+	runtime/kernel/shelter.h \
 	runtime/kernel/stacks.c \
 	runtime/kernel/stacks.h \
 	runtime/kernel/stat.c \
@@ -518,6 +580,7 @@ runtime_files = \
 	runtime/kernel/thread.h \
 	runtime/kernel/timing.c \
 	runtime/kernel/timing.h \
+	runtime/kernel/tolls.h \
 	runtime/kernel/tracepoints.h \
 	runtime/kernel/traits.h \
 	runtime/kernel/transport.c \
@@ -528,14 +591,12 @@ runtime_files = \
 	runtime/kernel/user/breakpoints.h \
 	runtime/kernel/user/calls.c \
 	runtime/kernel/user/calls.h \
+	runtime/kernel/user/course.c \
+	runtime/kernel/user/course.h \
 	runtime/kernel/user/files.c \
 	runtime/kernel/user/files.h \
 	runtime/kernel/user/follow.c \
 	runtime/kernel/user/lookup.c \
-	runtime/kernel/user/paging.c \
-	runtime/kernel/user/paging.h \
-	runtime/kernel/user/questions.c \
-	runtime/kernel/user/questions.h \
 	runtime/kernel/user/space_table.h \
 	runtime/kernel/user/spaces.c \
 	runtime/kernel/user/spaces.h \
@@ -578,14 +639,21 @@ dist_doc_DATA = \
 	docs/language.md \
 	docs/performance.md \
 	docs/probes.md \
+	docs/production.md \
 	docs/profiling.md \
+	docs/safety.md \
+	docs/systemtap.md \
 	docs/tapsets.md \
 	docs/testing.md \
+	docs/troubleshooting.md \
+	docs/tutorial.md \
 	docs/user-programs.md
 
+nodist_systemdunit_DATA = data/tapline@.service data/tapline-run@.service
+
 BUILT_SOURCES = locations.h runtime-digest.h source-tree translator/syntax/parser.h
-CLEANFILES = $(BUILT_SOURCES) $(nodist_libtranslator_a_SOURCES)
-EXTRA_DIST = dev docs/man docs/reference tapsets \
+CLEANFILES = $(BUILT_SOURCES) $(nodist_systemdunit_DATA) $(nodist_libtranslator_a_SOURCES)
+EXTRA_DIST = data debian dev docs/man docs/reference tapsets \
 	translator/syntax/lexer.l translator/syntax/parser.y
 
 translator/syntax/parser.c: translator/syntax/parser.y
@@ -605,8 +673,13 @@ locations.h: FORCE
 		LIBEXECDIR '$(pkglibexecdir)' SYSCONFDIR '$(sysconfdir)' >$@.new
 	@if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi
 
+data/%.service: data/%.service.in locations.h
+	@$(MKDIR_P) $(@D)
+	$(AM_V_GEN)sed 's|[@]bindir@|$(bindir)|g; s|[@]sysconfdir@|$(sysconfdir)|g' $< >$@
+
 # Part of the cache's key for a built runtime, so it covers the code that builds one too.
-runtime-digest.h: $(runtime_files) translator/build/kbuild.c translator/build/kit.c
+runtime-digest.h: $(runtime_files) translator/build/absences.c translator/build/kbuild.c \
+		  translator/build/kit.c translator/toolchain/builder.c
 	$(AM_V_GEN)printf '#define RUNTIME_DIGEST "%.40s"\n' "$$(cat $^ | sha1sum)" >$@
 
 # Tells the programs that they are in the build folder, and where their data is.
@@ -615,15 +688,32 @@ source-tree:
 
 # The library, and the pages that are generated from it, go by the folder.
 install-data-local:
-	$(MKDIR_P) '$(DESTDIR)$(sysconfdir)/tapline/tapsets' '$(DESTDIR)$(pkgdatadir)/tapsets' \
-		'$(DESTDIR)$(docdir)/reference' '$(DESTDIR)$(mandir)/man3'
+	$(MKDIR_P) '$(DESTDIR)$(sysconfdir)/tapline/scripts' '$(DESTDIR)$(sysconfdir)/tapline/tapsets' \
+		'$(DESTDIR)$(pkgdatadir)/tapsets' '$(DESTDIR)$(docdir)/reference' \
+		'$(DESTDIR)$(mandir)/man3' '$(DESTDIR)$(completionsdir)'
 	$(INSTALL_DATA) '$(srcdir)'/tapsets/* '$(DESTDIR)$(pkgdatadir)/tapsets'
 	$(INSTALL_DATA) '$(srcdir)'/docs/reference/* '$(DESTDIR)$(docdir)/reference'
 	$(INSTALL_DATA) '$(srcdir)'/docs/man/* '$(DESTDIR)$(mandir)/man3'
+	$(INSTALL_DATA) '$(srcdir)/data/tapline.bash' '$(DESTDIR)$(completionsdir)/tapline'
+	$(INSTALL_DATA) '$(srcdir)/data/tapline-run.bash' '$(DESTDIR)$(completionsdir)/tapline-run'
+
+# SystemTap's names, for #! lines and wrappers: a folder, a file there, and the link to it.
+stap_links = '$(bindir)' tapline stap '$(bindir)' tapline-run staprun \
+	'$(mandir)/man1' tapline.1 stap.1 '$(mandir)/man8' tapline-run.8 staprun.8 \
+	'$(completionsdir)' tapline stap '$(completionsdir)' tapline-run staprun
+for_each_stap_link = set -e -- $(stap_links); while test -n "$$1"; do \
+	file=$$2 link='$(DESTDIR)'$$1/$$3; shift 3; $(1); done
+
+# SystemTap's own files are never replaced or removed.
+.PHONY: install-stap-links
+install-stap-links: install
+	@$(call for_each_stap_link,test "$$(readlink "$$link")" = $$file || $(LN_S) $$file "$$link")
 
 uninstall-local:
 	rm -rf '$(DESTDIR)$(pkgdatadir)/tapsets' '$(DESTDIR)$(docdir)/reference'
-	rm -f '$(DESTDIR)$(mandir)'/man3/tapset-*.3tapline
+	rm -f '$(DESTDIR)$(mandir)'/man3/tapset-*.3tapline \
+		'$(DESTDIR)$(completionsdir)/tapline' '$(DESTDIR)$(completionsdir)/tapline-run'
+	@$(call for_each_stap_link,test "$$(readlink "$$link")" != $$file || rm "$$link")
 
 .PHONY: FORCE
 

@@ -6,7 +6,7 @@
 
 static char sequences[COLOR_NONE + 1][32];
 
-void color_enable(void)
+static void color_enable(void)
 {
 	static const char *const keys[] = {
 		[COLOR_ERROR] = "error", [COLOR_WARNING] = "warning", [COLOR_SOURCE] = "source",
@@ -28,6 +28,20 @@ void color_enable(void)
 				snprintf(sequences[i], sizeof(sequences[i]), "\033[%.28sm", value);
 		}
 	}
+}
+
+bool color_choose(const char *when)
+{
+	const char *terminal = getenv("TERM");
+
+	if (streq(when, "always") ||
+	    (streq(when, "auto") && isatty(STDERR_FILENO) && terminal && !streq(terminal, "dumb")))
+		color_enable();
+	if (streq(when, "always") || streq(when, "auto") || streq(when, "never"))
+		return true;
+	report_error("'%s' does not say when to use colour", when);
+	report_hint("give always, never or auto");
+	return false;
 }
 
 const char *color_on(enum color color)

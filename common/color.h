@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Colours in messages, as SYSTEMTAP_COLORS chooses them. They are off until color_enable(). */
+/* Colours in messages, as SYSTEMTAP_COLORS chooses them. They are off until color_choose(). */
 #ifndef TAPLINE_COMMON_COLOR_H
 #define TAPLINE_COMMON_COLOR_H
 
@@ -14,7 +14,8 @@ enum color {
 	COLOR_NONE,
 };
 
-void color_enable(void);
+/* @when is always, never or auto. Reports any other. */
+bool color_choose(const char *when);
 
 /* What to write before and after text of a colour. */
 const char *color_on(enum color color);

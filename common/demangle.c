@@ -17,8 +17,3 @@ char *demangled(const char *symbol)
 		       cplus_demangle(symbol, DMGL_AUTO | DMGL_ANSI | DMGL_PARAMS | DMGL_RET_DROP) :
 		       NULL;
 }
-
-char *demangled_name(const char *symbol)
-{
-	return is_mangled(symbol) ? cplus_demangle(symbol, DMGL_AUTO | DMGL_ANSI) : NULL;
-}

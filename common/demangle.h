@@ -8,7 +8,5 @@
 bool is_mangled(const char *symbol);
 /* As in "ns::List<int>::add(int) const". The caller frees it. NULL unless @symbol is mangled. */
 char *demangled(const char *symbol);
-/* The same with no parameters and no result. */
-char *demangled_name(const char *symbol);
 
 #endif

@@ -54,6 +54,18 @@ bool file_contains(const char *path, const char *text)
 	return contents && strstr(contents, text);
 }
 
+bool read_all(int fd, void *data, size_t size)
+{
+	for (size_t done = 0; done < size;) {
+		ssize_t got = TEMP_FAILURE_RETRY(read(fd, (char *)data + done, size - done));
+
+		if (got <= 0)
+			return false;
+		done += (size_t)got;
+	}
+	return true;
+}
+
 bool write_all(int fd, const void *data, size_t size)
 {
 	while (size) {
@@ -78,22 +90,28 @@ bool fill_with_bytes(int fd, void *source)
 	return write_all(fd, bytes->data, bytes->size);
 }
 
-bool replace_file_from(const char *path, file_filler *fill, void *source)
+bool replace_file_as(const char *path, file_filler *fill, void *source, mode_t mode)
 {
 	AUTO_FREE char *draft = text_printf("%s" DRAFT_MARK "XXXXXX", path);
 	AUTO_CLOSE int fd = mkostemp(draft, O_CLOEXEC);
-	mode_t mask = umask(0);
 	int saved_errno;
 
-	umask(mask);
 	if (fd < 0)
 		return false;
-	if (fill(fd, source) && !fchmod(fd, 0644 & ~mask) && !rename(draft, path))
+	if (fill(fd, source) && !fchmod(fd, mode) && !rename(draft, path))
 		return true;
 	saved_errno = errno;
 	unlink(draft);
 	errno = saved_errno;
 	return false;
+}
+
+bool replace_file_from(const char *path, file_filler *fill, void *source)
+{
+	mode_t mask = umask(0);
+
+	umask(mask);
+	return replace_file_as(path, fill, source, 0644 & ~mask);
 }
 
 bool replace_file(const char *path, const void *data, size_t size)
@@ -169,4 +187,11 @@ char *find_program(const char *name)
 		free(path);
 	}
 	return NULL;
+}
+
+bool has_program(const char *name)
+{
+	AUTO_FREE char *path = find_program(name);
+
+	return path;
 }

@@ -13,6 +13,9 @@ char *read_file_up_to(const char *path, size_t most, size_t *size);
 /* False too if it cannot be read. */
 bool file_contains(const char *path, const char *text);
 
+/* False at the end of the file too. */
+bool read_all(int fd, void *data, size_t size);
+
 /* Waits, even if @fd was left non-blocking. */
 bool write_all(int fd, const void *data, size_t size);
 
@@ -33,6 +36,8 @@ struct file_bytes {
 /* Its source is a struct file_bytes. */
 bool fill_with_bytes(int fd, void *source);
 bool replace_file_from(const char *path, file_filler *fill, void *source);
+/* The same, with a mode that the umask does not touch. */
+bool replace_file_as(const char *path, file_filler *fill, void *source, mode_t mode);
 
 /* Like mkdir -p. New folders are private. */
 bool make_folders(const char *path);
@@ -49,5 +54,6 @@ char **find_files(const char *folder, const char *pattern);
 
 /* Finds a program as a shell would. NULL if there is none. */
 char *find_program(const char *name);
+bool has_program(const char *name);
 
 #endif

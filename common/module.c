@@ -3,6 +3,8 @@
 #include "common/module.h"
 
 #include <gelf.h>
+#include <linux/capability.h>
+#include <sys/syscall.h>
 
 #include "common/file.h"
 
@@ -72,6 +74,23 @@ bool module_is_signed(const struct module_file *module)
 
 	return module->size >= strlen(marker) &&
 	       streq(module->data + module->size - strlen(marker), marker);
+}
+
+bool is_locked_down(void)
+{
+	return file_contains("/sys/kernel/security/lockdown", " [");
+}
+
+bool may_load_modules(void)
+{
+	struct __user_cap_header_struct header = { _LINUX_CAPABILITY_VERSION_3 };
+	struct __user_cap_data_struct sets[_LINUX_CAPABILITY_U32S_3] = { 0 };
+
+	/* What is held in a user namespace does not count, and only the first maps every user. */
+	return !syscall(SYS_capget, &header, sets) &&
+	       sets[CAP_TO_INDEX(CAP_SYS_MODULE)].effective & CAP_TO_MASK(CAP_SYS_MODULE) &&
+	       (!file_exists("/proc/self/uid_map") ||
+		file_contains("/proc/self/uid_map", " 4294967295"));
 }
 
 /* The bytes from @name to the next entry, less the NUL that must end it. */

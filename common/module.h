@@ -32,6 +32,11 @@ char *module_entry(const struct module_file *module, const char *section, const 
 /* Changing a signed module would break its signature. */
 bool module_is_signed(const struct module_file *module);
 
+/* Whether the running kernel is locked down, and so takes only signed modules. */
+bool is_locked_down(void);
+/* Whether this process has the privilege. */
+bool may_load_modules(void);
+
 /* Fails unless the module was linked with room for @name. */
 bool module_rename(struct module_file *module, const char *name);
 

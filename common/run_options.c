@@ -40,18 +40,38 @@ static bool take_pid(pid_t *to, const char *option, const char *argument)
 	return true;
 }
 
-static bool take_time_limit(struct run_options *options, const char *argument)
+bool check_seconds(const char *option, const char *argument)
 {
 	char *end;
 	double seconds = strtod(argument, &end);
 
-	if (*end || !(seconds >= 1e-3 && seconds <= INT_MAX)) {
-		report_error("-T needs a positive number of seconds, not '%s'", argument);
-		report_hint("write it without a unit, as in -T 10 or -T 0.5");
-		return false;
-	}
-	options->time_limit = argument;
-	return true;
+	if (!*end && seconds >= 1e-3 && seconds <= INT_MAX)
+		return true;
+	report_error("%s needs a positive number of seconds, not '%s'", option, argument);
+	report_hint("write it without a unit, as in %s 10 or %s 0.5", option, option);
+	return false;
+}
+
+static bool take_metrics(struct run_options *options, const char *argument)
+{
+	options->metrics = argument;
+	if (ends_with(argument, ".prom"))
+		return true;
+	report_error("node_exporter would not read %s", argument);
+	report_hint("give --prometheus a name that ends in .prom");
+	return false;
+}
+
+static bool take_remote(struct run_options *options, const char *argument)
+{
+	size_t digits = strspn(argument, "0123456789");
+
+	options->remote = argument;
+	if (digits && argument[digits] == ':')
+		return true;
+	report_error("-r needs a number and a name, not '%s'", argument);
+	report_hint("-r 0:web1 has remote_id() give 0, and remote_uri() web1");
+	return false;
 }
 
 static bool take_rotation(struct run_options *options, const char *argument)
@@ -105,7 +125,18 @@ bool run_options_take(struct run_options *options, int option, const char *argum
 		options->output = argument;
 		return true;
 	case 'T':
-		return take_time_limit(options, argument);
+		options->time_limit = argument;
+		return check_seconds("-T", argument);
+	case 'F':
+		options->is_detached = true;
+		return true;
+	case 'r':
+		return take_remote(options, argument);
+	case RUN_OPTION_METRICS:
+		return take_metrics(options, argument);
+	case RUN_OPTION_METRICS_INTERVAL:
+		options->metrics_interval = argument;
+		return check_seconds("--prometheus-interval", argument);
 	case 'S':
 		return take_rotation(options, argument);
 	case 'b':
@@ -145,6 +176,13 @@ bool run_options_check(const struct run_options *options)
 	} else if (options->rotation.file_bytes && options->format == FORMAT_HTML) {
 		report_error("-S would cut the page into pieces");
 		report_hint("leave it out, or use --format=json");
+	} else if (options->is_detached && options->format == FORMAT_HTML && !options->output) {
+		report_error("a recorder keeps only its newest output, which is no whole page");
+		report_hint("add -o FILE, or use --format=json");
+	} else if (options->metrics_interval && !options->metrics) {
+		report_error("--prometheus-interval says how often to write a file, and none is "
+			     "named");
+		report_hint("add --prometheus=FILE");
 	} else {
 		return true;
 	}
@@ -204,6 +242,14 @@ void run_options_add_words(const struct run_options *options, const char *module
 		add_word(words, "--bulk");
 	if (options->format != FORMAT_TEXT)
 		add_word(words, "--format=%s", format_names[options->format]);
+	if (options->metrics)
+		add_word(words, "--prometheus=%s", options->metrics);
+	if (options->metrics_interval)
+		add_word(words, "--prometheus-interval=%s", options->metrics_interval);
+	if (options->is_detached)
+		add_word(words, "-F");
+	if (options->remote)
+		add_word(words, "-r%s", options->remote);
 	if (options->no_warnings)
 		add_word(words, "-w");
 	for (int i = 0; i < options->verbosity; i++)

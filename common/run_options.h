@@ -8,12 +8,15 @@
 #include "common/output.h"
 
 /* As tapline-run spells them. */
-#define RUN_OPTION_LETTERS "c:x:N:o:T:S:b:vw"
+#define RUN_OPTION_LETTERS "c:x:N:o:T:S:b:r:Fvw"
 
 enum long_run_option {
 	RUN_OPTION_BULK = 256,
 	RUN_OPTION_FORMAT,
 	RUN_OPTION_GLOBAL, /* a NAME=VALUE word */
+	RUN_OPTION_METRICS,
+	RUN_OPTION_METRICS_INTERVAL,
+	RUN_OPTION_END,
 };
 
 enum report_format {
@@ -33,7 +36,10 @@ struct run_options {
 	enum report_format format;
 	bool is_bulk;
 	int64_t buffer_mb; /* 0 leaves it to the module */
-	const char *time_limit; /* as given, and valid */
+	const char *time_limit, *metrics_interval; /* as given, and valid */
+	const char *metrics; /* the file for them */
+	bool is_detached;
+	const char *remote; /* "NUMBER:NAME", by which tapline --remote knows this host */
 	char **globals; /* "NAME=VALUE" for each; NULL-terminated, or NULL */
 	int verbosity;
 	bool no_warnings;
@@ -42,6 +48,9 @@ struct run_options {
 /* Takes one of RUN_OPTION_LETTERS or enum long_run_option, or reports what is wrong with it. */
 bool run_options_take(struct run_options *options, int option, const char *argument);
 void run_options_deinit(struct run_options *options);
+
+/* Reports an @argument of @option that is not a positive number of seconds. */
+bool check_seconds(const char *option, const char *argument);
 
 /* Reports getopt_long()'s '?' or ':'. */
 void report_bad_option(int result, char *const *argv);

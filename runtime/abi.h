@@ -58,6 +58,14 @@ struct tl_start {
 	u64 read_size; /* out: the buffer that read() needs */
 };
 
+/* What a module takes instead, if it answers that with ENOTTY. It lists no globals. */
+struct tl_short_start {
+	s32 target;
+	u32 program_count;
+	u64 program_fds;
+	u64 read_size;
+};
+
 #define TL_ZONE_BYTES 24
 
 /* Sent before the start. A module that answers ENOTTY has no use for it. */
@@ -73,8 +81,17 @@ struct tl_surroundings {
 #define TL_INPUT_BYTES_FILE "__stdin"
 #define TL_INPUT_LINES_FILE "__stdin_lines"
 
+/* One that it reads for --prometheus, and the most that it can hold. */
+#define TL_METRICS_FILE "__prometheus"
+#define TL_METRICS_BYTES 1048575
+
+/* Globals of the library's, which the stager sets on a remote host if the script has them. */
+#define TL_REMOTE_ID_GLOBAL "_remote_id"
+#define TL_REMOTE_URI_GLOBAL "_remote_uri"
+
 #define TL_IOCTL_SURROUNDINGS _IOW('t', 0xa7, struct tl_surroundings)
 #define TL_IOCTL_START _IOWR('t', 0xa0, struct tl_start)
+#define TL_IOCTL_SHORT_START _IOWR('t', 0xa0, struct tl_short_start)
 #define TL_IOCTL_STOP _IO('t', 0xa1)
 
 /*
@@ -107,7 +124,8 @@ enum tl_loss {
 	TL_LOST_MAPPING,
 	TL_LOST_ROOM, /* for a thread's clocks, or an interned stack */
 	TL_LOST_SPECULATION,
-	TL_LOSS_SLOTS = 16, /* room for new causes without a new version */
+	TL_LOST_LOOKUP, /* of a name, a stack or a task, outside RCU's protection */
+	TL_LOSS_SLOTS = 16, /* part of struct tl_batch, so more need a new version */
 };
 
 /*

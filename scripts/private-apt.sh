@@ -21,10 +21,10 @@ mirror_of() {
 		awk -v suite="$1" '$1 == suite && !found++ { sub("/$", "", $2); print $2 }'
 }
 
-# start_apt FOLDER [SUITE]: makes $work in the folder, until the script ends. Current kernels are in
+# start_apt FOLDER [SUITE]...: makes $work in the folder, until the script ends. Current kernels are in
 # the security archive, which a minimal system does not list.
 start_apt() {
-	local main security
+	local main security suite
 
 	command -v apt-get >/dev/null ||
 		fail "this needs Debian 12's apt. Install a kernel with its headers and debuginfo instead."
@@ -37,7 +37,10 @@ start_apt() {
 	mkdir -p "$work"/{lists,cache/archives}/partial
 	: >"$work/status"
 	printf 'deb %s %s main\n' "$main" bookworm "${security:-$main-security}" bookworm-security \
-		${2:+"$main" "$2"} >"$work/sources.list"
+		>"$work/sources.list"
+	for suite in "${@:2}"; do
+		echo "deb $main $suite main" >>"$work/sources.list"
+	done
 	private apt-get update
 }
 
@@ -50,4 +53,27 @@ unpack() {
 		dpkg-deb --extract "$work/${package%/*}"_*.deb "$1"
 		rm "$work/${package%/*}"_*.deb
 	done
+}
+
+# dependencies PACKAGE PATTERN
+dependencies() {
+	private apt-cache depends "$1" | awk -v pattern="$2" '$1 ~ /Depends/ && $2 ~ pattern { print $2 }'
+}
+
+# unpack_vmlinux FOLDER PACKAGE: takes only that from a package of debuginfo.
+unpack_vmlinux() {
+	(cd "$work" && private apt-get download "$2")
+	echo "Unpacking" >&2
+	dpkg-deb --fsys-tarfile "$work/${2%/*}"_*.deb | tar -x -C "$1" --wildcards './usr/lib/debug/*/vmlinux*'
+	rm "$work/${2%/*}"_*.deb
+}
+
+# relocate_headers FOLDER RELEASE: the packages expect to be unpacked into /.
+relocate_headers() {
+	local headers=$1/usr/src/linux-headers-$2
+
+	ln -sfnr "$headers" "$1/lib/modules/$2/build"
+	rm -f "$1/lib/modules/$2/source"
+	# shellcheck disable=SC2016 # This is make's syntax.
+	sed -i 's|/usr/src/|$(dir $(realpath $(lastword $(MAKEFILE_LIST))))../|' "$headers/Makefile"
 }

@@ -4,6 +4,7 @@ unit_tests = \
 	testsuite/unit/command \
 	testsuite/unit/format \
 	testsuite/unit/names \
+	testsuite/unit/protocol \
 	testsuite/unit/records \
 	testsuite/unit/regex \
 	testsuite/unit/tables
@@ -20,6 +21,8 @@ testsuite_unit_format_SOURCES = testsuite/unit/format.c
 testsuite_unit_format_LDADD = $(stager_libraries) -lcmocka
 testsuite_unit_names_SOURCES = testsuite/unit/names.c
 testsuite_unit_names_LDADD = $(translator_libraries) -lcmocka
+testsuite_unit_protocol_SOURCES = testsuite/unit/protocol.c
+testsuite_unit_protocol_LDADD = -lcmocka
 testsuite_unit_records_SOURCES = testsuite/unit/records.c
 testsuite_unit_records_LDADD = $(stager_libraries) -lcmocka
 testsuite_unit_regex_SOURCES = testsuite/unit/regex.c
@@ -61,5 +64,15 @@ CLEANFILES += testsuite/source-tree testsuite/tapline-guest-init
 test-programs: all
 	@$(MAKE) $(AM_MAKEFLAGS) $(check_PROGRAMS) testsuite/source-tree testsuite/tapline-guest-init
 
+# WORDS chooses tests by name, for distcheck too.
 check-local: test-programs
-	$(srcdir)/testsuite/run.py --build .
+	$(srcdir)/testsuite/run.py --build . $(WORDS)
+
+installcheck-local:
+	'$(DESTDIR)$(bindir)/tapline' --vm --example linetimes kernel do_unlinkat \
+		-c 'touch /run/file; rm /run/file' | grep '^do_unlinkat: 1 call'
+
+# These cases start from a checkout.
+dist-hook:
+	rm -f '$(distdir)/testsuite/cases/install.test'
+	find '$(distdir)' -name __pycache__ -prune -exec rm -rf {} +

@@ -14,6 +14,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Iterator
 
+sys.dont_write_bytecode = True
+
+from renamed import for_kernel
+
 FIXTURES = Path(__file__).resolve().parent / "fixtures"
 PROGRAM = FIXTURES / "programs/costs.c"
 MODULE = FIXTURES / "timed/timed.c"
@@ -98,21 +102,28 @@ def check_all(output: str) -> Iterator[Check]:
     yield within("one_quarter: percent", shares["one_quarter"], 25, 0, 5)
 
 
-def measure(kernel: str, headers: str, launcher: list[str]) -> list[Check]:
+def never_idle(command: str) -> str:
+    """An idle guest's clock follows the host's, so a busy host would make it miss timer ticks."""
+    return f"chrt --idle 0 sh -c 'while :; do :; done' &\n{command}\nkill $!"
+
+
+def measure(kernel: str, headers: str, vmlinux: str | None, launcher: list[str]) -> list[Check]:
     """@launcher runs a command as root on that kernel."""
     def run(*words: str | Path) -> str:
         return subprocess.run(words, check=True, stdout=subprocess.PIPE, text=True).stdout
 
     shutil.copytree(MODULE.parent, "timed")
     run("make", "-s", "-C", headers, f"M={Path('timed').resolve()}", "CONFIG_DEBUG_INFO_BTF_MODULES=",
-        "modules")
+        "PAHOLE_VERSION=$(CONFIG_PAHOLE_VERSION)", "modules")
     run("gcc", "-g", "-O2", "-mno-red-zone", "-o", "costs", PROGRAM)
     # The kernel is still busy starting for a few seconds.
     commands = ["sleep 5", "load-module timed/timed.ko ''", "trap 'unload-module timed' EXIT",
                 "./costs truth"]
     for name, (arguments, command) in RUNS.items():
-        run("tapline", "-r", kernel, "-p4", "-m", name, "--example", *arguments)
-        commands += ["echo @@", f"tapline-run --format=json {name}.ko -c {shlex.quote(command)}"]
+        run("tapline", "-r", kernel, "-p4", "-m", name, "--example",
+            *(for_kernel(word, vmlinux) for word in arguments))
+        session = f"tapline-run --format=json {name}.ko -c {shlex.quote(command)}"
+        commands += ["echo @@", never_idle(session) if name == "samples" else session]
     return list(check_all(run(*launcher, "sh", "-ec", "\n".join(commands))))
 
 
@@ -122,10 +133,13 @@ def main() -> int:
     parser.add_argument("--misses", action="store_true", help="print only those, and a count")
     options = parser.parse_args()
 
-    kernel = os.uname().release if options.here else os.environ["KERNEL"]
-    checks = measure(kernel, f"/lib/modules/{kernel}/build", []) if options.here else measure(
-        kernel, os.environ["KERNEL_HEADERS"],
-        [f"{os.environ['BUILD']}/testsuite/in-guest", "--instructions", kernel])
+    if options.here:
+        kernel = os.uname().release
+        checks = measure(kernel, f"/lib/modules/{kernel}/build", None, [])
+    else:
+        kernel = os.environ["KERNEL"]
+        checks = measure(kernel, os.environ["KERNEL_HEADERS"], os.environ["KERNEL_VMLINUX"],
+                         [f"{os.environ['BUILD']}/testsuite/in-guest", "--instructions", kernel])
     if not options.misses:
         print(f"  {'accuracy of the tools, in ns':<46}{'reported':>10}{'true':>10}")
     for check in checks:

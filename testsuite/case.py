@@ -6,6 +6,8 @@ import re
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from renamed import for_kernel
+
 FIELDS = {"where", "debuginfo", "addresses", "cpus", "length", "unsuited", "script", "flags", "run",
           "before", "shell", "stdout", "stderr", "status"}
 RANDOMIZE_VA_SPACE = {"fixed": 0, "random": 2}
@@ -61,6 +63,10 @@ class Case:
         else:
             default = f"translate -p2 script.stp {self.get('flags').strip()} >/dev/null\n"
         return self.get("shell", default)
+
+    def on_kernel(self, vmlinux: str) -> "Case":
+        return replace(self, fields={key: for_kernel(value, vmlinux)
+                                     for key, value in self.fields.items()})
 
     def complaints(self, result: Result) -> list[str]:
         """Empty if the result is as expected."""

@@ -14,13 +14,15 @@ from dataclasses import dataclass, field
 from typing import Iterator
 
 SLOW_PATHS = {
-    "tl_insert",  # the first hit with a key on a CPU
+    "tl_insert", "add_segment", "make_room", "reload_or_carve",  # the first hit with a key on a CPU
     "open_anywhere",  # once in a sub-buffer, or after the reader has slept
-    "tl_thread_commit_output",  # not in a probe
+    "tl_thread_commit_output", "tl_fold",  # not in a probe
     "tl_clocks_stop", "tl_clocks_resume", "serve_fully", "enter_fully",  # other kinds of script
+    # These are cold, which later kernels' modules no longer show by their section.
+    "tl_budget_renew", "tl_fail", "tl_free_list_set_aside", "tl_handler_failed", "tl_meter_hit",
 }
 HARMLESS = re.compile(r"__x86_(return|indirect)_thunk|ktime_get_(mono|real)_fast_ns$|pv_ops$|"
-                      r"(const_)?pcpu_hot$|current_task$|tl_offset_of_")
+                      r"(const_)?(pcpu_hot|current_task)$|tl_offset_of_|memcpy$")
 UNSHARED_SECTIONS = (".rodata", ".data..read_mostly", ".data..percpu")
 
 
@@ -74,8 +76,8 @@ def hazards(symbols: dict[str, Symbol], function: Symbol, seen: set[str]) -> Ite
         yield f"{function.name} has a locked instruction"
     for target in (resolve(symbols, *reference) for reference in function.references):
         if (target.name in seen or target.name.split(".")[0] in SLOW_PATHS or
-                target.section == ".text.unlikely" or HARMLESS.match(target.name) or
-                target.section.startswith(UNSHARED_SECTIONS)):
+                target.section == ".text.unlikely" or target.name.endswith(".cold") or
+                HARMLESS.match(target.name) or target.section.startswith(UNSHARED_SECTIONS)):
             continue
         if target.section == ".text":
             yield from hazards(symbols, target, seen)

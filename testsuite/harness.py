@@ -11,21 +11,23 @@ from typing import Iterator
 
 SUITE = Path(__file__).resolve().parent
 KERNELS = ["6.1", "6.12"]
-# What scripts/prepare-stress makes. These kernels are kept apart, so that --vm never picks one.
-STRESS_STORE = Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share",
-                    "tapline/stress")
+STORE = Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share", "tapline")
+# What scripts/prepare-extras makes.
+EXTRAS = STORE / "extras"
 STRESS_KERNELS = ["rt", "debug"]
+EXTRA_KERNELS = ["generic", "newest", *STRESS_KERNELS]
 SYSTEMTAP_EXAMPLES = Path("/usr/share/systemtap/examples")
 
 
 def choose_kernel(kernel: str) -> dict[str, str]:
     """The variables under which -r "$KERNEL" finds it."""
-    if kernel not in STRESS_KERNELS:
+    if kernel not in EXTRA_KERNELS:
         return {"KERNEL": kernel}
-    found = sorted((STRESS_STORE / "kernels").glob(f"*-{kernel}-*"))
+    found = sorted((EXTRAS / kernel).glob("[0-9]*"))
     if not found:
-        raise SystemExit(f"Run scripts/prepare-stress {kernel} to get that kernel.")
-    return {"KERNEL": found[-1].name, "TAPLINE_KERNELS": str(found[-1].parent)}
+        raise SystemExit(f"Run scripts/prepare-extras {kernel} to get that kernel.")
+    return {"KERNEL": found[-1].name, "TAPLINE_KERNELS": str(found[-1].parent),
+            "PATH": f"{found[-1]}/toolchain:{os.environ['PATH']}"}
 
 
 @dataclass
@@ -52,12 +54,13 @@ class Harness:
         return {
             **inherited,
             **{f"KERNEL_{key.upper()}": value for key, value in facts.items()},
-            "PATH": f"{self.build}:{self.fixtures}:{os.environ['PATH']}:/usr/sbin:/sbin",
+            "PATH": f"{self.build}:{self.fixtures}:{inherited['PATH']}:/usr/sbin:/sbin",
             "LC_ALL": "C",
             "DEBUGINFOD_URLS": "",
             "BUILD": str(self.build),
             "SUITE": str(SUITE),
             "FIXTURES": str(self.fixtures),
+            "SERVERS": str(STORE / "servers"),
             "SYSTEMTAP_EXAMPLES": str(SYSTEMTAP_EXAMPLES),
             "TAPLINE_CACHE": str(self.cache),
         }

@@ -60,6 +60,11 @@ status_of() {
 	echo "status $status"
 }
 
+# refusal COMMAND...: prints the error with which it must fail.
+refusal() {
+	! "$@" 2>&1 | sed -n 's/.*error: //p'
+}
+
 nothing_loaded() {
 	! compgen -G '/proc/tapline-*' >/dev/null
 }
@@ -126,7 +131,9 @@ copy_subject() {
 		flock 9
 		[[ -e $folder/done ]] && exit
 		cp -r "$SUITE/fixtures/subject" "$folder"
-		make -s -C "$KERNEL_HEADERS" M="$folder" CONFIG_DEBUG_INFO_BTF_MODULES= modules
+		# shellcheck disable=SC2016 # It is make's.
+		make -s -C "$KERNEL_HEADERS" M="$folder" CONFIG_DEBUG_INFO_BTF_MODULES= \
+			PAHOLE_VERSION='$(CONFIG_PAHOLE_VERSION)' modules
 		pahole -J --btf_base "$KERNEL_VMLINUX" "$folder/subject.ko"
 		touch "$folder/done"
 	) 9>"$folder.lock"
@@ -188,11 +195,23 @@ is_served() {
 		"$DEBUGINFOD_URLS/buildid/$(readelf -n "$1" | sed -n 's/.*Build ID: //p')/debuginfo" 2>/dev/null
 }
 
+free_port() {
+	python3 -c 'import socket; print(socket.create_server(("127.0.0.1", 0)).getsockname()[1])'
+}
+
+# add_qemu_options OPTION...: for the guests that are booted from here on.
+add_qemu_options() {
+	mkdir qemu
+	printf '#!/bin/bash\nexec %q "$@" %s\n' "$(command -v qemu-system-x86_64)" "${*@Q}" >qemu/qemu-system-x86_64
+	chmod +x qemu/qemu-system-x86_64
+	PATH=$PWD/qemu:$PATH
+}
+
 # serve_folder FOLDER: has a debuginfod on loopback serve the files there.
 serve_folder() {
 	local port
 
-	port=$(python3 -c 'import socket; print(socket.create_server(("127.0.0.1", 0)).getsockname()[1])')
+	port=$(free_port)
 	debuginfod -p "$port" -d :memory: -F "$1" 2>server.log &
 	trap 'kill $!' EXIT
 	export DEBUGINFOD_URLS=http://127.0.0.1:$port DEBUGINFOD_CACHE_PATH=$PWD/fetched no_proxy=127.0.0.1
@@ -203,7 +222,7 @@ serve_debuginfo() {
 	mkdir served
 	(cd served && TAPLINE_DEBUGINFO_PATH='' copy_subject)
 	copy_subject
-	ln "$KERNEL_VMLINUX" served/vmlinux 2>/dev/null || cp "$KERNEL_VMLINUX" served/vmlinux
+	ln -L "$KERNEL_VMLINUX" served/vmlinux 2>/dev/null || cp "$KERNEL_VMLINUX" served/vmlinux
 	serve_folder served
 	await is_served subject.ko
 	await is_served served/vmlinux

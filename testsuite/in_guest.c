@@ -4,9 +4,9 @@
  * would boot. With --parallel, probes must be armed and disarmed only while the machine is idle.
  * in-guest --describe KERNEL: prints where that kernel's files are.
  */
-#include "translator/kernel.h"
+#include "translator/base/kernel.h"
+#include "translator/base/options.h"
 #include "translator/launch/vm.h"
-#include "translator/options.h"
 
 static int describe(struct compilation *cx)
 {

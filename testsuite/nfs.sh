@@ -20,6 +20,9 @@ load_nfs() {
 	for name in "${NFS_MODULES[@]}"; do
 		load_module "$name"
 	done
+	# The server would open each folder that a client asks to have delegated.
+	name=/sys/module/nfsv4/parameters/directory_delegations
+	[[ ! -e $name ]] || echo N >"$name"
 }
 
 # with_nfs FUNCTION: in a guest, calls it among mounts of its own, while the server runs. The network
@@ -68,7 +71,11 @@ start_nfs() {
 	printf 'local 1 \\x00000000 %d /run/nfs/export\n' "$never" >/proc/net/rpc/nfsd.fh/channel
 	read -r nfs_daemon < <(nfs-daemon /run/nfs/export "$(handle_of .)")
 	trap stop_nfs EXIT
-	echo /run/nfs/recovery >/proc/fs/nfsd/nfsv4recoverydir
+	if [[ -e /proc/fs/nfsd/nfsv4recoverydir ]]; then
+		echo /run/nfs/recovery >/proc/fs/nfsd/nfsv4recoverydir
+	else
+		echo 10 >/proc/fs/nfsd/nfsv4gracetime
+	fi
 	echo 65536 >/proc/fs/nfsd/max_block_size
 	echo 'tcp 2049' >/proc/fs/nfsd/portlist
 	echo 1 >/proc/fs/nfsd/threads
@@ -84,7 +91,8 @@ stop_nfs() {
 # Until this, version 4 has its clients try again later to open or rename.
 end_grace() {
 	echo Y >/proc/fs/lockd/nlm_end_grace
-	echo Y >/proc/fs/nfsd/v4_end_grace
+	# A server that keeps no record of its clients will not end it early.
+	echo Y 2>/dev/null >/proc/fs/nfsd/v4_end_grace || await grep -q Y /proc/fs/nfsd/v4_end_grace
 	await grep -q Y /proc/fs/nfsd/v4_end_grace
 }
 

@@ -17,7 +17,7 @@ from typing import IO
 sys.dont_write_bytecode = True
 
 from case import Case, Result, read_cases
-from harness import KERNELS, STRESS_KERNELS, STRESS_STORE, SUITE, Harness, harness
+from harness import EXTRA_KERNELS, EXTRAS, KERNELS, STRESS_KERNELS, SUITE, Harness, harness
 
 CASE_SECONDS = 300
 STRESS_SECONDS = 12 * 3600
@@ -107,13 +107,14 @@ def run_in_guest(suite: Harness, kernel: str, cases: list[Case], tally: Tally) -
     seconds, options, ready = seconds_allowed(environment), [], []
     # The debug kernel's first program crashes under QEMU 10, and no other can patch code safely.
     if cases[0].is_parallel and kernel != "debug":
-        environment["PATH"] = f"{STRESS_STORE}/qemu/bin:{environment['PATH']}"
+        environment["PATH"] = f"{EXTRAS}/qemu/bin:{environment['PATH']}"
         options = ["--parallel"]
     title = f"[{kernel}{', parallel' if cases[0].is_parallel else ''}]"
     for number, case in enumerate(cases):
         if kernel in case.get("unsuited").split():
             print(f"skip {title} {case.name}", flush=True)
             continue
+        case = case.on_kernel(environment["KERNEL_VMLINUX"])
         folder = lay_out(case, suite.work / f"guest-{Path(kernel).name}-{case.is_parallel:d}" /
                          str(number))
         prepared = run_on_host(folder, "before.sh", environment)
@@ -144,23 +145,26 @@ def run_in_guest(suite: Harness, kernel: str, cases: list[Case], tally: Tally) -
 
 
 def run_host_case(suite: Harness, kernel: str, case: Case, number: int, tally: Tally) -> None:
+    environment = suite.environment(kernel)
+    case = case.on_kernel(environment["KERNEL_VMLINUX"])
     folder = lay_out(case, suite.work / f"host-{kernel}" / str(number))
     name = case.name if case.where == "host" else f"[{kernel}] {case.name}"
     began = time.monotonic()
-    result = run_on_host(folder, "case.sh", suite.environment(kernel))
+    result = run_on_host(folder, "case.sh", environment)
     tally.record(name, case.complaints(result), time.monotonic() - began)
 
 
 def run_cases(suite: Harness, kernels: list[str], cases: list[Case], tally: Tally) -> None:
     # The others are there for what they check as they run.
     stock = [kernel for kernel in kernels if kernel not in STRESS_KERNELS]
+    usual = [kernel for kernel in kernels if kernel not in EXTRA_KERNELS]
     guests = [[case for case in cases if case.where == "guest" and case.is_parallel == is_parallel]
               for is_parallel in (False, True)]
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         jobs = [pool.submit(run_in_guest, suite, kernel, chosen, tally)
                 for chosen in guests if chosen for kernel in kernels]
         for number, case in enumerate(cases):
-            chosen = {"guest": [], "host": stock[:1]}.get(case.where, stock)
+            chosen = {"guest": [], "host": usual[:1]}.get(case.where, stock)
             jobs += [pool.submit(run_host_case, suite, kernel, case, number, tally)
                      for kernel in chosen]
         for job in jobs:
@@ -178,8 +182,8 @@ def write_shell(cases: list[Case], folder: Path) -> None:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--build", type=Path, required=True, help="the build folder")
-    parser.add_argument("--kernel", action="append", help="as for --vm, or rt or debug; may be "
-                        "repeated")
+    parser.add_argument("--kernel", action="append", help="as for --vm, or one of "
+                        f"{', '.join(EXTRA_KERNELS)}; may be repeated")
     parser.add_argument("--stress", action="store_true", help="only the trials, at full length")
     parser.add_argument("--seed", type=int, default=1, help="for the trials' random choices")
     parser.add_argument("--cache", type=Path, help="a cache to keep between runs, under /var/tmp")

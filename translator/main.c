@@ -1,113 +1,28 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* tapline: translates a script, builds its module, and runs it; or does another task. */
+#include "translator/base/cache.h"
+#include "translator/base/kernel.h"
+#include "translator/base/paths.h"
 #include "translator/build/build.h"
-#include "translator/cache.h"
 #include "translator/catalog/catalog.h"
+#include "translator/command_line.h"
+#include "translator/doctor/doctor.h"
+#include "translator/driver/passes.h"
+#include "translator/driver/prepare.h"
 #include "translator/emit/emit.h"
-#include "translator/kernel.h"
 #include "translator/launch/launch.h"
-#include "translator/options.h"
-#include "translator/paths.h"
-#include "translator/prepare.h"
-#include "translator/sema/listing.h"
-#include "translator/syntax/printer.h"
+#include "translator/remote/fleet.h"
 
-/* What each pass leaves for the next. */
-struct translation {
-	struct compilation *cx;
-	struct library library;
-	struct program program;
-	const char *code;
+static bool run_script(struct compilation *cx)
+{
+	const struct options *options = cx->options;
+	bool runs = options->last_pass == PASS_RUN;
 	const char *module;
-	struct job runtime_job;
-};
 
-static bool stops_after(const struct translation *translation, enum pass pass)
-{
-	return translation->cx->options->last_pass == pass && !translation->cx->error_count;
-}
-
-static bool parse(struct translation *translation)
-{
-	const struct library *library = &translation->library;
-
-	library_load(translation->cx, &translation->library);
-	for (size_t i = 0; stops_after(translation, PASS_PARSE) && i < library->script_file_count;
-	     i++)
-		print_file(stdout, library->files.items[i]->tree);
-	return true;
-}
-
-static bool resolve(struct translation *translation)
-{
-	struct compilation *cx = translation->cx;
-	const struct run_options *run = &cx->options->run;
-
-	/* When only building, the target may well be on another machine. */
-	if (cx->options->last_pass == PASS_RUN &&
-	    !(launch_check(cx) && run_options_check_target(run)))
+	if (!translate(cx, &module))
 		return false;
-	if (cx->options->last_pass >= PASS_BUILD)
-		start_runtime_job(cx, &translation->runtime_job);
-	elaborate(cx, &translation->library, &translation->program);
-	if (stops_after(translation, PASS_ELABORATE) && cx->options->task == TASK_LIST_POINTS)
-		list_points(cx, stdout, &translation->program);
-	else if (stops_after(translation, PASS_ELABORATE))
-		print_program(cx, stdout, &translation->program);
-	return true;
-}
-
-static bool generate(struct translation *translation)
-{
-	translation->code = emit_program(translation->cx, &translation->program);
-	if (stops_after(translation, PASS_EMIT))
-		fputs(translation->code, stdout);
-	return true;
-}
-
-static bool build(struct translation *translation)
-{
-	await_runtime_job(translation->cx, &translation->runtime_job, translation->code);
-	translation->module =
-		build_module(translation->cx, &translation->program, translation->code);
-	if (translation->module && stops_after(translation, PASS_BUILD))
-		puts(translation->module);
-	return translation->module;
-}
-
-static bool run(struct translation *translation)
-{
-	return launch_module(translation->cx, translation->module) == EXIT_SUCCESS;
-}
-
-static const struct {
-	const char *name;
-	bool (*perform)(struct translation *translation);
-} passes[] = {
-	[PASS_PARSE] = { "parse", parse },
-	[PASS_ELABORATE] = { "elaborate", resolve },
-	[PASS_EMIT] = { "generate C", generate },
-	[PASS_BUILD] = { "build", build },
-	[PASS_RUN] = { "run", run },
-};
-
-static bool translate(struct compilation *cx)
-{
-	struct translation translation = { .cx = cx };
-
-	for (enum pass pass = PASS_PARSE; pass <= cx->options->last_pass; pass++) {
-		double start = monotonic_seconds();
-
-		cx->verbosity = cx->options->verbosity[pass];
-		if (!passes[pass].perform(&translation) || cx->error_count) {
-			job_cancel(&translation.runtime_job);
-			return false;
-		}
-		if (cx->verbosity)
-			report_progress("pass %d, %s: %.0f ms", pass, passes[pass].name,
-					1000 * (monotonic_seconds() - start));
-	}
-	return true;
+	cx->verbosity = options->verbosity[PASS_RUN];
+	return !runs || launch_module(cx, module) == EXIT_SUCCESS;
 }
 
 static bool check_tapsets(struct compilation *cx, struct library *library)
@@ -162,13 +77,17 @@ static bool perform_task(struct compilation *cx)
 		return true;
 	}
 	guard_debuginfod_cache();
+	if (options->remote.hosts)
+		return run_on_fleet(options);
 	cx->kernel = kernel_find(cx, options->kernel, options->in_vm);
 	if (!cx->kernel)
 		return false;
 	if (options->task == TASK_SCRIPT || options->task == TASK_LIST_POINTS)
-		return translate(cx);
+		return run_script(cx);
 	if (options->task == TASK_PREPARE)
 		return prepare_kernel(cx);
+	if (options->task == TASK_DOCTOR)
+		return examine_machine(cx);
 	return examine_library(cx);
 }
 

@@ -230,10 +230,50 @@ TAKER(take_sysenv)
 	return true;
 }
 
+TAKER(take_signing_file)
+{
+	*(const char **)field(state, entry) = argument;
+	state->options->signs = true;
+	return true;
+}
+
+/* ssh itself reads ssh://USER@HOST:PORT. */
+TAKER(take_host)
+{
+	static const char *const foreign[] = { "direct:", "stapsh:", "unix:", "libvirt:" };
+	bool is_host = *argument && *argument != '-';
+
+	for (size_t i = 0; i < ARRAY_SIZE(foreign); i++)
+		is_host &= !starts_with(argument, foreign[i]);
+	for (const char *at = argument; *at; at++)
+		is_host &= isgraph((unsigned char)*at) && *at != ';';
+	if (is_host)
+		return add_to_list(state, entry, argument);
+	report_error("--remote '%s' does not name a host for ssh", argument);
+	report_hint("write [USER@]HOST or ssh://[USER@]HOST[:PORT]");
+	return false;
+}
+
+TAKER(take_host_label)
+{
+	state->options->remote.label = argument && streq(argument, "host") ? LABEL_NAME :
+									     LABEL_NUMBER;
+	if (!argument || streq(argument, "host") || streq(argument, "number"))
+		return true;
+	report_error("--remote-prefix cannot be '%s'", argument);
+	report_hint("choose number or host");
+	return false;
+}
+
+TAKER(take_host_timeout)
+{
+	state->options->remote.timeout = argument;
+	return check_seconds("--remote-timeout", argument);
+}
+
 #define NO_SERVER "there is no compile server; build with -p4 -m NAME, and copy NAME.ko"
 #define NO_RUNTIME "scripts run only as kernel modules"
 #define NO_LEVELS "scripts run only as root; --vm needs no root"
-#define NO_REMOTE "build with -r RELEASE -p4 -m NAME, and use tapline-run on that machine"
 #define NO_RLIMIT "set the limit with ulimit or prlimit"
 
 const struct option_entry option_table[] = {
@@ -253,6 +293,7 @@ const struct option_entry option_table[] = {
 	{ "dump-probe-types", take_task, TASK_DUMP_PROBE_TYPES },
 	{ "clean-cache", take_task, TASK_CLEAN_CACHE },
 	{ "prepare", take_task, TASK_PREPARE },
+	{ "doctor", take_task, TASK_DOCTOR },
 
 	{ "E:", add_to_list, FIELD(extra_scripts) },
 	{ "I:", add_to_list, FIELD(library_folders) },
@@ -274,6 +315,9 @@ const struct option_entry option_table[] = {
 	{ "r:", take_kernel },
 	{ "B:", take_make_setting, FIELD(make_settings) },
 	{ "k", set_flag, FIELD(keep_build_folder) },
+	{ "sign-module", set_flag, FIELD(signs) },
+	{ "sign-key:", take_signing_file, FIELD(sign_key) },
+	{ "sign-cert:", take_signing_file, FIELD(sign_certificate) },
 	{ "sysroot:", take_sysroot },
 	{ "sysenv:", take_sysenv },
 	{ "disable-cache", set_flag, FIELD(disable_cache) },
@@ -294,6 +338,12 @@ const struct option_entry option_table[] = {
 	{ "b", pass_to_stager, RUN_OPTION_BULK },
 	{ "G:", pass_to_stager, RUN_OPTION_GLOBAL },
 	{ "format:", pass_to_stager, RUN_OPTION_FORMAT },
+	{ "F", pass_to_stager, 'F' },
+	{ "prometheus:", pass_to_stager, RUN_OPTION_METRICS },
+	{ "prometheus-interval:", pass_to_stager, RUN_OPTION_METRICS_INTERVAL },
+	{ "remote:", take_host, FIELD(remote.hosts) },
+	{ "remote-prefix::", take_host_label },
+	{ "remote-timeout:", take_host_timeout },
 	{ "vm::", take_vm },
 	{ "vm-clock:", take_clock },
 
@@ -316,10 +366,6 @@ const struct option_entry option_table[] = {
 	{ "bpf", refuse, .text = NO_RUNTIME },
 	{ "unprivileged", refuse, .text = NO_LEVELS },
 	{ "build-as:", refuse, .text = "build as that user with -p4, and run with tapline-run" },
-	{ "remote:", refuse, .text = NO_REMOTE },
-	{ "remote-prefix", refuse, .text = NO_REMOTE },
-	{ "sign-module", refuse, .text = "sign the module of -p4 with the kernel's sign-file" },
-	{ "F", refuse, .text = "run it in the background with -o, under nohup or systemd-run" },
 	{ "R:", refuse, .text = "modules are built with the runtime that came with this program" },
 	{ "i", refuse, .text = "there is no interactive mode; give the script with -e" },
 	{ "interactive", refuse, .text = "there is no interactive mode; give the script with -e" },

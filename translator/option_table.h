@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Every option, and what giving it does. options.c reads the command line with this. */
+/* Every option, and what giving it does. command_line.c reads the command line with this. */
 #ifndef TAPLINE_OPTION_TABLE_H
 #define TAPLINE_OPTION_TABLE_H
 
-#include "translator/options.h"
+#include "translator/base/options.h"
 
 /* What is known while the command line is being read. */
 struct option_state {

@@ -53,12 +53,29 @@ bool address_of_offset(Elf *elf, uint64_t offset, uint32_t flags, uint64_t *addr
 	return true;
 }
 
+/* A kernel module has sections in place of segments. */
+static const uint8_t *code_in_section(const struct code_file *file, Dwarf_Addr address,
+				      size_t *size)
+{
+	Dwarf_Addr bias;
+	Elf_Data *data =
+		elf_getdata(dwfl_module_address_section(file->module, &address, &bias), NULL);
+
+	if (!data || !data->d_buf || address >= data->d_size)
+		return NULL;
+	*size = data->d_size - address;
+	return (const uint8_t *)data->d_buf + address;
+}
+
 const uint8_t *code_at(const struct code_file *file, uint64_t address, size_t *size)
 {
 	size_t file_size;
 	const char *contents = elf_rawfile(file->elf, &file_size);
+	GElf_Ehdr header;
 	GElf_Phdr segment;
 
+	if (gelf_getehdr(file->elf, &header) && header.e_type == ET_REL)
+		return code_in_section(file, address, size);
 	if (!contents || !find_segment(file->elf, address, false, PF_X, &segment) ||
 	    segment.p_offset > file_size || segment.p_filesz > file_size - segment.p_offset)
 		return NULL;

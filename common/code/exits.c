@@ -19,7 +19,8 @@ struct exit_search {
 
 static const char *search_from(struct exit_search *search, uint64_t address);
 
-bool has_moving_stacks(const struct code_file *file)
+/* Go moves its stacks, and calls are told apart by where theirs is. */
+static bool has_moving_stacks(const struct code_file *file)
 {
 	GElf_Shdr header;
 

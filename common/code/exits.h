@@ -23,7 +23,4 @@ const char *find_exits(const struct code_file *file, uint64_t address, struct ex
 /* If the function at @address loops back to its first instruction: that, and each such jump. */
 void find_loops(const struct code_file *file, uint64_t address, struct exit_list *exits);
 
-/* Go moves its stacks, and calls are told apart by where theirs is. */
-bool has_moving_stacks(const struct code_file *file);
-
 #endif

@@ -9,7 +9,8 @@ static int compare_with_instruction(const void *key, const void *item)
 	return COMPARE(*(const uint64_t *)key, ((const struct instruction *)item)->address);
 }
 
-const struct instruction *instruction_at(const struct listing *listing, uint64_t address)
+/* NULL if none starts there. */
+static const struct instruction *instruction_at(const struct listing *listing, uint64_t address)
 {
 	return listing->count ? bsearch(&address, listing->instructions, listing->count,
 					sizeof(struct instruction), compare_with_instruction) :

@@ -23,9 +23,6 @@ void listing_deinit(struct listing *listing);
 	for (const struct instruction *(item) = (listing)->instructions; \
 	     (item) < (listing)->instructions + (listing)->count; (item)++)
 
-/* NULL if none starts there. */
-const struct instruction *instruction_at(const struct listing *listing, uint64_t address);
-
 static inline bool range_holds(struct code_range range, uint64_t address)
 {
 	return address >= range.start && address < range.end;

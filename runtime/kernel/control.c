@@ -8,12 +8,12 @@
 #include <linux/proc_fs.h>
 #include <linux/uaccess.h>
 
-#include "clocks/course.h"
 #include "globals.h"
 #include "session.h"
 #include "surroundings.h"
 #include "target.h"
 #include "transport.h"
+#include "user/course.h"
 #include "user/files.h"
 
 static struct proc_dir_entry *control_entry;

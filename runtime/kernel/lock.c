@@ -3,9 +3,9 @@
 #include <linux/processor.h>
 
 #include "map.h"
+#include "paging.h"
 #include "runner.h"
 #include "thread.h"
-#include "user/paging.h"
 
 /*
  * Every holder has interrupts off and a budget, so the wait is short and this limit is a safety
@@ -13,7 +13,7 @@
  */
 #define MOST_SPINS (1U << 22)
 /*
- * But a holder may be asleep: see user/paging.h. Most pages come within the spins. The naps end
+ * But a holder may be asleep: see paging.h. Most pages come within the spins. The naps end
  * because the page may be for this very thread to serve, through userfaultfd or FUSE.
  */
 #define SPINS_BEFORE_NAP (1U << 8)

@@ -9,6 +9,7 @@
 #include "memory.h"
 #include "primitives.h"
 #include "runner.h"
+#include "shelter.h"
 #include "timing.h"
 
 s64 tl_jiffies(const struct tl_context *c)
@@ -50,7 +51,7 @@ s64 tl_find_task(const struct tl_context *c, s64 tid)
 {
 	struct task_struct *task;
 
-	if (tid <= 0 || tid >= PID_MAX_LIMIT)
+	if (tid <= 0 || tid >= PID_MAX_LIMIT || !tl_is_sheltered())
 		return 0;
 	rcu_read_lock();
 	task = pid_task(find_pid_ns(tid, &init_pid_ns), PIDTYPE_PID);

@@ -10,7 +10,7 @@
 #include "x86.h"
 
 /* Reading a device's register can change it, or stall the machine. */
-static noinline bool reaches_device(u64 address, size_t size)
+static noinline bool reaches_device(struct mm_struct *mm, u64 address, size_t size)
 {
 	bool is_device = false;
 	unsigned long flags;
@@ -18,7 +18,7 @@ static noinline bool reaches_device(u64 address, size_t size)
 	/* Page tables are freed only after an interrupt to every CPU. */
 	raw_local_irq_save(flags);
 	for (size_t at = 0; !is_device && at < offset_in_page(address) + size; at += PAGE_SIZE)
-		is_device = tl_arch_is_uncached((address & PAGE_MASK) + at);
+		is_device = tl_arch_is_uncached(mm, (address & PAGE_MASK) + at);
 	raw_local_irq_restore(flags);
 	return is_device;
 }
@@ -29,13 +29,23 @@ static __always_inline bool may_reach_device(u64 address)
 	       address - (unsigned long)current->stack >= THREAD_SIZE;
 }
 
+/* A driver in a process, as under VFIO or DPDK, maps its device's registers there. */
+static bool read_from_user(void *to, u64 address, size_t size)
+{
+	struct mm_struct *mm = current->mm;
+
+	/* Unlike copy_from_user_nofault(), this takes no lock to check a vmalloc destination. */
+	return mm && !reaches_device(mm, address, size) &&
+	       !copy_from_user_nmi(to, (const void __user *)address, size);
+}
+
 bool tl_guarded_read(void *to, u64 address, size_t size, bool user)
 {
-	if (!user && unlikely(may_reach_device(address)) && reaches_device(address, size))
+	if (user)
+		return read_from_user(to, address, size);
+	if (unlikely(may_reach_device(address)) && reaches_device(NULL, address, size))
 		return false;
-	/* Unlike copy_from_user_nofault(), this takes no lock to check a vmalloc destination. */
-	return user ? !copy_from_user_nmi(to, (const void __user *)address, size) :
-		      !copy_from_kernel_nofault(to, (const void *)address, size);
+	return !copy_from_kernel_nofault(to, (const void *)address, size);
 }
 
 /*

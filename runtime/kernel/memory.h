@@ -6,7 +6,7 @@
 #include <linux/preempt.h>
 #include <linux/ptrace.h>
 
-#include "user/paging.h"
+#include "paging.h"
 
 /* Takes "read" or "write", TL_SPACE_NAME() and the address. */
 #define TL_FAULT_FORMAT "%s fault at %s address 0x%llx"

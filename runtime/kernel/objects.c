@@ -5,6 +5,7 @@
 #include <linux/mutex.h>
 
 #include "compat/modules.h"
+#include "compat/moved.h"
 #include "objects.h"
 #include "primitives.h"
 #include "refusals.h"
@@ -65,6 +66,17 @@ static void detach_object(u32 object)
 	}
 }
 
+/* Another module's constants have KASAN's red zones between them, which memcmp() would report. */
+static noinline __no_sanitize_address bool holds_bytes(const u8 *place, const u8 *bytes,
+						       size_t size)
+{
+	size_t same = 0;
+
+	while (same < size && READ_ONCE(place[same]) == bytes[same])
+		same++;
+	return same == size;
+}
+
 /* The kernel keeps a module's notes with its constants, and has no exported way to find them. */
 static bool has_build_id(struct module *module, const char *hexadecimal)
 {
@@ -75,7 +87,7 @@ static bool has_build_id(struct module *module, const char *hexadecimal)
 	if (hex2bin(wanted, hexadecimal, size))
 		return false;
 	for (size_t offset = 0; offset + size <= total; offset += sizeof(u32)) {
-		if (!memcmp(constants + offset, wanted, size))
+		if (holds_bytes(constants + offset, wanted, size))
 			return true;
 	}
 	return false;

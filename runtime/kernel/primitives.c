@@ -3,6 +3,7 @@
 #include <linux/ctype.h>
 #include <linux/timekeeping.h>
 
+#include "compat/tracing.h"
 #include "output.h"
 #include "primitives.h"
 #include "runner.h"
@@ -105,5 +106,5 @@ void tl_warn(struct tl_context *c, struct tl_string message)
 /* trace_printk() would have the kernel log a banner when any script is loaded. */
 void tl_log_in_trace(const struct tl_context *c, struct tl_string message)
 {
-	__trace_puts(_THIS_IP_, message.text, message.length);
+	tl_trace_puts(message.text, message.length);
 }

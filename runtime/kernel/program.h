@@ -56,7 +56,7 @@ enum tl_site_flag {
 	TL_SITE_GUARDED = 1 << 7, /* its handler is tl_run_guarded(), which may call its probe's */
 	TL_SITE_SYSCALL = 1 << 8, /* c->regs are the caller's, and hold the arguments */
 	TL_SITE_IN_PROGRAM = 1 << 9, /* a uprobe */
-	TL_SITE_MAY_SLEEP = 1 << 10, /* one that may wait for a page: see user/paging.h */
+	TL_SITE_MAY_SLEEP = 1 << 10, /* one that may wait for a page: see paging.h */
 	TL_SITE_TASKLESS = 1 << 11, /* the task that it runs in has nothing to do with it */
 };
 

@@ -46,12 +46,20 @@ void tl_refuse_site(const struct tl_site *site, int err)
 	tl_refuse_site_because(site, err, "", "");
 }
 
+void tl_refuse_absent_family(const struct tl_site_group *group)
+{
+	for (u32 i = 0; i < group->count; i++)
+		tl_refuse_site_because(
+			&group->sites[i], -EOPNOTSUPP, group->provider->absence,
+			"use another kind of probe, a newer Tapline or another kernel");
+}
+
 static char *put_c_string(char *to, const char *text)
 {
 	size_t length = strlen(text), padded = tl_padded_length(length);
 
 	to = tl_put_number(to, length);
-	strncpy(to, text, padded);
+	memcpy_and_pad(to, padded, text, length, 0);
 	return to + padded;
 }
 

@@ -14,6 +14,7 @@ void tl_refuse_site(const struct tl_site *site, int err);
 /* The same, where the family knows better than @err why, and what to do. The texts must last. */
 void tl_refuse_site_because(const struct tl_site *site, int err, const char *reason,
 			    const char *remedy);
+void tl_refuse_absent_family(const struct tl_site_group *group);
 /* Session thread: tells the stager. */
 void tl_refusals_send(void);
 void tl_refusals_deinit(void);

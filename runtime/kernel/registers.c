@@ -6,7 +6,7 @@
 #include <linux/sched/task_stack.h>
 
 #include "primitives.h"
-#include "syscalls/syscalls.h"
+#include "traits.h"
 #include "unwind.h"
 #include "x86_registers.h"
 
@@ -152,8 +152,8 @@ s64 tl_argument(struct tl_context *c, s64 number, s64 is_signed)
 		return 0;
 	}
 	if (is_syscall)
-		return tl_widen(c->site, c->arguments[number - 1],
-				is_signed ? TL_WIDTH_LONG : TL_WIDTH_WORD);
+		return is_signed && c->site->object != TL_ABI_64 ? (s32)c->arguments[number - 1] :
+								   c->arguments[number - 1];
 	if (!check_registers(c))
 		return 0;
 	if (number <= PARAMETER_REGISTERS)

@@ -9,12 +9,12 @@
 #include <linux/sched.h>
 
 #include "budget.h"
-#include "clocks/tolls.h"
 #include "lock.h"
 #include "overload.h"
 #include "pool.h"
 #include "session.h"
 #include "stacks.h"
+#include "tolls.h"
 #include "traits.h"
 #include "transport.h"
 #include "x86.h"

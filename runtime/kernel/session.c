@@ -24,6 +24,7 @@
 #include "thread.h"
 #include "timing.h"
 #include "user/breakpoints.h"
+#include "user/course.h"
 #include "user/spaces.h"
 
 u32 tl_state __read_mostly;
@@ -296,6 +297,7 @@ static int session_main(void *unused)
 	set_user_nice(current, TL_THREAD_NICENESS);
 	tl_refusals_send();
 	tl_calibrate();
+	tl_course_await();
 	tl_files_await();
 	enter_phase(TL_PHASE_BEGIN);
 	WRITE_ONCE(session.admitted_at, ktime_get_mono_fast_ns());
@@ -321,7 +323,9 @@ static int arm(void)
 	if (!err)
 		err = tl_spaces_init();
 	tl_for_each_group(group) {
-		if (!err && group->provider->arm)
+		if (group->provider->absence)
+			tl_refuse_absent_family(group);
+		else if (!err && group->provider->arm)
 			err = group->provider->arm(group);
 	}
 	return err ?: tl_objects_init();

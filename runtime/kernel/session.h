@@ -15,6 +15,8 @@
  * are optional.
  */
 struct tl_provider {
+	const char *absence; /* why it is switched off on this kernel; or NULL */
+
 	/* Reports each site that it cannot arm to tl_refuse_site(), and goes on with the others. */
 	int (*arm)(const struct tl_site_group *group);
 

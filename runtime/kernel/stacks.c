@@ -7,6 +7,7 @@
 #include "primitives.h"
 #include "quoting.h"
 #include "runner.h"
+#include "shelter.h"
 #include "stacks.h"
 #include "unwind.h"
 
@@ -17,7 +18,7 @@ u32 tl_take_frames(struct tl_context *c, u32 most)
 	unsigned long *frames = tl_runner_of(c)->frames;
 
 	most = min_not_zero(most, tl_program.max_frames);
-	if (tl_in_user_mode(c))
+	if (tl_in_user_mode(c) || !tl_is_sheltered())
 		return 0;
 	if (c->regs && !user_mode(c->regs))
 		return tl_unwind(c->regs, tl_probe_address(c), frames, most);
@@ -45,15 +46,22 @@ struct tl_string tl_backtrace(struct tl_context *c, char *buffer, s64 most)
 	return tl_seal(buffer, sink.next - buffer);
 }
 
-/*
- * The kernel gives "NAME+OFFSET/SIZE", with " [MODULE]" after it in a module; or else the number.
- */
+char *tl_look_up_symbol(struct tl_context *c, u64 address)
+{
+	char *symbol = tl_runner_of(c)->symbol;
+
+	if (tl_is_sheltered())
+		sprint_symbol(symbol, address);
+	else
+		sprintf(symbol, "0x%llx", address);
+	return symbol;
+}
+
 static void name_address(struct tl_context *c, struct tl_sink *sink, u64 address,
 			 enum tl_naming naming)
 {
-	char *symbol = tl_runner_of(c)->symbol, *offset, *size, *module;
+	char *symbol = tl_look_up_symbol(c, address), *offset, *size, *module;
 
-	sprint_symbol(symbol, address);
 	offset = strchr(symbol, '+');
 	size = offset ? strchr(offset, '/') : NULL;
 	if (naming == TL_NAMING_FRAME)

@@ -40,6 +40,11 @@ void tl_print_addresses(struct tl_context *c, struct tl_string addresses);
  * Into the runner's frames. A probe that interrupted a process's own code has none. @most is not 0.
  */
 u32 tl_take_frames(struct tl_context *c, u32 most);
+/*
+ * Into the runner's symbol: "NAME+OFFSET/SIZE", with " [MODULE]" after it in a module; or else the
+ * number.
+ */
+char *tl_look_up_symbol(struct tl_context *c, u64 address);
 /* Moves *@list past it. False at the end of the list. */
 bool tl_next_address(const char **list, u64 *address);
 /* For a line of a backtrace. Printing it adds the newline. */

@@ -6,11 +6,11 @@
 #include <linux/vmalloc.h>
 
 #include "primitives.h"
+#include "questions.h"
 #include "session.h"
 #include "target.h"
 #include "tasks.h"
 #include "tracepoints.h"
-#include "user/questions.h"
 
 #define MOST_PROGRAMS 65536
 

@@ -4,16 +4,14 @@
 #define TAPLINE_X86_H
 
 #include <asm/msr.h>
-#include <asm/pgtable.h>
 #include <asm/tsc.h>
-#include <linux/kprobes.h>
+#include <linux/mm.h>
 #include <linux/uaccess.h>
 
 #include "../abi.h"
+#include "compat/moved.h"
 
-#define X86_ENDBR_BYTES 4
 #define X86_CALL_OPCODE 0xe8
-#define X86_INT3_OPCODE 0xcc
 #define X86_HYPERVISOR_LEAF 0x40000000
 
 /* As the flags of raw_local_irq_restore(). */
@@ -51,35 +49,42 @@ static __always_inline bool tl_arch_may_be_device(u64 address)
 	return address >= VMALLOC_START && (address < VMEMMAP_START || address >= MODULES_END);
 }
 
-static inline bool tl_arch_is_uncached(unsigned long address)
+/* Interrupts are off. Each entry is read once, since another CPU may be changing it. */
+static inline u64 tl_x86_user_page_flags(struct mm_struct *mm, unsigned long address)
+{
+	pgd_t pgd = READ_ONCE(*pgd_offset(mm, address));
+	p4d_t p4d;
+	pud_t pud;
+	pmd_t pmd;
+
+	if (!pgd_present(pgd))
+		return 0;
+	p4d = READ_ONCE(*p4d_offset(&pgd, address));
+	if (!p4d_present(p4d))
+		return 0;
+	pud = READ_ONCE(*pud_offset(&p4d, address));
+	if (!pud_present(pud) || pud_leaf(pud))
+		return pud_flags(pud);
+	pmd = READ_ONCE(*pmd_offset(&pud, address));
+	if (!pmd_present(pmd) || pmd_leaf(pmd))
+		return pmd_flags(pmd);
+	return pte_flags(READ_ONCE(*pte_offset_kernel(&pmd, address)));
+}
+
+static inline u64 tl_x86_kernel_page_flags(unsigned long address)
 {
 	unsigned int level;
 	const pte_t *entry = lookup_address(address, &level);
 
-	return entry && pte_flags(*entry) & (_PAGE_PCD | _PAGE_PWT);
+	return entry ? pte_flags(*entry) : 0;
 }
 
-/* endbr64, or one of the two fillers with which the kernel seals an unused one. */
-static inline bool tl_x86_is_landing_pad(const u8 *code)
+/* Interrupts are off. @mm is NULL for an address in the kernel. */
+static inline bool tl_arch_is_uncached(struct mm_struct *mm, unsigned long address)
 {
-	return !memcmp(code, "\xf3\x0f\x1e\xfa", X86_ENDBR_BYTES) ||
-	       !memcmp(code, "\x66\x0f\x1f\x00", X86_ENDBR_BYTES) ||
-	       !memcmp(code, "\x0f\x1f\x40\xd6", X86_ENDBR_BYTES);
-}
+	u64 flags = mm ? tl_x86_user_page_flags(mm, address) : tl_x86_kernel_page_flags(address);
 
-/* Where @function seems to have its ftrace call, active or not, or 0. Only ftrace can be sure. */
-static inline unsigned long tl_arch_ftrace_site(unsigned long function)
-{
-	static const u8 nop[] = { 0x0f, 0x1f, 0x44, 0x00, 0x00 };
-	u8 code[X86_ENDBR_BYTES + sizeof(nop)];
-	size_t offset;
-
-	if (copy_from_kernel_nofault(code, (const void *)function, sizeof(code)))
-		return 0;
-	offset = tl_x86_is_landing_pad(code) ? X86_ENDBR_BYTES : 0;
-	if (code[offset] == X86_CALL_OPCODE || !memcmp(code + offset, nop, sizeof(nop)))
-		return function + offset;
-	return 0;
+	return flags & _PAGE_PRESENT && flags & (_PAGE_PCD | _PAGE_PWT);
 }
 
 /*
@@ -101,40 +106,6 @@ static inline u64 tl_arch_thread_pointer(void)
 {
 	return __rdmsr(MSR_FS_BASE);
 }
-
-/* A kprobe's own flags never say so. */
-static inline bool tl_arch_is_optimised(const struct kprobe *kprobe)
-{
-	return READ_ONCE(*kprobe->addr) != X86_INT3_OPCODE;
-}
-
-static inline bool tl_arch_is_emulated(const struct kprobe *kprobe)
-{
-	return kprobe->ainsn.emulate_op;
-}
-
-/*
- * Defines tl_pass_NAME() with a place for a kprobe, for three names.
- * The kernel cannot optimise the first two, because a jump leads to the instruction after the
- * probe.
- */
-#define TL_DEFINE_KPROBE_SUBJECTS()                                                      \
-	X86_KPROBE_SUBJECT(stepped, "test %%rsp, %%rsp; jz 1f", "mov %%eax, %%eax; 1:"); \
-	X86_KPROBE_SUBJECT(emulated, "", "jmp 1f; 1:");                                  \
-	X86_KPROBE_SUBJECT(optimisable, "", "mov $0, %%eax")
-
-/* By its distance, since objtool objects to a pointer into the middle of a function. */
-#define TL_KPROBE_SUBJECT(name) ((void *)tl_pass_##name + tl_##name##_distance)
-
-#define X86_KPROBE_SUBJECT(name, before, probed)                                             \
-	extern const u8 tl_##name##_distance;                                                \
-	static noinline __noclone void tl_pass_##name(void)                                  \
-	{                                                                                    \
-		asm volatile(before "\n2: " probed "\nmov $0, %%eax\n.pushsection .rodata\n" \
-				    "tl_" #name "_distance: .byte 2b - tl_pass_" #name       \
-				    "\n.popsection" ::                                       \
-					    : "eax", "cc");                                  \
-	}
 
 #define X86_CLASSIFIED_BYTES 4
 

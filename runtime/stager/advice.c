@@ -74,8 +74,12 @@ static const struct {
 			   "trace fewer threads, or for a shorter time" },
 	[TL_LOST_SPECULATION] = { "speculations refused or cut short",
 				  "commit or discard each one sooner, and put less in it" },
-	[TL_LOST_MAPPING] = { "mappings of code not seen, so that stacks and names there are "
-			      "missing",
+	[TL_LOST_LOOKUP] = { "names, stacks or tasks not looked up because the CPU was offline or "
+			     "asleep",
+			     "probe a caller, or keep the number and look it up in an end probe" },
+	[TL_LOST_MAPPING] = { "mappings of code not seen or not read in time, so that stacks and "
+			      "names there are missing",
+			      "give a target with -c or -x, name addresses in an end probe, or "
 			      "free some memory; a process is followed up to 4096 such mappings" },
 };
 

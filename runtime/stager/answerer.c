@@ -130,7 +130,7 @@ static void choose_servers(const struct answerer *answerer, int fd, const char *
 
 static _Noreturn void answer_questions(const struct answerer *answerer, pid_t stager)
 {
-	static const int ignored[] = { SIGINT, SIGTERM, SIGHUP, SIGALRM };
+	static const int ignored[] = { SIGINT, SIGTERM, SIGHUP, SIGALRM, SIGUSR2 };
 	const char *servers = xstrdup(getenv("DEBUGINFOD_URLS") ? getenv("DEBUGINFOD_URLS") : "");
 	struct tl_question question;
 

@@ -62,26 +62,49 @@ bool child_reap(struct child *child)
 	return true;
 }
 
+struct kinship {
+	pid_t process, parent;
+};
+
+/* Not every kernel has /proc/PID/task/TID/children. A name can hold anything, so go by its end. */
+static struct kinship *list_processes(size_t *count)
+{
+	AUTO_WORDS char **paths = find_files("/proc", "[0-9]*/stat");
+	struct kinship *processes = NULL;
+
+	*count = 0;
+	for (char **path = paths; *path; path++) {
+		AUTO_FREE char *line = read_file(*path, NULL);
+		const char *state = line ? strrchr(line, ')') : NULL;
+
+		if (state)
+			APPEND(processes, *count,
+			       ((struct kinship){
+				       (pid_t)strtol(line, NULL, 10),
+				       (pid_t)strtol(state + strlen(") S"), NULL, 10) }));
+	}
+	return processes;
+}
+
+static void terminate_listed(pid_t pid, struct kinship *processes, size_t count)
+{
+	kill(pid, SIGTERM);
+	for (size_t i = 0; i < count; i++) {
+		if (processes[i].parent != pid)
+			continue;
+		/* The list is not of one moment, so a reused pid could make a loop of it. */
+		processes[i].parent = 0;
+		terminate_listed(processes[i].process, processes, count);
+	}
+}
+
+/* They are listed first: once a parent has gone, its children have another. */
 static void terminate_tree(pid_t pid)
 {
-	AUTO_FREE char *folder = text_printf("/proc/%d/task", pid);
-	AUTO_WORDS char **paths = find_files(folder, "*/children");
-	AUTO_WORDS char **lists = NULL;
+	size_t count;
+	AUTO_FREE struct kinship *processes = list_processes(&count);
 
-	/* Read first: once the parent has gone, its children are no longer listed. */
-	for (char **path = paths; *path; path++) {
-		AUTO_FREE char *list = read_file(*path, NULL);
-
-		add_word(&lists, "%s", list ? list : "");
-	}
-	kill(pid, SIGTERM);
-	for (char **list = lists; list && *list; list++) {
-		char *rest = *list;
-		long descendant;
-
-		while ((descendant = strtol(rest, &rest, 10)) > 0)
-			terminate_tree((pid_t)descendant);
-	}
+	terminate_listed(pid, processes, count);
 }
 
 void child_destroy(struct child *child)

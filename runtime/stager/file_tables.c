@@ -208,12 +208,15 @@ static void write_symbol(struct tabulation *tabulation, const struct named_range
 		 sizeof(struct tl_symbol));
 }
 
-static void write_symbols(struct tabulation *tabulation)
+static void write_symbols(struct tabulation *tabulation, unsigned int needs)
 {
 	uint64_t named_end = 0;
 
 	gather_stubs(tabulation);
-	gather_nameless(tabulation);
+	/* Only interned stacks use those, and a module from before them would take one for named.
+	 */
+	if (needs & TL_NEED_INTERNED)
+		gather_nameless(tabulation);
 	start_table(tabulation, &tabulation->header.symbols);
 	if (tabulation->name_count)
 		qsort(tabulation->names, tabulation->name_count, sizeof(*tabulation->names),
@@ -277,7 +280,7 @@ char *make_file_tables(const struct code_file *file, const char *path, unsigned 
 	if (needs & TL_NEED_FRAMES)
 		write_rows(&tabulation);
 	if (needs & TL_NEED_SYMBOLS)
-		write_symbols(&tabulation);
+		write_symbols(&tabulation, needs);
 	if (needs & TL_NEED_LINES)
 		write_lines(&tabulation);
 	free(tabulation.names);

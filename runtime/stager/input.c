@@ -10,6 +10,7 @@
 #include <termios.h>
 
 #include "common/file.h"
+#include "common/threads.h"
 #include "runtime/abi.h"
 
 /* The module takes as much of a line as a string holds, and the rest is dropped. */
@@ -74,24 +75,15 @@ static int open_module_file(const char *module, const char *name)
 
 void input_start(struct input *input, const char *module)
 {
-	pthread_attr_t attributes;
-	sigset_t all;
-	int err;
-
 	input->bytes = open_module_file(module, TL_INPUT_BYTES_FILE);
 	input->lines = open_module_file(module, TL_INPUT_LINES_FILE);
 	if (input->bytes < 0 && input->lines < 0)
 		return;
 	if (input->bytes >= 0)
 		stop_line_editing();
-	sigfillset(&all);
-	pthread_attr_init(&attributes);
-	pthread_attr_setsigmask_np(&attributes, &all);
-	err = pthread_create(&input->thread, &attributes, forward_input, input);
-	pthread_attr_destroy(&attributes);
-	input->is_running = !err;
-	if (err)
-		report_warning("the script will get no input: %s", strerror(err));
+	input->is_running = start_thread(&input->thread, forward_input, input);
+	if (!input->is_running)
+		report_warning("the script will get no input: %m");
 }
 
 void input_stop(struct input *input)

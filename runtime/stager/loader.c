@@ -108,9 +108,11 @@ static void dismiss_watchdog(const struct loaded_module *loaded)
 	TEMP_FAILURE_RETRY(waitpid(loaded->watchdog, NULL, 0));
 }
 
-static void explain_refusal(int error)
+static void explain_refusal(int error, bool is_signed)
 {
 	const char *vm = "or try the script in a virtual machine with tapline --vm";
+	bool wants_signature = error == EKEYREJECTED || error == ENOKEY ||
+			       (error == EPERM && may_load_modules() && is_locked_down());
 
 	if (error == ENOSYS) {
 		report_error("this kernel was built without support for modules");
@@ -118,10 +120,15 @@ static void explain_refusal(int error)
 	} else if (file_contains("/proc/sys/kernel/modules_disabled", "1")) {
 		report_error("the kernel refuses all modules: kernel.modules_disabled is set");
 		report_hint("only a reboot clears it; reboot without it, %s", vm);
-	} else if (error == EKEYREJECTED || error == ENOKEY ||
-		   (error == EPERM && file_contains("/sys/kernel/security/lockdown", "none ["))) {
+	} else if (wants_signature && is_signed) {
+		report_error("the kernel does not trust the module's signature");
+		report_hint("enrol its certificate with mokutil --import FILE.der and reboot, or "
+			    "sign it with a key that /proc/keys lists");
+	} else if (wants_signature) {
 		report_error("the kernel accepts only signed modules (Secure Boot or lockdown)");
-		report_hint("sign the module of tapline -p4 -m NAME with an enrolled key, %s", vm);
+		report_hint("compile with --sign-module, or --sign-key=FILE, and a key that is "
+			    "enrolled (tapline --doctor says how); %s",
+			    vm);
 	} else if (error == EPERM || error == EACCES) {
 		report_error("the kernel refuses to load a module for this process");
 		report_hint("run as root outside any container (CAP_SYS_MODULE is needed), %s", vm);
@@ -170,7 +177,7 @@ static bool load_under_free_name(struct loaded_module *loaded, struct module_fil
 			     own_name);
 		report_hint("wait for the other run, or compile this one with another -m NAME");
 	} else if (error) {
-		explain_refusal(error);
+		explain_refusal(error, module_is_signed(module));
 	}
 	return !error;
 }

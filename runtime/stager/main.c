@@ -1,41 +1,53 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* tapline-run: runs a module that tapline has built. It needs no compiler, headers or debuginfo. */
-#include <getopt.h>
+#include <errno.h>
+#include <sys/utsname.h>
 
-#include "config.h"
+#include "common/file.h"
+#include "runtime/stager/metrics.h"
+#include "runtime/stager/options.h"
+#include "runtime/stager/recorder/recorder.h"
 #include "runtime/stager/run.h"
+#include "runtime/stager/serve.h"
 
-static const char usage[] =
-	"Usage: tapline-run [OPTION]... MODULE.ko [GLOBAL=VALUE]...\n"
-	"Run a module made by tapline -p4. Options may follow it.\n"
-	"\n"
-	"  -c COMMAND     start COMMAND once the probes are armed, and stop when it ends\n"
-	"  -x PID         make PID the target\n"
-	"  -N PID         have ns_pid() and its like go by the namespaces of PID\n"
-	"  -T SECONDS     stop after SECONDS\n"
-	"  -o FILE        write the script's output to FILE\n"
-	"  --format=NAME  write its tables as text, json, csv, folded or html\n"
-	"  -S MB[,COUNT]  start a new file every MB megabytes, and keep the last COUNT\n"
-	"  -b MB          give each CPU this much buffer\n"
-	"  --bulk         write a file for each CPU, for stap-merge\n"
-	"  -v             say when the probes are armed, and list refused sites\n"
-	"  -w             do not show the script's warnings\n"
-	"  -h, --help\n"
-	"  -V, --version\n";
-
-static bool check_privilege(void)
+static bool check_privilege(const char *deed)
 {
 	if (geteuid() == 0)
 		return true;
-	report_error("loading a module needs root");
+	report_error("%s needs root", deed);
 	report_hint("use sudo, or try the script without root or risk: tapline --vm SCRIPT");
 	return false;
 }
 
-static bool run_file(const char *path, const struct run_options *options)
+static bool check_and_run(struct module_file *module, const char *title,
+			  const struct run_options *options)
 {
-	struct module_file module;
 	struct module_info info;
+	bool ok = module_info_init(&info, module, title) && check_privilege("loading a module") &&
+		  module_info_check_kernel(&info, title) && run_options_check_target(options) &&
+		  metrics_check(options) &&
+		  (options->is_detached ? recorder_start(module, &info, options) :
+					  run_module(module, &info, options, -1));
+
+	module_info_deinit(&info);
+	return ok;
+}
+
+/* A plain name that is no file here is that of a module installed for the running kernel. */
+static char *find_module(const char *name)
+{
+	struct utsname running;
+
+	if (!is_word(name) || file_exists(name))
+		return xstrdup(name);
+	uname(&running);
+	return text_printf("/lib/modules/%s/tapline/%s.ko", running.release, name);
+}
+
+static bool run_file(const char *name, const struct run_options *options)
+{
+	AUTO_FREE char *path = find_module(name);
+	struct module_file module;
 	bool ok;
 
 	if (!module_file_init(&module, path)) {
@@ -43,68 +55,54 @@ static bool run_file(const char *path, const struct run_options *options)
 		report_hint("give the path of a module made with: tapline -p4 -m NAME SCRIPT");
 		return false;
 	}
-	ok = module_info_init(&info, &module, path) && check_privilege() &&
-	     module_info_check_kernel(&info, path) && run_options_check_target(options) &&
-	     run_module(&module, &info, options);
-	module_info_deinit(&info);
+	ok = check_and_run(&module, path, options);
 	module_file_deinit(&module);
 	return ok;
 }
 
-/* The words that are not options: the module, and then settings of globals. */
-static bool take_operands(struct run_options *options, char *const *words)
+static bool serve(void)
 {
-	if (!*words) {
-		report_error("no module given");
-		report_hint("usage: tapline-run [OPTION]... MODULE.ko [GLOBAL=VALUE]...");
-		return false;
-	}
-	while (*++words) {
-		if (!strchr(*words, '=')) {
-			report_error("more than one module given");
-			report_hint(
-				"only GLOBAL=VALUE may follow the module; quote the command of -c");
-			return false;
-		}
-		if (!run_options_take(options, RUN_OPTION_GLOBAL, *words))
-			return false;
-	}
-	return true;
+	struct stager_options options = { 0 };
+	struct module_file module = { 0 };
+	AUTO_WORDS char **words = NULL;
+	enum serve_result result;
+	bool ok;
+
+	add_word(&words, "%s", program_invocation_short_name);
+	result = serve_caller(&words, &module);
+	ok = result == SERVE_NOTHING ||
+	     (result == SERVE_RUN && stager_options_init(&options, countargv(words), words) &&
+	      check_and_run(&module, options.subject, &options.run));
+	run_options_deinit(&options.run);
+	module_file_deinit(&module);
+	return ok;
 }
 
-static bool run_command_line(struct run_options *options, int argc, char **argv)
+static bool act(const struct stager_options *options)
 {
-	static const struct option long_options[] = {
-		{ "bulk", no_argument, NULL, RUN_OPTION_BULK },
-		{ "format", required_argument, NULL, RUN_OPTION_FORMAT },
-		{ "help", no_argument, NULL, 'h' },
-		{ "target-namespaces", required_argument, NULL, 'N' },
-		{ "version", no_argument, NULL, 'V' },
-		{ 0 },
-	};
-	int code;
+	static const char visit[] = "reaching a recorder";
 
-	while ((code = getopt_long(argc, argv, ":hV" RUN_OPTION_LETTERS, long_options, NULL)) > 0) {
-		if (code == 'h' || code == 'V') {
-			fputs(code == 'h' ? usage : "tapline-run " PACKAGE_VERSION "\n", stdout);
-			return true;
-		}
-		if (code == '?' || code == ':') {
-			report_bad_option(code, argv);
-			return false;
-		}
-		if (!run_options_take(options, code, optarg))
-			return false;
+	switch (options->action) {
+	case ACTION_RUN:
+		return run_file(options->subject, &options->run);
+	case ACTION_ATTACH:
+		return check_privilege(visit) && recorder_attach(options->subject, &options->run);
+	case ACTION_REMOVE:
+		return check_privilege(visit) && recorders_remove(options->subject);
+	case ACTION_LIST:
+		return check_privilege(visit) && recorders_list();
+	case ACTION_SERVE:
+		return serve();
+	default:
+		return true;
 	}
-	return take_operands(options, argv + optind) && run_options_check(options) &&
-	       run_file(argv[optind], options);
 }
 
 int main(int argc, char **argv)
 {
-	struct run_options options = { 0 };
-	bool ok = run_command_line(&options, argc, argv);
+	struct stager_options options;
+	bool ok = stager_options_init(&options, argc, argv) && act(&options);
 
-	run_options_deinit(&options);
+	run_options_deinit(&options.run);
 	return ok ? EXIT_SUCCESS : EXIT_FAILURE;
 }

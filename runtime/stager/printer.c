@@ -279,7 +279,7 @@ static bool run_command(struct printer *printer, const struct tl_record *record)
 }
 
 /* A page cannot be cut into pieces. */
-static void switch_files(struct printer *printer)
+void printer_switch_files(struct printer *printer)
 {
 	if (printer->options->format != FORMAT_HTML)
 		output_switch(&printer->output);
@@ -320,7 +320,7 @@ bool printer_print(struct printer *printer, const struct tl_record *record, uint
 	case TL_RECORD_COMMAND:
 		return run_command(printer, record);
 	case TL_RECORD_SWITCH:
-		switch_files(printer);
+		printer_switch_files(printer);
 		return true;
 	default:
 		return false;

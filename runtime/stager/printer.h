@@ -39,6 +39,8 @@ void printer_deinit(struct printer *printer);
 bool printer_print(struct printer *printer, const struct tl_record *record, uint32_t stream);
 /* The run that is at @watermark may add to its table. */
 void printer_flush(struct printer *printer, uint64_t watermark);
+/* Goes on in the next file, if the output is in files. */
+void printer_switch_files(struct printer *printer);
 /* Ends the output, and reports any failure to write it. */
 bool printer_finish(struct printer *printer);
 

@@ -13,13 +13,17 @@
 #include <sys/wait.h>
 #include <time.h>
 
+#include "common/file.h"
+#include "common/threads.h"
 #include "runtime/stager/advice.h"
 #include "runtime/stager/answerer.h"
 #include "runtime/stager/child.h"
 #include "runtime/stager/course.h"
 #include "runtime/stager/input.h"
 #include "runtime/stager/loader.h"
+#include "runtime/stager/metrics.h"
 #include "runtime/stager/reader.h"
+#include "runtime/stager/service.h"
 #include "runtime/stager/settings.h"
 
 /* Signals that come this close together are one request, as timeout(1) sends it. */
@@ -31,16 +35,18 @@ struct run {
 	struct child child;
 	struct answerer answerer;
 	struct input input;
+	struct metrics metrics;
 	struct reader reader;
 	struct printer printer;
 	struct settings settings;
 	unsigned int needs; /* enum tl_need */
+	int armed;
 	bool has_started; /* hits are being admitted */
 	bool command_failed;
 };
 
 static volatile sig_atomic_t signal_control = -1;
-static volatile sig_atomic_t stop_requested, child_has_ended;
+static volatile sig_atomic_t stop_requested, switch_requested, child_has_ended;
 
 /* Acts at once, because the main loop may be stuck writing to a slow pipe. */
 static void request_stop(int signal)
@@ -77,25 +83,20 @@ static void note_child_end(int signal)
 	child_has_ended = true;
 }
 
-static void handle_signal(int signal, void (*handler)(int))
+static void request_switch(int signal)
 {
-	struct sigaction action = { .sa_handler = handler, .sa_flags = SA_RESTART };
-
-	sigaction(signal, &action, NULL);
+	switch_requested = true;
 }
 
 static void handle_signals(void)
 {
-	struct sigaction inherited;
-
 	handle_signal(SIGINT, on_interrupt);
 	handle_signal(SIGTERM, request_stop);
 	handle_signal(SIGALRM, request_stop);
 	handle_signal(SIGCHLD, note_child_end);
 	handle_signal(SIGPIPE, SIG_IGN);
-	/* Respect nohup. */
-	if (!sigaction(SIGHUP, NULL, &inherited) && inherited.sa_handler != SIG_IGN)
-		handle_signal(SIGHUP, request_stop);
+	handle_signal(SIGUSR2, request_switch);
+	handle_unless_ignored(SIGHUP, request_stop);
 }
 
 static void start_time_limit(const char *limit)
@@ -109,10 +110,18 @@ static void start_time_limit(const char *limit)
 static void on_running(struct run *run)
 {
 	run->has_started = true;
+	if (!metrics_start(&run->metrics, run->options, run->loaded.name)) {
+		run->printer.script_failed = true;
+		request_stop(0);
+		return;
+	}
 	if (run->options->verbosity)
 		report_progress("probes are armed");
 	if (run->options->time_limit)
 		start_time_limit(run->options->time_limit);
+	if (run->armed >= 0)
+		write_all(run->armed, "", 1);
+	service_announce_ready();
 	input_start(&run->input, run->loaded.name);
 	child_release(&run->child);
 }
@@ -145,16 +154,19 @@ static void wait_for_news(struct run *run)
 		{ .fd = run->printer.failed ? -1 : run->printer.output.fd },
 	};
 	const struct timespec *timeout = reader_prepare_wait(&run->reader, run->loaded.control);
-	sigset_t children, usual, waiting;
+	sigset_t news, usual, waiting;
 
-	/* A child that ends between the test and the wait must still interrupt that. */
-	sigemptyset(&children);
-	sigaddset(&children, SIGCHLD);
-	sigprocmask(SIG_BLOCK, &children, &usual);
-	/* We may have been started with it blocked. */
+	/* A signal that comes between the test and the wait must still interrupt that. */
+	sigemptyset(&news);
+	sigaddset(&news, SIGCHLD);
+	sigaddset(&news, SIGUSR2);
+	sigprocmask(SIG_BLOCK, &news, &usual);
+	/* We may have been started with them blocked. */
 	waiting = usual;
 	sigdelset(&waiting, SIGCHLD);
-	if (!child_has_ended && ppoll(sources, ARRAY_SIZE(sources), timeout, &waiting) > 0 &&
+	sigdelset(&waiting, SIGUSR2);
+	if (!child_has_ended && !switch_requested &&
+	    ppoll(sources, ARRAY_SIZE(sources), timeout, &waiting) > 0 &&
 	    sources[1].revents & POLLERR)
 		run->printer.output.error = EPIPE;
 	child_has_ended = false;
@@ -180,6 +192,10 @@ static bool relay_output(struct run *run, size_t read_size)
 			on_running(run);
 		if (child_reap(&run->child))
 			on_command_end(run);
+		if (switch_requested) {
+			switch_requested = false;
+			printer_switch_files(&run->printer);
+		}
 		answerer_revive(&run->answerer);
 		shells_reap(&run->printer.shells);
 		if (stop_requested || run->printer.failed)
@@ -209,9 +225,23 @@ static bool describe_surroundings(const struct run *run)
 	return false;
 }
 
+/* Sets errno if it fails. */
+static bool request_start(int control, struct tl_start *start)
+{
+	struct tl_short_start short_start = { start->target, start->program_count,
+					      start->program_fds };
+
+	if (!ioctl(control, TL_IOCTL_START, start))
+		return true;
+	if (errno != ENOTTY || ioctl(control, TL_IOCTL_SHORT_START, &short_start))
+		return false;
+	start->read_size = short_start.read_size;
+	return true;
+}
+
 static bool start_session(const struct run *run, struct tl_start *start)
 {
-	if (!ioctl(run->loaded.control, TL_IOCTL_START, start)) {
+	if (request_start(run->loaded.control, start)) {
 		if (run->needs & TL_NEED_COURSE)
 			run_course(run->loaded.control);
 		return true;
@@ -236,7 +266,7 @@ static bool run_session(struct run *run, const struct module_info *info, const i
 		.program_count = (u32)info->programs.count,
 		.program_fds = (uintptr_t)programs,
 		.buffer_mb = (u32)run->options->buffer_mb,
-		.setting_count = run->settings.count,
+		.setting_count = (u32)run->settings.count,
 		.settings = (uintptr_t)run->settings.items,
 	};
 	struct printer *printer = &run->printer;
@@ -273,6 +303,7 @@ static bool load_and_run(struct run *run, struct module_file *module,
 		signal_control = -1;
 		ok = module_unload(&run->loaded) && ok;
 		input_stop(&run->input);
+		metrics_stop(&run->metrics);
 	}
 	/* The module sees the command go before we do. */
 	if (ok && run->needs & TL_NEED_WHOLE_FAMILY && child_reap(&run->child))
@@ -284,16 +315,16 @@ static bool load_and_run(struct run *run, struct module_file *module,
 }
 
 bool run_module(struct module_file *module, const struct module_info *info,
-		const struct run_options *options)
+		const struct run_options *options, int armed)
 {
 	AUTO_FREE struct run *run = xcalloc(1, sizeof(*run));
 	bool ok;
 
 	run->options = options;
+	run->armed = armed;
 	run->needs = info->needs;
 	run->child.gate = -1;
-	ok = settings_init(&run->settings, options->globals, info, !options->no_warnings) &&
-	     load_and_run(run, module, info);
+	ok = settings_init(&run->settings, options, info) && load_and_run(run, module, info);
 	settings_deinit(&run->settings);
 	return ok;
 }

@@ -6,8 +6,11 @@
 #include "common/run_options.h"
 #include "runtime/stager/info.h"
 
-/* Whether all went well. Whatever did not has been reported. */
+/*
+ * Whether all went well. Whatever did not has been reported. Unless @armed is -1, a byte is written
+ * to it once the probes are armed.
+ */
 bool run_module(struct module_file *module, const struct module_info *info,
-		const struct run_options *options);
+		const struct run_options *options, int armed);
 
 #endif

@@ -42,27 +42,41 @@ static bool read_setting(struct tl_setting *setting, char kind, const char *name
 	return false;
 }
 
-bool settings_init(struct settings *settings, char *const *words, const struct module_info *info,
-		   bool warns)
+static bool add_setting(struct settings *settings, const struct module_info *info, const char *name,
+			const char *value, bool warns)
+{
+	struct tl_setting setting = { find_global(&info->globals, name) };
+
+	if (setting.global == info->globals.count) {
+		if (warns)
+			report_warning("%s=%s has no effect: the script uses no global called %s",
+				       name, value, name);
+		return true;
+	}
+	if (!read_setting(&setting, info->globals.items[setting.global][0], name, value))
+		return false;
+	APPEND(settings->items, settings->count, setting);
+	return true;
+}
+
+bool settings_init(struct settings *settings, const struct run_options *options,
+		   const struct module_info *info)
 {
 	bool ok = true;
 
-	*settings =
-		(struct settings){ xcalloc((size_t)countargv(words), sizeof(*settings->items)) };
-	for (; words && *words; words++) {
-		const char *value = strchr(*words, '=') + 1;
-		AUTO_FREE char *name = xstrndup(*words, (size_t)(value - 1 - *words));
-		struct tl_setting *setting = &settings->items[settings->count];
+	*settings = (struct settings){ 0 };
+	if (options->remote) {
+		const char *uri = strchr(options->remote, ':') + 1;
+		AUTO_FREE char *id = xstrndup(options->remote, (size_t)(uri - 1 - options->remote));
 
-		setting->global = find_global(&info->globals, name);
-		if (setting->global < info->globals.count) {
-			ok &= read_setting(setting, info->globals.items[setting->global][0], name,
-					   value);
-			settings->count++;
-		} else if (warns) {
-			report_warning("%s has no effect: the script uses no global called %s",
-				       *words, name);
-		}
+		ok = add_setting(settings, info, TL_REMOTE_ID_GLOBAL, id, false) &&
+		     add_setting(settings, info, TL_REMOTE_URI_GLOBAL, uri, false);
+	}
+	for (char *const *word = options->globals; word && *word; word++) {
+		const char *value = strchr(*word, '=') + 1;
+		AUTO_FREE char *name = xstrndup(*word, (size_t)(value - 1 - *word));
+
+		ok &= add_setting(settings, info, name, value, !options->no_warnings);
 	}
 	return ok;
 }

@@ -3,17 +3,18 @@
 #ifndef TAPLINE_RUNTIME_STAGER_SETTINGS_H
 #define TAPLINE_RUNTIME_STAGER_SETTINGS_H
 
+#include "common/run_options.h"
 #include "runtime/abi.h"
 #include "runtime/stager/info.h"
 
 struct settings {
-	struct tl_setting *items; /* strings point into the words */
-	u32 count;
+	struct tl_setting *items; /* strings point into the options */
+	size_t count;
 };
 
-/* @words may be NULL. Reports a value that does not fit, after which deinitialising is safe. */
-bool settings_init(struct settings *settings, char *const *words, const struct module_info *info,
-		   bool warns);
+/* Reports a value that does not fit, after which deinitialising is safe. */
+bool settings_init(struct settings *settings, const struct run_options *options,
+		   const struct module_info *info);
 void settings_deinit(struct settings *settings);
 
 #endif

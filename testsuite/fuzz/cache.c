@@ -3,8 +3,8 @@
 #include <glob.h>
 
 #include "testsuite/fuzz/fuzz.h"
-#include "translator/build/builder.h"
-#include "translator/cache.h"
+#include "translator/base/cache.h"
+#include "translator/build/steps.h"
 #include "translator/debuginfo/image.h"
 
 /* Over the one entry that seeds.py left with this ending. */

@@ -9,8 +9,8 @@
 #include <assert.h>
 
 #include "common/file.h"
-#include "translator/compilation.h"
-#include "translator/options.h"
+#include "translator/base/compilation.h"
+#include "translator/base/options.h"
 
 /* @data is the target's to change. It is aligned, and has a NUL after its @size bytes. */
 typedef void fuzz_target(char *data, size_t size);

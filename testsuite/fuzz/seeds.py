@@ -148,7 +148,7 @@ def index(ending: str, *words: str) -> bytes:
     output(BUILD / "tapline", "--sysroot=.", "-r", "./tree", *words, TAPLINE_CACHE="cache")
     (path,) = Path("cache").glob(f"indexes/*.{ending}")
     entry = path.read_bytes()
-    assert SEAL.fullmatch(entry[-SEAL_BYTES:]), "translator/seal.c has changed"
+    assert SEAL.fullmatch(entry[-SEAL_BYTES:]), "translator/base/seal.c has changed"
     return entry[:-SEAL_BYTES]
 
 

@@ -73,7 +73,8 @@ void fuzz_file_tables(char *data, size_t size)
 	translation_init(&translation, "script.stp");
 	if (image_load(cx, &image, ET_EXEC, &problem)) {
 		follow_exits(image_code(cx, &image));
-		tables = make_file_tables(image.code, image.path, TL_NEED_TABLES, &size);
+		tables = make_file_tables(image.code, image.path, TL_NEED_TABLES | TL_NEED_INTERNED,
+					  &size);
 	}
 	if (tables) {
 		fwrite(tables, size, 1, stdout);

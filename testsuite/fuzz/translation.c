@@ -3,8 +3,9 @@
 #include <fcntl.h>
 
 #include "testsuite/fuzz/fuzz.h"
+#include "translator/base/kernel.h"
+#include "translator/command_line.h"
 #include "translator/emit/emit.h"
-#include "translator/kernel.h"
 #include "translator/sema/listing.h"
 
 /* The sysroot keeps the paths in a script to the fuzzer's own folder. */

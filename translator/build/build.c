@@ -5,17 +5,13 @@
 #include "common/file.h"
 #include "common/identity.h"
 #include "common/module.h"
-#include "translator/build/builder.h"
-#include "translator/cache.h"
-#include "translator/options.h"
-#include "translator/paths.h"
-#include "translator/process.h"
-#include "translator/scratch.h"
-
-const char *in_folder(const struct builder *builder, const char *name)
-{
-	return arena_printf(builder->cx, "%s/%s", builder->folder, name);
-}
+#include "translator/base/cache.h"
+#include "translator/base/options.h"
+#include "translator/base/paths.h"
+#include "translator/base/process.h"
+#include "translator/base/scratch.h"
+#include "translator/build/absences.h"
+#include "translator/build/signing.h"
 
 static bool write_line_tables(const struct builder *builder)
 {
@@ -29,12 +25,14 @@ static bool write_line_tables(const struct builder *builder)
 
 static bool lay_out_folder(const struct builder *builder, const char *code)
 {
-	static const char runtime_unit[] = "#include \"runtime.c\"\n";
+	static const char runtime_unit[] = "#include \"" ABSENCES_FILE
+					   "\"\n#include \"runtime.c\"\n";
 	static const char embedded_unit[] = "#include \"script.c\"\n";
 	AUTO_FREE char *runtime = data_path("runtime");
 
 	if (replace_file(in_folder(builder, "script.c"), code, strlen(code)) &&
 	    replace_file(in_folder(builder, "kernel.c"), runtime_unit, strlen(runtime_unit)) &&
+	    replace_file(in_folder(builder, ABSENCES_FILE), "", 0) &&
 	    (!builder->embedded.count || replace_file(in_folder(builder, "embedded.c"),
 						      embedded_unit, strlen(embedded_unit))) &&
 	    (!builder->program || write_line_tables(builder)) &&
@@ -44,24 +42,6 @@ static bool lay_out_folder(const struct builder *builder, const char *code)
 	report_error("cannot write in %s: %m", builder->folder);
 	report_hint("make room there, or set TMPDIR to another folder");
 	return false;
-}
-
-bool begin_folder(struct builder *builder)
-{
-	postpone_signals();
-	builder->scratch = scratch_create(builder->cx);
-	builder->folder = builder->scratch ? builder->scratch->path : NULL;
-	return builder->scratch;
-}
-
-void end_folder(const struct builder *builder, bool is_kept)
-{
-	if (builder->scratch && is_kept) {
-		report_progress("keeping the build folder %s", builder->folder);
-		scratch_keep(builder->scratch);
-	}
-	scratch_destroy(builder->scratch);
-	resume_signals();
 }
 
 /* close_folder() must follow, even after a failure. */
@@ -86,6 +66,8 @@ static bool compile(struct builder *builder, const char *code, struct module_fil
 		      !getenv("TAPLINE_KBUILD") && kit_replay(builder)) ||
 		     build_with_kbuild(builder);
 	}
+	if (ok)
+		warn_of_absences(builder);
 	ok = ok && module_file_init(module, in_folder(builder, TEMPLATE_NAME ".ko"));
 	close_folder(builder);
 	return ok;
@@ -98,7 +80,7 @@ bool lacks_kit(struct compilation *cx)
 	return has_toolchain(&builder) && !cache_find(cx, kit_entry(&builder));
 }
 
-bool build_kit(struct compilation *cx, const char *code)
+bool build_kit(struct compilation *cx, const char *code, absence_list *absences)
 {
 	struct builder builder = { cx };
 	bool ok;
@@ -108,6 +90,8 @@ bool build_kit(struct compilation *cx, const char *code)
 	ok = open_folder(&builder, code);
 	builder.has_kit = ok && kit_unpack(&builder);
 	ok = ok && (kit_has_recipe(&builder) || build_with_kbuild(&builder));
+	if (ok)
+		*absences = read_absences(&builder);
 	close_folder(&builder);
 	return ok;
 }
@@ -165,7 +149,7 @@ static const char *write_copy(struct compilation *cx, struct module_file *module
 			return NULL;
 		path = arena_printf(cx, "%s/%s", cx->scratch->path, path);
 	}
-	if (!name_module(module, name))
+	if (!name_module(module, name) || (cx->options->signs && !sign_module(cx, module)))
 		return NULL;
 	if (save_module(path, module))
 		return path;
@@ -173,6 +157,16 @@ static const char *write_copy(struct compilation *cx, struct module_file *module
 	report_hint(cx->scratch ? "make room there, or set TMPDIR to another folder" :
 				  "run in a folder that you can write");
 	return NULL;
+}
+
+/* The stager cannot rename a signed module, so each run of one has a name of its own. */
+static const char *name_of_copy(struct compilation *cx, const char *cached)
+{
+	if (cx->options->module_name)
+		return cx->options->module_name;
+	return cx->options->signs && cx->options->last_pass == PASS_RUN ?
+		       arena_printf(cx, "%s_%d", cached, getpid()) :
+		       cached;
 }
 
 static bool add_to_cache(struct compilation *cx, const char *entry, const char *name,
@@ -217,9 +211,8 @@ const char *build_module(struct compilation *cx, const struct program *program, 
 		report_progress("using the cached %s", cache_path(cx, entry));
 	if (is_cached ||
 	    (compile(&builder, code, &module) && add_to_cache(cx, entry, name, &module))) {
-		if (options->module_name || options->disable_cache)
-			path = write_copy(cx, &module,
-					  options->module_name ? options->module_name : name);
+		if (options->module_name || options->disable_cache || options->signs)
+			path = write_copy(cx, &module, name_of_copy(cx, name));
 		else
 			path = cache_path(cx, entry);
 	}

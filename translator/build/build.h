@@ -16,8 +16,16 @@ bool is_built(struct compilation *cx, const char *code);
 
 /* Whether there are the tools to build a kit, and the cache has none. Reports nothing. */
 bool lacks_kit(struct compilation *cx);
+
+/* A probe family that is switched off on this kernel. */
+struct absence {
+	const char *family, *reason;
+};
+
+typedef VECTOR(struct absence) absence_list;
+
 /* Unless the cache has a sound one. @code is of any script without embedded C. Reports failure. */
-bool build_kit(struct compilation *cx, const char *code);
+bool build_kit(struct compilation *cx, const char *code, absence_list *absences);
 
 /* Only compiles what emit_embedded_code() gave, and reports its errors. */
 bool check_embedded_code(struct compilation *cx, const struct program *program, const char *code);

@@ -1,54 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Building with the kernel's own makefiles, which is always right and takes seconds. */
 #include "common/file.h"
-#include "translator/build/builder.h"
-#include "translator/cache.h"
-#include "translator/kernel.h"
-#include "translator/options.h"
-#include "translator/process.h"
+#include "translator/base/cache.h"
+#include "translator/base/kernel.h"
+#include "translator/base/options.h"
+#include "translator/base/process.h"
+#include "translator/build/absences.h"
 
 static bool has_make(void)
 {
-	AUTO_FREE char *make = find_program("make");
-
-	if (make)
+	if (has_program("make"))
 		return true;
 	report_error("make is missing, and the kernel's build system needs it");
 	report_hint("install the package make");
 	return false;
-}
-
-/* kbuild and the compiler take many settings from the environment, and the user's are not for them.
- */
-bool run_in_kernel_folder(const struct builder *builder, char *const *words)
-{
-	const char *search = getenv("PATH");
-	AUTO_WORDS char **variables = NULL;
-
-	if (search)
-		add_word(&variables, "PATH=%s", search);
-	add_word(&variables, "TMPDIR=%s", builder->folder);
-	return run_logged(builder->cx, words, variables, builder->cx->kernel->build_folder,
-			  in_folder(builder, "log"));
-}
-
-bool run_make(const struct builder *builder, const char *goal)
-{
-	AUTO_WORDS char **words = NULL;
-
-	add_word(&words, "make");
-	add_word(&words, "-s");
-	add_word(&words, "-j%ld", sysconf(_SC_NPROCESSORS_ONLN));
-	add_word(&words, "M=%s", builder->folder);
-	add_word(&words, "CONFIG_DEBUG_INFO_BTF_MODULES=");
-	if (streq(builder->compiler, "clang"))
-		add_word(&words, "LLVM=1");
-	else
-		add_word(&words, "CC=%s", builder->compiler);
-	for (char **setting = builder->cx->options->make_settings; setting && *setting; setting++)
-		add_word(&words, "%s", *setting);
-	add_word(&words, "%s", goal);
-	return run_in_kernel_folder(builder, words);
 }
 
 static bool ship_runtime(const struct builder *builder)
@@ -88,6 +53,10 @@ static bool make(const struct builder *builder, const char *goal)
 {
 	bool ok = run_make(builder, goal);
 
+	/* An error in embedded C could be taken for the runtime's. */
+	while (!ok && !builder->has_kit && !builder->embedded.count && !was_interrupted() &&
+	       switch_off_broken_families(builder))
+		ok = run_make(builder, goal);
 	if (was_interrupted())
 		return false;
 	if (!ok)

@@ -4,15 +4,16 @@
  *
  *   for each part: its name, NUL, its size in decimal, NUL, its bytes
  *
- * The parts are the objects that do not depend on the script, the module's list of imports, and the
- * recipe: kbuild's commands, with FOLDER_MARK for the build folder.
+ * The parts are the objects that do not depend on the script, the families that are switched off,
+ * the module's list of imports, and the recipe: kbuild's commands, with FOLDER_MARK for the build
+ * folder.
  */
 #include <gelf.h>
 
 #include "common/file.h"
 #include "common/module.h"
-#include "translator/build/builder.h"
-#include "translator/cache.h"
+#include "translator/base/cache.h"
+#include "translator/build/absences.h"
 
 #define FOLDER_MARK "@FOLDER@"
 
@@ -130,6 +131,7 @@ bool kit_save(const struct builder *builder)
 	FILE *kit = open_text(&data, &size);
 
 	add_object(builder, kit, "kernel.o");
+	add_object(builder, kit, ABSENCES_FILE);
 	if (!builder->embedded.count)
 		add_recipe(builder, kit);
 	fclose(kit);

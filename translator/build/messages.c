@@ -1,11 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Turns what the compiler and modpost say of embedded C into messages about the script. */
 #include "common/file.h"
-#include "translator/build/builder.h"
-#include "translator/kernel.h"
+#include "translator/base/kernel.h"
+#include "translator/build/steps.h"
 #include "translator/syntax/literal.h"
 
-#define UNDEFINED_PREFIX "ERROR: modpost: \""
+#define MODPOST_ERROR "ERROR: modpost: "
+#define QUOTES "\"'"
 
 /* The word at @offset, or else the byte. Sets the trail to the C that holds it. */
 static struct span span_at(const struct builder *builder, const struct source *source,
@@ -58,7 +59,7 @@ static void report_located(const struct builder *builder, const struct source *s
 
 static void report_unexported(const struct builder *builder, char *name)
 {
-	size_t length = strcspn(name, "\"");
+	size_t length = strcspn(name, QUOTES);
 
 	name[length] = '\0';
 	FOR_EACH(code, builder->embedded) {
@@ -78,8 +79,11 @@ static void report_unexported(const struct builder *builder, char *name)
 
 static void report_line(const struct builder *builder, char *line)
 {
-	if (starts_with(line, UNDEFINED_PREFIX) && ends_with(line, "undefined!")) {
-		report_unexported(builder, line + strlen(UNDEFINED_PREFIX));
+	char *quote = strpbrk(line, QUOTES);
+
+	/* Kernels word it differently, but the symbol is always what is quoted first. */
+	if (starts_with(line, MODPOST_ERROR) && ends_with(line, "undefined!") && quote) {
+		report_unexported(builder, quote + 1);
 		return;
 	}
 	FOR_EACH(code, builder->embedded) {

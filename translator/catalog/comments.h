@@ -3,7 +3,7 @@
 #ifndef TAPLINE_CATALOG_COMMENTS_H
 #define TAPLINE_CATALOG_COMMENTS_H
 
-#include "translator/source.h"
+#include "translator/base/source.h"
 
 /* "@name: text", with any indented lines that follow it. */
 struct term {

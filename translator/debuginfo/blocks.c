@@ -4,12 +4,23 @@
 
 #include <dwarf.h>
 
+#include "translator/base/bounds.h"
 #include "translator/debuginfo/index.h"
 
 #define DEEPEST_BLOCK 200
 #define CALL_OPCODE 0xe8
 #define JUMP_OPCODE 0xe9
 #define SHORT_JUMP_OPCODE 0xeb
+
+/* The ways through a call graph multiply with depth. This allows 200,000 of them. */
+#define STEPS_FOR_CALLEE 500
+
+struct callee_search {
+	struct image *image;
+	const char *pattern;
+	struct span span;
+	place_list places;
+};
 
 struct block_walk {
 	struct compilation *cx;
@@ -200,24 +211,30 @@ static void visit_call(struct block_walk *walk, Dwarf_Die *die)
 }
 
 /* A jump leaves no trace on the stack, so what the callee then calls cannot be told apart. */
-place_list find_callees(struct compilation *cx, struct image *image, const struct code_place *entry,
-			const char *pattern, int64_t depth)
+static void gather_callees(struct compilation *cx, struct callee_search *search,
+			   const struct code_place *entry, int64_t depth)
 {
-	place_list direct = walk_copy((struct block_walk){ cx, image, .owner = entry }, visit_call);
+	place_list direct =
+		walk_copy((struct block_walk){ cx, search->image, .owner = entry }, visit_call);
 	struct code_place *caller = NEW(cx, struct code_place);
-	place_list places = { 0 };
 
 	*caller = *entry;
 	FOR_EACH(callee, direct) {
-		place_list deeper = depth > 1 && !callee.jump ?
-					    find_callees(cx, image, &callee, pattern, depth - 1) :
-					    (place_list){ 0 };
-
+		if (!spend_steps(cx, STEPS_FOR_CALLEE, search->span))
+			return;
 		callee.caller = caller;
-		if (wildcard_matches(pattern, callee.function))
-			PUSH(cx, places, callee);
-		FOR_EACH(place, deeper)
-			PUSH(cx, places, place);
+		if (wildcard_matches(search->pattern, callee.function))
+			PUSH(cx, search->places, callee);
+		if (depth > 1 && !callee.jump)
+			gather_callees(cx, search, &callee, depth - 1);
 	}
-	return places;
+}
+
+place_list find_callees(struct compilation *cx, struct image *image, const struct code_place *entry,
+			const char *pattern, int64_t depth, struct span span)
+{
+	struct callee_search search = { image, pattern, span };
+
+	gather_callees(cx, &search, entry, depth);
+	return cx->has_given_up ? (place_list){ 0 } : search.places;
 }

@@ -14,8 +14,11 @@ bool place_at_address(struct compilation *cx, struct image *image, uint64_t addr
 /* The labels that match @pattern, in the copy of a function whose entry is @entry. */
 place_list find_labels(struct compilation *cx, struct image *image, const struct code_place *entry,
 		       const char *pattern);
-/* The entries of the functions that match @pattern and that it calls, through @depth calls. */
+/*
+ * The entries of the functions that match @pattern and that it calls, through @depth calls. Too
+ * many are an error at @span.
+ */
 place_list find_callees(struct compilation *cx, struct image *image, const struct code_place *entry,
-			const char *pattern, int64_t depth);
+			const char *pattern, int64_t depth, struct span span);
 
 #endif

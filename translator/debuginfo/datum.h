@@ -3,8 +3,8 @@
 #ifndef TAPLINE_DEBUGINFO_DATUM_H
 #define TAPLINE_DEBUGINFO_DATUM_H
 
+#include "translator/base/diagnostic.h"
 #include "translator/debuginfo/location.h"
-#include "translator/diagnostic.h"
 
 struct datum {
 	struct ctype *type;

@@ -7,8 +7,8 @@
 #include <sys/mman.h>
 
 #include "common/file.h"
-#include "translator/kernel.h"
-#include "translator/sysroot.h"
+#include "translator/base/kernel.h"
+#include "translator/base/sysroot.h"
 
 int without_section_addresses(int fd)
 {

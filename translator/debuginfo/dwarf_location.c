@@ -7,20 +7,14 @@
 #include <sys/param.h>
 
 #include "translator/debuginfo/dies.h"
+#include "translator/debuginfo/dwarf_stack.h"
 #include "translator/debuginfo/linkage.h"
 
-#define DEEPEST_STACK 16
 #define DEEPEST_NESTING 6
 /* gcc's loops count the bits of a word, so a way with more branches than this is never taken. */
 #define MOST_BRANCHES 70
 #define MOST_STEPS 10000
 #define BRANCH_BYTES 3
-
-struct stack_entry {
-	const struct formula *formula;
-	uint8_t bytes; /* of its base type; 0 for DWARF's generic type */
-	bool is_signed;
-};
 
 /* Copied at a branch. */
 struct machine {
@@ -29,49 +23,12 @@ struct machine {
 	Dwarf_Attribute *attribute; /* that holds the expression; NULL for the frame's */
 	const Dwarf_Op *first, *end; /* of the piece */
 	unsigned int nesting, branches, *steps;
-	struct stack_entry stack[DEEPEST_STACK];
-	size_t depth;
-	bool has_failed;
+	struct dwarf_stack stack;
 };
 
 static struct location locate(const struct machine *outer, Dwarf_Attribute *attribute);
 static struct location run_expression(const struct machine *outer, Dwarf_Attribute *attribute,
 				      const Dwarf_Op *ops, size_t count);
-
-static void push_entry(struct machine *machine, struct stack_entry entry)
-{
-	if (!entry.formula || machine->depth == DEEPEST_STACK ||
-	    entry.formula->weight > HEAVIEST_FORMULA) {
-		machine->has_failed = true;
-		return;
-	}
-	if (entry.bytes)
-		entry.formula = formula_narrow(machine->cx, entry.formula,
-					       UINT64_C(8) * entry.bytes, entry.is_signed);
-	machine->stack[machine->depth++] = entry;
-}
-
-/* NULL makes the machine fail. */
-static void push(struct machine *machine, const struct formula *formula)
-{
-	push_entry(machine, (struct stack_entry){ formula });
-}
-
-static struct stack_entry peek(struct machine *machine, uint64_t index)
-{
-	if (index < machine->depth)
-		return machine->stack[machine->depth - 1 - index];
-	machine->has_failed = true;
-	return (struct stack_entry){ formula_number(machine->cx, 0) };
-}
-
-static struct stack_entry pop(struct machine *machine)
-{
-	struct stack_entry top = peek(machine, 0);
-
-	machine->depth -= machine->depth > 0;
-	return top;
-}
 
 static void push_typed(struct machine *machine, const Dwarf_Op *op, const struct formula *formula)
 {
@@ -81,10 +38,11 @@ static void push_typed(struct machine *machine, const Dwarf_Op *op, const struct
 	if (!dwarf_getlocation_die(machine->attribute, op, &die))
 		type = dwarf_ctype(machine->cx, machine->point->image, &die);
 	if (type && type->kind == CTYPE_INTEGER && type->size <= sizeof(uint64_t))
-		push_entry(machine,
-			   (struct stack_entry){ formula, (uint8_t)type->size, type->is_signed });
+		stack_push_entry(&machine->stack,
+				 (struct stack_entry){ formula, (uint8_t)type->size,
+						       type->is_signed });
 	else
-		machine->has_failed = true;
+		machine->stack.has_failed = true;
 }
 
 static const struct formula *register_value(struct compilation *cx, uint64_t number)
@@ -267,130 +225,9 @@ static const struct formula *variable_value(const struct machine *machine, const
 	return formula_narrow(machine->cx, value, 8 * type->size, type->is_signed);
 }
 
-/* Generic values are signed for this, and typed ones as their type says. */
-static const struct formula *is_less(struct compilation *cx, struct stack_entry a,
-				     struct stack_entry b)
-{
-	int64_t flip = a.bytes && !a.is_signed ? INT64_MIN : 0;
-
-	return formula_combine(cx, TL_STEP_LESS, formula_with(cx, TL_STEP_XOR, a.formula, flip),
-			       formula_with(cx, TL_STEP_XOR, b.formula, flip));
-}
-
-static void compare(struct machine *machine, uint8_t atom)
-{
-	struct compilation *cx = machine->cx;
-	struct stack_entry b = pop(machine), a = pop(machine);
-	const struct formula *holds;
-
-	if (atom == DW_OP_eq || atom == DW_OP_ne)
-		holds = formula_combine(cx, TL_STEP_EQUAL, a.formula, b.formula);
-	else if (atom == DW_OP_lt || atom == DW_OP_ge)
-		holds = is_less(cx, a, b);
-	else
-		holds = is_less(cx, b, a);
-	push(machine, formula_with(cx, TL_STEP_XOR, holds,
-				   atom == DW_OP_ne || atom == DW_OP_ge || atom == DW_OP_le));
-}
-
-/* Generic values divide as signed, but give their remainder as unsigned. */
-static void divide(struct machine *machine, bool wants_remainder)
-{
-	struct compilation *cx = machine->cx;
-	struct stack_entry b = pop(machine), a = pop(machine);
-	bool is_signed = a.bytes ? a.is_signed : !wants_remainder;
-	const struct formula *quotient = formula_combine(
-		cx, is_signed ? TL_STEP_DIVIDE : TL_STEP_DIVIDE_UNSIGNED, a.formula, b.formula);
-
-	a.formula =
-		!wants_remainder ?
-			quotient :
-			formula_combine(cx, TL_STEP_SUBTRACT, a.formula,
-					formula_combine(cx, TL_STEP_MULTIPLY, quotient, b.formula));
-	push_entry(machine, a);
-}
-
-static void combine(struct machine *machine, enum tl_step step, const struct formula *b)
-{
-	struct stack_entry a = pop(machine);
-
-	if (a.bytes && (step == TL_STEP_SHIFT_RIGHT || step == TL_STEP_SHIFT_RIGHT_UNSIGNED))
-		a.formula = formula_narrow(machine->cx, a.formula, UINT64_C(8) * a.bytes,
-					   step == TL_STEP_SHIFT_RIGHT);
-	a.formula = formula_combine(machine->cx, step, a.formula, b);
-	push_entry(machine, a);
-}
-
-static bool do_arithmetic(struct machine *machine, const Dwarf_Op *op)
-{
-	static const enum tl_step steps[] = {
-		[DW_OP_plus] = TL_STEP_ADD,
-		[DW_OP_minus] = TL_STEP_SUBTRACT,
-		[DW_OP_mul] = TL_STEP_MULTIPLY,
-		[DW_OP_and] = TL_STEP_AND,
-		[DW_OP_or] = TL_STEP_OR,
-		[DW_OP_xor] = TL_STEP_XOR,
-		[DW_OP_shl] = TL_STEP_SHIFT_LEFT,
-		[DW_OP_shra] = TL_STEP_SHIFT_RIGHT,
-		[DW_OP_shr] = TL_STEP_SHIFT_RIGHT_UNSIGNED,
-	};
-	struct compilation *cx = machine->cx;
-	uint8_t atom = op->atom;
-
-	if (atom < ARRAY_SIZE(steps) && steps[atom])
-		combine(machine, steps[atom], pop(machine).formula);
-	else if (atom == DW_OP_plus_uconst)
-		combine(machine, TL_STEP_ADD, formula_number(cx, (int64_t)op->number));
-	else if (atom == DW_OP_neg || atom == DW_OP_not)
-		combine(machine, atom == DW_OP_neg ? TL_STEP_MULTIPLY : TL_STEP_XOR,
-			formula_number(cx, -1));
-	else if (atom == DW_OP_abs)
-		combine(machine, TL_STEP_MULTIPLY,
-			formula_with(cx, TL_STEP_OR,
-				     formula_with(cx, TL_STEP_SHIFT_RIGHT, peek(machine, 0).formula,
-						  63),
-				     1));
-	else if (atom == DW_OP_div || atom == DW_OP_mod)
-		divide(machine, atom == DW_OP_mod);
-	else if (atom >= DW_OP_eq && atom <= DW_OP_ne)
-		compare(machine, atom);
-	else
-		return false;
-	return true;
-}
-
-/* The top entry goes beneath the next @count. */
-static void sink(struct machine *machine, size_t count)
-{
-	struct stack_entry top = peek(machine, 0), *bottom;
-
-	peek(machine, count);
-	if (machine->has_failed)
-		return;
-	bottom = &machine->stack[machine->depth - 1 - count];
-	memmove(bottom + 1, bottom, count * sizeof(*bottom));
-	*bottom = top;
-}
-
-static bool do_stack_operation(struct machine *machine, const Dwarf_Op *op)
-{
-	uint8_t atom = op->atom;
-
-	if (atom == DW_OP_dup || atom == DW_OP_over || atom == DW_OP_pick)
-		push_entry(machine,
-			   peek(machine, atom == DW_OP_pick ? op->number : atom == DW_OP_over));
-	else if (atom == DW_OP_swap || atom == DW_OP_rot)
-		sink(machine, atom == DW_OP_swap ? 1 : 2);
-	else if (atom == DW_OP_drop)
-		pop(machine);
-	else
-		return atom == DW_OP_nop || atom == DW_OP_GNU_uninit;
-	return true;
-}
-
 static const struct formula *load_top(struct machine *machine, uint64_t bytes)
 {
-	const struct formula *address = pop(machine).formula;
+	const struct formula *address = stack_pop(&machine->stack).formula;
 
 	return bytes && bytes <= sizeof(uint64_t) ? formula_load(machine->cx, address, bytes) :
 						    NULL;
@@ -416,9 +253,9 @@ static bool do_typed_operation(struct machine *machine, const Dwarf_Op *op)
 	case DW_OP_reinterpret:
 	case DW_OP_GNU_reinterpret:
 		if (op->number)
-			push_typed(machine, op, pop(machine).formula);
+			push_typed(machine, op, stack_pop(&machine->stack).formula);
 		else
-			push(machine, pop(machine).formula);
+			stack_push(&machine->stack, stack_pop(&machine->stack).formula);
 		return true;
 	default:
 		return false;
@@ -427,7 +264,7 @@ static bool do_typed_operation(struct machine *machine, const Dwarf_Op *op)
 
 static const struct formula *thread_local_address(struct machine *machine)
 {
-	const struct formula *offset = pop(machine).formula;
+	const struct formula *offset = stack_pop(&machine->stack).formula;
 	const struct formula *start = machine->point->image->is_kernel ?
 					      NULL :
 					      thread_storage(machine->cx, machine->point);
@@ -513,24 +350,23 @@ static const struct formula *run_from(struct machine *machine, const Dwarf_Op *o
 	const struct formula *top;
 
 	while (op < machine->end && op->atom != DW_OP_stack_value) {
-		if (machine->has_failed || ++*machine->steps > MOST_STEPS)
+		if (machine->stack.has_failed || ++*machine->steps > MOST_STEPS)
 			return NULL;
 		if (op->atom == DW_OP_bra) {
-			top = pop(machine).formula;
+			top = stack_pop(&machine->stack).formula;
 			if (top->step != TL_STEP_NUMBER)
 				return run_both_ways(machine, op, top);
 			op = top->number ? branch_target(machine, op) : op + 1;
 		} else if (op->atom == DW_OP_skip) {
 			op = branch_target(machine, op);
 		} else {
-			if (!do_arithmetic(machine, op) && !do_stack_operation(machine, op) &&
-			    !do_typed_operation(machine, op))
-				push(machine, pushed_by(machine, op));
+			if (!stack_operate(&machine->stack, op) && !do_typed_operation(machine, op))
+				stack_push(&machine->stack, pushed_by(machine, op));
 			op++;
 		}
 	}
-	top = pop(machine).formula;
-	return machine->has_failed || top->weight > HEAVIEST_FORMULA ? NULL : top;
+	top = stack_pop(&machine->stack).formula;
+	return machine->stack.has_failed || top->weight > HEAVIEST_FORMULA ? NULL : top;
 }
 
 static struct piece implicit_pointer(const struct machine *machine, const Dwarf_Op *op)
@@ -608,7 +444,8 @@ static struct location run_expression(const struct machine *outer, Dwarf_Attribu
 					   attribute,
 					   ops,
 					   .nesting = outer->nesting + 1,
-					   .steps = outer->steps };
+					   .steps = outer->steps,
+					   .stack.cx = outer->cx };
 		uint64_t bits = WHOLE_VARIABLE, skipped_bits = 0;
 
 		if (++*outer->steps > MOST_STEPS)

@@ -6,7 +6,7 @@
 #define TAPLINE_DEBUGINFO_FORMULA_H
 
 #include "runtime/recipe/recipe.h"
-#include "translator/compilation.h"
+#include "translator/base/compilation.h"
 
 struct image;
 

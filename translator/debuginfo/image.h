@@ -5,8 +5,8 @@
 
 #include <elfutils/libdwfl.h>
 
+#include "translator/base/diagnostic.h"
 #include "translator/debuginfo/symbol_table.h"
-#include "translator/diagnostic.h"
 
 /* Addresses are those that the file was linked at. */
 struct image {

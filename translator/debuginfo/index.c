@@ -4,7 +4,7 @@
 
 #include <dwarf.h>
 
-#include "translator/cache.h"
+#include "translator/base/cache.h"
 
 /* Walking fewer is quicker than a visit to the cache is worth. */
 #define FEWEST_UNITS_CACHED 32

@@ -5,7 +5,7 @@
 
 #include <gelf.h>
 
-#include "translator/compilation.h"
+#include "translator/base/compilation.h"
 
 /*
  * Decompresses the large debug sections of @elf side by side, before libdw opens them. They last

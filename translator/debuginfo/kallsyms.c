@@ -212,9 +212,24 @@ static bool is_boundary(const char *name)
 				  (name[1] != '_' && ends_with(name, "text")));
 }
 
-/* The symbols are in order of address, and each is taken to reach the next. */
+static uint64_t address_in(symbol_list symbols, const char *name)
+{
+	FOR_EACH(symbol, symbols) {
+		if (streq(symbol.name, name))
+			return symbol.address;
+	}
+	return 0;
+}
+
+/*
+ * The symbols are in order of address, and each is taken to reach the next. Where .data is marked
+ * executable, as in Linux 7.3, its variables have the type of code.
+ */
 static symbol_list with_sizes(symbol_list symbols)
 {
+	uint64_t data_start = address_in(symbols, "_sdata"),
+		 data_end = address_in(symbols, "_edata");
+
 	for (size_t i = symbols.count; i-- > 0;) {
 		struct symbol *symbol = &symbols.items[i];
 
@@ -222,7 +237,8 @@ static symbol_list with_sizes(symbol_list symbols)
 			symbol->size = symbol[1].address == symbol->address ?
 					       symbol[1].size :
 					       symbol[1].address - symbol->address;
-		symbol->is_function = symbol->is_function && !is_boundary(symbol->name);
+		symbol->is_function = symbol->is_function && !is_boundary(symbol->name) &&
+				      (symbol->address < data_start || symbol->address > data_end);
 	}
 	return symbols;
 }

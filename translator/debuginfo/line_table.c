@@ -6,7 +6,7 @@
 
 #include "common/code/line_table.h"
 #include "common/identity.h"
-#include "translator/cache.h"
+#include "translator/base/cache.h"
 
 static const char *name_source(void *image, Dwarf_Die *unit, const char *spelling)
 {

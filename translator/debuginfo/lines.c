@@ -6,6 +6,10 @@
 #include "translator/debuginfo/lines.h"
 
 #include "common/code/line_rows.h"
+#include "translator/debuginfo/paths.h"
+
+/* Of a line's statements, since each pair takes a search. */
+#define MOST_COMPARED 16
 
 struct statement {
 	uint32_t line;
@@ -13,10 +17,13 @@ struct statement {
 	uint64_t address;
 	size_t position; /* among the function's statements, in the order of its code */
 	bool is_empty; /* another line starts at the same address, after it */
+	bool is_overlaid; /* its first instruction is another line's */
 };
 
 struct line_reader {
 	struct compilation *cx;
+	struct image *image;
+	Dwarf_Die *copy;
 	const struct indexed_function *function;
 	const char *file;
 	Dwarf_Addr bias;
@@ -45,11 +52,18 @@ static bool is_same_file(const char *a, const char *b)
 	return a && b && (ends_with(a, b) || ends_with(b, a)) && streq(lbasename(a), lbasename(b));
 }
 
+static bool is_own_row(const struct line_reader *reader, const struct line_row *row)
+{
+	return !row->is_end && row->line >= reader->function->line &&
+	       row->line <= reader->function->last_line &&
+	       is_same_file(dwarf_linesrc(row->details, NULL, NULL), reader->file);
+}
+
 static void read_range(struct line_reader *reader, Dwarf_Addr start, Dwarf_Addr end)
 {
 	for (size_t i = first_row_at(reader, start);
 	     i < reader->rows.count && reader->rows.items[i].address < end; i++) {
-		const struct line_row *row = &reader->rows.items[i];
+		const struct line_row *row = &reader->rows.items[i], *last;
 		struct statement statement = { .line = row->line,
 					       .address = row->address,
 					       .position = reader->statements.count };
@@ -57,10 +71,11 @@ static void read_range(struct line_reader *reader, Dwarf_Addr start, Dwarf_Addr 
 
 		dwarf_linebeginstatement(row->details, &is_statement);
 		dwarf_linecol(row->details, &statement.column);
-		if (is_statement && !row->is_end && statement.line >= reader->function->line &&
-		    statement.line <= reader->function->last_line &&
-		    is_same_file(dwarf_linesrc(row->details, NULL, NULL), reader->file))
-			PUSH(reader->cx, reader->statements, statement);
+		if (!is_statement || !is_own_row(reader, row))
+			continue;
+		last = &reader->rows.items[first_row_at(reader, row->address + 1) - 1];
+		statement.is_overlaid = is_own_row(reader, last) && last->line != row->line;
+		PUSH(reader->cx, reader->statements, statement);
 	}
 }
 
@@ -90,9 +105,50 @@ static bool starts_line(const struct statement *statement, const struct statemen
 				      statement->address != statement[-1].address);
 }
 
+struct line_pass {
+	const struct line_reader *reader;
+	const struct statement *first; /* of the line; those of earlier lines come before it */
+};
+
+/* A path that leaves the function, or goes back to an earlier line, runs the line anew. */
+static bool ends_pass(void *data, uint64_t address)
+{
+	const struct line_pass *pass = data;
+	const struct line_reader *reader = pass->reader;
+
+	for (const struct statement *earlier = reader->statements.items; earlier < pass->first;
+	     earlier++) {
+		if (earlier->address + reader->bias == address)
+			return true;
+	}
+	return !die_holds(reader->copy, address - reader->bias);
+}
+
+static bool leads_to(struct line_pass pass, const struct statement *from,
+		     const struct statement *to)
+{
+	return code_leads_to(pass.reader->image, from->address + pass.reader->bias,
+			     to->address + pass.reader->bias, ends_pass, &pass);
+}
+
+/* Whether one pass over the line would meet another duplicate and then this, which is in no loop.
+ */
+static bool repeats_another(struct line_pass pass, const struct statement *statement,
+			    const struct statement *end)
+{
+	for (const struct statement *other = pass.first;
+	     other < end && end - pass.first <= MOST_COMPARED; other++) {
+		if (other != statement && starts_line(other, pass.first) &&
+		    leads_to(pass, other, statement))
+			return !leads_to(pass, statement, statement);
+	}
+	return false;
+}
+
 /*
  * An empty duplicate is mostly the end of one path where others join it, and would fire for those
- * too. So empty ones count only if the line has no other.
+ * too. So empty ones count only if the line has no other. Nor does one count that has no
+ * instruction at its start, and follows another on a path.
  */
 static void add_line(struct line_reader *reader, const struct statement *first,
 		     const struct statement *end, line_list *lines)
@@ -102,7 +158,10 @@ static void add_line(struct line_reader *reader, const struct statement *first,
 	for (const struct statement *statement = first; statement < end; statement++)
 		has_code |= starts_line(statement, first) && !statement->is_empty;
 	for (const struct statement *statement = first; statement < end; statement++) {
-		if (starts_line(statement, first) && !(has_code && statement->is_empty))
+		if (!starts_line(statement, first) || (has_code && statement->is_empty))
+			continue;
+		if (!(statement->is_empty || statement->is_overlaid) ||
+		    !repeats_another((struct line_pass){ reader, first }, statement, end))
 			PUSH(reader->cx, *lines,
 			     ((struct line_start){ statement->line,
 						   statement->address + reader->bias,
@@ -142,9 +201,9 @@ static struct line_rows rows_of_unit(struct compilation *cx, struct image *image
 line_list find_lines(struct compilation *cx, struct image *image,
 		     const struct indexed_function *function, const struct indexed_copy *copy)
 {
-	struct line_reader reader = { .cx = cx, .function = function };
-	Dwarf_Addr base, start, end;
 	Dwarf_Die die, unit, declaring_unit;
+	struct line_reader reader = { cx, image, &die, function };
+	Dwarf_Addr base, start, end;
 	Dwarf_Addr entry;
 
 	image_dwarf(image, &reader.bias);

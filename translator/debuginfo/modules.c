@@ -8,10 +8,10 @@
 
 #include "common/file.h"
 #include "common/module.h"
+#include "translator/base/kernel_modules.h"
+#include "translator/base/sysroot.h"
 #include "translator/debuginfo/pattern.h"
 #include "translator/debuginfo/vmlinux.h"
-#include "translator/kernel_modules.h"
-#include "translator/sysroot.h"
 
 static const char *module_fact(const struct image *image, const char *key)
 {

@@ -6,7 +6,7 @@
 #include <libiberty/hashtab.h>
 #include <xxhash.h>
 
-#include "translator/cache.h"
+#include "translator/base/cache.h"
 #include "translator/debuginfo/ctype.h"
 
 #define DEEPEST_SCOPE 100

@@ -12,11 +12,11 @@
 
 #include "common/file.h"
 #include "common/identity.h"
-#include "translator/cache.h"
+#include "translator/base/cache.h"
+#include "translator/base/kernel.h"
+#include "translator/base/options.h"
 #include "translator/debuginfo/kallsyms.h"
 #include "translator/debuginfo/remedies.h"
-#include "translator/kernel.h"
-#include "translator/options.h"
 
 #define SECTOR_BYTES 512
 #define BLOCK_BYTES 65536

@@ -5,7 +5,7 @@
 #ifndef TAPLINE_DEBUGINFO_PATTERN_H
 #define TAPLINE_DEBUGINFO_PATTERN_H
 
-#include "translator/diagnostic.h"
+#include "translator/base/diagnostic.h"
 
 struct line_range {
 	uint32_t first, last;

@@ -6,8 +6,8 @@
 #ifndef TAPLINE_DEBUGINFO_SCOPE_H
 #define TAPLINE_DEBUGINFO_SCOPE_H
 
+#include "translator/base/diagnostic.h"
 #include "translator/debuginfo/location.h"
-#include "translator/diagnostic.h"
 
 struct primitive;
 

@@ -3,7 +3,7 @@
 #ifndef TAPLINE_DEBUGINFO_SCOPED_NAMES_H
 #define TAPLINE_DEBUGINFO_SCOPED_NAMES_H
 
-#include "translator/compilation.h"
+#include "translator/base/compilation.h"
 
 struct scoped_name {
 	string_list parts; /* the scopes, and then the function; never empty */

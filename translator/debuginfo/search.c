@@ -336,7 +336,8 @@ static void explain_unknown_name(struct search *search, struct problem *problem)
 	for (size_t i = 0; search->index && i < search->index->function_count; i++)
 		suggestions_offer(&near, search->index->strings + search->index->functions[i].name);
 	FOR_EACH(symbol, symbols) {
-		if ((symbol.is_function || symbol.is_indirect) && !is_mangled(symbol.name))
+		if ((symbol.is_function || symbol.is_indirect) && !is_mangled(symbol.name) &&
+		    role_of_symbol(symbol.name) != SYMBOL_FRAGMENT)
 			suggestions_offer(&near, symbol.name);
 	}
 	if (parts.count > 1 || search->names.scoped.parameters)

@@ -5,7 +5,7 @@
 
 #include <elf.h>
 
-#include "translator/compilation.h"
+#include "translator/base/compilation.h"
 
 struct image;
 

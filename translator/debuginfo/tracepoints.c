@@ -8,11 +8,11 @@
 
 #include "common/file.h"
 #include "common/identity.h"
-#include "translator/cache.h"
+#include "translator/base/cache.h"
+#include "translator/base/kernel.h"
 #include "translator/debuginfo/blocks.h"
 #include "translator/debuginfo/modules.h"
 #include "translator/debuginfo/vmlinux.h"
-#include "translator/kernel.h"
 
 #define ITERATOR_PREFIX "__traceiter_"
 

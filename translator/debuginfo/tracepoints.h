@@ -3,8 +3,8 @@
 #ifndef TAPLINE_DEBUGINFO_TRACEPOINTS_H
 #define TAPLINE_DEBUGINFO_TRACEPOINTS_H
 
+#include "translator/base/kernel_modules.h"
 #include "translator/debuginfo/ctype.h"
-#include "translator/kernel_modules.h"
 
 struct tracepoint {
 	const char *name;

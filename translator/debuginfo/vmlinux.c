@@ -4,10 +4,10 @@
 
 #include "common/file.h"
 #include "common/identity.h"
+#include "translator/base/kernel.h"
+#include "translator/base/options.h"
 #include "translator/debuginfo/outline.h"
 #include "translator/debuginfo/remedies.h"
-#include "translator/kernel.h"
-#include "translator/options.h"
 
 /* "Linux version RELEASE (...) (...) VERSION\n" */
 static const char *read_banner(struct compilation *cx, struct image *image)

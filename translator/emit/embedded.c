@@ -4,8 +4,8 @@
  * neither can take a name that the other uses. The two meet only in the declarations written here.
  */
 #include "translator/sema/embedded.h"
+#include "translator/base/options.h"
 #include "translator/emit/emitter.h"
-#include "translator/options.h"
 
 #include "runtime/kernel/foreign.h"
 

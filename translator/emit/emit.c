@@ -2,8 +2,8 @@
 /* The order of the generated file. */
 #include "translator/emit/emit.h"
 
+#include "translator/base/options.h"
 #include "translator/emit/emitter.h"
-#include "translator/options.h"
 
 /* Returns the frame's size: room for one handler, each function once, and the deepest recursion. */
 static size_t emit_routines(struct emitter *emitter)

@@ -5,7 +5,7 @@
 #include <inttypes.h>
 
 #include "runtime/kernel/text.h"
-#include "translator/options.h"
+#include "translator/base/options.h"
 
 /* Or the text of a long chain of else if would grow with its square. */
 #define DEEPEST_INDENT 16

@@ -7,7 +7,7 @@
 #ifndef TAPLINE_EMIT_EMITTER_H
 #define TAPLINE_EMIT_EMITTER_H
 
-#include "translator/leb128.h"
+#include "translator/base/leb128.h"
 #include "translator/sema/program.h"
 
 struct emitter {

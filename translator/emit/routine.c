@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Functions and handlers: what goes around a body. */
 #include "runtime/kernel/text.h"
+#include "translator/base/options.h"
 #include "translator/emit/emitter.h"
-#include "translator/options.h"
 
 /* Further locals live in the frame, so that a routine takes little of the kernel's stack. */
 #define MOST_LOCALS_ON_STACK 24

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Reading and changing the traced code's data. See sema/target.h. */
 #include "translator/sema/target.h"
+#include "translator/base/options.h"
 #include "translator/emit/emitter.h"
-#include "translator/options.h"
 
 struct reader {
 	struct emitter *emitter;

@@ -9,9 +9,9 @@
 
 #include "common/file.h"
 #include "common/module.h"
-#include "translator/kernel_modules.h"
+#include "translator/base/kernel_modules.h"
+#include "translator/base/paths.h"
 #include "translator/launch/guest.h"
-#include "translator/paths.h"
 
 static const struct driver {
 	const char *option, *module;

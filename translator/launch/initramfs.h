@@ -3,7 +3,7 @@
 #ifndef TAPLINE_LAUNCH_INITRAMFS_H
 #define TAPLINE_LAUNCH_INITRAMFS_H
 
-#include "translator/compilation.h"
+#include "translator/base/compilation.h"
 
 /* Writes it to @fd. Reports failure. */
 bool write_initramfs(struct compilation *cx, int fd, char *const *command);

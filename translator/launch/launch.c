@@ -5,13 +5,13 @@
 #include <fcntl.h>
 
 #include "common/file.h"
-#include "translator/kernel.h"
+#include "translator/base/kernel.h"
+#include "translator/base/options.h"
+#include "translator/base/paths.h"
+#include "translator/base/process.h"
+#include "translator/base/scratch.h"
 #include "translator/launch/guest.h"
 #include "translator/launch/vm.h"
-#include "translator/options.h"
-#include "translator/paths.h"
-#include "translator/process.h"
-#include "translator/scratch.h"
 
 bool launch_check(struct compilation *cx)
 {

@@ -3,7 +3,7 @@
 #ifndef TAPLINE_LAUNCH_LAUNCH_H
 #define TAPLINE_LAUNCH_LAUNCH_H
 
-#include "translator/compilation.h"
+#include "translator/base/compilation.h"
 
 /* Reports, before any long work, what would stop the run. */
 bool launch_check(struct compilation *cx);

@@ -5,11 +5,11 @@
 #include <fcntl.h>
 
 #include "common/file.h"
-#include "translator/kernel.h"
+#include "translator/base/kernel.h"
+#include "translator/base/options.h"
+#include "translator/base/process.h"
 #include "translator/launch/guest.h"
 #include "translator/launch/share.h"
-#include "translator/options.h"
-#include "translator/process.h"
 
 #define GUEST_MEMORY "2G"
 

@@ -5,7 +5,7 @@
 
 #include <sys/types.h>
 
-#include "translator/compilation.h"
+#include "translator/base/compilation.h"
 
 #define QEMU_PROGRAM "qemu-system-x86_64"
 

@@ -19,8 +19,8 @@
 #include <sys/un.h>
 
 #include "common/file.h"
-#include "translator/process.h"
-#include "translator/scratch.h"
+#include "translator/base/process.h"
+#include "translator/base/scratch.h"
 
 /* QEMU 7 came with a server of its own; the separate one that followed it has other options. */
 static const struct server {
@@ -43,9 +43,14 @@ static const struct server *find_server(void)
 	return NULL;
 }
 
+bool has_share_server(void)
+{
+	return find_server();
+}
+
 bool share_check(void)
 {
-	if (find_server())
+	if (has_share_server())
 		return true;
 	report_error("virtiofsd is missing, and a virtual machine needs it to see your files");
 	report_hint("install the package virtiofsd (qemu-system-common on Debian 12)");

@@ -5,9 +5,10 @@
 
 #include <sys/types.h>
 
-#include "translator/compilation.h"
+#include "translator/base/compilation.h"
 
-/* Reports which package is missing. */
+bool has_share_server(void);
+/* The same, but reports which package is missing. */
 bool share_check(void);
 
 /* Returns a socket for QEMU's vhost-user-fs device, or reports and returns -1. */

@@ -10,12 +10,13 @@
 #include <sys/wait.h>
 
 #include "common/file.h"
-#include "translator/kernel.h"
+#include "common/threads.h"
+#include "translator/base/kernel.h"
+#include "translator/base/options.h"
 #include "translator/launch/guest.h"
 #include "translator/launch/initramfs.h"
 #include "translator/launch/qemu.h"
 #include "translator/launch/share.h"
-#include "translator/options.h"
 
 #define BOOT_SECONDS 300
 
@@ -55,24 +56,9 @@ static void pass_signal(int signal)
 	errno = saved_errno;
 }
 
-static void pass_signals(int port)
-{
-	const struct sigaction action = { .sa_handler = pass_signal, .sa_flags = SA_RESTART };
-	struct sigaction inherited;
-
-	signal_port = port;
-	sigaction(SIGINT, &action, NULL);
-	sigaction(SIGTERM, &action, NULL);
-	if (!sigaction(SIGHUP, NULL, &inherited) && inherited.sa_handler != SIG_IGN)
-		sigaction(SIGHUP, &action, NULL);
-	signal(SIGPIPE, SIG_IGN);
-}
-
 bool vm_check(struct compilation *cx)
 {
-	AUTO_FREE char *qemu = find_program(QEMU_PROGRAM);
-
-	if (!qemu) {
+	if (!has_program(QEMU_PROGRAM)) {
 		report_error("QEMU is missing, and --vm needs it");
 		report_hint("install the package qemu-system-x86");
 		return false;
@@ -109,18 +95,6 @@ static bool boot(struct vm *vm, char *const *command)
 	return vm->qemu > 0;
 }
 
-static bool receive(int port, void *data, size_t size)
-{
-	for (size_t done = 0; done < size;) {
-		ssize_t got = TEMP_FAILURE_RETRY(read(port, (char *)data + done, size - done));
-
-		if (got <= 0)
-			return false;
-		done += (size_t)got;
-	}
-	return true;
-}
-
 /* As on this machine, output that cannot be written ends the run, and a closed pipe is no error. */
 static void deliver(struct vm *vm, uint32_t stream, const char *data, size_t size)
 {
@@ -143,13 +117,13 @@ static void relay(struct vm *vm)
 
 	if (TEMP_FAILURE_RETRY(poll(&port, 1, BOOT_SECONDS * 1000)) <= 0)
 		return;
-	while (vm->status < 0 && receive(vm->port, &frame, sizeof(frame))) {
+	while (vm->status < 0 && read_all(vm->port, &frame, sizeof(frame))) {
 		if (frame.kind == GUEST_STARTED)
 			has_started = true;
 		else if (frame.kind == GUEST_EXITED)
 			vm->status = (uint8_t)frame.value;
 		else if (frame.kind >= GUEST_STDOUT && frame.kind <= GUEST_OUTPUT &&
-			 frame.value <= sizeof(data) && receive(vm->port, data, frame.value))
+			 frame.value <= sizeof(data) && read_all(vm->port, data, frame.value))
 			deliver(vm, frame.kind, data, frame.value);
 		else
 			return;
@@ -240,7 +214,8 @@ int vm_run(struct compilation *cx, char *const *command, struct output *output)
 	ok = boot(&vm, command);
 	cleanup_close(&vm.files.share);
 	if (ok) {
-		pass_signals(vm.port);
+		signal_port = vm.port;
+		relay_ending_signals(pass_signal);
 		relay(&vm);
 	}
 	stop(vm.qemu);

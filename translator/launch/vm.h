@@ -4,7 +4,7 @@
 #define TAPLINE_LAUNCH_VM_H
 
 #include "common/output.h"
-#include "translator/compilation.h"
+#include "translator/base/compilation.h"
 
 /* Reports what is missing. */
 bool vm_check(struct compilation *cx);

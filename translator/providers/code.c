@@ -5,10 +5,10 @@
 #include <dwarf.h>
 #include <inttypes.h>
 
+#include "translator/base/options.h"
 #include "translator/debuginfo/blocks.h"
 #include "translator/debuginfo/remedies.h"
 #include "translator/debuginfo/variables.h"
-#include "translator/options.h"
 #include "translator/syntax/printer.h"
 
 struct finder {
@@ -153,7 +153,7 @@ static void add_callees(struct finder *finder, const struct code_place *entry)
 	const struct component *one = find_component(finder->point, "callee");
 	const struct expr *depth = one ? NULL : find_component(finder->point, "callees")->argument;
 	place_list callees = find_callees(cx, finder->image, entry, one ? one->argument->text : "*",
-					  depth ? depth->number : 1);
+					  depth ? depth->number : 1, finder->point->span);
 
 	FOR_EACH(callee, callees) {
 		const struct probe_point *name = point_with_text(cx, finder->point, "function",

@@ -2,6 +2,7 @@
 /* See forms.h. */
 #include "translator/providers/forms.h"
 
+#include "translator/base/bounds.h"
 #include "translator/debuginfo/pattern.h"
 
 static const char *argument_form(const struct component *component)

@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Functions and statements of the kernel and its modules, and kprobe points, which use no DWARF. */
 #include "runtime/kernel/traits.h"
+#include "translator/base/kernel.h"
+#include "translator/base/options.h"
 #include "translator/debuginfo/assembly.h"
 #include "translator/debuginfo/modules.h"
 #include "translator/debuginfo/vmlinux.h"
-#include "translator/options.h"
 #include "translator/providers/guards.h"
 #include "translator/providers/kernel_address.h"
 #include "translator/syntax/printer.h"
@@ -16,6 +17,7 @@ struct placer {
 	struct compilation *cx;
 	struct image *image;
 	int64_t pending_returns;
+	bool has_checkers;
 };
 
 static void add_guard(const struct guard_maker *guards, struct code_site *code)
@@ -28,11 +30,45 @@ static void add_guard(const struct guard_maker *guards, struct code_site *code)
 		code->site.flags |= TL_SITE_GUARDED | TL_SITE_USES_REGISTERS;
 }
 
-static bool is_fragile(const struct image *image, const struct code_place *place)
+/* The code that handles a breakpoint or a return calls these too, so a probe in one would recurse.
+ */
+static bool is_in_checker(struct compilation *cx, struct image *image, uint64_t address)
+{
+	static const char *const checkers[] = {
+		"*asan_*",	     "*kcsan_*",
+		"*msan_*",	     "__tsan_*",
+		"__sanitizer_cov_*", "rcu_is_watching*",
+		"rcu_*_cpu_online*", "rcu_read_lock_*held*",
+	};
+	const struct symbol *symbol = function_symbol_at(cx, image, address);
+
+	for (size_t i = 0; symbol && i < ARRAY_SIZE(checkers); i++) {
+		if (wildcard_matches(checkers[i], symbol->name))
+			return true;
+	}
+	return false;
+}
+
+static bool has_checkers(struct compilation *cx)
+{
+	static const char *const options[] = { "CONFIG_KASAN", "CONFIG_KCOV", "CONFIG_KCSAN",
+					       "CONFIG_KMSAN", "CONFIG_LOCKDEP" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(options); i++) {
+		if (streq(kernel_option(cx, cx->kernel, options[i]), "y"))
+			return true;
+	}
+	return false;
+}
+
+static bool is_fragile(const struct placer *placer, const struct code_place *place)
 {
 	bool is_c = place->file && (ends_with(place->file, ".c") || ends_with(place->file, ".h"));
 
-	return !image->module_name && !is_c && is_fragile_assembly(place->function);
+	if (placer->image->module_name)
+		return false;
+	return (!is_c && is_fragile_assembly(place->function)) ||
+	       (placer->has_checkers && is_in_checker(placer->cx, placer->image, place->address));
 }
 
 /*
@@ -55,7 +91,7 @@ static struct problem explain_unprobed(const struct placer *placer, const struct
 				     place->function),
 			"probe scheduler.cpu_on, which comes just after it",
 		};
-	if (is_fragile(placer->image, place))
+	if (is_fragile(placer, place))
 		return (struct problem){
 			arena_printf(placer->cx, "a probe in %s could crash the kernel",
 				     place->function),
@@ -85,7 +121,7 @@ static void add_sites_in(struct placer placer, bool explains)
 		struct kernel_address address;
 
 		if (code.place.address < start || code.place.address >= end ||
-		    is_fragile(image, &code.place) || returns_as_another_task(image, &code))
+		    is_fragile(&placer, &code.place) || returns_as_another_task(image, &code))
 			continue;
 		address = kernel_address_of(cx, resolution->state, image,
 					    code.place.jump ? code.place.jump : code.place.address);
@@ -148,8 +184,8 @@ static void resolve_kernel_code(struct resolution *resolution)
 	struct compilation *cx = resolution->cx;
 	const struct probe_point *point = resolution->point;
 	const struct component *module = find_component(point, "module");
-	struct placer placer = { resolution, cx, NULL,
-				 component_number(resolution, "maxactive", 0) };
+	struct placer placer = { resolution, cx, NULL, component_number(resolution, "maxactive", 0),
+				 has_checkers(cx) };
 
 	if (!check_range(resolution, "maxactive", 1, MOST_PENDING_RETURNS) ||
 	    !check_range(resolution, "callees", 1, TL_MOST_GUARDED_CALLERS))
@@ -169,6 +205,7 @@ static void resolve_kernel_code(struct resolution *resolution)
 
 const struct provider kernel_code_provider = {
 	.runtime_name = "tl_provider_kernel_code",
+	.breaks_with = "kprobe|kretprobe|ftrace|/(kernel_code|optimiser|kernel_calibration)\\.c",
 	.timing = RUNS_AT_HIT,
 	.forms = (const char *const[]){ CODE_FORMS("kernel"), CODE_FORMS("module(S)"),
 					CALL_FORMS("kprobe.function(S)"),

@@ -115,6 +115,7 @@ static void resolve_netfilter(struct resolution *resolution)
 
 const struct provider netfilter_provider = {
 	.runtime_name = "tl_provider_netfilter",
+	.breaks_with = "netfilter|\\<nf_",
 	.timing = RUNS_AT_HIT,
 	.forms = (const char *const[]){ "netfilter.hook(S).pf(S)", "netfilter.pf(S).hook(S)",
 					"netfilter.hook(S).pf(S).priority(S)",

@@ -4,8 +4,8 @@
 #include <linux/perf_event.h>
 
 #include "runtime/kernel/traits.h"
+#include "translator/base/options.h"
 #include "translator/debuginfo/vmlinux.h"
-#include "translator/options.h"
 #include "translator/providers/kernel_address.h"
 #include "translator/providers/programs.h"
 #include "translator/syntax/printer.h"
@@ -119,6 +119,7 @@ static void resolve_perf(struct resolution *resolution)
 
 const struct provider perf_provider = {
 	.runtime_name = "tl_provider_perf",
+	.breaks_with = "/perf\\.c|perf_event|hw_breakpoint",
 	.timing = RUNS_AT_HIT,
 	.in_programs = SOMETIMES_IN_PROGRAMS,
 	.forms = (const char *const[]){ EVENT_FORMS(EVENT), EVENT_FORMS(EVENT ".sample(N)"),

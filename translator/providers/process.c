@@ -63,6 +63,7 @@ static void resolve_process(struct resolution *resolution)
 
 const struct provider process_provider = {
 	.runtime_name = "tl_provider_process",
+	.breaks_with = "providers/process\\.c",
 	.timing = RUNS_AT_HIT,
 	.in_programs = SOMETIMES_IN_PROGRAMS,
 	.forms = (const char *const[]){ PROCESS_FORMS(EVENT_FORMS), NULL },

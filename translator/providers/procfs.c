@@ -2,9 +2,9 @@
 /* procfs.read and procfs.write. */
 #include <limits.h>
 
-#include "translator/options.h"
+#include "translator/base/options.h"
 #include "translator/providers/provider.h"
-#include "translator/sema/builtins.h"
+#include "translator/syntax/primitive.h"
 #include "translator/syntax/printer.h"
 
 #define DEFAULT_PATH "command"

@@ -9,10 +9,12 @@
 #include "common/command.h"
 #include "common/file.h"
 #include "common/mappings.h"
+#include "translator/base/options.h"
+#include "translator/base/sysroot.h"
 #include "translator/debuginfo/pattern.h"
-#include "translator/options.h"
 #include "translator/providers/libraries.h"
-#include "translator/sysroot.h"
+
+typedef VECTOR(struct subject) subject_list;
 
 static const char *running_program(struct resolution *resolution, pid_t pid)
 {
@@ -107,8 +109,11 @@ static struct image *open_target(struct resolution *resolution, struct file_view
 		return name ? open_program_file(view, name, &resolution->problem) : NULL;
 	}
 	if (!command) {
-		resolution_fails(resolution, "this probe point names no program",
-				 "write process(\"PATH\"), or give a target with -c or -x");
+		resolution_fails(
+			resolution, "this probe point names no program",
+			cx->options->remote.hosts ?
+				"write process(\"PATH\"), for a copy of it on this machine" :
+				"write process(\"PATH\"), or give a target with -c or -x");
 		return NULL;
 	}
 	view->root = "";
@@ -158,7 +163,8 @@ static image_list open_programs(struct resolution *resolution, struct file_view 
 	return programs;
 }
 
-subject_list find_subjects(struct resolution *resolution)
+/* If there are none, the problem is set. */
+static subject_list find_subjects(struct resolution *resolution)
 {
 	struct compilation *cx = resolution->cx;
 	const struct expr *named = find_component(resolution->point, "process")->argument;

@@ -12,10 +12,6 @@ struct subject {
 	const struct probe_point *point; /* with the files' full names */
 };
 
-typedef VECTOR(struct subject) subject_list;
-
-/* If there are none, the problem is set. */
-subject_list find_subjects(struct resolution *resolution);
 /* The program of a point that can have only one. NULL, with the problem set, on failure. */
 struct image *open_program(struct resolution *resolution);
 /*

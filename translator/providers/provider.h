@@ -4,8 +4,8 @@
 #define TAPLINE_PROVIDERS_PROVIDER_H
 
 #include "runtime/kernel/program.h"
+#include "translator/base/diagnostic.h"
 #include "translator/debuginfo/scope.h"
-#include "translator/diagnostic.h"
 #include "translator/syntax/tree.h"
 
 /* When a family's handlers run, which decides how they share globals. */
@@ -83,6 +83,9 @@ struct resolution {
 
 struct provider {
 	const char *runtime_name; /* of its struct tl_provider */
+	/* An extended regex for the errors that switch it off: see build/absences.h. May be NULL.
+	 */
+	const char *breaks_with;
 	enum handler_timing timing;
 	enum in_programs in_programs;
 	const struct primitive

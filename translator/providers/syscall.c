@@ -2,10 +2,10 @@
 /*
  * kernel.syscall, which the syscall aliases stand for. A call has a site for each way to make it.
  */
+#include "translator/base/kernel.h"
 #include "translator/debuginfo/pattern.h"
-#include "translator/kernel.h"
 #include "translator/providers/provider.h"
-#include "translator/sema/builtins.h"
+#include "translator/syntax/primitive.h"
 #include "translator/syntax/printer.h"
 #include "translator/syscalls/syscalls.h"
 
@@ -141,6 +141,7 @@ static void resolve_syscall(struct resolution *resolution)
 
 const struct provider syscall_provider = {
 	.runtime_name = "tl_provider_syscall",
+	.breaks_with = "providers/syscall\\.c",
 	.timing = RUNS_AT_HIT,
 	.primitives = (const struct primitive[]){ { "syscall_name", "l", TYPE_STRING },
 						  { "syscall_value", "ll", TYPE_LONG, READS },

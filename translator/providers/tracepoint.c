@@ -9,7 +9,7 @@
 #include "translator/debuginfo/tracepoints.h"
 #include "translator/debuginfo/vmlinux.h"
 #include "translator/providers/kernel_address.h"
-#include "translator/sema/builtins.h"
+#include "translator/syntax/primitive.h"
 #include "translator/syntax/printer.h"
 
 #define WORD_BITS 64
@@ -260,6 +260,7 @@ static void resolve_tracepoint(struct resolution *resolution)
 
 const struct provider tracepoint_provider = {
 	.runtime_name = "tl_provider_tracepoint",
+	.breaks_with = "providers/tracepoint\\.c|tracepoint_module_notifier",
 	.timing = RUNS_AT_HIT,
 	.forms = (const char *const[]){ "kernel.trace(S)", "module(S).trace(S)", NULL },
 	.resolve = resolve_tracepoint,

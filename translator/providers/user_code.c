@@ -5,8 +5,8 @@
 #include "common/code/listing.h"
 #include "common/mappings.h"
 #include "runtime/kernel/traits.h"
+#include "translator/base/options.h"
 #include "translator/debuginfo/variables.h"
-#include "translator/options.h"
 #include "translator/providers/guards.h"
 #include "translator/providers/user_sites.h"
 #include "translator/syntax/printer.h"
@@ -203,6 +203,7 @@ static void resolve_user_code(struct resolution *resolution)
 
 const struct provider user_code_provider = {
 	.runtime_name = "tl_provider_user_code",
+	.breaks_with = "uprobe|utask",
 	.timing = RUNS_AT_HIT,
 	.in_programs = ALWAYS_IN_PROGRAMS,
 	.forms = (const char *const[]){ PROGRAM_FORMS(CODE_FORMS),

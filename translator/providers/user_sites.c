@@ -3,7 +3,7 @@
 #include "translator/providers/user_sites.h"
 
 #include "runtime/kernel/traits.h"
-#include "translator/sema/builtins.h"
+#include "translator/syntax/primitive.h"
 
 const struct accessors name_accessors = { &(const struct primitive){ "mark_name", "",
 								     TYPE_STRING } };

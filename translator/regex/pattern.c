@@ -6,8 +6,8 @@
 #include <ctype.h>
 #include <limits.h>
 
-#include "translator/bounds.h"
-#include "translator/diagnostic.h"
+#include "translator/base/bounds.h"
+#include "translator/base/diagnostic.h"
 #include "translator/regex/regex.h"
 
 #define MOST_STEPS 4096

@@ -2,7 +2,7 @@
 /* See aliases.h. */
 #include "translator/sema/aliases.h"
 
-#include "translator/bounds.h"
+#include "translator/base/bounds.h"
 #include "translator/providers/forms.h"
 #include "translator/syntax/parse.h"
 #include "translator/syntax/printer.h"

@@ -3,7 +3,7 @@
 #ifndef TAPLINE_SEMA_ALIASES_H
 #define TAPLINE_SEMA_ALIASES_H
 
-#include "translator/diagnostic.h"
+#include "translator/base/diagnostic.h"
 #include "translator/sema/library.h"
 
 /* In order of name within each of the two. An alias has one address for as long as it is known. */

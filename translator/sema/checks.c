@@ -2,8 +2,8 @@
 /* See checks.h. */
 #include "translator/sema/checks.h"
 
-#include "translator/bounds.h"
-#include "translator/options.h"
+#include "translator/base/bounds.h"
+#include "translator/base/options.h"
 #include "translator/sema/builtins.h"
 
 static void visit_file(const struct script_file *file, expr_visitor *visit, void *data)

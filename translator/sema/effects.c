@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Works out what each routine may do, itself or through the functions that it calls. */
 #include "runtime/kernel/stat.h"
-#include "translator/options.h"
+#include "translator/base/options.h"
 #include "translator/regex/regex.h"
 #include "translator/sema/builtins.h"
 #include "translator/sema/passes.h"

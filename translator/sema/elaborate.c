@@ -2,7 +2,7 @@
 /*
  * The order of elaboration. No step waits for the last to be free of errors, so all show at once.
  */
-#include "translator/options.h"
+#include "translator/base/options.h"
 #include "translator/sema/checks.h"
 #include "translator/sema/passes.h"
 

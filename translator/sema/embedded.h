@@ -21,8 +21,6 @@ struct embedded_code {
 	VECTOR(struct accessor) accessors;
 };
 
-typedef VECTOR(struct embedded_code *) embedded_list;
-
 /* All that is compiled: nothing, unless has_embedded_code(). */
 embedded_list all_embedded_code(struct compilation *cx, const struct program *program);
 

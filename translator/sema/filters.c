@@ -4,7 +4,7 @@
  * such a filter ahead of the variables that aliases set, and marks those that can come before the
  * handler's locks. A hit that is turned away then costs little, and waits for no other CPU.
  */
-#include "translator/options.h"
+#include "translator/base/options.h"
 #include "translator/sema/passes.h"
 
 struct hoister {

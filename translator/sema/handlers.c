@@ -112,7 +112,8 @@ struct expr *conditions_on_the_way(struct compilation *cx, const struct step *la
 	return all;
 }
 
-const struct trail *trail_of_way(struct compilation *cx, const struct step *last)
+/* Leads from the aliases on the way to @last back to the probe. */
+static const struct trail *trail_of_way(struct compilation *cx, const struct step *last)
 {
 	if (!last->outer)
 		return cx->trail;

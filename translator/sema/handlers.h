@@ -25,9 +25,6 @@ static inline const struct step *outermost(const struct step *step)
 /* All the conditions on the way to @last, as a new tree. NULL if there is none. */
 struct expr *conditions_on_the_way(struct compilation *cx, const struct step *last);
 
-/* Leads from the aliases on the way to @last back to the probe. */
-const struct trail *trail_of_way(struct compilation *cx, const struct step *last);
-
 /* The innermost alias's prologue comes first and its epilogue last. */
 struct routine *make_handler(struct elaboration *elaboration, const struct step *last);
 

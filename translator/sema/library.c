@@ -4,10 +4,11 @@
 
 #include <errno.h>
 
-#include "translator/diagnostic.h"
-#include "translator/examples.h"
-#include "translator/options.h"
+#include "translator/base/diagnostic.h"
+#include "translator/base/examples.h"
+#include "translator/base/options.h"
 #include "translator/providers/forms.h"
+#include "translator/sema/builtins.h"
 #include "translator/sema/checks.h"
 #include "translator/sema/search.h"
 #include "translator/syntax/parse.h"
@@ -188,7 +189,7 @@ static bool parse_tapset(struct loader *loader, const struct tapset *tapset,
 {
 	struct compilation *cx = loader->cx;
 	const struct script_file *tree = NULL;
-	struct macro_scope macros = { 0 };
+	struct macro_scope macros = { .is_operator = is_operator };
 	struct held_messages held;
 
 	diag_hold(cx, &held);
@@ -249,6 +250,7 @@ void library_load(struct compilation *cx, struct library *library)
 	struct loader loader = { cx, library };
 	tapset_list tapsets = find_tapsets(cx);
 
+	library->macros.is_operator = is_operator;
 	library->macros_use_argument = NEW_ARRAY(cx, bool, cx->options->argument_count);
 	add_tapsets(&loader, tapsets, ".stpm");
 	add_scripts(&loader);

@@ -2,7 +2,7 @@
 /* See listing.h. */
 #include "translator/sema/listing.h"
 
-#include "translator/options.h"
+#include "translator/base/options.h"
 
 static const char *describe_sharing(const struct variable *global)
 {

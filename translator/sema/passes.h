@@ -3,7 +3,7 @@
 #ifndef TAPLINE_SEMA_PASSES_H
 #define TAPLINE_SEMA_PASSES_H
 
-#include "translator/bounds.h"
+#include "translator/base/bounds.h"
 #include "translator/sema/program.h"
 
 struct elaboration {

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Follows a probe's points through aliases and wildcards, until providers resolve them. */
+#include "translator/base/options.h"
 #include "translator/debuginfo/pattern.h"
-#include "translator/options.h"
 #include "translator/providers/forms.h"
 #include "translator/sema/aliases.h"
 #include "translator/sema/handlers.h"

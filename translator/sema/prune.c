@@ -3,7 +3,7 @@
  * Removes assignments that nothing reads, statements with no effect, and handlers that are then
  * empty. So an alias can set many variables, and a script pays only for those that it uses.
  */
-#include "translator/options.h"
+#include "translator/base/options.h"
 #include "translator/sema/passes.h"
 
 /* A round visits each several times. */

@@ -5,7 +5,7 @@
  * routine, and leaves its place in the saved block behind. See runtime/kernel/saved.h.
  */
 #include "runtime/kernel/text.h"
-#include "translator/options.h"
+#include "translator/base/options.h"
 #include "translator/sema/builtins.h"
 #include "translator/sema/resolver.h"
 #include "translator/sema/target.h"

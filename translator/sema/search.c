@@ -6,9 +6,9 @@
 #include <fnmatch.h>
 
 #include "common/file.h"
-#include "translator/kernel.h"
-#include "translator/options.h"
-#include "translator/paths.h"
+#include "translator/base/kernel.h"
+#include "translator/base/options.h"
+#include "translator/base/paths.h"
 #include "translator/sema/trust.h"
 
 #define DEEPEST_SUBFOLDER 3

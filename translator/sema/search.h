@@ -3,7 +3,7 @@
 #ifndef TAPLINE_SEMA_SEARCH_H
 #define TAPLINE_SEMA_SEARCH_H
 
-#include "translator/compilation.h"
+#include "translator/base/compilation.h"
 
 struct tapset {
 	const char *path;

@@ -3,7 +3,7 @@
  * Decides where each timer's handler runs and how each global is shared, so that every handler
  * appears atomic at the least cost. "Sharing globals" in docs/internals.md gives the reasoning.
  */
-#include "translator/options.h"
+#include "translator/base/options.h"
 #include "translator/sema/passes.h"
 
 /* Of one global, by all the handlers. */

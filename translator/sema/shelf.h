@@ -7,8 +7,8 @@
 #ifndef TAPLINE_SEMA_SHELF_H
 #define TAPLINE_SEMA_SHELF_H
 
+#include "translator/base/source.h"
 #include "translator/sema/search.h"
-#include "translator/source.h"
 
 enum shelf_kind {
 	SHELF_FUNCTION,

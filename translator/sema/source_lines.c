@@ -4,10 +4,10 @@
  * that it names, and if it is to run here, those of the modules that are loaded.
  */
 #include "common/file.h"
+#include "translator/base/kernel.h"
 #include "translator/debuginfo/modules.h"
 #include "translator/debuginfo/remedies.h"
 #include "translator/debuginfo/vmlinux.h"
-#include "translator/kernel.h"
 #include "translator/providers/kernel_address.h"
 #include "translator/sema/passes.h"
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* @count and its relatives, and histograms. */
 #include "runtime/kernel/stat.h"
-#include "translator/options.h"
+#include "translator/base/options.h"
 #include "translator/sema/builtins.h"
 
 static const char *const extractor_names[] = {

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Takes in the functions and aliases of tapsets, as if a script used them all. */
-#include "translator/options.h"
+#include "translator/base/options.h"
 #include "translator/providers/forms.h"
 #include "translator/sema/handlers.h"
 

@@ -3,8 +3,8 @@
  * Settles the targets, each into formulas or a description. This comes after pruning, so that a
  * $variable which is missing matters only if the script needs its value.
  */
+#include "translator/base/options.h"
 #include "translator/debuginfo/variables.h"
-#include "translator/options.h"
 #include "translator/sema/builtins.h"
 #include "translator/sema/passes.h"
 #include "translator/sema/target.h"

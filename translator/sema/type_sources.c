@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* The modules that @cast and @var can name: the kernel, a module, a program, or C headers. */
 #include "common/file.h"
-#include "translator/build/headers.h"
 #include "translator/debuginfo/modules.h"
 #include "translator/debuginfo/vmlinux.h"
 #include "translator/providers/program_files.h"
 #include "translator/sema/passes.h"
 #include "translator/sema/target.h"
+#include "translator/toolchain/headers.h"
 
 struct type_source {
 	struct image *image;

@@ -3,7 +3,7 @@
  * Which routines can run, which variables they read and write, and what has side effects. A fault
  * is not a side effect.
  */
-#include "translator/options.h"
+#include "translator/base/options.h"
 #include "translator/sema/builtins.h"
 #include "translator/sema/embedded.h"
 #include "translator/sema/passes.h"

@@ -3,7 +3,7 @@
  * $$vars and its like. Each site has its own description of them, so that all the sites of a
  * wildcard can share one handler.
  */
-#include "translator/options.h"
+#include "translator/base/options.h"
 #include "translator/sema/builtins.h"
 #include "translator/sema/passes.h"
 #include "translator/sema/target.h"

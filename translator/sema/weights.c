@@ -3,7 +3,7 @@
  * The runtime reads the time only as a handler spends actions, and code with no loop spends none.
  * A routine that could take long in one pass is heavy, and reads the time as it goes.
  */
-#include "translator/options.h"
+#include "translator/base/options.h"
 #include "translator/sema/builtins.h"
 #include "translator/sema/passes.h"
 

@@ -2,8 +2,8 @@
 /* See actions.h. */
 #include "translator/syntax/actions.h"
 
-#include "translator/diagnostic.h"
-#include "translator/options.h"
+#include "translator/base/diagnostic.h"
+#include "translator/base/options.h"
 
 /* The passes recurse over the tree, so what would make it too tall is cut off. */
 struct expr *add_operand(struct parser *parser, struct expr *expr, struct expr *operand)

@@ -3,7 +3,7 @@
 #ifndef TAPLINE_SYNTAX_ACTIONS_H
 #define TAPLINE_SYNTAX_ACTIONS_H
 
-#include "translator/bounds.h"
+#include "translator/base/bounds.h"
 #include "translator/syntax/token.h"
 
 struct parser {

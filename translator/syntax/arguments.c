@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Puts the script's arguments in place of $1, @1, $# and @#. */
-#include "translator/bounds.h"
-#include "translator/options.h"
+#include "translator/base/bounds.h"
+#include "translator/base/options.h"
 #include "translator/syntax/literal.h"
 #include "translator/syntax/parser.h"
 

@@ -2,9 +2,9 @@
 /* %( CONDITION %? TOKENS %: TOKENS %) */
 #include <fnmatch.h>
 
-#include "translator/diagnostic.h"
-#include "translator/kernel.h"
-#include "translator/options.h"
+#include "translator/base/diagnostic.h"
+#include "translator/base/kernel.h"
+#include "translator/base/options.h"
 #include "translator/syntax/parser.h"
 #include "translator/syntax/token.h"
 

@@ -6,7 +6,7 @@
 %option extra-type="struct lexer *"
 
 %top{
-#include "translator/bounds.h"
+#include "translator/base/bounds.h"
 #include "translator/syntax/literal.h"
 #include "translator/syntax/parser.h"
 

@@ -5,7 +5,7 @@
 #include <ctype.h>
 #include <errno.h>
 
-#include "translator/diagnostic.h"
+#include "translator/base/diagnostic.h"
 #include "translator/syntax/parser.h"
 
 static const char escape_letters[] = "abfnrtv";

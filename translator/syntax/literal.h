@@ -3,7 +3,7 @@
 #ifndef TAPLINE_SYNTAX_LITERAL_H
 #define TAPLINE_SYNTAX_LITERAL_H
 
-#include "translator/diagnostic.h"
+#include "translator/base/diagnostic.h"
 #include "translator/syntax/token.h"
 
 /* Each takes a token whose text is as spelt, and may make it a TOKEN_INVALID. */

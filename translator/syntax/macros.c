@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* @define, and the use of macros. Arguments are expanded where they are written. */
-#include "translator/bounds.h"
-#include "translator/diagnostic.h"
-#include "translator/sema/builtins.h"
+#include "translator/base/bounds.h"
+#include "translator/base/diagnostic.h"
 #include "translator/syntax/parser.h"
 #include "translator/syntax/token.h"
 
@@ -95,7 +94,8 @@ static bool define(struct expander *expander, struct token_range *in, const stru
 		diag_note(cx, earlier->span, "it was first defined here");
 		diag_hint(cx, "rename one; to choose between bodies, put the %%( condition inside");
 	} else {
-		if (is_operator(arena_printf(cx, "@%s", name->text))) {
+		if (expander->scope->is_operator &&
+		    expander->scope->is_operator(arena_printf(cx, "@%s", name->text))) {
 			diag_warning(cx, name->span, "macro redefines built-in operator '@%s'",
 				     name->text);
 			diag_hint(cx, "rename it, or the operator cannot be used");

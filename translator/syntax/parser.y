@@ -22,7 +22,7 @@ struct parser;
 }
 
 %code {
-#include "translator/diagnostic.h"
+#include "translator/base/diagnostic.h"
 #include "translator/syntax/actions.h"
 
 /* Room for the deepest statements that are allowed, at nine symbols for each. */

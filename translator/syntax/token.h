@@ -55,6 +55,7 @@ struct macro_scope {
 	struct dictionary macros;
 	VECTOR(struct macro *) in_order;
 	const struct macro_scope *outer;
+	bool (*is_operator)(const char *name); /* which a macro would hide; may be NULL */
 };
 
 /* Unless @scope has one of that name already. */

@@ -6,7 +6,7 @@
 #ifndef TAPLINE_SYNTAX_TREE_H
 #define TAPLINE_SYNTAX_TREE_H
 
-#include "translator/source.h"
+#include "translator/base/source.h"
 
 enum type {
 	TYPE_UNKNOWN,
@@ -150,8 +150,6 @@ struct stmt {
 	unsigned int height; /* of the statements under it, as parsed */
 };
 
-#define MOST_POINT_PARTS 32
-
 struct component {
 	const char *name;
 	const struct expr *argument; /* a number or a string; may be NULL */
@@ -204,6 +202,8 @@ struct global_decl {
 	const struct expr *size; /* may be NULL */
 	const struct expr *initial; /* may be NULL */
 };
+
+typedef VECTOR(struct embedded_code *) embedded_list;
 
 struct script_file {
 	const struct source *source;

@@ -6,9 +6,9 @@
 
 #include "../runner.h"
 #include "../target.h"
+#include "../tolls.h"
 #include "../tracepoints.h"
 #include "clocks.h"
-#include "tolls.h"
 
 #define CLOCK_ROW_BITS 13
 #define CLOCKS_PER_ROW 8

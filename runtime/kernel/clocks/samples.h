@@ -3,7 +3,7 @@
 #ifndef TAPLINE_KERNEL_CLOCKS_SAMPLES_H
 #define TAPLINE_KERNEL_CLOCKS_SAMPLES_H
 
-#include "tolls.h"
+#include "../tolls.h"
 
 #define TL_SAMPLES 99
 

@@ -9,7 +9,9 @@
 #include <linux/uprobes.h>
 
 struct tl_uprobe {
+#ifndef TL_WITHOUT_user_code
 	struct uprobe_consumer consumer;
+#endif
 	struct uprobe *handle;
 	struct inode *inode;
 	loff_t offset;
@@ -19,6 +21,39 @@ struct tl_uprobe {
 /* The includer defines these. */
 static __always_inline void tl_uprobe_hit(struct tl_uprobe *uprobe, struct pt_regs *regs);
 static bool tl_uprobe_wants(const struct tl_uprobe *uprobe, const struct mm_struct *mm);
+
+#ifdef TL_WITHOUT_user_code
+
+static inline int tl_uprobe_register(struct tl_uprobe *uprobe, struct inode *inode, loff_t offset,
+				     loff_t semaphore, bool is_heeded)
+{
+	return -EOPNOTSUPP;
+}
+
+static inline void tl_uprobe_unregister(struct tl_uprobe *uprobe)
+{
+}
+
+static inline void tl_uprobe_synchronize(void)
+{
+}
+
+static inline unsigned long tl_uprobe_unstep(unsigned long address)
+{
+	return address;
+}
+
+#else
+
+/* The kernel steps a copy of a probed instruction. This leads from there to the original. */
+static inline unsigned long tl_uprobe_unstep(unsigned long address)
+{
+	const struct uprobe_task *stepping = current->utask;
+
+	if (stepping && stepping->active_uprobe && address - stepping->xol_vaddr < MAX_UINSN_BYTES)
+		return stepping->vaddr + (address - stepping->xol_vaddr);
+	return address;
+}
 
 static inline int uprobe_handler_of_two(struct uprobe_consumer *consumer, struct pt_regs *regs)
 {
@@ -101,6 +136,7 @@ static inline void tl_uprobe_synchronize(void)
 {
 }
 
-#endif
+#endif /* EXPORTS_uprobe_unregister_nosync */
+#endif /* TL_WITHOUT_user_code */
 
 #endif

@@ -14,16 +14,16 @@
 #include "../compat/rcu.h"
 #include "../gates.h"
 #include "../objects.h"
+#include "../places.h"
 #include "../refusals.h"
 #include "../runner.h"
 #include "../saved.h"
 #include "../traits.h"
 #include "../unwind.h"
-#include "../x86.h"
 #include "ftrace.h"
 #include "guards.h"
 #include "optimiser.h"
-#include "places.h"
+#include "x86_kprobes.h"
 
 /* A call holds one instance of a kretprobe until it returns, however long it sleeps. */
 #define RETURN_INSTANCE_BYTES 96

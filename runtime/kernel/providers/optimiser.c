@@ -3,9 +3,9 @@
 #include <linux/delay.h>
 #include <linux/kallsyms.h>
 
-#include "../x86.h"
 #include "ftrace.h"
 #include "optimiser.h"
+#include "x86_kprobes.h"
 
 /* Longer than any instruction, and even. */
 #define TAIL_BYTES 16

@@ -9,13 +9,13 @@
 #include <linux/kthread.h>
 #include <linux/vmalloc.h>
 
+#include "../places.h"
 #include "../refusals.h"
 #include "../runner.h"
 #include "../target.h"
 #include "../tasks.h"
 #include "../tracepoints.h"
 #include "../traits.h"
-#include "places.h"
 
 /* What a process runs. It no longer knows by the time that it ends. */
 enum life {

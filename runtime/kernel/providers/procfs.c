@@ -7,12 +7,12 @@
 #include <linux/namei.h>
 #include <linux/proc_fs.h>
 
+#include "../places.h"
 #include "../primitives.h"
 #include "../refusals.h"
 #include "../runner.h"
 #include "../thread.h"
 #include "../traits.h"
-#include "places.h"
 
 /* Counted, since whoever asked can be killed while the thread is at work on it. */
 struct file_request {

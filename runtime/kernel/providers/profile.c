@@ -5,9 +5,9 @@
 #include <linux/percpu.h>
 
 #include "../compat/hrtimer.h"
+#include "../places.h"
 #include "../primitives.h"
 #include "../runner.h"
-#include "places.h"
 
 struct sampler {
 	struct hrtimer hrtimer;

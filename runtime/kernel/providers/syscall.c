@@ -9,12 +9,12 @@
 
 #include "../memory.h"
 #include "../pending.h"
+#include "../places.h"
 #include "../runner.h"
 #include "../saved.h"
 #include "../tracepoints.h"
 #include "../traits.h"
 #include "../x86.h"
-#include "places.h"
 
 struct syscall_probe {
 	const struct tl_site *const *entries, *const *returns; /* NULL if there are none */

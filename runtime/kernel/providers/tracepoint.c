@@ -6,11 +6,11 @@
 #include "../compat/rcu.h"
 #include "../gates.h"
 #include "../objects.h"
+#include "../places.h"
 #include "../runner.h"
 #include "../text.h"
 #include "../tracepoints.h"
 #include "../traits.h"
-#include "places.h"
 
 struct event_probe {
 	struct tracepoint *tracepoint; /* NULL while its object is not there */

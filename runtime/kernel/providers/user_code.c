@@ -7,13 +7,13 @@
 #include <linux/slab.h>
 
 #include "../gates.h"
+#include "../paging.h"
 #include "../refusals.h"
 #include "../runner.h"
 #include "../stock.h"
 #include "../target.h"
 #include "../traits.h"
 #include "../user/calls.h"
-#include "../user/paging.h"
 #include "guards.h"
 
 static struct {
@@ -264,6 +264,9 @@ static void user_code_release(void)
 }
 
 TL_DEFINE_PROVIDER(user_code) = {
+#ifdef TL_WITHOUT_user_code
+	.absence = TL_WITHOUT_user_code,
+#endif
 	.arm = user_code_arm,
 	.disarm = user_code_disarm,
 	.release = user_code_release,

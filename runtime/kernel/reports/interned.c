@@ -141,13 +141,12 @@ s64 tl_intern_stack(struct tl_context *c, s64 has_kernel, s64 has_user, s64 most
 	return stack ? ((const char *)stack - interned.store) / sizeof(u64) + 1 : 0;
 }
 
-/* The kernel gives "NAME [MODULE]", with no brackets in itself. */
 static void send_kernel_frame(struct tl_context *c, u64 address)
 {
-	char *symbol = tl_runner_of(c)->symbol, *rest = symbol;
+	char *symbol = tl_look_up_symbol(c, address), *rest = symbol;
 
-	sprint_symbol_no_offset(symbol, address);
 	strsep(&rest, " ");
+	*strchrnul(symbol, '+') = '\0';
 	tl_send_cell(c, TL_CELL_FRAME, rest ? strsep(&rest, "]") + strlen("[") : "kernel", true, 0,
 		     symbol);
 }
@@ -158,10 +157,12 @@ static void send_file_frame(struct tl_context *c, const struct interned_frame *f
 	struct tl_sink sink = tl_line_open(c);
 	const char *object = spot.tables ? kbasename(tl_path_at(spot)) : "[unknown]";
 
-	if (spot.tables)
+	if (spot.tables) {
 		tl_put_user_function(&sink, spot);
-	else
+	} else {
+		tl_file_note_lookup(frame->file);
 		tl_sink_text(&sink, object);
+	}
 	*sink.next = '\0';
 	tl_send_cell(c, TL_CELL_FRAME, object, 0, 0, tl_runner_of(c)->line);
 }

@@ -8,12 +8,12 @@
 #include <linux/workqueue.h>
 
 #include "../allowance.h"
-#include "../clocks/course.h"
 #include "../compat/rcu.h"
 #include "../runner.h"
 #include "../target.h"
 #include "../x86.h"
 #include "breakpoints.h"
+#include "course.h"
 #include "spaces.h"
 
 #define BREAKPOINT_HASH_BITS 12

@@ -8,8 +8,8 @@
 #define TAPLINE_KERNEL_USER_BREAKPOINTS_H
 
 #include "../compat/uprobes.h"
-#include "../providers/places.h"
-#include "questions.h"
+#include "../places.h"
+#include "../questions.h"
 
 struct tl_breakpoint {
 	struct tl_uprobe uprobe;
@@ -21,7 +21,7 @@ struct tl_breakpoint {
 	bool is_entry; /* of code whose calls are followed */
 	bool is_rendezvous;
 	bool is_shared; /* some process has come to it by a tail call */
-	bool is_on_course; /* see clocks/course.h, which the next is for too */
+	bool is_on_course; /* see course.h, which the next is for too */
 	u8 instruction; /* enum tl_user_instruction */
 	bool is_armed;
 	u32 epoch; /* rises whenever it is disarmed */

@@ -6,6 +6,7 @@
 #include <linux/slab.h>
 
 #include "../memory.h"
+#include "../paging.h"
 #include "../primitives.h"
 #include "../saved.h"
 #include "../stock.h"
@@ -14,7 +15,6 @@
 #include "../traits.h"
 #include "../x86.h"
 #include "calls.h"
-#include "paging.h"
 
 #define CALLER_HASH_BITS 8
 #define CALLS_BUDGET_BYTES SZ_64M

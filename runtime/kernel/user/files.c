@@ -9,6 +9,7 @@
 #include "../../tables/checks.h"
 #include "../allowance.h"
 #include "../compat/inodes.h"
+#include "../session.h"
 #include "../stock.h"
 #include "breakpoints.h"
 #include "files.h"
@@ -82,10 +83,10 @@ static void take_tables(struct tl_query *query, void *data, size_t size)
 {
 	struct tl_file *file = container_of(query, struct tl_file, query);
 	/* If its user went too soon, another may come. */
-	bool was_missed = !file->held && query->kind == TL_ASK_TABLES;
+	bool is_out_of_reach = !file->held && query->kind == TL_ASK_TABLES;
 	const struct tl_file_tables *tables = data;
 
-	if (tl_file_tables_are_sound(data, size) &&
+	if (data && tl_file_tables_are_sound(data, size) &&
 	    known_files.table_bytes + size <= tl_memory_share()) {
 		known_files.table_bytes += size;
 		/* Pairs with tl_tables_of(). */
@@ -93,13 +94,14 @@ static void take_tables(struct tl_query *query, void *data, size_t size)
 		if (tables->rendezvous && file->held)
 			tl_breakpoints_add_rendezvous(file->held, tables->rendezvous);
 	} else {
+		tl_session_count_loss(TL_LOST_MAPPING, size > 0);
 		kvfree(data);
 	}
 	if (file->held)
 		fput(file->held);
 	file->held = NULL;
 	/* Pairs with claim_fetch(). */
-	smp_store_release(&file->state, was_missed ? FILE_UNASKED : FILE_ANSWERED);
+	smp_store_release(&file->state, is_out_of_reach ? FILE_UNASKED : FILE_ANSWERED);
 	atomic_dec(&known_files.pending);
 }
 
@@ -172,6 +174,12 @@ void tl_file_fetch_from(struct tl_file *file, pid_t user, unsigned long address)
 bool tl_file_is_pending(const struct tl_file *file)
 {
 	return READ_ONCE(file->state) == FILE_PENDING;
+}
+
+void tl_file_note_lookup(struct tl_file *file)
+{
+	if (READ_ONCE(file->state) != FILE_ANSWERED && !xchg(&file->was_missed, true))
+		tl_session_count_loss(TL_LOST_MAPPING, 1);
 }
 
 static bool is_no_file_pending(void *unused)

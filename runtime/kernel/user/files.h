@@ -9,7 +9,7 @@
 
 #include <linux/fs.h>
 
-#include "questions.h"
+#include "../questions.h"
 
 struct tl_file_key {
 	u64 device, number, generation;
@@ -22,6 +22,7 @@ struct tl_file {
 	struct tl_query query;
 	const struct tl_file_tables *tables;
 	u32 state;
+	u32 was_missed; /* by a lookup */
 	/* One of these leads to the file. */
 	struct file *held;
 	pid_t user;
@@ -38,6 +39,8 @@ void tl_file_fetch(struct tl_file *file, struct file *opened);
 void tl_file_fetch_from(struct tl_file *file, pid_t user, unsigned long address);
 /* Whether the tables have been asked for, and there is no answer yet. */
 bool tl_file_is_pending(const struct tl_file *file);
+/* Any context: a name was wanted of it. If its tables have yet to come, that is a loss, once. */
+void tl_file_note_lookup(struct tl_file *file);
 /* Session thread: waits until no file is. */
 void tl_files_await(void);
 

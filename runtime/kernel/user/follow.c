@@ -107,7 +107,7 @@ static void take_exits(struct tl_query *query, void *data, size_t size)
 {
 	struct tl_breakpoint *destination = container_of(query, struct tl_breakpoint, query);
 	const struct tl_exit *exits = data;
-	int err = tl_exits_are_sound(data, size) ? 0 : -ENOEXEC;
+	int err = data && tl_exits_are_sound(data, size) ? 0 : -ENOEXEC;
 
 	for (size_t i = 0; !err && i < size / sizeof(*exits); i++)
 		err = share_exit(destination, &exits[i]);

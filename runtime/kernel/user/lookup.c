@@ -1,13 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* From an address in a process to a place in a file. See spaces.h. */
 #include "../primitives.h"
+#include "../shelter.h"
 #include "../target.h"
 #include "breakpoints.h"
 #include "space_table.h"
 
 struct tl_space *tl_space_of(const struct task_struct *task)
 {
-	struct tl_space *space = tl_live_space(task->tgid);
+	struct tl_space *space = tl_is_sheltered() ? tl_live_space(task->tgid) : NULL;
 
 	if (space && !READ_ONCE(space->is_remembered))
 		WRITE_ONCE(space->is_remembered, true);
@@ -79,6 +80,16 @@ struct tl_spot tl_spot_at(const struct tl_space *space, unsigned long address)
 	return count < layout->count ? spot_near(&layout->mappings[count], address) : spot;
 }
 
+struct tl_spot tl_spot_to_name(const struct tl_space *space, unsigned long address)
+{
+	struct tl_spot spot = tl_spot_at(space, address);
+	const struct tl_mapping *mapping = spot.tables ? NULL : tl_mapping_at(space, address);
+
+	if (mapping)
+		tl_file_note_lookup(mapping->file);
+	return spot;
+}
+
 static bool holds_address(const struct tl_space *space, unsigned long address)
 {
 	return tl_mapping_at(space, address) || tl_spot_at(space, address).tables;
@@ -107,6 +118,8 @@ bool tl_search_spaces(struct tl_space_search *search, const struct task_struct *
 	search->era = smp_load_acquire(&tl_spaces.era);
 	search->best = NULL;
 	search->missing = search->count;
+	if (!tl_is_sheltered())
+		return true;
 	consider_space(search, task ? tl_live_space(task->tgid) : NULL);
 	consider_space(search, rcu_dereference_raw(tl_spaces.target));
 	list_for_each_entry_lockless(space, &tl_spaces.all, link) {

@@ -89,6 +89,8 @@ bool tl_search_is_stale(const struct tl_space_search *search);
 const struct tl_mapping *tl_mapping_at(const struct tl_space *space, unsigned long address);
 /* Finds data too. Tables that are missing are asked for. */
 struct tl_spot tl_spot_at(const struct tl_space *space, unsigned long address);
+/* The same, but counts the loss if the tables have not come. */
+struct tl_spot tl_spot_to_name(const struct tl_space *space, unsigned long address);
 
 /* By an offset in its code. Needs no lock. */
 struct tl_spot tl_spot_in_file(const struct tl_file *file, u64 offset);

@@ -166,7 +166,7 @@ static void put_user_module(struct tl_sink *sink, struct tl_spot spot, bool has_
 static void name_user_address(struct tl_sink *sink, const struct tl_space *space, u64 address,
 			      bool is_return, enum tl_naming naming)
 {
-	struct tl_spot spot = tl_spot_at(space, address),
+	struct tl_spot spot = tl_spot_to_name(space, address),
 		       call = { spot.tables, spot.address - is_return };
 	const char *strings = spot.tables ? TL_TABLE(spot.tables, strings) : NULL;
 	const struct tl_symbol *symbol =
@@ -215,7 +215,8 @@ struct tl_string tl_user_source_line(struct tl_context *c, char *buffer, s64 add
 	struct tl_sink sink = { buffer, buffer + tl_program.max_string };
 
 	tl_spaces_lock();
-	if (!put_user_line(&sink, tl_spot_at(space_for(c, &(unsigned long){ address }, 1), address),
+	if (!put_user_line(&sink,
+			   tl_spot_to_name(space_for(c, &(unsigned long){ address }, 1), address),
 			   "", parts))
 		tl_sink_number(&sink, "0x%x", address);
 	tl_spaces_unlock();

@@ -2,8 +2,8 @@
 /* See unwinder.h. Code that no table describes, as a JIT's, is taken to keep a frame pointer. */
 #include <asm/sigcontext.h>
 #include <asm/ucontext.h>
-#include <linux/uprobes.h>
 
+#include "../compat/uprobes.h"
 #include "../memory.h"
 #include "../x86_registers.h"
 #include "spaces.h"
@@ -34,11 +34,7 @@ static const struct tl_frame_row frame_pointer_row = {
 
 unsigned long tl_user_instruction(const struct pt_regs *regs)
 {
-	const struct uprobe_task *stepping = current->utask;
-
-	if (stepping && stepping->active_uprobe && regs->ip - stepping->xol_vaddr < MAX_UINSN_BYTES)
-		return stepping->vaddr + (regs->ip - stepping->xol_vaddr);
-	return regs->ip;
+	return tl_uprobe_unstep(regs->ip);
 }
 
 static bool read_stack(u64 *to, u64 address)

@@ -4,6 +4,7 @@
 #include <jansson.h>
 #include <math.h>
 
+#include "common/csv.h"
 #include "runtime/stager/report/report.h"
 
 /* What the script prints is a table too. */
@@ -74,21 +75,6 @@ static void write_json_line(struct page *page, const char *line)
 const struct report_writer json_writer = { .write_table = write_json_table,
 					   .write_line = write_json_line };
 
-/* A spreadsheet would run a field that starts like a formula, quoted or not. */
-static void write_field(FILE *out, const char *separator, const char *text)
-{
-	bool is_formula = *text && strchr("=+-@\t\r", *text);
-	const char *quote = is_formula || strpbrk(text, ",\"\r\n") ? "\"" : "";
-
-	fprintf(out, "%s%s%s", separator, quote, is_formula ? "'" : "");
-	for (; *text; text++) {
-		if (*text == '"')
-			fputc('"', out);
-		fputc(*text, out);
-	}
-	fputs(quote, out);
-}
-
 /* Semicolons part the frames, so none may have one. */
 static char *fold_path(char **path)
 {
@@ -108,12 +94,12 @@ static char *fold_path(char **path)
 static void write_csv_cell(FILE *out, const struct cell *cell)
 {
 	if (cell_is_text(cell) || cell->kind == TL_CELL_LINE)
-		write_field(out, ",", cell->text);
+		csv_write_field(out, ",", cell->text);
 	if (cell->kind == TL_CELL_STACK) {
 		AUTO_WORDS char **path = row_path(&(struct row){ NULL, (struct cell *)cell, 1 });
 		AUTO_FREE char *folded = fold_path(path);
 
-		write_field(out, ",", folded);
+		csv_write_field(out, ",", folded);
 	} else if (cell->kind == TL_CELL_PERCENT || cell->kind == TL_CELL_SHARE) {
 		fprintf(out, ",%.1f", rounded_percent(cell));
 	} else if (!cell_is_text(cell) && cell->kind != TL_CELL_BAR) {
@@ -129,12 +115,13 @@ static void write_csv_row(struct page *page, const struct table *table, const st
 		for_each_cell(cell, row)
 		{
 			if (cell->kind != TL_CELL_BAR)
-				write_field(page->out, cell->kind == TL_CELL_LINE ? ",file," : ",",
-					    cell->name);
+				csv_write_field(page->out,
+						cell->kind == TL_CELL_LINE ? ",file," : ",",
+						cell->name);
 		}
 		fputs("\r\n", page->out);
 	}
-	write_field(page->out, "", table->name);
+	csv_write_field(page->out, "", table->name);
 	for_each_cell(cell, row) write_csv_cell(page->out, cell);
 	fputs("\r\n", page->out);
 }

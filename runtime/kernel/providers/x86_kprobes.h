@@ -1,0 +1,70 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* What probes in the kernel's code need to know of x86-64. */
+#ifndef TAPLINE_KERNEL_PROVIDERS_X86_KPROBES_H
+#define TAPLINE_KERNEL_PROVIDERS_X86_KPROBES_H
+
+#include <linux/kprobes.h>
+
+#include "../x86.h"
+
+#define X86_ENDBR_BYTES 4
+#define X86_INT3_OPCODE 0xcc
+
+/* endbr64, or one of the two fillers with which the kernel seals an unused one. */
+static inline bool tl_x86_is_landing_pad(const u8 *code)
+{
+	return !memcmp(code, "\xf3\x0f\x1e\xfa", X86_ENDBR_BYTES) ||
+	       !memcmp(code, "\x66\x0f\x1f\x00", X86_ENDBR_BYTES) ||
+	       !memcmp(code, "\x0f\x1f\x40\xd6", X86_ENDBR_BYTES);
+}
+
+/* Where @function seems to have its ftrace call, active or not, or 0. Only ftrace can be sure. */
+static inline unsigned long tl_arch_ftrace_site(unsigned long function)
+{
+	static const u8 nop[] = { 0x0f, 0x1f, 0x44, 0x00, 0x00 };
+	u8 code[X86_ENDBR_BYTES + sizeof(nop)];
+	size_t offset;
+
+	if (copy_from_kernel_nofault(code, (const void *)function, sizeof(code)))
+		return 0;
+	offset = tl_x86_is_landing_pad(code) ? X86_ENDBR_BYTES : 0;
+	if (code[offset] == X86_CALL_OPCODE || !memcmp(code + offset, nop, sizeof(nop)))
+		return function + offset;
+	return 0;
+}
+
+/* A kprobe's own flags never say so. */
+static inline bool tl_arch_is_optimised(const struct kprobe *kprobe)
+{
+	return READ_ONCE(*kprobe->addr) != X86_INT3_OPCODE;
+}
+
+static inline bool tl_arch_is_emulated(const struct kprobe *kprobe)
+{
+	return kprobe->ainsn.emulate_op;
+}
+
+/*
+ * Defines tl_pass_NAME() with a place for a kprobe, for three names.
+ * The kernel cannot optimise the first two, because a jump leads to the instruction after the
+ * probe.
+ */
+#define TL_DEFINE_KPROBE_SUBJECTS()                                                      \
+	X86_KPROBE_SUBJECT(stepped, "test %%rsp, %%rsp; jz 1f", "mov %%eax, %%eax; 1:"); \
+	X86_KPROBE_SUBJECT(emulated, "", "jmp 1f; 1:");                                  \
+	X86_KPROBE_SUBJECT(optimisable, "", "mov $0, %%eax")
+
+/* By its distance, since objtool objects to a pointer into the middle of a function. */
+#define TL_KPROBE_SUBJECT(name) ((void *)tl_pass_##name + tl_##name##_distance)
+
+#define X86_KPROBE_SUBJECT(name, before, probed)                                             \
+	extern const u8 tl_##name##_distance;                                                \
+	static noinline __noclone void tl_pass_##name(void)                                  \
+	{                                                                                    \
+		asm volatile(before "\n2: " probed "\nmov $0, %%eax\n.pushsection .rodata\n" \
+				    "tl_" #name "_distance: .byte 2b - tl_pass_" #name       \
+				    "\n.popsection" ::                                       \
+					    : "eax", "cc");                                  \
+	}
+
+#endif

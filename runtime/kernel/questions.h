@@ -1,0 +1,43 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/*
+ * Asking the stager about a file, which takes a DWARF reader or an instruction decoder. A process
+ * of its own answers, so a stager that is stuck on its output keeps no one waiting.
+ */
+#ifndef TAPLINE_KERNEL_QUESTIONS_H
+#define TAPLINE_KERNEL_QUESTIONS_H
+
+#include <linux/llist.h>
+
+#include "../abi.h"
+
+struct file;
+
+/* The callbacks run in that process. */
+struct tl_query {
+	struct llist_node link;
+	enum tl_question_kind kind;
+	u64 offset;
+	/* Gives a reference. With NULL, the query has an empty answer at once. */
+	struct file *(*open)(struct tl_query *query);
+	/* Takes over @data, for kvfree(). It is NULL if the answer is empty or found no memory. */
+	void (*answer)(struct tl_query *query, void *data, size_t size);
+};
+
+/* Any context. @query must last until it is answered, or until the control file is closed. */
+void tl_ask(struct tl_query *query);
+/*
+ * Sleeps until @is_answered, and returns whether it is. It gives up after a few seconds, and then
+ * does not wait at all until the stager has answered something.
+ */
+bool tl_await_answer(bool (*is_answered)(void *subject), void *subject);
+bool tl_is_awaiting_answer(const struct task_struct *task);
+/* Between these two, which nest, no traced thread waits. The session thread still can. */
+void tl_questions_release_threads(void);
+void tl_questions_hold_threads(void);
+
+/* TL_IOCTL_QUESTION and TL_IOCTL_ANSWER. */
+int tl_questions_give(struct tl_question __user *to);
+int tl_questions_take_answer(const struct tl_answer __user *from);
+void tl_questions_deinit(void);
+
+#endif

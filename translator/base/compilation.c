@@ -1,0 +1,186 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* See compilation.h. */
+#include "translator/base/compilation.h"
+
+#include <libiberty/hashtab.h>
+#include <stdalign.h>
+#include <stdio_ext.h>
+
+#define ARENA_CHUNK_BYTES (256 * 1024)
+
+/* An obstack counts in int. And a sanitizer sees the ends only of blocks that are on their own. */
+#ifdef FUZZING
+#define LARGEST_IN_CHUNK 0
+#else
+#define LARGEST_IN_CHUNK (ARENA_CHUNK_BYTES / 4)
+#endif
+
+struct cleanup {
+	struct cleanup *next;
+	void (*release)(void *);
+	void *resource;
+};
+
+struct dictionary_entry {
+	const char *key;
+	void *value;
+	hashval_t hash;
+};
+
+void compilation_init(struct compilation *cx, const struct options *options)
+{
+	*cx = (struct compilation){ .options = options };
+	obstack_specify_allocation(&cx->arena, ARENA_CHUNK_BYTES, alignof(uint64_t), xmalloc, free);
+	cx->text.stream = open_text(&cx->text.bytes, &cx->text.size);
+	__fsetlocking(cx->text.stream, FSETLOCKING_BYCALLER);
+}
+
+void compilation_deinit(struct compilation *cx)
+{
+	for (const struct cleanup *cleanup = cx->cleanups; cleanup; cleanup = cleanup->next)
+		cleanup->release(cleanup->resource);
+	fclose(cx->text.stream);
+	free(cx->text.bytes);
+	obstack_free(&cx->arena, NULL);
+}
+
+void compilation_defer(struct compilation *cx, void (*release)(void *), void *resource)
+{
+	struct cleanup *cleanup = obstack_alloc(&cx->arena, sizeof(*cleanup));
+
+	*cleanup = (struct cleanup){ cx->cleanups, release, resource };
+	cx->cleanups = cleanup;
+}
+
+void *arena_allocate(struct compilation *cx, size_t size)
+{
+	if (size > LARGEST_IN_CHUNK)
+		return arena_adopt(cx, xcalloc(size, 1));
+	obstack_blank(&cx->arena, (int)size);
+	memset(obstack_base(&cx->arena), 0, size);
+	return obstack_finish(&cx->arena);
+}
+
+char *arena_copy(struct compilation *cx, const char *text, size_t length)
+{
+	return memcpy(arena_allocate(cx, length + 1), text, length);
+}
+
+char *arena_printf(struct compilation *cx, const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	obstack_vprintf(&cx->arena, format, args);
+	va_end(args);
+	obstack_1grow(&cx->arena, '\0');
+	return obstack_finish(&cx->arena);
+}
+
+FILE *arena_begin_text(struct compilation *cx)
+{
+	rewind(cx->text.stream);
+	return cx->text.stream;
+}
+
+char *arena_end_text(struct compilation *cx)
+{
+	fflush(cx->text.stream);
+	return arena_copy(cx, cx->text.bytes, cx->text.size);
+}
+
+void *arena_adopt(struct compilation *cx, void *block)
+{
+	if (block)
+		compilation_defer(cx, free, block);
+	return block;
+}
+
+void *vector_widen(struct compilation *cx, void *items, size_t count, size_t *capacity, size_t more,
+		   size_t item_size)
+{
+	void *grown;
+
+	if (count + more <= *capacity)
+		return items;
+	*capacity = MAX(count + more, 2 * *capacity);
+	grown = arena_allocate(cx, *capacity * item_size);
+	return count ? memcpy(grown, items, count * item_size) : grown;
+}
+
+void *vector_grow(struct compilation *cx, void *items, size_t *capacity, size_t item_size)
+{
+	return vector_widen(cx, items, *capacity, capacity, *capacity ? 1 : 4, item_size);
+}
+
+int compare_strings(const void *a, const void *b)
+{
+	return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+static hashval_t hash_entry(const void *entry)
+{
+	return ((const struct dictionary_entry *)entry)->hash;
+}
+
+static int entries_equal(const void *a, const void *b)
+{
+	return hash_entry(a) == hash_entry(b) && streq(((const struct dictionary_entry *)a)->key,
+						       ((const struct dictionary_entry *)b)->key);
+}
+
+static void delete_table(void *table)
+{
+	htab_delete(table);
+}
+
+void *dictionary_get(const struct dictionary *dictionary, const char *key)
+{
+	const struct dictionary_entry wanted = { key, .hash = htab_hash_string(key) };
+	const struct dictionary_entry *entry =
+		dictionary->table ? htab_find(dictionary->table, &wanted) : NULL;
+
+	return entry ? entry->value : NULL;
+}
+
+void dictionary_put(struct compilation *cx, struct dictionary *dictionary, const char *key,
+		    void *value)
+{
+	struct dictionary_entry *entry = NEW(cx, struct dictionary_entry);
+
+	if (!dictionary->table) {
+		dictionary->table =
+			htab_create_alloc(0, hash_entry, entries_equal, NULL, xcalloc, free);
+		compilation_defer(cx, delete_table, dictionary->table);
+	}
+	*entry = (struct dictionary_entry){ key, value, htab_hash_string(key) };
+	*htab_find_slot(dictionary->table, entry, INSERT) = entry;
+}
+
+void *dictionary_get_at(const struct dictionary *dictionary, const void *address)
+{
+	char key[2 * sizeof(address) + sizeof("0x")];
+
+	snprintf(key, sizeof(key), "%p", address);
+	return dictionary_get(dictionary, key);
+}
+
+void dictionary_put_at(struct compilation *cx, struct dictionary *dictionary, const void *address,
+		       void *value)
+{
+	dictionary_put(cx, dictionary, arena_printf(cx, "%p", address), value);
+}
+
+size_t string_set_add(struct compilation *cx, struct string_set *set, const char *text)
+{
+	size_t *number = dictionary_get(&set->numbers, text);
+
+	if (!number) {
+		number = NEW(cx, size_t);
+		*number = set->strings.count;
+		text = arena_copy(cx, text, strlen(text));
+		PUSH(cx, set->strings, text);
+		dictionary_put(cx, &set->numbers, text, number);
+	}
+	return *number;
+}

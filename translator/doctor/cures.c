@@ -1,0 +1,133 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* See cures.h. */
+#include "translator/doctor/cures.h"
+
+#include "common/file.h"
+#include "translator/base/distribution.h"
+#include "translator/base/kernel.h"
+#include "translator/build/signing.h"
+#include "translator/toolchain/builder.h"
+
+#define INDENT "                    "
+
+static const struct {
+	const char *name, *install, *stock_kernel, *qemu;
+} distributions[] = {
+	[DISTRIBUTION_DEBIAN] = { "Debian", "sudo apt install",
+				  "linux-image-amd64 linux-headers-amd64",
+				  "qemu-system-x86  # after Debian 12, virtiofsd too" },
+	[DISTRIBUTION_UBUNTU] = { "Ubuntu", "sudo apt install", "linux-generic",
+				  "qemu-system-x86  # after 22.04, virtiofsd too" },
+	[DISTRIBUTION_FEDORA] = { "Fedora", "sudo dnf install", "kernel kernel-devel",
+				  "qemu-system-x86-core virtiofsd" },
+	[DISTRIBUTION_ARCH] = { "Arch", "sudo pacman -S", "linux linux-headers",
+				"qemu-system-x86 virtiofsd" },
+};
+
+static bool uses_apt(enum distribution distribution)
+{
+	return distribution == DISTRIBUTION_DEBIAN || distribution == DISTRIBUTION_UBUNTU;
+}
+
+/* Arch has headers only for its newest kernel, which a file beside the modules names. */
+static const char *headers_package(struct compilation *cx, enum distribution distribution)
+{
+	const struct kernel *kernel = cx->kernel;
+	AUTO_FREE char *base =
+		read_file(arena_printf(cx, "%s/pkgbase", kernel->modules_folder), NULL);
+
+	if (distribution != DISTRIBUTION_ARCH)
+		return arena_printf(cx, "%s-%s",
+				    uses_apt(distribution) ? "linux-headers" : "kernel-devel",
+				    kernel->release);
+	return arena_printf(cx, "%.*s-headers  # and reboot, if the kernel has been upgraded",
+			    (int)strcspn(base ? base : "linux", "\n"), base ? base : "linux");
+}
+
+/* Only Debian and Ubuntu have a package for each version. */
+static const char *compiler_packages(struct compilation *cx, enum distribution distribution)
+{
+	const char *compiler = kernels_compiler(cx), *gcc = strstr(compiler, "gcc");
+
+	if (!gcc)
+		return "clang lld llvm make";
+	return arena_printf(cx, "%s make", uses_apt(distribution) ? gcc : "gcc");
+}
+
+static const char *debuginfo_command(struct compilation *cx, enum distribution distribution)
+{
+	const char *package = kernel_debuginfo_package(cx, distribution);
+
+	switch (distribution) {
+	case DISTRIBUTION_DEBIAN:
+		return arena_printf(cx, "sudo apt install %s", package);
+	case DISTRIBUTION_UBUNTU:
+		return arena_printf(cx,
+				    "sudo apt install %s  # from Ubuntu's ddebs archive, whose "
+				    "key is in ubuntu-dbgsym-keyring",
+				    package);
+	case DISTRIBUTION_FEDORA:
+		return arena_printf(cx, "sudo dnf install --enablerepo='*-debuginfo' %s", package);
+	default:
+		return "sudo pacman -S debuginfod && . /etc/profile.d/debuginfod.sh  # and "
+		       "sudo --preserve-env=DEBUGINFOD_URLS";
+	}
+}
+
+static const char *packages_for(struct compilation *cx, enum cure cure,
+				enum distribution distribution)
+{
+	switch (cure) {
+	case CURE_HEADERS:
+		return headers_package(cx, distribution);
+	case CURE_COMPILER:
+		return compiler_packages(cx, distribution);
+	case CURE_STOCK_KERNEL:
+		return arena_printf(cx, "%s  # and boot it",
+				    distributions[distribution].stock_kernel);
+	case CURE_KEY:
+		return "mokutil openssl";
+	default:
+		return distributions[distribution].qemu;
+	}
+}
+
+static const char *command_for(struct compilation *cx, enum cure cure,
+			       enum distribution distribution)
+{
+	if (cure == CURE_DEBUGINFO)
+		return debuginfo_command(cx, distribution);
+	return arena_printf(cx, "%s %s", distributions[distribution].install,
+			    packages_for(cx, cure, distribution));
+}
+
+void print_command(const char *format, ...)
+{
+	va_list args;
+
+	fputs(INDENT "$ ", stdout);
+	va_start(args, format);
+	vprintf(format, args);
+	va_end(args);
+	putchar('\n');
+}
+
+void print_cure(struct compilation *cx, enum cure cure)
+{
+	enum distribution ours = find_distribution(cx);
+	struct signing_key own = own_signing_key();
+
+	if (ours < ARRAY_SIZE(distributions))
+		print_command("%s", command_for(cx, cure, ours));
+	for (enum distribution each = 0;
+	     ours >= ARRAY_SIZE(distributions) && each < ARRAY_SIZE(distributions); each++)
+		printf(INDENT "%s: %s\n", distributions[each].name, command_for(cx, cure, each));
+	if (cure != CURE_KEY)
+		return;
+	print_command(
+		"sudo openssl req -x509 -newkey rsa:3072 -nodes -days 36500 -subj /CN=Tapline "
+		"-keyout %s -outform DER -out %s",
+		own.key, own.certificate);
+	print_command("sudo mokutil --import %s  # then reboot, and confirm at the console",
+		      own.certificate);
+}

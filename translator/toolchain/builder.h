@@ -1,0 +1,43 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* A private folder in which the kernel's own compiler and makefiles are run. */
+#ifndef TAPLINE_TOOLCHAIN_BUILDER_H
+#define TAPLINE_TOOLCHAIN_BUILDER_H
+
+#include "translator/syntax/tree.h"
+
+struct program;
+
+struct builder {
+	struct compilation *cx;
+	embedded_list embedded;
+	const struct program *program; /* NULL if its code includes no files */
+	const char *compiler;
+	const char *compiler_path;
+	const char *kit; /* its folder in the cache */
+	bool has_kit; /* unpacked in the folder below */
+	struct scratch *scratch;
+	const char *folder; /* its path: holds script.c, and receives the module */
+};
+
+/* builder.c. The first reports failure, and the second must follow even then. Signals wait for the
+ * second. */
+bool begin_folder(struct builder *builder);
+void end_folder(const struct builder *builder, bool is_kept);
+const char *in_folder(const struct builder *builder, const char *name);
+
+/* toolchain.c: sets the compiler and the kit's name, or reports what is missing. */
+bool find_toolchain(struct builder *builder);
+/* The same, with nothing reported. */
+bool has_toolchain(struct builder *builder);
+/* With its links resolved, as kbuild sees it. */
+const char *headers_folder(struct compilation *cx);
+
+/* The name of the program that built cx->kernel, and so must build its modules. */
+const char *kernels_compiler(struct compilation *cx);
+
+/* With the messages in the file "log" of the builder's folder. */
+bool run_in_kernel_folder(const struct builder *builder, char *const *words);
+/* Makes @goal in the builder's folder, in that way. */
+bool run_make(const struct builder *builder, const char *goal);
+
+#endif

@@ -1,0 +1,87 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Finds the compiler, and names the kit after all that goes into it. */
+#include <sys/stat.h>
+
+#include "common/file.h"
+#include "common/identity.h"
+#include "runtime-digest.h"
+#include "translator/base/kernel.h"
+#include "translator/base/options.h"
+#include "translator/toolchain/builder.h"
+
+/* Not by device or inode, which differ when a guest sees the same file. */
+static const char *file_identity(struct compilation *cx, const char *path)
+{
+	struct stat status = { 0 };
+
+	stat(path, &status);
+	return arena_printf(cx, "%jd %jd", (intmax_t)status.st_size, (intmax_t)status.st_mtime);
+}
+
+/* "gcc-12 (Debian 12.2.0-14) 12.2.0", or "Debian clang version 14.0.6". */
+const char *kernels_compiler(struct compilation *cx)
+{
+	const char *text = kernel_option(cx, cx->kernel, "CONFIG_CC_VERSION_TEXT");
+
+	if (strstr(text, "clang"))
+		return "clang";
+	return *text ? arena_copy(cx, text, strcspn(text, " ")) : "gcc";
+}
+
+/* kbuild gives the name of its folder to a shell, unquoted. NULL if that would run nothing. */
+static const char *find_shell_syntax(const char *path)
+{
+	return strpbrk(path, "$`;&|<>\n");
+}
+
+const char *headers_folder(struct compilation *cx)
+{
+	return arena_adopt(cx, lrealpath(cx->kernel->build_folder));
+}
+
+bool has_toolchain(struct builder *builder)
+{
+	struct compilation *cx = builder->cx;
+	const struct kernel *kernel = cx->kernel;
+	const char *inputs;
+
+	builder->compiler = kernels_compiler(cx);
+	builder->compiler_path = arena_adopt(cx, find_program(builder->compiler));
+	if (!kernel_can_build(cx, kernel) || !builder->compiler_path ||
+	    find_shell_syntax(headers_folder(cx)))
+		return false;
+	inputs = arena_printf(
+		cx, "%s\n%s\n%s\n%s\n%s\n%s", RUNTIME_DIGEST, kernel_build_version(cx, kernel),
+		headers_folder(cx),
+		file_identity(cx, arena_printf(cx, "%s/Module.symvers", kernel->build_folder)),
+		file_identity(cx, arena_printf(cx, "%s/.config", kernel->build_folder)),
+		file_identity(cx, builder->compiler_path));
+	for (char **setting = cx->options->make_settings; setting && *setting; setting++)
+		inputs = arena_printf(cx, "%s\n%s", inputs, *setting);
+	builder->kit = arena_printf(cx, "kernels/%s-%.16s", kernel->release,
+				    (char *)arena_adopt(cx, digest_bytes(inputs, strlen(inputs))));
+	return true;
+}
+
+bool find_toolchain(struct builder *builder)
+{
+	struct compilation *cx = builder->cx;
+	const char *package, *folder;
+
+	if (has_toolchain(builder))
+		return true;
+	if (!kernel_check_headers(cx, cx->kernel))
+		return false;
+	folder = headers_folder(cx);
+	if (find_shell_syntax(folder)) {
+		report_error("the kernel's makefiles would take the %c in %s for a command",
+			     *find_shell_syntax(folder), folder);
+		report_hint("move the kernel's headers to a folder with a plain name");
+		return false;
+	}
+	package = strstr(builder->compiler, "gcc");
+	report_error("the compiler %s, which built kernel %s, is missing", builder->compiler,
+		     cx->kernel->release);
+	report_hint("install the package %s", package ? package : builder->compiler);
+	return false;
+}
