@@ -7,6 +7,7 @@ reports locked instructions, mentions of data that is ever written while probes 
 the kernel that are not known to be harmless. All else is reached through the CPU's own context.
 """
 
+import os
 import re
 import subprocess
 import sys
@@ -14,15 +15,18 @@ from dataclasses import dataclass, field
 from typing import Iterator
 
 SLOW_PATHS = {
-    "tl_insert", "add_segment", "make_room", "reload_or_carve",  # the first hit with a key on a CPU
+    "tl_insert",  # the first hit with a key on a CPU
     "open_anywhere",  # once in a sub-buffer, or after the reader has slept
-    "tl_thread_commit_output", "tl_fold",  # not in a probe
+    "tl_thread_commit_output",  # not in a probe
     "tl_clocks_stop", "tl_clocks_resume", "serve_fully", "enter_fully",  # other kinds of script
-    # These are cold, which later kernels' modules no longer show by their section.
-    "tl_budget_renew", "tl_fail", "tl_free_list_set_aside", "tl_handler_failed", "tl_meter_hit",
 }
+# From Linux 7 on, a module's sections do not show what is cold, and its compiler inlines otherwise.
+if int(os.environ["KERNEL_RELEASE"].split(".")[0]) >= 7:
+    SLOW_PATHS |= {"add_segment", "make_room", "reload_or_carve", "tl_fold", "memcpy",
+                   "tl_budget_renew", "tl_fail", "tl_free_list_set_aside", "tl_handler_failed",
+                   "tl_meter_hit"}
 HARMLESS = re.compile(r"__x86_(return|indirect)_thunk|ktime_get_(mono|real)_fast_ns$|pv_ops$|"
-                      r"(const_)?(pcpu_hot|current_task)$|tl_offset_of_|memcpy$")
+                      r"(const_)?(pcpu_hot|current_task)$|tl_offset_of_")
 UNSHARED_SECTIONS = (".rodata", ".data..read_mostly", ".data..percpu")
 
 

@@ -8,6 +8,11 @@ translate() {
 	tapline -r "$KERNEL" "$@"
 }
 
+# by_kernel VALUE LATER_VALUE: prints the one for the kernel under test, which is later from Linux 7 on.
+by_kernel() {
+	if ((${KERNEL_RELEASE%%.*} < 7)); then echo "$1"; else echo "$2"; fi
+}
+
 # compile NAME [OPTION]...: makes NAME.ko of NAME.stp.
 compile() {
 	translate -p4 -m "$1" "$1.stp" "${@:2}" >/dev/null

@@ -28,3 +28,11 @@ stop_each() {
 rename() {
 	ln -s "$(type -P "$1")" "$2"
 }
+
+# name_busybodies REPORT PID: prints it with names for the ids of that busybody and of ./children.
+name_busybodies() {
+	local sleeper runner victim
+
+	read -r sleeper runner victim <children
+	sed "s/\b$2\b/PARENT/g; s/\b$sleeper\b/SLEEPER/g; s/\b$runner\b/RUNNER/g; s/\b$victim\b/VICTIM/g; s/( */(/" "$1"
+}
