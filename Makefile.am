@@ -608,6 +608,7 @@ runtime_files = \
 	runtime/kernel/variables.h \
 	runtime/kernel/walk.c \
 	runtime/kernel/walk.h \
+	runtime/kernel/widths.h \
 	runtime/kernel/x86.h \
 	runtime/kernel/x86_multiply.h \
 	runtime/kernel/x86_registers.h \

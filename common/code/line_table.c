@@ -45,8 +45,7 @@ static uint32_t add_file(struct tabulator *tabulator, const char *name)
 	return (uint32_t)node->value;
 }
 
-/* Half of the rows of optimised code share their address with the next, and would only take room.
- */
+/* Half the rows of optimised code share an address with the next, and would only take room. */
 static bool is_overridden(const struct line_rows *rows, size_t i)
 {
 	return i + 1 < rows->count && rows->items[i + 1].address == rows->items[i].address &&

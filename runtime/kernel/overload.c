@@ -8,8 +8,7 @@
 
 /* One would do, but for a hypervisor that suspends the CPU in the middle of a timed hit. */
 #define OVERLOADED_INTERVALS 3
-/* For the same reason, a hit speaks for no more than this part of an interval that it did not see.
- */
+/* For the same reason, a hit speaks for at most this part of an interval that it did not see. */
 #define INTERVAL_PARTS_PER_GUESS 8
 
 #define CYCLES_BETWEEN_TIMED_HITS (1 << 18)

@@ -19,7 +19,7 @@ struct tl_query {
 	u64 offset;
 	/* Gives a reference. With NULL, the query has an empty answer at once. */
 	struct file *(*open)(struct tl_query *query);
-	/* Takes over @data, for kvfree(). It is NULL if the answer is empty or found no memory. */
+	/* Takes over @data, for kvfree(). It is NULL if @size is 0, or more than can be spared. */
 	void (*answer)(struct tl_query *query, void *data, size_t size);
 };
 

@@ -6,8 +6,8 @@
 #include <linux/sched/task_stack.h>
 
 #include "primitives.h"
-#include "traits.h"
 #include "unwind.h"
+#include "widths.h"
 #include "x86_registers.h"
 
 #define PARAMETER_REGISTERS 6
@@ -152,8 +152,8 @@ s64 tl_argument(struct tl_context *c, s64 number, s64 is_signed)
 		return 0;
 	}
 	if (is_syscall)
-		return is_signed && c->site->object != TL_ABI_64 ? (s32)c->arguments[number - 1] :
-								   c->arguments[number - 1];
+		return tl_widen(c->site, c->arguments[number - 1],
+				is_signed ? TL_WIDTH_LONG : TL_WIDTH_WORD);
 	if (!check_registers(c))
 		return 0;
 	if (number <= PARAMETER_REGISTERS)

@@ -58,6 +58,14 @@ enum tl_tracepoint_trait {
 #define TL_TRACEPOINT_WORDS 20
 #define TL_TRACEPOINT_REGISTERS 5
 
+/* How a system call's word becomes a number. A long is as wide as the caller's. */
+enum tl_width {
+	TL_WIDTH_INT,
+	TL_WIDTH_UNSIGNED,
+	TL_WIDTH_LONG,
+	TL_WIDTH_WORD,
+};
+
 enum tl_syscall_abi {
 	TL_ABI_64,
 	TL_ABI_32,

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See metrics.h. As with input, the handlers may wait for the reader, so this has its own thread.
- */
+/* See metrics.h. As with input, handlers may wait for the reader, so this has its own thread. */
 #include "runtime/stager/metrics.h"
 
 #include <errno.h>

@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Copies what a script's prometheus probes give to a file, for node_exporter's textfile collector.
- */
+/* Copies what prometheus probes give to a file, for node_exporter's textfile collector. */
 #ifndef TAPLINE_RUNTIME_STAGER_METRICS_H
 #define TAPLINE_RUNTIME_STAGER_METRICS_H
 

@@ -89,8 +89,7 @@ bool tl_file_tables_are_sound(const void *data, size_t size)
 		lines_are_sound(TL_TABLE(tables, lines), tables->lines.count));
 }
 
-/* Registers and conditions are checked where they are used, since the script's own come that way.
- */
+/* Registers and conditions are checked where used, since the script's own come that way. */
 bool tl_exits_are_sound(const void *data, size_t size)
 {
 	const struct tl_exit *exits = data;

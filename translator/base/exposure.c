@@ -29,8 +29,7 @@ static bool is_real_root(void)
 	return !file_exists(map) || file_contains(map, "4294967295");
 }
 
-/* No user of a guest can write its share of the host's files, whatever owners and modes it shows.
- */
+/* No user of a guest can write its share of the host's files, whatever owners and modes say. */
 static bool is_on_guests_share(const struct stat *status)
 {
 	struct statfs mount;

@@ -8,8 +8,7 @@
 #include <spawn.h>
 #include <sys/wait.h>
 
-/* Killed processes go at once, but a daemon such as a compiler's cache may have left their group.
- */
+/* Killed processes go at once, but a daemon such as a compiler's cache may have left the group. */
 #define DYING_MILLISECONDS 2000
 
 static const int ending_signals[ENDING_SIGNAL_COUNT] = { SIGINT, SIGTERM, SIGHUP };

@@ -10,8 +10,7 @@ struct signing_key {
 	const char *key, *certificate;
 };
 
-/* That of the options, or else the first that this machine has for modules. False if it has none.
- */
+/* That of the options, or else this machine's first for modules. False if it has none. */
 bool find_signing_key(struct compilation *cx, struct signing_key *found);
 
 /* Where a key that is made for Tapline belongs. */

@@ -121,8 +121,7 @@ static void print_variables(struct compilation *cx, struct library *library,
 		       *variable.text ? " " : "", variable.text);
 }
 
-/* As SystemTap's manual pages name them, as they are called, a macro without its @, or a pattern.
- */
+/* As SystemTap's man pages name them, as they are called, a macro without its @, or a pattern. */
 static bool is_named(struct compilation *cx, const struct entry *entry, const char *name)
 {
 	const char *colons = strstr(name, "::");

@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* The stack of a DWARF expression, which holds formulas, and the operations that need nothing else.
- */
+/* A DWARF expression's stack, which holds formulas, and the operations that need nothing else. */
 #ifndef TAPLINE_DEBUGINFO_DWARF_STACK_H
 #define TAPLINE_DEBUGINFO_DWARF_STACK_H
 

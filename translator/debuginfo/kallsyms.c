@@ -170,17 +170,22 @@ static void set_addresses(const struct tables *tables, size_t offsets, enum enco
 	}
 }
 
+static uint64_t address_in(symbol_list symbols, const char *name)
+{
+	FOR_EACH(symbol, symbols) {
+		if (streq(symbol.name, name))
+			return symbol.address;
+	}
+	return 0;
+}
+
 static bool marks_section(struct image *image, symbol_list symbols, const char *name,
 			  const char *section)
 {
 	GElf_Shdr header;
 
-	FOR_EACH(symbol, symbols) {
-		if (streq(symbol.name, name))
-			return image_section(image, section, &header) &&
-			       header.sh_addr == symbol.address;
-	}
-	return false;
+	return image_section(image, section, &header) &&
+	       header.sh_addr == address_in(symbols, name);
 }
 
 /*
@@ -212,23 +217,14 @@ static bool is_boundary(const char *name)
 				  (name[1] != '_' && ends_with(name, "text")));
 }
 
-static uint64_t address_in(symbol_list symbols, const char *name)
-{
-	FOR_EACH(symbol, symbols) {
-		if (streq(symbol.name, name))
-			return symbol.address;
-	}
-	return 0;
-}
-
 /*
  * The symbols are in order of address, and each is taken to reach the next. Where .data is marked
  * executable, as in Linux 7.3, its variables have the type of code.
  */
 static symbol_list with_sizes(symbol_list symbols)
 {
-	uint64_t data_start = address_in(symbols, "_sdata"),
-		 data_end = address_in(symbols, "_edata");
+	uint64_t data_start = address_in(symbols, "_sdata");
+	uint64_t data_end = address_in(symbols, "_edata");
 
 	for (size_t i = symbols.count; i-- > 0;) {
 		struct symbol *symbol = &symbols.items[i];

@@ -131,13 +131,13 @@ static bool leads_to(struct line_pass pass, const struct statement *from,
 			     to->address + pass.reader->bias, ends_pass, &pass);
 }
 
-/* Whether one pass over the line would meet another duplicate and then this, which is in no loop.
- */
+/* Whether one pass over the line meets another duplicate and then this, which is in no loop. */
 static bool repeats_another(struct line_pass pass, const struct statement *statement,
 			    const struct statement *end)
 {
-	for (const struct statement *other = pass.first;
-	     other < end && end - pass.first <= MOST_COMPARED; other++) {
+	if (end - pass.first > MOST_COMPARED)
+		return false;
+	for (const struct statement *other = pass.first; other < end; other++) {
 		if (other != statement && starts_line(other, pass.first) &&
 		    leads_to(pass, other, statement))
 			return !leads_to(pass, statement, statement);

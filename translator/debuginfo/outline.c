@@ -89,8 +89,7 @@ static bool unpack_payload(int fd, void *source)
 	return !error;
 }
 
-/* Returns a file that holds the kernel's ELF image, or -1. It is too large to pass through memory.
- */
+/* Returns a file with the kernel's ELF image, or -1. It is too large to pass through memory. */
 static int unpack_boot_image(struct compilation *cx, const char *entry)
 {
 	AUTO_CLOSE int packed = open(cx->kernel->boot_image, O_RDONLY | O_CLOEXEC);

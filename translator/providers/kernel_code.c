@@ -17,7 +17,6 @@ struct placer {
 	struct compilation *cx;
 	struct image *image;
 	int64_t pending_returns;
-	bool has_checkers;
 };
 
 static void add_guard(const struct guard_maker *guards, struct code_site *code)
@@ -30,8 +29,7 @@ static void add_guard(const struct guard_maker *guards, struct code_site *code)
 		code->site.flags |= TL_SITE_GUARDED | TL_SITE_USES_REGISTERS;
 }
 
-/* The code that handles a breakpoint or a return calls these too, so a probe in one would recurse.
- */
+/* What handles a breakpoint or a return calls these too, so a probe in one would recurse. */
 static bool is_in_checker(struct compilation *cx, struct image *image, uint64_t address)
 {
 	static const char *const checkers[] = {
@@ -49,18 +47,6 @@ static bool is_in_checker(struct compilation *cx, struct image *image, uint64_t 
 	return false;
 }
 
-static bool has_checkers(struct compilation *cx)
-{
-	static const char *const options[] = { "CONFIG_KASAN", "CONFIG_KCOV", "CONFIG_KCSAN",
-					       "CONFIG_KMSAN", "CONFIG_LOCKDEP" };
-
-	for (size_t i = 0; i < ARRAY_SIZE(options); i++) {
-		if (streq(kernel_option(cx, cx->kernel, options[i]), "y"))
-			return true;
-	}
-	return false;
-}
-
 static bool is_fragile(const struct placer *placer, const struct code_place *place)
 {
 	bool is_c = place->file && (ends_with(place->file, ".c") || ends_with(place->file, ".h"));
@@ -68,7 +54,8 @@ static bool is_fragile(const struct placer *placer, const struct code_place *pla
 	if (placer->image->module_name)
 		return false;
 	return (!is_c && is_fragile_assembly(place->function)) ||
-	       (placer->has_checkers && is_in_checker(placer->cx, placer->image, place->address));
+	       (kernel_has_checkers(placer->cx, placer->cx->kernel) &&
+		is_in_checker(placer->cx, placer->image, place->address));
 }
 
 /*
@@ -184,8 +171,8 @@ static void resolve_kernel_code(struct resolution *resolution)
 	struct compilation *cx = resolution->cx;
 	const struct probe_point *point = resolution->point;
 	const struct component *module = find_component(point, "module");
-	struct placer placer = { resolution, cx, NULL, component_number(resolution, "maxactive", 0),
-				 has_checkers(cx) };
+	struct placer placer = { resolution, cx, NULL,
+				 component_number(resolution, "maxactive", 0) };
 
 	if (!check_range(resolution, "maxactive", 1, MOST_PENDING_RETURNS) ||
 	    !check_range(resolution, "callees", 1, TL_MOST_GUARDED_CALLERS))

@@ -82,8 +82,7 @@ static int64_t stacked_words(struct compilation *cx, struct scope *scope)
 	return words - TL_TRACEPOINT_REGISTERS;
 }
 
-/* The runtime copies the arguments once for all the sites of a tracepoint, as the first one says.
- */
+/* The runtime copies the arguments once for all of a tracepoint's sites, as the first one says. */
 static void share_traits(struct resolution *resolution, struct site *site, const char *system,
 			 const char *name)
 {

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See fleet.h. Each host has one connection, which first tells its kernel and then runs the module.
- */
+/* See fleet.h. Each host has one connection, which tells its kernel and then runs the module. */
 #include "translator/remote/fleet.h"
 
 #include <errno.h>

@@ -98,8 +98,7 @@ static bool needs_lock(const struct hoister *hoister, struct stmt *stmt)
 	return false;
 }
 
-/* Adds "if (@test) next" as early as it can go, but after the filters that are at the very start.
- */
+/* Adds "if (@test) next" as early as it can go, but after the filters at the very start. */
 static void add_filter(struct hoister *hoister, struct expr *test)
 {
 	struct stmt *filter = stmt_create(hoister->cx, STMT_IF, test->span);

@@ -30,8 +30,7 @@ void end_folder(const struct builder *builder, bool is_kept)
 	resume_signals();
 }
 
-/* kbuild and the compiler take many settings from the environment, and the user's are not for them.
- */
+/* kbuild and the compiler take settings from the environment, and the user's are not for them. */
 bool run_in_kernel_folder(const struct builder *builder, char *const *words)
 {
 	const char *search = getenv("PATH");

@@ -3,15 +3,7 @@
 #ifndef TAPLINE_KERNEL_SYSCALLS_KINDS_H
 #define TAPLINE_KERNEL_SYSCALLS_KINDS_H
 
-#include "../../types.h"
-
-/* How an argument's word becomes a number. A long is as wide as the caller's. */
-enum tl_width {
-	TL_WIDTH_INT,
-	TL_WIDTH_UNSIGNED,
-	TL_WIDTH_LONG,
-	TL_WIDTH_WORD,
-};
+#include "../traits.h"
 
 /* Which variables an alias sets for an argument called x. */
 enum tl_style {

@@ -4,19 +4,8 @@
 #define TAPLINE_KERNEL_SYSCALLS_SYSCALLS_H
 
 #include "../primitives.h"
+#include "../widths.h"
 #include "kinds.h"
-
-tl_inline bool tl_is_compat_syscall(const struct tl_site *site)
-{
-	return site->object != TL_ABI_64;
-}
-
-tl_inline s64 tl_widen(const struct tl_site *site, s64 word, enum tl_width width)
-{
-	if (width == TL_WIDTH_INT || (width == TL_WIDTH_LONG && tl_is_compat_syscall(site)))
-		return (s32)word;
-	return width == TL_WIDTH_UNSIGNED ? (u32)word : word;
-}
 
 tl_inline bool tl_check_syscall(const struct tl_context *c, u64 slot)
 {
