@@ -472,6 +472,7 @@ runtime_files = \
 	runtime/kernel/compat/realtime.h \
 	runtime/kernel/compat/tracing.h \
 	runtime/kernel/compat/uprobes.h \
+	runtime/kernel/compat/workqueues.h \
 	runtime/kernel/context.h \
 	runtime/kernel/control.c \
 	runtime/kernel/embedded.h \

@@ -29,6 +29,10 @@ for folder; do
 	echo "$status ${sizes[*]}"
 	cat /run/stdout /run/stderr
 done
+# The kernel says this without a trace, so the launcher takes it for no trouble.
+if dmesg | grep deprecated >&2; then
+	exit 1
+fi
 # A check that has switched itself off would find nothing.
 if [[ -e $leaks ]]; then
 	scan_for_leaks && ! grep . $leaks >&2 && grep -q 'debug_locks: *1' /proc/lockdep_stats

@@ -5,10 +5,10 @@
 #include <linux/mm.h>
 #include <linux/sched/signal.h>
 #include <linux/slab.h>
-#include <linux/workqueue.h>
 
 #include "../allowance.h"
 #include "../compat/rcu.h"
+#include "../compat/workqueues.h"
 #include "../runner.h"
 #include "../target.h"
 #include "../x86.h"
@@ -272,7 +272,7 @@ int tl_breakpoint_replant(struct tl_breakpoint *breakpoint)
 	spare->next = breakpoints.spares;
 	breakpoints.spares = spare;
 	if (breakpoint->is_armed && !breakpoints.has_stopped)
-		queue_work(system_unbound_wq, &spare->work);
+		queue_work(TL_UNBOUND_QUEUE, &spare->work);
 	else
 		spare->is_done = true;
 	mutex_unlock(&arming_mutex);
