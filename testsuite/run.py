@@ -101,7 +101,8 @@ def read_guest_result(stream: IO[bytes]) -> Result | None:
     return Result(status, decode(stream.read(stdout_size)), decode(stream.read(stderr_size)))
 
 
-def run_in_guest(suite: Harness, kernel: str, cases: list[Case], tally: Tally) -> None:
+def run_in_guest(suite: Harness, kernel: str, cases: list[Case], guest_number: int,
+                 tally: Tally) -> None:
     """The cases all want parallel CPUs, or none does."""
     environment = suite.environment(kernel)
     seconds, options, ready = seconds_allowed(environment), [], []
@@ -115,8 +116,7 @@ def run_in_guest(suite: Harness, kernel: str, cases: list[Case], tally: Tally) -
             print(f"skip {title} {case.name}", flush=True)
             continue
         case = case.on_kernel(environment["KERNEL_VMLINUX"])
-        folder = lay_out(case, suite.work / f"guest-{Path(kernel).name}-{case.is_parallel:d}" /
-                         str(number))
+        folder = lay_out(case, suite.work / f"guest-{Path(kernel).name}-{guest_number}/{number}")
         prepared = run_on_host(folder, "before.sh", environment)
         if prepared.status:
             tally.record(f"{title} {case.name}", [f"preparing failed:\n{prepared.stderr}"])
@@ -158,11 +158,12 @@ def run_cases(suite: Harness, kernels: list[str], cases: list[Case], tally: Tall
     # The others are there for what they check as they run.
     stock = [kernel for kernel in kernels if kernel not in STRESS_KERNELS]
     usual = [kernel for kernel in kernels if kernel not in EXTRA_KERNELS]
-    guests = [[case for case in cases if case.where == "guest" and case.is_parallel == is_parallel]
-              for is_parallel in (False, True)]
+    live = [case for case in cases if case.where == "guest"]
+    guests = [[case for case in live if not case.has_own_guest and case.is_parallel == is_parallel]
+              for is_parallel in (False, True)] + [[case] for case in live if case.has_own_guest]
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        jobs = [pool.submit(run_in_guest, suite, kernel, chosen, tally)
-                for chosen in guests if chosen for kernel in kernels]
+        jobs = [pool.submit(run_in_guest, suite, kernel, chosen, number, tally)
+                for number, chosen in enumerate(guests) if chosen for kernel in kernels]
         for number, case in enumerate(cases):
             chosen = {"guest": [], "host": usual[:1]}.get(case.where, stock)
             jobs += [pool.submit(run_host_case, suite, kernel, case, number, tally)
