@@ -3,6 +3,7 @@
 #include "translator/launch/qemu.h"
 
 #include <fcntl.h>
+#include <x86intrin.h>
 
 #include "common/file.h"
 #include "translator/base/kernel.h"
@@ -18,6 +19,9 @@
 
 /* An emulated processor has no speculation to guard against, and its clock cannot be checked. */
 #define EMULATED_KERNEL_ARGUMENTS " mitigations=off tsc=reliable"
+
+#define CLOCK_READINGS 16
+#define CALIBRATION_MICROSECONDS 2000
 
 /* Inside some virtual machines /dev/kvm opens, and guests then hang: the processor must agree. */
 bool kvm_works(void)
@@ -69,6 +73,53 @@ static void add_devices(struct compilation *cx, const struct qemu_files *files, 
 	add_option(words, "-nic", "none");
 }
 
+struct clock_reading {
+	double seconds;
+	uint64_t cycles;
+};
+
+/* The quickest of several, which nothing has interrupted. */
+static struct clock_reading read_clocks(void)
+{
+	struct clock_reading best = { 0 };
+	uint64_t shortest = UINT64_MAX;
+
+	for (int i = 0; i < CLOCK_READINGS; i++) {
+		uint64_t before = __rdtsc();
+		double seconds = monotonic_seconds();
+		uint64_t taken = __rdtsc() - before;
+
+		if (taken < shortest) {
+			shortest = taken;
+			best = (struct clock_reading){ seconds, before + taken / 2 };
+		}
+	}
+	return best;
+}
+
+static double cycle_counter_khz(void)
+{
+	struct clock_reading first = read_clocks(), last;
+
+	usleep(CALIBRATION_MICROSECONDS);
+	last = read_clocks();
+	return (double)(last.cycles - first.cycles) / (last.seconds - first.seconds) / 1000;
+}
+
+/*
+ * An emulated processor reads this machine's cycle counter. A kernel that times that itself can be
+ * out tenfold if the machine is busy, and all its clocks with it.
+ */
+static const char *kernel_arguments(struct compilation *cx, bool emulated)
+{
+	if (!emulated)
+		return KERNEL_ARGUMENTS;
+	if (cx->options->count_instructions)
+		return KERNEL_ARGUMENTS EMULATED_KERNEL_ARGUMENTS;
+	return arena_printf(cx, KERNEL_ARGUMENTS EMULATED_KERNEL_ARGUMENTS " tsc_early_khz=%.0f",
+			    cycle_counter_khz());
+}
+
 static char **qemu_command(struct compilation *cx, const struct qemu_files *files)
 {
 	char **words = NULL;
@@ -82,8 +133,7 @@ static char **qemu_command(struct compilation *cx, const struct qemu_files *file
 	add_devices(cx, files, &words);
 	add_option(&words, "-kernel", cx->kernel->boot_image);
 	add_option(&words, "-initrd", arena_printf(cx, "/dev/fd/%d", files->initramfs));
-	add_option(&words, "-append",
-		   emulated ? KERNEL_ARGUMENTS EMULATED_KERNEL_ARGUMENTS : KERNEL_ARGUMENTS);
+	add_option(&words, "-append", kernel_arguments(cx, emulated));
 	return words;
 }
 
