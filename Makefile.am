@@ -314,6 +314,8 @@ libtranslator_a_SOURCES = \
 	translator/providers/code.h \
 	translator/providers/forms.c \
 	translator/providers/forms.h \
+	translator/providers/fragile.c \
+	translator/providers/fragile.h \
 	translator/providers/guards.c \
 	translator/providers/guards.h \
 	translator/providers/kernel_address.c \

@@ -3,9 +3,9 @@
 #include "runtime/kernel/traits.h"
 #include "translator/base/kernel.h"
 #include "translator/base/options.h"
-#include "translator/debuginfo/assembly.h"
 #include "translator/debuginfo/modules.h"
 #include "translator/debuginfo/vmlinux.h"
+#include "translator/providers/fragile.h"
 #include "translator/providers/guards.h"
 #include "translator/providers/kernel_address.h"
 #include "translator/syntax/printer.h"
@@ -29,56 +29,22 @@ static void add_guard(const struct guard_maker *guards, struct code_site *code)
 		code->site.flags |= TL_SITE_GUARDED | TL_SITE_USES_REGISTERS;
 }
 
-/* What handles a breakpoint or a return calls these too, so a probe in one would recurse. */
-static bool is_in_checker(struct compilation *cx, struct image *image, uint64_t address)
+static bool is_fragile_return(const struct image *image, const struct code_site *code)
 {
-	static const char *const checkers[] = {
-		"*asan_*",	     "*kcsan_*",
-		"*msan_*",	     "__tsan_*",
-		"__sanitizer_cov_*", "rcu_is_watching*",
-		"rcu_*_cpu_online*", "rcu_read_lock_*held*",
-	};
-	const struct symbol *symbol = function_symbol_at(cx, image, address);
-
-	for (size_t i = 0; symbol && i < ARRAY_SIZE(checkers); i++) {
-		if (wildcard_matches(checkers[i], symbol->name))
-			return true;
-	}
-	return false;
-}
-
-static bool is_fragile(const struct placer *placer, const struct code_place *place)
-{
-	bool is_c = place->file && (ends_with(place->file, ".c") || ends_with(place->file, ".h"));
-
-	if (placer->image->module_name)
-		return false;
-	return (!is_c && is_fragile_assembly(place->function)) ||
-	       (kernel_has_checkers(placer->cx, placer->cx->kernel) &&
-		is_in_checker(placer->cx, placer->image, place->address));
-}
-
-/*
- * The real return address is kept with the calling task, and the kernel panics if another task
- * returns. Its own ban misses a function that starts with endbr64, as they do under IBT.
- */
-static bool returns_as_another_task(const struct image *image, const struct code_site *code)
-{
-	return code->site.flags & TL_SITE_RETURN && !image->module_name &&
-	       streq(code->place.function, "__switch_to");
+	return code->site.flags & TL_SITE_RETURN && has_fragile_return(image, &code->place);
 }
 
 static struct problem explain_unprobed(const struct placer *placer, const struct code_site *code)
 {
 	const struct code_place *place = &code->place;
 
-	if (returns_as_another_task(placer->image, code))
+	if (is_fragile_return(placer->image, code))
 		return (struct problem){
 			arena_printf(placer->cx, "a return probe on %s would crash the kernel",
 				     place->function),
 			"probe scheduler.cpu_on, which comes just after it",
 		};
-	if (is_fragile(placer, place))
+	if (is_fragile(placer->cx, placer->image, place))
 		return (struct problem){
 			arena_printf(placer->cx, "a probe in %s could crash the kernel",
 				     place->function),
@@ -108,7 +74,7 @@ static void add_sites_in(struct placer placer, bool explains)
 		struct kernel_address address;
 
 		if (code.place.address < start || code.place.address >= end ||
-		    is_fragile(&placer, &code.place) || returns_as_another_task(image, &code))
+		    is_fragile(cx, image, &code.place) || is_fragile_return(image, &code))
 			continue;
 		address = kernel_address_of(cx, resolution->state, image,
 					    code.place.jump ? code.place.jump : code.place.address);

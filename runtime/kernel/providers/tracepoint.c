@@ -59,16 +59,47 @@ static void tracepoint_hit_with_arguments(void *sites, s64 a, s64 b, s64 c, s64 
 	tl_hit_with(sites, NULL, arguments);
 }
 
+/*
+ * Some kernels fire these on the way into and out of a breakpoint's trap, which counts as an NMI.
+ * That breakpoint may be in a kprobe's handler, and then the kernel dies if ours hits one more.
+ */
+static bool fires_in_traps(const struct tracepoint *tracepoint)
+{
+	static const char *const names[] = { "irq_disable", "irq_enable", "rcu_dyntick",
+					     "rcu_watching" };
+
+	return match_string(names, ARRAY_SIZE(names), tracepoint->name) >= 0;
+}
+
+/* None of those has more arguments. */
+static void tracepoint_hit_outside_traps(void *sites, s64 a, s64 b, s64 c, s64 d)
+{
+	if (!in_nmi())
+		tl_hit_with(sites, NULL, (s64[]){ a, b, c, d });
+	else if (tl_session_is_running())
+		tl_session_count_loss(TL_LOST_NESTED_TRAP, 1);
+}
+
+static void *callback_of(const struct event_probe *probe)
+{
+	if (fires_in_traps(probe->tracepoint))
+		return tracepoint_hit_outside_traps;
+	if (tl_any_site_has(probe->sites, TL_SITE_USES_REGISTERS))
+		return tracepoint_hit_with_arguments;
+	return tl_lone_site(probe->sites) ? tracepoint_hit_alone : tracepoint_hit;
+}
+
 static int set_event_armed(struct event_probe *probe, bool is_wanted)
 {
-	void *callback = tl_lone_site(probe->sites) ? tracepoint_hit_alone : tracepoint_hit;
+	void *callback;
 	int err = 0;
 
-	if (tl_any_site_has(probe->sites, TL_SITE_USES_REGISTERS))
-		callback = tracepoint_hit_with_arguments;
-	if (is_wanted && !probe->is_armed)
+	if (probe->is_armed == is_wanted)
+		return 0;
+	callback = callback_of(probe);
+	if (is_wanted)
 		err = tracepoint_probe_register(probe->tracepoint, callback, probe->sites);
-	else if (!is_wanted && probe->is_armed)
+	else
 		tracepoint_probe_unregister(probe->tracepoint, callback, probe->sites);
 	probe->is_armed = is_wanted && !err;
 	return err;
