@@ -72,6 +72,33 @@ static const char *const checkers[] = {
 	NULL,
 };
 
+/* All the clocks, and of the rest those that the kernel cannot probe with a jump. */
+static const char *const nmi_helpers[] = {
+	"__get_user_[48]",
+	"__get_user_nocheck_[48]",
+	"copy_user_generic_unrolled",
+	"cyc2ns_read_*",
+	"ftrace_ops_trampoline",
+	"is_ftrace_trampoline",
+	"ktime_get_mono_fast_ns",
+	"kvm_clock_get_cycles",
+	"llist_add_batch",
+	"local_clock",
+	"native_read_msr",
+	"native_read_pmc",
+	"native_sched_clock_from_tsc",
+	"native_write_msr",
+	"paravirt_read_msr",
+	"pvclock_clocksource_read",
+	"rcu_is_watching",
+	"read_hv_clock_*",
+	"read_tsc",
+	"sched_clock",
+	"sched_clock_cpu",
+	"sched_clock_local",
+	NULL,
+};
+
 static bool is_among(const char *const *patterns, const char *name)
 {
 	while (*patterns && !wildcard_matches(*patterns, name))
@@ -104,4 +131,9 @@ bool is_fragile(struct compilation *cx, struct image *image, const struct code_p
 bool has_fragile_return(const struct image *image, const struct code_place *place)
 {
 	return !image->module_name && streq(place->function, "__switch_to");
+}
+
+bool is_run_by_nmis(const struct image *image, const struct code_place *place)
+{
+	return !image->module_name && is_among(nmi_helpers, place->function);
 }

@@ -13,4 +13,10 @@ bool is_fragile(struct compilation *cx, struct image *image, const struct code_p
 /* Whether only a probe on its return would crash. */
 bool has_fragile_return(const struct image *image, const struct code_place *place);
 
+/*
+ * Whether the NMIs of the lockup watchdog or of perf call it, and a probe on it takes a breakpoint.
+ * The kernel dies if that is hit while it steps over another, which was hit in a kprobe's handler.
+ */
+bool is_run_by_nmis(const struct image *image, const struct code_place *place);
+
 #endif

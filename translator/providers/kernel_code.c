@@ -34,6 +34,27 @@ static bool is_fragile_return(const struct image *image, const struct code_site 
 	return code->site.flags & TL_SITE_RETURN && has_fragile_return(image, &code->place);
 }
 
+/* The risk is small, and is for the user to take: a wildcard takes none. */
+static bool is_too_risky(const struct placer *placer, const struct code_place *place)
+{
+	const char *point;
+
+	if (!is_run_by_nmis(placer->image, place))
+		return false;
+	point = point_text(placer->cx, placer->resolution->point);
+	return has_wildcard(point) && !strstr(point, place->function);
+}
+
+static void warn_of_nmis(const struct placer *placer, const struct code_place *place)
+{
+	diag_warning(
+		placer->cx, placer->resolution->point->span,
+		"NMIs call %s, and one that hits this probe inside another can crash the kernel",
+		place->function);
+	diag_hint(placer->cx,
+		  "probe its callers; or first set kernel.nmi_watchdog to 0, and stop perf");
+}
+
 static struct problem explain_unprobed(const struct placer *placer, const struct code_site *code)
 {
 	const struct code_place *place = &code->place;
@@ -49,6 +70,12 @@ static struct problem explain_unprobed(const struct placer *placer, const struct
 			arena_printf(placer->cx, "a probe in %s could crash the kernel",
 				     place->function),
 			"probe a C function near it",
+		};
+	if (is_too_risky(placer, place))
+		return (struct problem){
+			arena_printf(placer->cx, "a wildcard leaves out %s, which NMIs call",
+				     place->function),
+			"probe its callers, or name it in full",
 		};
 	return (struct problem){
 		arena_printf(placer->cx, "%s runs only while the kernel boots, and is then freed",
@@ -68,14 +95,20 @@ static void add_sites_in(struct placer placer, bool explains)
 	uint64_t start = image->module_name ? 0 : image_address_of(cx, image, "_stext");
 	uint64_t end = image->module_name ? UINT64_MAX : image_address_of(cx, image, "_etext");
 	struct guard_maker guards = guard_maker_for(resolution, image, found);
+	bool should_warn = cx->options->task == TASK_SCRIPT;
 
 	RESERVE(cx, resolution->sites, found.count);
 	FOR_EACH(code, found) {
 		struct kernel_address address;
 
 		if (code.place.address < start || code.place.address >= end ||
-		    is_fragile(cx, image, &code.place) || is_fragile_return(image, &code))
+		    is_fragile(cx, image, &code.place) || is_fragile_return(image, &code) ||
+		    is_too_risky(&placer, &code.place))
 			continue;
+		if (should_warn && is_run_by_nmis(image, &code.place)) {
+			warn_of_nmis(&placer, &code.place);
+			should_warn = false;
+		}
 		address = kernel_address_of(cx, resolution->state, image,
 					    code.place.jump ? code.place.jump : code.place.address);
 		code.site.object = address.object;
