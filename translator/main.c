@@ -16,13 +16,19 @@
 static bool run_script(struct compilation *cx)
 {
 	const struct options *options = cx->options;
-	bool runs = options->last_pass == PASS_RUN;
 	const char *module;
+	double start;
 
 	if (!translate(cx, &module))
 		return false;
+	if (options->last_pass != PASS_RUN)
+		return true;
+	start = monotonic_seconds();
 	cx->verbosity = options->verbosity[PASS_RUN];
-	return !runs || launch_module(cx, module) == EXIT_SUCCESS;
+	if (launch_module(cx, module) != EXIT_SUCCESS)
+		return false;
+	report_pass(cx, PASS_RUN, start);
+	return true;
 }
 
 static bool check_tapsets(struct compilation *cx, struct library *library)

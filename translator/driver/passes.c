@@ -84,7 +84,15 @@ static const struct {
 	[PASS_ELABORATE] = { "elaborate", resolve },
 	[PASS_EMIT] = { "generate C", generate },
 	[PASS_BUILD] = { "build", build },
+	[PASS_RUN] = { "run" },
 };
+
+void report_pass(const struct compilation *cx, enum pass pass, double start)
+{
+	if (cx->verbosity)
+		report_progress("pass %d, %s: %.0f ms", pass, passes[pass].name,
+				1000 * (monotonic_seconds() - start));
+}
 
 bool translate(struct compilation *cx, const char **module)
 {
@@ -98,9 +106,7 @@ bool translate(struct compilation *cx, const char **module)
 			job_cancel(&translation.runtime_job);
 			return false;
 		}
-		if (cx->verbosity)
-			report_progress("pass %d, %s: %.0f ms", pass, passes[pass].name,
-					1000 * (monotonic_seconds() - start));
+		report_pass(cx, pass, start);
 	}
 	*module = translation.module;
 	return true;
