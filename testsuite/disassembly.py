@@ -21,7 +21,8 @@ SLOW_PATHS = {
     "tl_clocks_stop", "tl_clocks_resume", "serve_fully", "enter_fully",  # other kinds of script
 }
 # From Linux 7 on, a module's sections do not show what is cold, and its compiler inlines otherwise.
-if int(os.environ["KERNEL_RELEASE"].split(".")[0]) >= 7:
+HAS_COLD_SECTION = int(os.environ["KERNEL_RELEASE"].split(".")[0]) < 7
+if not HAS_COLD_SECTION:
     SLOW_PATHS |= {"add_segment", "make_room", "reload_or_carve", "tl_fold", "memcpy",
                    "tl_budget_renew", "tl_fail", "tl_free_list_set_aside", "tl_handler_failed",
                    "tl_meter_hit"}
@@ -80,7 +81,8 @@ def hazards(symbols: dict[str, Symbol], function: Symbol, seen: set[str]) -> Ite
         yield f"{function.name} has a locked instruction"
     for target in (resolve(symbols, *reference) for reference in function.references):
         if (target.name in seen or target.name.split(".")[0] in SLOW_PATHS or
-                target.section == ".text.unlikely" or target.name.endswith(".cold") or
+                target.section == ".text.unlikely" or
+                (target.name.endswith(".cold") and not HAS_COLD_SECTION) or
                 HARMLESS.match(target.name) or target.section.startswith(UNSHARED_SECTIONS)):
             continue
         if target.section == ".text":
