@@ -30,18 +30,13 @@ static void color_enable(void)
 	}
 }
 
-bool color_choose(const char *when)
+void color_choose(const char *when)
 {
 	const char *terminal = getenv("TERM");
 
 	if (streq(when, "always") ||
 	    (streq(when, "auto") && isatty(STDERR_FILENO) && terminal && !streq(terminal, "dumb")))
 		color_enable();
-	if (streq(when, "always") || streq(when, "auto") || streq(when, "never"))
-		return true;
-	report_error("'%s' does not say when to use colour", when);
-	report_hint("give always, never or auto");
-	return false;
 }
 
 const char *color_on(enum color color)

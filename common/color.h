@@ -14,8 +14,8 @@ enum color {
 	COLOR_NONE,
 };
 
-/* @when is always, never or auto. Reports any other. */
-bool color_choose(const char *when);
+/* @when is always, never or auto. */
+void color_choose(const char *when);
 
 /* What to write before and after text of a colour. */
 const char *color_on(enum color color);

@@ -265,3 +265,12 @@ bool run_options_open_output(const struct run_options *options, struct output *o
 	*output = (struct output){ .fd = STDOUT_FILENO };
 	return !options->output || output_init(output, options->output, options->rotation);
 }
+
+bool check_when(const char *option, const char *when)
+{
+	if (streq(when, "always") || streq(when, "never") || streq(when, "auto"))
+		return true;
+	report_error("%s cannot be '%s'", option, when);
+	report_hint("choose always, never or auto");
+	return false;
+}

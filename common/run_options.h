@@ -67,4 +67,7 @@ void run_options_add_words(const struct run_options *options, const char *module
 /* The file of -o, or stdout. Reports failure, after which deinitialising is safe. */
 bool run_options_open_output(const struct run_options *options, struct output *output);
 
+/* Whether the argument of @option is always, never or auto. Reports any other. */
+bool check_when(const char *option, const char *when);
+
 #endif

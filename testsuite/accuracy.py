@@ -113,8 +113,7 @@ def measure(kernel: str, headers: str, vmlinux: str | None, launcher: list[str])
         return subprocess.run(words, check=True, stdout=subprocess.PIPE, text=True).stdout
 
     shutil.copytree(MODULE.parent, "timed")
-    run("make", "-s", "-C", headers, f"M={Path('timed').resolve()}", "CONFIG_DEBUG_INFO_BTF_MODULES=",
-        "PAHOLE_VERSION=$(CONFIG_PAHOLE_VERSION)", "modules")
+    run(FIXTURES.parent / "build-module", headers, "timed")
     run("gcc", "-g", "-O2", "-mno-red-zone", "-o", "costs", PROGRAM)
     # The kernel is still busy starting for a few seconds.
     commands = ["sleep 5", "load-module timed/timed.ko ''", "trap 'unload-module timed' EXIT",

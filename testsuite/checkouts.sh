@@ -5,8 +5,7 @@
 # clone_checkout FOLDER: from ./origin, which gets the source as it is now, committed or not.
 clone_checkout() {
 	git init -q origin
-	git -C "$SUITE/.." ls-files -z --cached --others --exclude-standard |
-		tar -C "$SUITE/.." --null --ignore-failed-read -cT - | tar -xC origin
+	"$SUITE/../scripts/copy-checkout" origin
 	git -C origin add -A
 	git -C origin -c user.name=test -c user.email=test@example.org commit -qm test
 	git clone -q "file://$PWD/origin" "$1"

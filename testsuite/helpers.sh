@@ -136,9 +136,7 @@ copy_subject() {
 		flock 9
 		[[ -e $folder/done ]] && exit
 		cp -r "$SUITE/fixtures/subject" "$folder"
-		# shellcheck disable=SC2016 # It is make's.
-		make -s -C "$KERNEL_HEADERS" M="$folder" CONFIG_DEBUG_INFO_BTF_MODULES= \
-			PAHOLE_VERSION='$(CONFIG_PAHOLE_VERSION)' modules
+		"$SUITE/build-module" "$KERNEL_HEADERS" "$folder"
 		pahole -J --btf_base "$KERNEL_VMLINUX" "$folder/subject.ko"
 		touch "$folder/done"
 	) 9>"$folder.lock"

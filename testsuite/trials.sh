@@ -43,6 +43,13 @@ probe_each() {
 	awk -v format="$1" '{ printf "%s" format, (NR > 1 ? ",\n" : "probe "), $0, $0 }'
 }
 
+# Probe points for the entry and return of each kernel function that the runtime calls.
+probe_what_runtime_calls() {
+	echo 'probe begin { exit() }' >empty.stp
+	compile empty -w
+	nm -uj empty.ko | probe_each 'kernel.function("%s").call?, kernel.function("%s").return?'
+}
+
 # Prints call_all(wild, text), which calls each function of the library that needs no -g and leaves
 # the session be. It counts the calls in a global, and adds their results to another.
 calls_of_whole_library() {

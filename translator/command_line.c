@@ -90,7 +90,8 @@ static enum options_result finish(const struct option_state *state)
 {
 	struct options *options = state->options;
 
-	if (!color_choose(state->color) || !check_combinations(state))
+	color_choose(state->color);
+	if (!check_combinations(state))
 		return OPTIONS_WRONG;
 	if (state->wants_example && !options->argument_count) {
 		examples_list();

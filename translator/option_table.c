@@ -176,12 +176,12 @@ TAKER(take_clock)
 
 static const char *read_when(const struct option_entry *entry, const char *when)
 {
-	if (!when || streq(when, "always") || streq(when, "never") || streq(when, "auto"))
-		return when ? when : "always";
-	report_error("--%.*s cannot be '%s'", (int)strcspn(entry->spelling, ":"), entry->spelling,
-		     when);
-	report_hint("choose always, never or auto");
-	return NULL;
+	AUTO_FREE char *option =
+		text_printf("--%.*s", (int)strcspn(entry->spelling, ":"), entry->spelling);
+
+	if (!when)
+		return "always";
+	return check_when(option, when) ? when : NULL;
 }
 
 TAKER(take_color)

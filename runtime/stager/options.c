@@ -78,7 +78,10 @@ static bool take_option(struct stager_options *options, int code)
 	case OPTION_SERVE:
 		return take_action(options, ACTION_SERVE);
 	case 'C':
-		return color_choose(optarg);
+		if (!check_when("-C", optarg))
+			return false;
+		color_choose(optarg);
+		return true;
 	case 'D':
 	case 'L':
 		return run_options_take(&options->run, 'F', NULL);

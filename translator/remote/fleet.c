@@ -14,6 +14,7 @@
 /* Signal handlers need it too. */
 static struct {
 	struct host *hosts;
+	struct pollfd *sources; /* two for each host */
 	size_t count;
 	int interrupt_count;
 } fleet;
@@ -35,7 +36,7 @@ static void pass_signal(int signal)
 /* Waits for any host, and reads what has come. False if they have all ended. */
 static bool listen_to_hosts(void)
 {
-	AUTO_FREE struct pollfd *sources = xcalloc(2 * fleet.count, sizeof(*sources));
+	struct pollfd *sources = fleet.sources;
 	bool is_any_open = false;
 
 	for (size_t i = 0; i < fleet.count; i++) {
@@ -127,11 +128,13 @@ bool run_on_fleet(const struct options *options)
 
 	fleet.count = (size_t)countargv(options->remote.hosts);
 	fleet.hosts = xcalloc(fleet.count, sizeof(*fleet.hosts));
+	fleet.sources = xcalloc(2 * fleet.count, sizeof(*fleet.sources));
 	ok = (options->run.is_detached || options->last_pass != PASS_RUN ||
 	      run_options_open_output(&options->run, &output)) &&
 	     run_hosts(options, &output);
 	output_deinit(&output);
 	fleet.count = 0;
+	free(fleet.sources);
 	free(fleet.hosts);
 	return ok;
 }

@@ -65,6 +65,14 @@ void add_macro(struct compilation *cx, struct macro_scope *scope, struct macro *
 	string_set_add(cx, &cx->macro_names, arena_printf(cx, "@%s", macro->name));
 }
 
+static bool hides_operator(struct compilation *cx, const struct macro_scope *scope,
+			   const char *name)
+{
+	while (scope->outer)
+		scope = scope->outer;
+	return scope->is_operator && scope->is_operator(arena_printf(cx, "@%s", name));
+}
+
 static bool define(struct expander *expander, struct token_range *in, const struct token *keyword)
 {
 	struct compilation *cx = expander->cx;
@@ -94,8 +102,7 @@ static bool define(struct expander *expander, struct token_range *in, const stru
 		diag_note(cx, earlier->span, "it was first defined here");
 		diag_hint(cx, "rename one; to choose between bodies, put the %%( condition inside");
 	} else {
-		if (expander->scope->is_operator &&
-		    expander->scope->is_operator(arena_printf(cx, "@%s", name->text))) {
+		if (hides_operator(cx, expander->scope, name->text)) {
 			diag_warning(cx, name->span, "macro redefines built-in operator '@%s'",
 				     name->text);
 			diag_hint(cx, "rename it, or the operator cannot be used");

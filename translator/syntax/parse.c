@@ -179,9 +179,7 @@ static void free_the_word_private(token_list tokens)
 struct script_file *parse_file(struct compilation *cx, const struct source *source,
 			       const struct macro_scope *library_macros)
 {
-	struct macro_scope macros = { .outer = library_macros,
-				      .is_operator = library_macros ? library_macros->is_operator :
-								      NULL };
+	struct macro_scope macros = { .outer = library_macros };
 	struct parser parser = { .cx = cx, .file = NEW(cx, struct script_file) };
 	unsigned int earlier_errors = cx->error_count;
 	token_list unexpanded;

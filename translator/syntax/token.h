@@ -55,7 +55,8 @@ struct macro_scope {
 	struct dictionary macros;
 	VECTOR(struct macro *) in_order;
 	const struct macro_scope *outer;
-	bool (*is_operator)(const char *name); /* which a macro would hide; may be NULL */
+	/* The operators lie behind the outermost scope, where a macro can hide one. May be NULL. */
+	bool (*is_operator)(const char *name);
 };
 
 /* Unless @scope has one of that name already. */

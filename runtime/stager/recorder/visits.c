@@ -29,12 +29,17 @@ static void detach(int signal)
 	errno = saved_errno;
 }
 
-/* A terminal that goes away must not take a recorder with it. */
-static void take_signals(int socket)
+static void pass_stops_to(int socket)
 {
 	signal_socket = socket;
 	handle_signal(SIGINT, pass_signal);
 	handle_signal(SIGTERM, pass_signal);
+}
+
+/* A terminal that goes away must not take a recorder with it. */
+static void take_signals(int socket)
+{
+	pass_stops_to(socket);
 	handle_signal(SIGQUIT, detach);
 	handle_signal(SIGHUP, detach);
 	handle_signal(SIGPIPE, SIG_IGN);
@@ -76,9 +81,7 @@ bool recorder_await(int socket, pid_t keeper, const struct run_options *options)
 	struct output output = { .fd = STDOUT_FILENO };
 	struct packet last;
 
-	signal_socket = socket;
-	handle_signal(SIGINT, pass_signal);
-	handle_signal(SIGTERM, pass_signal);
+	pass_stops_to(socket);
 	follow(socket, &output, &last);
 	if (last.kind != PACKET_STARTED)
 		return ended_well(&last, "the recorder");
