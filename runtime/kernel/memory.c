@@ -39,6 +39,16 @@ static bool read_from_user(void *to, u64 address, size_t size)
 	       !copy_from_user_nmi(to, (const void __user *)address, size);
 }
 
+bool tl_read_user_word(u64 *to, u64 address, u64 *last_page)
+{
+	if (address - *last_page <= PAGE_SIZE - sizeof(*to) && *last_page)
+		return !copy_from_user_nmi(to, (const void __user *)address, sizeof(*to));
+	if (!read_from_user(to, address, sizeof(*to)))
+		return false;
+	*last_page = address & PAGE_MASK;
+	return true;
+}
+
 bool tl_guarded_read(void *to, u64 address, size_t size, bool user)
 {
 	if (user)

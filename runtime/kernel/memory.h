@@ -12,8 +12,11 @@
 #define TL_FAULT_FORMAT "%s fault at %s address 0x%llx"
 #define TL_SPACE_NAME(user) ((user) ? "user" : "kernel")
 
-/* No page comes in for these three. */
+/* No page comes in for these four. */
 bool tl_guarded_read(void *to, u64 address, size_t size, bool user);
+
+/* For a run of reads, in which each page is checked only once. *@last_page starts as 0. */
+bool tl_read_user_word(u64 *to, u64 address, u64 *last_page);
 
 /* @size is 1, 2, 4 or 8. The first widens what it reads, and is quick in the kernel's memory. */
 bool tl_guarded_word(u64 *to, u64 address, size_t size, bool user);

@@ -23,6 +23,7 @@ enum unwound_register {
 
 struct user_frame {
 	u64 registers[TL_REGISTER_COUNT];
+	u64 last_page; /* see tl_read_user_word() */
 	u32 known; /* a bit for each */
 	bool was_interrupted; /* so that its instruction pointer is no return address */
 };
@@ -37,9 +38,9 @@ unsigned long tl_user_instruction(const struct pt_regs *regs)
 	return tl_uprobe_unstep(regs->ip);
 }
 
-static bool read_stack(u64 *to, u64 address)
+static bool read_stack(struct user_frame *frame, u64 *to, u64 address)
 {
-	return tl_guarded_read(to, address, sizeof(*to), true);
+	return tl_read_user_word(to, address, &frame->last_page);
 }
 
 /* NULL if the file's tables have not come. */
@@ -72,7 +73,7 @@ static bool leave_signal_handler(struct user_frame *frame)
 	u64 context = frame->registers[UNWOUND_SP] + offsetof(struct ucontext, uc_mcontext);
 
 	for (u32 i = 0; i < TL_REGISTER_COUNT; i++) {
-		if (!read_stack(&frame->registers[i], context + words[i] * UNWIND_WORD))
+		if (!read_stack(frame, &frame->registers[i], context + words[i] * UNWIND_WORD))
 			return false;
 	}
 	frame->known = U32_MAX;
@@ -86,13 +87,13 @@ static void restore_register(struct user_frame *frame, u32 number, s8 slot, u64 
 		return;
 	address = slot == TL_SLOT_AT_RBP ? frame->registers[UNWOUND_BP] :
 					   address + slot * UNWIND_WORD;
-	if (slot != TL_SLOT_LOST && read_stack(&frame->registers[number], address))
+	if (slot != TL_SLOT_LOST && read_stack(frame, &frame->registers[number], address))
 		frame->known |= BIT(number);
 	else
 		frame->known &= ~BIT(number);
 }
 
-static bool find_frame_address(const struct user_frame *frame, const struct tl_frame_row *row,
+static bool find_frame_address(struct user_frame *frame, const struct tl_frame_row *row,
 			       u64 *address)
 {
 	if (row->base >= TL_REGISTER_COUNT || !(frame->known & BIT(row->base)))
@@ -102,7 +103,7 @@ static bool find_frame_address(const struct user_frame *frame, const struct tl_f
 	    frame->registers[UNWOUND_IP] % LAZY_STUB_BYTES >= LAZY_STUB_PUSHED_FROM)
 		*address += UNWIND_WORD;
 	if ((row->kind == TL_FRAME_STORED || row->kind == TL_FRAME_STORED_BELOW) &&
-	    !read_stack(address, *address))
+	    !read_stack(frame, address, *address))
 		return false;
 	*address += row->kind == TL_FRAME_STORED_BELOW ? UNWIND_WORD : 0;
 	return *address > frame->registers[UNWOUND_SP] || row->kind == TL_FRAME_POPPED;
@@ -120,7 +121,7 @@ static bool leave_frame(struct user_frame *frame, const struct tl_frame_row *row
 	if (row->kind == TL_FRAME_POPPED && frame->known & BIT(UNWOUND_DI))
 		frame->registers[UNWOUND_IP] = frame->registers[UNWOUND_DI];
 	else if (row->kind == TL_FRAME_POPPED ||
-		 !read_stack(&frame->registers[UNWOUND_IP], address - UNWIND_WORD))
+		 !read_stack(frame, &frame->registers[UNWOUND_IP], address - UNWIND_WORD))
 		return false;
 	restore_register(frame, UNWOUND_BX, row->rbx_slot, address);
 	restore_register(frame, UNWOUND_BP, row->rbp_slot, address);
