@@ -30,6 +30,24 @@ under_storm() {
 	tail -n 1 "$1.out"
 }
 
+# with_breakpoints COMMAND...: runs it while the kernel turns no kprobe into a jump.
+with_breakpoints() {
+	echo 0 >/proc/sys/debug/kprobes-optimization
+	"$@"
+	echo 1 >/proc/sys/debug/kprobes-optimization
+}
+
+# with_other_tracer COMMAND...: runs it while a kprobe of the kernel's own tracer is on vfs_write.
+with_other_tracer() {
+	local tracing=/sys/kernel/tracing
+
+	echo 'p:outer vfs_write' >$tracing/kprobe_events
+	echo 1 >$tracing/events/kprobes/outer/enable
+	"$@"
+	echo 0 >$tracing/events/kprobes/outer/enable
+	echo >$tracing/kprobe_events
+}
+
 # The kilobytes that the kernel holds and cannot reclaim, once what it has put off is done.
 kernel_memory() {
 	sleep 1

@@ -30,6 +30,7 @@
 #define RETURN_BUDGET_BYTES SZ_32M
 #define MOST_RETURN_INSTANCES 4096
 #define REMOVAL_PATIENCE (2 * HZ)
+#define MOST_KPROBES_OUTLASTING_FTRACE 1000
 
 struct code_probe {
 	struct kretprobe retprobe; /* a plain kprobe uses only its kp */
@@ -385,10 +386,17 @@ static void kernel_code_detach(u32 object)
 		tl_session_count_loss(TL_LOST_NESTED_TRAP, set->retprobes[i]->kp.nmissed);
 		tl_session_count_loss(TL_LOST_RETURN, set->retprobes[i]->nmissed);
 	}
-	/* In this order, the second tracer and the kernel's optimiser share a grace period. */
-	tl_ftrace_disarm(set->tracers[0]);
+	/*
+	 * In this order, the second tracer and the kernel's optimiser share a grace period. But
+	 * ftrace never yields while it patches, and many breakpoints could make that a soft lockup.
+	 */
+	if (set->kprobe_count <= MOST_KPROBES_OUTLASTING_FTRACE) {
+		tl_ftrace_disarm(set->tracers[0]);
+		set->tracers[0] = NULL;
+	}
 	TL_EXPEDITE(unregister_kprobes(set->kprobes, set->kprobe_count));
 	TL_EXPEDITE(unregister_kretprobes(set->retprobes, set->retprobe_count));
+	tl_ftrace_disarm(set->tracers[0]);
 	tl_ftrace_disarm(set->tracers[1]);
 	if (object >= TL_FIRST_MODULE_OBJECT)
 		await_removals(set);
