@@ -96,7 +96,7 @@ def check_all(output: str) -> Iterator[Check]:
     yield from check_lines("user", PROGRAM, rows["user"], turn, 150)
     yield from check_lines("kernel", MODULE, rows["module"], turn, 50)
     yield Check("do_unlinkat, against unlink()", summary["total_ns"] / summary["calls"], unlink,
-                0.6 * unlink, 1.1 * unlink)
+                0.75 * unlink, 1.1 * unlink)
     yield from check_functions(rows["functions"], turn)
     yield within("three_quarters: percent", shares["three_quarters"], 75, 0, 5)
     yield within("one_quarter: percent", shares["one_quarter"], 25, 0, 5)

@@ -19,7 +19,7 @@ enum tl_mechanism {
 	TL_BY_RETPROBE_ENTRY,
 	TL_BY_RETPROBE_RETURN,
 	TL_BY_KPROBE_STEPPED,
-	TL_BY_KPROBE_EMULATED,
+	TL_BY_KPROBE_EMULATED, /* and any other that takes one trap */
 	TL_BY_KPROBE_OPTIMISED,
 	TL_BY_UPROBE, /* and on, by enum tl_user_instruction */
 	TL_BY_FIRST_STEP =

@@ -149,7 +149,7 @@ enum tl_mechanism tl_mechanism_of_kprobe(const struct kprobe *kprobe)
 	if (kprobe->flags & KPROBE_FLAG_FTRACE)
 		return TL_BY_RETPROBE_ENTRY;
 	if (!tl_arch_is_optimised(kprobe))
-		return tl_arch_is_emulated(kprobe) ? TL_BY_KPROBE_EMULATED : TL_BY_KPROBE_STEPPED;
+		return tl_arch_is_stepped(kprobe) ? TL_BY_KPROBE_STEPPED : TL_BY_KPROBE_EMULATED;
 	if (unlikely(atomic_read(&calibration.optimised) == OPTIMISED_UNSEEN) &&
 	    atomic_cmpxchg(&calibration.optimised, OPTIMISED_UNSEEN, OPTIMISED_WANTED) ==
 		    OPTIMISED_UNSEEN)

@@ -39,19 +39,27 @@ static inline bool tl_arch_is_optimised(const struct kprobe *kprobe)
 	return READ_ONCE(*kprobe->addr) != X86_INT3_OPCODE;
 }
 
-static inline bool tl_arch_is_emulated(const struct kprobe *kprobe)
+/*
+ * In its handler: whether a second trap will follow. None does if the instruction is emulated or
+ * boosted, or while the probe waits for the optimiser and already runs its detour. That flag is on
+ * the kernel's aggregate, which follows the first kprobe that was registered at the address.
+ */
+static inline bool tl_arch_is_stepped(const struct kprobe *kprobe)
 {
-	return kprobe->ainsn.emulate_op;
+	const struct kprobe *next = list_entry_rcu(kprobe->list.next, struct kprobe, list);
+
+	return !kprobe->ainsn.emulate_op && !kprobe->ainsn.boostable &&
+	       !(READ_ONCE(next->flags) & KPROBE_FLAG_OPTIMIZED);
 }
 
 /*
  * Defines tl_pass_NAME() with a place for a kprobe, for three names.
  * The kernel cannot optimise the first two, because a jump leads to the instruction after the
- * probe.
+ * probe. The prefix keeps a kernel without preemption from boosting the first.
  */
-#define TL_DEFINE_KPROBE_SUBJECTS()                                                      \
-	X86_KPROBE_SUBJECT(stepped, "test %%rsp, %%rsp; jz 1f", "mov %%eax, %%eax; 1:"); \
-	X86_KPROBE_SUBJECT(emulated, "", "jmp 1f; 1:");                                  \
+#define TL_DEFINE_KPROBE_SUBJECTS()                                                         \
+	X86_KPROBE_SUBJECT(stepped, "test %%rsp, %%rsp; jz 1f", "cs mov %%eax, %%eax; 1:"); \
+	X86_KPROBE_SUBJECT(emulated, "", "jmp 1f; 1:");                                     \
 	X86_KPROBE_SUBJECT(optimisable, "", "mov $0, %%eax")
 
 /* By its distance, since objtool objects to a pointer into the middle of a function. */
