@@ -10,7 +10,7 @@
 #include "report_abi.h"
 #include "user_abi.h"
 
-#define TL_ABI_VERSION 1
+#define TL_ABI_VERSION 2
 
 /*
  * The module's description of itself: an ELF section of "key=value\0" entries. Keys marked as
@@ -99,6 +99,8 @@ struct tl_surroundings {
  * ENOTTY, it reports a probe's records only once enough have gathered.
  */
 #define TL_IOCTL_DOZE _IO('t', 0xa8)
+/* Since version 2. It may be used at any time after the start, and beside read(). */
+#define TL_IOCTL_LOSSES _IOW('t', 0xa9, struct tl_losses)
 
 enum tl_state {
 	TL_IDLE,
@@ -113,20 +115,40 @@ enum tl_loss {
 	TL_LOST_LOCKED,
 	TL_LOST_NO_ROW,
 	TL_LOST_OUTPUT,
-	TL_LOST_RETURN,
+	TL_LOST_RETURN, /* of a kernel function; in version 1, of a program or a system call too */
 	TL_LOST_NESTED_TRAP,
 	TL_LOST_TICK,
-	TL_LOST_SITE,
+	TL_LOST_SITE, /* which has a TL_RECORD_REFUSAL */
 	TL_LOST_TO_ERROR, /* runs of a handler, under --suppress-handler-errors */
 	TL_LOST_ERROR_REPORT,
 	TL_LOST_TAIL_CALL,
 	TL_LOST_FRAMES, /* stacks that were cut short */
-	TL_LOST_MAPPING,
-	TL_LOST_ROOM, /* for a thread's clocks, or an interned stack */
-	TL_LOST_SPECULATION,
+	TL_LOST_MAPPING, /* of code, which could not be recorded */
+	TL_LOST_ROOM, /* for a thread's clocks; in version 1, for an interned stack too */
+	TL_LOST_SPECULATION, /* none was free; in version 1, one was cut short too */
 	TL_LOST_LOOKUP, /* of a name, a stack or a task, outside RCU's protection */
-	TL_LOSS_SLOTS = 16, /* part of struct tl_batch, so more need a new version */
+	/* The rest are since version 2. */
+	TL_LOST_USER_RETURN,
+	TL_LOST_SYSCALL_RETURN,
+	TL_LOST_REARMING, /* a site that had been accepted could not be armed again */
+	TL_LOST_CPU_COUNTER, /* on a CPU that came online */
+	TL_LOST_EXISTING_TASKS, /* they could not all be listed, for process.begin */
+	TL_LOST_TABLES, /* of a file, which were unsound or too large */
+	TL_LOST_LATE_TABLES, /* of a file, which had not come when a name was wanted */
+	TL_LOST_INTERNED_STACK,
+	TL_LOST_SPECULATION_ROOM,
+	TL_LOST_TO_DEBUGGER, /* sites left out of a process because it is being debugged */
+	TL_LOST_TO_SHADOW_STACK, /* sites on a call, left out of a process that has one */
+	TL_LOSS_CAUSES,
 };
+
+/* For the totals so far. */
+struct tl_losses {
+	u64 totals; /* address of a u64 for each enum tl_loss that the caller knows */
+	u64 count; /* of those; any that the module does not know is set to 0 */
+};
+
+#define TL_VERSION_1_LOSS_CAUSES 16
 
 /*
  * read() never blocks and returns one batch: this header, then any number of chunks. Every record
@@ -137,7 +159,7 @@ struct tl_batch {
 	u64 watermark;
 	u32 state; /* enum tl_state; TL_FINISHED marks the last batch */
 	u32 stream_count;
-	u64 lost[TL_LOSS_SLOTS]; /* totals, valid in the last batch */
+	u64 lost[TL_VERSION_1_LOSS_CAUSES]; /* only in version 1: totals, in the last batch */
 };
 
 /*

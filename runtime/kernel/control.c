@@ -90,6 +90,24 @@ static int control_doze(void)
 	return err;
 }
 
+static int control_losses(const struct tl_losses __user *argument)
+{
+	struct tl_losses losses;
+	u64 __user *totals;
+
+	if (tl_session_state() == TL_IDLE)
+		return -EINVAL;
+	if (copy_from_user(&losses, argument, sizeof(losses)))
+		return -EFAULT;
+	totals = u64_to_user_ptr(losses.totals);
+	tl_session_collect_losses();
+	for (u64 cause = 0; cause < losses.count; cause++) {
+		if (put_user(cause < TL_LOSS_CAUSES ? tl_session_losses(cause) : 0, totals + cause))
+			return -EFAULT;
+	}
+	return 0;
+}
+
 static long control_ioctl(struct file *file, unsigned int command, unsigned long argument)
 {
 	int err;
@@ -110,6 +128,8 @@ static long control_ioctl(struct file *file, unsigned int command, unsigned long
 		return 0;
 	case TL_IOCTL_DOZE:
 		return control_doze();
+	case TL_IOCTL_LOSSES:
+		return control_losses((const struct tl_losses __user *)argument);
 	case TL_IOCTL_QUESTION:
 		return tl_questions_give((struct tl_question __user *)argument);
 	case TL_IOCTL_ANSWER:

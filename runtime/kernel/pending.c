@@ -81,7 +81,7 @@ void *tl_pending_add(struct tl_pending *pending)
 		}
 	}
 	if (!stale)
-		tl_session_count_loss(TL_LOST_RETURN, 1);
+		tl_session_count_loss(TL_LOST_SYSCALL_RETURN, 1);
 	return stale;
 }
 

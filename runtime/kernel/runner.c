@@ -112,15 +112,14 @@ void tl_runners_destroy(void)
 	tl_thread_runner = NULL;
 }
 
-void tl_runners_total_losses(u64 lost[TL_LOSS_SLOTS])
+u64 tl_runners_losses(enum tl_loss cause)
 {
+	u64 total = READ_ONCE(tl_thread_runner->lost[cause]);
 	int cpu;
 
-	for (int cause = 0; cause < TL_LOSS_SLOTS; cause++) {
-		lost[cause] = tl_thread_runner->lost[cause] + tl_session_losses(cause);
-		for_each_possible_cpu(cpu)
-			lost[cause] += per_cpu(tl_cpu_runner, cpu)->lost[cause];
-	}
+	for_each_possible_cpu(cpu)
+		total += READ_ONCE(per_cpu(tl_cpu_runner, cpu)->lost[cause]);
+	return total;
 }
 
 noinline void tl_run_others(struct tl_context *c, const struct tl_site *const *sites)

@@ -26,7 +26,7 @@ struct tl_runner {
 	size_t walk_capacity;
 	bool is_in_foreign_code;
 	bool has_aborted; /* the last handler */
-	u64 lost[TL_LOSS_SLOTS];
+	u64 lost[TL_LOSS_CAUSES];
 	struct tl_pool_cache pool;
 	struct rnd_state random;
 	s64 syscall_arguments[TL_SYSCALL_SLOTS]; /* at a call, so that the result stays 0 */
@@ -61,7 +61,7 @@ static inline void tl_count_loss(struct tl_context *c, enum tl_loss cause, u64 c
 /* Destroying is safe after a failed creation. */
 int tl_runners_create(void);
 void tl_runners_destroy(void);
-void tl_runners_total_losses(u64 lost[TL_LOSS_SLOTS]);
+u64 tl_runners_losses(enum tl_loss cause);
 
 /* Interrupts are off. False means that no handler may run now. */
 static __always_inline bool tl_claim_context(struct tl_context **result)

@@ -42,11 +42,13 @@ static struct {
 	bool thread_exited; /* a thread handler called exit() */
 	bool unarmed; /* the kernel refused a whole probe point */
 	bool is_curtailed;
-	atomic64_t errors, skipped, lost[TL_LOSS_SLOTS];
+	atomic64_t errors, skipped, lost[TL_LOSS_CAUSES];
 	u64 admitted_at;
 	/* A probe's own record could be dropped, so the error that ends the session waits here. */
 	struct handler_error last_error, last_shortage;
 } session;
+
+static DEFINE_MUTEX(collecting_mutex); /* keeps the providers armed */
 
 /* Under PREEMPT_RT, a timer or a tracepoint could not wake an ordinary queue. */
 static DECLARE_SWAIT_QUEUE_HEAD(session_waiter);
@@ -213,7 +215,17 @@ void tl_session_count_loss(enum tl_loss cause, u64 count)
 
 u64 tl_session_losses(enum tl_loss cause)
 {
-	return atomic64_read(&session.lost[cause]);
+	return atomic64_read(&session.lost[cause]) + tl_runners_losses(cause);
+}
+
+void tl_session_collect_losses(void)
+{
+	mutex_lock(&collecting_mutex);
+	tl_for_each_group(group) {
+		if (tl_session_is_running() && group->provider->collect_losses)
+			group->provider->collect_losses();
+	}
+	mutex_unlock(&collecting_mutex);
 }
 
 void tl_session_fail_to_arm(void)
@@ -256,6 +268,9 @@ static void serve_until_stopped(void)
 
 static void disarm(void)
 {
+	/* The session has stopped, so no collection starts after this. */
+	mutex_lock(&collecting_mutex);
+	mutex_unlock(&collecting_mutex);
 	tl_questions_release_threads();
 	tl_gates_deinit();
 	tl_breakpoints_stop();

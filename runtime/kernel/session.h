@@ -40,6 +40,8 @@ struct tl_provider {
 	void (*serve)(void);
 	/* Arms the sites that tl_gates_admit(), and disarms the rest. May overlap with serve(). */
 	void (*refresh)(void);
+	/* Counts what the kernel has lost and only tallied. May overlap with the last three. */
+	void (*collect_losses)(void);
 };
 
 /* Generated C names it, and no header does. */
@@ -99,6 +101,9 @@ void tl_session_send_error(struct tl_context *c, const struct tl_site *site, enu
 void tl_session_fail_to_arm(void);
 /* Outside handlers, in any context. */
 void tl_session_count_loss(enum tl_loss cause, u64 count);
+
+/* Process context, after the start. The first brings the second's totals up to date. */
+void tl_session_collect_losses(void);
 u64 tl_session_losses(enum tl_loss cause);
 
 #endif

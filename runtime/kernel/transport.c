@@ -284,8 +284,6 @@ ssize_t tl_transport_read(char __user *start, size_t size)
 	smp_store_mb(transport.has_news, false);
 	batch.state = tl_session_state();
 	batch.watermark = batch.state == TL_FINISHED ? U64_MAX : transport_watermark();
-	if (batch.state == TL_FINISHED)
-		tl_runners_total_losses(batch.lost);
 	err = read_stream(&to, TL_THREAD_STREAM, &tl_thread_runner->stream);
 	tl_transport_wake_writer();
 	for_each_possible_cpu(cpu) {

@@ -81,6 +81,31 @@ static const struct {
 			      "names there are missing",
 			      "give a target with -c or -x, name addresses in an end probe, or "
 			      "free some memory; a process is followed up to 4096 such mappings" },
+	[TL_LOST_USER_RETURN] = { "calls in programs missed because too many were waiting to "
+				  "return",
+				  "probe the returns of fewer functions, or raise -DKRETACTIVE" },
+	[TL_LOST_SYSCALL_RETURN] = { "system calls missed because too many were waiting to return",
+				     "raise -DKRETACTIVE" },
+	[TL_LOST_REARMING] = { "sites not probed because the kernel would not arm them again",
+			       "free some memory, or test the condition in the handler" },
+	[TL_LOST_CPU_COUNTER] = { "perf counters not opened on a CPU that came online",
+				  "stop other users of the counters, and run the script again" },
+	[TL_LOST_EXISTING_TASKS] = { "lists of running threads cut short, so that some had no "
+				     "begin",
+				     "free some memory" },
+	[TL_LOST_TABLES] = { "files whose tables were too large or unsound, so that stacks and "
+			     "names there are missing",
+			     "free some memory, or raise -DSTP_MAXMEMORY" },
+	[TL_LOST_LATE_TABLES] = { "files not read in time, so that names there are missing",
+				  "give a target with -c or -x, or name addresses in an end "
+				  "probe" },
+	[TL_LOST_INTERNED_STACK] = { "stacks not kept for want of room",
+				     "trace fewer threads, or for a shorter time" },
+	[TL_LOST_SPECULATION_ROOM] = { "speculations cut short", "put less in each one" },
+	[TL_LOST_TO_DEBUGGER] = { "sites left out of a process that is being debugged",
+				  "remove the debugger's breakpoint there, or detach it" },
+	[TL_LOST_TO_SHADOW_STACK] = { "sites on a call left out of a process with a shadow stack",
+				      "probe the function that is called, or another line" },
 };
 
 void advise_on_fault(int64_t cause)
@@ -118,7 +143,7 @@ const char *refusal_remedy(int error)
 				 "probe a caller or another line";
 }
 
-void report_losses(const u64 lost[TL_LOSS_SLOTS])
+void report_losses(const u64 lost[TL_LOSS_CAUSES])
 {
 	for (size_t cause = 0; cause < ARRAY_SIZE(loss_advice); cause++) {
 		if (!lost[cause])

@@ -176,6 +176,7 @@ static void wait_for_news(struct run *run)
 static bool relay_output(struct run *run, size_t read_size)
 {
 	AUTO_FREE struct tl_batch *batch = xmalloc(read_size);
+	u64 lost[TL_LOSS_CAUSES] = { 0 };
 
 	for (;;) {
 		ssize_t size = TEMP_FAILURE_RETRY(read(run->loaded.control, batch, read_size));
@@ -202,10 +203,14 @@ static bool relay_output(struct run *run, size_t read_size)
 			request_stop(0);
 		wait_for_news(run);
 	}
+	/* A module of version 1 has no such request. */
+	if (ioctl(run->loaded.control, TL_IOCTL_LOSSES,
+		  &(struct tl_losses){ (uintptr_t)lost, ARRAY_SIZE(lost) }))
+		memcpy(lost, batch->lost, sizeof(batch->lost));
 	/* Even under -w: a loss makes the results wrong. */
 	if (run->has_started || !run->printer.script_failed)
-		report_losses(batch->lost);
-	run->printer.script_failed |= batch->lost[TL_LOST_ERROR_REPORT] > 0;
+		report_losses(lost);
+	run->printer.script_failed |= lost[TL_LOST_ERROR_REPORT] > 0;
 	return true;
 }
 

@@ -180,7 +180,7 @@ void tl_ftrace_refresh(struct tl_ftrace *tracer)
 			ips[count++] = tracer->slots[i].ip;
 	}
 	if (!ips || trace_only(tracer, ips, count))
-		tl_session_count_loss(TL_LOST_SITE, 1);
+		tl_session_count_loss(TL_LOST_REARMING, 1);
 	kvfree(ips);
 }
 

@@ -38,6 +38,8 @@ struct code_probe {
 	const struct tl_site *const *returns;
 	const struct tl_site *lone_entry, *lone_return; /* see tl_lone_site() */
 	bool has_guarded_return;
+	u32 return_misses; /* these two are what collect_misses() last saw */
+	unsigned long nested_misses;
 };
 
 /* What is armed in one object. */
@@ -375,17 +377,29 @@ static void await_removals(const struct probe_set *set)
 		tl_optimiser_await_removal(&set->retprobes[i]->kp, deadline);
 }
 
+/* The kernel's counts only rise, and it adds to them without a lock, so they are never cleared. */
+static void collect_misses(const struct probe_set *set, bool are_losses)
+{
+	for (u32 i = 0; set->probes && i < set->place_count; i++) {
+		struct code_probe *probe = &set->probes[i];
+		unsigned long nested = READ_ONCE(probe->retprobe.kp.nmissed);
+		u32 returns = READ_ONCE(probe->retprobe.nmissed);
+
+		if (are_losses && nested != probe->nested_misses)
+			tl_session_count_loss(TL_LOST_NESTED_TRAP, nested - probe->nested_misses);
+		if (are_losses && returns != probe->return_misses)
+			tl_session_count_loss(TL_LOST_RETURN, returns - probe->return_misses);
+		probe->nested_misses = nested;
+		probe->return_misses = returns;
+	}
+}
+
 static void kernel_code_detach(u32 object)
 {
 	struct probe_set *set = &code.sets[object];
 
 	/* Read first: misses while disarming are of calls that the session no longer wanted. */
-	for (u32 i = 0; i < set->kprobe_count; i++)
-		tl_session_count_loss(TL_LOST_NESTED_TRAP, set->kprobes[i]->nmissed);
-	for (u32 i = 0; i < set->retprobe_count; i++) {
-		tl_session_count_loss(TL_LOST_NESTED_TRAP, set->retprobes[i]->kp.nmissed);
-		tl_session_count_loss(TL_LOST_RETURN, set->retprobes[i]->nmissed);
-	}
+	collect_misses(set, true);
 	/*
 	 * In this order, the second tracer and the kernel's optimiser share a grace period. But
 	 * ftrace never yields while it patches, and many breakpoints could make that a soft lockup.
@@ -441,19 +455,24 @@ static int kernel_code_arm(const struct tl_site_group *group)
 	return 0;
 }
 
+static void collect_all_misses(bool are_losses)
+{
+	tl_objects_lock();
+	for (u32 object = 0; object < tl_program.object_count; object++)
+		collect_misses(&code.sets[object], are_losses);
+	tl_objects_unlock();
+}
+
 /* Misses while arming were of calls that the session did not want yet. */
 static void kernel_code_enter_phase(const struct tl_site_group *group, enum tl_phase phase)
 {
-	if (phase != TL_PHASE_BEGIN)
-		return;
-	tl_objects_lock();
-	for (struct probe_set *set = code.sets; set < code.sets + tl_program.object_count; set++) {
-		for (u32 i = 0; set->probes && i < set->place_count; i++) {
-			WRITE_ONCE(set->probes[i].retprobe.kp.nmissed, 0);
-			WRITE_ONCE(set->probes[i].retprobe.nmissed, 0);
-		}
-	}
-	tl_objects_unlock();
+	if (phase == TL_PHASE_BEGIN)
+		collect_all_misses(false);
+}
+
+static void kernel_code_collect_losses(void)
+{
+	collect_all_misses(true);
 }
 
 static void refresh_kprobe(struct kprobe *kprobe)
@@ -463,7 +482,7 @@ static void refresh_kprobe(struct kprobe *kprobe)
 	if (!tl_gates_admit(probe->entries) && !tl_gates_admit(probe->returns))
 		disable_kprobe(kprobe);
 	else if (enable_kprobe(kprobe))
-		tl_session_count_loss(TL_LOST_SITE, 1);
+		tl_session_count_loss(TL_LOST_REARMING, 1);
 }
 
 static void kernel_code_refresh(void)
@@ -494,4 +513,5 @@ TL_DEFINE_PROVIDER(kernel_code) = {
 	.disarm = kernel_code_disarm,
 	.enter_phase = kernel_code_enter_phase,
 	.refresh = kernel_code_refresh,
+	.collect_losses = kernel_code_collect_losses,
 };

@@ -145,7 +145,7 @@ static void perf_serve(void)
 		for_each_counter(counter) {
 			close_event(counter, cpu);
 			if (counter->is_armed && open_event(counter, cpu) && cpu_online(cpu))
-				tl_session_count_loss(TL_LOST_SITE, 1);
+				tl_session_count_loss(TL_LOST_CPU_COUNTER, 1);
 		}
 		tl_objects_unlock();
 	}

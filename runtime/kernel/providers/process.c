@@ -196,7 +196,7 @@ static void process_enter_phase(const struct tl_site_group *group, enum tl_phase
 	if (phase == TL_PHASE_RUN &&
 	    (process_events.sites[TL_PROCESS_BEGIN] || process_events.sites[TL_THREAD_BEGIN]) &&
 	    tl_visit_threads(announce_existing))
-		tl_session_count_loss(TL_LOST_SITE, 1);
+		tl_session_count_loss(TL_LOST_EXISTING_TASKS, 1);
 }
 
 static void process_disarm(void)

@@ -26,7 +26,6 @@ static struct {
 	struct interval_timer *timers;
 	u32 count;
 	const struct tl_site **lists;
-	u64 missed;
 	struct rnd_state random;
 } ticker;
 
@@ -39,6 +38,12 @@ static u64 next_interval(const struct interval_timer *timer)
 	return max_t(u64, site->address - spread + share, TL_SHORTEST_PERIOD_NS);
 }
 
+static void count_missed_ticks(u64 count)
+{
+	if (unlikely(count))
+		tl_session_count_loss(TL_LOST_TICK, count);
+}
+
 static bool take_tick(struct interval_timer *timer, ktime_t now)
 {
 	u64 period = timer->sites[0]->address, missed;
@@ -46,7 +51,7 @@ static bool take_tick(struct interval_timer *timer, ktime_t now)
 	if (now < timer->next)
 		return false;
 	missed = div64_u64(now - timer->next, period);
-	ticker.missed += missed;
+	count_missed_ticks(missed);
 	timer->next += missed * period + next_interval(timer);
 	return true;
 }
@@ -75,7 +80,7 @@ static enum hrtimer_restart run_ticker(struct hrtimer *hrtimer)
 		return HRTIMER_NORESTART;
 	for (timer = ticker.timers; timer < end; timer++) {
 		if (is_threaded(timer) && take_tick(timer, now)) {
-			ticker.missed += xchg(&timer->awaits_thread, true);
+			count_missed_ticks(xchg(&timer->awaits_thread, true));
 			tl_session_wake();
 		}
 	}
@@ -180,7 +185,6 @@ static void timer_disarm(void)
 	if (!ticker.timers)
 		return;
 	hrtimer_cancel(&ticker.hrtimer);
-	tl_session_count_loss(TL_LOST_TICK, ticker.missed);
 	kvfree(ticker.lists);
 	kvfree(ticker.timers);
 	ticker.timers = NULL;

@@ -168,7 +168,7 @@ static void tracepoint_refresh(void)
 	tl_objects_lock();
 	for_each_event_probe(probe) {
 		if (probe->tracepoint && set_event_armed(probe, tl_gates_admit(probe->sites)))
-			tl_session_count_loss(TL_LOST_SITE, 1);
+			tl_session_count_loss(TL_LOST_REARMING, 1);
 	}
 	tl_objects_unlock();
 }

@@ -137,7 +137,7 @@ s64 tl_intern_stack(struct tl_context *c, s64 has_kernel, s64 has_user, s64 most
 	else
 		tl_count_loss(c, TL_LOST_FRAMES, draft->is_cut);
 	stack = find_or_add_stack(draft);
-	tl_count_loss(c, TL_LOST_ROOM, !stack);
+	tl_count_loss(c, TL_LOST_INTERNED_STACK, !stack);
 	return stack ? ((const char *)stack - interned.store) / sizeof(u64) + 1 : 0;
 }
 

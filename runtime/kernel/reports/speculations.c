@@ -177,7 +177,7 @@ void tl_end_speculation(struct tl_context *c, s64 number, s64 commits)
 	unlock_speculations(&quiet);
 	for (struct speculation_block *block = ended.first; commits && block; block = block->next)
 		send_block(c, block);
-	tl_count_loss(c, TL_LOST_SPECULATION, commits && ended.lost);
+	tl_count_loss(c, TL_LOST_SPECULATION_ROOM, commits && ended.lost);
 	if (!ended.first)
 		return;
 	lock_speculations(&quiet);

@@ -288,7 +288,7 @@ void tl_breakpoints_replant_shared(void)
 
 	for_each_breakpoint(breakpoint) {
 		if (breakpoint->is_shared && tl_breakpoint_replant(breakpoint))
-			tl_session_count_loss(TL_LOST_SITE, 1);
+			tl_session_count_loss(TL_LOST_REARMING, 1);
 	}
 }
 
@@ -306,7 +306,7 @@ void tl_breakpoints_refresh(bool (*is_wanted)(const struct tl_breakpoint *breakp
 			 * One that was never armed has been refused, or marks a tail call's target.
 			 */
 			if (breakpoint->epoch && arm_breakpoint(breakpoint))
-				tl_session_count_loss(TL_LOST_SITE, 1);
+				tl_session_count_loss(TL_LOST_REARMING, 1);
 		} else if (breakpoint->is_armed) {
 			if (!has_disarmed)
 				tl_questions_release_threads();

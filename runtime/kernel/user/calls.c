@@ -67,7 +67,7 @@ static void *allocate_for_call(size_t size, bool may_sleep)
 	if (block)
 		atomic_long_add(size, &call_bytes);
 	else
-		tl_session_count_loss(TL_LOST_RETURN, 1);
+		tl_session_count_loss(TL_LOST_USER_RETURN, 1);
 	return block;
 }
 

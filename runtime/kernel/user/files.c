@@ -94,7 +94,7 @@ static void take_tables(struct tl_query *query, void *data, size_t size)
 		if (tables->rendezvous && file->held)
 			tl_breakpoints_add_rendezvous(file->held, tables->rendezvous);
 	} else {
-		tl_session_count_loss(TL_LOST_MAPPING, size > 0);
+		tl_session_count_loss(TL_LOST_TABLES, size > 0);
 		kvfree(data);
 	}
 	if (file->held)
@@ -179,7 +179,7 @@ bool tl_file_is_pending(const struct tl_file *file)
 void tl_file_note_lookup(struct tl_file *file)
 {
 	if (READ_ONCE(file->state) != FILE_ANSWERED && !xchg(&file->was_missed, true))
-		tl_session_count_loss(TL_LOST_MAPPING, 1);
+		tl_session_count_loss(TL_LOST_LATE_TABLES, 1);
 }
 
 static bool is_no_file_pending(void *unused)
