@@ -8,8 +8,8 @@ from pathlib import Path
 
 from renamed import for_kernel
 
-FIELDS = {"where", "debuginfo", "addresses", "cpus", "guest", "length", "unsuited", "script", "flags",
-          "run", "before", "shell", "stdout", "stderr", "status"}
+FIELDS = {"where", "debuginfo", "addresses", "cpus", "guest", "machine", "length", "unsuited",
+          "script", "flags", "run", "before", "shell", "stdout", "stderr", "status"}
 RANDOMIZE_VA_SPACE = {"fixed": 0, "random": 2}
 DEBUGINFO = {"present": [True], "absent": [False], "either": [True, False]}
 PLACES = {"guest", "host", "host, each kernel"}
@@ -39,6 +39,10 @@ class Case:
     @property
     def is_parallel(self) -> bool:
         return {"in turn": False, "parallel": True}[self.get("cpus", "in turn").strip()]
+
+    @property
+    def machine(self) -> tuple[str, ...]:
+        return tuple(self.get("machine").split())
 
     @property
     def has_own_guest(self) -> bool:

@@ -1,9 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
- * in-guest [--instructions | --parallel] KERNEL COMMAND...: runs a command in the machine that --vm
- * would boot. With --parallel, probes must be armed and disarmed only while the machine is idle.
+ * in-guest [OPTION]... KERNEL COMMAND...: runs a command in the machine that --vm would boot, or in
+ * one that the options describe: see docs/testing.md. With --parallel, probes must be armed and
+ * disarmed only while the machine is idle.
  * in-guest --describe KERNEL: prints where that kernel's files are.
  */
+#include <getopt.h>
+
 #include "translator/base/kernel.h"
 #include "translator/base/options.h"
 #include "translator/launch/vm.h"
@@ -16,21 +19,50 @@ static int describe(struct compilation *cx)
 	return EXIT_SUCCESS;
 }
 
+/* Returns the first letter of the last option, 0 if there is none, or '?'. */
+static int take_options(int argc, char **argv, struct options *options)
+{
+	static const struct option known[] = {
+		{ "boot", required_argument, NULL, 'b' },
+		{ "cpus", required_argument, NULL, 'c' },
+		{ "describe", no_argument, NULL, 'd' },
+		{ "instructions", no_argument, NULL, 'i' },
+		{ "model", required_argument, NULL, 'm' },
+		{ "parallel", no_argument, NULL, 'p' },
+		{ "possible", required_argument, NULL, 'P' },
+		{ "sleeps", no_argument, NULL, 's' },
+		{ 0 },
+	};
+	struct vm_hardware *hardware = &options->hardware;
+	int letter, last = 0;
+
+	while (last != '?' && (letter = getopt_long(argc, argv, "+", known, NULL)) >= 0) {
+		if (letter == 'b')
+			add_word(&hardware->kernel_arguments, "%s", optarg);
+		else if (letter == 'c')
+			hardware->cpus = optarg;
+		else if (letter == 'm')
+			hardware->processor = optarg;
+		else if (letter == 'P')
+			hardware->possible_cpus = optarg;
+		options->count_instructions |= letter == 'i';
+		hardware->has_parallel_cpus |= letter == 'p';
+		hardware->can_sleep |= letter == 's';
+		last = letter;
+	}
+	return last;
+}
+
 int main(int argc, char **argv)
 {
-	bool describes = argc == 3 && streq(argv[1], "--describe");
-	struct options options = {
-		.count_instructions = argc > 3 && streq(argv[1], "--instructions"),
-		.parallel_cpus = argc > 3 && streq(argv[1], "--parallel"),
-	};
-	char **words =
-		argv + 1 + (describes || options.count_instructions || options.parallel_cpus);
+	static struct options options;
+	int last = take_options(argc, argv, &options), status = EXIT_FAILURE;
+	bool describes = last == 'd';
+	char **words = argv + optind;
 	struct compilation cx;
-	int status = EXIT_FAILURE;
 
-	if (argc < 3) {
-		report_error("usage: in-guest [--instructions | --parallel] KERNEL COMMAND..., or "
-			     "--describe KERNEL");
+	if (last == '?' || argc - optind < (describes ? 1 : 2)) {
+		report_error("usage: in-guest [OPTION]... KERNEL COMMAND..., or --describe KERNEL");
 		return EXIT_FAILURE;
 	}
 	compilation_init(&cx, &options);

@@ -103,13 +103,14 @@ def read_guest_result(stream: IO[bytes]) -> Result | None:
 
 def run_in_guest(suite: Harness, kernel: str, cases: list[Case], guest_number: int,
                  tally: Tally) -> None:
-    """The cases all want parallel CPUs, or none does."""
+    """The cases all want the same machine."""
     environment = suite.environment(kernel)
-    seconds, options, ready = seconds_allowed(environment), [], []
+    seconds, ready = seconds_allowed(environment), []
+    options = [f"--{word}" for word in cases[0].machine]
     # The debug kernel's first program crashes under QEMU 10, and no other can patch code safely.
     if cases[0].is_parallel and kernel != "debug":
         environment["PATH"] = f"{EXTRAS}/qemu/bin:{environment['PATH']}"
-        options = ["--parallel"]
+        options.append("--parallel")
     title = f"[{kernel}{', parallel' if cases[0].is_parallel else ''}]"
     for number, case in enumerate(cases):
         if kernel in case.get("unsuited").split():
@@ -159,11 +160,14 @@ def run_cases(suite: Harness, kernels: list[str], cases: list[Case], tally: Tall
     stock = [kernel for kernel in kernels if kernel not in STRESS_KERNELS]
     usual = [kernel for kernel in kernels if kernel not in EXTRA_KERNELS]
     live = [case for case in cases if case.where == "guest"]
-    guests = [[case for case in live if not case.has_own_guest and case.is_parallel == is_parallel]
-              for is_parallel in (False, True)] + [[case] for case in live if case.has_own_guest]
+    shared: dict[tuple[bool, tuple[str, ...]], list[Case]] = {}
+    for case in live:
+        if not case.has_own_guest:
+            shared.setdefault((case.is_parallel, case.machine), []).append(case)
+    guests = [shared[key] for key in sorted(shared)] + [[case] for case in live if case.has_own_guest]
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         jobs = [pool.submit(run_in_guest, suite, kernel, chosen, number, tally)
-                for number, chosen in enumerate(guests) if chosen for kernel in kernels]
+                for number, chosen in enumerate(guests) for kernel in kernels]
         for number, case in enumerate(cases):
             chosen = {"guest": [], "host": usual[:1]}.get(case.where, stock)
             jobs += [pool.submit(run_host_case, suite, kernel, case, number, tally)

@@ -37,6 +37,16 @@ enum host_label {
 	LABEL_NAME,
 };
 
+/* How a virtual machine differs from the usual one. Only the tests ask for that. */
+struct vm_hardware {
+	bool has_parallel_cpus; /* even when they are emulated */
+	bool can_sleep;
+	/* Each may be NULL. */
+	const char *processor; /* as QEMU names it */
+	const char *cpus, *possible_cpus;
+	char **kernel_arguments; /* which override ours */
+};
+
 /* Lists of words are NULL-terminated, or NULL. */
 struct options {
 	enum task task;
@@ -86,7 +96,7 @@ struct options {
 	} remote;
 
 	bool in_vm;
-	bool parallel_cpus; /* even when they are emulated; only the tests ask for it */
+	struct vm_hardware hardware;
 	bool count_instructions;
 	struct run_options run;
 };

@@ -41,17 +41,21 @@ static void add_option(char ***words, const char *option, const char *value)
 /* Returns whether it is emulated. */
 static bool add_processor(const struct compilation *cx, char ***words)
 {
+	const struct vm_hardware *hardware = &cx->options->hardware;
 	bool counts = cx->options->count_instructions, emulated = counts || !kvm_works();
 	/* With a thread for each CPU, QEMU 7 breaks a guest that patches code while running it. */
-	const char *emulator = cx->options->parallel_cpus ? "tcg,thread=multi" :
-							    "tcg,thread=single";
+	const char *emulator = hardware->has_parallel_cpus ? "tcg,thread=multi" :
+							     "tcg,thread=single";
+	/* A plain one is quick to emulate. Without rdrand, programs would wait for entropy. */
+	const char *processor = hardware->processor ?: "Nehalem,+rdrand";
+	const char *cpus = hardware->cpus ?: counts ? "1" : "2";
 
 	add_option(words, "-accel", emulated ? emulator : "kvm");
-	/*
-	 * A plain processor is quick to emulate. Without rdrand, programs would wait for entropy.
-	 */
-	add_option(words, "-cpu", emulated ? "Nehalem,+rdrand" : "host");
-	add_option(words, "-smp", counts ? "1" : "2");
+	add_option(words, "-cpu", emulated ? processor : "host");
+	add_word(words, "-smp");
+	add_word(words, "%s,maxcpus=%s", cpus, hardware->possible_cpus ?: cpus);
+	if (hardware->can_sleep)
+		add_option(words, "-global", "ICH9-LPC.disable_s3=0");
 	if (counts)
 		add_option(words, "-icount", "shift=0");
 	return emulated;
@@ -120,6 +124,15 @@ static const char *kernel_arguments(struct compilation *cx, bool emulated)
 			    cycle_counter_khz());
 }
 
+static const char *all_kernel_arguments(struct compilation *cx, bool emulated)
+{
+	const char *all = kernel_arguments(cx, emulated);
+
+	for (char **word = cx->options->hardware.kernel_arguments; word && *word; word++)
+		all = arena_printf(cx, "%s %s", all, *word);
+	return all;
+}
+
 static char **qemu_command(struct compilation *cx, const struct qemu_files *files)
 {
 	char **words = NULL;
@@ -133,7 +146,7 @@ static char **qemu_command(struct compilation *cx, const struct qemu_files *file
 	add_devices(cx, files, &words);
 	add_option(&words, "-kernel", cx->kernel->boot_image);
 	add_option(&words, "-initrd", arena_printf(cx, "/dev/fd/%d", files->initramfs));
-	add_option(&words, "-append", kernel_arguments(cx, emulated));
+	add_option(&words, "-append", all_kernel_arguments(cx, emulated));
 	return words;
 }
 
