@@ -1,0 +1,60 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* See supplier.h. */
+#include <linux/sched.h>
+#include <uapi/linux/sched/types.h>
+
+#include "compat/workqueues.h"
+#include "supplier.h"
+
+static void supply_in_worker(struct work_struct *work)
+{
+	container_of(work, struct tl_supplier, work)->refill();
+}
+
+static void supply_in_rescuer(struct kthread_work *work)
+{
+	container_of(work, struct tl_supplier, rescue)->refill();
+}
+
+static struct kthread_worker *rescuer_create(void)
+{
+	/* sched_set_fifo() gives a middling priority, which many real-time tasks have too. */
+	const struct sched_attr highest = { .sched_policy = SCHED_FIFO,
+					    .sched_priority = MAX_RT_PRIO - 1 };
+	struct kthread_worker *rescuer = kthread_create_worker(0, "tapline-rescuer");
+
+	if (IS_ERR(rescuer))
+		return NULL;
+	sched_setattr_nocheck(rescuer->task, &highest);
+	/* Since Linux 6.14, a new worker is not started. */
+	wake_up_process(rescuer->task);
+	return rescuer;
+}
+
+void tl_supplier_init(struct tl_supplier *supplier, void (*refill)(void))
+{
+	supplier->refill = refill;
+	INIT_WORK(&supplier->work, supply_in_worker);
+	kthread_init_work(&supplier->rescue, supply_in_rescuer);
+	supplier->rescuer = rescuer_create();
+	refill();
+}
+
+void tl_supplier_deinit(struct tl_supplier *supplier)
+{
+	if (!supplier->refill)
+		return;
+	cancel_work_sync(&supplier->work);
+	if (supplier->rescuer) {
+		kthread_cancel_work_sync(&supplier->rescue);
+		kthread_destroy_worker(supplier->rescuer);
+	}
+	supplier->refill = NULL;
+}
+
+void tl_supplier_call(struct tl_supplier *supplier, bool is_urgent)
+{
+	queue_work(TL_UNBOUND_QUEUE, &supplier->work);
+	if (is_urgent && supplier->rescuer)
+		kthread_queue_work(supplier->rescuer, &supplier->rescue);
+}
