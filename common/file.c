@@ -54,6 +54,14 @@ bool file_contains(const char *path, const char *text)
 	return contents && strstr(contents, text);
 }
 
+bool have_same_file(int a, int b)
+{
+	struct stat first, second;
+
+	return !fstat(a, &first) && !fstat(b, &second) && first.st_dev == second.st_dev &&
+	       first.st_ino == second.st_ino;
+}
+
 bool read_all(int fd, void *data, size_t size)
 {
 	for (size_t done = 0; done < size;) {

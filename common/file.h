@@ -13,6 +13,9 @@ char *read_file_up_to(const char *path, size_t most, size_t *size);
 /* False too if it cannot be read. */
 bool file_contains(const char *path, const char *text);
 
+/* Whether two descriptors lead to one file, pipe or terminal. */
+bool have_same_file(int a, int b);
+
 /* False at the end of the file too. */
 bool read_all(int fd, void *data, size_t size);
 

@@ -110,22 +110,23 @@ enum tl_state {
 	TL_FINISHED,
 };
 
+/* The stager has words for each in loss_causes.def, and knows which were wider in version 1. */
 enum tl_loss {
 	TL_LOST_REENTRANT,
 	TL_LOST_LOCKED,
 	TL_LOST_NO_ROW,
-	TL_LOST_OUTPUT,
-	TL_LOST_RETURN, /* of a kernel function; in version 1, of a program or a system call too */
-	TL_LOST_NESTED_TRAP,
+	TL_LOST_OUTPUT, /* of a probe, whose buffer was full */
+	TL_LOST_RETURN, /* of a kernel function */
+	TL_LOST_NESTED_TRAP, /* hits of a kprobe inside another */
 	TL_LOST_TICK,
 	TL_LOST_SITE, /* which has a TL_RECORD_REFUSAL */
 	TL_LOST_TO_ERROR, /* runs of a handler, under --suppress-handler-errors */
 	TL_LOST_ERROR_REPORT,
 	TL_LOST_TAIL_CALL,
-	TL_LOST_FRAMES, /* stacks that were cut short */
+	TL_LOST_FRAMES, /* user stacks that could not be unwound to their end */
 	TL_LOST_MAPPING, /* of code, which could not be recorded */
-	TL_LOST_ROOM, /* for a thread's clocks; in version 1, for an interned stack too */
-	TL_LOST_SPECULATION, /* none was free; in version 1, one was cut short too */
+	TL_LOST_ROOM, /* for a thread's clocks */
+	TL_LOST_SPECULATION, /* none was free */
 	TL_LOST_LOOKUP, /* of a name, a stack or a task, outside RCU's protection */
 	/* The rest are since version 2. */
 	TL_LOST_USER_RETURN,
@@ -133,12 +134,17 @@ enum tl_loss {
 	TL_LOST_REARMING, /* a site that had been accepted could not be armed again */
 	TL_LOST_CPU_COUNTER, /* on a CPU that came online */
 	TL_LOST_EXISTING_TASKS, /* they could not all be listed, for process.begin */
-	TL_LOST_TABLES, /* of a file, which were unsound or too large */
+	TL_LOST_TABLES, /* of a file, for which there was no room */
 	TL_LOST_LATE_TABLES, /* of a file, which had not come when a name was wanted */
 	TL_LOST_INTERNED_STACK,
 	TL_LOST_SPECULATION_ROOM,
 	TL_LOST_TO_DEBUGGER, /* sites left out of a process because it is being debugged */
 	TL_LOST_TO_SHADOW_STACK, /* sites on a call, left out of a process that has one */
+	TL_LOST_THREAD_OUTPUT, /* of the session thread, which had no memory to gather it in */
+	TL_LOST_IN_TRAP, /* hits of a tracepoint in an NMI or a breakpoint's trap */
+	TL_LOST_DEEP_FRAMES, /* user stacks that did not fit in a string */
+	TL_LOST_UNSOUND_TABLES, /* of a file, which failed the module's checks */
+	TL_LOST_ASLEEP, /* hits in the last steps of going to sleep, or the first of waking */
 	TL_LOSS_CAUSES,
 };
 
@@ -230,6 +236,8 @@ enum tl_cause {
 	TL_CAUSE_NOT_MAPPED,
 	TL_CAUSE_TIME,
 	TL_CAUSE_OVERLOAD,
+	TL_CAUSE_SWITCHED_OFF, /* kprobes or ftrace */
+	TL_CAUSE_LIVE_PATCH,
 };
 
 struct tl_histogram {

@@ -23,7 +23,9 @@ enum tl_cell_kind {
 	TL_CELL_OBJECT, /* a frame follows, for these two */
 	TL_CELL_FUNCTION,
 	TL_CELL_FRAME, /* whether it is the kernel's; its object's name, and its function's */
-	TL_CELL_GENERATED_FRAME, /* in no file: its address, and the two pids of TL_PIDS() */
+	/* In no file: its address, the two pids of TL_PIDS(), and since version 2 the uid as text.
+	 */
+	TL_CELL_GENERATED_FRAME,
 	TL_CELL_KINDS,
 };
 

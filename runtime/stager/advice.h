@@ -9,6 +9,5 @@
 void advise_on_fault(int64_t cause);
 const char *refusal_reason(int error);
 const char *refusal_remedy(int error);
-void report_losses(const u64 lost[TL_LOSS_CAUSES]);
 
 #endif

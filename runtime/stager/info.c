@@ -27,7 +27,7 @@ bool module_info_init(struct module_info *info, const struct module_file *module
 {
 	const char *abi = module_entry(module, TL_INFO_SECTION, TL_INFO_ABI, NULL);
 	const char *needs = module_entry(module, TL_INFO_SECTION, TL_INFO_NEEDS, NULL);
-	int64_t version;
+	int64_t version = 0;
 
 	*info = (struct module_info){
 		.release = module_entry(module, TL_INFO_SECTION, TL_INFO_RELEASE, NULL),
@@ -45,6 +45,7 @@ bool module_info_init(struct module_info *info, const struct module_file *module
 		report_hint("make one with: tapline -p4 -m NAME SCRIPT");
 		return false;
 	}
+	info->abi_version = (unsigned int)version;
 	info->formats = read_list(module, TL_INFO_FORMAT);
 	info->places = read_list(module, TL_INFO_PLACE);
 	info->programs = read_list(module, TL_INFO_PROGRAM);

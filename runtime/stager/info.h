@@ -12,6 +12,7 @@ struct info_list {
 
 /* The strings point into the module's file. */
 struct module_info {
+	unsigned int abi_version;
 	const char *release, *version;
 	const char *build_id; /* may be NULL */
 	struct info_list formats, places, programs, owners, globals, points;

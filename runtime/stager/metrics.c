@@ -3,14 +3,16 @@
 #include "runtime/stager/metrics.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <libgen.h>
 #include <sys/stat.h>
 
 #include "common/file.h"
 #include "common/threads.h"
-#include "runtime/abi.h"
+#include "runtime/stager/report/table.h"
 
 #define USUAL_SECONDS 5.0
+#define LOSSES_METRIC "tapline_losses_total"
 
 bool metrics_check(const struct run_options *options)
 {
@@ -23,10 +25,46 @@ bool metrics_check(const struct run_options *options)
 	return false;
 }
 
-/* The collector runs as a user of its own, whatever our umask. */
-static bool publish(const char *path, const char *text, size_t size)
+/* The collector merges its folder's files, and refuses a series that two of them have. */
+static char *label_for(const char *path)
 {
-	return replace_file_as(path, fill_with_bytes, &(struct file_bytes){ text, size }, 0644);
+	AUTO_FREE char *name = make_printable(valid_text(lbasename(path)));
+	char *label = xcalloc(2, strlen(name) + 1), *next = label;
+
+	for (const char *at = name; *at; at++) {
+		if (strchr("\"\\", *at))
+			*next++ = '\\';
+		*next++ = *at;
+	}
+	return label;
+}
+
+/* A counter starts at 0, so that its first rise shows. One that is unknown is left out. */
+static void write_losses(const struct metrics *metrics, FILE *out)
+{
+	AUTO_FREE char *label = label_for(metrics->options->metrics);
+	struct losses totals = loss_watch_totals(metrics->losses);
+
+	fputs("# HELP " LOSSES_METRIC " What a Tapline script has had to leave out, by cause.\n"
+	      "# TYPE " LOSSES_METRIC " counter\n",
+	      out);
+	for (size_t i = metrics->losses->is_live ? 0 : TL_LOSS_CAUSES; i < FIRST_OLD_LOSS; i++)
+		fprintf(out, LOSSES_METRIC "{file=\"%s\",cause=\"%s\"} %" PRIu64 "\n", label,
+			loss_causes[i].name, totals.counts[i]);
+}
+
+/* The collector runs as a user of its own, whatever our umask. */
+static bool publish(const struct metrics *metrics, const char *given, size_t given_size)
+{
+	AUTO_FREE char *text = NULL;
+	size_t size;
+	FILE *out = open_text(&text, &size);
+
+	write_losses(metrics, out);
+	fwrite(given, 1, given_size, out);
+	fclose(out);
+	return replace_file_as(metrics->options->metrics, fill_with_bytes,
+			       &(struct file_bytes){ text, size }, 0644);
 }
 
 /* The collector refuses the whole of a file whose last line is unfinished. */
@@ -58,7 +96,7 @@ static void refresh(struct metrics *metrics)
 	/* The session is ending. */
 	if (!text)
 		return;
-	metrics->is_failing = !publish(path, text, finish_last_line(metrics, text, size));
+	metrics->is_failing = !publish(metrics, text, finish_last_line(metrics, text, size));
 	if (metrics->is_failing && !was_failing) {
 		report_warning("cannot replace %s: %m", path);
 		report_hint("its figures are out of date until there is room; the script goes on");
@@ -76,11 +114,13 @@ static void *refresh_until_stopped(void *argument)
 	return NULL;
 }
 
-bool metrics_start(struct metrics *metrics, const struct run_options *options, const char *module)
+bool metrics_start(struct metrics *metrics, const struct run_options *options, const char *module,
+		   struct loss_watch *losses)
 {
 	if (!options->metrics)
 		return true;
 	metrics->options = options;
+	metrics->losses = losses;
 	metrics->source = text_printf("/proc/" TL_PROCFS_FOLDER "/%s/" TL_METRICS_FILE, module);
 	sem_init(&metrics->stop, false, 0);
 	if (!file_exists(metrics->source)) {

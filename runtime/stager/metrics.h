@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Copies what prometheus probes give to a file, for node_exporter's textfile collector. */
+/*
+ * Copies the totals of losses, and what prometheus probes give, to a file for node_exporter's
+ * textfile collector.
+ */
 #ifndef TAPLINE_RUNTIME_STAGER_METRICS_H
 #define TAPLINE_RUNTIME_STAGER_METRICS_H
 
@@ -7,9 +10,11 @@
 #include <semaphore.h>
 
 #include "common/run_options.h"
+#include "runtime/stager/loss_watch.h"
 
 struct metrics {
 	const struct run_options *options;
+	struct loss_watch *losses;
 	char *source; /* NULL unless the thread is running */
 	pthread_t thread;
 	sem_t stop;
@@ -20,7 +25,8 @@ struct metrics {
 bool metrics_check(const struct run_options *options);
 
 /* Once the probes are armed. Reports a script that has no such probe. */
-bool metrics_start(struct metrics *metrics, const struct run_options *options, const char *module);
+bool metrics_start(struct metrics *metrics, const struct run_options *options, const char *module,
+		   struct loss_watch *losses);
 
 /*
  * Once they are disarmed. It removes the file, or its figures would pass for current ones for ever.

@@ -5,12 +5,27 @@
 #include <inttypes.h>
 
 #include "runtime/stager/advice.h"
+#include "runtime/stager/loss_watch.h"
 
 struct parsed_format {
 	struct tl_piece *pieces;
 	size_t count;
 	char *signature; /* 'n' or 's' for each value that it takes */
 };
+
+/* A slow reader can take far longer over one batch than news of a loss may wait. */
+static void write_with_news(struct printer *printer, const char *text, size_t size)
+{
+	const char *newline = printer->news && printer->news->news ? memchr(text, '\n', size) :
+								     NULL;
+	size_t head = newline ? (size_t)(newline + 1 - text) : 0;
+
+	if (head) {
+		output_write_text(&printer->output, text, head);
+		loss_watch_write_news(printer->news);
+	}
+	output_write_text(&printer->output, text + head, size - head);
+}
 
 static ssize_t write_out(void *argument, const char *text, size_t size)
 {
@@ -20,7 +35,7 @@ static ssize_t write_out(void *argument, const char *text, size_t size)
 	if (printer->bulk.file_count)
 		output = bulk_write(&printer->bulk, printer->cpu, text, size);
 	else
-		output_write_text(&printer->output, text, size);
+		write_with_news(printer, text, size);
 	if (output->error && !printer->failed)
 		printer->failed = output;
 	return (ssize_t)size;
@@ -92,6 +107,16 @@ bool printer_init(struct printer *printer, const struct module_info *info,
 		return false;
 	report_init(&printer->report, options->format, write_out, printer);
 	return true;
+}
+
+void printer_print_losses(struct printer *printer, const struct losses *losses)
+{
+	for (size_t i = 0; i < LOSS_CAUSES; i++) {
+		if (losses->counts[i])
+			report_add_loss(&printer->report, loss_causes[i].name, losses->counts[i],
+					loss_causes[i].what, loss_causes[i].hint);
+	}
+	report_write_losses(&printer->report);
 }
 
 bool printer_finish(struct printer *printer)

@@ -10,6 +10,8 @@
 #include "runtime/stager/report/report.h"
 #include "runtime/stager/shell.h"
 
+struct loss_watch;
+struct losses;
 struct parsed_format;
 
 struct printer {
@@ -19,6 +21,7 @@ struct printer {
 	struct bulk bulk; /* takes the place of output, if it has files */
 	struct report report;
 	struct shells shells;
+	struct loss_watch *news; /* whose news goes between lines of the output; or NULL */
 	uint32_t cpu; /* that the buffer's text is from */
 	const struct output *failed; /* the first that could not be written, or NULL */
 	bool script_failed;
@@ -41,6 +44,8 @@ bool printer_print(struct printer *printer, const struct tl_record *record, uint
 void printer_flush(struct printer *printer, uint64_t watermark);
 /* Goes on in the next file, if the output is in files. */
 void printer_switch_files(struct printer *printer);
+/* After the last record. Only the formats that are made of tables have them. */
+void printer_print_losses(struct printer *printer, const struct losses *losses);
 /* Ends the output, and reports any failure to write it. */
 bool printer_finish(struct printer *printer);
 

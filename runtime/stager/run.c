@@ -15,12 +15,12 @@
 
 #include "common/file.h"
 #include "common/threads.h"
-#include "runtime/stager/advice.h"
 #include "runtime/stager/answerer.h"
 #include "runtime/stager/child.h"
 #include "runtime/stager/course.h"
 #include "runtime/stager/input.h"
 #include "runtime/stager/loader.h"
+#include "runtime/stager/loss_watch.h"
 #include "runtime/stager/metrics.h"
 #include "runtime/stager/reader.h"
 #include "runtime/stager/service.h"
@@ -35,6 +35,7 @@ struct run {
 	struct child child;
 	struct answerer answerer;
 	struct input input;
+	struct loss_watch losses;
 	struct metrics metrics;
 	struct reader reader;
 	struct printer printer;
@@ -110,7 +111,7 @@ static void start_time_limit(const char *limit)
 static void on_running(struct run *run)
 {
 	run->has_started = true;
-	if (!metrics_start(&run->metrics, run->options, run->loaded.name)) {
+	if (!metrics_start(&run->metrics, run->options, run->loaded.name, &run->losses)) {
 		run->printer.script_failed = true;
 		request_stop(0);
 		return;
@@ -173,10 +174,43 @@ static void wait_for_news(struct run *run)
 	sigprocmask(SIG_SETMASK, &usual, NULL);
 }
 
+static bool print_batch(struct run *run, const struct tl_batch *batch, size_t size)
+{
+	bool ok;
+
+	loss_watch_hold_news(&run->losses);
+	ok = reader_print(&run->reader, &run->printer, batch, size);
+	loss_watch_release_news(&run->losses);
+	return ok;
+}
+
+static bool watch_losses(struct run *run)
+{
+	bool ok = loss_watch_start(&run->losses, run->loaded.control, run->printer.output.fd,
+				   run->options->is_detached ? run->loaded.name : NULL);
+
+	if (run->losses.shares_output)
+		run->printer.news = &run->losses;
+	return ok;
+}
+
+/* A script that could not start has been given the reason, and has no results to doubt. */
+static void report_losses(struct run *run, const struct tl_batch *last)
+{
+	struct losses totals;
+
+	loss_watch_stop(&run->losses, last);
+	totals = loss_watch_totals(&run->losses);
+	if (run->has_started || !run->printer.script_failed) {
+		loss_watch_report_totals(&run->losses);
+		printer_print_losses(&run->printer, &totals);
+	}
+	run->printer.script_failed |= totals.counts[TL_LOST_ERROR_REPORT] > 0;
+}
+
 static bool relay_output(struct run *run, size_t read_size)
 {
 	AUTO_FREE struct tl_batch *batch = xmalloc(read_size);
-	u64 lost[TL_LOSS_CAUSES] = { 0 };
 
 	for (;;) {
 		ssize_t size = TEMP_FAILURE_RETRY(read(run->loaded.control, batch, read_size));
@@ -185,7 +219,7 @@ static bool relay_output(struct run *run, size_t read_size)
 			report_error("cannot read from the module: %m");
 			return false;
 		}
-		if (!reader_print(&run->reader, &run->printer, batch, (size_t)size))
+		if (!print_batch(run, batch, (size_t)size))
 			return false;
 		if (batch->state == TL_FINISHED)
 			break;
@@ -203,14 +237,7 @@ static bool relay_output(struct run *run, size_t read_size)
 			request_stop(0);
 		wait_for_news(run);
 	}
-	/* A module of version 1 has no such request. */
-	if (ioctl(run->loaded.control, TL_IOCTL_LOSSES,
-		  &(struct tl_losses){ (uintptr_t)lost, ARRAY_SIZE(lost) }))
-		memcpy(lost, batch->lost, sizeof(batch->lost));
-	/* Even under -w: a loss makes the results wrong. */
-	if (run->has_started || !run->printer.script_failed)
-		report_losses(lost);
-	run->printer.script_failed |= lost[TL_LOST_ERROR_REPORT] > 0;
+	report_losses(run, batch);
 	return true;
 }
 
@@ -281,9 +308,10 @@ static bool run_session(struct run *run, const struct module_info *info, const i
 					   info->programs.count };
 	answerer_expect(&run->answerer, run->options->command);
 	ok = printer_init(printer, info, run->options) && describe_surroundings(run) &&
-	     start_session(run, &start) && answerer_start(&run->answerer) &&
+	     start_session(run, &start) && answerer_start(&run->answerer) && watch_losses(run) &&
 	     relay_output(run, start.read_size) && printer_finish(printer) &&
 	     !printer->script_failed;
+	loss_watch_stop(&run->losses, NULL);
 	answerer_stop(&run->answerer);
 	printer_deinit(printer);
 	reader_deinit(&run->reader);
@@ -329,7 +357,9 @@ bool run_module(struct module_file *module, const struct module_info *info,
 	run->armed = armed;
 	run->needs = info->needs;
 	run->child.gate = -1;
+	loss_watch_init(&run->losses, info->abi_version);
 	ok = settings_init(&run->settings, options, info) && load_and_run(run, module, info);
 	settings_deinit(&run->settings);
+	loss_watch_deinit(&run->losses);
 	return ok;
 }

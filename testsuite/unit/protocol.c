@@ -24,6 +24,7 @@ static void structures_keep_their_layout(void **state)
 	assert_layout(tl_file_tables, strings, 44, 52);
 	assert_layout(tl_frame_row, rbx_slot, 11, 12);
 	assert_layout(tl_histogram, elision, 22, 24);
+	assert_layout(tl_losses, count, 8, 16);
 	assert_layout(tl_question, offset, 8, 16);
 	assert_layout(tl_record, type, 12, 16);
 	assert_layout(tl_segment, address, 8, 12);
@@ -46,6 +47,7 @@ static void requests_keep_their_numbers(void **state)
 	assert_int_equal(TL_IOCTL_COURSE_RUN, 0x74a6);
 	assert_int_equal(TL_IOCTL_SURROUNDINGS, 0x402074a7);
 	assert_int_equal(TL_IOCTL_DOZE, 0x74a8);
+	assert_int_equal(TL_IOCTL_LOSSES, 0x401074a9);
 }
 
 static void lists_grow_only_at_their_ends(void **state)
@@ -57,6 +59,7 @@ static void lists_grow_only_at_their_ends(void **state)
 	assert_int_equal(TL_FINISHED, 4);
 	assert_int_equal(TL_FRAME_POPPED, 8);
 	assert_int_equal(TL_LOST_LOOKUP, 15);
+	assert_int_equal(TL_LOST_UNSOUND_TABLES, 30);
 	assert_int_equal(TL_RECORD_FORMAT, 16);
 	assert_int_equal(TL_RECORD_SWITCH, 8);
 	assert_int_equal(TL_REFUSAL_LATE, 2);

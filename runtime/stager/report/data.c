@@ -73,7 +73,8 @@ static void write_json_line(struct page *page, const char *line)
 }
 
 const struct report_writer json_writer = { .write_table = write_json_table,
-					   .write_line = write_json_line };
+					   .write_line = write_json_line,
+					   .write_losses = write_json_table };
 
 /* Semicolons part the frames, so none may have one. */
 static char *fold_path(char **path)
@@ -143,7 +144,8 @@ static void write_csv_line(struct page *page, const char *line)
 }
 
 const struct report_writer csv_writer = { .write_table = write_csv_table,
-					  .write_line = write_csv_line };
+					  .write_line = write_csv_line,
+					  .write_losses = write_csv_table };
 
 static void write_folded_table(struct page *page, const struct table *table)
 {

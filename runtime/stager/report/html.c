@@ -29,6 +29,9 @@ static const char page_start[] =
 	"white-space:nowrap;text-overflow:ellipsis;border-radius:2px;cursor:pointer}\n"
 	".frame>span:hover{outline:1px solid #000}.frame>div{display:flex;align-items:flex-end}\n"
 	".frame.zoomed{width:100%!important}div:has(>.zoomed)>.frame:not(.zoomed){display:none}\n"
+	"body:has(.losses){display:flex;flex-direction:column}body>table{align-self:start}\n"
+	".losses{order:-1;margin-bottom:1em;padding:0 1em;border:2px solid #c92a2a}\n"
+	".losses h2{font-size:1.1em;margin-bottom:0}.losses td{overflow-wrap:normal}\n"
 	"</style></head><body>\n";
 
 static const char page_end[] =
@@ -195,6 +198,19 @@ static void write_html_table(struct page *page, const struct table *table)
 	}
 }
 
+/* They are known last, and the style shows them first. */
+static void write_html_losses(struct page *page, const struct table *table)
+{
+	close_table(page);
+	page_drop_shape(page);
+	fputs("<section class=\"losses\"><h2>Some data was lost, so this report is "
+	      "incomplete</h2>\n",
+	      page->out);
+	write_html_table(page, table);
+	close_table(page);
+	fputs("</section>\n", page->out);
+}
+
 static void start_html(struct page *page)
 {
 	fputs(page_start, page->out);
@@ -207,4 +223,4 @@ static void finish_html(struct page *page)
 }
 
 const struct report_writer html_writer = { start_html, write_html_table, write_html_line,
-					   finish_html };
+					   finish_html, write_html_losses };

@@ -4,6 +4,9 @@
 
 #include <inttypes.h>
 
+/* No script is likely to have a table of this name. */
+#define LOSSES_TABLE "tapline_losses"
+
 enum cell_value {
 	VALUE_KIND,
 	VALUE_NUMBER,
@@ -182,4 +185,32 @@ bool report_add_cell(struct report *report, uint64_t stamp, const struct tl_valu
 				       values[VALUE_NUMBER].number, values[VALUE_OTHER].number }));
 	}
 	return true;
+}
+
+static void add_own_cell(struct row *row, const char *name, const char *text, uint64_t number)
+{
+	APPEND(row->cells, row->cell_count,
+	       ((struct cell){ text ? TL_CELL_STRING : TL_CELL_NUMBER, xstrdup(name),
+			       xstrdup(text ? text : ""), (int64_t)number }));
+}
+
+void report_add_loss(struct report *report, const char *cause, uint64_t count, const char *what,
+		     const char *hint)
+{
+	struct row *row;
+
+	start_row(report, report->stamp, LOSSES_TABLE);
+	row = &report->table.rows[report->table.row_count - 1];
+	add_own_cell(row, "cause", cause, 0);
+	add_own_cell(row, "count", NULL, count);
+	add_own_cell(row, "description", what, 0);
+	add_own_cell(row, "hint", hint, 0);
+}
+
+void report_write_losses(struct report *report)
+{
+	write_partial_line(report);
+	if (report->table.row_count && report->writer->write_losses)
+		report->writer->write_losses(&report->page, &report->table);
+	table_clear(&report->table);
 }

@@ -24,6 +24,8 @@ struct report_writer {
 	/* One line of what the script prints, without its newline. NULL if that passes as it is. */
 	void (*write_line)(struct page *page, const char *line);
 	void (*finish)(struct page *page);
+	/* NULL if the format has no place for them, apart from the script's own output. */
+	void (*write_losses)(struct page *page, const struct table *table);
 };
 
 extern const struct report_writer text_writer, json_writer, csv_writer, folded_writer, html_writer;
@@ -50,6 +52,10 @@ void report_deinit(struct report *report);
 bool report_add_cell(struct report *report, uint64_t stamp, const struct tl_value *values);
 /* What the script has printed. False if it is the caller's to write, which it then may. */
 bool report_add_text(struct report *report, const char *text, size_t size);
+/* After the last flush: a row for each cause of loss, and then their table. */
+void report_add_loss(struct report *report, const char *cause, uint64_t count, const char *what,
+		     const char *hint);
+void report_write_losses(struct report *report);
 /* Writes all that came from runs before @watermark. */
 void report_flush(struct report *report, uint64_t watermark);
 
