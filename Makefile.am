@@ -147,6 +147,8 @@ runtime_files = \
 	runtime/kernel/script.h \
 	runtime/kernel/session.c \
 	runtime/kernel/session.h \
+	runtime/kernel/shards.c \
+	runtime/kernel/shards.h \
 	runtime/kernel/shelter.h \
 	runtime/kernel/stacks.c \
 	runtime/kernel/stacks.h \
@@ -154,6 +156,8 @@ runtime_files = \
 	runtime/kernel/stat.h \
 	runtime/kernel/stock.c \
 	runtime/kernel/stock.h \
+	runtime/kernel/supplier.c \
+	runtime/kernel/supplier.h \
 	runtime/kernel/surroundings.c \
 	runtime/kernel/surroundings.h \
 	runtime/kernel/syscalls/arguments.c \

@@ -2,8 +2,8 @@
 /* See gates.h. */
 #include <linux/jiffies.h>
 #include <linux/slab.h>
-#include <linux/workqueue.h>
 
+#include "compat/workqueues.h"
 #include "gates.h"
 #include "session.h"
 #include "thread.h"
@@ -96,7 +96,7 @@ long tl_gates_serve(void)
 		WRITE_ONCE(gate->is_shut, is_shut);
 	}
 	if (has_changed)
-		queue_work(system_highpri_wq, &gates_refresh);
+		queue_work(TL_UNBOUND_QUEUE, &gates_refresh);
 	return is_waiting || READ_ONCE(gates.is_touched) ? TEST_INTERVAL : MAX_SCHEDULE_TIMEOUT;
 }
 

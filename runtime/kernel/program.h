@@ -123,6 +123,7 @@ struct tl_global {
 	void *storage; /* the master copy: value cells, or an array's tables */
 	char *buffer; /* for the text of a string that is no array */
 	struct tl_row_count *row_count; /* over all the stripes of an array that has a limit */
+	struct tl_table *backlogs; /* of a sharded array, one for each generation: see shards.h */
 	u32 shard_offset;
 	u32 row_limit; /* 0: none */
 	u16 value_cells;

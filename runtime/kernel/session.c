@@ -19,6 +19,7 @@
 #include "refusals.h"
 #include "reports/cells.h"
 #include "runner.h"
+#include "shards.h"
 #include "stock.h"
 #include "target.h"
 #include "thread.h"
