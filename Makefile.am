@@ -18,7 +18,7 @@ dist_man_MANS = docs/tapline.1 docs/tapline-run.8
 
 translator_libraries = libtranslator.a libcommon.a -ldw -lbpf -larchive -ldeflate -lZydis -lelf \
 	-ljansson -lxxhash -liberty -lm -lpthread
-stager_libraries = libstager.a libcommon.a -ldw -lZydis -lelf -ljansson -lseccomp -lunistring -lxxhash \
+stager_libraries = libstager.a libcommon.a -ldw -lZydis -lelf -ljansson -lseccomp -lunistring -lxxhash -lz \
 	-liberty -lm -lpthread
 
 tapline_SOURCES = translator/main.c

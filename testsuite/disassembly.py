@@ -15,7 +15,7 @@ from dataclasses import dataclass, field
 from typing import Iterator
 
 SLOW_PATHS = {
-    "tl_insert",  # the first hit with a key on a CPU
+    "tl_insert", "tl_shard_insert",  # the first hit with a key on a CPU
     "open_anywhere",  # once in a sub-buffer, or after the reader has slept
     "tl_thread_commit_output",  # not in a probe
     "tl_clocks_stop", "tl_clocks_resume", "serve_fully", "enter_fully",  # other kinds of script

@@ -37,7 +37,7 @@ static noinline char *open_anywhere(struct tl_context *c, u32 type, size_t size)
 		*record = (struct tl_record){ .stamp = c->stamp, .size = size, .type = type };
 		return (char *)(record + 1);
 	}
-	tl_count_loss(c, TL_LOST_OUTPUT, 1);
+	tl_count_loss(c, tl_is_thread(c) ? TL_LOST_THREAD_OUTPUT : TL_LOST_OUTPUT, 1);
 	if (!tl_is_thread(c))
 		c->stamp = STAMP_DROPPING;
 	return NULL;

@@ -77,7 +77,7 @@ static void tracepoint_hit_outside_traps(void *sites, s64 a, s64 b, s64 c, s64 d
 	if (!in_nmi())
 		tl_hit_with(sites, NULL, (s64[]){ a, b, c, d });
 	else if (tl_session_is_running())
-		tl_session_count_loss(TL_LOST_NESTED_TRAP, 1);
+		tl_session_count_loss(TL_LOST_IN_TRAP, 1);
 }
 
 static void *callback_of(const struct event_probe *probe)
