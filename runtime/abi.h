@@ -138,7 +138,7 @@ enum tl_loss {
 	TL_LOST_LATE_TABLES, /* of a file, which had not come when a name was wanted */
 	TL_LOST_INTERNED_STACK,
 	TL_LOST_SPECULATION_ROOM,
-	TL_LOST_TO_DEBUGGER, /* hits that a debugger's breakpoint took, or sites it overwrote */
+	TL_LOST_TO_DEBUGGER, /* hits that a debugger's breakpoint took */
 	TL_LOST_TO_SHADOW_STACK, /* sites on a call, left out of a process that has one */
 	TL_LOST_TO_VALGRIND, /* sites left out of a process that it runs */
 	TL_LOST_THREAD_OUTPUT, /* of the session thread, which had no memory to gather it in */
