@@ -28,6 +28,9 @@ enum tl_need {
 #define TL_NEED_TABLES (TL_NEED_FRAMES | TL_NEED_SYMBOLS | TL_NEED_LINES)
 #define TL_NEED_ANSWERS (TL_NEED_EXITS | TL_NEED_TABLES)
 
+/* From TL_IOCTL_START: the script needs ftrace, which is switched off or not in the kernel. */
+#define TL_ERROR_NO_FTRACE ENOMEDIUM
+
 enum tl_question_kind {
 	TL_ASK_TABLES, /* answered by a struct tl_file_tables and all that follows it */
 	TL_ASK_VDSO_TABLES, /* the same, with no file */
@@ -123,7 +126,7 @@ struct tl_segment {
 /* Addresses count from the file's lowest. Rows and symbols are in order of address. */
 struct tl_file_tables {
 	u32 size; /* of the file in memory */
-	u32 rendezvous; /* in a dynamic linker, the offset of what it calls after loading; else 0 */
+	u32 rendezvous; /* for version 1: the offset of a dynamic linker's _dl_debug_state, or 0 */
 	u32 path; /* this and the symbols' names are positions in the strings */
 	struct tl_extent segments; /* those with code */
 	struct tl_extent rows, symbols;

@@ -174,13 +174,12 @@ bool tl_site_is_for(const struct tl_site *site, struct task_struct *task,
 	s64 number = tl_trait(site, TL_USER_PROGRAM), pid = tl_trait(site, TL_USER_PID);
 
 	return (number < 0 || tl_target_is_program(number, program)) &&
-	       (!pid || task_tgid_nr_ns(task, target.pids) == pid);
+	       (!pid || (task && task_tgid_nr_ns(task, target.pids) == pid));
 }
 
 bool tl_tables_come_early(const struct task_struct *task)
 {
-	return tl_target_pid ? !task || tl_target_includes(task) :
-			       tl_program.needs & TL_NEED_EARLY_TABLES;
+	return tl_target_pid ? tl_target_includes(task) : tl_program.needs & TL_NEED_EARLY_TABLES;
 }
 
 s64 tl_is_in_family(const struct tl_context *c, s64 pid)

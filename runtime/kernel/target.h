@@ -28,10 +28,10 @@ const struct inode *tl_program_inode(const struct mm_struct *mm);
 bool tl_target_is_program(u32 number, const struct inode *program);
 /* Or one of its helpers, or the command of -c before it has started. */
 bool tl_is_stager(const struct mm_struct *mm);
-/* Whether the program and the pid in a site's enum tl_user_trait allow @task. */
+/* Whether the program and the pid in a site's enum tl_user_trait allow @task; or, if NULL, any. */
 bool tl_site_is_for(const struct tl_site *site, struct task_struct *task,
 		    const struct inode *program);
-/* Whether a file's tables are fetched as soon as @task maps it; with NULL, as soon as some do. */
+/* Whether a file's tables are fetched as soon as @task maps it. */
 bool tl_tables_come_early(const struct task_struct *task);
 
 /* Starts to note the target's descendants, until the session ends. */

@@ -6,6 +6,10 @@
 #ifndef TAPLINE_COMPAT_UPROBES_H
 #define TAPLINE_COMPAT_UPROBES_H
 
+#include <asm/syscall.h>
+#include <linux/mm.h>
+#include <linux/ptrace.h>
+#include <linux/sched/coredump.h>
 #include <linux/uprobes.h>
 
 struct tl_uprobe {
@@ -20,7 +24,49 @@ struct tl_uprobe {
 
 /* The includer defines these. */
 static __always_inline void tl_uprobe_hit(struct tl_uprobe *uprobe, struct pt_regs *regs);
-static bool tl_uprobe_wants(const struct tl_uprobe *uprobe, const struct mm_struct *mm);
+static bool tl_uprobe_wants(const struct tl_uprobe *uprobe, struct mm_struct *mm);
+
+/*
+ * Only then does the kernel look for a uprobe when @mm traps, or take one out of it. Linux 6.18
+ * wrapped the flags in a structure.
+ */
+static inline bool tl_may_have_uprobes(const struct mm_struct *mm)
+{
+	return test_bit(MMF_HAS_UPROBES, (const unsigned long *)&mm->flags);
+}
+
+#define GET_PAGES_IF_IT_FITS(pointer)                                                              \
+	__builtin_choose_expr(__same_type(pointer, &get_user_pages_remote), get_user_pages_remote, \
+			      NULL)
+
+/* Under its mmap_lock. For put_page(), or NULL. Linux 6.5 took the argument for the areas away. */
+static inline struct page *tl_get_remote_page(struct mm_struct *mm, unsigned long address,
+					      unsigned int flags)
+{
+	long (*with_areas)(struct mm_struct *, unsigned long, unsigned long, unsigned int,
+			   struct page **, struct vm_area_struct **,
+			   int *) = GET_PAGES_IF_IT_FITS(with_areas);
+	long (*without_areas)(struct mm_struct *, unsigned long, unsigned long, unsigned int,
+			      struct page **, int *) = GET_PAGES_IF_IT_FITS(without_areas);
+	struct page *page;
+	long count;
+
+	BUILD_BUG_ON(!__same_type(with_areas, &get_user_pages_remote) &&
+		     !__same_type(without_areas, &get_user_pages_remote));
+	count = with_areas ? with_areas(mm, address, 1, flags, &page, NULL, NULL) :
+			     without_areas(mm, address, 1, flags, &page, NULL);
+	return count == 1 ? page : NULL;
+}
+
+/*
+ * In a filter. Since Linux 6.12 it can also be called after a hit, with no lock, if another tracer
+ * has asked to have its breakpoint removed.
+ */
+static inline bool tl_uprobe_filter_holds_lock(struct mm_struct *mm)
+{
+	return rwsem_is_locked(&mm->mmap_lock) &&
+	       (mm != current->mm || syscall_get_nr(current, current_pt_regs()) >= 0);
+}
 
 #ifdef TL_WITHOUT_user_code
 
@@ -36,6 +82,11 @@ static inline void tl_uprobe_unregister(struct tl_uprobe *uprobe)
 
 static inline void tl_uprobe_synchronize(void)
 {
+}
+
+static inline bool tl_uprobe_is_alone(const struct tl_uprobe *uprobe)
+{
+	return true;
 }
 
 static inline unsigned long tl_uprobe_unstep(unsigned long address)
@@ -109,6 +160,12 @@ static inline void tl_uprobe_synchronize(void)
 	uprobe_unregister_sync();
 }
 
+/* In its filter, while it is being registered: whether no other tracer has a uprobe there. */
+static inline bool tl_uprobe_is_alone(const struct tl_uprobe *uprobe)
+{
+	return uprobe->consumer.cons_node.next == uprobe->consumer.cons_node.prev;
+}
+
 #else
 
 static inline bool uprobe_filter(struct uprobe_consumer *consumer, enum uprobe_filter_ctx context,
@@ -134,6 +191,11 @@ static inline void tl_uprobe_unregister(struct tl_uprobe *uprobe)
 
 static inline void tl_uprobe_synchronize(void)
 {
+}
+
+static inline bool tl_uprobe_is_alone(const struct tl_uprobe *uprobe)
+{
+	return !uprobe->consumer.next;
 }
 
 #endif /* EXPORTS_uprobe_unregister_nosync */

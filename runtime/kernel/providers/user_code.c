@@ -14,6 +14,7 @@
 #include "../target.h"
 #include "../traits.h"
 #include "../user/calls.h"
+#include "../user/planting.h"
 #include "guards.h"
 
 static struct {
@@ -135,6 +136,15 @@ static void add_audience(const struct tl_site *site)
 	user.audiences[user.audience_count++] = site;
 }
 
+static bool names_any_pid(void)
+{
+	for (u32 i = 0; i < user.audience_count; i++) {
+		if (tl_trait(user.audiences[i], TL_USER_PID))
+			return true;
+	}
+	return false;
+}
+
 static struct tl_breakpoint *breakpoint_in_file(const struct tl_site *site, u64 offset)
 {
 	struct file *file = tl_target_program(site->object);
@@ -219,6 +229,7 @@ static int user_code_arm(const struct tl_site_group *group)
 		add_audience(&group->sites[i]);
 		err = prepare_exits(&group->sites[i]);
 	}
+	err = err ?: tl_planting_init(names_any_pid());
 	if (!err && user.wants_exits)
 		err = tl_calls_init();
 	for (u32 i = 0; !err && i < group->count; i++) {
@@ -253,12 +264,14 @@ static void user_code_refresh(void)
 /* The session has stopped the breakpoints. */
 static void user_code_disarm(void)
 {
+	tl_planting_stop();
 	tl_calls_deinit();
 	tl_places_deinit(&user.places);
 }
 
 static void user_code_release(void)
 {
+	tl_planting_deinit();
 	tl_follow_deinit();
 	kvfree(user.audiences);
 }

@@ -3,6 +3,7 @@
  * See cells.h. A stack is stored once, and never freed, so finding one takes no lock. A frame in a
  * program is kept as a file and an offset, which hold whatever becomes of its process.
  */
+#include <linux/cred.h>
 #include <linux/jhash.h>
 #include <linux/kallsyms.h>
 #include <linux/sizes.h>
@@ -31,7 +32,7 @@ struct interned_frame {
 
 struct interned_stack {
 	struct interned_stack *next;
-	struct_group(key, u64 pids; /* only if a frame is in no file */
+	struct_group(key, u64 pids; u64 user; /* these two only if a frame is in no file */
 		     u32 count; u32 is_cut;);
 	struct interned_frame frames[];
 };
@@ -79,8 +80,10 @@ static void add_user_frames(struct tl_context *c, struct interned_stack *draft, 
 				(struct interned_frame){ mapping->file, address - mapping->start +
 										mapping->offset } :
 				(struct interned_frame){ IN_NO_FILE, address };
-		if (!mapping)
-			draft->pids = TL_PIDS(current->tgid, task_tgid_vnr(current));
+		if (mapping)
+			continue;
+		draft->pids = TL_PIDS(current->tgid, task_tgid_vnr(current));
+		draft->user = __kuid_val(current_real_cred()->euid);
 	}
 	tl_spaces_unlock();
 }
@@ -167,6 +170,18 @@ static void send_file_frame(struct tl_context *c, const struct interned_frame *f
 	tl_send_cell(c, TL_CELL_FRAME, object, 0, 0, tl_runner_of(c)->line);
 }
 
+/* The stager checks that this user owns the map that names it. */
+static void send_generated_frame(struct tl_context *c, const struct interned_stack *stack,
+				 const struct interned_frame *frame)
+{
+	struct tl_sink sink = tl_line_open(c);
+
+	tl_sink_number(&sink, "%u", stack->user);
+	*sink.next = '\0';
+	tl_send_cell(c, TL_CELL_GENERATED_FRAME, "", frame->place, stack->pids,
+		     tl_runner_of(c)->line);
+}
+
 void tl_report_frames(struct tl_context *c, s64 kind, struct tl_string name, s64 number)
 {
 	bool is_known = (u64)number - 1 < INTERNED_BYTES / sizeof(u64) &&
@@ -182,7 +197,7 @@ void tl_report_frames(struct tl_context *c, s64 kind, struct tl_string name, s64
 		if (frame->file == IN_KERNEL)
 			send_kernel_frame(c, frame->place);
 		else if (frame->file == IN_NO_FILE)
-			tl_send_cell(c, TL_CELL_GENERATED_FRAME, "", frame->place, stack->pids, "");
+			send_generated_frame(c, stack, frame);
 		else
 			send_file_frame(c, frame);
 	}

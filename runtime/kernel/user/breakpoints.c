@@ -14,9 +14,16 @@
 #include "../x86.h"
 #include "breakpoints.h"
 #include "course.h"
+#include "debuggers.h"
+#include "planting.h"
 #include "spaces.h"
 
 #define BREAKPOINT_HASH_BITS 12
+/* Most children have run another program by then, which leaves nothing to sweep. */
+#define SWEEP_DELAY (HZ / 20)
+/* A sweep holds up every fork on the machine, so it then rests for this many times as long. */
+#define SWEEP_REST 20
+#define SPARES_IN_SWEEP 64
 
 /* A second consumer, which was registered only for a moment. The kernel may still be reading it. */
 struct spare_uprobe {
@@ -30,16 +37,14 @@ struct spare_uprobe {
 static struct {
 	DECLARE_HASHTABLE(by_offset, BREAKPOINT_HASH_BITS);
 	struct spare_uprobe *spares;
+	unsigned long next_sweep; /* the earliest, in jiffies; or 0 */
 	bool has_stopped;
 } breakpoints;
 
-static LIST_HEAD(all_breakpoints);
+LIST_HEAD(tl_breakpoints);
 static DEFINE_SPINLOCK(breakpoints_lock); /* over adding records */
-static DEFINE_MUTEX(arming_mutex);
+DEFINE_MUTEX(tl_arming_mutex);
 static DECLARE_WAIT_QUEUE_HEAD(replanting_waiter);
-
-#define for_each_breakpoint(breakpoint) \
-	list_for_each_entry_lockless(breakpoint, &all_breakpoints, link)
 
 /* The filter only decides where breakpoints go: another tracer's can bring anyone here. */
 static __always_inline void serve_breakpoint(struct tl_breakpoint *breakpoint, struct pt_regs *regs)
@@ -52,7 +57,7 @@ static __always_inline void serve_breakpoint(struct tl_breakpoint *breakpoint, s
 		tl_hit(sites, regs);
 		return;
 	}
-	if (tl_program.needs & TL_NEED_TABLES && (breakpoint->is_rendezvous || breakpoint->place))
+	if (tl_program.needs & TL_NEED_TABLES && breakpoint->place)
 		tl_spaces_prepare(breakpoint);
 	tl_user_code_hit(breakpoint, regs);
 }
@@ -89,49 +94,14 @@ static __always_inline void tl_uprobe_hit(struct tl_uprobe *uprobe, struct pt_re
 		tl_hit_alone(site, regs, TL_INTERRUPTS_ON);
 }
 
-static bool is_wanted_by(const struct tl_breakpoint *breakpoint, struct task_struct *task,
-			 const struct mm_struct *mm)
-{
-	return tl_target_includes(task) &&
-	       (breakpoint->is_rendezvous || tl_user_code_wants(breakpoint, task, mm));
-}
-
-/* The first thread may have exited, and let go of it. */
-static const struct mm_struct *address_space_of(struct task_struct *process)
-{
-	const struct mm_struct *mm = NULL;
-	struct task_struct *task;
-
-	for_each_thread(process, task) {
-		mm = READ_ONCE(task->mm);
-		if (mm)
-			break;
-	}
-	return mm;
-}
-
-static bool tl_uprobe_wants(const struct tl_uprobe *uprobe, const struct mm_struct *mm)
+static bool tl_uprobe_wants(const struct tl_uprobe *uprobe, struct mm_struct *mm)
 {
 	const struct tl_breakpoint *breakpoint = uprobe->owner;
-	struct task_struct *process;
-	bool is_wanted = false;
 
-	if (breakpoint->is_on_course)
-		return tl_course_is_in(mm);
-	if (mm == current->mm)
-		return is_wanted_by(breakpoint, current, mm);
-	rcu_read_lock();
-	for_each_process(process) {
-		is_wanted = tl_target_includes(process) && address_space_of(process) == mm &&
-			    is_wanted_by(breakpoint, process, mm);
-		if (is_wanted)
-			break;
-	}
-	rcu_read_unlock();
-	return is_wanted;
+	return tl_planting_filter(breakpoint, mm, uprobe == &breakpoint->uprobe);
 }
 
-static struct tl_breakpoint *find_breakpoint(const struct inode *inode, u64 offset)
+struct tl_breakpoint *tl_find_breakpoint(const struct inode *inode, u64 offset)
 {
 	struct tl_breakpoint *breakpoint;
 
@@ -144,7 +114,7 @@ static struct tl_breakpoint *find_breakpoint(const struct inode *inode, u64 offs
 
 struct tl_breakpoint *tl_breakpoint_at(struct file *file, struct inode *inode, u64 offset)
 {
-	struct tl_breakpoint *found = find_breakpoint(inode, offset), *made;
+	struct tl_breakpoint *found = tl_find_breakpoint(inode, offset), *made;
 
 	if (found)
 		return found;
@@ -155,11 +125,11 @@ struct tl_breakpoint *tl_breakpoint_at(struct file *file, struct inode *inode, u
 	made->inode = inode;
 	made->offset = offset;
 	spin_lock(&breakpoints_lock);
-	found = find_breakpoint(inode, offset);
+	found = tl_find_breakpoint(inode, offset);
 	if (!found) {
 		made->file = get_file(file);
 		hash_add_rcu(breakpoints.by_offset, &made->hash_link, offset);
-		list_add_tail_rcu(&made->link, &all_breakpoints);
+		list_add_tail_rcu(&made->link, &tl_breakpoints);
 	}
 	spin_unlock(&breakpoints_lock);
 	if (found)
@@ -202,6 +172,21 @@ void tl_breakpoint_take_exit(struct tl_breakpoint *breakpoint, const struct tl_e
 	smp_store_release(&breakpoint->exit.kind, max(breakpoint->exit.kind, exit->kind));
 }
 
+static int read_instruction(struct tl_breakpoint *breakpoint)
+{
+	loff_t position = breakpoint->offset;
+	ssize_t size = kernel_read(breakpoint->file, breakpoint->code, sizeof(breakpoint->code),
+				   &position);
+
+	if (size <= 0)
+		return size ?: -EINVAL;
+	breakpoint->instruction = tl_arch_user_instruction(breakpoint->code);
+	breakpoint->is_call = tl_arch_is_call(breakpoint->code);
+	/* Pairs with tl_breakpoint_has_code(). */
+	smp_store_release(&breakpoint->has_code, true);
+	return 0;
+}
+
 static int arm_breakpoint(struct tl_breakpoint *breakpoint)
 {
 	int err;
@@ -210,23 +195,37 @@ static int arm_breakpoint(struct tl_breakpoint *breakpoint)
 		return 0;
 	if (breakpoints.has_stopped)
 		return -ESHUTDOWN;
-	if (tl_has_clocks())
-		breakpoint->instruction =
-			tl_instruction_in_file(breakpoint->file, breakpoint->offset);
+	if (!breakpoint->has_code) {
+		err = read_instruction(breakpoint) ?: tl_debuggers_survey(breakpoint);
+		if (err)
+			return err;
+	}
 	breakpoint->uprobe = (struct tl_uprobe){ .owner = breakpoint };
+	WRITE_ONCE(breakpoint->armer, current);
 	err = tl_uprobe_register(&breakpoint->uprobe, breakpoint->inode, breakpoint->offset,
 				 breakpoint->semaphore, true);
-	breakpoint->is_armed = !err;
+	WRITE_ONCE(breakpoint->armer, NULL);
+	WRITE_ONCE(breakpoint->is_armed, !err);
+	tl_debuggers_restore(breakpoint);
 	return err;
+}
+
+static void disarm_breakpoint(struct tl_breakpoint *breakpoint)
+{
+	tl_debuggers_before_disarming(breakpoint);
+	tl_uprobe_unregister(&breakpoint->uprobe);
+	WRITE_ONCE(breakpoint->is_armed, false);
+	WRITE_ONCE(breakpoint->epoch, breakpoint->epoch + 1);
+	tl_debuggers_restore(breakpoint);
 }
 
 int tl_breakpoint_arm(struct tl_breakpoint *breakpoint)
 {
 	int err;
 
-	mutex_lock(&arming_mutex);
+	mutex_lock(&tl_arming_mutex);
 	err = arm_breakpoint(breakpoint);
-	mutex_unlock(&arming_mutex);
+	mutex_unlock(&tl_arming_mutex);
 	return err;
 }
 
@@ -244,19 +243,37 @@ bool tl_breakpoint_await(struct tl_breakpoint *breakpoint, bool (*is_answered)(v
 	return was_answered;
 }
 
-/* The kernel does not export uprobe_apply(). What a spare plants stays while its owner wants it. */
+/*
+ * The kernel does not export uprobe_apply(). A spare plants its owner's breakpoint where that is
+ * wanted, and takes it from everywhere else as it goes.
+ */
+static int pass_spare(struct tl_uprobe *spare)
+{
+	const struct tl_breakpoint *owner = spare->owner;
+	int err = tl_uprobe_register(spare, owner->inode, owner->offset, owner->semaphore, false);
+
+	if (!err)
+		tl_uprobe_unregister(spare);
+	return err;
+}
+
+/* Its owner may have been disarmed meanwhile, and then the spare was the last to go. */
+static void restore_after_spare(const struct tl_uprobe *spare)
+{
+	mutex_lock(&tl_arming_mutex);
+	tl_debuggers_restore(spare->owner);
+	mutex_unlock(&tl_arming_mutex);
+}
+
 static void plant_spare(struct work_struct *work)
 {
 	struct spare_uprobe *spare = container_of(work, struct spare_uprobe, work);
-	const struct tl_breakpoint *owner = spare->uprobe.owner;
 
-	spare->err = tl_uprobe_register(&spare->uprobe, owner->inode, owner->offset,
-					owner->semaphore, false);
-	if (!spare->err)
-		tl_uprobe_unregister(&spare->uprobe);
+	spare->err = pass_spare(&spare->uprobe);
 	/* Pairs with tl_breakpoint_replant(). */
 	smp_store_release(&spare->is_done, true);
 	wake_up_all(&replanting_waiter);
+	restore_after_spare(&spare->uprobe);
 }
 
 /* Before Linux 6.12, registering waits for the place's handlers, which may be waiting for us. */
@@ -268,14 +285,14 @@ int tl_breakpoint_replant(struct tl_breakpoint *breakpoint)
 		return -ENOMEM;
 	spare->uprobe.owner = breakpoint;
 	INIT_WORK(&spare->work, plant_spare);
-	mutex_lock(&arming_mutex);
+	mutex_lock(&tl_arming_mutex);
 	spare->next = breakpoints.spares;
 	breakpoints.spares = spare;
 	if (breakpoint->is_armed && !breakpoints.has_stopped)
 		queue_work(TL_UNBOUND_QUEUE, &spare->work);
 	else
 		spare->is_done = true;
-	mutex_unlock(&arming_mutex);
+	mutex_unlock(&tl_arming_mutex);
 	wait_event_idle(replanting_waiter,
 			READ_ONCE(spare->is_done) || atomic_read(&breakpoint->waiters));
 	/* Pairs with plant_spare(). */
@@ -286,10 +303,50 @@ void tl_breakpoints_replant_shared(void)
 {
 	struct tl_breakpoint *breakpoint;
 
-	for_each_breakpoint(breakpoint) {
+	tl_for_each_breakpoint(breakpoint)
+	{
 		if (breakpoint->is_shared && tl_breakpoint_replant(breakpoint))
 			tl_session_count_loss(TL_LOST_REARMING, 1);
 	}
+}
+
+/* Each spare is used once, and then not until the kernel has finished reading it. */
+static void sweep_breakpoints(struct work_struct *work)
+{
+	static struct tl_uprobe spares[SPARES_IN_SWEEP];
+	unsigned long started = jiffies;
+	struct tl_breakpoint *breakpoint;
+	size_t used = 0;
+
+	if (!tl_planting_has_strays())
+		return;
+	tl_for_each_breakpoint(breakpoint)
+	{
+		if (!READ_ONCE(breakpoint->is_armed) || READ_ONCE(breakpoints.has_stopped) ||
+		    breakpoint->is_on_course || tl_user_code_is_everywhere(breakpoint))
+			continue;
+		spares[used] = (struct tl_uprobe){ .owner = breakpoint };
+		pass_spare(&spares[used]);
+		restore_after_spare(&spares[used]);
+		used = (used + 1) % ARRAY_SIZE(spares);
+		if (!used)
+			tl_uprobe_synchronize();
+	}
+	tl_uprobe_synchronize();
+	WRITE_ONCE(breakpoints.next_sweep, jiffies + SWEEP_REST * (jiffies - started));
+}
+
+static DECLARE_DELAYED_WORK(sweeper, sweep_breakpoints);
+
+void tl_breakpoints_sweep_soon(void)
+{
+	unsigned long next = READ_ONCE(breakpoints.next_sweep), now = jiffies;
+
+	mutex_lock(&tl_arming_mutex);
+	if (!breakpoints.has_stopped)
+		queue_delayed_work(TL_UNBOUND_QUEUE, &sweeper,
+				   SWEEP_DELAY + (next && time_after(next, now) ? next - now : 0));
+	mutex_unlock(&tl_arming_mutex);
 }
 
 /* Disarming waits for handlers, so they must not wait for an answer that needs the mutex. */
@@ -298,10 +355,10 @@ void tl_breakpoints_refresh(bool (*is_wanted)(const struct tl_breakpoint *breakp
 	struct tl_breakpoint *breakpoint;
 	bool has_disarmed = false;
 
-	mutex_lock(&arming_mutex);
-	for_each_breakpoint(breakpoint) {
-		if (!breakpoints.has_stopped &&
-		    (breakpoint->is_rendezvous || is_wanted(breakpoint))) {
+	mutex_lock(&tl_arming_mutex);
+	tl_for_each_breakpoint(breakpoint)
+	{
+		if (!breakpoints.has_stopped && is_wanted(breakpoint)) {
 			/*
 			 * One that was never armed has been refused, or marks a tail call's target.
 			 */
@@ -310,9 +367,7 @@ void tl_breakpoints_refresh(bool (*is_wanted)(const struct tl_breakpoint *breakp
 		} else if (breakpoint->is_armed) {
 			if (!has_disarmed)
 				tl_questions_release_threads();
-			tl_uprobe_unregister(&breakpoint->uprobe);
-			breakpoint->is_armed = false;
-			WRITE_ONCE(breakpoint->epoch, breakpoint->epoch + 1);
+			disarm_breakpoint(breakpoint);
 			has_disarmed = true;
 		}
 		cond_resched();
@@ -321,34 +376,20 @@ void tl_breakpoints_refresh(bool (*is_wanted)(const struct tl_breakpoint *breakp
 		TL_EXPEDITE(tl_uprobe_synchronize());
 		tl_questions_hold_threads();
 	}
-	mutex_unlock(&arming_mutex);
-}
-
-void tl_breakpoints_add_rendezvous(struct file *linker, u64 offset)
-{
-	struct tl_breakpoint *breakpoint =
-		tl_tables_come_early(NULL) ?
-			tl_breakpoint_at(linker, tl_mapped_inode(linker), offset) :
-			NULL;
-	bool was_armed;
-
-	if (!breakpoint)
-		return;
-	was_armed = breakpoint->is_armed;
-	WRITE_ONCE(breakpoint->is_rendezvous, true);
-	if (was_armed)
-		tl_breakpoint_replant(breakpoint);
-	else
-		tl_breakpoint_arm(breakpoint);
+	mutex_unlock(&tl_arming_mutex);
 }
 
 void tl_breakpoints_stop(void)
 {
-	mutex_lock(&arming_mutex);
-	breakpoints.has_stopped = true;
-	for (struct spare_uprobe *spare = breakpoints.spares; spare; spare = spare->next)
+	struct spare_uprobe *spare;
+
+	mutex_lock(&tl_arming_mutex);
+	WRITE_ONCE(breakpoints.has_stopped, true);
+	spare = breakpoints.spares;
+	mutex_unlock(&tl_arming_mutex);
+	for (; spare; spare = spare->next)
 		flush_work(&spare->work);
-	mutex_unlock(&arming_mutex);
+	cancel_delayed_work_sync(&sweeper);
 	tl_breakpoints_refresh(NULL);
 }
 
@@ -356,7 +397,7 @@ void tl_breakpoints_deinit(void)
 {
 	struct tl_breakpoint *breakpoint, *next;
 
-	list_for_each_entry_safe(breakpoint, next, &all_breakpoints, link) {
+	list_for_each_entry_safe(breakpoint, next, &tl_breakpoints, link) {
 		fput(breakpoint->file);
 		kfree(breakpoint);
 	}

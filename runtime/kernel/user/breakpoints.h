@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
  * The session's uprobes. The kernel runs several at one place in no useful order, so each place has
- * one, which may serve sites, the ends of calls and the dynamic linker at once. A record is never
- * taken away before the control file is closed, so finding one takes no lock.
+ * one, which may serve sites and the ends of calls at once. A record is never taken away before the
+ * control file is closed, so finding one takes no lock. planting.h says which processes get them.
  */
 #ifndef TAPLINE_KERNEL_USER_BREAKPOINTS_H
 #define TAPLINE_KERNEL_USER_BREAKPOINTS_H
@@ -10,6 +10,7 @@
 #include "../compat/uprobes.h"
 #include "../places.h"
 #include "../questions.h"
+#include "x86_code.h"
 
 struct tl_breakpoint {
 	struct tl_uprobe uprobe;
@@ -19,7 +20,6 @@ struct tl_breakpoint {
 	struct tl_exit exit; /* TL_EXIT_NONE unless a call can end here */
 	s8 entry_distance; /* as an entry's displacement */
 	bool is_entry; /* of code whose calls are followed */
-	bool is_rendezvous;
 	bool is_shared; /* some process has come to it by a tail call */
 	bool is_on_course; /* see course.h, which the next is for too */
 	u8 instruction; /* enum tl_user_instruction */
@@ -30,6 +30,10 @@ struct tl_breakpoint {
 	struct file *file;
 	struct inode *inode;
 	u64 offset, semaphore;
+	const struct task_struct *armer; /* while it is being registered */
+	u8 code[TL_LONGEST_INSTRUCTION]; /* as the file has it */
+	bool has_code; /* from when it is first armed */
+	bool is_call;
 	struct hlist_node hash_link;
 	struct list_head link;
 
@@ -38,6 +42,21 @@ struct tl_breakpoint {
 	u32 following;
 };
 
+extern struct list_head tl_breakpoints;
+/* Over arming, disarming and all our own changes to code. It is taken before any mmap_lock. */
+extern struct mutex tl_arming_mutex;
+
+#define tl_for_each_breakpoint(breakpoint) \
+	list_for_each_entry_lockless(breakpoint, &tl_breakpoints, link)
+
+static inline bool tl_breakpoint_has_code(const struct tl_breakpoint *breakpoint)
+{
+	/* Pairs with read_instruction(). */
+	return smp_load_acquire(&breakpoint->has_code);
+}
+
+/* NULL if there is none. @inode is only compared. */
+struct tl_breakpoint *tl_find_breakpoint(const struct inode *inode, u64 offset);
 /* May sleep. Finds or makes the record, which starts disarmed. NULL if there is no memory. */
 struct tl_breakpoint *tl_breakpoint_at(struct file *file, struct inode *inode, u64 offset);
 /* The same in the current process. NULL too for code that no uprobe can go in: a JIT's, or the
@@ -62,15 +81,16 @@ void tl_breakpoints_replant_shared(void);
 /* Arms those that are wanted, and disarms the others. */
 void tl_breakpoints_refresh(bool (*is_wanted)(const struct tl_breakpoint *breakpoint));
 
-/* Holds a process that has loaded libraries until their tables have come, if they come early. */
-void tl_breakpoints_add_rendezvous(struct file *linker, u64 offset);
+/* Has a worker take them out of the processes that have only inherited them. */
+void tl_breakpoints_sweep_soon(void);
 
 /* After tl_questions_release_threads(): disarms all for good, and waits for their handlers. */
 void tl_breakpoints_stop(void);
 void tl_breakpoints_deinit(void);
 
-/* providers/user_code.c: a hit that is not plain, and whether sites or calls want one in @mm. */
+/* providers/user_code.c: a hit that is not plain. */
 void tl_user_code_hit(struct tl_breakpoint *breakpoint, struct pt_regs *regs);
+/* Whether sites or calls want it in @mm, for @task; or, if that is NULL, for any task. */
 bool tl_user_code_wants(const struct tl_breakpoint *breakpoint, struct task_struct *task,
 			const struct mm_struct *mm);
 /* Whether its file's sites have put it in every process that is traced. */

@@ -3,13 +3,11 @@
  * See course.h. From the end of one hit to the start of the next is the cost of leaving the one and
  * of entering the other. Entering is the same for all, and is taken as half the cheapest such gap.
  */
-#include <linux/file.h>
 #include <linux/mm.h>
 #include <linux/slab.h>
 
 #include "../clocks/samples.h"
 #include "../session.h"
-#include "../x86.h"
 #include "course.h"
 
 #define COURSE_PATIENCE (10 * HZ)
@@ -24,15 +22,6 @@ static struct {
 } course;
 
 static DECLARE_WAIT_QUEUE_HEAD(course_waiter);
-
-enum tl_user_instruction tl_instruction_in_file(struct file *file, u64 offset)
-{
-	u8 code[X86_CLASSIFIED_BYTES] = {};
-	loff_t position = offset;
-
-	kernel_read(file, code, sizeof(code), &position);
-	return tl_arch_user_instruction(code);
-}
 
 bool tl_course_is_in(const struct mm_struct *mm)
 {

@@ -17,9 +17,6 @@ bool tl_course_is_in(const struct mm_struct *mm);
 /* In a uprobe's handler, with what tl_clocks_stop() gave. Resumes the clocks. */
 void tl_course_hit(enum tl_mechanism mechanism, u64 stopped_at);
 
-/* May sleep. */
-enum tl_user_instruction tl_instruction_in_file(struct file *file, u64 offset);
-
 /* In a uprobe's handler. */
 static inline enum tl_mechanism tl_mechanism_of_uprobe(const struct tl_breakpoint *breakpoint)
 {

@@ -11,7 +11,7 @@
 #include "../compat/inodes.h"
 #include "../session.h"
 #include "../stock.h"
-#include "breakpoints.h"
+#include "../target.h"
 #include "files.h"
 
 #define FILE_HASH_BITS 8
@@ -84,17 +84,16 @@ static void take_tables(struct tl_query *query, void *data, size_t size)
 	struct tl_file *file = container_of(query, struct tl_file, query);
 	/* If its user went too soon, another may come. */
 	bool is_out_of_reach = !file->held && query->kind == TL_ASK_TABLES;
+	bool is_unsound = data && !tl_file_tables_are_sound(data, size);
 	const struct tl_file_tables *tables = data;
 
-	if (data && tl_file_tables_are_sound(data, size) &&
-	    known_files.table_bytes + size <= tl_memory_share()) {
+	if (data && !is_unsound && known_files.table_bytes + size <= tl_memory_share()) {
 		known_files.table_bytes += size;
 		/* Pairs with tl_tables_of(). */
 		smp_store_release(&file->tables, tables);
-		if (tables->rendezvous && file->held)
-			tl_breakpoints_add_rendezvous(file->held, tables->rendezvous);
 	} else {
-		tl_session_count_loss(TL_LOST_TABLES, size > 0);
+		tl_session_count_loss(is_unsound ? TL_LOST_UNSOUND_TABLES : TL_LOST_TABLES,
+				      size > 0);
 		kvfree(data);
 	}
 	if (file->held)

@@ -2,8 +2,8 @@
 /*
  * Tail calls whose targets only the running program knows: through a pointer, or into another
  * library. The first jump to each waits while the stager finds the target's exits and they are
- * armed. Such a breakpoint may be in the C library, so with no target to keep it from the whole
- * machine, it goes only into the programs that have needed one.
+ * armed. Such a breakpoint may be in the C library, so it goes only into the programs that have
+ * needed one.
  */
 #include <linux/slab.h>
 
@@ -40,7 +40,7 @@ static struct follower *find_follower(const struct mm_struct *mm)
 
 bool tl_follows_jumps(const struct mm_struct *mm)
 {
-	return tl_target_family || find_follower(mm);
+	return find_follower(mm);
 }
 
 static struct file *open_nothing(struct tl_query *query)
@@ -124,7 +124,7 @@ bool tl_follow_jump(struct tl_breakpoint *jump, unsigned long target)
 {
 	struct tl_breakpoint *destination = tl_breakpoint_at_address(target);
 
-	if (!destination || (!tl_target_family && !join_followers(jump)))
+	if (!destination || !join_followers(jump))
 		return false;
 	if (READ_ONCE(destination->following) == FOLLOWING_DONE)
 		return true;

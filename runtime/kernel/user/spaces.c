@@ -1,19 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Keeps the spaces up to date. lookup.c reads them. */
 #include <linux/hashtable.h>
-#include <linux/kprobes.h>
 #include <linux/sched/mm.h>
 #include <linux/sched/signal.h>
 #include <linux/sizes.h>
 #include <linux/slab.h>
 
-#include "../compat/rcu.h"
 #include "../primitives.h"
 #include "../session.h"
 #include "../stock.h"
 #include "../target.h"
 #include "../tasks.h"
 #include "../tracepoints.h"
+#include "deferred.h"
+#include "function_hooks.h"
 #include "space_table.h"
 
 #define MOST_RETIRED_SPACES 16384
@@ -160,15 +160,16 @@ static struct tl_file *file_of_area(struct vm_area_struct *area)
 	return name && !strcmp(name, "[vdso]") && area->vm_start > U32_MAX ? tl_vdso_file() : NULL;
 }
 
-/* The caller holds the lock of the area's address space. */
-static void note_area(const struct task_struct *task, struct vm_area_struct *area)
+/* The caller holds the lock of the area's address space. Returns any file that it has asked for. */
+static struct tl_file *note_area(const struct task_struct *task, struct vm_area_struct *area)
 {
 	struct tl_mapping mapping = { area->vm_start, area->vm_end,
 				      area->vm_file ? (u64)area->vm_pgoff << PAGE_SHIFT : 0,
 				      file_of_area(area) };
+	bool asks = mapping.file && tl_tables_come_early(task) && !tl_is_stager(area->vm_mm);
 	struct tl_space *space;
 
-	if (mapping.file && tl_tables_come_early(task) && !tl_is_stager(area->vm_mm))
+	if (asks)
 		tl_file_fetch(mapping.file, area->vm_file);
 	raw_spin_lock(&spaces_lock);
 	mapping.serial = ++mapping_serial;
@@ -178,16 +179,33 @@ static void note_area(const struct task_struct *task, struct vm_area_struct *are
 	if (!space || !change_layout(space, mapping) || (maps_program(area) && !mapping.file))
 		tl_session_count_loss(TL_LOST_MAPPING, 1);
 	raw_spin_unlock(&spaces_lock);
+	return asks ? mapping.file : NULL;
 }
 
-/* The kernel tells perf of every area that it maps or makes executable, during exec too. */
-static int area_mapped(struct kprobe *kprobe, struct pt_regs *regs)
+static bool is_file_answered(void *file)
+{
+	return !tl_file_is_pending(file);
+}
+
+static void await_tables(const struct tl_deferred *work)
+{
+	tl_await_answer(is_file_answered, (void *)work->subject);
+}
+
+/*
+ * The kernel tells perf of every area that it maps or makes executable, during exec too. The call
+ * does not return until the file's tables have come, so probes that cannot wait find them there.
+ */
+static void area_mapped(struct pt_regs *regs)
 {
 	struct vm_area_struct *area = (void *)regs_get_kernel_argument(regs, 0);
+	const struct tl_file *file;
 
-	if (area->vm_flags & VM_EXEC && area->vm_mm == current->mm)
-		note_area(current, area);
-	return 0;
+	if (!(area->vm_flags & VM_EXEC) || area->vm_mm != current->mm)
+		return;
+	file = note_area(current, area);
+	if (file && tl_file_is_pending(file))
+		tl_defer(&(struct tl_deferred){ await_tables, file });
 }
 
 static void space_forked(void *unused, struct task_struct *parent, struct task_struct *child)
@@ -220,9 +238,7 @@ static void space_exited(void *unused, struct task_struct *task)
 	raw_spin_unlock(&spaces_lock);
 }
 
-static struct kprobe mapping_probe = { .symbol_name = "perf_event_mmap",
-				       .pre_handler = area_mapped };
-static bool follows_mappings;
+static const struct tl_function_hook mapping_hooks[] = { { "perf_event_mmap", area_mapped }, {} };
 
 static struct tl_hook space_hooks[] = {
 	{ "sched_process_fork", space_forked },
@@ -251,20 +267,14 @@ int tl_spaces_init(void)
 	if (!(tl_program.needs & TL_NEED_MAPPINGS))
 		return 0;
 	tl_stock_init();
-	err = tl_target_follow()		     ?:
-		      tl_hooks_register(space_hooks) ?:
-						       register_kprobe(&mapping_probe);
-	follows_mappings = !err;
+	err = tl_target_follow() ?: tl_hooks_register(space_hooks);
+	err = err ?: tl_function_hooks_add(mapping_hooks);
 	return err ?: tl_visit_threads(note_areas);
 }
 
 void tl_spaces_stop(void)
 {
-	if (follows_mappings) {
-		tl_session_count_loss(TL_LOST_MAPPING, mapping_probe.nmissed);
-		TL_EXPEDITE(unregister_kprobe(&mapping_probe));
-	}
-	follows_mappings = false;
+	tl_function_hooks_stop();
 	tl_hooks_unregister(space_hooks);
 }
 

@@ -60,9 +60,9 @@ s64 tl_user_stack_frame(struct tl_context *c, s64 level)
 }
 
 /* A script that has set MAXBACKTRACE needs no warning that it applies. */
-static void count_cut(struct tl_context *c, u32 count)
+static void count_cut(struct tl_context *c, enum tl_loss cause, u32 count)
 {
-	tl_count_loss(c, TL_LOST_FRAMES, count != tl_program.max_frames || !count);
+	tl_count_loss(c, cause, count != tl_program.max_frames || !count);
 }
 
 struct tl_string tl_user_backtrace(struct tl_context *c, char *buffer, s64 most)
@@ -78,7 +78,10 @@ struct tl_string tl_user_backtrace(struct tl_context *c, char *buffer, s64 most)
 		tl_sink_number(&sink, "0x%x ", stack.frames[written++]);
 	if ((written < stack.count || stack.is_cut) && written != most) {
 		tl_sink_text(&sink, STACK_CUT_MARK " ");
-		count_cut(c, written);
+		count_cut(c,
+			  written < stack.count || stack.count == fitting ? TL_LOST_DEEP_FRAMES :
+									    TL_LOST_FRAMES,
+			  written);
 	}
 	return tl_seal(buffer, sink.next - buffer);
 }
@@ -293,6 +296,7 @@ void tl_print_user_backtrace(struct tl_context *c, s64 naming)
 	struct user_stack stack = take_user_stack(c, TL_MOST_FRAMES);
 
 	if (stack.is_cut)
-		count_cut(c, stack.count);
+		count_cut(c, stack.count == TL_MOST_FRAMES ? TL_LOST_DEEP_FRAMES : TL_LOST_FRAMES,
+			  stack.count);
 	print_user_stack(c, stack, naming);
 }

@@ -1,0 +1,202 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/*
+ * See census.h. Nothing keeps the table up to date. An entry is checked whenever it is used, and an
+ * address space that has no good one has all the processes listed again.
+ */
+#include <linux/delay.h>
+#include <linux/hash.h>
+#include <linux/pid_namespace.h>
+#include <linux/sched/mm.h>
+#include <linux/sched/signal.h>
+#include <linux/slab.h>
+
+#include "../session.h"
+#include "census.h"
+
+#define FEWEST_CENSUS_BITS 10
+#define FORK_POLL_MICROSECONDS 100
+#define FORK_PATIENCE (HZ / 10)
+
+struct census_entry {
+	const struct mm_struct *mm; /* only ever compared; NULL in a free slot */
+	pid_t process;
+};
+
+enum verdict {
+	VERDICT_UNKNOWN, /* it has no user in the table */
+	VERDICT_UNBORN, /* its user has yet to pass sched_process_fork */
+	VERDICT_NO,
+	VERDICT_YES,
+};
+
+static struct {
+	struct census_entry *slots; /* open addressing; at most half are in use */
+	u32 bits;
+} census;
+
+static DEFINE_MUTEX(census_mutex);
+
+struct mm_struct *tl_address_space_of(struct task_struct *process)
+{
+	struct mm_struct *mm = NULL;
+	struct task_struct *task;
+
+	if (process->flags & PF_KTHREAD)
+		return NULL;
+	for_each_thread(process, task) {
+		mm = READ_ONCE(task->mm);
+		if (mm)
+			break;
+	}
+	return mm;
+}
+
+static struct census_entry *next_slot(const struct census_entry *entry)
+{
+	return &census.slots[(entry - census.slots + 1) & (BIT(census.bits) - 1)];
+}
+
+/* Returns how many there are, which may be more than it had room for. */
+static size_t list_processes(size_t room)
+{
+	struct task_struct *process;
+	size_t count = 0;
+
+	rcu_read_lock();
+	for_each_process(process) {
+		const struct mm_struct *mm = tl_address_space_of(process);
+		struct census_entry *entry;
+
+		if (!mm || count++ >= room)
+			continue;
+		for (entry = &census.slots[hash_ptr(mm, census.bits)]; entry->mm;)
+			entry = next_slot(entry);
+		*entry = (struct census_entry){ mm, process->tgid };
+	}
+	rcu_read_unlock();
+	return count;
+}
+
+static bool take_census(void)
+{
+	for (;;) {
+		size_t size = census.slots ? BIT(census.bits) : 0, count;
+
+		if (size)
+			memset(census.slots, 0, size * sizeof(*census.slots));
+		count = list_processes(size / 2);
+		if (size && count <= size / 2)
+			return true;
+		kvfree(census.slots);
+		census.bits = max_t(u32, FEWEST_CENSUS_BITS, order_base_2(count * 3));
+		census.slots = kvmalloc_array(BIT(census.bits), sizeof(*census.slots), GFP_KERNEL);
+		if (!census.slots)
+			return false;
+	}
+}
+
+static enum verdict consult_census(const struct mm_struct *mm, tl_process_test *test,
+				   const void *argument)
+{
+	enum verdict verdict = VERDICT_UNKNOWN;
+
+	if (!census.slots)
+		return verdict;
+	rcu_read_lock();
+	for (const struct census_entry *entry = &census.slots[hash_ptr(mm, census.bits)];
+	     entry->mm && verdict != VERDICT_YES; entry = next_slot(entry)) {
+		struct task_struct *process =
+			entry->mm == mm ?
+				pid_task(find_pid_ns(entry->process, &init_pid_ns), PIDTYPE_TGID) :
+				NULL;
+
+		if (!process || tl_address_space_of(process) != mm)
+			continue;
+		if (READ_ONCE(process->__state) & TASK_NEW)
+			verdict = max(verdict, VERDICT_UNBORN);
+		else
+			verdict = test(process, mm, argument) ? VERDICT_YES : VERDICT_NO;
+	}
+	rcu_read_unlock();
+	return verdict;
+}
+
+static enum verdict ask_census(const struct mm_struct *mm, tl_process_test *test,
+			       const void *argument)
+{
+	enum verdict verdict;
+
+	mutex_lock(&census_mutex);
+	verdict = consult_census(mm, test, argument);
+	if (verdict == VERDICT_UNKNOWN) {
+		if (take_census())
+			verdict = consult_census(mm, test, argument);
+		else
+			tl_session_count_loss(TL_LOST_REARMING, 1);
+	}
+	mutex_unlock(&census_mutex);
+	return verdict;
+}
+
+/* For one that no listed process uses: it has an owner if a fork is making it. */
+static bool is_being_forked(const struct mm_struct *mm)
+{
+#ifdef CONFIG_MEMCG
+	return rcu_access_pointer(mm->owner);
+#else
+	return false;
+#endif
+}
+
+/*
+ * A fork copies the address space some time before its child can be found. A breakpoint that came
+ * between the two would be in neither the copy nor the child, so wait for it.
+ */
+bool tl_census_any(struct mm_struct *mm, tl_process_test *test, const void *argument)
+{
+	unsigned long deadline = jiffies + FORK_PATIENCE;
+
+	while (atomic_read(&mm->mm_users) > 1) {
+		enum verdict verdict = ask_census(mm, test, argument);
+
+		if (verdict >= VERDICT_NO || (verdict == VERDICT_UNKNOWN && !is_being_forked(mm)))
+			return verdict == VERDICT_YES;
+		if (time_after(jiffies, deadline)) {
+			tl_session_count_loss(TL_LOST_REARMING, 1);
+			break;
+		}
+		usleep_range(FORK_POLL_MICROSECONDS, 2 * FORK_POLL_MICROSECONDS);
+	}
+	return false;
+}
+
+/* A thread's lock keeps it from letting go. */
+static bool takes_address_space(struct task_struct *process, const struct mm_struct *mm,
+				const void *unused)
+{
+	struct task_struct *task;
+	bool is_taken = false;
+
+	for_each_thread(process, task) {
+		task_lock(task);
+		is_taken = task->mm == mm;
+		if (is_taken)
+			mmget(task->mm);
+		task_unlock(task);
+		if (is_taken)
+			break;
+	}
+	return is_taken;
+}
+
+struct mm_struct *tl_census_get(const void *candidate)
+{
+	return candidate && ask_census(candidate, takes_address_space, NULL) == VERDICT_YES ?
+		       (struct mm_struct *)candidate :
+		       NULL;
+}
+
+void tl_census_deinit(void)
+{
+	kvfree(census.slots);
+}

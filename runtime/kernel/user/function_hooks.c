@@ -1,0 +1,135 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* See function_hooks.h. */
+#include <linux/ftrace.h>
+#include <linux/kprobes.h>
+#include <linux/slab.h>
+
+#include "../../abi.h"
+#include "../compat/rcu.h"
+#include "deferred.h"
+#include "function_hooks.h"
+
+#ifdef CONFIG_DYNAMIC_FTRACE_WITH_REGS
+
+#define MOST_FUNCTION_HOOKS 8
+
+static struct {
+	unsigned long addresses[MOST_FUNCTION_HOOKS];
+	const struct tl_function_hook *hooks[MOST_FUNCTION_HOOKS];
+	u32 count;
+	bool is_registered;
+} hooked;
+
+static void run_function_hooks(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
+			       struct ftrace_regs *regs)
+{
+	/* Pairs with tl_function_hooks_add(). */
+	u32 count = ftrace_get_regs(regs) ? smp_load_acquire(&hooked.count) : 0;
+
+	preempt_disable_notrace();
+	for (u32 i = 0; i < count; i++) {
+		if (hooked.addresses[i] == ip)
+			hooked.hooks[i]->callback(ftrace_get_regs(regs));
+	}
+	preempt_enable_notrace();
+}
+
+static struct ftrace_ops function_hook_ops = {
+	.func = run_function_hooks,
+	.flags = FTRACE_OPS_FL_SAVE_REGS | FTRACE_OPS_FL_PERMANENT,
+};
+
+/*
+ * ftrace's own search by name decompresses the name of every function. A kprobe that is never armed
+ * finds the address far sooner, and moves it past an endbr64, as ftrace reports it.
+ */
+static int find_functions(const struct tl_function_hook *hooks, u32 count, unsigned long *addresses)
+{
+	struct kprobe *finders = kcalloc(count, sizeof(*finders), GFP_KERNEL);
+	struct kprobe *list[MOST_FUNCTION_HOOKS];
+	int err;
+
+	if (!finders)
+		return -ENOMEM;
+	for (u32 i = 0; i < count; i++) {
+		finders[i].symbol_name = hooks[i].name;
+		finders[i].flags = KPROBE_FLAG_DISABLED;
+		list[i] = &finders[i];
+	}
+	err = register_kprobes(list, count);
+	for (u32 i = 0; i < count; i++)
+		addresses[i] = (unsigned long)finders[i].addr;
+	if (!err)
+		TL_EXPEDITE(unregister_kprobes(list, count));
+	kfree(finders);
+	return err;
+}
+
+/* Several hooks can be on one function, and older kernels would count it twice. */
+static int set_hook_filter(void)
+{
+	unsigned long distinct[MOST_FUNCTION_HOOKS];
+	u32 count = 0;
+
+	for (u32 i = 0; i < hooked.count; i++) {
+		u32 j = 0;
+
+		while (j < count && distinct[j] != hooked.addresses[i])
+			j++;
+		distinct[j] = hooked.addresses[i];
+		count += j == count;
+	}
+	return ftrace_set_filter_ips(&function_hook_ops, distinct, count, false, true) ?
+		       -TL_ERROR_NO_FTRACE :
+		       0;
+}
+
+static int start_hooking(void)
+{
+	int err = tl_deferred_init() ?: register_ftrace_function(&function_hook_ops);
+
+	hooked.is_registered = !err;
+	return err == -EBUSY || err == -ENODEV ? -TL_ERROR_NO_FTRACE : err;
+}
+
+int tl_function_hooks_add(const struct tl_function_hook *hooks)
+{
+	u32 count;
+	int err;
+
+	for (count = hooked.count; hooks[count - hooked.count].name; count++) {
+		if (count == MOST_FUNCTION_HOOKS)
+			return -E2BIG;
+		hooked.hooks[count] = &hooks[count - hooked.count];
+	}
+	err = find_functions(hooks, count - hooked.count, &hooked.addresses[hooked.count]);
+	if (err)
+		return err;
+	/* Pairs with run_function_hooks(). */
+	smp_store_release(&hooked.count, count);
+	return set_hook_filter() ?: hooked.is_registered ? 0 : start_hooking();
+}
+
+void tl_function_hooks_stop(void)
+{
+	if (hooked.is_registered)
+		unregister_ftrace_function(&function_hook_ops);
+	if (hooked.count)
+		ftrace_free_filter(&function_hook_ops);
+	hooked.is_registered = false;
+	hooked.count = 0;
+	tl_deferred_stop();
+}
+
+#else
+
+int tl_function_hooks_add(const struct tl_function_hook *hooks)
+{
+	return -TL_ERROR_NO_FTRACE;
+}
+
+void tl_function_hooks_stop(void)
+{
+}
+
+#endif

@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/*
+ * The runtime's own hooks on functions of the kernel that have no tracepoint. They share a
+ * permanent ftrace_ops, which misses no call: a kprobe is skipped inside another, and can be
+ * switched off.
+ */
+#ifndef TAPLINE_KERNEL_USER_FUNCTION_HOOKS_H
+#define TAPLINE_KERNEL_USER_FUNCTION_HOOKS_H
+
+#include <linux/ptrace.h>
+
+/* Lists of these end with one that has no name. */
+struct tl_function_hook {
+	const char *name;
+	/* At the function's entry, with preemption off. It may use tl_defer(). */
+	void (*callback)(struct pt_regs *regs);
+};
+
+/* Gives -TL_ERROR_NO_FTRACE if ftrace is off. Once it has succeeded, ftrace cannot be. */
+int tl_function_hooks_add(const struct tl_function_hook *hooks);
+/* Ends all the hooks, and their deferred work. Safe to repeat, and without the first. */
+void tl_function_hooks_stop(void);
+
+#endif
