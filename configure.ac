@@ -36,6 +36,8 @@ TAPLINE_LIBRARY([libdeflate.h], [deflate], [libdeflate_zlib_decompress], [TAPLIN
 TAPLINE_LIBRARY([jansson.h], [jansson], [json_dumpf], [TAPLINE_LACKS([libjansson-dev])])
 TAPLINE_LIBRARY([unistr.h], [unistring], [u8_check], [TAPLINE_LACKS([libunistring-dev])])
 TAPLINE_LIBRARY([Zydis/Zydis.h], [Zydis], [ZydisDecoderDecodeOperands], [TAPLINE_LACKS([libzydis-dev])])
+TAPLINE_LIBRARY([seccomp.h], [seccomp], [seccomp_export_bpf], [TAPLINE_LACKS([libseccomp-dev])])
+TAPLINE_LIBRARY([zlib.h], [z], [crc32_z], [TAPLINE_LACKS([zlib1g-dev])])
 TAPLINE_LIBRARY([xxhash.h], [xxhash], [XXH3_128bits], [TAPLINE_LACKS([libxxhash-dev])])
 
 AC_MSG_CHECKING([whether programs can be linked statically])

@@ -47,6 +47,17 @@ char *read_file(const char *path, size_t *size)
 	return read_file_up_to(path, SIZE_MAX, size);
 }
 
+char *read_start(int fd, size_t size)
+{
+	char *data = xcalloc(size + 1, 1);
+
+	errno = 0;
+	if (read_all(fd, data, size) || !errno)
+		return data;
+	free(data);
+	return NULL;
+}
+
 bool file_contains(const char *path, const char *text)
 {
 	AUTO_FREE char *contents = read_file(path, NULL);

@@ -10,6 +10,9 @@ char *read_file(const char *path, size_t *size);
 /* The same, but fails with EFBIG if there are more than @most bytes. */
 char *read_file_up_to(const char *path, size_t most, size_t *size);
 
+/* Up to @size bytes from @fd, with a NUL added; or NULL. */
+char *read_start(int fd, size_t size);
+
 /* False too if it cannot be read. */
 bool file_contains(const char *path, const char *text);
 

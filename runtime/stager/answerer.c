@@ -2,6 +2,7 @@
 /* See answerer.h. */
 #include "runtime/stager/answerer.h"
 
+#include <elf.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
@@ -12,23 +13,40 @@
 #include <sys/stat.h>
 #include <sys/wait.h>
 
-#include "common/code/exits.h"
 #include "common/command.h"
 #include "common/file.h"
 #include "common/mappings.h"
-#include "runtime/stager/file_tables.h"
+#include "runtime/stager/debug_search.h"
+#include "runtime/stager/parser.h"
+#include "runtime/stager/sandbox/confinement.h"
+#include "runtime/stager/sandbox/rights.h"
 
 #define DYNAMIC_LINKER "/lib64/ld-linux-x86-64.so.2"
 
+/* A file that has been too much for a parser, which is not to hold the others up again. */
+struct failure {
+	dev_t device;
+	ino_t inode;
+	struct timespec changed;
+	u32 kind; /* of the question */
+};
+
+struct helper {
+	const struct answerer *answerer;
+	struct sandbox sandbox;
+	struct failure *failures;
+	size_t failure_count;
+};
+
 static void expect_file(const struct answerer *answerer, const char *path)
 {
-	AUTO_CLOSE int fd = path ? open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK) : -1;
+	AUTO_CLOSE int fd = path ? open_plain_file(ROOT_RIGHTS, AT_FDCWD, path, 0) : -1;
 
 	if (fd >= 0)
 		ioctl(answerer->control, TL_IOCTL_EXPECT, fd);
 }
 
-/* The module holds a process for its libraries' tables, but only once the linker has run. */
+/* A probe can fire during the command's exec, before the module can hold it for these tables. */
 void answerer_expect(const struct answerer *answerer, const char *command)
 {
 	AUTO_FREE char *program = NULL;
@@ -52,86 +70,72 @@ static int copy_of_vdso(void)
 	return fd;
 }
 
-static char *exits_at(const struct code_file *file, uint64_t offset, size_t *size)
-{
-	struct exit_list exits = { 0 };
-	uint64_t address;
-
-	if (!address_of_offset(file->elf, offset, PF_X, &address) ||
-	    find_exits(file, address, &exits))
-		exits.count = 0;
-	*size = exits.count * sizeof(*exits.items);
-	return (char *)exits.items;
-}
-
-static bool is_x86_64(Dwfl_Module *module)
-{
-	GElf_Addr bias;
-	Elf *elf = module ? dwfl_module_getelf(module, &bias) : NULL;
-	GElf_Ehdr header;
-
-	return gelf_getehdr(elf, &header) && header.e_machine == EM_X86_64 &&
-	       header.e_ident[EI_CLASS] == ELFCLASS64;
-}
-
-/* A container's debug files are inside it. libdw checks that what it finds belongs to the file. */
-static char *read_answer(const struct answerer *answerer, const struct tl_question *question,
-			 size_t *size)
-{
-	bool is_vdso = question->kind == TL_ASK_VDSO_TABLES;
-	int fd = is_vdso ? copy_of_vdso() : question->fd;
-	const char *chosen = getenv("TAPLINE_DEBUGINFO_PATH");
-	AUTO_FREE char *name = is_vdso ? xstrdup("[vdso]") : name_of_descriptor(fd);
-	AUTO_FREE char *inside = text_printf("/proc/%d/root%s", answerer->target, name ? name : "");
-	AUTO_FREE char *folders = text_printf(":.debug:%s:/proc/%d/root/usr/lib/debug",
-					      chosen ? chosen : "/usr/lib/debug", answerer->target);
-	const Dwfl_Callbacks callbacks = { dwfl_build_id_find_elf, dwfl_standard_find_debuginfo,
-					   dwfl_offline_section_address, &folders };
-	Dwfl *session = dwfl_begin(&callbacks);
-	Dwfl_Module *module = session && name ? dwfl_report_elf(session, name,
-								file_exists(name) ? name : inside,
-								fd, 0, true) :
-						NULL;
-	struct code_file file;
-	char *answer = NULL;
-
-	if (module)
-		dwfl_report_end(session, NULL, NULL);
-	else
-		close(fd);
-	if (is_x86_64(module)) {
-		code_file_init(&file, module);
-		answer = question->kind == TL_ASK_EXITS ?
-				 exits_at(&file, question->offset, size) :
-				 make_file_tables(&file, name, answerer->needs, size);
-		code_file_deinit(&file);
-	}
-	dwfl_end(session);
-	return answer;
-}
-
 static bool is_probed(const struct answerer *answerer, int fd)
 {
-	struct stat asked, probed;
-
-	for (size_t i = 0; i < answerer->program_count && !fstat(fd, &asked); i++) {
-		if (!fstat(answerer->programs[i], &probed) && probed.st_dev == asked.st_dev &&
-		    probed.st_ino == asked.st_ino)
+	for (size_t i = 0; i < answerer->program_count; i++) {
+		if (have_same_file(answerer->programs[i], fd))
 			return true;
 	}
 	return false;
 }
 
-/* Traced threads wait, so debuginfod is only for what the translator has already fetched. */
-static void choose_servers(const struct answerer *answerer, int fd, const char *servers)
+static struct failure failure_for(const struct tl_question *question, int fd)
 {
-	setenv("DEBUGINFOD_URLS", is_probed(answerer, fd) ? servers : "", true);
+	struct stat status = { 0 };
+
+	fstat(fd, &status);
+	return (struct failure){ status.st_dev, status.st_ino, status.st_mtim, question->kind };
+}
+
+static bool has_failed(const struct helper *helper, const struct failure *wanted)
+{
+	for (size_t i = 0; i < helper->failure_count; i++) {
+		const struct failure *known = &helper->failures[i];
+
+		if (known->device == wanted->device && known->inode == wanted->inode &&
+		    known->kind == wanted->kind &&
+		    !memcmp(&known->changed, &wanted->changed, sizeof(known->changed)))
+			return true;
+	}
+	return false;
+}
+
+/*
+ * Leaves the answer in the sandbox. Traced threads wait, so debuginfod is only for the files that
+ * the translator has asked it about.
+ */
+static void find_answer(struct helper *helper, const struct tl_question *question)
+{
+	const struct answerer *answerer = helper->answerer;
+	bool is_vdso = question->kind == TL_ASK_VDSO_TABLES;
+	AUTO_CLOSE int fd = is_vdso ? copy_of_vdso() : question->fd;
+	AUTO_FREE char *name = is_vdso ? xstrdup("[vdso]") : name_of_descriptor(fd);
+	struct parser_request request = { *question, answerer->needs };
+	struct debug_search search = { fd, request.name, answerer->target,
+				       is_probed(answerer, fd) };
+	const struct sandbox_job job = { fd, &request, sizeof(request), debug_search_open,
+					 &search };
+	struct failure failure = failure_for(question, fd);
+
+	if (has_failed(helper, &failure))
+		return;
+	snprintf(request.name, sizeof(request.name), "%s", name ? name : "[unknown]");
+	if (!sandbox_run(&helper->sandbox, &job)) {
+		APPEND(helper->failures, helper->failure_count, failure);
+		loss_tally_add(answerer->tally, LOST_TO_PARSER, "cannot read %.800s: %s",
+			       request.name, helper->sandbox.failure);
+	} else if (search.denied && question->kind == TL_ASK_TABLES) {
+		loss_tally_add(answerer->tally, LOST_DEBUG_FILE,
+			       "the owner of %.400s may not read %.400s", request.name,
+			       search.denied);
+	}
+	debug_search_deinit(&search);
 }
 
 static _Noreturn void answer_questions(const struct answerer *answerer, pid_t stager)
 {
-	static const int ignored[] = { SIGINT, SIGTERM, SIGHUP, SIGALRM, SIGUSR2 };
-	const char *servers = xstrdup(getenv("DEBUGINFOD_URLS") ? getenv("DEBUGINFOD_URLS") : "");
+	static const int ignored[] = { SIGINT, SIGTERM, SIGHUP, SIGUSR2 };
+	struct helper helper = { answerer, { parse_for_answer } };
 	struct tl_question question;
 
 	/* Our copy of the control file would keep the session going. */
@@ -141,32 +145,60 @@ static _Noreturn void answer_questions(const struct answerer *answerer, pid_t st
 	/* The end probes need answers too. */
 	for (size_t i = 0; i < ARRAY_SIZE(ignored); i++)
 		signal(ignored[i], SIG_IGN);
-	while (!TEMP_FAILURE_RETRY(ioctl(answerer->control, TL_IOCTL_QUESTION, &question))) {
-		size_t size = 0;
-		AUTO_FREE char *data = NULL;
-
-		choose_servers(answerer, question.fd, servers);
-		data = read_answer(answerer, &question, &size);
+	signal(SIGALRM, SIG_DFL);
+	signal(SIGCHLD, SIG_DFL);
+	madvise(answerer->tally, sizeof(*answerer->tally), MADV_DONTFORK);
+	for (;;) {
+		/* If this fails, the job tries again, and says why. */
+		sandbox_start(&helper.sandbox);
+		if (TEMP_FAILURE_RETRY(ioctl(answerer->control, TL_IOCTL_QUESTION, &question)))
+			_exit(EXIT_FAILURE);
+		find_answer(&helper, &question);
 		ioctl(answerer->control, TL_IOCTL_ANSWER,
-		      &(struct tl_answer){ (uintptr_t)data, data ? size : 0 });
+		      &(struct tl_answer){ (uintptr_t)helper.sandbox.result,
+					   helper.sandbox.result_size });
+		sandbox_stop(&helper.sandbox);
 	}
-	_exit(EXIT_FAILURE);
+}
+
+/*
+ * A new parser has the control file for a moment, and the module cannot be unloaded until that is
+ * closed. So it also inherits a pipe with a higher number, whose end tells us that it has been.
+ */
+static bool fork_helper(struct answerer *answerer)
+{
+	pid_t stager = getpid();
+	int ends[2];
+
+	if (pipe2(ends, O_CLOEXEC))
+		return false;
+	answerer->pid = fork();
+	if (!answerer->pid) {
+		fcntl(ends[1], F_DUPFD_CLOEXEC, MAX(answerer->control, CONFINED_RESULT) + 1);
+		answer_questions(answerer, stager);
+	}
+	close(ends[1]);
+	answerer->presence = ends[0];
+	if (answerer->pid > 0)
+		return true;
+	close(ends[0]);
+	answerer->pid = 0;
+	return false;
 }
 
 bool answerer_start(struct answerer *answerer)
 {
-	pid_t stager = getpid();
-
-	if (!(answerer->needs & TL_NEED_ANSWERS))
+	if (!(answerer->needs & TL_NEED_ANSWERS) || fork_helper(answerer))
 		return true;
-	answerer->pid = fork();
-	if (!answerer->pid)
-		answer_questions(answerer, stager);
-	if (answerer->pid > 0)
-		return true;
-	answerer->pid = 0;
 	report_error("cannot start a process: %m");
 	return false;
+}
+
+static void await_absence(struct answerer *answerer)
+{
+	read_all(answerer->presence, &(char){ 0 }, 1);
+	close(answerer->presence);
+	answerer->pid = 0;
 }
 
 /* The module takes the question that was left open as having no answer. */
@@ -176,10 +208,11 @@ void answerer_revive(struct answerer *answerer)
 
 	if (!answerer->pid || waitpid(answerer->pid, &status, WNOHANG) != answerer->pid)
 		return;
-	answerer->pid = 0;
-	report_warning(
-		"reading a traced program's file failed, so stacks and tail calls end there");
-	report_hint("check that no file was rewritten while a process was running it");
+	await_absence(answerer);
+	loss_tally_add(answerer->tally, LOST_TO_PARSER, "the helper that opens programs' files %s",
+		       WIFSIGNALED(status) && WTERMSIG(status) == SIGALRM ?
+			       "waited too long for a filesystem" :
+			       "has died");
 	if (WIFSIGNALED(status))
 		answerer_start(answerer);
 }
@@ -190,5 +223,5 @@ void answerer_stop(struct answerer *answerer)
 		return;
 	kill(answerer->pid, SIGKILL);
 	TEMP_FAILURE_RETRY(waitpid(answerer->pid, NULL, 0));
-	answerer->pid = 0;
+	await_absence(answerer);
 }

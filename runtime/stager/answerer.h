@@ -1,14 +1,13 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
  * Answers the module's questions about the files of programs: see runtime/user_abi.h. It is a
- * process of its own, so that neither a slow reader of the output nor a damaged file can stop both.
+ * process of its own, so that a slow reader of the output cannot stop it. It opens files, and
+ * leaves the reading of each to a parser in a sandbox.
  */
 #ifndef TAPLINE_STAGER_ANSWERER_H
 #define TAPLINE_STAGER_ANSWERER_H
 
-#include <stdbool.h>
-#include <stdint.h>
-#include <sys/types.h>
+#include "runtime/stager/losses.h"
 
 struct answerer {
 	int control;
@@ -16,7 +15,9 @@ struct answerer {
 	pid_t target; /* or 0 */
 	const int32_t *programs; /* descriptors of the files that are probed */
 	size_t program_count;
+	struct loss_tally *tally;
 	pid_t pid; /* 0 unless it is running */
+	int presence; /* a pipe that ends when no process of its has the control file */
 };
 
 /* Before the session starts: names the files that @command, which may be NULL, will run first. */

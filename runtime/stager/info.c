@@ -9,7 +9,8 @@
 #include "common/file.h"
 #include "common/identity.h"
 #include "common/mappings.h"
-#include "runtime/abi.h"
+#include "runtime/stager/parser.h"
+#include "runtime/stager/sandbox/rights.h"
 
 static struct info_list read_list(const struct module_file *module, const char *key)
 {
@@ -101,18 +102,28 @@ bool module_info_check_kernel(const struct module_info *info, const char *path)
 	return false;
 }
 
-/* A breakpoint at an offset meant for another build would land inside an instruction. */
-static int open_build(const char *path, const char *identity)
+/*
+ * A breakpoint at an offset meant for another build would land inside an instruction. Fails with
+ * ESTALE for another build, and with ECHILD if @sandbox has the reason.
+ */
+static int open_build(struct sandbox *sandbox, const char *path, const char *identity)
 {
-	int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-	Elf *elf = fd >= 0 ? elf_begin(fd, ELF_C_READ_MMAP, NULL) : NULL;
-	AUTO_FREE char *found = elf ? elf_identity(elf) : NULL;
+	int fd = open_plain_file(ROOT_RIGHTS, AT_FDCWD, path, 0), error = 0;
 
-	elf_end(elf);
-	if (fd < 0 || (found && streq(found, identity)))
+	if (fd < 0) {
+		errno = errno == ENOEXEC ? ESTALE : errno;
+		return -1;
+	}
+	if (!sandbox_run(sandbox, &(struct sandbox_job){ fd }))
+		error = ECHILD;
+	else if (!sandbox->result || sandbox->result_size != strlen(identity) ||
+		 memcmp(sandbox->result, identity, sandbox->result_size) != 0)
+		error = ESTALE;
+	sandbox_stop(sandbox);
+	if (!error)
 		return fd;
 	close(fd);
-	errno = ESTALE;
+	errno = error;
 	return -1;
 }
 
@@ -121,14 +132,18 @@ static int open_program(const char *entry, pid_t owner)
 	const char *name = strchrnul(entry, ' ');
 	AUTO_FREE char *identity = xstrndup(entry, (size_t)(name - entry));
 	AUTO_FREE char *owned = NULL;
+	struct sandbox sandbox = { parse_for_identity };
 	int fd;
 
 	name += *name == ' ';
 	owned = owner ? path_for_process(owner, name) : NULL;
-	fd = owned ? open_build(owned, identity) : -1;
-	if (fd >= 0 || (fd = open_build(name, identity)) >= 0)
+	fd = owned ? open_build(&sandbox, owned, identity) : -1;
+	if (fd >= 0 || (fd = open_build(&sandbox, name, identity)) >= 0)
 		return fd;
-	if (errno == ESTALE || owned) {
+	if (*sandbox.failure) {
+		report_error("cannot read %s, which the script probes: %s", name, sandbox.failure);
+		report_hint("see that the file is whole, and that the kernel has seccomp filters");
+	} else if (errno == ESTALE || owned) {
 		report_error("%s has changed since the script was compiled", name);
 		report_hint("compile the script again");
 	} else {

@@ -8,6 +8,7 @@
 #include "runtime/stager/options.h"
 #include "runtime/stager/recorder/recorder.h"
 #include "runtime/stager/run.h"
+#include "runtime/stager/sandbox/sandbox.h"
 #include "runtime/stager/serve.h"
 
 static bool check_privilege(const char *deed)
@@ -25,7 +26,7 @@ static bool check_and_run(struct module_file *module, const char *title,
 	struct module_info info;
 	bool ok = module_info_init(&info, module, title) && check_privilege("loading a module") &&
 		  module_info_check_kernel(&info, title) && run_options_check_target(options) &&
-		  metrics_check(options) &&
+		  metrics_check(options) && sandbox_check_limits() &&
 		  (options->is_detached ? recorder_start(module, &info, options) :
 					  run_module(module, &info, options, -1));
 

@@ -291,6 +291,16 @@ static bool start_session(const struct run *run, struct tl_start *start)
 	return false;
 }
 
+/* Debuginfo names the source files, so they are read with no more rights than its authors have. */
+static struct rights rights_for_sources(const struct module_info *info, const int32_t *programs)
+{
+	struct rights rights = info->needs & TL_NEED_LINES ? NOBODY_RIGHTS : ROOT_RIGHTS;
+
+	for (size_t i = 0; i < info->programs.count; i++)
+		rights = common_rights(rights, owner_rights_here(programs[i]));
+	return rights;
+}
+
 static bool run_session(struct run *run, const struct module_info *info, const int32_t *programs)
 {
 	struct tl_start start = {
@@ -304,11 +314,14 @@ static bool run_session(struct run *run, const struct module_info *info, const i
 	struct printer *printer = &run->printer;
 	bool ok;
 
-	run->answerer = (struct answerer){ run->loaded.control, info->needs, start.target, programs,
-					   info->programs.count };
+	run->answerer = (struct answerer){ run->loaded.control,	 info->needs,
+					   start.target,	 programs,
+					   info->programs.count, run->losses.tally };
 	answerer_expect(&run->answerer, run->options->command);
-	ok = printer_init(printer, info, run->options) && describe_surroundings(run) &&
-	     start_session(run, &start) && answerer_start(&run->answerer) && watch_losses(run) &&
+	ok = printer_init(printer, info, run->options);
+	printer->report.page.sources.rights = rights_for_sources(info, programs);
+	ok = ok && describe_surroundings(run) && start_session(run, &start) &&
+	     answerer_start(&run->answerer) && watch_losses(run) &&
 	     relay_output(run, start.read_size) && printer_finish(printer) &&
 	     !printer->script_failed;
 	loss_watch_stop(&run->losses, NULL);

@@ -6,6 +6,8 @@
 #include <sys/stat.h>
 
 #include "common/file.h"
+#include "common/mappings.h"
+#include "runtime/stager/sandbox/rights.h"
 
 /* A JIT goes on writing, so a report that comes each second reads the file again. */
 #define FRESH_SECONDS 0.5
@@ -18,23 +20,83 @@ struct generated_code {
 
 struct perf_map {
 	uint64_t pids;
+	int64_t user;
 	double read_at;
+	struct stat status; /* of the file, when it was read */
+	bool has_warned;
 	uint64_t largest; /* of the entries' sizes */
 	char *text;
 	struct generated_code *entries; /* by start */
 	size_t count;
 };
 
-/* Anyone can write in /tmp, and we are root. */
-static char *read_plain_file(const char *path)
+/* A link in a container leads to another place in that container. */
+static int open_map(const char *root, uint32_t pid)
 {
-	AUTO_CLOSE int fd = open(path, O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
-	AUTO_FREE char *opened = text_printf("/proc/self/fd/%d", fd);
+	AUTO_FREE char *name = text_printf("perf-%u.map", pid);
+	AUTO_FREE char *inside = resolve_in_root(root, "/tmp");
+	AUTO_FREE char *path = text_printf("%s/%s", inside ? inside : "/tmp", name);
+	AUTO_CLOSE int folder = open(root, O_PATH | O_CLOEXEC);
+
+	return open_plain_file(ROOT_RIGHTS, folder, path, RESOLVE_IN_ROOT | RESOLVE_NO_SYMLINKS);
+}
+
+static int64_t user_of(const struct perf_map *map)
+{
+	AUTO_FREE char *path = text_printf("/proc/%u", (uint32_t)(map->pids >> 32));
 	struct stat status;
 
-	if (fstat(fd, &status) || !S_ISREG(status.st_mode) || status.st_size > LARGEST_MAP_BYTES)
+	return map->user == UNKNOWN_USER && !stat(path, &status) ? status.st_uid : map->user;
+}
+
+/* Anyone can make a file in /tmp, or a second name there for a file of root's. */
+static bool is_genuine(struct perf_map *map, const struct stat *status)
+{
+	uint32_t pid = (uint32_t)(map->pids >> 32);
+	int64_t user = user_of(map);
+	bool is_foreign = status->st_nlink > 1 ||
+			  (status->st_uid && user != UNKNOWN_USER && status->st_uid != user);
+
+	if (map->has_warned)
+		return !is_foreign;
+	map->has_warned = true;
+	if (is_foreign) {
+		report_warning("the perf map of process %u is not its own, so its generated code "
+			       "has no names",
+			       pid);
+		report_hint("the file must belong to root or to the process's user, and have no "
+			    "other name");
+	} else if (status->st_uid && user == UNKNOWN_USER) {
+		report_warning("the perf map of process %u is user %u's, who may not have run it",
+			       pid, status->st_uid);
+		report_hint("compile the script again: this module does not say who did");
+	} else if (status->st_size > LARGEST_MAP_BYTES) {
+		report_warning("the perf map of process %u is over 1 GB, and is read no further",
+			       pid);
+		report_hint("have the program list less, as node does with "
+			    "--perf-basic-prof-only-functions");
+	} else {
+		map->has_warned = false;
+	}
+	return !is_foreign;
+}
+
+/* NULL if there is nothing new. A container's is inside it, under the pid that it has there. */
+static char *read_if_changed(struct perf_map *map)
+{
+	uint32_t global = (uint32_t)(map->pids >> 32), own = (uint32_t)map->pids;
+	AUTO_FREE char *root = text_printf("/proc/%u/root", global);
+	AUTO_CLOSE int fd = open_map(root, own);
+	struct stat status;
+
+	if (fd < 0)
+		fd = open_map("/", global);
+	if (fstat(fd, &status) || !is_genuine(map, &status) ||
+	    (status.st_ino == map->status.st_ino && status.st_size == map->status.st_size &&
+	     !memcmp(&status.st_mtim, &map->status.st_mtim, sizeof(status.st_mtim))))
 		return NULL;
-	return read_file(opened, NULL);
+	map->status = status;
+	return read_start(fd, (size_t)MIN(status.st_size, LARGEST_MAP_BYTES));
 }
 
 static int compare_starts(const void *left, const void *right)
@@ -44,15 +106,11 @@ static int compare_starts(const void *left, const void *right)
 	return COMPARE(a->start, b->start);
 }
 
-/* A container's is inside it, under the pid that it has there. */
 static void read_map(struct perf_map *map)
 {
-	uint32_t global = (uint32_t)(map->pids >> 32), own = (uint32_t)map->pids;
-	AUTO_FREE char *inside = text_printf("/proc/%u/root/tmp/perf-%u.map", global, own);
-	AUTO_FREE char *here = text_printf("/tmp/perf-%u.map", global);
-	char *text = read_plain_file(inside);
+	char *text = read_if_changed(map);
 
-	if (!text && !(text = read_plain_file(here)))
+	if (!text)
 		return;
 	free(map->text);
 	map->text = text;
@@ -72,13 +130,13 @@ static void read_map(struct perf_map *map)
 		qsort(map->entries, map->count, sizeof(*map->entries), compare_starts);
 }
 
-static struct perf_map *map_for(struct perf_maps *maps, uint64_t pids)
+static struct perf_map *map_for(struct perf_maps *maps, uint64_t pids, int64_t user)
 {
 	for (size_t i = 0; i < maps->count; i++) {
-		if (maps->maps[i].pids == pids)
+		if (maps->maps[i].pids == pids && maps->maps[i].user == user)
 			return &maps->maps[i];
 	}
-	APPEND(maps->maps, maps->count, ((struct perf_map){ pids, -FRESH_SECONDS }));
+	APPEND(maps->maps, maps->count, ((struct perf_map){ pids, user, -FRESH_SECONDS }));
 	return &maps->maps[maps->count - 1];
 }
 
@@ -97,9 +155,9 @@ static size_t entries_up_to(const struct perf_map *map, uint64_t address)
 	return low;
 }
 
-const char *perf_maps_name(struct perf_maps *maps, uint64_t pids, uint64_t address)
+const char *perf_maps_name(struct perf_maps *maps, uint64_t pids, int64_t user, uint64_t address)
 {
-	struct perf_map *map = map_for(maps, pids);
+	struct perf_map *map = map_for(maps, pids, user);
 	const char *latest = NULL;
 
 	if (monotonic_seconds() - map->read_at >= FRESH_SECONDS) {

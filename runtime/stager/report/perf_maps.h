@@ -13,8 +13,14 @@ struct perf_maps {
 	size_t count;
 };
 
-/* @pids are from TL_PIDS(). NULL if there is no name. Valid until the next call. */
-const char *perf_maps_name(struct perf_maps *maps, uint64_t pids, uint64_t address);
+/* A module of version 1 does not tell. */
+#define UNKNOWN_USER (-1)
+
+/*
+ * @pids are from TL_PIDS(), and @user ran that process. NULL if there is no name. Valid until the
+ * next call.
+ */
+const char *perf_maps_name(struct perf_maps *maps, uint64_t pids, int64_t user, uint64_t address);
 void perf_maps_deinit(struct perf_maps *maps);
 
 #endif

@@ -136,11 +136,15 @@ static struct frame frame_of(struct report *report, const struct tl_value *value
 	uint64_t address = (uint64_t)values[VALUE_NUMBER].number;
 	AUTO_FREE char *number = NULL;
 	const char *name;
+	int64_t user;
 
 	if (values[VALUE_KIND].number == TL_CELL_FRAME)
 		return (struct frame){ valid_text(values[VALUE_NAME].text),
 				       valid_text(values[VALUE_TEXT].text), address };
-	name = perf_maps_name(&report->perf_maps, (uint64_t)values[VALUE_OTHER].number, address);
+	if (!parse_integer(values[VALUE_TEXT].text, 0, UINT32_MAX, &user))
+		user = UNKNOWN_USER;
+	name = perf_maps_name(&report->perf_maps, (uint64_t)values[VALUE_OTHER].number, user,
+			      address);
 	number = text_printf("%#" PRIx64, address);
 	return (struct frame){ xstrdup(name ? "[jit]" : "[unknown]"),
 			       valid_text(name ? name : number) };

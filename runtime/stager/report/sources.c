@@ -2,6 +2,8 @@
 /* See sources.h. */
 #include "runtime/stager/report/sources.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <sys/stat.h>
 #include <sys/utsname.h>
 
@@ -9,19 +11,50 @@
 #include "runtime/stager/report/table.h"
 
 #define TAB_WIDTH 8
+#define LARGEST_SOURCE_BYTES (64 << 20)
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
-/* Debuginfo can name anything, such as a device. */
-static char *read_source(const char *folder, const char *name)
+/* Debuginfo can name anything, such as a device or root's secrets. */
+static char *read_as(struct rights rights, int folder, const char *name, uint64_t resolve)
 {
-	AUTO_FREE char *path = text_printf("%s%s%s", folder, *folder ? "/" : "", name);
+	AUTO_CLOSE int fd = open_plain_file(rights, folder, name, resolve | RESOLVE_NO_MAGICLINKS);
 	struct stat status;
 
-	return !stat(path, &status) && S_ISREG(status.st_mode) ? read_file(path, NULL) : NULL;
+	if (fd < 0 || fstat(fd, &status))
+		return NULL;
+	return read_start(fd, (size_t)MIN(status.st_size, LARGEST_SOURCE_BYTES));
+}
+
+/* Root has named @path, and so vouches for all that lies under it. */
+static char *read_source(const struct sources *sources, const char *path, const char *name)
+{
+	AUTO_CLOSE int folder = open(path, O_PATH | O_DIRECTORY | O_CLOEXEC);
+	char *text;
+
+	name += strspn(name, "/");
+	text = read_as(ROOT_RIGHTS, folder, name, RESOLVE_BENEATH);
+	return text || errno != EXDEV ? text : read_as(sources->rights, folder, name, 0);
+}
+
+static char *read_by_own_path(struct sources *sources, const char *name)
+{
+	char *text = read_as(sources->rights, AT_FDCWD, name, 0);
+	AUTO_FREE char *shown = NULL;
+
+	if (text || sources->has_warned || !sources->rights.user ||
+	    (errno != EACCES && errno != ENOENT) || !file_exists(name))
+		return text;
+	shown = make_printable(xstrdup(name));
+	report_warning("the source %s is not shown, since the user whose program names it may not "
+		       "be allowed to read it",
+		       shown);
+	report_hint("if it is meant to be shown, put its folder in TAPLINE_SOURCE_PATH");
+	sources->has_warned = true;
+	return NULL;
 }
 
 /* A tree that has moved keeps the ends of its paths. */
-static char *read_from_chosen_folders(const char *name)
+static char *read_from_chosen_folders(const struct sources *sources, const char *name)
 {
 	AUTO_FREE char *folders =
 		xstrdup(getenv("TAPLINE_SOURCE_PATH") ? getenv("TAPLINE_SOURCE_PATH") : "");
@@ -32,12 +65,12 @@ static char *read_from_chosen_folders(const char *name)
 
 		for (const char *tail = name; *folder && tail && !text;
 		     tail = strchr(tail + 1, '/'))
-			text = read_source(folder, tail);
+			text = read_source(sources, folder, tail);
 	}
 	return text;
 }
 
-static char *read_from_kernel_tree(const char *name)
+static char *read_from_kernel_tree(const struct sources *sources, const char *name)
 {
 	AUTO_FREE char *built = NULL, *packaged = NULL;
 	struct utsname running;
@@ -51,8 +84,8 @@ static char *read_from_kernel_tree(const char *name)
 		"/usr/src/linux-source-%.*s",
 		(int)(dot - running.release + (*dot ? 1 + strspn(dot + 1, "0123456789") : 0)),
 		running.release);
-	text = read_source(built, name);
-	return text ? text : read_source(packaged, name);
+	text = read_source(sources, built, name);
+	return text ? text : read_source(sources, packaged, name);
 }
 
 static char *expand_line(const char *line)
@@ -74,13 +107,13 @@ static char *expand_line(const char *line)
 
 static void load_source(struct sources *sources, const char *name)
 {
-	AUTO_FREE char *text = *name ? read_from_chosen_folders(name) : NULL;
+	AUTO_FREE char *text = *name ? read_from_chosen_folders(sources, name) : NULL;
 	char *rest;
 
 	if (!text && name[0] != '/')
-		text = read_from_kernel_tree(name);
+		text = read_from_kernel_tree(sources, name);
 	if (!text)
-		text = read_source("", name);
+		text = read_by_own_path(sources, name);
 	sources_deinit(sources);
 	sources->name = xstrdup(name);
 	rest = text && starts_with(text, BYTE_ORDER_MARK) ? text + strlen(BYTE_ORDER_MARK) : text;

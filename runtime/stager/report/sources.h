@@ -3,10 +3,12 @@
 #ifndef TAPLINE_RUNTIME_STAGER_REPORT_SOURCES_H
 #define TAPLINE_RUNTIME_STAGER_REPORT_SOURCES_H
 
-#include "common/base.h"
+#include "runtime/stager/sandbox/rights.h"
 
 /* All zero at first. It holds the latest file, since rows come in order. */
 struct sources {
+	struct rights rights; /* for a file in no folder that root has named */
+	bool has_warned;
 	char *name;
 	char **lines;
 	size_t line_count;

@@ -1,0 +1,258 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* See debug_search.h. The places are those of libdw's own search, which the translator uses. */
+#include "runtime/stager/debug_search.h"
+
+#include <elfutils/libdwfl.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+
+#include "common/file.h"
+#include "common/mappings.h"
+#include "runtime/stager/sandbox/rights.h"
+
+#define USUAL_FOLDER "/usr/lib/debug"
+/* After this, a filesystem that does not answer ends our process, and the stager starts another. */
+#define OPENING_SECONDS 20
+
+struct place {
+	const char *start; /* a folder that root has named, and so one that we open as root */
+	char *path; /* from there, after "./" */
+	bool is_inside; /* @start is the target's root */
+};
+
+struct places {
+	const struct debug_request *request;
+	struct place *items;
+	size_t count;
+	const char *start; /* these two are for the places that are added next */
+	bool is_inside;
+};
+
+PRINTF_LIKE(2) static void add_place(struct places *places, const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	APPEND(places->items, places->count,
+	       ((struct place){ places->start, text_vprintf(format, args), places->is_inside }));
+	va_end(args);
+}
+
+static int folder_length(const char *path)
+{
+	return (int)(lbasename(path) - path);
+}
+
+/* Without a link, a debug file is named after its program, or has the same name elsewhere. */
+static void add_names_in(struct places *places, const char *program, const char *folder)
+{
+	const char *link = places->request->link;
+
+	if (!*link)
+		add_place(places, "%s%s.debug", folder, lbasename(program));
+	add_place(places, "%s%s", folder, *link ? link : lbasename(program));
+}
+
+static void add_by_build_id(struct places *places, const char *folder)
+{
+	const struct debug_request *request = places->request;
+	AUTO_FREE char *id = to_hex(request->build_id, request->build_id_size);
+
+	if (request->build_id_size > 1)
+		add_place(places, "%s/.build-id/%.2s/%s.debug", folder, id, id + 2);
+}
+
+/* A folder of debug files may repeat the whole of the program's path, or any end of it. */
+static void add_by_name(struct places *places, const char *program, const char *folder)
+{
+	if (places->request->is_shared) {
+		add_place(places, "%s/.dwz/%s", folder, lbasename(places->request->link));
+		return;
+	}
+	for (const char *tail = strchr(program, '/'); tail; tail = strchr(tail + 1, '/')) {
+		AUTO_FREE char *path = text_printf("%s%.*s", folder, folder_length(tail), tail);
+
+		add_names_in(places, program, path);
+	}
+}
+
+static void add_beside(struct places *places, const struct debug_search *search, char **folders)
+{
+	const char *link = places->request->link, *name = search->name;
+
+	if (places->request->is_shared && *link == '/') {
+		add_place(places, ".%s", link);
+	} else if (places->request->is_shared) {
+		if (search->debug_name)
+			add_place(places, ".%.*s%s", folder_length(search->debug_name),
+				  search->debug_name, link);
+		add_place(places, ".%.*s%s", folder_length(name), name, link);
+	}
+	for (char **folder = folders; !places->request->is_shared && *folder; folder++) {
+		AUTO_FREE char *path = text_printf(".%.*s%s%s", folder_length(name), name, *folder,
+						   **folder ? "/" : "");
+
+		if (**folder != '/')
+			add_names_in(places, name, path);
+	}
+}
+
+/* @target_root may be NULL. The vDSO has no path, and so only its build id. */
+static void list_places(struct places *places, const struct debug_search *search, char **folders,
+			const char *target_root)
+{
+	bool has_path = *search->name == '/';
+
+	for (char **folder = folders; *folder; folder++) {
+		places->start = *folder;
+		if (**folder == '/')
+			add_by_build_id(places, ".");
+	}
+	places->start = "/";
+	if (has_path)
+		add_beside(places, search, folders);
+	for (char **folder = folders; has_path && *folder; folder++) {
+		places->start = *folder;
+		if (**folder == '/')
+			add_by_name(places, search->name, ".");
+	}
+	if (!target_root)
+		return;
+	places->start = target_root;
+	places->is_inside = true;
+	add_by_build_id(places, "." USUAL_FOLDER);
+	if (has_path) {
+		add_beside(places, search, folders);
+		add_by_name(places, search->name, "." USUAL_FOLDER);
+	}
+}
+
+/* Those that are relative lie in the program's folder. */
+static char **debug_folders(void)
+{
+	const char *chosen = getenv("TAPLINE_DEBUGINFO_PATH");
+	AUTO_FREE char *list = text_printf(":.debug:%s", chosen ? chosen : USUAL_FOLDER);
+	char **folders = NULL;
+
+	for (char *rest = list; rest && *rest;)
+		add_word(&folders, "%s", strsep(&rest, ":"));
+	return folders;
+}
+
+/* NULL if it is ours. */
+static char *root_of(pid_t target)
+{
+	char *path = text_printf("/proc/%d/root", target);
+	struct statx ours, theirs;
+
+	if (target && !statx(AT_FDCWD, "/", 0, STATX_INO | STATX_MNT_ID, &ours) &&
+	    !statx(AT_FDCWD, path, 0, STATX_INO | STATX_MNT_ID, &theirs) &&
+	    (ours.stx_mnt_id != theirs.stx_mnt_id || ours.stx_ino != theirs.stx_ino))
+		return path;
+	free(path);
+	return NULL;
+}
+
+/* A core file holds another process's memory. */
+static bool is_debug_file(int fd)
+{
+	Elf64_Ehdr header;
+
+	return pread(fd, &header, sizeof(header), 0) == sizeof(header) &&
+	       !memcmp(header.e_ident, ELFMAG, SELFMAG) && header.e_type != ET_CORE;
+}
+
+static int open_place(struct debug_search *search, const struct place *place, struct rights here)
+{
+	AUTO_CLOSE int start = open(place->start, O_PATH | O_DIRECTORY | O_CLOEXEC);
+	int fd = start < 0 ?
+			 -1 :
+			 open_plain_file(place->is_inside ? owner_rights(search->program) : here,
+					 start, place->path,
+					 RESOLVE_NO_MAGICLINKS |
+						 (place->is_inside ? RESOLVE_IN_ROOT : 0));
+
+	if (start >= 0 && fd < 0 && errno == EACCES && !search->denied)
+		search->denied = text_printf("%s%s", streq(place->start, "/") ? "" : place->start,
+					     place->path + strlen("."));
+	if (fd < 0 || (!have_same_file(fd, search->program) && is_debug_file(fd)))
+		return fd;
+	close(fd);
+	return -1;
+}
+
+/* With no file and no folders, libdw only asks the servers, and does not read what they send. */
+static int fetch(const struct debug_request *request)
+{
+	static char *nowhere = "";
+	static const Dwfl_Callbacks callbacks = { .debuginfo_path = &nowhere };
+	const char *servers = getenv("DEBUGINFOD_URLS");
+	Dwfl *session = servers && *servers && request->build_id_size ? dwfl_begin(&callbacks) :
+									NULL;
+	Dwfl_Module *module = session ? dwfl_report_module(session, "", 0, 1) : NULL;
+	AUTO_FREE char *name = NULL;
+	AUTO_CLOSE int fd = -1;
+
+	if (module &&
+	    !dwfl_module_report_build_id(module, request->build_id, request->build_id_size, 0))
+		fd = dwfl_standard_find_debuginfo(module, NULL, "", 0, NULL, NULL, 0, &name);
+	dwfl_end(session);
+	free(name);
+	/* One that has just been downloaded is open for writing. */
+	name = text_printf("/proc/self/fd/%d", fd);
+	return fd < 0 ? -1 : open_plain_file(ROOT_RIGHTS, AT_FDCWD, name, 0);
+}
+
+static int open_next(struct debug_search *search, const struct debug_request *request)
+{
+	AUTO_WORDS char **folders = debug_folders();
+	AUTO_FREE char *target_root = root_of(search->target);
+	struct places places = { request };
+	struct rights here;
+	int fd = -1;
+
+	list_places(&places, search, folders, target_root);
+	alarm(OPENING_SECONDS);
+	here = owner_rights_here(search->program);
+	while (fd < 0 && search->next < places.count)
+		fd = open_place(search, &places.items[search->next++], here);
+	alarm(0);
+	if (fd < 0 && search->may_fetch && search->next++ == places.count)
+		fd = fetch(request);
+	for (size_t i = 0; i < places.count; i++)
+		free(places.items[i].path);
+	free(places.items);
+	return fd;
+}
+
+static void replace_text(char **text, char *replacement)
+{
+	free(*text);
+	*text = replacement;
+}
+
+int debug_search_open(void *opener, const void *message, size_t size)
+{
+	const struct debug_request *request = message;
+	struct debug_search *search = opener;
+	int fd;
+
+	if (size != sizeof(*request) || request->build_id_size > LONGEST_BUILD_ID ||
+	    !memchr(request->link, '\0', sizeof(request->link)))
+		return -1;
+	if (!request->is_repeated)
+		search->next = 0;
+	fd = open_next(search, request);
+	if (fd >= 0)
+		replace_text(&search->denied, NULL);
+	if (fd >= 0 && !request->is_shared)
+		replace_text(&search->debug_name, name_of_descriptor(fd));
+	return fd;
+}
+
+void debug_search_deinit(struct debug_search *search)
+{
+	free(search->debug_name);
+	free(search->denied);
+}
