@@ -143,7 +143,7 @@ enum tl_loss {
 	TL_LOST_TO_VALGRIND, /* sites left out of a process that it runs */
 	TL_LOST_THREAD_OUTPUT, /* of the session thread, which had no memory to gather it in */
 	TL_LOST_IN_TRAP, /* hits of a tracepoint in an NMI or a breakpoint's trap */
-	TL_LOST_DEEP_FRAMES, /* user stacks that did not fit in a string */
+	TL_LOST_DEEP_FRAMES, /* user stacks that did not fit in a string, or in 128 frames */
 	TL_LOST_UNSOUND_TABLES, /* of a file, which failed the module's checks */
 	TL_LOST_ASLEEP, /* hits in the last steps of going to sleep, or the first of waking */
 	TL_LOSS_CAUSES,

@@ -13,6 +13,28 @@ struct parsed_format {
 	char *signature; /* 'n' or 's' for each value that it takes */
 };
 
+static struct {
+	pthread_mutex_t mutex;
+	pthread_cond_t released;
+	atomic_bool is_held;
+} hold = { PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER };
+
+void hold_printers(bool is_held)
+{
+	pthread_mutex_lock(&hold.mutex);
+	hold.is_held = is_held;
+	pthread_cond_broadcast(&hold.released);
+	pthread_mutex_unlock(&hold.mutex);
+}
+
+static void await_release(void)
+{
+	pthread_mutex_lock(&hold.mutex);
+	while (hold.is_held)
+		pthread_cond_wait(&hold.released, &hold.mutex);
+	pthread_mutex_unlock(&hold.mutex);
+}
+
 /* A slow reader can take far longer over one batch than news of a loss may wait. */
 static void write_with_news(struct printer *printer, const char *text, size_t size)
 {
@@ -32,6 +54,8 @@ static ssize_t write_out(void *argument, const char *text, size_t size)
 	struct printer *printer = argument;
 	const struct output *output = &printer->output;
 
+	if (hold.is_held && !printer->options->is_detached)
+		await_release();
 	if (printer->bulk.file_count)
 		output = bulk_write(&printer->bulk, printer->cpu, text, size);
 	else

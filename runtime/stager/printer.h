@@ -38,6 +38,9 @@ bool printer_init(struct printer *printer, const struct module_info *info,
 		  const struct run_options *options);
 void printer_deinit(struct printer *printer);
 
+/* From any thread. Until it is undone, writing waits as it would for a full pipe. */
+void hold_printers(bool is_held);
+
 /* False if @record is malformed. */
 bool printer_print(struct printer *printer, const struct tl_record *record, uint32_t stream);
 /* The run that is at @watermark may add to its table. */

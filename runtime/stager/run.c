@@ -278,7 +278,11 @@ static bool start_session(const struct run *run, struct tl_start *start)
 			run_course(run->loaded.control);
 		return true;
 	}
-	if (errno == ESRCH) {
+	if (errno == TL_ERROR_NO_FTRACE) {
+		report_error(
+			"the script needs ftrace, which is switched off or not in this kernel");
+		report_hint("switch it on with: sysctl kernel.ftrace_enabled=1");
+	} else if (errno == ESRCH) {
 		report_error("process %d ended before the script could start", start->target);
 		report_hint("start it under the script with -c");
 	} else {

@@ -12,6 +12,7 @@
 #include "common/file.h"
 #include "common/remote.h"
 #include "common/threads.h"
+#include "runtime/stager/printer.h"
 
 /* The kernel takes no larger module. */
 #define LARGEST_CONTENTS (1U << 30)
@@ -35,10 +36,13 @@ static void *watch_connection(void *first_pulse)
 			patience = (int)MIN(frame.value, INT32_MAX);
 		else if (frame.kind == REMOTE_SIGNAL)
 			kill(getpid(), frame.value == SIGINT ? SIGINT : SIGTERM);
+		else if (frame.kind == REMOTE_HOLD)
+			hold_printers(frame.value);
 	} while (receive_in_time(&frame, patience));
 	/* The signal restarts a write that is stuck, which then finds these. */
 	dup2(nowhere, STDOUT_FILENO);
 	dup2(nowhere, STDERR_FILENO);
+	hold_printers(false);
 	kill(getpid(), SIGTERM);
 	return NULL;
 }

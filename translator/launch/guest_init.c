@@ -25,7 +25,8 @@ struct job {
 	char **arguments, **environment, **folder;
 	pid_t pid;
 	int port;
-	struct pollfd streams[STREAM_COUNT];
+	struct pollfd streams[STREAM_COUNT]; /* poll() skips those that hold() has made negative */
+	bool is_held[STREAM_COUNT];
 };
 
 /* QEMU ends when its guest reboots. */
@@ -200,13 +201,27 @@ static void pass_output(const struct job *job, int stream)
 		"the host");
 }
 
+static void hold(struct job *job, uint32_t stream, bool is_held)
+{
+	uint32_t i = stream - GUEST_STDOUT;
+
+	if (i >= STREAM_COUNT || job->is_held[i] == is_held)
+		return;
+	job->is_held[i] = is_held;
+	/* This leaves the -1 of one that has ended as it is. */
+	job->streams[i].fd = -2 - job->streams[i].fd;
+}
+
 /* SIGINT goes to the whole job, as it would from a terminal. */
-static void pass_signal(const struct job *job)
+static void obey_host(struct job *job)
 {
 	struct guest_frame frame;
 
-	require(read(job->port, &frame, sizeof(frame)) == sizeof(frame), "read from", "the host");
-	kill(frame.value == SIGINT ? -job->pid : job->pid, (int)frame.value);
+	require(read_all(job->port, &frame, sizeof(frame)), "read from", "the host");
+	if (frame.kind == GUEST_SIGNAL)
+		kill(frame.value == SIGINT ? -job->pid : job->pid, (int)frame.value);
+	else
+		hold(job, frame.value, frame.kind == GUEST_HOLD);
 }
 
 /* Returns whether there was any. */
@@ -252,10 +267,12 @@ static uint32_t attend(struct job *job)
 	while (!reap(job, &status)) {
 		memcpy(sources + 1, job->streams, sizeof(job->streams));
 		if (ppoll(sources, ARRAY_SIZE(sources), NULL, &none) > 0 && sources[0].revents)
-			pass_signal(job);
+			obey_host(job);
 		pass_waiting_output(job);
 	}
 	kill(-1, SIGKILL);
+	for (uint32_t stream = GUEST_STDOUT; stream <= GUEST_OUTPUT; stream++)
+		hold(job, stream, false);
 	while (pass_waiting_output(job))
 		continue;
 	return (uint32_t)(WIFEXITED(status) ? WEXITSTATUS(status) :

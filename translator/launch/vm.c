@@ -10,7 +10,7 @@
 #include <sys/wait.h>
 
 #include "common/file.h"
-#include "common/threads.h"
+#include "common/spool.h"
 #include "translator/base/kernel.h"
 #include "translator/base/options.h"
 #include "translator/launch/guest.h"
@@ -23,12 +23,19 @@
 /* A guest that has not ended at the third Ctrl-C is not going to. */
 #define MOST_INTERRUPTS 3
 
+/* Of one of the job's streams. */
+struct destination {
+	struct output *output;
+	struct spool spool;
+	uint32_t stream;
+};
+
 struct vm {
 	struct compilation *cx;
 	struct qemu_files files;
 	pid_t server, qemu;
 	int port;
-	struct output *destinations[GUEST_OUTPUT + 1]; /* by stream */
+	struct destination destinations[GUEST_OUTPUT + 1]; /* by stream */
 	int status; /* -1 until the command has ended */
 	bool output_failed;
 };
@@ -96,17 +103,15 @@ static bool boot(struct vm *vm, char *const *command)
 }
 
 /* As on this machine, output that cannot be written ends the run, and a closed pipe is no error. */
-static void deliver(struct vm *vm, uint32_t stream, const char *data, size_t size)
+static void pace_guest(void *source, enum spool_state state)
 {
-	struct output *output = vm->destinations[stream];
+	const struct destination *destination = source;
+	const struct guest_frame frame = { state == SPOOL_HELD ? GUEST_HOLD : GUEST_RESUME,
+					   destination->stream };
 
-	if (output->error)
-		return;
-	output_write_text(output, data, size);
-	if (!output->error)
-		return;
-	vm->output_failed |= !output_check(output);
-	send_signal(SIGTERM);
+	send(signal_port, &frame, sizeof(frame), MSG_NOSIGNAL);
+	if (state == SPOOL_FAILED)
+		send_signal(SIGTERM);
 }
 
 static void relay(struct vm *vm)
@@ -124,9 +129,27 @@ static void relay(struct vm *vm)
 			vm->status = (uint8_t)frame.value;
 		else if (frame.kind >= GUEST_STDOUT && frame.kind <= GUEST_OUTPUT &&
 			 frame.value <= sizeof(data) && read_all(vm->port, data, frame.value))
-			deliver(vm, frame.kind, data, frame.value);
+			spool_write(&vm->destinations[frame.kind].spool, data, frame.value);
 		else
 			return;
+	}
+}
+
+static void start_spools(struct vm *vm)
+{
+	for (uint32_t stream = GUEST_STDOUT; stream <= GUEST_OUTPUT; stream++) {
+		struct destination *destination = &vm->destinations[stream];
+
+		destination->stream = stream;
+		spool_start(&destination->spool, destination->output, pace_guest, destination);
+	}
+}
+
+static void finish_spools(struct vm *vm)
+{
+	for (uint32_t stream = GUEST_STDOUT; stream <= GUEST_OUTPUT; stream++) {
+		spool_finish(&vm->destinations[stream].spool);
+		vm->output_failed |= !output_check(vm->destinations[stream].output);
 	}
 }
 
@@ -199,9 +222,9 @@ int vm_run(struct compilation *cx, char *const *command, struct output *output)
 		.cx = cx,
 		.files = { -1, -1, -1, -1, -1 },
 		.port = -1,
-		.destinations = { [GUEST_STDOUT] = &out,
-				  [GUEST_STDERR] = &err,
-				  [GUEST_OUTPUT] = output },
+		.destinations = { [GUEST_STDOUT] = { &out },
+				  [GUEST_STDERR] = { &err },
+				  [GUEST_OUTPUT] = { output } },
 		.status = -1,
 	};
 	bool ok;
@@ -216,10 +239,12 @@ int vm_run(struct compilation *cx, char *const *command, struct output *output)
 	if (ok) {
 		signal_port = vm.port;
 		relay_ending_signals(pass_signal);
+		start_spools(&vm);
 		relay(&vm);
 	}
 	stop(vm.qemu);
 	stop(vm.server);
+	finish_spools(&vm);
 	ok = ok && ended_well(&vm);
 	signal_port = -1;
 	cleanup_close(&vm.port);

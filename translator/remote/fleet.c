@@ -82,21 +82,29 @@ static void start_hosts(void)
 }
 
 /* As on this machine, output that cannot be written ends the run. */
+static void pace_hosts(void *unused, enum spool_state state)
+{
+	for (struct host *host = fleet.hosts; host < fleet.hosts + fleet.count; host++) {
+		host_hold(host, state == SPOOL_HELD);
+		if (state == SPOOL_FAILED)
+			host_signal(host, SIGTERM);
+	}
+}
+
 static void relay(struct output *output)
 {
-	bool is_stopping = false;
+	struct spool spool;
 
+	spool_start(&spool, output, pace_hosts, NULL);
 	while (listen_to_hosts()) {
 		for (struct host *host = fleet.hosts; host < fleet.hosts + fleet.count; host++) {
 			if (host->has_sender)
-				pass_on_output(host, output);
+				pass_on_output(host, &spool);
 			if (host->ssh && host->output.fd < 0 && host->messages.fd < 0)
 				host_finish(host);
 		}
-		if (output->error && !is_stopping)
-			pass_signal(SIGTERM);
-		is_stopping = output->error;
 	}
+	spool_finish(&spool);
 }
 
 static bool run_hosts(const struct options *options, struct output *output)

@@ -192,7 +192,7 @@ static void *send_requests(void *argument)
 	struct host *host = argument;
 	AUTO_WORDS char **words = stager_words(host);
 	double timeout = timeout_of(host->options);
-	bool ok = true;
+	bool ok = true, is_held = false;
 
 	for (char **word = words; *word; word++)
 		ok = ok && send_frame(host, REMOTE_WORD, strlen(*word), *word);
@@ -204,6 +204,10 @@ static void *send_requests(void *argument)
 		signal = atomic_exchange(&host->signal, 0);
 		ok = !host->is_hanging_up &&
 		     (!signal || send_frame(host, REMOTE_SIGNAL, (size_t)signal, NULL));
+		if (ok && is_held != host->is_held) {
+			is_held = !is_held;
+			ok = send_frame(host, REMOTE_HOLD, is_held, NULL);
+		}
 	}
 	return NULL;
 }
@@ -221,6 +225,12 @@ void host_start(struct host *host)
 void host_signal(struct host *host, int signal)
 {
 	host->signal = signal;
+	sem_post(&host->news);
+}
+
+void host_hold(struct host *host, bool is_held)
+{
+	host->is_held = is_held;
 	sem_post(&host->news);
 }
 

@@ -35,7 +35,7 @@ struct host {
 	bool has_sender;
 	sem_t news;
 	atomic_int signal; /* to pass on; or 0 */
-	atomic_bool is_hanging_up;
+	atomic_bool is_held, is_hanging_up;
 };
 
 /* Starts ssh. Whatever happens, host_finish() must come between these two. */
@@ -53,6 +53,8 @@ bool host_take_greeting(struct host *host);
 void host_start(struct host *host);
 /* Safe in a signal handler. */
 void host_signal(struct host *host, int signal);
+/* Has it write no more output, or go on. From any thread. */
+void host_hold(struct host *host, bool is_held);
 /* Ends its input, which stops anything that runs there. */
 void host_hang_up(struct host *host);
 

@@ -76,7 +76,8 @@ static size_t line_size(const char *text, size_t size, bool is_csv, bool is_last
 	return is_last || size > LONGEST_HELD_LINE ? size : 0;
 }
 
-static void pass_on(const struct host *host, struct incoming *from, struct output *to,
+/* With no spool, it goes to stderr. */
+static void pass_on(const struct host *host, struct incoming *from, struct spool *to,
 		    line_writer *write_line, bool is_csv)
 {
 	AUTO_FREE char *text = NULL;
@@ -91,7 +92,10 @@ static void pass_on(const struct host *host, struct incoming *from, struct outpu
 	}
 	fclose(out);
 	incoming_consume(from, done);
-	output_write_text(to, text, size);
+	if (to)
+		spool_write(to, text, size);
+	else
+		write_all(STDERR_FILENO, text, size);
 }
 
 static line_writer *writer_for(const struct options *options)
@@ -110,7 +114,7 @@ static line_writer *writer_for(const struct options *options)
 	}
 }
 
-void pass_on_output(struct host *host, struct output *output)
+void pass_on_output(struct host *host, struct spool *output)
 {
 	const struct options *options = host->options;
 
@@ -119,11 +123,11 @@ void pass_on_output(struct host *host, struct output *output)
 			options->run.format == FORMAT_CSV);
 		return;
 	}
-	output_write_text(output, host->output.text, host->output.size);
+	spool_write(output, host->output.text, host->output.size);
 	incoming_consume(&host->output, host->output.size);
 }
 
 void pass_on_messages(struct host *host)
 {
-	pass_on(host, &host->messages, &(struct output){ .fd = STDERR_FILENO }, write_named, false);
+	pass_on(host, &host->messages, NULL, write_named, false);
 }

@@ -18,6 +18,7 @@ enum packet_kind {
 	PACKET_REMOVE = 'D',
 	PACKET_DESCRIBE = 'L',
 	PACKET_SIGNAL = 'K', /* a byte: its number */
+	PACKET_HOLD = 'H', /* a byte: whether to send only messages for now; older keepers go on */
 	/* From one. The last three end the connection. */
 	PACKET_OUTPUT = '1',
 	PACKET_MESSAGES = '2',

@@ -39,6 +39,7 @@ struct keeper {
 	struct stream output, messages;
 	int visitor;
 	enum visit visit;
+	bool is_held; /* the visitor has no room for output */
 	int status; /* -1 while the stager runs */
 	bool is_armed;
 	bool is_dismissed; /* by a signal, so that it waits for no reader */
@@ -64,6 +65,7 @@ static void end_visit(struct keeper *keeper)
 {
 	close_descriptor(&keeper->visitor);
 	keeper->visit = VISIT_NONE;
+	keeper->is_held = false;
 }
 
 static void signal_stager(const struct keeper *keeper, int signal)
@@ -159,14 +161,15 @@ static bool send_news(struct keeper *keeper)
 		keeper->visit = VISIT_ATTACH;
 	if (keeper->visit == VISIT_REMOVE && has_ended(keeper))
 		discard_output(keeper);
-	if ((keeper->visit == VISIT_ATTACH && !send_stream(keeper, &keeper->output)) ||
+	if ((keeper->visit == VISIT_ATTACH && !keeper->is_held &&
+	     !send_stream(keeper, &keeper->output)) ||
 	    !send_stream(keeper, &keeper->messages))
 		return false;
 	if (keeper->visit == VISIT_START && keeper->is_armed) {
 		if (!packet_send(keeper->visitor, PACKET_STARTED, name, strlen(name)))
 			return false;
 		end_visit(keeper);
-	} else if (has_ended(keeper)) {
+	} else if (has_ended(keeper) && !keeper->is_held) {
 		/* Whoever has the status may at once start another under this name. */
 		if (keeper->links.listener >= 0)
 			channel_remove(name);
@@ -220,6 +223,8 @@ static void hear_visitor(struct keeper *keeper)
 		end_visit(keeper);
 	else if (packet.kind == PACKET_SIGNAL)
 		signal_stager(keeper, packet.contents[0]);
+	else if (packet.kind == PACKET_HOLD)
+		keeper->is_held = packet.contents[0];
 }
 
 static void reap_stager(struct keeper *keeper)

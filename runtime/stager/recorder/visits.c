@@ -5,7 +5,7 @@
 #include <sys/socket.h>
 
 #include "common/file.h"
-#include "common/threads.h"
+#include "common/spool.h"
 #include "runtime/stager/recorder/channel.h"
 #include "runtime/stager/recorder/recorder.h"
 
@@ -45,20 +45,30 @@ static void take_signals(int socket)
 	handle_signal(SIGPIPE, SIG_IGN);
 }
 
+static void pace_keeper(void *socket, enum spool_state state)
+{
+	packet_send(*(const int *)socket, PACKET_HOLD, &(uint8_t){ state == SPOOL_HELD }, 1);
+	if (state == SPOOL_FAILED)
+		detach(0);
+}
+
 /* Shows what comes, up to the packet that ends the connection. Its kind is 0 if there is none. */
 static void follow(int socket, struct output *output, struct packet *packet)
 {
-	while (packet_receive(socket, packet)) {
+	struct spool spool;
+
+	spool_start(&spool, output, pace_keeper, &socket);
+	for (;;) {
+		if (!packet_receive(socket, packet))
+			packet->kind = 0;
 		if (packet->kind == PACKET_OUTPUT)
-			output_write_text(output, packet->contents, packet->size);
+			spool_write(&spool, packet->contents, packet->size);
 		else if (packet->kind == PACKET_MESSAGES)
 			write_all(STDERR_FILENO, packet->contents, packet->size);
 		else
-			return;
-		if (output->error)
-			detach(0);
+			break;
 	}
-	packet->kind = 0;
+	spool_finish(&spool);
 }
 
 static bool ended_well(const struct packet *last, const char *name)
