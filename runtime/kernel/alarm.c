@@ -7,6 +7,21 @@
 #include <linux/cpumask.h>
 
 #include "alarm.h"
+#include "compat/workqueues.h"
+
+#if TL_SPINLOCKS_SLEEP
+void tl_alarm_defer(struct irq_work *work)
+{
+	queue_work(TL_UNBOUND_QUEUE, &container_of(work, struct tl_alarm, work)->sequel);
+}
+
+void tl_alarm_run_deferred(struct work_struct *sequel)
+{
+	struct tl_alarm *alarm = container_of(sequel, struct tl_alarm, sequel);
+
+	alarm->function(&alarm->work);
+}
+#endif
 
 static void raise_relayed(void *argument)
 {
@@ -37,4 +52,6 @@ void tl_alarm_await(struct tl_alarm *alarm)
 	if (alarm->has_relayed)
 		kick_all_cpus_sync();
 	irq_work_sync(&alarm->work);
+	if (alarm->function)
+		flush_work(&alarm->sequel);
 }

@@ -92,10 +92,18 @@ tl_inline void tl_choose_shard(struct tl_context *c)
 }
 
 /*
- * Session thread: moves all that the probes have added so far into the master. False means that it
- * did not all fit, which has been reported as an error.
+ * Session thread: keeps the probes out of the sharded arrays' master copies until this handler
+ * ends. See shards.h.
+ */
+void tl_master_claim(void);
+
+/*
+ * Session thread: claims the master, and moves into it all that the probes have added so far. False
+ * means that it did not all fit, which has been reported as an error.
  */
 bool tl_fold(struct tl_context *c);
+/* For a handler that reads no sharded array. Their rows stay where they are. */
+void tl_fold_scalars(struct tl_context *c);
 
 /* These may set a fault. The processor would trap on the lowest number divided by -1. */
 tl_inline s64 tl_divide(struct tl_context *c, s64 a, s64 b)

@@ -11,10 +11,8 @@ int tl_globals_set(const struct tl_setting __user *settings, u32 count);
 /* Needs the contexts. Returns what the arrays may ask of the pool. */
 struct tl_pool_demand tl_globals_init(void);
 
-/* Any context: has the session thread fold the shards within a second, whoever reads them. */
-void tl_want_fold(void);
-/* In that thread. Returns the jiffies after which it must be called again, at the latest. */
-long tl_folds_serve(void);
+/* One CPU's copy of a sharded global: its value cells, or its table. */
+void *tl_in_shard(const struct tl_global *global, int cpu, u32 generation);
 
 /* Any context. Names the array with the most rows, and returns about how many it has. */
 u64 tl_largest_array(const char **name);

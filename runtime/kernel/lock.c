@@ -54,6 +54,13 @@ bool tl_lock_contended(struct tl_context *c, struct tl_lock *lock)
 	return taken;
 }
 
+void tl_lock_surely(struct tl_lock *lock)
+{
+	while (READ_ONCE(lock->state) != TL_UNLOCKED ||
+	       cmpxchg(&lock->state, TL_UNLOCKED, TL_LOCKED_BY_PROBE) != TL_UNLOCKED)
+		cpu_relax();
+}
+
 static void unlock_first_stripes(struct tl_table *tables, unsigned int count)
 {
 	while (count--)

@@ -43,6 +43,10 @@ tl_inline void tl_unlock(struct tl_lock *lock)
 	__atomic_store_n(&lock->state, TL_UNLOCKED, __ATOMIC_RELEASE);
 }
 
+/* For the runtime's own locks, whose holders have probes inhibited and do little. A full barrier.
+ */
+void tl_lock_surely(struct tl_lock *lock);
+
 /* The session thread brackets its locking with these. */
 void tl_thread_hold(struct tl_context *c);
 void tl_thread_release(struct tl_context *c);

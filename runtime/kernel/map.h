@@ -29,7 +29,11 @@ struct tl_age {
 };
 
 struct tl_row {
-	struct tl_age age;
+	union {
+		struct tl_age age;
+		/* In a shard, whose arena has the order. NULL once the row is spilled. */
+		const struct tl_global *array;
+	};
 	struct tl_row *next;
 	u32 hash;
 	u32 size;
@@ -127,41 +131,57 @@ tl_inline void tl_clear_value(const struct tl_global *array, struct tl_row *row)
 		((struct tl_stored_string *)cells)->value = TL_EMPTY;
 }
 
+tl_inline void tl_chain_row(struct tl_table *table, struct tl_row **bucket, struct tl_row *row)
+{
+	table->rows++;
+	row->next = *bucket;
+	*bucket = row;
+}
+
 tl_inline void tl_link_row(struct tl_table *table, struct tl_row **bucket, struct tl_row *row)
 {
 	struct tl_age *newest = table->ages.older;
 
-	table->rows++;
-	row->next = *bucket;
-	*bucket = row;
+	tl_chain_row(table, bucket, row);
 	row->age = (struct tl_age){ .newer = &table->ages, .older = newest };
 	newest->newer = table->ages.older = &row->age;
+}
+
+tl_inline void tl_unchain_row(const struct tl_global *array, struct tl_table *table,
+			      struct tl_row *row)
+{
+	struct tl_row **link = tl_bucket(array, table, row->hash);
+
+	while (tl_unlikely(*link != row))
+		link = &(*link)->next;
+	*link = row->next;
+	table->rows--;
 }
 
 tl_inline void tl_unlink_row(const struct tl_global *array, struct tl_table *table,
 			     struct tl_row *row)
 {
-	struct tl_row **link = tl_bucket(array, table, row->hash);
 	struct tl_age age = row->age;
 
-	while (tl_unlikely(*link != row))
-		link = &(*link)->next;
-	*link = row->next;
+	tl_unchain_row(array, table, row);
 	age.older->newer = age.newer;
 	age.newer->older = age.older;
-	table->rows--;
 }
 
 /* Adds a row that holds 0, "" or an empty statistic. NULL means that a fault is set. */
 struct tl_row *tl_insert(struct tl_context *c, const struct tl_global *array,
 			 struct tl_table *table, u32 hash, const struct tl_value *keys);
 
+/* tl_insert(), for a sharded array. The shard's other rows may go: see shards.h. */
+struct tl_row *tl_shard_insert(struct tl_context *c, const struct tl_global *array,
+			       struct tl_table *table, u32 hash, const struct tl_value *keys);
+
 void tl_remove(struct tl_context *c, const struct tl_global *array, struct tl_table *table,
 	       struct tl_row *row);
 
 /*
  * Rows that come and go with each call or request are mostly small, and keyed by numbers. Generated
- * code adds and removes those itself, where all of @array is constant. A shard's rows only come.
+ * code adds and removes those itself, where all of @array is constant. A shard's are in an arena.
  */
 tl_inline bool tl_has_plain_rows(const struct tl_global *array)
 {

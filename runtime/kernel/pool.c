@@ -3,45 +3,52 @@
 #include <linux/mm.h>
 #include <linux/sizes.h>
 #include <linux/slab.h>
-#include <linux/workqueue.h>
 
 #include "alarm.h"
 #include "allowance.h"
 #include "globals.h"
 #include "runner.h"
+#include "shards.h"
+#include "supplier.h"
 #include "thread.h"
 
-#define SMALLEST_CHUNK SZ_128K
-#define BATCH_BYTES SZ_8K
+/* Each CPU holds chunks that it has not filled, so they are smaller when the budget is. */
+#define SMALLEST_CHUNK SZ_8K
+#define USUAL_CHUNK SZ_128K
+#define CHUNKS_PER_CPU 64
+#define MOST_SMALL_CHUNKS 1024 /* so that one can hold the directory of any table */
+#define BLOCKS_PER_CHUNK 16 /* rows of the usual size, or batches of free blocks */
+
 #define PARTS_PER_REPORT 4
 
 /*
- * The reserve is for a burst of rows that comes before the worker can run. The most is enough for a
- * statistic and a key or two in each. A small machine starts with less, until the arrays grow.
+ * The reserve is for a burst of rows that comes before the supplier can run. The most is enough for
+ * a statistic and a key or two in each. A small machine starts with less, until the arrays grow.
  */
 #define BURST_ROWS 100000
 #define LARGEST_RESERVE (12 * SZ_1M)
 #define FIRST_RESERVE_PER_CPU (5 * SZ_512K)
 #define FIRST_RESERVE_PER_PRINTING_CPU (3 * SZ_256K)
 
-struct chunk {
-	struct chunk *next;
-	char bytes[] __aligned(TL_FINE_STEP);
-};
+#define CHUNKS_PER_RESCUE 2
 
 static struct {
-	struct tl_lock lock; /* over the three lists and fresh_count */
-	struct chunk *fresh, *carved;
+	struct tl_lock lock; /* over the lists and fresh_count */
+	struct tl_pool_chunk *fresh, *carved;
 	struct tl_free_block *batches[TL_SIZE_CLASSES];
 	unsigned int fresh_count;
 
-	unsigned int reserve; /* chunks that the worker keeps fresh */
+	unsigned int reserve; /* chunks that the supplier keeps fresh */
 	unsigned int full_reserve; /* the same, once the arrays have used some */
+	unsigned int rescue_mark; /* so few that the supplier is plainly late */
 	size_t chunk_size;
 	size_t budget;
 	atomic_long_t allocated;
-	bool exhausted, is_reporting;
-	struct work_struct worker;
+	atomic_long_t settled; /* the bytes of the arenas' chunks, but for the last of each */
+	size_t report_limit; /* 0 until the end handlers run */
+	bool is_refused; /* the machine, at the last request for a chunk */
+	struct tl_supplier supplier;
+	struct tl_pool_cache lent_cache;
 } depot;
 
 /* Above the fine classes come two for each power of two. */
@@ -63,12 +70,10 @@ static size_t class_size(unsigned int class)
 	return (size_t)(3 + class % 2) << (7 + class / 2);
 }
 
-/* Holders are quiet and do a few stores, so there is no reason to give up. */
 static void depot_lock(struct tl_quiet *quiet)
 {
 	tl_quiet_begin(quiet);
-	while (cmpxchg_acquire(&depot.lock.state, TL_UNLOCKED, TL_LOCKED_BY_PROBE) != TL_UNLOCKED)
-		cpu_relax();
+	tl_lock_surely(&depot.lock);
 }
 
 static void depot_unlock(const struct tl_quiet *quiet)
@@ -77,73 +82,146 @@ static void depot_unlock(const struct tl_quiet *quiet)
 	tl_quiet_end(quiet);
 }
 
-static bool can_grow_to(size_t bytes)
+static bool can_grow_within(size_t limit)
 {
-	if (READ_ONCE(depot.is_reporting))
-		return bytes <= depot.budget + depot.budget / PARTS_PER_REPORT &&
-		       tl_can_spare(depot.chunk_size);
-	return bytes <= depot.budget && tl_can_spare(depot.chunk_size + bytes / PARTS_PER_REPORT);
+	return atomic_long_read(&depot.allocated) + depot.chunk_size <= limit;
 }
 
-/* Sleeps. */
-static bool depot_add_chunk(void)
+/* The bytes of the chunks that can still be had without a loan. */
+static long depot_room(void)
 {
-	struct chunk *chunk = NULL;
+	long fresh = READ_ONCE(depot.fresh_count) * depot.chunk_size;
+	long unspent = depot.budget - atomic_long_read(&depot.allocated);
+
+	return max(fresh + (READ_ONCE(depot.is_refused) ? min(unspent, 0L) : unspent), 0L);
+}
+
+/*
+ * The arenas stop growing at a quarter of the memory that the rest has left, and are drained once
+ * the rest has taken half. So there are no drains while the arrays gain no new keys.
+ */
+bool tl_pool_is_under_pressure(void)
+{
+	return 3 * atomic_long_read(&depot.settled) >= depot_room();
+}
+
+static bool needs_drain(void)
+{
+	return atomic_long_read(&depot.settled) > depot_room();
+}
+
+/* No row is to be lost because the session thread is late, so what it will free can be borrowed. */
+static size_t limit_with_loan(void)
+{
+	return depot.budget + (needs_drain() ? atomic_long_read(&depot.settled) : 0);
+}
+
+static void depot_give_chunk(struct tl_pool_chunk *chunk)
+{
 	struct tl_quiet quiet;
 
-	if (can_grow_to(atomic_long_add_return(depot.chunk_size, &depot.allocated)))
-		chunk = kvmalloc(depot.chunk_size, GFP_KERNEL | __GFP_NOWARN | __GFP_RETRY_MAYFAIL);
-	WRITE_ONCE(depot.exhausted, !chunk);
-	if (!chunk) {
-		atomic_long_sub(depot.chunk_size, &depot.allocated);
-		return false;
-	}
 	depot_lock(&quiet);
 	chunk->next = depot.fresh;
 	depot.fresh = chunk;
 	depot.fresh_count++;
 	depot_unlock(&quiet);
-	return true;
 }
 
-static void depot_refill(struct work_struct *work)
+/* The machine must keep enough for the report, unless this is for that or for a fold. */
+static struct tl_pool_chunk *allocate_chunk(size_t total, bool is_last_need, bool may_sleep)
 {
-	while (READ_ONCE(depot.fresh_count) < depot.reserve && depot_add_chunk())
+	if (!tl_can_spare(depot.chunk_size + (is_last_need ? 0 : total / PARTS_PER_REPORT)))
+		return NULL;
+	if (may_sleep)
+		return kvmalloc(depot.chunk_size, GFP_KERNEL | __GFP_NOWARN | __GFP_RETRY_MAYFAIL);
+	return kmalloc(depot.chunk_size, GFP_NOWAIT | __GFP_NOWARN | __GFP_NOMEMALLOC);
+}
+
+static bool depot_grow(size_t limit, bool may_sleep)
+{
+	size_t total = atomic_long_add_return(depot.chunk_size, &depot.allocated);
+	struct tl_pool_chunk *chunk = NULL;
+
+	if (total <= limit) {
+		chunk = allocate_chunk(total, limit == SIZE_MAX || READ_ONCE(depot.report_limit),
+				       may_sleep);
+		if (may_sleep)
+			WRITE_ONCE(depot.is_refused, !chunk);
+	}
+	if (chunk)
+		depot_give_chunk(chunk);
+	else
+		atomic_long_sub(depot.chunk_size, &depot.allocated);
+	return chunk;
+}
+
+bool tl_pool_overdraw(void)
+{
+	return depot_grow(SIZE_MAX, true);
+}
+
+/* Sleeps. */
+static bool depot_add_chunk(bool may_borrow)
+{
+	return depot_grow(READ_ONCE(depot.report_limit) ?:
+				  may_borrow		? limit_with_loan() :
+							  depot.budget,
+			  true);
+}
+
+static void depot_refill(bool is_rescue)
+{
+	unsigned int goal = is_rescue ? depot.rescue_mark + CHUNKS_PER_RESCUE :
+					READ_ONCE(depot.reserve);
+
+	while (READ_ONCE(depot.fresh_count) < goal && depot_add_chunk(is_rescue))
 		cond_resched();
 }
 
-static void depot_wake_worker(struct irq_work *work)
+/*
+ * Tasks of the highest priority on every CPU starve even the supplier's rescuer. Then the interrupt
+ * takes what is free itself, on a kernel that allows it.
+ */
+static void depot_call_supplier(struct irq_work *work)
 {
 	WRITE_ONCE(depot.reserve, depot.full_reserve);
-	queue_work(system_highpri_wq, &depot.worker);
+	tl_supplier_call(&depot.supplier, READ_ONCE(depot.fresh_count) <= depot.rescue_mark);
+	for (int i = 0; i < CHUNKS_PER_RESCUE && !TL_SPINLOCKS_SLEEP; i++) {
+		if (READ_ONCE(depot.fresh_count) <= depot.rescue_mark / 2)
+			depot_grow(limit_with_loan(), false);
+	}
 }
 
-static TL_DEFINE_ALARM(depot_alarm, depot_wake_worker);
+static TL_DEFINE_HARD_ALARM(depot_alarm, depot_call_supplier);
 
-/* Each context takes a chunk for its first row, which is no sign that the arrays will grow. */
+/* Each shard and the thread take a chunk for their first row, which is no sign of growth. */
 static unsigned int low_water_mark(void)
 {
 	unsigned int reserve = READ_ONCE(depot.reserve);
 
-	return reserve - min(max(reserve / 8, num_online_cpus() + 1), reserve / 2);
+	return reserve - min(max(reserve / 8, 2 * num_online_cpus() + 1), reserve / 2);
 }
 
-static struct chunk *depot_take_chunk(void)
+/* An arena keeps track of its own chunks, and the depot of those that are @carved for good. */
+static struct tl_pool_chunk *depot_take_chunk(bool is_carved)
 {
+	struct tl_pool_chunk *chunk;
 	struct tl_quiet quiet;
-	struct chunk *chunk;
 
 	depot_lock(&quiet);
 	chunk = depot.fresh;
 	if (chunk) {
 		depot.fresh = chunk->next;
 		depot.fresh_count--;
-		chunk->next = depot.carved;
-		depot.carved = chunk;
+		chunk->next = is_carved ? depot.carved : NULL;
+		if (is_carved)
+			depot.carved = chunk;
 	}
 	depot_unlock(&quiet);
-	if (READ_ONCE(depot.fresh_count) < low_water_mark())
+	if (READ_ONCE(depot.fresh_count) < low_water_mark() && can_grow_within(limit_with_loan()))
 		tl_alarm_raise(&depot_alarm);
+	if (needs_drain())
+		tl_want_drain();
 	return chunk;
 }
 
@@ -172,37 +250,66 @@ static void depot_give_batch(unsigned int class, struct tl_free_block *batch)
 	depot_unlock(&quiet);
 }
 
-/* The thread replaces what it takes when it can, so that it does not drain the probes' reserve. */
-static struct chunk *take_chunk(struct tl_context *c)
+static struct tl_pool_cache *cache_of(struct tl_context *c)
 {
-	struct chunk *chunk;
+	return container_of(c->free_lists, struct tl_pool_cache, lists[0]);
+}
 
-	if (!tl_may_sleep(c))
-		return depot_take_chunk();
-	if (!irqs_disabled())
-		depot_add_chunk();
-	while (!(chunk = depot_take_chunk())) {
+void tl_pool_borrow_cache(struct tl_context *c)
+{
+	c->free_lists = depot.lent_cache.lists;
+}
+
+void tl_pool_return_cache(struct tl_context *c)
+{
+	c->free_lists = tl_runner_of(c)->pool.lists;
+}
+
+/* The thread replaces what it takes when it can, so that it does not drain the probes' reserve. */
+static struct tl_pool_chunk *take_chunk(struct tl_context *c)
+{
+	struct tl_pool_chunk *chunk;
+
+	if (!tl_may_sleep(c) || cache_of(c) == &depot.lent_cache)
+		return depot_take_chunk(true);
+	if (!irqs_disabled() && READ_ONCE(depot.fresh_count) <= READ_ONCE(depot.reserve))
+		depot_add_chunk(false);
+	while (!(chunk = depot_take_chunk(true))) {
 		tl_thread_allow_sleep();
-		if (!depot_add_chunk())
+		if (!depot_add_chunk(true))
 			break;
 	}
 	return chunk;
 }
 
+static struct tl_span whole_span(struct tl_pool_chunk *chunk)
+{
+	return (struct tl_span){ chunk->bytes, (char *)chunk + depot.chunk_size };
+}
+
+size_t tl_pool_largest_block(void)
+{
+	return depot.chunk_size - sizeof(struct tl_pool_chunk);
+}
+
 static void *carve(struct tl_context *c, size_t size)
 {
-	struct tl_pool_cache *cache = &tl_runner_of(c)->pool;
+	struct tl_pool_cache *cache = cache_of(c);
+	struct tl_span *span = &cache->span;
 
-	if (size > (size_t)(cache->end - cache->next)) {
-		struct chunk *chunk = take_chunk(c);
+	if (size <= tl_span_size(&cache->remnant)) {
+		span = &cache->remnant;
+	} else if (size > tl_span_size(span)) {
+		struct tl_pool_chunk *chunk = take_chunk(c);
 
 		if (!chunk)
 			return NULL;
-		cache->next = chunk->bytes;
-		cache->end = (char *)chunk + depot.chunk_size;
+		if (tl_span_size(span) > tl_span_size(&cache->remnant))
+			cache->remnant = *span;
+		*span = whole_span(chunk);
 	}
-	cache->next += size;
-	return cache->next - size;
+	span->next += size;
+	return span->next - size;
 }
 
 static noinline void *reload_or_carve(struct tl_context *c, unsigned int class)
@@ -240,6 +347,42 @@ inline void tl_pool_free(struct tl_context *c, void *memory, size_t size)
 	tl_free_list_give(c, &c->free_lists[size_class(size)], memory);
 }
 
+bool tl_arena_extend(struct tl_arena *arena)
+{
+	struct tl_pool_chunk *chunk = depot_take_chunk(false);
+
+	if (!chunk)
+		return false;
+	if (arena->last) {
+		arena->last->rows_end = arena->span.next;
+		arena->last->next = chunk;
+		atomic_long_add(depot.chunk_size, &depot.settled);
+	} else {
+		WRITE_ONCE(arena->first, chunk);
+	}
+	arena->last = chunk;
+	arena->span = whole_span(chunk);
+	arena->newest = chunk->bytes;
+	return true;
+}
+
+void tl_arena_shorten(struct tl_arena *arena)
+{
+	struct tl_pool_chunk *chunk = arena->first;
+
+	arena->first = chunk->next;
+	if (!arena->first)
+		*arena = (struct tl_arena){};
+	if (atomic_long_read(&depot.allocated) > depot.budget) {
+		kvfree(chunk);
+		atomic_long_sub(depot.chunk_size, &depot.allocated);
+	} else {
+		depot_give_chunk(chunk);
+	}
+	if (arena->first)
+		atomic_long_sub(depot.chunk_size, &depot.settled);
+}
+
 static void fail_for_memory(struct tl_context *c)
 {
 	size_t used = atomic_long_read(&depot.allocated);
@@ -255,7 +398,10 @@ static void fail_for_memory(struct tl_context *c)
 
 void tl_pool_fail(struct tl_context *c)
 {
-	if (READ_ONCE(depot.exhausted) || tl_is_thread(c)) {
+	bool is_exhausted = READ_ONCE(depot.is_refused) ? !needs_drain() :
+							  !can_grow_within(limit_with_loan());
+
+	if (is_exhausted || tl_is_thread(c)) {
 		fail_for_memory(c);
 	} else {
 		tl_session_skip(c, TL_LOST_NO_ROW);
@@ -265,16 +411,33 @@ void tl_pool_fail(struct tl_context *c)
 
 void tl_pool_extend_for_report(void)
 {
-	WRITE_ONCE(depot.is_reporting, true);
+	size_t used = max_t(size_t, depot.budget, atomic_long_read(&depot.allocated));
+
+	WRITE_ONCE(depot.report_limit, used + depot.budget / PARTS_PER_REPORT);
 }
 
-static void cache_init(struct tl_runner *runner)
+static void cache_init(struct tl_pool_cache *cache)
 {
-	struct tl_free_list *lists = runner->pool.lists;
+	size_t batch_bytes = min_t(size_t, depot.chunk_size, USUAL_CHUNK) / BLOCKS_PER_CHUNK;
 
-	runner->context.free_lists = lists;
 	for (unsigned int i = 0; i < TL_SIZE_CLASSES; i++)
-		lists[i].room = lists[i].batch_size = DIV_ROUND_UP(BATCH_BYTES, class_size(i));
+		cache->lists[i].room = cache->lists[i].batch_size =
+			DIV_ROUND_UP(batch_bytes, class_size(i));
+}
+
+static void give_cache(struct tl_runner *runner)
+{
+	cache_init(&runner->pool);
+	tl_pool_return_cache(&runner->context);
+}
+
+static size_t plan_chunk_size(struct tl_pool_demand demand)
+{
+	size_t size = max3(depot.budget / CHUNKS_PER_CPU / num_online_cpus(),
+			   depot.budget / MOST_SMALL_CHUNKS, BLOCKS_PER_CHUNK * demand.usual_row);
+	size_t least = class_size(size_class(demand.largest_row)) + sizeof(struct tl_pool_chunk);
+
+	return roundup_pow_of_two(max(least, clamp_t(size_t, size, SMALLEST_CHUNK, USUAL_CHUNK)));
 }
 
 /* Each CPU needs a chunk to start carving from. */
@@ -288,32 +451,32 @@ static void plan_reserve(size_t row_size)
 
 	depot.full_reserve = DIV_ROUND_UP(full, depot.chunk_size) + cpus;
 	depot.reserve = min(first, full) / depot.chunk_size + cpus;
+	depot.rescue_mark = min_t(size_t, depot.reserve, depot.budget / 4 / depot.chunk_size) / 2;
 }
 
 int tl_pool_init(struct tl_pool_demand demand)
 {
-	unsigned int class = size_class(demand.largest_block);
 	int cpu;
 
-	INIT_WORK(&depot.worker, depot_refill);
-	if (class >= TL_SIZE_CLASSES)
+	if (size_class(demand.largest_row) >= TL_SIZE_CLASSES)
 		return -E2BIG;
 	depot.budget = tl_program.max_memory ?: tl_memory_share();
-	depot.chunk_size = max_t(size_t, SMALLEST_CHUNK,
-				 roundup_pow_of_two(class_size(class) + sizeof(struct chunk)));
-	cache_init(tl_thread_runner);
+	depot.chunk_size = plan_chunk_size(demand);
+	cache_init(&depot.lent_cache);
+	give_cache(tl_thread_runner);
 	for_each_possible_cpu(cpu)
-		cache_init(per_cpu(tl_cpu_runner, cpu));
-	if (tl_program.probes_insert)
+		give_cache(per_cpu(tl_cpu_runner, cpu));
+	if (tl_program.probes_insert) {
 		plan_reserve(demand.usual_row);
-	depot_refill(&depot.worker);
+		tl_supplier_init(&depot.supplier, depot_refill);
+	}
 	return 0;
 }
 
-static void free_chunks(struct chunk *chunk)
+static void free_chunks(struct tl_pool_chunk *chunk)
 {
 	while (chunk) {
-		struct chunk *next = chunk->next;
+		struct tl_pool_chunk *next = chunk->next;
 
 		kvfree(chunk);
 		chunk = next;
@@ -323,10 +486,16 @@ static void free_chunks(struct chunk *chunk)
 
 void tl_pool_deinit(void)
 {
-	if (!depot.worker.func)
+	int cpu;
+
+	if (!depot.chunk_size)
 		return;
 	tl_alarm_await(&depot_alarm);
-	cancel_work_sync(&depot.worker);
+	tl_supplier_deinit(&depot.supplier);
+	for_each_possible_cpu(cpu) {
+		for (u32 generation = 0; generation < 2; generation++)
+			free_chunks(per_cpu(tl_cpu_runner, cpu)->pool.arenas[generation].first);
+	}
 	free_chunks(depot.fresh);
 	free_chunks(depot.carved);
 	memset(&depot, 0, sizeof(depot));

@@ -3,11 +3,11 @@
 #include <linux/llist.h>
 #include <linux/sizes.h>
 #include <linux/slab.h>
-#include <linux/workqueue.h>
 
 #include "alarm.h"
 #include "compat/realtime.h"
 #include "stock.h"
+#include "supplier.h"
 
 #define SMALLEST_STOCK_ORDER 6
 #define LARGEST_STOCK_ORDER 18
@@ -22,6 +22,7 @@ struct shelf {
 static struct shelf shelves[LARGEST_STOCK_ORDER + 1];
 static DEFINE_RAW_SPINLOCK(shelves_lock); /* over taking a block */
 static LLIST_HEAD(given_blocks);
+static struct tl_supplier restocker;
 
 static void free_blocks(struct llist_head *blocks)
 {
@@ -30,15 +31,19 @@ static void free_blocks(struct llist_head *blocks)
 	llist_for_each_safe(block, next, llist_del_all(blocks)) kfree(block);
 }
 
-static void restock(struct work_struct *work)
+static int full_shelf(unsigned int order)
+{
+	return max(BYTES_PER_SHELF >> order, FEWEST_ON_SHELF);
+}
+
+static void restock(bool is_rescue)
 {
 	free_blocks(&given_blocks);
 	for (unsigned int order = SMALLEST_STOCK_ORDER; order <= LARGEST_STOCK_ORDER; order++) {
 		struct shelf *shelf = &shelves[order];
 		struct llist_node *block;
 
-		while (atomic_read(&shelf->count) <
-			       max(BYTES_PER_SHELF >> order, FEWEST_ON_SHELF) &&
+		while (atomic_read(&shelf->count) < full_shelf(order) &&
 		       (block = kmalloc(BIT(order), GFP_KERNEL | __GFP_NORETRY | __GFP_NOWARN))) {
 			llist_add(block, &shelf->blocks);
 			atomic_inc(&shelf->count);
@@ -46,19 +51,21 @@ static void restock(struct work_struct *work)
 	}
 }
 
-static DECLARE_WORK(restocker, restock);
-
 static void wake_restocker(struct irq_work *work)
 {
-	queue_work(system_highpri_wq, &restocker);
+	bool is_low = false;
+
+	for (unsigned int order = SMALLEST_STOCK_ORDER; order <= LARGEST_STOCK_ORDER; order++)
+		is_low |= atomic_read(&shelves[order].count) <= full_shelf(order) / 2;
+	tl_supplier_call(&restocker, is_low);
 }
 
-static TL_DEFINE_ALARM(restocker_alarm, wake_restocker);
+static TL_DEFINE_HARD_ALARM(restocker_alarm, wake_restocker);
 
 void tl_stock_init(void)
 {
-	if (TL_SPINLOCKS_SLEEP)
-		restock(&restocker);
+	if (TL_SPINLOCKS_SLEEP && !restocker.refill)
+		tl_supplier_init(&restocker, restock);
 }
 
 void tl_stock_deinit(void)
@@ -66,7 +73,7 @@ void tl_stock_deinit(void)
 	if (!TL_SPINLOCKS_SLEEP)
 		return;
 	tl_alarm_await(&restocker_alarm);
-	cancel_work_sync(&restocker);
+	tl_supplier_deinit(&restocker);
 	free_blocks(&given_blocks);
 	for (size_t order = 0; order < ARRAY_SIZE(shelves); order++)
 		free_blocks(&shelves[order].blocks);

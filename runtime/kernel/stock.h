@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
  * kmalloc() and kfree() for hooks that run with preemption off. Where those calls are not allowed
- * (compat/realtime.h), a worker keeps some blocks of each size in stock. Not for an NMI, nor for
+ * (compat/realtime.h), a supplier keeps some blocks of each size in stock. Not for an NMI, nor for
  * where the allocator's own locks may be held.
  */
 #ifndef TAPLINE_KERNEL_STOCK_H

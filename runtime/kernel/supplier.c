@@ -8,12 +8,12 @@
 
 static void supply_in_worker(struct work_struct *work)
 {
-	container_of(work, struct tl_supplier, work)->refill();
+	container_of(work, struct tl_supplier, work)->refill(false);
 }
 
 static void supply_in_rescuer(struct kthread_work *work)
 {
-	container_of(work, struct tl_supplier, rescue)->refill();
+	container_of(work, struct tl_supplier, rescue)->refill(true);
 }
 
 static struct kthread_worker *rescuer_create(void)
@@ -31,13 +31,14 @@ static struct kthread_worker *rescuer_create(void)
 	return rescuer;
 }
 
-void tl_supplier_init(struct tl_supplier *supplier, void (*refill)(void))
+void tl_supplier_init(struct tl_supplier *supplier, void (*refill)(bool is_rescue))
 {
-	supplier->refill = refill;
 	INIT_WORK(&supplier->work, supply_in_worker);
 	kthread_init_work(&supplier->rescue, supply_in_rescuer);
 	supplier->rescuer = rescuer_create();
-	refill();
+	/* Pairs with tl_supplier_call(). */
+	smp_store_release(&supplier->refill, refill);
+	refill(false);
 }
 
 void tl_supplier_deinit(struct tl_supplier *supplier)
@@ -54,6 +55,9 @@ void tl_supplier_deinit(struct tl_supplier *supplier)
 
 void tl_supplier_call(struct tl_supplier *supplier, bool is_urgent)
 {
+	/* Pairs with tl_supplier_init(). */
+	if (!smp_load_acquire(&supplier->refill))
+		return;
 	queue_work(TL_UNBOUND_QUEUE, &supplier->work);
 	if (is_urgent && supplier->rescuer)
 		kthread_queue_work(supplier->rescuer, &supplier->rescue);

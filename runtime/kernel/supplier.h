@@ -12,18 +12,21 @@
 #include <linux/workqueue.h>
 
 struct tl_supplier {
-	void (*refill)(void);
+	void (*refill)(bool is_rescue);
 	struct work_struct work;
 	struct kthread_work rescue;
 	struct kthread_worker *rescuer; /* NULL if there was no memory for it */
 };
 
-/* @refill may sleep, and may run twice at once. It first runs here. */
-void tl_supplier_init(struct tl_supplier *supplier, void (*refill)(void));
+/*
+ * @refill may sleep, and may run twice at once. It first runs here. A rescue may be keeping a
+ * real-time task waiting, and so should do little.
+ */
+void tl_supplier_init(struct tl_supplier *supplier, void (*refill)(bool is_rescue));
 /* Safe without the above. Nothing can call the supplier any more. */
 void tl_supplier_deinit(struct tl_supplier *supplier);
 
-/* From a hard alarm. */
+/* From a hard alarm. Does nothing before the initialisation. */
 void tl_supplier_call(struct tl_supplier *supplier, bool is_urgent);
 
 #endif

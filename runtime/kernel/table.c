@@ -7,6 +7,7 @@
 #include "table.h"
 
 #define SEGMENT_BYTES (TL_SEGMENT_BUCKETS * sizeof(struct tl_row *))
+#define LARGEST_DIRECTORY 8192
 #define USUAL_STRING_BYTES TASK_COMM_LEN
 
 u64 tl_hash_seed __read_mostly;
@@ -27,77 +28,102 @@ void tl_table_add_demand(const struct tl_global *array, struct tl_pool_demand *d
 	size_t largest = fixed + array->key_count * tl_padded_length(tl_program.max_string);
 	size_t strings = hweight16(array->string_keys) + (array->type == TL_STRING);
 
-	demand->largest_block = max3(demand->largest_block, largest,
-				     TL_LARGEST_DIRECTORY * sizeof(struct tl_row **));
+	demand->largest_row = max(demand->largest_row, largest);
 	demand->usual_row = max(demand->usual_row, fixed + strings * USUAL_STRING_BYTES);
 }
 
-static bool grow_directory(struct tl_context *c, struct tl_table *table)
+static bool needs_segment(const struct tl_table *table)
+{
+	return !table->mask || table->buckets % TL_SEGMENT_BUCKETS == 0;
+}
+
+/* The bytes of the directory that a new segment needs, or 0 if the present one will do. */
+static size_t directory_growth(const struct tl_table *table)
+{
+	if (table->buckets >> TL_SEGMENT_BITS < table->directory_size)
+		return 0;
+	return max(2 * table->directory_size, 4U) * sizeof(*table->directory);
+}
+
+static bool has_most_buckets(const struct tl_table *table)
+{
+	size_t bytes = directory_growth(table);
+
+	return bytes > LARGEST_DIRECTORY * sizeof(*table->directory) ||
+	       bytes + SEGMENT_BYTES > tl_pool_largest_block();
+}
+
+size_t tl_table_growth(const struct tl_table *table)
+{
+	if (!needs_segment(table) || has_most_buckets(table))
+		return 0;
+	return SEGMENT_BYTES + directory_growth(table);
+}
+
+static void *allocate_buckets(struct tl_context *c, struct tl_span *span, size_t size)
+{
+	if (!span)
+		return tl_pool_allocate(c, size);
+	if (size > tl_span_size(span))
+		return NULL;
+	span->end -= size;
+	return span->end;
+}
+
+static bool grow_directory(struct tl_context *c, struct tl_table *table, struct tl_span *span)
 {
 	size_t old_bytes = table->directory_size * sizeof(*table->directory);
-	u32 size = max(2 * table->directory_size, 4U);
-	struct tl_row ***directory;
+	size_t bytes = directory_growth(table);
+	struct tl_row ***directory = allocate_buckets(c, span, bytes);
 
-	if (size > TL_LARGEST_DIRECTORY)
-		return false;
-	directory = tl_pool_allocate(c, size * sizeof(*directory));
 	if (!directory)
 		return false;
-	if (old_bytes) {
-		memcpy(directory, table->directory, old_bytes);
+	memcpy(directory, table->directory, old_bytes ?: sizeof(*directory));
+	if (old_bytes && !span)
 		tl_pool_free(c, table->directory, old_bytes);
-	}
 	table->directory = directory;
-	table->directory_size = size;
+	table->directory_size = bytes / sizeof(*directory);
 	return true;
 }
 
-static bool add_segment(struct tl_context *c, struct tl_table *table, u32 number)
+static bool add_segment(struct tl_context *c, struct tl_table *table, struct tl_span *span)
 {
-	struct tl_row **segment = tl_pool_allocate(c, SEGMENT_BYTES);
+	struct tl_row **segment;
 
+	if (has_most_buckets(table) || (directory_growth(table) && !grow_directory(c, table, span)))
+		return false;
+	segment = allocate_buckets(c, span, SEGMENT_BYTES);
 	if (!segment)
 		return false;
-	if (number == table->directory_size && !grow_directory(c, table)) {
-		tl_pool_free(c, segment, SEGMENT_BYTES);
-		return false;
-	}
 	memset(segment, 0, SEGMENT_BYTES);
-	table->directory[number] = segment;
+	table->directory[table->buckets >> TL_SEGMENT_BITS] = segment;
 	return true;
 }
 
-static bool add_bucket(struct tl_context *c, struct tl_table *table, struct tl_row ***source)
+/* Returns the bucket whose rows must be dealt out again. */
+static struct tl_row **add_bucket(struct tl_table *table)
 {
 	u32 added = table->buckets;
 
-	if (added % TL_SEGMENT_BUCKETS == 0 && !add_segment(c, table, added >> TL_SEGMENT_BITS))
-		return false;
+	if (!table->mask) {
+		table->buckets = TL_SEGMENT_BUCKETS;
+		table->mask = TL_SEGMENT_BUCKETS - 1;
+		return &table->only_bucket;
+	}
 	if (added > table->mask)
 		table->mask = 2 * table->mask + 1;
 	table->buckets++;
-	*source = tl_bucket_at(table, added & (table->mask >> 1));
-	return true;
+	return tl_bucket_at(table, added & (table->mask >> 1));
 }
 
-static bool add_first_buckets(struct tl_context *c, struct tl_table *table, struct tl_row ***source)
-{
-	if (!add_segment(c, table, 0))
-		return false;
-	table->buckets = TL_SEGMENT_BUCKETS;
-	table->mask = TL_SEGMENT_BUCKETS - 1;
-	*source = &table->only_bucket;
-	return true;
-}
-
-/* Without memory for another segment, the chains just get longer. */
-static noinline void split_bucket(struct tl_context *c, const struct tl_global *array,
-				  struct tl_table *table)
+noinline bool tl_table_split(struct tl_context *c, const struct tl_global *array,
+			     struct tl_table *table, struct tl_span *span)
 {
 	struct tl_row **source, *row, *next;
 
-	if (!(table->mask ? add_bucket(c, table, &source) : add_first_buckets(c, table, &source)))
-		return;
+	if (needs_segment(table) && !add_segment(c, table, span))
+		return has_most_buckets(table);
+	source = add_bucket(table);
 	row = *source;
 	for (*source = NULL; row; row = next) {
 		struct tl_row **bucket = tl_bucket(array, table, row->hash);
@@ -106,6 +132,7 @@ static noinline void split_bucket(struct tl_context *c, const struct tl_global *
 		row->next = *bucket;
 		*bucket = row;
 	}
+	return true;
 }
 
 static void free_stored_string(struct tl_context *c, struct tl_stored_string *stored)
@@ -136,58 +163,38 @@ static bool count_striped_row(const struct tl_global *array)
 	return false;
 }
 
-/* The limit is for all the shards together, and an overflow should not wait for the end to show. */
-static void watch_shard(const struct tl_global *array, const struct tl_table *shard)
+void tl_fail_for_overflow(struct tl_context *c, const struct tl_global *array)
 {
-	const struct tl_table *master = array->storage;
-
-	if (READ_ONCE(master->rows) + (shard->rows + 1ULL) * num_online_cpus() > array->row_limit)
-		tl_want_fold();
+	tl_fail(c, TL_CAUSE_ARRAY_FULL,
+		array->has_size ? "Array overflow, check size limit (%u)" :
+				  "Array overflow, check MAXMAPENTRIES",
+		array->row_limit);
 }
 
 static noinline bool make_room(struct tl_context *c, const struct tl_global *array,
 			       struct tl_table *table)
 {
-	if (array->sharing == TL_SHARED_SHARDED && table != array->storage)
-		watch_shard(array, table);
 	if (array->row_count ? count_striped_row(array) : table->rows < array->row_limit)
 		return true;
 	if (!array->wraps) {
-		tl_fail(c, TL_CAUSE_ARRAY_FULL,
-			array->has_size ? "Array overflow, check size limit (%u)" :
-					  "Array overflow, check MAXMAPENTRIES",
-			array->row_limit);
+		tl_fail_for_overflow(c, array);
 		return false;
 	}
 	tl_remove(c, array, table, tl_row_of(table->ages.newer));
 	return true;
 }
 
-/* Takes over @row, which is in no table. False means that a fault is set and @row is freed. */
-static __always_inline bool adopt_row(struct tl_context *c, const struct tl_global *array,
-				      struct tl_table *table, struct tl_row *row)
+__always_inline size_t tl_row_size(const struct tl_global *array, const struct tl_value *keys)
 {
-	if (unlikely(array->row_limit) && !make_room(c, array, table)) {
-		tl_pool_free(c, row, row->size);
-		return false;
-	}
-	tl_link_row(table, tl_bucket(array, table, row->hash), row);
-	if (unlikely(table->rows > table->buckets))
-		split_bucket(c, array, table);
-	return true;
-}
-
-static size_t string_key_bytes(const struct tl_global *array, const struct tl_value *keys)
-{
-	size_t bytes = 0;
+	size_t bytes = tl_fixed_row_size(array);
 
 	for (unsigned int bits = array->string_keys; bits; bits &= bits - 1)
 		bytes += tl_padded_length(keys[__ffs(bits)].length);
 	return bytes;
 }
 
-static void copy_string_keys(const struct tl_global *array, struct tl_row *row,
-			     const struct tl_value *keys)
+static __always_inline void copy_string_keys(const struct tl_global *array, struct tl_row *row,
+					     const struct tl_value *keys)
 {
 	char *to = (char *)row + tl_fixed_row_size(array);
 
@@ -199,23 +206,37 @@ static void copy_string_keys(const struct tl_global *array, struct tl_row *row,
 	}
 }
 
-struct tl_row *tl_insert(struct tl_context *c, const struct tl_global *array,
-			 struct tl_table *table, u32 hash, const struct tl_value *keys)
+__always_inline void tl_row_init(const struct tl_global *array, struct tl_row *row, size_t size,
+				 u32 hash, const struct tl_value *keys)
 {
-	size_t size = tl_fixed_row_size(array) + string_key_bytes(array, keys);
-	struct tl_row *row = tl_pool_allocate(c, size);
-
-	if (unlikely(!row)) {
-		tl_pool_fail(c);
-		return NULL;
-	}
 	row->hash = hash;
 	row->size = size;
 	for (unsigned int i = 0, count = array->key_count; i < count; i++)
 		row->cells[i] = keys[i].number;
 	copy_string_keys(array, row, keys);
 	tl_clear_value(array, row);
-	return adopt_row(c, array, table, row) ? row : NULL;
+}
+
+struct tl_row *tl_insert(struct tl_context *c, const struct tl_global *array,
+			 struct tl_table *table, u32 hash, const struct tl_value *keys)
+{
+	size_t size = tl_row_size(array, keys);
+	struct tl_row *row = tl_pool_allocate(c, size);
+
+	if (unlikely(!row)) {
+		tl_pool_fail(c);
+		return NULL;
+	}
+	/* The keys may be borrowed from the row that makes room for this one. */
+	tl_row_init(array, row, size, hash, keys);
+	if (unlikely(array->row_limit) && !make_room(c, array, table)) {
+		tl_pool_free(c, row, size);
+		return NULL;
+	}
+	tl_link_row(table, tl_bucket(array, table, hash), row);
+	if (unlikely(table->rows > table->buckets))
+		tl_table_split(c, array, table, NULL);
+	return row;
 }
 
 void tl_store_string(struct tl_context *c, s64 *cells, struct tl_string value)
@@ -237,8 +258,8 @@ void tl_store_string(struct tl_context *c, s64 *cells, struct tl_string value)
 	stored->value = tl_keep(stored->block, value);
 }
 
-static struct tl_row *find_twin(const struct tl_global *array, struct tl_table *table,
-				const struct tl_row *model)
+struct tl_row *tl_table_twin(const struct tl_global *array, struct tl_table *table,
+			     const struct tl_row *model)
 {
 	size_t fixed = tl_fixed_row_size(array);
 	struct tl_row *row;
@@ -253,21 +274,21 @@ static struct tl_row *find_twin(const struct tl_global *array, struct tl_table *
 	return row;
 }
 
-void tl_table_fold(struct tl_context *c, const struct tl_global *array, struct tl_table *master,
-		   struct tl_table *shard)
+bool tl_table_merge(struct tl_context *c, const struct tl_global *array, struct tl_table *table,
+		    struct tl_row *row)
 {
-	while (shard->rows) {
-		struct tl_row *row = tl_row_of(shard->ages.newer);
-		struct tl_row *twin = find_twin(array, master, row);
+	struct tl_row *twin = tl_table_twin(array, table, row);
 
-		tl_unlink_row(array, shard, row);
-		if (twin) {
-			tl_merge_value(array, tl_row_value(array, twin), tl_row_value(array, row));
-			tl_pool_free(c, row, row->size);
-		} else {
-			adopt_row(c, array, master, row);
-		}
-		if (shard->rows % 1024 == 0)
-			cond_resched();
+	if (twin) {
+		tl_merge_value(array, tl_row_value(array, twin), tl_row_value(array, row));
+		return true;
 	}
+	if (table->rows >= table->buckets && !tl_table_split(c, array, table, NULL))
+		return false;
+	twin = tl_pool_allocate(c, row->size);
+	if (!twin)
+		return false;
+	memcpy(twin, row, row->size);
+	tl_link_row(table, tl_bucket(array, table, row->hash), twin);
+	return true;
 }

@@ -9,6 +9,7 @@
 
 #include "allowance.h"
 #include "runner.h"
+#include "shards.h"
 #include "thread.h"
 #include "walk.h"
 
@@ -216,6 +217,7 @@ static void run_for(const struct tl_site *site, struct task_struct *task)
 	c->walk_top = 0;
 	tl_thread_runner->has_aborted = false;
 	site->handler(c);
+	tl_master_release();
 	if (thread.is_demoted)
 		set_user_nice(current, TL_THREAD_NICENESS);
 	thread.is_demoted = false;

@@ -86,6 +86,8 @@ static void emit_description(struct emitter *emitter, const struct variable *glo
 		emit_line(emitter, ".row_count = &(struct tl_row_count){ 0 },");
 	if (global->sharing == TL_SHARED_SHARDED)
 		emit_line(emitter, ".shard_offset = offsetof(struct shard, %s_data),", name);
+	if (global->sharing == TL_SHARED_SHARDED && global->key_count)
+		emit_line(emitter, ".backlogs = (struct tl_table[2]){},");
 	if (global->key_count)
 		emit_line(emitter,
 			  ".key_count = %zu, .string_keys = %#x, .row_limit = %jd, .has_size = %d, "
@@ -162,8 +164,9 @@ static void emit_search(struct emitter *emitter, const struct variable *array)
 		  keys.arguments);
 	emit_line(emitter, "if (row) return row;");
 	emit_line(emitter, "if (!tl_can_insert_plain(c, &%s, table))", name);
-	emit_line(emitter, "\treturn tl_insert(c, &%s, table, hash, (struct tl_value[]){%s });",
-		  name, keys.values);
+	emit_line(emitter, "\treturn %s(c, &%s, table, hash, (struct tl_value[]){%s });",
+		  array->sharing == TL_SHARED_SHARDED ? "tl_shard_insert" : "tl_insert", name,
+		  keys.values);
 	emit_line(emitter, "row = tl_insert_plain(c, &%s, table, bucket, hash);", name);
 	emit_line(emitter, "%sreturn row;", keys.stores);
 	emit_close(emitter);

@@ -134,16 +134,29 @@ static variable_list locked_globals(struct emitter *emitter, const struct routin
 	return locked;
 }
 
-/* All the ways in which @handler uses sharded globals. */
-static unsigned int shard_access(const struct routine *handler)
+/* All the ways in which @handler uses sharded globals, or only those that are arrays. */
+static unsigned int shard_access(const struct routine *handler, bool only_arrays)
 {
 	unsigned int access = 0;
 
 	FOR_EACH(use, handler->effects.globals) {
-		if (use.global->sharing == TL_SHARED_SHARDED)
+		if (use.global->sharing == TL_SHARED_SHARDED &&
+		    (use.global->key_count || !only_arrays))
 			access |= use.access;
 	}
 	return access;
+}
+
+static void emit_fold(struct emitter *emitter, const struct routine *handler)
+{
+	unsigned int to_arrays = shard_access(handler, true);
+
+	if (to_arrays & ~ACCESS_ADD)
+		emit_line(emitter, "if (!tl_fold(c)) return;");
+	else if (shard_access(handler, false) & ~ACCESS_ADD)
+		emit_line(emitter, "tl_fold_scalars(c);");
+	if (to_arrays == ACCESS_ADD)
+		emit_line(emitter, "tl_master_claim();");
 }
 
 static const char *lock_call(struct emitter *emitter, const struct variable *global, bool unlocks)
@@ -189,10 +202,10 @@ static void emit_handler_start(struct emitter *emitter, const struct routine *ha
 		emit_line(emitter, "c->stamp = 0;");
 	if (handler->effects.spends)
 		emit_line(emitter, "tl_budget_start(c);");
-	if (shard_access(handler) & ACCESS_ADD)
+	if (shard_access(handler, false) & ACCESS_ADD)
 		emit_line(emitter, "tl_choose_shard(c);");
-	if (handler->is_threaded && shard_access(handler) & ~ACCESS_ADD)
-		emit_line(emitter, "if (!tl_fold(c)) return;");
+	if (handler->is_threaded)
+		emit_fold(emitter, handler);
 	if (handler->is_threaded && locked.count)
 		emit_line(emitter, "tl_thread_hold(c);");
 	else if (locked.count)
