@@ -44,7 +44,7 @@ static inline void cleanup_words(char ***words)
 #define APPEND(items, count, item)                                                       \
 	do {                                                                             \
 		if (!((count) & ((count)-1)))                                            \
-			(items) = xrealloc(items, 2 * ((count) + 1) * sizeof(*(items))); \
+			(items) = xrealloc(items, 2 * sizeof(*(items)) * ((count) + 1)); \
 		(items)[count] = (item);                                                 \
 		(count)++;                                                               \
 	} while (0)

@@ -7,6 +7,7 @@ unit_tests = \
 	testsuite/unit/protocol \
 	testsuite/unit/records \
 	testsuite/unit/regex \
+	testsuite/unit/sandbox \
 	testsuite/unit/tables
 
 check_PROGRAMS = $(unit_tests) testsuite/in-guest testsuite/replay
@@ -27,6 +28,8 @@ testsuite_unit_records_SOURCES = testsuite/unit/records.c
 testsuite_unit_records_LDADD = $(stager_libraries) -lcmocka
 testsuite_unit_regex_SOURCES = testsuite/unit/regex.c
 testsuite_unit_regex_LDADD = $(translator_libraries) -lcmocka
+testsuite_unit_sandbox_SOURCES = testsuite/unit/sandbox.c
+testsuite_unit_sandbox_LDADD = $(stager_libraries) -lcmocka
 testsuite_unit_tables_SOURCES = testsuite/unit/tables.c runtime/tables/checks.c
 testsuite_unit_tables_LDADD = -lcmocka
 

@@ -13,7 +13,7 @@
 
 #define USUAL_FOLDER "/usr/lib/debug"
 /* After this, a filesystem that does not answer ends our process, and the stager starts another. */
-#define OPENING_SECONDS 20
+#define OPENING_SECONDS 300
 
 struct place {
 	const char *start; /* a folder that root has named, and so one that we open as root */

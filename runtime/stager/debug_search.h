@@ -36,6 +36,6 @@ struct debug_search {
 void debug_search_deinit(struct debug_search *search);
 
 /* For a struct sandbox_job, with a struct debug_search as the opener. */
-int debug_search_open(void *opener, const void *request, size_t size);
+int debug_search_open(void *opener, const void *message, size_t size);
 
 #endif

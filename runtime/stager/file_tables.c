@@ -27,7 +27,9 @@ struct tabulation {
 	FILE *out, *strings;
 	struct named_range *names;
 	size_t name_count;
-	struct tl_frame_row last_row;
+	struct tl_frame_row *rows, last_row;
+	struct tl_symbol *symbols;
+	uint32_t string_bytes;
 };
 
 static void start_table(struct tabulation *tabulation, struct tl_extent *extent)
@@ -42,6 +44,15 @@ static void add_item(struct tabulation *tabulation, struct tl_extent *extent, co
 {
 	fwrite(item, size, 1, tabulation->out);
 	extent->count++;
+}
+
+/* A stream takes many small items far more slowly than one large one. */
+static void write_table(struct tabulation *tabulation, struct tl_extent *extent, const void *items,
+			size_t item_size)
+{
+	start_table(tabulation, extent);
+	if (extent->count)
+		fwrite(items, item_size, extent->count, tabulation->out);
 }
 
 static bool write_segments(struct tabulation *tabulation)
@@ -76,7 +87,7 @@ static void add_row(struct tabulation *tabulation, uint64_t address, struct tl_f
 		return;
 	tabulation->last_row = row;
 	row.address = (uint32_t)(address - tabulation->lowest);
-	add_item(tabulation, &tabulation->header.rows, &row, sizeof(row));
+	APPEND(tabulation->rows, tabulation->header.rows.count, row);
 }
 
 /* Some linkers leave their stubs undescribed, and those keep no frame pointer. */
@@ -101,7 +112,6 @@ static void write_rows(struct tabulation *tabulation)
 	const struct code_file *file = tabulation->file;
 	uint64_t reached = tabulation->lowest, end;
 
-	start_table(tabulation, &tabulation->header.rows);
 	for (size_t i = 0; i < file->range_count; i++) {
 		if (file->ranges[i].start > reached) {
 			add_gap(tabulation, reached, file->ranges[i].start);
@@ -111,6 +121,9 @@ static void write_rows(struct tabulation *tabulation)
 			add_row(tabulation, reached, frame_row_at(file, reached, &end));
 	}
 	add_gap(tabulation, reached, tabulation->lowest + tabulation->header.size);
+	write_table(tabulation, &tabulation->header.rows, tabulation->rows,
+		    sizeof(*tabulation->rows));
+	free(tabulation->rows);
 }
 
 /* The name that a caller would write: exported, and with the fewest underscores before it. */
@@ -186,26 +199,26 @@ static int compare_names(const void *left, const void *right)
 
 static uint32_t add_string(struct tabulation *tabulation, const char *text, const char *suffix)
 {
-	uint32_t position = (uint32_t)ftell(tabulation->strings);
+	uint32_t position = tabulation->string_bytes;
+	size_t length = strnlen(text, LONGEST_NAME);
 
-	fprintf(tabulation->strings, "%.*s%s%c", LONGEST_NAME, text,
-		strlen(text) > LONGEST_NAME ? "..." : suffix, '\0');
+	suffix = text[length] ? "..." : suffix;
+	tabulation->string_bytes += fwrite(text, 1, length, tabulation->strings);
+	tabulation->string_bytes += fwrite(suffix, 1, strlen(suffix) + 1, tabulation->strings);
 	return position;
 }
 
-static void write_symbol(struct tabulation *tabulation, const struct named_range *named)
+static void add_symbol(struct tabulation *tabulation, const struct named_range *named)
 {
 	AUTO_FREE char *unversioned = xstrndup(named->name, strcspn(named->name, "@"));
 	AUTO_FREE char *readable = demangled(unversioned);
+	struct tl_symbol symbol = { (uint32_t)(named->address - tabulation->lowest),
+				    (uint32_t)MAX(named->size, 1) };
 
-	add_item(tabulation, &tabulation->header.symbols,
-		 &(struct tl_symbol){ (uint32_t)(named->address - tabulation->lowest),
-				      (uint32_t)MAX(named->size, 1),
-				      *named->name ? add_string(tabulation,
-								readable ? readable : unversioned,
-								named->suffix) :
-						     0 },
-		 sizeof(struct tl_symbol));
+	if (*named->name)
+		symbol.name =
+			add_string(tabulation, readable ? readable : unversioned, named->suffix);
+	APPEND(tabulation->symbols, tabulation->header.symbols.count, symbol);
 }
 
 static void write_symbols(struct tabulation *tabulation, unsigned int needs)
@@ -217,7 +230,6 @@ static void write_symbols(struct tabulation *tabulation, unsigned int needs)
 	 */
 	if (needs & TL_NEED_INTERNED)
 		gather_nameless(tabulation);
-	start_table(tabulation, &tabulation->header.symbols);
 	if (tabulation->name_count)
 		qsort(tabulation->names, tabulation->name_count, sizeof(*tabulation->names),
 		      compare_names);
@@ -227,10 +239,13 @@ static void write_symbols(struct tabulation *tabulation, unsigned int needs)
 		if ((i && named->address == named[-1].address) ||
 		    (!*named->name && named->address < named_end))
 			continue;
-		write_symbol(tabulation, named);
+		add_symbol(tabulation, named);
 		if (*named->name)
 			named_end = named->address + named->size;
 	}
+	write_table(tabulation, &tabulation->header.symbols, tabulation->symbols,
+		    sizeof(*tabulation->symbols));
+	free(tabulation->symbols);
 }
 
 static const char *name_in_full(void *last_name, Dwarf_Die *unit, const char *spelling)

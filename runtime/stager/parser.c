@@ -4,12 +4,15 @@
 
 #include <assert.h>
 #include <elfutils/libdwelf.h>
+#include <malloc.h>
 #include <zlib.h>
 
 #include "common/code/exits.h"
 #include "common/identity.h"
 #include "runtime/stager/debug_search.h"
 #include "runtime/stager/file_tables.h"
+
+#define HEAP_STEP_BYTES (16 << 20)
 
 static_assert(sizeof(struct parser_request) <= LONGEST_SANDBOX_REQUEST &&
 		      sizeof(struct debug_request) <= LONGEST_SANDBOX_REQUEST,
@@ -101,6 +104,9 @@ char *parse_for_answer(int fd, const void *message, size_t *size)
 	Dwfl_Module *module = dwfl_report_elf(session, request->name, request->name, fd, 0, true);
 	struct code_file file;
 
+	/* Every page is new to this process, so one that has been freed is worth using again. */
+	mallopt(M_MMAP_THRESHOLD, HEAP_STEP_BYTES);
+	mallopt(M_TRIM_THRESHOLD, HEAP_STEP_BYTES);
 	dwfl_report_end(session, NULL, NULL);
 	if (!is_x86_64(module))
 		return NULL;

@@ -14,6 +14,7 @@
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
+#include <time.h>
 
 #include "common/file.h"
 #include "runtime/stager/sandbox/confinement.h"
@@ -22,15 +23,15 @@
 #define MEGABYTES_VARIABLE "TAPLINE_PARSER_MEGABYTES"
 #define MEGABYTE (1 << 20)
 
-/* Enough for an emulated machine on a busy host. */
+/* Of CPU time: enough for an emulated machine on a busy host. */
 #define LEAST_SECONDS 10
 #define SECONDS_PER_MEGABYTE 2
 #define MOST_SECONDS 600
+/* A disk can be slow and a machine busy, so a child may stand still for this many times as long. */
+#define STALL_FACTOR 6
 #define SHARE_OF_MEMORY 4
 
 #define WATCH_MILLISECONDS 25
-/* A longer gap between two looks is one in which we were stopped, and probably the child too. */
-#define LONGEST_GAP_SECONDS 0.5
 #define DEATH_MILLISECONDS 1000
 #define MOST_FILES_ASKED_FOR 64
 
@@ -242,38 +243,60 @@ static uint64_t private_bytes(pid_t pid)
 	return next ? (resident - strtoull(next, NULL, 10)) * (uint64_t)getpagesize() : 0;
 }
 
-struct vigil {
+static double cpu_seconds(pid_t pid)
+{
+	struct timespec used = { 0 };
+	clockid_t clock;
+
+	if (!clock_getcpuclockid(pid, &clock))
+		clock_gettime(clock, &used);
+	return (double)used.tv_sec + (double)used.tv_nsec / 1e9;
+}
+
+/* What a job has had so far. */
+struct usage {
 	uint64_t file_bytes;
 	unsigned int files_asked_for;
-	double seconds, looked_at;
+	double cpu_seconds, stalled_seconds;
 };
 
-static bool await_message(struct sandbox *sandbox, struct vigil *vigil)
+static bool check_usage(struct sandbox *sandbox, struct usage *usage)
+{
+	uint64_t seconds = most_seconds(usage->file_bytes);
+	uint64_t stall = STALL_FACTOR * most_seconds(0);
+	double used = cpu_seconds(sandbox->pid);
+
+	usage->stalled_seconds =
+		used > usage->cpu_seconds ? 0 : usage->stalled_seconds + WATCH_MILLISECONDS / 1e3;
+	usage->cpu_seconds = used;
+	if (used > (double)seconds)
+		return fail(sandbox, "its parser took over %" PRIu64 " s", seconds);
+	if (usage->stalled_seconds > (double)stall)
+		return fail(sandbox, "its parser stood still for %" PRIu64 " s", stall);
+	if (private_bytes(sandbox->pid) > most_bytes())
+		return fail(sandbox, "its parser took over %" PRIu64 " MB of memory",
+			    most_bytes() / MEGABYTE);
+	return true;
+}
+
+/* Time in which we are stopped does not count, since Ctrl-Z stops the child too. */
+static bool await_message(struct sandbox *sandbox, struct usage *usage)
 {
 	struct pollfd channel = { sandbox->channel, POLLIN };
 
-	vigil->looked_at = monotonic_seconds();
 	while (poll(&channel, 1, WATCH_MILLISECONDS) <= 0) {
-		double now = monotonic_seconds();
-
-		vigil->seconds += MIN(now - vigil->looked_at, LONGEST_GAP_SECONDS);
-		vigil->looked_at = now;
-		if (vigil->seconds > (double)most_seconds(vigil->file_bytes))
-			return fail(sandbox, "its parser took over %" PRIu64 " s",
-				    most_seconds(vigil->file_bytes));
-		if (private_bytes(sandbox->pid) > most_bytes())
-			return fail(sandbox, "its parser took over %" PRIu64 " MB of memory",
-				    most_bytes() / MEGABYTE);
+		if (!check_usage(sandbox, usage))
+			return false;
 	}
 	return true;
 }
 
 static void give_file(const struct sandbox *sandbox, const struct sandbox_job *job,
-		      struct vigil *vigil, const void *request, size_t size)
+		      struct usage *usage, const void *request, size_t size)
 {
 	AUTO_CLOSE int file = job->open_file ? job->open_file(job->opener, request, size) : -1;
 
-	vigil->file_bytes += size_of_file(file);
+	usage->file_bytes += size_of_file(file);
 	send_file(sandbox->channel, file, NULL, 0);
 }
 
@@ -300,7 +323,7 @@ static bool send_job(const struct sandbox *sandbox, const struct sandbox_job *jo
 
 bool sandbox_run(struct sandbox *sandbox, const struct sandbox_job *job)
 {
-	struct vigil vigil = { size_of_file(job->file) };
+	struct usage usage = { size_of_file(job->file) };
 	struct message message;
 
 	/* A child that was started early may have been killed as it waited. */
@@ -309,7 +332,7 @@ bool sandbox_run(struct sandbox *sandbox, const struct sandbox_job *job)
 		if (!sandbox_start(sandbox) || !send_job(sandbox, job))
 			return fail(sandbox, "its parser cannot be started: %m");
 	}
-	while (await_message(sandbox, &vigil)) {
+	while (await_message(sandbox, &usage)) {
 		ssize_t size = recv(sandbox->channel, &message, sizeof(message), MSG_DONTWAIT);
 
 		if (size < (ssize_t)MESSAGE_HEADER_BYTES)
@@ -319,9 +342,9 @@ bool sandbox_run(struct sandbox *sandbox, const struct sandbox_job *job)
 		if (message.kind == MESSAGE_UNCONFINED)
 			return fail(sandbox, "its parser cannot be confined: %s",
 				    strerror(message.error));
-		if (++vigil.files_asked_for > MOST_FILES_ASKED_FOR)
+		if (++usage.files_asked_for > MOST_FILES_ASKED_FOR)
 			return fail(sandbox, "its parser asked for too many files");
-		give_file(sandbox, job, &vigil, message.request,
+		give_file(sandbox, job, &usage, message.request,
 			  (size_t)size - MESSAGE_HEADER_BYTES);
 	}
 	return false;
