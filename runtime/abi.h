@@ -146,6 +146,8 @@ enum tl_loss {
 	TL_LOST_DEEP_FRAMES, /* user stacks that did not fit in a string, or in 128 frames */
 	TL_LOST_UNSOUND_TABLES, /* of a file, which failed the module's checks */
 	TL_LOST_ASLEEP, /* hits in the last steps of going to sleep, or the first of waking */
+	TL_LOST_DEBUGGER_STEP, /* what a debugger did could not be recorded or followed up */
+	TL_LOST_PLANTING, /* it could not be settled whether a process gets a breakpoint */
 	TL_LOSS_CAUSES,
 };
 
