@@ -44,7 +44,8 @@ static struct {
 	size_t chunk_size;
 	size_t budget;
 	atomic_long_t allocated;
-	atomic_long_t settled; /* the bytes of the arenas' chunks, but for the last of each */
+	atomic_long_t in_arenas; /* bytes of that */
+	atomic_long_t settled; /* the same, without the last chunk of each */
 	size_t report_limit; /* 0 until the end handlers run */
 	bool is_refused; /* the machine, at the last request for a chunk */
 	struct tl_supplier supplier;
@@ -110,10 +111,13 @@ static bool needs_drain(void)
 	return atomic_long_read(&depot.settled) > depot_room();
 }
 
-/* No row is to be lost because the session thread is late, so what it will free can be borrowed. */
+/*
+ * When the reserve runs low, the arenas' chunks stop counting toward the budget, since a fold will
+ * free them. So what fits depends neither on the number of CPUs nor on how soon the fold comes.
+ */
 static size_t limit_with_loan(void)
 {
-	return depot.budget + (needs_drain() ? atomic_long_read(&depot.settled) : 0);
+	return depot.budget + atomic_long_read(&depot.in_arenas);
 }
 
 static void depot_give_chunk(struct tl_pool_chunk *chunk)
@@ -202,6 +206,15 @@ static unsigned int low_water_mark(void)
 	return reserve - min(max(reserve / 8, 2 * num_online_cpus() + 1), reserve / 2);
 }
 
+static bool needs_supply(void)
+{
+	unsigned int fresh = READ_ONCE(depot.fresh_count);
+
+	if (fresh <= depot.rescue_mark && depot.supplier.refill)
+		return can_grow_within(limit_with_loan());
+	return fresh < low_water_mark() && can_grow_within(depot.budget);
+}
+
 /* An arena keeps track of its own chunks, and the depot of those that are @carved for good. */
 static struct tl_pool_chunk *depot_take_chunk(bool is_carved)
 {
@@ -218,7 +231,9 @@ static struct tl_pool_chunk *depot_take_chunk(bool is_carved)
 			depot.carved = chunk;
 	}
 	depot_unlock(&quiet);
-	if (READ_ONCE(depot.fresh_count) < low_water_mark() && can_grow_within(limit_with_loan()))
+	if (chunk && !is_carved)
+		atomic_long_add(depot.chunk_size, &depot.in_arenas);
+	if (needs_supply())
 		tl_alarm_raise(&depot_alarm);
 	if (needs_drain())
 		tl_want_drain();
@@ -379,6 +394,7 @@ void tl_arena_shorten(struct tl_arena *arena)
 	} else {
 		depot_give_chunk(chunk);
 	}
+	atomic_long_sub(depot.chunk_size, &depot.in_arenas);
 	if (arena->first)
 		atomic_long_sub(depot.chunk_size, &depot.settled);
 }
@@ -386,12 +402,13 @@ void tl_arena_shorten(struct tl_arena *arena)
 static void fail_for_memory(struct tl_context *c)
 {
 	size_t used = atomic_long_read(&depot.allocated);
+	size_t limit = READ_ONCE(depot.report_limit) ?: depot.budget;
 	const char *name = "";
 	u64 rows = tl_largest_array(&name);
 
 	tl_fail(c, TL_CAUSE_MEMORY,
-		"arrays are out of memory, at %zu of %zu kB%s; %s has %llu rows", used / SZ_1K,
-		depot.budget / SZ_1K,
+		"arrays are out of memory, at %zu of %zu kB%s; %s has %llu rows",
+		min(used, limit) / SZ_1K, depot.budget / SZ_1K,
 		used + depot.chunk_size > depot.budget ? "" : " (the machine can spare no more)",
 		name, rows);
 }

@@ -258,17 +258,30 @@ void tl_store_string(struct tl_context *c, s64 *cells, struct tl_string value)
 	stored->value = tl_keep(stored->block, value);
 }
 
+/* Rows are a few words long, too few for memcmp() and memcpy() to pay. */
+static __always_inline bool have_same_cells(const struct tl_row *a, const struct tl_row *b,
+					    size_t first, size_t end)
+{
+	while (first < end && a->cells[first] == b->cells[first])
+		first++;
+	return first == end;
+}
+
+static size_t count_cells(const struct tl_row *row)
+{
+	return (row->size - sizeof(*row)) / sizeof(s64);
+}
+
 struct tl_row *tl_table_twin(const struct tl_global *array, struct tl_table *table,
 			     const struct tl_row *model)
 {
-	size_t fixed = tl_fixed_row_size(array);
+	size_t key_text = array->key_count + array->value_cells;
 	struct tl_row *row;
 
 	for (row = *tl_bucket(array, table, model->hash); row; row = row->next) {
 		if (row->hash == model->hash && row->size == model->size &&
-		    !memcmp(row->cells, model->cells, array->key_count * sizeof(s64)) &&
-		    !memcmp((const char *)row + fixed, (const char *)model + fixed,
-			    row->size - fixed))
+		    have_same_cells(row, model, 0, array->key_count) &&
+		    have_same_cells(row, model, key_text, count_cells(row)))
 			break;
 	}
 	return row;
@@ -288,7 +301,10 @@ bool tl_table_merge(struct tl_context *c, const struct tl_global *array, struct 
 	twin = tl_pool_allocate(c, row->size);
 	if (!twin)
 		return false;
-	memcpy(twin, row, row->size);
+	twin->hash = row->hash;
+	twin->size = row->size;
+	for (size_t i = 0, count = count_cells(row); i < count; i++)
+		WRITE_ONCE(twin->cells[i], row->cells[i]);
 	tl_link_row(table, tl_bucket(array, table, row->hash), twin);
 	return true;
 }
