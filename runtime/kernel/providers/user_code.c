@@ -37,6 +37,13 @@ static bool is_for_process(const struct tl_site *site, struct task_struct *task,
 	return is_for_everyone(site) || tl_site_is_for(site, task, tl_program_inode(mm));
 }
 
+/* Its helpers would take millions of hits in the C library while other processes wait for them. */
+static bool spares_stager(const struct tl_site *site, const struct mm_struct *mm)
+{
+	return !tl_target_family && tl_is_stager(mm) && is_for_everyone(site) &&
+	       !tl_target_is_program(site->object, tl_program_inode(mm));
+}
+
 bool tl_user_code_wants(const struct tl_breakpoint *breakpoint, struct task_struct *task,
 			const struct mm_struct *mm)
 {
@@ -44,7 +51,8 @@ bool tl_user_code_wants(const struct tl_breakpoint *breakpoint, struct task_stru
 
 	for (u32 i = 0; i < user.audience_count; i++) {
 		if ((follows || tl_target_inode(user.audiences[i]->object) == breakpoint->inode) &&
-		    is_for_process(user.audiences[i], task, mm))
+		    is_for_process(user.audiences[i], task, mm) &&
+		    !spares_stager(user.audiences[i], mm))
 			return true;
 	}
 	return false;

@@ -132,7 +132,7 @@ static enum verdict ask_census(const struct mm_struct *mm, tl_process_test *test
 		if (take_census())
 			verdict = consult_census(mm, test, argument);
 		else
-			tl_session_count_loss(TL_LOST_REARMING, 1);
+			tl_session_count_loss(TL_LOST_PLANTING, 1);
 	}
 	mutex_unlock(&census_mutex);
 	return verdict;
@@ -162,7 +162,7 @@ bool tl_census_any(struct mm_struct *mm, tl_process_test *test, const void *argu
 		if (verdict >= VERDICT_NO || (verdict == VERDICT_UNKNOWN && !is_being_forked(mm)))
 			return verdict == VERDICT_YES;
 		if (time_after(jiffies, deadline)) {
-			tl_session_count_loss(TL_LOST_REARMING, 1);
+			tl_session_count_loss(TL_LOST_PLANTING, 1);
 			break;
 		}
 		usleep_range(FORK_POLL_MICROSECONDS, 2 * FORK_POLL_MICROSECONDS);

@@ -68,6 +68,12 @@ void tl_course_finish(void)
 
 	for (u32 i = 0; i < COURSE_MECHANISMS; i++)
 		tl_samples_settle(&course.gaps[i], TL_BY_UPROBE + i);
+	/* A stager with a shadow stack has had no breakpoints on its calls. */
+	if (!tl_tolls[TL_BY_UPROBE + TL_USER_CALL].leaving) {
+		tl_tolls[TL_BY_UPROBE + TL_USER_CALL] = tl_tolls[TL_BY_UPROBE + TL_USER_PUSH];
+		tl_tolls[TL_BY_UPROBE + TL_USER_STEPPED_CALL] =
+			tl_tolls[TL_BY_UPROBE + TL_USER_STEPPED];
+	}
 	/* Another tracer may have stepped the stager first. */
 	if (!tl_tolls[TL_BY_FIRST_STEP].leaving)
 		tl_tolls[TL_BY_FIRST_STEP] = tl_tolls[TL_BY_UPROBE + TL_USER_STEPPED];

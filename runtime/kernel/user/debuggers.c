@@ -120,7 +120,7 @@ static struct debuggee *find_or_add_debuggee(struct mm_struct *mm, pid_t debugge
 	}
 	debuggee = kmalloc(sizeof(*debuggee), GFP_KERNEL);
 	if (!debuggee) {
-		tl_session_count_loss(TL_LOST_TO_DEBUGGER, 1);
+		tl_session_count_loss(TL_LOST_DEBUGGER_STEP, 1);
 		return NULL;
 	}
 	*debuggee = (struct debuggee){ .mm = mm, .debugger = debugger };
@@ -131,19 +131,28 @@ static struct debuggee *find_or_add_debuggee(struct mm_struct *mm, pid_t debugge
 }
 
 /* Any context. A copy of the stop there, which is void if there is none. */
-static struct stop stop_of(const struct task_struct *task, unsigned long address)
+static struct stop copy_stop(const struct mm_struct *mm, pid_t debugger, unsigned long address)
 {
-	pid_t debugger = debugger_of(task);
 	struct stop copy = { .state = STOP_VOID };
 	const struct stop *stop;
 	unsigned long flags;
 
 	raw_spin_lock_irqsave(&debuggees_lock, flags);
-	stop = find_stop(find_debuggee(READ_ONCE(task->mm), debugger), address);
+	stop = find_stop(find_debuggee(mm, debugger), address);
 	if (stop)
 		copy = *stop;
 	raw_spin_unlock_irqrestore(&debuggees_lock, flags);
 	return copy;
+}
+
+static struct stop stop_of(const struct task_struct *task, unsigned long address)
+{
+	return copy_stop(READ_ONCE(task->mm), debugger_of(task), address);
+}
+
+bool tl_debuggers_own_stop(const struct mm_struct *mm, unsigned long address)
+{
+	return copy_stop(mm, current->tgid, address).state == STOP_SET;
 }
 
 bool tl_debuggers_hold_hit(const struct task_struct *task, unsigned long address)
@@ -179,7 +188,8 @@ static void remove_stop(struct stop *stop)
 
 static int add_stop(struct debuggee *debuggee, struct stop model)
 {
-	struct stop *stop = debuggee ? kmemdup(&model, sizeof(model), GFP_KERNEL) : NULL, *old;
+	struct stop *stop = debuggee ? kmemdup(&model, sizeof(model), GFP_KERNEL_ACCOUNT) : NULL,
+		    *old;
 
 	if (!stop)
 		return -ENOMEM;
@@ -191,8 +201,7 @@ static int add_stop(struct debuggee *debuggee, struct stop model)
 	return 0;
 }
 
-static bool has_stop(const struct mm_struct *mm, const struct tl_breakpoint *breakpoint,
-		     unsigned long address)
+bool tl_debuggers_stop_at(const struct tl_breakpoint *breakpoint, const struct mm_struct *mm)
 {
 	const struct debuggee *debuggee;
 	const struct stop *stop;
@@ -201,21 +210,15 @@ static bool has_stop(const struct mm_struct *mm, const struct tl_breakpoint *bre
 	if (list_empty_careful(&debuggees))
 		return false;
 	raw_spin_lock_irq(&debuggees_lock);
-	for_each_stop(debuggee, stop)
-		is_found |= debuggee->mm == mm && READ_ONCE(stop->state) == STOP_SET &&
-			    (stop->breakpoint == breakpoint || stop->address == address);
+	list_for_each_entry(debuggee, &debuggees, link)
+	{
+		if (debuggee->mm != mm)
+			continue;
+		list_for_each_entry(stop, &debuggee->stops, link) is_found |=
+			stop->breakpoint == breakpoint && READ_ONCE(stop->state) == STOP_SET;
+	}
 	raw_spin_unlock_irq(&debuggees_lock);
 	return is_found;
-}
-
-bool tl_debuggers_stop_at(const struct tl_breakpoint *breakpoint, const struct mm_struct *mm)
-{
-	return has_stop(mm, breakpoint, 0);
-}
-
-bool tl_debuggers_stop_at_address(const struct mm_struct *mm, unsigned long address)
-{
-	return has_stop(mm, NULL, address);
 }
 
 static bool lock_debuggee(const struct debuggee *debuggee)
@@ -357,7 +360,7 @@ void tl_debuggers_note_mapping(const struct tl_breakpoint *breakpoint)
 
 	tl_find_copies(mm, breakpoint, &copies);
 	for (u32 i = 0; i < copies.count; i++) {
-		if (!tl_debuggers_stop_at_address(mm, copies.code[i]) ||
+		if (stop_of(current, copies.code[i]).state != STOP_SET ||
 		    tl_is_trap_at(mm, copies.code[i]))
 			continue;
 		raw_spin_lock_irq(&debuggees_lock);
@@ -388,7 +391,7 @@ static void inherit_stops(const struct tl_deferred *work)
 
 			copy.is_probed = tl_planting_wants(stop->breakpoint, mm);
 			if (add_stop(child, copy))
-				tl_session_count_loss(TL_LOST_TO_DEBUGGER, 1);
+				tl_session_count_loss(TL_LOST_DEBUGGER_STEP, 1);
 		}
 		mmap_read_unlock(mm);
 	}
@@ -431,7 +434,7 @@ static void settle_write(const struct tl_breakpoint *breakpoint,
 						      .address = write->address,
 						      .state = STOP_SET,
 						      .is_probed = is_probed }))
-			tl_session_count_loss(TL_LOST_TO_DEBUGGER, 1);
+			tl_session_count_loss(TL_LOST_DEBUGGER_STEP, 1);
 		tl_patch_code(write->mm, write->address, TL_BREAKPOINT_BYTE);
 		return;
 	}

@@ -33,7 +33,8 @@ void tl_debuggers_restore(const struct tl_breakpoint *breakpoint);
 
 /* Whether there is a stop there. */
 bool tl_debuggers_stop_at(const struct tl_breakpoint *breakpoint, const struct mm_struct *mm);
-bool tl_debuggers_stop_at_address(const struct mm_struct *mm, unsigned long address);
+/* Whether the current process, as a debugger, has one there. */
+bool tl_debuggers_own_stop(const struct mm_struct *mm, unsigned long address);
 /* Any context. Whether @task would have a hit at @address, but for a stop. */
 bool tl_debuggers_hold_hit(const struct task_struct *task, unsigned long address);
 

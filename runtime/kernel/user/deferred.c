@@ -12,6 +12,7 @@
 #include <linux/slab.h>
 #include <linux/wait.h>
 
+#include "../tolls.h"
 #include "deferred.h"
 
 /* A carrier is replaced as soon as its work starts, so these are for tasks that are on their way.
@@ -48,7 +49,7 @@ static int release_carrier(struct inode *inode, struct file *file)
 		if (carriers.is_open) {
 			stock_carriers();
 			if (carrier->task == current && !(current->flags & PF_EXITING))
-				carrier->work.run(&carrier->work);
+				TL_CHARGE(TL_BY_TRACEPOINT, carrier->work.run(&carrier->work));
 		}
 		up_read(&deferred_rwsem);
 		if (atomic_dec_and_test(&carriers.outstanding))

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
  * Work that a hook leaves to the task that it has interrupted. The task does it before it returns
- * to its program, when it holds no locks and may sleep. The program sees only a slower system call.
+ * to its program, when it holds no locks and may sleep. The program sees only a slower system call,
+ * and the thread's clocks stand still meanwhile.
  */
 #ifndef TAPLINE_KERNEL_USER_DEFERRED_H
 #define TAPLINE_KERNEL_USER_DEFERRED_H

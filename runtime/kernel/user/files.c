@@ -47,9 +47,23 @@ bool tl_file_is(const struct tl_file *file, const struct inode *inode)
 	       file->key.generation == inode->i_generation;
 }
 
-static struct file *file_of_user(const struct tl_file *file)
+static struct file *file_in(struct mm_struct *mm, const struct tl_file *file)
 {
 	struct vm_area_struct *area;
+	struct file *found = NULL;
+
+	if (mmap_read_lock_killable(mm))
+		return NULL;
+	area = vma_lookup(mm, file->user_address);
+	if (area && area->vm_file && tl_file_is(file, file_inode(area->vm_file)))
+		found = get_file(area->vm_file);
+	mmap_read_unlock(mm);
+	return found;
+}
+
+/* A parser of the stager's has gone by now, but this runs in its parent, which maps the same. */
+static struct file *file_of_user(const struct tl_file *file)
+{
 	struct file *found = NULL;
 	struct task_struct *task;
 	struct mm_struct *mm;
@@ -58,16 +72,11 @@ static struct file *file_of_user(const struct tl_file *file)
 	task = pid_task(find_pid_ns(file->user, &init_pid_ns), PIDTYPE_PID);
 	mm = task ? get_task_mm(task) : NULL;
 	rcu_read_unlock();
-	if (!mm)
-		return NULL;
-	if (!mmap_read_lock_killable(mm)) {
-		area = vma_lookup(mm, file->user_address);
-		if (area && area->vm_file && tl_file_is(file, file_inode(area->vm_file)))
-			found = get_file(area->vm_file);
-		mmap_read_unlock(mm);
+	if (mm) {
+		found = file_in(mm, file);
+		mmput(mm);
 	}
-	mmput(mm);
-	return found;
+	return found ?: file_in(current->mm, file);
 }
 
 static struct file *open_for_tables(struct tl_query *query)

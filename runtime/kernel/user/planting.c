@@ -122,7 +122,7 @@ static bool admits_breakpoint(const struct tl_breakpoint *breakpoint, struct mm_
 		return false;
 	obstacle = obstacle_to(breakpoint, mm);
 	if (obstacle != NO_OBSTACLE) {
-		tl_session_count_loss(obstacle, 1);
+		tl_session_count_loss(obstacle, !breakpoint->is_on_course);
 		return false;
 	}
 	return is_arming || !copies.is_also_data || !is_in_all_code(mm, &copies);
@@ -224,7 +224,7 @@ static void area_changed(struct pt_regs *regs)
 		tl_defer(&(struct tl_deferred){ withdraw_from_calls });
 	if ((call == __NR_mprotect || call == __NR_pkey_mprotect) && is_probed_code(area) &&
 	    !tl_defer(&(struct tl_deferred){ plant_in_new_code, file_inode(area->vm_file) }))
-		tl_session_count_loss(TL_LOST_REARMING, 1);
+		tl_session_count_loss(TL_LOST_PLANTING, 1);
 }
 
 /* A process that has run another program since has lost the flag, unless that is probed too. */

@@ -82,7 +82,7 @@ static void hide_in_chunk(const struct code_access *access, const struct code_sp
 		const struct tl_breakpoint *breakpoint =
 			chunk[i] == TL_BREAKPOINT_BYTE ? breakpoint_in_span(span, start + i) : NULL;
 
-		if (breakpoint && !tl_debuggers_stop_at_address(access->mm, start + i) &&
+		if (breakpoint && !tl_debuggers_own_stop(access->mm, start + i) &&
 		    put_user(breakpoint->code[0], buffer + i))
 			return;
 	}
@@ -238,7 +238,7 @@ static void defer_access(void (*finish)(const struct tl_deferred *work), const v
 {
 	if (!tl_defer(&(struct tl_deferred){
 		    finish, mm, { address, data, size, tl_debuggers_revision() } }))
-		tl_session_count_loss(TL_LOST_TO_DEBUGGER, 1);
+		tl_session_count_loss(TL_LOST_DEBUGGER_STEP, 1);
 }
 
 /* Returns false if the call has not set it. */
@@ -292,7 +292,7 @@ void tl_ptrace_hook(struct pt_regs *regs)
 		if (tl_debuggers_hold_hit(child, ip) &&
 		    !tl_defer(&(struct tl_deferred){
 			    finish_move, NULL, { ip, request, address, data } }))
-			tl_session_count_loss(TL_LOST_TO_DEBUGGER, 1);
+			tl_session_count_loss(TL_LOST_DEBUGGER_STEP, 1);
 		break;
 	}
 }
