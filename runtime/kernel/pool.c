@@ -13,7 +13,7 @@
 #include "thread.h"
 
 /* Each CPU holds chunks that it has not filled, so they are smaller when the budget is. */
-#define SMALLEST_CHUNK SZ_8K
+#define SMALLEST_CHUNK SZ_16K /* half of a smaller one could go unused beside a segment */
 #define USUAL_CHUNK SZ_128K
 #define CHUNKS_PER_CPU 64
 #define MOST_SMALL_CHUNKS 1024 /* so that one can hold the directory of any table */

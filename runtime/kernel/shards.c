@@ -27,8 +27,14 @@ u32 tl_generation __read_mostly;
 static struct {
 	/* Over the pool's lent cache, the backlogs of this generation and an unclaimed master. */
 	struct tl_lock lock;
-	bool is_claimed;
+	bool is_claimed, has_begun;
 } spilling __cacheline_aligned_in_smp;
+
+/* Of one batch of rows, by the session thread. */
+struct merging {
+	bool has_claimed;
+	struct tl_quiet quiet;
+};
 
 enum fold_purpose {
 	FOLD_TO_READ_SCALARS,
@@ -37,7 +43,6 @@ enum fold_purpose {
 };
 
 static struct {
-	enum fold_purpose purpose;
 	bool is_wanted, is_drain_wanted;
 	unsigned long next_at;
 	struct cpumask cpus;
@@ -139,6 +144,7 @@ static bool spill(struct tl_context *c, struct tl_arena *arena, u32 generation)
 	if (row == end)
 		return true;
 	spilling_lock(c);
+	WRITE_ONCE(spilling.has_begun, true);
 	/* Pairs with fold_shards(), which has the backlogs of the old generation. */
 	if (generation == smp_load_acquire(&tl_generation)) {
 		while (row < end && spill_row(c, row, generation))
@@ -204,35 +210,41 @@ struct tl_row *tl_shard_insert(struct tl_context *c, const struct tl_global *arr
 	return row;
 }
 
-/* Probes may be spilling into a master that is not claimed. */
-static void begin_merging(struct tl_context *c, struct tl_quiet *quiet)
+/*
+ * Probes may spill into a master that is not claimed, so the thread takes their lock. But that has
+ * it miss the hits of NMIs, so until there are spills it claims the master for each batch instead.
+ */
+static void begin_merging(struct tl_context *c, struct merging *merging)
 {
-	if (folding.purpose == FOLD_TO_READ_ALL && !spilling.is_claimed)
+	merging->has_claimed = !spilling.is_claimed && !READ_ONCE(spilling.has_begun);
+	if (merging->has_claimed)
 		tl_master_claim();
 	if (spilling.is_claimed)
 		return;
-	tl_quiet_begin(quiet);
+	tl_quiet_begin(&merging->quiet);
 	spilling_lock(c);
 }
 
-static void end_merging(struct tl_context *c, const struct tl_quiet *quiet)
+static void end_merging(struct tl_context *c, const struct merging *merging)
 {
-	if (!spilling.is_claimed) {
+	if (merging->has_claimed) {
+		tl_master_release();
+	} else if (!spilling.is_claimed) {
 		spilling_unlock(c);
-		tl_quiet_end(quiet);
+		tl_quiet_end(&merging->quiet);
 	}
 	cond_resched();
 }
 
 /* The row is dropped, with a fault, only if even an overdraft is refused. */
 static void merge_row(struct tl_context *c, const struct tl_global *array, struct tl_row *row,
-		      struct tl_quiet *quiet)
+		      struct merging *merging)
 {
 	while (!tl_table_merge(c, array, array->storage, row) && !c->fault) {
-		end_merging(c, quiet);
+		end_merging(c, merging);
 		if (!tl_pool_overdraw())
 			tl_pool_fail(c);
-		begin_merging(c, quiet);
+		begin_merging(c, merging);
 	}
 }
 
@@ -240,14 +252,14 @@ static void merge_chunk(struct tl_context *c, struct tl_row *row, const struct t
 {
 	while (row < end) {
 		const struct tl_row *pause = (void *)row + SPILL_BYTES;
-		struct tl_quiet quiet;
+		struct merging merging;
 
-		begin_merging(c, &quiet);
+		begin_merging(c, &merging);
 		for (; row < min(end, pause); row = row_after(row)) {
 			if (row->array)
-				merge_row(c, row->array, row, &quiet);
+				merge_row(c, row->array, row, &merging);
 		}
-		end_merging(c, &quiet);
+		end_merging(c, &merging);
 	}
 }
 
@@ -255,17 +267,17 @@ static void merge_backlog(struct tl_context *c, const struct tl_global *array,
 			  struct tl_table *backlog)
 {
 	while (backlog->rows) {
-		struct tl_quiet quiet;
+		struct merging merging;
 
-		begin_merging(c, &quiet);
+		begin_merging(c, &merging);
 		for (size_t bytes = 0; backlog->rows && bytes < SPILL_BYTES;) {
 			struct tl_row *row = tl_row_of(backlog->ages.newer);
 
 			bytes += row->size;
-			merge_row(c, array, row, &quiet);
+			merge_row(c, array, row, &merging);
 			tl_remove(c, array, backlog, row);
 		}
-		end_merging(c, &quiet);
+		end_merging(c, &merging);
 	}
 }
 
@@ -336,9 +348,8 @@ static void interrupt_cpus(const struct cpumask *cpus)
 }
 
 /* Merges the generation that is not current. The shard of a CPU that had no hits is left alone. */
-static void merge_old_generation(struct tl_context *c)
+static void merge_old_generation(struct tl_context *c, bool with_arrays)
 {
-	bool with_arrays = folding.purpose != FOLD_TO_READ_SCALARS;
 	u32 old = !tl_generation;
 	int cpu;
 
@@ -368,14 +379,15 @@ static void merge_old_generation(struct tl_context *c)
  */
 static void fold_shards(struct tl_context *c, enum fold_purpose purpose)
 {
-	folding.purpose = purpose;
-	if (purpose != FOLD_TO_READ_SCALARS) {
+	bool with_arrays = purpose != FOLD_TO_READ_SCALARS;
+
+	if (with_arrays) {
 		/* A wish from here on must lead to another fold. */
 		WRITE_ONCE(folding.is_drain_wanted, false);
 		smp_store_mb(folding.is_wanted, false);
 		folding.next_at = jiffies + FOLD_INTERVAL;
 	}
-	merge_old_generation(c);
+	merge_old_generation(c, with_arrays);
 	/* As late as can be, or the backlogs of both generations would fill with the same keys. */
 	if (purpose == FOLD_TO_READ_ALL)
 		WRITE_ONCE(spilling.is_claimed, true);
@@ -384,7 +396,7 @@ static void fold_shards(struct tl_context *c, enum fold_purpose purpose)
 	smp_store_release(&tl_generation, !tl_generation);
 	/* This also has every CPU see the switch before we look at any. */
 	await_spill();
-	merge_old_generation(c);
+	merge_old_generation(c, with_arrays);
 }
 
 static bool is_over_limit(const struct tl_global *array)
