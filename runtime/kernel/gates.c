@@ -16,6 +16,7 @@
 
 struct gate {
 	bool is_closed, is_shut;
+	bool disarms; /* some site, when it is shut */
 	unsigned long closed_at;
 };
 
@@ -41,7 +42,14 @@ int tl_gates_init(void)
 	gates.all = kvcalloc(tl_program.gate_count + 1, sizeof(*gates.all), GFP_KERNEL);
 	gates.is_touched = tl_program.gate_count;
 	gates.tested_at = jiffies - TEST_INTERVAL;
-	return gates.all ? 0 : -ENOMEM;
+	if (!gates.all)
+		return -ENOMEM;
+	tl_for_each_group(group) {
+		for (u32 i = 0;
+		     tl_program.gate_count && group->provider->refresh && i < group->count; i++)
+			gates.all[tl_probe_of(&group->sites[i])->gate].disarms = true;
+	}
+	return 0;
 }
 
 void tl_gates_deinit(void)
@@ -81,23 +89,49 @@ static void test_conditions(void)
 	tl_thread_run(&gatekeeper);
 }
 
-long tl_gates_serve(void)
+/* Returns whether one that is closed has yet to be shut. @opened gets those that need arming. */
+static bool move_gates(u32 *opened)
 {
 	bool has_changed = false, is_waiting = false;
 
-	if (READ_ONCE(gates.is_touched) && jiffies - gates.tested_at >= TEST_INTERVAL)
-		test_conditions();
+	*opened = 0;
 	for (u32 i = 1; i <= tl_program.gate_count; i++) {
 		struct gate *gate = &gates.all[i];
 		bool is_shut = gate->is_closed && jiffies - gate->closed_at >= SHUTTING_DELAY;
 
+		*opened += gate->disarms && gate->is_shut && !is_shut;
 		has_changed |= is_shut != gate->is_shut;
 		is_waiting |= is_shut != gate->is_closed;
 		WRITE_ONCE(gate->is_shut, is_shut);
 	}
 	if (has_changed)
 		queue_work(TL_UNBOUND_QUEUE, &gates_refresh);
+	return is_waiting;
+}
+
+long tl_gates_serve(void)
+{
+	bool is_waiting;
+	u32 opened;
+
+	if (READ_ONCE(gates.is_touched) && jiffies - gates.tested_at >= TEST_INTERVAL)
+		test_conditions();
+	is_waiting = move_gates(&opened);
+	if (opened)
+		tl_session_count_loss(TL_LOST_WHILE_ARMING, 1);
 	return is_waiting || READ_ONCE(gates.is_touched) ? TEST_INTERVAL : MAX_SCHEDULE_TIMEOUT;
+}
+
+void tl_gates_settle(void)
+{
+	u32 opened;
+
+	if (!READ_ONCE(gates.is_touched) || !tl_session_is_running())
+		return;
+	test_conditions();
+	move_gates(&opened);
+	if (opened)
+		flush_work(&gates_refresh);
 }
 
 bool tl_gates_are_closed(const struct tl_site *const *sites)

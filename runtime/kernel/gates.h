@@ -3,7 +3,7 @@
  * Disarming probes whose conditions are false. A handler still tests its condition at each hit, so
  * a gate only saves time. It is closed while the condition is false, and shut once that has lasted:
  * arming is slow, and hits go unseen meanwhile, so a condition that flickers leaves its probe
- * armed.
+ * armed. One that another probe's hit can open has no gate at all.
  */
 #ifndef TAPLINE_GATES_H
 #define TAPLINE_GATES_H
@@ -26,6 +26,8 @@ void tl_gates_deinit(void);
 
 /* Session thread. Returns the jiffies after which it must be called again, unless woken sooner. */
 long tl_gates_serve(void);
+/* Session thread, after a handler that someone waits for: arms what that has opened, and waits. */
+void tl_gates_settle(void);
 
 /*
  * Of a NULL-terminated list of sites: whether all their gates are closed; whether any is not shut.

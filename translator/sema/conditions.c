@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
  * The conditions of probes. Each is tested at every hit, so it is exact while the probe is armed.
- * Each also has a gate, by which the runtime disarms the probe while the condition is false.
+ * Most also have a gate, by which the runtime disarms the probe while the condition is false.
  */
 #include <inttypes.h>
 
@@ -123,5 +123,35 @@ void add_gates(struct elaboration *elaboration)
 		}
 		handler->gate = ++program->gate_count;
 		PUSH(cx, program->gatekeeper->body->children, test_gate(cx, handler));
+	}
+}
+
+struct writer_search {
+	const struct program *program;
+	bool is_found;
+};
+
+static void find_writer_at_hit(struct expr *expr, void *argument)
+{
+	struct writer_search *search = argument;
+
+	if (!expr->variable || !expr->variable->global)
+		return;
+	FOR_EACH(routine, search->program->routines)
+		search->is_found |= !routine->function && routine->timing == RUNS_AT_HIT &&
+				    access_to(&routine->effects, expr->variable) & ~ACCESS_READ;
+}
+
+/* The hits that a script wants most come just after the one that has made the condition true. */
+void remove_lossy_gates(struct program *program)
+{
+	FOR_EACH(handler, program->routines) {
+		struct writer_search search = { program };
+
+		if (!handler->gate || handler->timing != RUNS_AT_HIT)
+			continue;
+		visit_expr(handler->guard->expr, find_writer_at_hit, &search);
+		if (search.is_found)
+			handler->gate = 0;
 	}
 }

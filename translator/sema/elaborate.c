@@ -133,6 +133,7 @@ void elaborate(struct compilation *cx, struct library *library, struct program *
 	find_effects(cx, program);
 	if (cx->has_given_up)
 		return;
+	remove_lossy_gates(program);
 	add_source_lines(&elaboration);
 	plan_sharing(cx, program);
 	if (!is_survey(cx) && !cx->options->unoptimized && !cx->error_count)

@@ -107,6 +107,8 @@ void display_unread_globals(struct elaboration *elaboration);
 /* conditions.c */
 void check_condition(struct compilation *cx, struct expr *condition);
 void add_gates(struct elaboration *elaboration);
+/* Once effects are known: keeps a probe armed if another's hit can make its condition true. */
+void remove_lossy_gates(struct program *program);
 
 /* " if (...)", as pp() shows a condition that has not been resolved. */
 const char *condition_text(struct compilation *cx, const struct expr *condition);

@@ -7,6 +7,7 @@
 #include <linux/namei.h>
 #include <linux/proc_fs.h>
 
+#include "../gates.h"
 #include "../places.h"
 #include "../primitives.h"
 #include "../refusals.h"
@@ -179,6 +180,7 @@ static void answer_requests(bool runs_handlers)
 		request->was_served = runs_handlers && tl_session_allows(TL_PHASE_RUN);
 		if (request->was_served)
 			tl_thread_run_all(request->sites, request->task);
+		tl_gates_settle();
 		complete(&request->done);
 		request_put(request);
 	}
