@@ -144,6 +144,13 @@ copy_subject() {
 	[[ -z ${TAPLINE_DEBUGINFO_PATH-} ]] || strip --strip-debug subject.ko
 }
 
+# build_fixture NAME: makes NAME.ko of that folder of fixtures/.
+build_fixture() {
+	cp -r "$SUITE/fixtures/$1" "$1"
+	"$SUITE/build-module" "$KERNEL_HEADERS" "$1"
+	cp "$1/$1.ko" .
+}
+
 # with_subject COMMAND...: in a guest, runs it while subject.ko is loaded.
 with_subject() {
 	local status=0

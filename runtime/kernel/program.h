@@ -96,6 +96,27 @@ struct tl_object {
 	bool is_init; /* goes when the module has started */
 };
 
+/* What the kernel does not export, and kprobes need: see providers/kprobe_hooks.h. */
+enum tl_kernel_symbol_name {
+	TL_SYMBOL_KPROBES_SWITCH,
+	TL_SYMBOL_KPROBES_ARE_OFF,
+	/* The rest are given only if a site takes a breakpoint. */
+	TL_SYMBOL_TRAP_HANDLER,
+	TL_SYMBOL_FAULT_HANDLER,
+	TL_SYMBOL_CURRENT_KPROBE,
+	TL_SYMBOL_KPROBE_STATE,
+	TL_SYMBOL_PATCH_TRANSITION,
+	TL_SYMBOL_PATCHES,
+	TL_SYMBOL_PATCHES_MUTEX,
+	TL_KERNEL_SYMBOLS,
+};
+
+/* One that the kernel lacks is at the absolute address 0. */
+struct tl_kernel_symbol {
+	u32 object;
+	s64 offset;
+};
+
 /* All the sites of one provider, in the order in which their handlers must run. */
 struct tl_site_group {
 	const struct tl_provider *provider;
@@ -149,6 +170,8 @@ struct tl_program {
 	const struct tl_object *objects; /* from TL_FIRST_MODULE_OBJECT on */
 	unsigned long *object_bases; /* see objects.h */
 	u32 object_count;
+	u32 symbol_count;
+	const struct tl_kernel_symbol *symbols; /* by enum tl_kernel_symbol_name */
 	void *master_shard;
 	u32 shard_size;
 	u32 literals_size;

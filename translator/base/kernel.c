@@ -252,14 +252,3 @@ const char *kernel_option(struct compilation *cx, struct kernel *kernel, const c
 	value += *value == '"';
 	return arena_copy(cx, value, strcspn(value, "\"\n"));
 }
-
-bool kernel_has_checkers(struct compilation *cx, struct kernel *kernel)
-{
-	static const char *const options[] = { "CONFIG_KASAN", "CONFIG_KCOV", "CONFIG_KCSAN",
-					       "CONFIG_KMSAN", "CONFIG_LOCKDEP" };
-
-	for (size_t i = 0; !kernel->knows_checkers && i < ARRAY_SIZE(options); i++)
-		kernel->has_checkers |= streq(kernel_option(cx, kernel, options[i]), "y");
-	kernel->knows_checkers = true;
-	return kernel->has_checkers;
-}

@@ -15,7 +15,6 @@ struct kernel {
 	bool must_be_running; /* the script is to run here */
 
 	const char *config; /* read on first need */
-	bool has_checkers, knows_checkers;
 	struct image *image; /* see debuginfo/vmlinux.h */
 	struct problem image_problem;
 	struct module_catalog *modules; /* see kernel_modules.h */
@@ -53,7 +52,5 @@ const char *kernel_build_version(struct compilation *cx, const struct kernel *ke
 
 /* The value of a CONFIG_ option, without quotes, or "". */
 const char *kernel_option(struct compilation *cx, struct kernel *kernel, const char *name);
-/* Whether it was built with a sanitizer or lockdep. */
-bool kernel_has_checkers(struct compilation *cx, struct kernel *kernel);
 
 #endif

@@ -96,8 +96,8 @@ struct options {
 	} remote;
 
 	bool in_vm;
-	struct vm_hardware hardware;
 	bool count_instructions;
+	struct vm_hardware hardware;
 	struct run_options run;
 };
 

@@ -21,6 +21,12 @@ static bool is_ftrace_call(const struct image *image, uint64_t address, uint64_t
 	       (code[0] == CALL_OPCODE && address + CALL_BYTES + (uint64_t)distance == fentry);
 }
 
+bool starts_with_ftrace_call(const struct image *image, uint64_t function, uint64_t fentry)
+{
+	return is_ftrace_call(image, function, fentry) ||
+	       is_ftrace_call(image, function + ENDBR_BYTES, fentry);
+}
+
 place_list known_functions(struct compilation *cx, struct image *image, place_list entries)
 {
 	uint64_t fentry = image_address_of(cx, image, "__fentry__");
@@ -28,8 +34,7 @@ place_list known_functions(struct compilation *cx, struct image *image, place_li
 
 	RESERVE(cx, kept, entries.count);
 	FOR_EACH(entry, entries) {
-		if (is_ftrace_call(image, entry.address, fentry) ||
-		    is_ftrace_call(image, entry.address + ENDBR_BYTES, fentry) ||
+		if (starts_with_ftrace_call(image, entry.address, fentry) ||
 		    btf_find_function(cx, image, entry.function))
 			PUSH(cx, kept, entry);
 	}

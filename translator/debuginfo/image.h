@@ -41,6 +41,7 @@ struct image {
 	struct image_types *types;
 	struct btf *btf;
 	bool has_sought_btf;
+	struct verdicts *verdicts; /* see hazards/hazards.c */
 	struct anchors *anchors; /* see providers/kernel_address.c */
 };
 

@@ -18,6 +18,7 @@
 #include "translator/debuginfo/tracepoints.h"
 #include "translator/debuginfo/vmlinux.h"
 #include "translator/emit/emit.h"
+#include "translator/hazards/hazards.h"
 
 /* The runtime cannot be linked without a script. */
 #define STAND_IN_SCRIPT "probe begin { println(1) }"
@@ -76,6 +77,12 @@ static bool open_kernel(struct compilation *cx)
 	struct problem problem;
 
 	vmlinux_open(cx, &problem);
+	return true;
+}
+
+static bool index_hazards(struct compilation *cx)
+{
+	judge_address(cx, cx->kernel->image, 0, POSITION_BODY);
 	return true;
 }
 
@@ -158,6 +165,7 @@ static int make_indexes(struct compilation *cx)
 		bool (*step)(struct compilation *cx);
 		bool needs_dwarf;
 	} indexes[] = {
+		{ "the index of hazards", index_hazards, false },
 		{ "the index of functions", index_functions, true },
 		{ "the index of types and variables", index_names, true },
 		{ "the index of modules' tracepoints", index_tracepoints, false },

@@ -103,6 +103,10 @@ static void emit_objects(struct emitter *emitter)
 			  c_string(emitter, object.anchor), c_string(emitter, object.build_id),
 			  object.is_init);
 	emit_close(emitter);
+	emit_open(emitter, "static const struct tl_kernel_symbol symbols[] =");
+	FOR_EACH(symbol, state->symbols)
+		emit_line(emitter, "{ %u, %s },", symbol.object, c_number(emitter, symbol.offset));
+	emit_close(emitter);
 	emit_line(emitter, "static unsigned long object_bases[%zu];\n",
 		  TL_FIRST_MODULE_OBJECT + state->objects.count);
 }

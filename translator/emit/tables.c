@@ -58,8 +58,10 @@ static unsigned int needs_of_handler(const struct provider *provider, const stru
 	return needs;
 }
 
-static unsigned int needs_of(const struct program *program)
+static unsigned int needs_of(const struct emitter *emitter)
 {
+	const struct program *program = emitter->program;
+	bool is_guarded = limits_overload_percent(&emitter->cx->options->limits) < 100;
 	unsigned int needs = program->providers.needs;
 	bool has_uprobes = false;
 
@@ -68,8 +70,7 @@ static unsigned int needs_of(const struct program *program)
 			 needs_of_handler(probe.provider, probe.handler->at_entry);
 		has_uprobes |= probe.provider->in_programs == ALWAYS_IN_PROGRAMS;
 	}
-	/* The dynamic linker has one where tables are needed. */
-	if (needs & TL_NEED_CLOCKS && (has_uprobes || needs & TL_NEED_TABLES))
+	if (has_uprobes && (needs & TL_NEED_CLOCKS || is_guarded))
 		needs |= TL_NEED_COURSE;
 	return needs;
 }
@@ -85,7 +86,7 @@ static void emit_info(struct emitter *emitter)
 	emit_entry(emitter, TL_INFO_RELEASE, cx->kernel->release);
 	emit_entry(emitter, TL_INFO_VERSION, kernel_build_version(cx, cx->kernel));
 	emit_entry(emitter, TL_INFO_BUILD_ID, providers->kernel_build_id);
-	emit_entry(emitter, TL_INFO_NEEDS, arena_printf(cx, "%#x", needs_of(emitter->program)));
+	emit_entry(emitter, TL_INFO_NEEDS, arena_printf(cx, "%#x", needs_of(emitter)));
 	FOR_EACH(program, providers->programs) {
 		emit_entry(emitter, TL_INFO_PROGRAM,
 			   arena_printf(cx, "%s %s", program.image->identity, program.image->name));
@@ -151,7 +152,7 @@ static void emit_needs(struct emitter *emitter)
 	emit_line(emitter, ".probes_print = %d, .probes_walk = %d, .probes_insert = %d,", print,
 		  walk, insert);
 	emit_line(emitter, ".regex_room = %zu, .needs = %#x,", emitter->regex_room,
-		  needs_of(emitter->program));
+		  needs_of(emitter));
 }
 
 void emit_tables(struct emitter *emitter, size_t frame_size)
@@ -168,6 +169,7 @@ void emit_tables(struct emitter *emitter, size_t frame_size)
 			  "NULL");
 	emit_line(emitter, ".objects = objects, .object_bases = object_bases,");
 	emit_line(emitter, ".object_count = TL_COUNT(object_bases),");
+	emit_line(emitter, ".symbols = symbols, .symbol_count = TL_COUNT(symbols),");
 	emit_line(emitter, ".globals = globals, .global_count = TL_COUNT(globals),");
 	emit_line(emitter, ".master_shard = &master, .shard_size = sizeof(master),");
 	emit_line(emitter,

@@ -5,9 +5,9 @@
 #include "translator/base/options.h"
 #include "translator/debuginfo/modules.h"
 #include "translator/debuginfo/vmlinux.h"
-#include "translator/providers/fragile.h"
 #include "translator/providers/guards.h"
 #include "translator/providers/kernel_address.h"
+#include "translator/providers/unsafe_sites.h"
 #include "translator/syntax/printer.h"
 
 #define MOST_PENDING_RETURNS 1000000
@@ -17,6 +17,7 @@ struct placer {
 	struct compilation *cx;
 	struct image *image;
 	int64_t pending_returns;
+	struct unsafe_sites *unsafe;
 };
 
 static void add_guard(const struct guard_maker *guards, struct code_site *code)
@@ -29,56 +30,10 @@ static void add_guard(const struct guard_maker *guards, struct code_site *code)
 		code->site.flags |= TL_SITE_GUARDED | TL_SITE_USES_REGISTERS;
 }
 
-static bool is_fragile_return(const struct image *image, const struct code_site *code)
+static struct problem explain_boot_code(struct compilation *cx, const struct code_place *place)
 {
-	return code->site.flags & TL_SITE_RETURN && has_fragile_return(image, &code->place);
-}
-
-/* The risk is small, and is for the user to take: a wildcard takes none. */
-static bool is_too_risky(const struct placer *placer, const struct code_place *place)
-{
-	const char *point;
-
-	if (!is_run_by_nmis(placer->image, place))
-		return false;
-	point = point_text(placer->cx, placer->resolution->point);
-	return has_wildcard(point) && !strstr(point, place->function);
-}
-
-static void warn_of_nmis(const struct placer *placer, const struct code_place *place)
-{
-	diag_warning(
-		placer->cx, placer->resolution->point->span,
-		"NMIs call %s, and one that hits this probe inside another can crash the kernel",
-		place->function);
-	diag_hint(placer->cx,
-		  "probe its callers; or first set kernel.nmi_watchdog to 0, and stop perf");
-}
-
-static struct problem explain_unprobed(const struct placer *placer, const struct code_site *code)
-{
-	const struct code_place *place = &code->place;
-
-	if (is_fragile_return(placer->image, code))
-		return (struct problem){
-			arena_printf(placer->cx, "a return probe on %s would crash the kernel",
-				     place->function),
-			"probe scheduler.cpu_on, which comes just after it",
-		};
-	if (is_fragile(placer->cx, placer->image, place))
-		return (struct problem){
-			arena_printf(placer->cx, "a probe in %s could crash the kernel",
-				     place->function),
-			"probe a C function near it",
-		};
-	if (is_too_risky(placer, place))
-		return (struct problem){
-			arena_printf(placer->cx, "a wildcard leaves out %s, which NMIs call",
-				     place->function),
-			"probe its callers, or name it in full",
-		};
 	return (struct problem){
-		arena_printf(placer->cx, "%s runs only while the kernel boots, and is then freed",
+		arena_printf(cx, "%s runs only while the kernel boots, and is then freed",
 			     place->function),
 		"probe a function that is not marked __init",
 	};
@@ -95,20 +50,14 @@ static void add_sites_in(struct placer placer, bool explains)
 	uint64_t start = image->module_name ? 0 : image_address_of(cx, image, "_stext");
 	uint64_t end = image->module_name ? UINT64_MAX : image_address_of(cx, image, "_etext");
 	struct guard_maker guards = guard_maker_for(resolution, image, found);
-	bool should_warn = cx->options->task == TASK_SCRIPT;
 
 	RESERVE(cx, resolution->sites, found.count);
 	FOR_EACH(code, found) {
 		struct kernel_address address;
 
 		if (code.place.address < start || code.place.address >= end ||
-		    is_fragile(cx, image, &code.place) || is_fragile_return(image, &code) ||
-		    is_too_risky(&placer, &code.place))
+		    !admit_kernel_site(resolution, image, &code, placer.unsafe))
 			continue;
-		if (should_warn && is_run_by_nmis(image, &code.place)) {
-			warn_of_nmis(&placer, &code.place);
-			should_warn = false;
-		}
 		address = kernel_address_of(cx, resolution->state, image,
 					    code.place.jump ? code.place.jump : code.place.address);
 		code.site.object = address.object;
@@ -119,7 +68,7 @@ static void add_sites_in(struct placer placer, bool explains)
 		PUSH(cx, resolution->sites, code.site);
 	}
 	if (found.count && !resolution->sites.count)
-		resolution->problem = explain_unprobed(&placer, found.items);
+		resolution->problem = explain_boot_code(cx, &found.items->place);
 }
 
 static void add_sites_in_modules(struct placer placer, const char *text)
@@ -162,6 +111,7 @@ static void add_absolute_site(struct resolution *resolution)
 		return;
 	}
 	add_trait(cx, &site, 0);
+	prepare_for_breakpoints(resolution);
 	PUSH(cx, resolution->sites, site);
 }
 
@@ -170,8 +120,9 @@ static void resolve_kernel_code(struct resolution *resolution)
 	struct compilation *cx = resolution->cx;
 	const struct probe_point *point = resolution->point;
 	const struct component *module = find_component(point, "module");
-	struct placer placer = { resolution, cx, NULL,
-				 component_number(resolution, "maxactive", 0) };
+	struct unsafe_sites unsafe = { 0 };
+	struct placer placer = { resolution, cx, NULL, component_number(resolution, "maxactive", 0),
+				 &unsafe };
 
 	if (!check_range(resolution, "maxactive", 1, MOST_PENDING_RETURNS) ||
 	    !check_range(resolution, "callees", 1, TL_MOST_GUARDED_CALLERS))
@@ -187,11 +138,14 @@ static void resolve_kernel_code(struct resolution *resolution)
 		if (placer.image)
 			add_sites_in(placer, true);
 	}
+	report_unsafe_sites(resolution, &unsafe);
 }
 
 const struct provider kernel_code_provider = {
 	.runtime_name = "tl_provider_kernel_code",
-	.breaks_with = "kprobe|kretprobe|ftrace|/(kernel_code|optimiser|kernel_calibration)\\.c",
+	.breaks_with =
+		"kprobe|kretprobe|ftrace|klp_|"
+		"/(kernel_code|kernel_calibration|live_patches|optimiser|returns|x86_nesting)\\.c",
 	.timing = RUNS_AT_HIT,
 	.forms = (const char *const[]){ CODE_FORMS("kernel"), CODE_FORMS("module(S)"),
 					CALL_FORMS("kprobe.function(S)"),

@@ -64,6 +64,7 @@ struct provider_state {
 	const char *kernel_build_id; /* set once a site depends on the kernel's layout */
 	VECTOR(struct module_object) objects;
 	struct string_set object_keys;
+	VECTOR(struct tl_kernel_symbol) symbols; /* see tl_program */
 	VECTOR(struct numbered_program) programs;
 	unsigned int needs; /* enum tl_need */
 	struct string_set events, procfs_files;

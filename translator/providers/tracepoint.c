@@ -3,6 +3,7 @@
 #include <sys/param.h>
 
 #include "runtime/kernel/traits.h"
+#include "translator/base/kernel.h"
 #include "translator/debuginfo/modules.h"
 #include "translator/debuginfo/pattern.h"
 #include "translator/debuginfo/remedies.h"
@@ -232,7 +233,7 @@ static void search_all(struct tracepoint_search *search, struct image *kernel,
 		search_modules(search, module ? module->argument->text : "*");
 }
 
-static void resolve_tracepoint(struct resolution *resolution)
+static void find_tracepoints(struct resolution *resolution)
 {
 	struct compilation *cx = resolution->cx;
 	const struct component *module = find_component(resolution->point, "module");
@@ -255,6 +256,21 @@ static void resolve_tracepoint(struct resolution *resolution)
 		&search,
 		module ? arena_printf(cx, "the module %s", module->argument->text) : "the kernel",
 		pattern);
+}
+
+/* The runtime has one callback for all prototypes. Linux 6.18 dropped "_CLANG" from the option. */
+static void resolve_tracepoint(struct resolution *resolution)
+{
+	struct compilation *cx = resolution->cx;
+
+	if (*kernel_option(cx, cx->kernel, "CONFIG_CFI_CLANG") ||
+	    *kernel_option(cx, cx->kernel, "CONFIG_CFI"))
+		resolution_fails(resolution,
+				 "this kernel checks the type of each callback (kCFI), and would "
+				 "panic at a tracepoint's",
+				 "probe the function that holds the tracepoint");
+	else
+		find_tracepoints(resolution);
 }
 
 const struct provider tracepoint_provider = {

@@ -1,0 +1,134 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* See hazards.h. An image is judged whole, and the kernel's verdicts are cached. */
+#include "translator/hazards/hazards.h"
+
+#include "translator/base/cache.h"
+#include "translator/hazards/named.h"
+#include "translator/hazards/startup.h"
+#include "translator/hazards/untraced.h"
+
+/* Raise it with any change to the rules, other than their names. */
+#define RULES_VERSION 1
+
+/* Holds up to the start of the next. */
+struct judged_range {
+	uint64_t start;
+	uint32_t hazard, is_traceable;
+};
+
+struct verdicts {
+	const struct judged_range *ranges;
+	size_t count;
+};
+
+struct problem describe_hazard(enum hazard hazard)
+{
+	static const struct problem descriptions[HAZARD_COUNT] = {
+		[HAZARD_UNPROVEN] = { "is code that the kernel keeps from ftrace and perf",
+				      "probe a caller or a tracepoint" },
+		[HAZARD_STARTUP] = { "runs while a CPU cannot take traps, as when it comes online "
+				     "or "
+				     "wakes",
+				     "probe a caller, or the tracepoints cpuhp:* and "
+				     "power:suspend_resume" },
+		[HAZARD_TRAP_PATH] = { "runs on the way into or out of a probe",
+				       "probe a caller or a tracepoint" },
+		[HAZARD_PATCHED] = { "is a trampoline, which the kernel copies or patches",
+				     "probe a C function near it" },
+		[HAZARD_SHUTDOWN] = { "runs as a CPU goes offline or the machine sleeps, and can "
+				      "be "
+				      "cut off",
+				      "probe a caller, or the tracepoints cpuhp:* and "
+				      "power:suspend_resume" },
+		[HAZARD_CLOCK_LOCK] = { "holds a lock that reading the time takes",
+					"probe its entry or its return" },
+		[HAZARD_TASK_SWITCH] = { "returns in another task than called it",
+					 "probe scheduler.cpu_on, which comes just after it" },
+	};
+
+	return descriptions[hazard];
+}
+
+static function_list judge_functions(struct compilation *cx, struct image *image)
+{
+	function_list functions = list_functions(cx, image);
+
+	if (image->module_name) {
+		admit_exit_code(image, functions);
+	} else {
+		admit_library(cx, image, functions);
+		mark_startup_code(cx, image, functions);
+		mark_named_hazards(cx, functions);
+	}
+	admit_helpers(cx, image, functions);
+	judge_fragments(cx, functions);
+	return functions;
+}
+
+/* Only padding and assembly lie between functions, and neither is proven. */
+static struct verdicts judge_image(struct compilation *cx, struct image *image)
+{
+	function_list functions = judge_functions(cx, image);
+	VECTOR(struct judged_range) ranges = { 0 };
+
+	RESERVE(cx, ranges, 2 * functions.count);
+	FOR_EACH(function, functions) {
+		if (ranges.count && ranges.items[ranges.count - 1].start == function.start)
+			ranges.count--;
+		PUSH(cx, ranges,
+		     ((struct judged_range){ function.start, function.verdict.hazard,
+					     function.verdict.is_traceable }));
+		PUSH(cx, ranges, ((struct judged_range){ function.end, HAZARD_UNPROVEN }));
+	}
+	return (struct verdicts){ ranges.items, ranges.count };
+}
+
+/* A module is judged in a moment. The addresses of a running kernel last only for one boot. */
+static struct verdicts find_verdicts(struct compilation *cx, struct image *image)
+{
+	struct verdicts verdicts;
+	struct file_bytes block;
+	const char *entry;
+
+	if (image->module_name || !image->table.count)
+		return judge_image(cx, image);
+	entry = arena_printf(cx, "indexes/%s-%.8s-%s.tlhazards%d", image->identity,
+			     named_hazards_digest(cx), image->table.elf ? "elf" : "kallsyms",
+			     RULES_VERSION);
+	block = cache_map(cx, entry);
+	if (block.data)
+		return (struct verdicts){ block.data, block.size / sizeof(*verdicts.ranges) };
+	verdicts = judge_image(cx, image);
+	cache_store(cx, entry, verdicts.ranges, verdicts.count * sizeof(*verdicts.ranges));
+	return verdicts;
+}
+
+static int compare_with_range(const void *key, const void *item)
+{
+	const struct judged_range *range = item;
+	uint64_t address = *(const uint64_t *)key;
+
+	return address < range[0].start ? -1 : address >= range[1].start;
+}
+
+struct verdict judge_address(struct compilation *cx, struct image *image, uint64_t address,
+			     enum probe_position position)
+{
+	const struct judged_range *range = NULL;
+	enum hazard hazard;
+
+	if (!image->verdicts) {
+		image->verdicts = NEW(cx, struct verdicts);
+		*image->verdicts = find_verdicts(cx, image);
+	}
+	if (image->verdicts->count)
+		range = bsearch(&address, image->verdicts->ranges, image->verdicts->count - 1,
+				sizeof(*range), compare_with_range);
+	if (!range || range->hazard >= HAZARD_COUNT)
+		return (struct verdict){ HAZARD_UNPROVEN };
+	hazard = range->hazard;
+	if ((hazard == HAZARD_CLOCK_LOCK && position != POSITION_BODY) ||
+	    (hazard == HAZARD_TASK_SWITCH && position != POSITION_RETURN))
+		hazard = range->is_traceable ? HAZARD_NONE : HAZARD_UNPROVEN;
+	return (struct verdict){ hazard, range->is_traceable };
+}

@@ -1,0 +1,149 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* See startup.h. Every path from where a CPU enters C is followed, as far as a lidt. */
+#include <Zydis/Zydis.h>
+
+#include "translator/hazards/startup.h"
+
+#define DEEPEST_CALL 8
+/* Traceable code has paths to all of the kernel, which a CPU that starts does not take. */
+#define DEEPEST_CALL_FROM_TRACEABLE 1
+
+static const char *const roots[] = { "start_secondary", "restore_processor_state" };
+
+/* These are called only when something has gone wrong, and lead to most of the kernel. */
+static const char *const reporters[] = { "_printk", "printk", "__warn_printk", "panic",
+					 "__stack_chk_fail" };
+
+/* A struct jump_entry. Each member is relative to itself. */
+struct jump_label {
+	int32_t code, target;
+	int64_t key;
+};
+
+enum outcome {
+	RETURNS, /* or has yet to be followed to its end */
+	LOADS_TRAPS, /* on some path, which is taken to be the usual one */
+};
+
+struct walk {
+	struct compilation *cx;
+	struct image *image;
+	function_list functions;
+	ZydisDecoder decoder;
+	struct dictionary labels; /* by the address of a no-op, where it can be patched to jump */
+	struct dictionary outcomes; /* by the address of a callee */
+};
+
+typedef VECTOR(uint64_t) address_list;
+
+static void read_jump_labels(struct walk *walk)
+{
+	uint64_t address = image_address_of(walk->cx, walk->image, "__start___jump_table");
+	size_t count;
+	const struct jump_label *labels = read_table(walk->cx, walk->image, "__start___jump_table",
+						     "__stop___jump_table", sizeof(*labels),
+						     &count);
+
+	for (size_t i = 0; i < count; i++, address += sizeof(*labels))
+		dictionary_put_at(walk->cx, &walk->labels,
+				  (const void *)(address + (uint64_t)labels[i].code),
+				  (void *)(address + offsetof(struct jump_label, target) +
+					   (uint64_t)labels[i].target));
+}
+
+static bool is_reporter(const struct judged_function *function)
+{
+	for (size_t i = 0; function && i < ARRAY_SIZE(reporters); i++) {
+		if (streq(function->name, reporters[i]))
+			return true;
+	}
+	return false;
+}
+
+/* A paravirtual call goes through a pointer, which starts out as the native function's. */
+static uint64_t target_of(const struct walk *walk, const ZydisDecodedInstruction *instruction,
+			  const ZydisDecodedOperand *operand, uint64_t address)
+{
+	ZyanU64 target;
+
+	if (!ZYAN_SUCCESS(ZydisCalcAbsoluteAddress(instruction, operand, address, &target)))
+		return 0;
+	return operand->type == ZYDIS_OPERAND_TYPE_MEMORY ?
+		       image_read_pointer(walk->image, target) :
+		       target;
+}
+
+/* @room is how many calls deeper it may go. */
+static enum outcome follow_call(struct walk *walk, uint64_t callee, int room);
+
+/* Adds what can come after the instruction at @address. Returns whether it loads the traps. */
+static bool follow_instruction(struct walk *walk, uint64_t address, int room, address_list *pending)
+{
+	ZydisDecodedOperand operands[ZYDIS_MAX_OPERAND_COUNT];
+	uint8_t code[ZYDIS_MAX_INSTRUCTION_LENGTH];
+	ZydisDecodedInstruction instruction;
+	ZydisInstructionCategory category;
+	uint64_t next;
+
+	if (!image_read(walk->image, address, code, sizeof(code)) ||
+	    !ZYAN_SUCCESS(ZydisDecoderDecodeFull(&walk->decoder, code, sizeof(code), &instruction,
+						 operands)))
+		return false;
+	category = instruction.meta.category;
+	next = address + instruction.length;
+	if (instruction.mnemonic == ZYDIS_MNEMONIC_LIDT ||
+	    (category == ZYDIS_CATEGORY_CALL &&
+	     follow_call(walk, target_of(walk, &instruction, operands, address), room - 1) ==
+		     LOADS_TRAPS))
+		return true;
+	if (category == ZYDIS_CATEGORY_COND_BR || category == ZYDIS_CATEGORY_UNCOND_BR)
+		PUSH(walk->cx, *pending, target_of(walk, &instruction, operands, address));
+	/* A call at the end of a function never returns. */
+	if (category != ZYDIS_CATEGORY_UNCOND_BR && category != ZYDIS_CATEGORY_RET &&
+	    category != ZYDIS_CATEGORY_INTERRUPT && instruction.mnemonic != ZYDIS_MNEMONIC_UD2 &&
+	    function_holding(walk->functions, next) == function_holding(walk->functions, address))
+		PUSH(walk->cx, *pending, next);
+	PUSH(walk->cx, *pending, (uint64_t)dictionary_get_at(&walk->labels, (const void *)address));
+	return false;
+}
+
+static enum outcome follow_call(struct walk *walk, uint64_t callee, int room)
+{
+	enum outcome *outcome = dictionary_get_at(&walk->outcomes, (const void *)callee);
+	struct dictionary seen = { 0 };
+	address_list pending = { 0 };
+
+	if (outcome || !callee || room < 0)
+		return outcome ? *outcome : RETURNS;
+	outcome = NEW(walk->cx, enum outcome);
+	*outcome = RETURNS;
+	dictionary_put_at(walk->cx, &walk->outcomes, (const void *)callee, outcome);
+	PUSH(walk->cx, pending, callee);
+	FOR_EACH(address, pending) {
+		struct judged_function *function = function_holding(walk->functions, address);
+
+		if (!address || is_reporter(function) ||
+		    dictionary_get_at(&seen, (const void *)address))
+			continue;
+		dictionary_put_at(walk->cx, &seen, (const void *)address, walk);
+		if (function)
+			function->verdict.hazard = HAZARD_STARTUP;
+		if (follow_instruction(walk, address,
+				       function && function->verdict.is_traceable ?
+					       MIN(room, DEEPEST_CALL_FROM_TRACEABLE) :
+					       room,
+				       &pending))
+			*outcome = LOADS_TRAPS;
+	}
+	return *outcome;
+}
+
+void mark_startup_code(struct compilation *cx, struct image *image, function_list functions)
+{
+	struct walk walk = { cx, image, functions };
+
+	ZydisDecoderInit(&walk.decoder, ZYDIS_MACHINE_MODE_LONG_64, ZYDIS_STACK_WIDTH_64);
+	read_jump_labels(&walk);
+	for (size_t i = 0; i < ARRAY_SIZE(roots); i++)
+		follow_call(&walk, image_address_of(cx, image, roots[i]), DEEPEST_CALL);
+}
