@@ -59,10 +59,12 @@ runtime_files = \
 	runtime/kernel/clocks/trials.h \
 	runtime/kernel/compat/hrtimer.h \
 	runtime/kernel/compat/inodes.h \
+	runtime/kernel/compat/kretprobes.h \
 	runtime/kernel/compat/modules.h \
 	runtime/kernel/compat/moved.h \
 	runtime/kernel/compat/rcu.h \
 	runtime/kernel/compat/realtime.h \
+	runtime/kernel/compat/syscore.h \
 	runtime/kernel/compat/tracing.h \
 	runtime/kernel/compat/uprobes.h \
 	runtime/kernel/compat/workqueues.h \
@@ -77,6 +79,8 @@ runtime_files = \
 	runtime/kernel/globals.h \
 	runtime/kernel/guru.c \
 	runtime/kernel/guru.h \
+	runtime/kernel/hit_cost.c \
+	runtime/kernel/hit_cost.h \
 	runtime/kernel/lines.c \
 	runtime/kernel/lines.h \
 	runtime/kernel/lock.c \
@@ -106,6 +110,7 @@ runtime_files = \
 	runtime/kernel/primitives.c \
 	runtime/kernel/primitives.h \
 	runtime/kernel/program.h \
+	runtime/kernel/providers/code_probe.h \
 	runtime/kernel/providers/families.c \
 	runtime/kernel/providers/ftrace.c \
 	runtime/kernel/providers/ftrace.h \
@@ -113,7 +118,12 @@ runtime_files = \
 	runtime/kernel/providers/guards.h \
 	runtime/kernel/providers/kernel_calibration.c \
 	runtime/kernel/providers/kernel_code.c \
+	runtime/kernel/providers/kprobe_hooks.c \
+	runtime/kernel/providers/kprobe_hooks.h \
 	runtime/kernel/providers/lifecycle.c \
+	runtime/kernel/providers/live_patches.c \
+	runtime/kernel/providers/live_patches.h \
+	runtime/kernel/providers/nesting.h \
 	runtime/kernel/providers/netfilter.c \
 	runtime/kernel/providers/optimiser.c \
 	runtime/kernel/providers/optimiser.h \
@@ -121,11 +131,14 @@ runtime_files = \
 	runtime/kernel/providers/process.c \
 	runtime/kernel/providers/procfs.c \
 	runtime/kernel/providers/profile.c \
+	runtime/kernel/providers/returns.c \
+	runtime/kernel/providers/returns.h \
 	runtime/kernel/providers/syscall.c \
 	runtime/kernel/providers/timer.c \
 	runtime/kernel/providers/tracepoint.c \
 	runtime/kernel/providers/user_code.c \
 	runtime/kernel/providers/x86_kprobes.h \
+	runtime/kernel/providers/x86_nesting.c \
 	runtime/kernel/questions.c \
 	runtime/kernel/questions.h \
 	runtime/kernel/quoting.c \
@@ -150,6 +163,8 @@ runtime_files = \
 	runtime/kernel/shards.c \
 	runtime/kernel/shards.h \
 	runtime/kernel/shelter.h \
+	runtime/kernel/sleep.c \
+	runtime/kernel/sleep.h \
 	runtime/kernel/stacks.c \
 	runtime/kernel/stacks.h \
 	runtime/kernel/stat.c \
@@ -216,6 +231,7 @@ example_files = \
 
 nobase_dist_pkgdata_DATA = $(runtime_files) $(example_files)
 dist_doc_DATA = \
+	NEWS \
 	README.md \
 	docs/internals.md \
 	docs/language.md \

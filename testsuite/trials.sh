@@ -88,3 +88,33 @@ calls_of_whole_library() {
 			print " }"
 		}'
 }
+
+# compile_batch NAME ARGUMENT...: makes NAME.ko of script.stp.
+compile_batch() {
+	translate -w -p4 -m "$1" -DSTP_NO_OVERLOAD script.stp "${@:2}" >/dev/null
+}
+
+# under_harsh_conditions MODULE...: on the host, runs harsh.sh in a guest of its own. That has a modern
+# processor with its mitigations, full preemption, and the HPET for a clock.
+under_harsh_conditions() {
+	local program status=0
+
+	mkdir -p root/{bin,dev,proc,run,sys}
+	touch root/in-memory
+	for program in bash cat mkfifo storm tail tapline-run; do
+		program=$(type -P $program)
+		cp "$program" root/bin
+		ldd "$program" | grep -o '/[^ ]*' | xargs cp -n --parents -t root
+	done
+	cp "$SUITE/fixtures/nmis.stp" .
+	compile nmis -g -DSTP_NO_OVERLOAD
+	mkfifo monitor.in
+	: >monitor.out
+	add_qemu_options -monitor pipe:monitor
+	# QEMU ignores this while the guest is awake.
+	while pause && kill -0 $$; do echo system_wakeup; done 1<>monitor.in 2>/dev/null &
+	"$BUILD/testsuite/in-guest" --sleeps --model=max --boot=mitigations=auto --boot=preempt=full \
+		--boot=clocksource=hpet "$KERNEL" "$SUITE/harsh.sh" "$@" || status=$?
+	kill $!
+	return $status
+}

@@ -18,7 +18,7 @@ static noinline bool reaches_device(struct mm_struct *mm, u64 address, size_t si
 	/* Page tables are freed only after an interrupt to every CPU. */
 	raw_local_irq_save(flags);
 	for (size_t at = 0; !is_device && at < offset_in_page(address) + size; at += PAGE_SIZE)
-		is_device = tl_arch_is_uncached(mm, (address & PAGE_MASK) + at);
+		is_device = tl_arch_is_device(mm, (address & PAGE_MASK) + at);
 	raw_local_irq_restore(flags);
 	return is_device;
 }

@@ -45,6 +45,20 @@ s64 tl_kernel_address(struct tl_context *c, s64 object, s64 offset)
 	return 0;
 }
 
+static unsigned long base_of_kernel(void)
+{
+	return (unsigned long)&_printk;
+}
+
+unsigned long tl_kernel_symbol(enum tl_kernel_symbol_name name)
+{
+	const struct tl_kernel_symbol *symbol = &tl_program.symbols[name];
+
+	if (name >= tl_program.symbol_count)
+		return 0;
+	return symbol->offset + (symbol->object == TL_OBJECT_KERNEL ? base_of_kernel() : 0);
+}
+
 static int attach_object(u32 object, unsigned long base)
 {
 	int err = 0;
@@ -210,7 +224,7 @@ int tl_objects_init(void)
 		register_module_notifier(&arrival_notifier);
 	}
 	tl_objects_lock();
-	err = attach_object(TL_OBJECT_KERNEL, (unsigned long)&_printk) ?:
+	err = attach_object(TL_OBJECT_KERNEL, base_of_kernel()) ?:
 		      attach_object(TL_OBJECT_ABSOLUTE, 0);
 	for_each_module_object(object)
 		find_loaded_object(object);

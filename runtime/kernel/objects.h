@@ -22,6 +22,9 @@ void tl_objects_deinit(void);
 void tl_objects_lock(void);
 void tl_objects_unlock(void);
 
+/* Any context. 0 if the kernel lacks it, or the script has not been given it. */
+unsigned long tl_kernel_symbol(enum tl_kernel_symbol_name name);
+
 /*
  * Any context. The address of an anchor, that of the struct module if there is none, or TL_ABSENT.
  */

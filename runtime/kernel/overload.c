@@ -3,6 +3,7 @@
 #include <linux/hash.h>
 #include <linux/timekeeping.h>
 
+#include "hit_cost.h"
 #include "runner.h"
 #include "target.h"
 
@@ -76,7 +77,9 @@ noinline void tl_meter_hit(struct tl_context *c)
 
 	/* A hit that only looked for a handler leaves the site of the one before, if any. */
 	if (c->site)
-		charge_meter(c, min((now - meter->hit_started) * meter->stride, most), now);
+		charge_meter(c,
+			     min((now - meter->hit_started + tl_hit_cost(c)) * meter->stride, most),
+			     now);
 	meter->last_timed = now;
 	meter->stride = next_stride(meter->stride, elapsed, now);
 	barrier();
@@ -118,7 +121,6 @@ void tl_overload_report(struct tl_context *c)
 	if (!overload.site)
 		return;
 	snprintf(c->fault_message, TL_MESSAGE_BYTES,
-		 "probe overhead exceeded threshold: handlers took %u%% of a CPU",
-		 overload.percent);
+		 "probe overhead exceeded threshold: probes took %u%% of a CPU", overload.percent);
 	tl_session_send_error(c, overload.site, TL_CAUSE_OVERLOAD);
 }

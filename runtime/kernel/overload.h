@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * The overload guard ends a session whose handlers take most of a CPU. Reading the time twice would
- * double the cost of a cheap hit, so only some hits are timed, and each stands for those since the
- * last. The rarer the hits, the more of them are timed. A long run reports itself: see budget.h.
+ * The overload guard ends a session whose probes take most of a CPU, in their handlers and in
+ * the kernel (hit_cost.h). Reading the time twice would double the cost of a cheap hit, so only
+ * some hits are timed, and each stands for those since the last. The rarer the hits, the more of
+ * them are timed. A long run reports itself: see budget.h.
  *
  * Hits are counted for nothing, in the word that marks a CPU's context as busy: its turnstile. A
  * hit complements that on the way in and negates it on the way out, which adds one.

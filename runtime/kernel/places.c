@@ -4,7 +4,6 @@
 #include <linux/sort.h>
 
 #include "places.h"
-#include "refusals.h"
 
 static int compare_places(const struct tl_places *places, const struct tl_site *a,
 			  const struct tl_site *b)
@@ -80,4 +79,11 @@ void tl_refuse_sites(const struct tl_site *const *sites, int err)
 {
 	while (*sites)
 		tl_refuse_site(*sites++, err);
+}
+
+bool tl_refuse_sites_for(const struct tl_site *const *sites, const struct tl_obstacle *obstacle)
+{
+	while (obstacle && *sites)
+		tl_refuse_site_because(*sites++, -EPERM, obstacle->reason, obstacle->remedy);
+	return obstacle;
 }

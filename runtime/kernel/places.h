@@ -3,7 +3,7 @@
 #ifndef TAPLINE_PROVIDERS_PLACES_H
 #define TAPLINE_PROVIDERS_PLACES_H
 
-#include "program.h"
+#include "refusals.h"
 
 struct tl_place {
 	const struct tl_site *site; /* the first; it gives the place's object and address */
@@ -25,6 +25,8 @@ void tl_places_deinit(struct tl_places *places);
 
 /* Passes each site of a NULL-terminated list to tl_refuse_site(). */
 void tl_refuse_sites(const struct tl_site *const *sites, int err);
+/* The same for an obstacle, which must last. Returns whether there is one: it may be NULL. */
+bool tl_refuse_sites_for(const struct tl_site *const *sites, const struct tl_obstacle *obstacle);
 
 static inline bool tl_any_site_has(const struct tl_site *const *sites, enum tl_site_flag flag)
 {

@@ -9,6 +9,11 @@
 
 #include "context.h"
 
+/* Why a site cannot be armed, and what to do about it. */
+struct tl_obstacle {
+	const char *reason, *remedy;
+};
+
 /* Process context. */
 void tl_refuse_site(const struct tl_site *site, int err);
 /* The same, where the family knows better than @err why, and what to do. The texts must last. */

@@ -13,6 +13,7 @@
 #include "overload.h"
 #include "pool.h"
 #include "session.h"
+#include "sleep.h"
 #include "stacks.h"
 #include "tolls.h"
 #include "traits.h"
@@ -63,12 +64,22 @@ int tl_runners_create(void);
 void tl_runners_destroy(void);
 u64 tl_runners_losses(enum tl_loss cause);
 
+/* Whether the session takes hits. One that it would take if the machine were awake is a loss. */
+static __always_inline bool tl_admits_hit(void)
+{
+	if (likely(tl_session_is_running()))
+		return true;
+	if (unlikely(READ_ONCE(tl_is_asleep)))
+		raw_cpu_read(tl_cpu_runner)->lost[TL_LOST_ASLEEP]++;
+	return false;
+}
+
 /* Interrupts are off. False means that no handler may run now. */
 static __always_inline bool tl_claim_context(struct tl_context **result)
 {
 	struct tl_runner *runner;
 
-	if (unlikely(!tl_session_is_running()))
+	if (unlikely(!tl_admits_hit()))
 		return false;
 	runner = raw_cpu_read(tl_cpu_runner);
 	if (unlikely((u32)runner->context.turnstile >= TL_TURNSTILE_DUE)) {

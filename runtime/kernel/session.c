@@ -13,6 +13,7 @@
 #include "gates.h"
 #include "globals.h"
 #include "guru.h"
+#include "hit_cost.h"
 #include "memory.h"
 #include "objects.h"
 #include "output.h"
@@ -47,6 +48,11 @@ static struct {
 	u64 admitted_at;
 	/* A probe's own record could be dropped, so the error that ends the session waits here. */
 	struct handler_error last_error, last_shortage;
+	struct {
+		const char *message; /* NULL if there has been none */
+		const struct tl_site *site;
+		enum tl_cause cause;
+	} interference;
 } session;
 
 static DEFINE_MUTEX(collecting_mutex); /* keeps the providers armed */
@@ -139,6 +145,15 @@ bool tl_session_curtail(void)
 
 	tl_session_stop();
 	return is_first;
+}
+
+void tl_session_end_for(enum tl_cause cause, const struct tl_site *site, const char *message)
+{
+	if (cmpxchg(&session.interference.message, NULL, message))
+		return;
+	session.interference.cause = cause;
+	session.interference.site = site;
+	tl_session_curtail();
 }
 
 void tl_session_exit(struct tl_context *c)
@@ -298,6 +313,10 @@ static void report_results(void)
 		strcpy(c->fault_message, "MAXSKIPPED exceeded");
 		tl_session_send_error(c, NULL, TL_CAUSE_SKIPPED);
 	}
+	if (session.interference.message) {
+		strscpy(c->fault_message, session.interference.message, TL_MESSAGE_BYTES);
+		tl_session_send_error(c, session.interference.site, session.interference.cause);
+	}
 	tl_overload_report(c);
 	tl_fold(c);
 	tl_thread_flush();
@@ -352,6 +371,8 @@ int tl_session_start(struct file *control, u32 buffer_mb)
 	struct task_struct *thread;
 	int err = tl_runners_create();
 
+	tl_hit_cost_init();
+	tl_sleep_init();
 	tl_raise_init();
 	tl_page_cache_init();
 	if (!err)
@@ -409,6 +430,7 @@ void tl_session_close(void)
 	tl_refusals_deinit();
 	tl_alarm_await(&session_alarm);
 	tl_raise_deinit();
+	tl_sleep_deinit();
 	tl_page_cache_deinit();
 	tl_stock_deinit();
 	tl_transport_close();

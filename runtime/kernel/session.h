@@ -11,8 +11,8 @@
 #define TL_MESSAGE_BYTES (tl_program.max_string + 256)
 
 /*
- * The kernel half of a probe family. All callbacks run in process context, one at a time, and all
- * are optional.
+ * The kernel half of a probe family. All callbacks are optional. But for the last, they run in
+ * process context, one at a time.
  */
 struct tl_provider {
 	const char *absence; /* why it is switched off on this kernel; or NULL */
@@ -42,6 +42,8 @@ struct tl_provider {
 	void (*refresh)(void);
 	/* Counts what the kernel has lost and only tallied. May overlap with the last three. */
 	void (*collect_losses)(void);
+	/* After a handler: see hit_cost.h. Without it, a hit costs what a tracepoint's does. */
+	u64 (*hit_cycles)(const struct tl_context *c);
 };
 
 /* Generated C names it, and no header does. */
@@ -90,6 +92,12 @@ void tl_session_exit(struct tl_context *c);
 void tl_session_fail(struct tl_context *c);
 void tl_session_skip(struct tl_context *c, enum tl_loss cause); /* counts toward MAXSKIPPED */
 void tl_session_wake_soon(void);
+
+/*
+ * Process context, until the probes are disarmed: something outside has made the results wrong. The
+ * first such error is reported, and end handlers run. @message must last; @site may be NULL.
+ */
+void tl_session_end_for(enum tl_cause cause, const struct tl_site *site, const char *message);
 
 /* Not from a probe handler. */
 void tl_session_wake(void);

@@ -70,8 +70,9 @@ static void note_exit(void *unused, struct task_struct *task)
 	if (tl_target_includes(task) && tl_is_last_thread(task))
 		tl_session_wake();
 }
+TL_DEFINE_EXIT_CALLBACK(note_exit)
 
-static struct tl_hook exit_hooks[] = { { "sched_process_exit", note_exit }, {} };
+static struct tl_hook exit_hooks[] = { TL_EXIT_HOOK(note_exit), {} };
 
 /* The stager may itself have come from the target. */
 static bool descends_from_target(const struct task_struct *task)
@@ -193,7 +194,7 @@ static void note_fork(void *unused, struct task_struct *parent, struct task_stru
 	assign_bit(child->pid, tl_target_family, tl_target_includes(parent));
 }
 
-static struct tl_hook family_hooks[] = { { "sched_process_fork", note_fork }, {} };
+static struct tl_hook family_hooks[] = { TL_HOOK(sched_process_fork, note_fork), {} };
 
 int tl_target_follow(void)
 {

@@ -3,6 +3,7 @@
 #ifndef TAPLINE_X86_H
 #define TAPLINE_X86_H
 
+#include <asm/e820/types.h>
 #include <asm/msr.h>
 #include <asm/tsc.h>
 #include <linux/mm.h>
@@ -43,10 +44,35 @@ static inline u64 tl_arch_cycles_in(u64 nanoseconds)
 	return nanoseconds / NSEC_PER_USEC * (tsc_khz / MSEC_PER_SEC ?: NSEC_PER_USEC);
 }
 
+/* What a function that does only this takes, with a loop that calls it. */
+#define TL_ARCH_SAVING_INSTRUCTIONS 14
+
+static __always_inline void tl_arch_save_registers(void)
+{
+	asm volatile("" ::: "rbx", "r12", "r13", "r14", "r15");
+}
+
+/* What the kernel runs for that trap. */
+#define TL_ARCH_TRAP_INSTRUCTIONS 450
+
+/* A general protection fault. The kernel would warn of one in __get_kernel_nofault(). */
+static __always_inline void tl_arch_take_trap(void)
+{
+	asm volatile("1: cmpb $0, (%0)\n2:\n" _ASM_EXTABLE(1b, 2b)::"r"(BIT_ULL(63)) : "cc");
+}
+
+/* Video memory and ROMs, which the kernel maps as if they were RAM. A read can start just below. */
+static __always_inline bool tl_x86_is_legacy_hole(u64 address)
+{
+	return address - (PAGE_OFFSET + ISA_START_ADDRESS - PAGE_SIZE) <
+	       ISA_END_ADDRESS - ISA_START_ADDRESS + PAGE_SIZE;
+}
+
 /* ioremap() takes addresses where vmalloc() does, and the interrupt controllers have fixed ones. */
 static __always_inline bool tl_arch_may_be_device(u64 address)
 {
-	return address >= VMALLOC_START && (address < VMEMMAP_START || address >= MODULES_END);
+	return tl_x86_is_legacy_hole(address) ||
+	       (address >= VMALLOC_START && (address < VMEMMAP_START || address >= MODULES_END));
 }
 
 /* Interrupts are off. Each entry is read once, since another CPU may be changing it. */
@@ -80,10 +106,12 @@ static inline u64 tl_x86_kernel_page_flags(unsigned long address)
 }
 
 /* Interrupts are off. @mm is NULL for an address in the kernel. */
-static inline bool tl_arch_is_uncached(struct mm_struct *mm, unsigned long address)
+static inline bool tl_arch_is_device(struct mm_struct *mm, unsigned long address)
 {
 	u64 flags = mm ? tl_x86_user_page_flags(mm, address) : tl_x86_kernel_page_flags(address);
 
+	if (!mm && tl_x86_is_legacy_hole(address))
+		return address >= PAGE_OFFSET + ISA_START_ADDRESS;
 	return flags & _PAGE_PRESENT && flags & (_PAGE_PCD | _PAGE_PWT);
 }
 

@@ -249,9 +249,9 @@ static void clocks_forked(void *unused, struct task_struct *parent, struct task_
 }
 
 static struct tl_hook clock_hooks[] = {
-	{ "sched_process_free", task_freed },
-	{ "sched_switch", clocks_switched },
-	{ "sched_process_fork", clocks_forked },
+	TL_HOOK(sched_process_free, task_freed),
+	TL_HOOK(sched_switch, clocks_switched),
+	TL_HOOK(sched_process_fork, clocks_forked),
 	{},
 };
 

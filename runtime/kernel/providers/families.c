@@ -27,7 +27,11 @@ void tl_calibration_deinit(void)
 #include "ftrace.c"
 #include "kernel_calibration.c"
 #include "kernel_code.c"
+#include "kprobe_hooks.c"
+#include "live_patches.c"
 #include "optimiser.c"
+#include "returns.c"
+#include "x86_nesting.c"
 #endif
 
 #ifdef TL_WITHOUT_netfilter

@@ -2,11 +2,16 @@
 /* See ftrace.h. */
 #include <linux/ftrace.h>
 #include <linux/hash.h>
+#include <linux/reboot.h>
 #include <linux/slab.h>
 
 #include "../gates.h"
+#include "../places.h"
 #include "../runner.h"
 #include "ftrace.h"
+
+const struct tl_obstacle tl_ftrace_is_off = { "ftrace is switched off",
+					      "run sysctl kernel.ftrace_enabled=1" };
 
 #ifdef CONFIG_DYNAMIC_FTRACE
 
@@ -151,20 +156,26 @@ int tl_ftrace_arm(struct tl_ftrace *tracer)
 		return 0;
 	err = register_ftrace_function(&tracer->ops);
 	tracer->is_registered = !err;
-	return err;
+	if (err != TL_FTRACE_IS_OFF)
+		return err;
+	for (u32 i = 0; i <= tracer->mask; i++) {
+		if (tracer->slots[i].ip)
+			tl_refuse_sites_for(tracer->slots[i].sites, &tl_ftrace_is_off);
+	}
+	return 0;
 }
 
-/* The filter is replaced in one step, so the entries that stay in it miss nothing. */
+/*
+ * The filter is replaced in one step, so the entries that stay in it miss nothing. The tracer stays
+ * registered: unregistering waits for a worker on every CPU, which a real-time task can starve. An
+ * empty filter would trace every function, so it gets one that hardly ever runs, or stays as it is.
+ */
 static int trace_only(struct tl_ftrace *tracer, unsigned long *ips, u32 count)
 {
-	int err = count ? ftrace_set_filter_ips(&tracer->ops, ips, count, false, true) : 0;
-
-	if (err || tracer->is_registered == !!count)
-		return err;
-	err = count ? register_ftrace_function(&tracer->ops) :
-		      unregister_ftrace_function(&tracer->ops);
-	tracer->is_registered ^= !err;
-	return err;
+	if (count)
+		return ftrace_set_filter_ips(&tracer->ops, ips, count, false, true);
+	ftrace_set_filter_ip(&tracer->ops, (unsigned long)unregister_reboot_notifier, false, true);
+	return 0;
 }
 
 void tl_ftrace_refresh(struct tl_ftrace *tracer)
@@ -172,7 +183,7 @@ void tl_ftrace_refresh(struct tl_ftrace *tracer)
 	unsigned long *ips;
 	u32 count = 0;
 
-	if (!tracer)
+	if (!tracer || !tracer->is_registered)
 		return;
 	ips = kvcalloc(tracer->mask + 1, sizeof(*ips), GFP_KERNEL);
 	for (u32 i = 0; ips && i <= tracer->mask; i++) {

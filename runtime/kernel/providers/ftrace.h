@@ -3,7 +3,11 @@
 #ifndef TAPLINE_KERNEL_PROVIDERS_FTRACE_H
 #define TAPLINE_KERNEL_PROVIDERS_FTRACE_H
 
-#include "../program.h"
+#include "../refusals.h"
+
+/* What registering a permanent ftrace_ops gives while kernel.ftrace_enabled is 0. */
+#define TL_FTRACE_IS_OFF (-EBUSY)
+extern const struct tl_obstacle tl_ftrace_is_off;
 
 struct tl_ftrace;
 

@@ -7,6 +7,7 @@
 #include "../clocks/calibration.h"
 #include "../clocks/trials.h"
 #include "../session.h"
+#include "kprobe_hooks.h"
 #include "optimiser.h"
 #include "x86_kprobes.h"
 
@@ -190,6 +191,8 @@ void tl_calibrate_kernel_code(void)
 	if (test_bit(TL_BY_FTRACE_WITH_REGISTERS, &calibration.wanted))
 		calibrate_ftrace(TL_BY_FTRACE_WITH_REGISTERS, nsecs_to_jiffies64,
 				 pass_ftrace_with_registers);
+	if (tl_kprobe_obstacle(false))
+		return;
 	if (test_bit(TL_BY_RETPROBE_ENTRY, &calibration.wanted))
 		calibrate_retprobe();
 	if (test_bit(TL_BY_KPROBE_STEPPED, &calibration.wanted))

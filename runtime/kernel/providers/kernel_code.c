@@ -1,55 +1,48 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
  * Places in the code of the kernel and its modules. A site's address is its distance from its
- * object's anchor. Each place gets the cheapest mechanism that serves all its sites: a kretprobe if
- * any is a return, else ftrace at a function's entry, else a kprobe.
+ * object's anchor. Each place gets the cheapest mechanism that serves all its sites: that of
+ * returns.h if any is a return, else ftrace at a function's entry, else a kprobe.
  */
 #include <linux/kprobes.h>
 #include <linux/sched/signal.h>
-#include <linux/sizes.h>
 #include <linux/slab.h>
 
-#include "../allowance.h"
 #include "../clocks/calibration.h"
 #include "../compat/rcu.h"
 #include "../gates.h"
+#include "../hit_cost.h"
 #include "../objects.h"
 #include "../places.h"
 #include "../refusals.h"
 #include "../runner.h"
-#include "../saved.h"
-#include "../traits.h"
 #include "../unwind.h"
 #include "ftrace.h"
-#include "guards.h"
+#include "kprobe_hooks.h"
+#include "live_patches.h"
 #include "optimiser.h"
+#include "returns.h"
 #include "x86_kprobes.h"
 
-/* A call holds one instance of a kretprobe until it returns, however long it sleeps. */
-#define RETURN_INSTANCE_BYTES 96
-#define RETURN_BUDGET_BYTES SZ_32M
-#define MOST_RETURN_INSTANCES 4096
+/* What the kernel runs for a hit, as counted on Linux 6.1 and 6.12. */
+#define FTRACE_INSTRUCTIONS 35
+#define FTRACE_WITH_REGISTERS_INSTRUCTIONS 60
+#define OPTIMISED_KPROBE_INSTRUCTIONS 110
+#define BREAKPOINT_INSTRUCTIONS 430
+#define KRETPROBE_INSTRUCTIONS 370
+
 #define REMOVAL_PATIENCE (2 * HZ)
 #define MOST_KPROBES_OUTLASTING_FTRACE 1000
-
-struct code_probe {
-	struct kretprobe retprobe; /* a plain kprobe uses only its kp */
-	const struct tl_site *const *entries;
-	const struct tl_site *const *returns;
-	const struct tl_site *lone_entry, *lone_return; /* see tl_lone_site() */
-	bool has_guarded_return;
-	u32 return_misses; /* these two are what collect_misses() last saw */
-	unsigned long nested_misses;
-};
 
 /* What is armed in one object. */
 struct probe_set {
 	const struct tl_place *places;
 	u32 place_count, kprobe_count, retprobe_count;
-	struct code_probe *probes; /* one for each place */
+	struct tl_code_probe *probes; /* one for each place */
 	struct kprobe **kprobes;
 	struct kretprobe **retprobes;
 	struct tl_ftrace *tracers[2]; /* without registers, and with them */
+	struct tl_return_pool returns;
 };
 
 static struct {
@@ -60,114 +53,19 @@ static struct {
 
 static int kprobe_hit(struct kprobe *kprobe, struct pt_regs *regs)
 {
-	TL_CHARGE(tl_mechanism_of_kprobe(kprobe),
-		  tl_hit(container_of(kprobe, struct code_probe, retprobe.kp)->entries, regs));
+	TL_CHARGE(tl_mechanism_of_kprobe(kprobe), tl_hit(tl_code_probe_of(kprobe)->entries, regs));
 	return 0;
 }
 
 static int kprobe_hit_alone(struct kprobe *kprobe, struct pt_regs *regs)
 {
-	tl_hit_alone(container_of(kprobe, struct code_probe, retprobe.kp)->lone_entry, regs,
-		     tl_interrupt_flags());
+	tl_hit_alone(tl_code_probe_of(kprobe)->lone_entry, regs, tl_interrupt_flags());
 	return 0;
 }
 
-/* NULL once the probe has been unregistered. */
-static __always_inline const struct code_probe *probe_of_instance(
-	struct kretprobe_instance *instance)
+static struct tl_code_probe *prepare_probe(struct probe_set *set, const struct tl_place *place)
 {
-	struct kretprobe *retprobe = get_kretprobe(instance);
-
-	return retprobe ? container_of(retprobe, struct code_probe, retprobe) : NULL;
-}
-
-static int retprobe_entered(struct kretprobe_instance *instance, struct pt_regs *regs)
-{
-	const struct code_probe *probe = probe_of_instance(instance);
-
-	/* A call that began before the session did is not reported when it returns. */
-	if (unlikely(!probe || !tl_session_is_running()))
-		return 1;
-	if (probe->entries[0])
-		tl_hit(probe->entries, regs);
-	return 0;
-}
-
-static int retprobe_returned(struct kretprobe_instance *instance, struct pt_regs *regs)
-{
-	const struct code_probe *probe = probe_of_instance(instance);
-
-	if (likely(probe))
-		tl_hit(probe->returns, regs);
-	return 0;
-}
-
-/* The same two for a lone site. */
-static int retprobe_entered_alone(struct kretprobe_instance *instance, struct pt_regs *regs)
-{
-	const struct code_probe *probe = probe_of_instance(instance);
-
-	if (unlikely(!probe))
-		return 1;
-	return !tl_hit_alone(probe->lone_entry, regs, tl_interrupt_flags()) &&
-	       !tl_session_is_running();
-}
-
-static int retprobe_returned_alone(struct kretprobe_instance *instance, struct pt_regs *regs)
-{
-	const struct code_probe *probe = probe_of_instance(instance);
-
-	if (likely(probe))
-		tl_hit_alone(probe->lone_return, regs, tl_interrupt_flags());
-	return 0;
-}
-
-/* And where a return is guarded or saves values, so that the others need not test. */
-static int retprobe_entered_fully(struct kretprobe_instance *instance, struct pt_regs *regs)
-{
-	const struct code_probe *probe = probe_of_instance(instance);
-
-	if (!probe || retprobe_entered(instance, regs) ||
-	    (probe->has_guarded_return && !tl_guard_admits_call(probe->returns, regs)))
-		return 1;
-	if (probe->retprobe.data_size)
-		tl_hit_entry(probe->returns, regs, NULL, instance->data);
-	return 0;
-}
-
-static int retprobe_returned_with_data(struct kretprobe_instance *instance, struct pt_regs *regs)
-{
-	const struct code_probe *probe = probe_of_instance(instance);
-
-	if (likely(probe))
-		tl_hit_return(probe->returns, regs, NULL, instance->data);
-	return 0;
-}
-
-/* And where there are clocks, so that those need not stop them. */
-static int retprobe_entered_charged(struct kretprobe_instance *instance, struct pt_regs *regs)
-{
-	const struct code_probe *probe = probe_of_instance(instance);
-	int is_unwanted;
-
-	if (!probe || !tl_clocks_stop(tl_mechanism_of_kprobe(&probe->retprobe.kp)))
-		return 1;
-	is_unwanted = retprobe_entered_fully(instance, regs);
-	tl_clocks_resume();
-	return is_unwanted;
-}
-
-static int retprobe_returned_charged(struct kretprobe_instance *instance, struct pt_regs *regs)
-{
-	tl_clocks_stop(TL_BY_RETPROBE_RETURN);
-	retprobe_returned_with_data(instance, regs);
-	tl_clocks_resume();
-	return 0;
-}
-
-static struct code_probe *prepare_probe(struct probe_set *set, const struct tl_place *place)
-{
-	struct code_probe *probe = &set->probes[place - set->places];
+	struct tl_code_probe *probe = &set->probes[place - set->places];
 
 	memset(probe, 0, sizeof(*probe));
 	probe->retprobe.kp.addr = (kprobe_opcode_t *)tl_site_address(place->site);
@@ -176,21 +74,33 @@ static struct code_probe *prepare_probe(struct probe_set *set, const struct tl_p
 	probe->returns = place->returns;
 	probe->lone_entry = tl_lone_site(place->entries);
 	probe->lone_return = tl_lone_site(place->returns);
-	probe->has_guarded_return = tl_any_site_has(place->returns, TL_SITE_GUARDED);
 	return probe;
 }
 
-static bool refuse_if_unsafe(const struct tl_site *const *sites)
+static bool is_patched_away(const struct tl_place *place)
 {
-	if (sites[0]->object == TL_OBJECT_KERNEL ||
-	    !tl_optimiser_would_overrun(tl_site_address(sites[0])))
-		return false;
-	while (*sites)
-		tl_refuse_site_because(
-			*sites++, -EFAULT,
-			"a kprobe in this module's last function would crash this kernel",
-			"probe a function that it calls");
-	return true;
+	return !place->returns[0] && !tl_any_site_has(place->entries, TL_SITE_ENTRY) &&
+	       tl_is_live_patched(tl_site_address(place->site));
+}
+
+/* Why the place should have no kprobe, or NULL. */
+static const struct tl_obstacle *obstacle_at(const struct tl_place *place, bool is_breakpoint)
+{
+	static const struct tl_obstacle patch = {
+		"a live patch has replaced the function that holds it",
+		"probe the function's entry, or the module of the patch"
+	};
+	static const struct tl_obstacle overrun = {
+		"a kprobe in this module's last function would crash this kernel",
+		"probe a function that it calls"
+	};
+
+	if (is_patched_away(place))
+		return &patch;
+	if (place->site->object != TL_OBJECT_KERNEL &&
+	    tl_optimiser_would_overrun(tl_site_address(place->site)))
+		return &overrun;
+	return tl_kprobe_obstacle(is_breakpoint);
 }
 
 /* Singly, because register_kprobes() undoes everything at the first refusal. */
@@ -199,7 +109,7 @@ static void arm_kprobe(struct probe_set *set, const struct tl_place *place)
 	struct kprobe *kprobe = &prepare_probe(set, place)->retprobe.kp;
 	int err;
 
-	if (refuse_if_unsafe(place->entries))
+	if (tl_refuse_sites_for(place->entries, obstacle_at(place, true)))
 		return;
 	kprobe->pre_handler = tl_lone_site(place->entries) ? kprobe_hit_alone : kprobe_hit;
 	tl_calibration_want_kprobes();
@@ -210,56 +120,23 @@ static void arm_kprobe(struct probe_set *set, const struct tl_place *place)
 		set->kprobes[set->kprobe_count++] = kprobe;
 }
 
-static int instances_for(const struct tl_place *place)
+static bool arm_returns(struct probe_set *set, const struct tl_place *place)
 {
-	size_t bytes = RETURN_INSTANCE_BYTES + tl_saved_size(place->returns);
-	size_t share = RETURN_BUDGET_BYTES / bytes / code.returning_places;
-	u32 asked = 0;
-
-	for (const struct tl_site *const *site = place->returns; *site; site++)
-		asked = max_t(u32, asked, tl_trait(*site, TL_CODE_PENDING_RETURNS));
-	if (asked || tl_program.pending_returns)
-		return asked ?: tl_program.pending_returns;
-	return max_t(u32, 2 * num_possible_cpus(), min_t(size_t, MOST_RETURN_INSTANCES, share));
-}
-
-static void choose_callbacks(struct code_probe *probe)
-{
-	struct kretprobe *retprobe = &probe->retprobe;
-
-	retprobe->entry_handler = probe->lone_entry ? retprobe_entered_alone : retprobe_entered;
-	retprobe->handler = probe->lone_return ? retprobe_returned_alone : retprobe_returned;
-	if (retprobe->data_size || probe->has_guarded_return)
-		retprobe->entry_handler = retprobe_entered_fully;
-	if (retprobe->data_size)
-		retprobe->handler = retprobe_returned_with_data;
-	if (tl_has_clocks()) {
-		retprobe->entry_handler = retprobe_entered_charged;
-		retprobe->handler = retprobe_returned_charged;
-	}
-}
-
-static bool arm_retprobe(struct probe_set *set, const struct tl_place *place)
-{
-	struct code_probe *probe = prepare_probe(set, place);
-	struct kretprobe *retprobe = &probe->retprobe;
-	size_t bytes;
+	struct tl_code_probe *probe = prepare_probe(set, place);
+	bool is_breakpoint = !tl_arch_ftrace_site(tl_site_address(place->site));
 	int err;
 
-	if (refuse_if_unsafe(place->returns))
+	if (tl_refuse_sites_for(place->returns, obstacle_at(place, is_breakpoint)))
 		return false;
-	retprobe->maxactive = instances_for(place);
-	retprobe->data_size = tl_saved_size(place->returns);
-	choose_callbacks(probe);
-	if (tl_has_clocks() && !tl_arch_ftrace_site((unsigned long)retprobe->kp.addr))
+	if (is_breakpoint)
 		tl_calibration_want_kprobes();
-	bytes = (size_t)retprobe->maxactive * (RETURN_INSTANCE_BYTES + retprobe->data_size);
-	/* The kernel rounds their size up to a power of two. */
-	err = tl_can_spare(2 * bytes) ? register_kretprobe(retprobe) : -ENOMEM;
+	err = tl_returns_register(&set->returns, probe);
 	if (err)
 		tl_refuse_sites(place->returns, err);
+	else if (probe->lender)
+		set->kprobes[set->kprobe_count++] = &probe->retprobe.kp;
 	else
-		set->retprobes[set->retprobe_count++] = retprobe;
+		set->retprobes[set->retprobe_count++] = &probe->retprobe;
 	return !err;
 }
 
@@ -283,7 +160,7 @@ static int arm_places(struct probe_set *set, bool with_registers, struct tl_ftra
 			return -EINTR;
 		cond_resched();
 		if (tl_any_site_has(place->entries, TL_SITE_USES_REGISTERS) != with_registers ||
-		    (place->returns[0] && arm_retprobe(set, place)) || !place->entries[0])
+		    (place->returns[0] && arm_returns(set, place)) || !place->entries[0])
 			continue;
 		entries[count] = (struct tl_ftrace_entry){ ftrace_site(place), place->entries };
 		if (entries[count].ip)
@@ -303,7 +180,7 @@ static int arm_places(struct probe_set *set, bool with_registers, struct tl_ftra
 
 static int enable_probe(struct kprobe *kprobe)
 {
-	const struct code_probe *probe = container_of(kprobe, struct code_probe, retprobe.kp);
+	const struct tl_code_probe *probe = tl_code_probe_of(kprobe);
 	int err;
 
 	if (fatal_signal_pending(current))
@@ -312,7 +189,7 @@ static int enable_probe(struct kprobe *kprobe)
 	err = enable_kprobe(kprobe);
 	if (err) {
 		tl_refuse_sites(probe->entries, err);
-		if (probe->retprobe.handler)
+		if (probe->retprobe.handler || probe->lender)
 			tl_refuse_sites(probe->returns, err);
 	}
 	return 0;
@@ -354,6 +231,7 @@ static int kernel_code_attach(u32 object)
 	struct tl_ftrace_entry *entries;
 	int err = -ENOMEM;
 
+	set->returns = tl_return_pool_for(set->places, set->place_count, code.returning_places);
 	set->probes = kvcalloc(set->place_count, sizeof(*set->probes), GFP_KERNEL);
 	set->kprobes = kvcalloc(set->place_count, sizeof(*set->kprobes), GFP_KERNEL);
 	set->retprobes = kvcalloc(set->place_count, sizeof(*set->retprobes), GFP_KERNEL);
@@ -381,7 +259,7 @@ static void await_removals(const struct probe_set *set)
 static void collect_misses(const struct probe_set *set, bool are_losses)
 {
 	for (u32 i = 0; set->probes && i < set->place_count; i++) {
-		struct code_probe *probe = &set->probes[i];
+		struct tl_code_probe *probe = &set->probes[i];
 		unsigned long nested = READ_ONCE(probe->retprobe.kp.nmissed);
 		u32 returns = READ_ONCE(probe->retprobe.nmissed);
 
@@ -394,12 +272,46 @@ static void collect_misses(const struct probe_set *set, bool are_losses)
 	}
 }
 
+static const struct tl_site *first_patched_site(const struct probe_set *set)
+{
+	for (u32 i = 0; i < set->kprobe_count; i++) {
+		const struct tl_place *place =
+			&set->places[tl_code_probe_of(set->kprobes[i]) - set->probes];
+
+		if (is_patched_away(place))
+			return place->site;
+		cond_resched();
+	}
+	return NULL;
+}
+
+/* The objects are locked. Hits that never come cannot be counted, so the session must end. */
+static void check_for_silence(void)
+{
+	bool patches_changed = xchg(&tl_live_patches_have_changed, false);
+	bool were_off = tl_kprobes_were_off();
+
+	for (u32 object = 0; (were_off || patches_changed) && object < tl_program.object_count;
+	     object++) {
+		const struct probe_set *set = &code.sets[object];
+		const struct tl_site *patched = patches_changed ? first_patched_site(set) : NULL;
+
+		if (were_off && (set->kprobe_count || set->retprobe_count))
+			tl_session_end_for(TL_CAUSE_SWITCHED_OFF, NULL,
+					   "kprobes were switched off while the script ran");
+		if (patched)
+			tl_session_end_for(TL_CAUSE_LIVE_PATCH, patched,
+					   "a live patch has replaced a function that is probed");
+	}
+}
+
 static void kernel_code_detach(u32 object)
 {
 	struct probe_set *set = &code.sets[object];
 
 	/* Read first: misses while disarming are of calls that the session no longer wanted. */
 	collect_misses(set, true);
+	check_for_silence();
 	/*
 	 * In this order, the second tracer and the kernel's optimiser share a grace period. But
 	 * ftrace never yields while it patches, and many breakpoints could make that a soft lockup.
@@ -412,7 +324,7 @@ static void kernel_code_detach(u32 object)
 	TL_EXPEDITE(unregister_kretprobes(set->retprobes, set->retprobe_count));
 	tl_ftrace_disarm(set->tracers[0]);
 	tl_ftrace_disarm(set->tracers[1]);
-	if (object >= TL_FIRST_MODULE_OBJECT)
+	if (object >= TL_FIRST_MODULE_OBJECT || tl_kprobe_hooks_guard_breakpoints())
 		await_removals(set);
 	kvfree(set->retprobes);
 	kvfree(set->kprobes);
@@ -452,6 +364,7 @@ static int kernel_code_arm(const struct tl_site_group *group)
 		foresee_mechanism(place);
 		code.returning_places += place->returns[0] != NULL;
 	}
+	tl_kprobe_hooks_init();
 	return 0;
 }
 
@@ -470,14 +383,29 @@ static void kernel_code_enter_phase(const struct tl_site_group *group, enum tl_p
 		collect_all_misses(false);
 }
 
+static void lock_and_check_for_silence(void)
+{
+	tl_objects_lock();
+	check_for_silence();
+	tl_objects_unlock();
+}
+
+/* The lock can be held for seconds, and timers' handlers should not wait for that. */
+static void kernel_code_serve(void)
+{
+	if (READ_ONCE(tl_live_patches_have_changed))
+		lock_and_check_for_silence();
+}
+
 static void kernel_code_collect_losses(void)
 {
 	collect_all_misses(true);
+	lock_and_check_for_silence();
 }
 
 static void refresh_kprobe(struct kprobe *kprobe)
 {
-	const struct code_probe *probe = container_of(kprobe, struct code_probe, retprobe.kp);
+	const struct tl_code_probe *probe = tl_code_probe_of(kprobe);
 
 	if (!tl_gates_admit(probe->entries) && !tl_gates_admit(probe->returns))
 		disable_kprobe(kprobe);
@@ -501,9 +429,24 @@ static void kernel_code_refresh(void)
 
 static void kernel_code_disarm(void)
 {
+	tl_kprobe_hooks_deinit();
 	kvfree(code.sets);
 	tl_places_deinit(&code.places);
 	memset(&code, 0, sizeof(code));
+}
+
+/* A return stands for its call too. The kernel handles a breakpoint as it does an NMI. */
+static u64 kernel_code_hit_cycles(const struct tl_context *c)
+{
+	if (c->site->flags & TL_SITE_RETURN)
+		return tl_cycles_for(KRETPROBE_INSTRUCTIONS, 0);
+	if (!c->regs)
+		return tl_cycles_for(FTRACE_INSTRUCTIONS, 0);
+	if (in_nmi())
+		return tl_cycles_for(BREAKPOINT_INSTRUCTIONS, 2);
+	return tl_cycles_for(c->site->flags & TL_SITE_ENTRY ? FTRACE_WITH_REGISTERS_INSTRUCTIONS :
+							      OPTIMISED_KPROBE_INSTRUCTIONS,
+			     0);
 }
 
 TL_DEFINE_PROVIDER(kernel_code) = {
@@ -512,6 +455,8 @@ TL_DEFINE_PROVIDER(kernel_code) = {
 	.detach = kernel_code_detach,
 	.disarm = kernel_code_disarm,
 	.enter_phase = kernel_code_enter_phase,
+	.serve = kernel_code_serve,
 	.refresh = kernel_code_refresh,
 	.collect_losses = kernel_code_collect_losses,
+	.hit_cycles = kernel_code_hit_cycles,
 };

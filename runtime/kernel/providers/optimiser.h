@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Keeps clear of two faults in the kernel's optimiser of kprobes. Both concern only modules. */
+/* Keeps clear of two faults in the kernel's optimiser of kprobes. */
 #ifndef TAPLINE_KERNEL_PROVIDERS_OPTIMISER_H
 #define TAPLINE_KERNEL_PROVIDERS_OPTIMISER_H
 

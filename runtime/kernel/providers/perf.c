@@ -7,6 +7,7 @@
 #include <linux/hw_breakpoint.h>
 #include <linux/perf_event.h>
 
+#include "../hit_cost.h"
 #include "../objects.h"
 #include "../refusals.h"
 #include "../runner.h"
@@ -208,4 +209,5 @@ TL_DEFINE_PROVIDER(perf) = {
 	.detach = perf_detach,
 	.serve = perf_serve,
 	.disarm = perf_disarm,
+	.hit_cycles = tl_interrupt_cycles,
 };

@@ -119,6 +119,7 @@ static void process_exited(void *unused, struct task_struct *task)
 	    !(xchg(&process_events.lives[task->tgid], life | LIFE_ENDED) & LIFE_ENDED))
 		announce(TL_PROCESS_END, task->group_leader, life, NULL, NULL);
 }
+TL_DEFINE_EXIT_CALLBACK(process_exited)
 
 static void announce_syscall(enum tl_process_event event, struct pt_regs *regs)
 {
@@ -144,13 +145,13 @@ static void process_returned(void *unused, struct pt_regs *regs, long result)
 }
 
 static struct tl_hook life_hooks[] = {
-	{ "sched_process_exit", process_exited },
-	{ "sched_process_exec", process_replaced },
-	{ "sched_process_fork", process_forked },
+	TL_EXIT_HOOK(process_exited),
+	TL_HOOK(sched_process_exec, process_replaced),
+	TL_HOOK(sched_process_fork, process_forked),
 	{},
 };
-static struct tl_hook syscall_entry_hooks[] = { { "sys_enter", process_called }, {} };
-static struct tl_hook syscall_return_hooks[] = { { "sys_exit", process_returned }, {} };
+static struct tl_hook syscall_entry_hooks[] = { TL_HOOK(sys_enter, process_called), {} };
+static struct tl_hook syscall_return_hooks[] = { TL_HOOK(sys_exit, process_returned), {} };
 
 static void note_life(struct task_struct *task, struct mm_struct *mm, bool is_first)
 {

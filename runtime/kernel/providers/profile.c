@@ -5,6 +5,7 @@
 #include <linux/percpu.h>
 
 #include "../compat/hrtimer.h"
+#include "../hit_cost.h"
 #include "../places.h"
 #include "../primitives.h"
 #include "../runner.h"
@@ -98,4 +99,5 @@ static void profile_disarm(void)
 TL_DEFINE_PROVIDER(profile) = {
 	.arm = profile_arm,
 	.disarm = profile_disarm,
+	.hit_cycles = tl_interrupt_cycles,
 };

@@ -260,8 +260,8 @@ static void add_place(const struct tl_place *place)
 	}
 }
 
-static struct tl_hook call_entry_hooks[] = { { "sys_enter", syscall_entered }, {} };
-static struct tl_hook call_exit_hooks[] = { { "sys_exit", syscall_exited }, {} };
+static struct tl_hook call_entry_hooks[] = { TL_HOOK(sys_enter, syscall_entered), {} };
+static struct tl_hook call_exit_hooks[] = { TL_HOOK(sys_exit, syscall_exited), {} };
 
 /* Returns are hooked first, so that no call is noted whose return could be missed. */
 static int syscall_arm(const struct tl_site_group *group)

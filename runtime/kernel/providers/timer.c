@@ -11,6 +11,7 @@
 
 #include "../compat/hrtimer.h"
 #include "../gates.h"
+#include "../hit_cost.h"
 #include "../runner.h"
 #include "../thread.h"
 
@@ -195,4 +196,5 @@ TL_DEFINE_PROVIDER(timer) = {
 	.disarm = timer_disarm,
 	.enter_phase = timer_enter_phase,
 	.serve = timer_serve,
+	.hit_cycles = tl_interrupt_cycles,
 };

@@ -284,6 +284,27 @@ static void user_code_release(void)
 	kvfree(user.audiences);
 }
 
+static u64 toll_of_uprobe(enum tl_user_instruction instruction)
+{
+	const struct tl_toll *toll = &tl_tolls[TL_BY_UPROBE + instruction];
+
+	return toll->entering + toll->leaving;
+}
+
+/* A step can cost several times what a trap does, so the course has timed each kind. */
+static u64 user_code_hit_cycles(const struct tl_context *c)
+{
+	const struct tl_breakpoint *own =
+		tl_find_breakpoint(tl_target_inode(c->site->object), c->site->address);
+	bool is_return = c->site->flags & TL_SITE_RETURN;
+	u64 nanoseconds = is_return ? toll_of_uprobe(TL_USER_STEPPED) : 0;
+
+	/* A return stands for its call too, unless that has a handler. */
+	if (own && !(is_return && own->place && own->place->entries[0]))
+		nanoseconds += toll_of_uprobe(own->instruction);
+	return tl_arch_cycles_in(nanoseconds * NSEC_PER_USEC) / NSEC_PER_USEC;
+}
+
 TL_DEFINE_PROVIDER(user_code) = {
 #ifdef TL_WITHOUT_user_code
 	.absence = TL_WITHOUT_user_code,
@@ -292,4 +313,5 @@ TL_DEFINE_PROVIDER(user_code) = {
 	.disarm = user_code_disarm,
 	.release = user_code_release,
 	.refresh = user_code_refresh,
+	.hit_cycles = user_code_hit_cycles,
 };

@@ -62,25 +62,12 @@ static __always_inline void serve_breakpoint(struct tl_breakpoint *breakpoint, s
 	tl_user_code_hit(breakpoint, regs);
 }
 
-static void serve_charged(struct tl_breakpoint *breakpoint, struct pt_regs *regs)
-{
-	enum tl_mechanism mechanism = tl_mechanism_of_uprobe(breakpoint);
-	u64 stopped_at = tl_clocks_stop(mechanism);
-
-	if (breakpoint->is_on_course && tl_course_is_in(current->mm)) {
-		tl_course_hit(mechanism, stopped_at);
-		return;
-	}
-	serve_breakpoint(breakpoint, regs);
-	tl_clocks_resume();
-}
-
 static noinline void serve_fully(struct tl_breakpoint *breakpoint, struct pt_regs *regs)
 {
-	if (tl_has_clocks())
-		serve_charged(breakpoint, regs);
+	if (breakpoint->is_on_course && tl_course_is_in(current->mm))
+		tl_course_hit(tl_mechanism_of_uprobe(breakpoint));
 	else
-		serve_breakpoint(breakpoint, regs);
+		TL_CHARGE(tl_mechanism_of_uprobe(breakpoint), serve_breakpoint(breakpoint, regs));
 }
 
 static __always_inline void tl_uprobe_hit(struct tl_uprobe *uprobe, struct pt_regs *regs)
@@ -303,8 +290,7 @@ void tl_breakpoints_replant_shared(void)
 {
 	struct tl_breakpoint *breakpoint;
 
-	tl_for_each_breakpoint(breakpoint)
-	{
+	tl_for_each_breakpoint(breakpoint) {
 		if (breakpoint->is_shared && tl_breakpoint_replant(breakpoint))
 			tl_session_count_loss(TL_LOST_REARMING, 1);
 	}
@@ -320,8 +306,7 @@ static void sweep_breakpoints(struct work_struct *work)
 
 	if (!tl_planting_has_strays())
 		return;
-	tl_for_each_breakpoint(breakpoint)
-	{
+	tl_for_each_breakpoint(breakpoint) {
 		if (!READ_ONCE(breakpoint->is_armed) || READ_ONCE(breakpoints.has_stopped) ||
 		    breakpoint->is_on_course || tl_user_code_is_everywhere(breakpoint))
 			continue;
@@ -356,8 +341,7 @@ void tl_breakpoints_refresh(bool (*is_wanted)(const struct tl_breakpoint *breakp
 	bool has_disarmed = false;
 
 	mutex_lock(&tl_arming_mutex);
-	tl_for_each_breakpoint(breakpoint)
-	{
+	tl_for_each_breakpoint(breakpoint) {
 		if (!breakpoints.has_stopped && is_wanted(breakpoint)) {
 			/*
 			 * One that was never armed has been refused, or marks a tail call's target.

@@ -451,11 +451,12 @@ static void caller_exited(void *unused, struct task_struct *task)
 	if (tl_is_last_thread(task))
 		forget_caller(task->tgid);
 }
+TL_DEFINE_EXIT_CALLBACK(caller_exited)
 
 static struct tl_hook call_hooks[] = {
-	{ "sched_process_exit", caller_exited },
-	{ "sched_process_exec", caller_replaced },
-	{ "sched_process_fork", caller_forked },
+	TL_EXIT_HOOK(caller_exited),
+	TL_HOOK(sched_process_exec, caller_replaced),
+	TL_HOOK(sched_process_fork, caller_forked),
 	{},
 };
 

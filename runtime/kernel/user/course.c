@@ -5,9 +5,11 @@
  */
 #include <linux/mm.h>
 #include <linux/slab.h>
+#include <linux/timekeeping.h>
 
 #include "../clocks/samples.h"
 #include "../session.h"
+#include "../target.h"
 #include "course.h"
 
 #define COURSE_PATIENCE (10 * HZ)
@@ -43,7 +45,8 @@ int tl_course_arm(const struct tl_course __user *from)
 	struct tl_course places;
 	int err = 0;
 
-	if (!tl_has_clocks() || course.mm)
+	/* The guard spares a target's own code. */
+	if ((!tl_has_clocks() && tl_target_pid) || course.mm)
 		return -EINVAL;
 	if (copy_from_user(&places, from, sizeof(places)))
 		return -EFAULT;
@@ -53,13 +56,15 @@ int tl_course_arm(const struct tl_course __user *from)
 	return err;
 }
 
-void tl_course_hit(enum tl_mechanism mechanism, u64 stopped_at)
+void tl_course_hit(enum tl_mechanism mechanism)
 {
+	u64 stopped_at = tl_has_clocks() ? tl_clocks_stop(mechanism) : ktime_get_mono_fast_ns();
+
 	if (course.resumed_at && stopped_at)
 		tl_samples_add(&course.gaps[course.last - TL_BY_UPROBE], 0,
 			       stopped_at - course.resumed_at);
 	course.last = mechanism;
-	course.resumed_at = tl_clocks_resume();
+	course.resumed_at = tl_has_clocks() ? tl_clocks_resume() : ktime_get_mono_fast_ns();
 }
 
 void tl_course_finish(void)

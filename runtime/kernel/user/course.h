@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Calibrates uprobes, on a course that the stager runs: see report_abi.h. */
+/* Calibrates uprobes for the clocks and the overload guard, on a course that the stager runs: see
+ * report_abi.h. */
 #ifndef TAPLINE_KERNEL_USER_COURSE_H
 #define TAPLINE_KERNEL_USER_COURSE_H
 
@@ -14,8 +15,8 @@ void tl_course_await(void);
 
 /* Whether @mm is the one that runs it. */
 bool tl_course_is_in(const struct mm_struct *mm);
-/* In a uprobe's handler, with what tl_clocks_stop() gave. Resumes the clocks. */
-void tl_course_hit(enum tl_mechanism mechanism, u64 stopped_at);
+/* In a uprobe's handler. */
+void tl_course_hit(enum tl_mechanism mechanism);
 
 /* In a uprobe's handler. */
 static inline enum tl_mechanism tl_mechanism_of_uprobe(const struct tl_breakpoint *breakpoint)

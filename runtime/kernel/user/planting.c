@@ -161,8 +161,7 @@ static void withdraw_from_calls(const struct tl_deferred *work)
 
 	mutex_lock(&tl_arming_mutex);
 	mmap_read_lock(mm);
-	tl_for_each_breakpoint(breakpoint)
-	{
+	tl_for_each_breakpoint(breakpoint) {
 		if (!breakpoint->is_armed || !breakpoint->is_call ||
 		    tl_debuggers_stop_at(breakpoint, mm))
 			continue;
@@ -194,8 +193,7 @@ static void plant_in_new_code(const struct tl_deferred *work)
 {
 	struct tl_breakpoint *breakpoint;
 
-	tl_for_each_breakpoint(breakpoint)
-	{
+	tl_for_each_breakpoint(breakpoint) {
 		if (breakpoint->inode == work->subject && READ_ONCE(breakpoint->is_armed) &&
 		    is_missing_from(breakpoint, current->mm) && tl_breakpoint_replant(breakpoint))
 			tl_session_count_loss(TL_LOST_REARMING, 1);
@@ -263,7 +261,7 @@ static void breakpoints_forked(void *unused, struct task_struct *parent, struct 
 }
 
 static struct tl_hook planting_hooks[] = {
-	{ "sched_process_fork", breakpoints_forked },
+	TL_HOOK(sched_process_fork, breakpoints_forked),
 	{},
 };
 

@@ -237,12 +237,13 @@ static void space_exited(void *unused, struct task_struct *task)
 		retire_space(space);
 	raw_spin_unlock(&spaces_lock);
 }
+TL_DEFINE_EXIT_CALLBACK(space_exited)
 
 static const struct tl_function_hook mapping_hooks[] = { { "perf_event_mmap", area_mapped }, {} };
 
 static struct tl_hook space_hooks[] = {
-	{ "sched_process_fork", space_forked },
-	{ "sched_process_exit", space_exited },
+	TL_HOOK(sched_process_fork, space_forked),
+	TL_EXIT_HOOK(space_exited),
 	{},
 };
 

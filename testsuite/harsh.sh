@@ -1,0 +1,52 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0-or-later
+# harsh.sh MODULE...: in a guest that under_harsh_conditions has booted, runs each module while NMIs
+# come, the machine is busy, a CPU goes and returns, and the machine sleeps. All that is done once
+# with the kprobes as breakpoints, and once after the kernel has turned what it can into jumps.
+set -euo pipefail
+
+# A machine that has virtiofs cannot sleep, so the root moves to memory.
+if [[ ! -e /in-memory ]]; then
+	cp -r root /run/root
+	cp "$@" nmis.ko "$0" "$SUITE/helpers.sh" /run/root
+	for folder in dev proc sys; do mount --rbind /$folder /run/root/$folder; done
+	PATH=/bin FIXTURES=/ exec "$(PATH=/usr/sbin:/usr/bin command -v chroot)" /run/root bash /harsh.sh "$@"
+fi
+# shellcheck source=testsuite/helpers.sh
+. /helpers.sh
+other_cpu=/sys/devices/system/cpu/cpu1/online
+mkfifo /silence
+for device in /sys/bus/virtio/drivers/virtiofs/virtio*; do
+	echo "${device##*/}" >/sys/bus/virtio/drivers/virtiofs/unbind
+done
+
+# One CPU is offline between these, which spares the kernel an interrupt for each byte that it patches.
+disturb() {
+	echo 1 >$other_cpu
+	storm 1
+	echo mem >/sys/power/state
+	echo 0 >$other_cpu
+}
+
+# stop NAME PID: prints its last line.
+stop() {
+	kill -TERM "$2"
+	wait "$2" || cat "$1.err"
+	tail -n 1 "$1.out"
+}
+
+start nmis tapline-run nmis.ko
+sender=$!
+echo 0 >$other_cpu
+for module; do
+	echo 0 >/proc/sys/debug/kprobes-optimization
+	start probes tapline-run "$module"
+	disturb
+	echo 1 >/proc/sys/debug/kprobes-optimization
+	# Once the optimiser has begun, a CPU waits for it to end before coming online.
+	pause
+	disturb
+	stop probes $!
+done
+stop nmis $sender
+echo "slept $(($(</sys/power/suspend_stats/success) / $#)) times with each"
