@@ -74,8 +74,7 @@ static struct debuggee *find_debuggee(const struct mm_struct *mm, pid_t debugger
 {
 	struct debuggee *debuggee;
 
-	list_for_each_entry(debuggee, &debuggees, link)
-	{
+	list_for_each_entry(debuggee, &debuggees, link) {
 		if (debuggee->mm == mm && debuggee->debugger == debugger)
 			return debuggee;
 	}
@@ -88,8 +87,7 @@ static struct stop *find_stop(const struct debuggee *debuggee, unsigned long add
 
 	if (!debuggee)
 		return NULL;
-	list_for_each_entry(stop, &debuggee->stops, link)
-	{
+	list_for_each_entry(stop, &debuggee->stops, link) {
 		if (stop->address == address)
 			return stop;
 	}
@@ -210,12 +208,12 @@ bool tl_debuggers_stop_at(const struct tl_breakpoint *breakpoint, const struct m
 	if (list_empty_careful(&debuggees))
 		return false;
 	raw_spin_lock_irq(&debuggees_lock);
-	list_for_each_entry(debuggee, &debuggees, link)
-	{
+	list_for_each_entry(debuggee, &debuggees, link) {
 		if (debuggee->mm != mm)
 			continue;
-		list_for_each_entry(stop, &debuggee->stops, link) is_found |=
-			stop->breakpoint == breakpoint && READ_ONCE(stop->state) == STOP_SET;
+		list_for_each_entry(stop, &debuggee->stops, link)
+			is_found |= stop->breakpoint == breakpoint &&
+				    READ_ONCE(stop->state) == STOP_SET;
 	}
 	raw_spin_unlock_irq(&debuggees_lock);
 	return is_found;
@@ -242,8 +240,7 @@ int tl_debuggers_survey(const struct tl_breakpoint *breakpoint)
 	struct tl_copies copies;
 	int err = 0;
 
-	list_for_each_entry(debuggee, &debuggees, link)
-	{
+	list_for_each_entry(debuggee, &debuggees, link) {
 		if (!lock_debuggee(debuggee))
 			continue;
 		tl_find_copies(debuggee->mm, breakpoint, &copies);
@@ -288,8 +285,7 @@ void tl_debuggers_before_planting(const struct tl_breakpoint *breakpoint, struct
 	struct debuggee *debuggee;
 	struct stop *stop;
 
-	for_each_stop(debuggee, stop)
-	{
+	for_each_stop(debuggee, stop) {
 		if (debuggee->mm != mm || stop->breakpoint != breakpoint)
 			continue;
 		WRITE_ONCE(stop->is_probed, is_admitted);
@@ -308,8 +304,7 @@ void tl_debuggers_before_disarming(const struct tl_breakpoint *breakpoint)
 	struct debuggee *debuggee;
 	struct stop *stop;
 
-	for_each_stop(debuggee, stop)
-	{
+	for_each_stop(debuggee, stop) {
 		if (stop->breakpoint != breakpoint || stop->is_probed || !lock_debuggee(debuggee))
 			continue;
 		if (tl_may_have_uprobes(debuggee->mm))
@@ -336,8 +331,7 @@ void tl_debuggers_restore(const struct tl_breakpoint *breakpoint)
 	struct debuggee *debuggee;
 	struct stop *stop;
 
-	for_each_stop(debuggee, stop)
-	{
+	for_each_stop(debuggee, stop) {
 		if (stop->breakpoint != breakpoint || !lock_debuggee(debuggee))
 			continue;
 		stop->is_lifted = false;
@@ -385,8 +379,7 @@ static void inherit_stops(const struct tl_deferred *work)
 	child = parent ? find_or_add_debuggee(mm, parent->debugger) : NULL;
 	if (child) {
 		mmap_read_lock(mm);
-		list_for_each_entry(stop, &parent->stops, link)
-		{
+		list_for_each_entry(stop, &parent->stops, link) {
 			struct stop copy = *stop;
 
 			copy.is_probed = tl_planting_wants(stop->breakpoint, mm);
