@@ -106,10 +106,7 @@ static void note_reference(struct call_search *search, uint64_t target, uint64_t
 		     ((struct call){ function_holding(search->functions, call_site), callee }));
 }
 
-/*
- * Bytes that only look like a reference can make a function unproven, but hide no caller. In a
- * module, this misses what needs relocating in the code: pointers, and calls from other sections.
- */
+/* Bytes that only look like a reference can make a function unproven, but hide no caller. */
 static void scan_section(struct call_search *search, const GElf_Shdr *header, const Elf_Data *data)
 {
 	const uint8_t *bytes = data->d_buf;
@@ -130,6 +127,29 @@ static void scan_section(struct call_search *search, const GElf_Shdr *header, co
 	}
 }
 
+/* libdw has laid a module's sections out, but has left the references in its code as they were. */
+static void scan_relocations(struct call_search *search, Elf *elf, Elf_Scn *section,
+			     const GElf_Shdr *header)
+{
+	Elf_Data *symbols = elf_getdata(elf_getscn(elf, header->sh_link), NULL);
+	Elf_Data *relocations = elf_getdata(section, NULL);
+	GElf_Shdr code, home;
+	GElf_Rela entry;
+	GElf_Sym symbol;
+
+	if (!gelf_getshdr(elf_getscn(elf, header->sh_info), &code) || !(code.sh_flags & SHF_EXECINSTR))
+		return;
+	for (int i = 0; gelf_getrela(relocations, i, &entry); i++) {
+		int distance = branch_relocation_bias(GELF_R_TYPE(entry.r_info));
+
+		if (gelf_getsym(symbols, (int)GELF_R_SYM(entry.r_info), &symbol) && symbol.st_shndx &&
+		    gelf_getshdr(elf_getscn(elf, symbol.st_shndx), &home))
+			note_reference(search,
+				       home.sh_addr + symbol.st_value + (uint64_t)(entry.r_addend + distance),
+				       distance ? code.sh_addr + entry.r_offset : 0);
+	}
+}
+
 /* The kernel's code for booting has gone before any probe comes. */
 static void find_calls(struct call_search *search, struct image *image)
 {
@@ -138,12 +158,14 @@ static void find_calls(struct call_search *search, struct image *image)
 							image_section(image, ".init.text", &header);
 
 	for (Elf_Scn *section = NULL; (section = elf_nextscn(image->elf, section));) {
-		const Elf_Data *data = gelf_getshdr(section, &header) &&
-						       header.sh_flags & SHF_ALLOC ?
-					       elf_rawdata(section, NULL) :
-					       NULL;
+		const Elf_Data *data;
 
-		if (data && data->d_buf && section != boot_code)
+		if (!gelf_getshdr(section, &header))
+			continue;
+		data = header.sh_flags & SHF_ALLOC ? elf_rawdata(section, NULL) : NULL;
+		if (image->module_name && header.sh_type == SHT_RELA)
+			scan_relocations(search, image->elf, section, &header);
+		else if (data && data->d_buf && section != boot_code)
 			scan_section(search, &header, data);
 	}
 }

@@ -82,6 +82,7 @@ void tl_kprobe_hooks_deinit(void)
 		unregister_ftrace_function(&kprobe_hook_ops);
 	if (tl_program.symbol_count)
 		ftrace_free_filter(&kprobe_hook_ops);
+	tl_nesting_deinit();
 	kprobe_hooks.err = -ENOENT;
 }
 

@@ -17,10 +17,11 @@
 
 #include <linux/ptrace.h>
 
-/* False if the script lacks the kernel's symbols for it. */
+/* False if the script lacks the kernel's symbols for it, or there is no memory. */
 bool tl_nesting_init(void);
 /* Returns once no saved state is left. The callbacks must stay until then. */
 void tl_nesting_stop(void);
+void tl_nesting_deinit(void);
 
 /* ftrace's callbacks at the entries of the two handlers. @ip and @call are what it gives them. */
 void tl_nesting_trap(unsigned long ip, struct pt_regs *call);

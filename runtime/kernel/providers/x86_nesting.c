@@ -25,11 +25,11 @@ struct saved_states {
 	struct kprobe_state states[DEEPEST_NESTING];
 };
 
-static DEFINE_PER_CPU(struct saved_states, saved_states);
-
 static struct {
 	struct kprobe *__percpu *kprobe;
 	struct kprobe_ctlblk __percpu *block;
+	/* Not static, since all modules share 8 kB of such variables. */
+	struct saved_states __percpu *saved;
 	bool has_stopped;
 } nesting;
 
@@ -37,7 +37,15 @@ bool tl_nesting_init(void)
 {
 	nesting.kprobe = (struct kprobe * __percpu *)tl_kernel_symbol(TL_SYMBOL_CURRENT_KPROBE);
 	nesting.block = (struct kprobe_ctlblk __percpu *)tl_kernel_symbol(TL_SYMBOL_KPROBE_STATE);
-	return nesting.kprobe && nesting.block;
+	if (nesting.kprobe && nesting.block)
+		nesting.saved = alloc_percpu(struct saved_states);
+	return nesting.saved;
+}
+
+void tl_nesting_deinit(void)
+{
+	free_percpu(nesting.saved);
+	nesting.saved = NULL;
 }
 
 /* A CPU takes no interrupt from saving a state until it has restored it. */
@@ -113,7 +121,7 @@ static void end_step(struct saved_states *saved, struct pt_regs *call)
 void tl_nesting_trap(unsigned long ip, struct pt_regs *call)
 {
 	const struct kprobe *kprobe = kprobe_under_way(ip, call);
-	struct saved_states *saved = raw_cpu_ptr(&saved_states);
+	struct saved_states *saved = raw_cpu_ptr(nesting.saved);
 	struct kprobe_ctlblk *block = raw_cpu_ptr(nesting.block);
 
 	if (likely(!kprobe))
@@ -135,5 +143,5 @@ void tl_nesting_fault(unsigned long ip, struct pt_regs *call)
 	const struct kprobe *kprobe = kprobe_under_way(ip, call);
 
 	if (kprobe && ((struct pt_regs *)call->di)->ip == (unsigned long)kprobe->ainsn.insn)
-		end_step(raw_cpu_ptr(&saved_states), call);
+		end_step(raw_cpu_ptr(nesting.saved), call);
 }
