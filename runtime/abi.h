@@ -149,6 +149,7 @@ enum tl_loss {
 	TL_LOST_DEBUGGER_STEP, /* what a debugger did could not be recorded or followed up */
 	TL_LOST_PLANTING, /* it could not be settled whether a process gets a breakpoint */
 	TL_LOST_WHILE_ARMING, /* a condition came true while its probes were disarmed */
+	TL_LOST_TO_COPY, /* sites in code that a process has replaced with a copy */
 	TL_LOSS_CAUSES,
 };
 

@@ -174,12 +174,18 @@ static u32 instances_asked_for(const struct tl_site *const *returns)
 	return asked ?: tl_program.pending_returns;
 }
 
+static bool can_share(const struct tl_site *const *returns)
+{
+	return returns[0] && !instances_asked_for(returns) &&
+	       sizeof(struct shared_call) + tl_saved_size(returns) <= KRETPROBE_MAX_DATA_SIZE;
+}
+
 struct tl_return_pool tl_return_pool_for(const struct tl_place *places, u32 count, u32 all_places)
 {
 	struct tl_return_pool pool = { all_places };
 
 	for (u32 i = 0; all_places > MOST_UNSHARED_POOLS && i < count; i++) {
-		if (places[i].returns[0] && !instances_asked_for(places[i].returns)) {
+		if (can_share(places[i].returns)) {
 			pool.sharers++;
 			pool.saved_size = max(pool.saved_size, tl_saved_size(places[i].returns));
 		}
@@ -230,7 +236,7 @@ int tl_returns_register(struct tl_return_pool *pool, struct tl_code_probe *probe
 
 	probe->has_guarded_return = tl_any_site_has(probe->returns, TL_SITE_GUARDED);
 	probe->saves_values = tl_saved_size(probe->returns);
-	if (!pool->sharers || instances_asked_for(probe->returns)) {
+	if (!pool->sharers || !can_share(probe->returns)) {
 		retprobe->data_size = tl_saved_size(probe->returns);
 		choose_callbacks(probe);
 		return register_with_pool(pool, probe, 1);

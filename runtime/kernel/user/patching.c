@@ -98,17 +98,23 @@ void tl_find_copies(struct mm_struct *mm, const struct tl_breakpoint *breakpoint
 	}
 }
 
+bool tl_read_code(struct mm_struct *mm, unsigned long address, u8 *to, size_t size)
+{
+	struct page *page = tl_get_remote_page(mm, address, FOLL_FORCE);
+
+	if (!page)
+		return false;
+	memcpy_from_page(to, page, offset_in_page(address), size);
+	put_page(page);
+	return true;
+}
+
 /* Negative if it cannot be read. */
 static int byte_of_code(struct mm_struct *mm, unsigned long address)
 {
-	struct page *page = tl_get_remote_page(mm, address, FOLL_FORCE);
 	u8 byte;
 
-	if (!page)
-		return -EFAULT;
-	memcpy_from_page(&byte, page, offset_in_page(address), sizeof(byte));
-	put_page(page);
-	return byte;
+	return tl_read_code(mm, address, &byte, sizeof(byte)) ? byte : -EFAULT;
 }
 
 bool tl_is_trap_at(struct mm_struct *mm, unsigned long address)

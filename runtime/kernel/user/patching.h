@@ -35,6 +35,8 @@ void tl_find_copies(struct mm_struct *mm, const struct tl_breakpoint *breakpoint
 struct vm_area_struct *tl_area_of_copy(struct mm_struct *mm, const struct tl_breakpoint *breakpoint,
 				       unsigned long address);
 
+/* From one page. */
+bool tl_read_code(struct mm_struct *mm, unsigned long address, u8 *to, size_t size);
 /* Whether anyone's breakpoint instruction is there. */
 bool tl_is_trap_at(struct mm_struct *mm, unsigned long address);
 /* Leaves the page alone if it has that byte already. Returns whether it has changed it. */

@@ -9,6 +9,7 @@
 #include "../target.h"
 #include "../tracepoints.h"
 #include "census.h"
+#include "copied_code.h"
 #include "course.h"
 #include "debuggers.h"
 #include "deferred.h"
@@ -65,7 +66,7 @@ static bool is_valgrind(struct mm_struct *mm)
 	struct name_snapshot file;
 	bool has_suffix;
 
-	if (!program || !program->vm_file)
+	if (!program || !program->vm_file || !tl_arch_is_valgrind_address(mm->start_code))
 		return false;
 	take_dentry_name_snapshot(&file, program->vm_file->f_path.dentry);
 	has_suffix = file.name.len > length &&
@@ -220,8 +221,12 @@ static void area_changed(struct pt_regs *regs)
 		return;
 	if (area->vm_flags & TL_SHADOW_STACK_AREA && tl_may_have_uprobes(current->mm))
 		tl_defer(&(struct tl_deferred){ withdraw_from_calls });
-	if ((call == __NR_mprotect || call == __NR_pkey_mprotect) && is_probed_code(area) &&
-	    !tl_defer(&(struct tl_deferred){ plant_in_new_code, file_inode(area->vm_file) }))
+	if (call != __NR_mprotect && call != __NR_pkey_mprotect)
+		return;
+	if (area->vm_flags & VM_EXEC && !tl_area_takes_uprobes(area))
+		tl_check_copied_code(area->vm_start);
+	else if (is_probed_code(area) &&
+		 !tl_defer(&(struct tl_deferred){ plant_in_new_code, file_inode(area->vm_file) }))
 		tl_session_count_loss(TL_LOST_PLANTING, 1);
 }
 
@@ -270,6 +275,7 @@ static const struct tl_function_hook planting_function_hooks[] = {
 	{ "arch_ptrace", tl_ptrace_hook },
 	{ "mem_read", tl_mem_read_hook },
 	{ "mem_write", tl_mem_write_hook },
+	{ "__x64_sys_mremap", tl_mremap_hook },
 	{ "__x64_sys_process_vm_readv", tl_process_vm_read_hook },
 	{},
 };

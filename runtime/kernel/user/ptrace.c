@@ -12,6 +12,7 @@
 #include "debuggers.h"
 #include "deferred.h"
 #include "patching.h"
+#include "planting.h"
 #include "ptrace.h"
 
 #define READ_CHUNK_BYTES 256
@@ -269,12 +270,57 @@ static void finish_move(const struct tl_deferred *work)
 		tl_session_count_loss(TL_LOST_TO_DEBUGGER, 1);
 }
 
+static bool is_planted_at(struct mm_struct *mm, unsigned long address)
+{
+	const struct code_access access = { mm, address, TL_BREAKPOINT_SIZE };
+	struct code_span span = { .end = address };
+	const struct tl_breakpoint *breakpoint =
+		next_code_span(&access, &span) ? breakpoint_in_span(&span, address) : NULL;
+	bool is_planted;
+
+	if (!breakpoint || !READ_ONCE(breakpoint->is_armed))
+		return false;
+	mmap_read_lock(mm);
+	is_planted = tl_planting_wants(breakpoint, mm);
+	mmap_read_unlock(mm);
+	return is_planted;
+}
+
+/* A hardware breakpoint comes before the instruction too, but writes nothing that shows it. */
+static void finish_move_from_hardware_stop(const struct tl_deferred *work)
+{
+	struct mm_struct *mm = tl_census_get(work->subject);
+
+	if (!mm)
+		return;
+	if (is_planted_at(mm, work->words[0]))
+		finish_move(work);
+	mmput(mm);
+}
+
+static void note_move(const struct task_struct *child, long request, unsigned long address,
+		      unsigned long data)
+{
+	unsigned long ip = instruction_pointer(task_pt_regs(child));
+	struct tl_deferred work = { finish_move,
+				    READ_ONCE(child->mm),
+				    { ip, request, address, data } };
+
+	if (!tl_debuggers_hold_hit(child, ip)) {
+		if (!tl_arch_has_hardware_stop(child, ip))
+			return;
+		work.run = finish_move_from_hardware_stop;
+	}
+	if (!tl_defer(&work))
+		tl_session_count_loss(TL_LOST_DEBUGGER_STEP, 1);
+}
+
 void tl_ptrace_hook(struct pt_regs *regs)
 {
 	const struct task_struct *child = (void *)regs_get_kernel_argument(regs, 0);
 	long request = regs_get_kernel_argument(regs, 1);
 	unsigned long address = regs_get_kernel_argument(regs, 2);
-	unsigned long data = regs_get_kernel_argument(regs, 3), ip;
+	unsigned long data = regs_get_kernel_argument(regs, 3);
 
 	switch (request) {
 	case PTRACE_PEEKTEXT:
@@ -288,11 +334,7 @@ void tl_ptrace_hook(struct pt_regs *regs)
 	case PTRACE_POKEUSR:
 	case PTRACE_SETREGS:
 	case PTRACE_SETREGSET:
-		ip = instruction_pointer(task_pt_regs(child));
-		if (tl_debuggers_hold_hit(child, ip) &&
-		    !tl_defer(&(struct tl_deferred){
-			    finish_move, NULL, { ip, request, address, data } }))
-			tl_session_count_loss(TL_LOST_DEBUGGER_STEP, 1);
+		note_move(child, request, address, data);
 		break;
 	}
 }

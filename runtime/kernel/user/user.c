@@ -3,6 +3,7 @@
 #include "breakpoints.c"
 #include "calls.c"
 #include "census.c"
+#include "copied_code.c"
 #include "course.c"
 #include "debuggers.c"
 #include "deferred.c"

@@ -6,6 +6,7 @@
 #include <asm/cpufeature.h>
 #include <asm/user.h>
 #include <linux/mm.h>
+#include <linux/perf_event.h>
 
 #define TL_LONGEST_INSTRUCTION 15
 #define TL_BREAKPOINT_BYTE 0xcc
@@ -15,6 +16,24 @@
 
 /* The ends of the names of valgrind's tools, such as memcheck-amd64-linux. */
 #define TL_VALGRIND_SUFFIX "-amd64-linux"
+
+/* They are linked far from any program's addresses: at the first since valgrind 3.13. */
+static inline bool tl_arch_is_valgrind_address(unsigned long address)
+{
+	return address >> 24 == 0x58 || address >> 24 == 0x38;
+}
+
+/* Whether a debugger has a hardware breakpoint on that instruction of @task's. */
+static inline bool tl_arch_has_hardware_stop(const struct task_struct *task, unsigned long address)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(task->thread.ptrace_bps); i++) {
+		const struct perf_event *event = task->thread.ptrace_bps[i];
+
+		if (event && !event->attr.disabled && event->attr.bp_addr == address)
+			return true;
+	}
+	return false;
+}
 
 static inline bool tl_x86_is_prefix(u8 byte)
 {
