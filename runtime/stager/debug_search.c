@@ -19,14 +19,16 @@ struct place {
 	const char *start; /* a folder that root has named, and so one that we open as root */
 	char *path; /* from there, after "./" */
 	bool is_inside; /* @start is the target's root */
+	bool is_home; /* @start only counts if it holds the program */
 };
 
 struct places {
 	const struct debug_request *request;
+	const char *home; /* the program's folder, with no "/" at its end */
 	struct place *items;
 	size_t count;
-	const char *start; /* these two are for the places that are added next */
-	bool is_inside;
+	const char *start; /* these three are for the places that are added next */
+	bool is_inside, is_home;
 };
 
 PRINTF_LIKE(2) static void add_place(struct places *places, const char *format, ...)
@@ -35,7 +37,8 @@ PRINTF_LIKE(2) static void add_place(struct places *places, const char *format, 
 
 	va_start(args, format);
 	APPEND(places->items, places->count,
-	       ((struct place){ places->start, text_vprintf(format, args), places->is_inside }));
+	       ((struct place){ places->start, text_vprintf(format, args), places->is_inside,
+				places->is_home }));
 	va_end(args);
 }
 
@@ -77,6 +80,17 @@ static void add_by_name(struct places *places, const char *program, const char *
 	}
 }
 
+/* Those of @folders that are relative. @home leads to the program's folder. */
+static void add_below(struct places *places, const char *program, const char *home, char **folders)
+{
+	for (char **folder = folders; !places->request->is_shared && *folder; folder++) {
+		AUTO_FREE char *path = text_printf(".%s/%s%s", home, *folder, **folder ? "/" : "");
+
+		if (**folder != '/')
+			add_names_in(places, program, path);
+	}
+}
+
 static void add_beside(struct places *places, const struct debug_search *search, char **folders)
 {
 	const char *link = places->request->link, *name = search->name;
@@ -89,13 +103,7 @@ static void add_beside(struct places *places, const struct debug_search *search,
 				  search->debug_name, link);
 		add_place(places, ".%.*s%s", folder_length(name), name, link);
 	}
-	for (char **folder = folders; !places->request->is_shared && *folder; folder++) {
-		AUTO_FREE char *path = text_printf(".%.*s%s%s", folder_length(name), name, *folder,
-						   **folder ? "/" : "");
-
-		if (**folder != '/')
-			add_names_in(places, name, path);
-	}
+	add_below(places, name, places->home, folders);
 }
 
 /* @target_root may be NULL. The vDSO has no path, and so only its build id. */
@@ -112,6 +120,12 @@ static void list_places(struct places *places, const struct debug_search *search
 	places->start = "/";
 	if (has_path)
 		add_beside(places, search, folders);
+	/* Root may have put the program where its owner cannot walk to, as under /root. */
+	places->start = places->home;
+	places->is_home = true;
+	if (has_path)
+		add_below(places, search->name, "", folders);
+	places->is_home = false;
 	for (char **folder = folders; has_path && *folder; folder++) {
 		places->start = *folder;
 		if (**folder == '/')
@@ -163,9 +177,24 @@ static bool is_debug_file(int fd)
 	       !memcmp(header.e_ident, ELFMAG, SELFMAG) && header.e_type != ET_CORE;
 }
 
+/* The program's path may lead elsewhere by now. */
+static int open_start(const struct debug_search *search, const struct place *place)
+{
+	int start = open(place->start, O_PATH | O_DIRECTORY | O_CLOEXEC);
+	AUTO_CLOSE int program = -1;
+
+	if (start < 0 || !place->is_home)
+		return start;
+	program = openat(start, lbasename(search->name), O_PATH | O_NOFOLLOW | O_CLOEXEC);
+	if (program >= 0 && have_same_file(program, search->program))
+		return start;
+	close(start);
+	return -1;
+}
+
 static int open_place(struct debug_search *search, const struct place *place, struct rights here)
 {
-	AUTO_CLOSE int start = open(place->start, O_PATH | O_DIRECTORY | O_CLOEXEC);
+	AUTO_CLOSE int start = open_start(search, place);
 	int fd = start < 0 ?
 			 -1 :
 			 open_plain_file(place->is_inside ? owner_rights(search->program) : here,
@@ -208,7 +237,9 @@ static int open_next(struct debug_search *search, const struct debug_request *re
 {
 	AUTO_WORDS char **folders = debug_folders();
 	AUTO_FREE char *target_root = root_of(search->target);
-	struct places places = { request };
+	AUTO_FREE char *home =
+		text_printf("%.*s", MAX(folder_length(search->name) - 1, 0), search->name);
+	struct places places = { request, home };
 	struct rights here;
 	int fd = -1;
 
