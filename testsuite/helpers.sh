@@ -103,6 +103,12 @@ own_cache() {
 	export TAPLINE_CACHE=$PWD/cache
 }
 
+# move_home FOLDER: the fetched kernels stay where they are. An installed kernel of the same
+# release would take their place, and nothing in the cache is built for that.
+move_home() {
+	export XDG_DATA_HOME=${XDG_DATA_HOME:-$HOME/.local/share} HOME=$1 XDG_CACHE_HOME=
+}
+
 # damage WAY PATH
 damage() {
 	local middle byte

@@ -8,7 +8,7 @@
 #include "translator/hazards/untraced.h"
 
 /* Raise it with any change to the rules, other than their names. */
-#define RULES_VERSION 1
+#define RULES_VERSION 2
 
 /* Holds up to the start of the next. */
 struct judged_range {
@@ -57,6 +57,7 @@ static function_list judge_functions(struct compilation *cx, struct image *image
 		admit_exit_code(image, functions);
 	} else {
 		admit_library(cx, image, functions);
+		admit_system_calls(cx, image, functions);
 		mark_startup_code(cx, image, functions);
 		mark_named_hazards(cx, functions);
 	}

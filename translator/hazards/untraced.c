@@ -82,6 +82,18 @@ void admit_library(struct compilation *cx, struct image *image, function_list fu
 	}
 }
 
+void admit_system_calls(struct compilation *cx, struct image *image, function_list functions)
+{
+	symbol_list calls = symbols_starting_with(cx, image, "__x64_sys_");
+
+	FOR_EACH(call, calls) {
+		struct judged_function *function = function_holding(functions, call.address);
+
+		if (function && function->verdict.hazard == HAZARD_UNPROVEN)
+			function->verdict.hazard = HAZARD_NONE;
+	}
+}
+
 void admit_exit_code(struct image *image, function_list functions)
 {
 	GElf_Shdr header;
@@ -137,15 +149,17 @@ static void scan_relocations(struct call_search *search, Elf *elf, Elf_Scn *sect
 	GElf_Rela entry;
 	GElf_Sym symbol;
 
-	if (!gelf_getshdr(elf_getscn(elf, header->sh_info), &code) || !(code.sh_flags & SHF_EXECINSTR))
+	if (!gelf_getshdr(elf_getscn(elf, header->sh_info), &code) ||
+	    !(code.sh_flags & SHF_EXECINSTR))
 		return;
 	for (int i = 0; gelf_getrela(relocations, i, &entry); i++) {
 		int distance = branch_relocation_bias(GELF_R_TYPE(entry.r_info));
 
-		if (gelf_getsym(symbols, (int)GELF_R_SYM(entry.r_info), &symbol) && symbol.st_shndx &&
-		    gelf_getshdr(elf_getscn(elf, symbol.st_shndx), &home))
+		if (gelf_getsym(symbols, (int)GELF_R_SYM(entry.r_info), &symbol) &&
+		    symbol.st_shndx && gelf_getshdr(elf_getscn(elf, symbol.st_shndx), &home))
 			note_reference(search,
-				       home.sh_addr + symbol.st_value + (uint64_t)(entry.r_addend + distance),
+				       home.sh_addr + symbol.st_value +
+					       (uint64_t)(entry.r_addend + distance),
 				       distance ? code.sh_addr + entry.r_offset : 0);
 	}
 }

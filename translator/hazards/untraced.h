@@ -10,6 +10,9 @@
 /* The kernel's lib/, which is built without ftrace as a whole, to keep traces short. */
 void admit_library(struct compilation *cx, struct image *image, function_list functions);
 
+/* The functions of system calls, which only a task calls, with interrupts on. */
+void admit_system_calls(struct compilation *cx, struct image *image, function_list functions);
+
 /* A module's __exit functions, which the system call that unloads it runs. */
 void admit_exit_code(struct image *image, function_list functions);
 
