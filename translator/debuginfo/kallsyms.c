@@ -208,13 +208,18 @@ static bool find_addresses(struct image *image, const struct tables *tables, sym
 	return false;
 }
 
-/* The linker's marks at the ends of sections have the type of code. */
-static bool is_boundary(const char *name)
+/*
+ * The linker's marks at the ends of sections have the type of code. Those of tables come after the
+ * text, in which functions such as __start_tty have names of the same form.
+ */
+static bool is_boundary(const char *name, bool is_past_text)
 {
-	return name[0] == '_' && (ends_with(name, "text_start") || ends_with(name, "text_end") ||
-				  starts_with(name, "__start_") || starts_with(name, "__stop_") ||
-				  starts_with(name, "__end_") || strstr(name, "_thunk_") ||
-				  (name[1] != '_' && ends_with(name, "text")));
+	if (starts_with(name, "__start_") || starts_with(name, "__stop_") ||
+	    starts_with(name, "__end_"))
+		return is_past_text;
+	return name[0] == '_' &&
+	       (ends_with(name, "text_start") || ends_with(name, "text_end") ||
+		strstr(name, "_thunk_") || (name[1] != '_' && ends_with(name, "text")));
 }
 
 /*
@@ -225,6 +230,7 @@ static symbol_list with_sizes(symbol_list symbols)
 {
 	uint64_t data_start = address_in(symbols, "_sdata");
 	uint64_t data_end = address_in(symbols, "_edata");
+	uint64_t text_end = address_in(symbols, "_etext");
 
 	for (size_t i = symbols.count; i-- > 0;) {
 		struct symbol *symbol = &symbols.items[i];
@@ -233,7 +239,8 @@ static symbol_list with_sizes(symbol_list symbols)
 			symbol->size = symbol[1].address == symbol->address ?
 					       symbol[1].size :
 					       symbol[1].address - symbol->address;
-		symbol->is_function = symbol->is_function && !is_boundary(symbol->name) &&
+		symbol->is_function = symbol->is_function &&
+				      !is_boundary(symbol->name, symbol->address >= text_end) &&
 				      (symbol->address < data_start || symbol->address > data_end);
 	}
 	return symbols;

@@ -138,7 +138,7 @@ static struct image *image_of_file(struct compilation *cx, const char *path, int
 /* Decoding them takes as long as all the rest of a small script's translation. */
 static struct symbol_table decoded_symbols(struct compilation *cx, struct image *image)
 {
-	const char *entry = arena_printf(cx, "indexes/%s.tlsymbols1", image->identity);
+	const char *entry = arena_printf(cx, "indexes/%s.tlsymbols2", image->identity);
 	struct file_bytes block = cache_map(cx, entry);
 	struct compilation scratch;
 	symbol_list symbols;

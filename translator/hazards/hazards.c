@@ -8,7 +8,7 @@
 #include "translator/hazards/untraced.h"
 
 /* Raise it with any change to the rules, other than their names. */
-#define RULES_VERSION 2
+#define RULES_VERSION 3
 
 /* Holds up to the start of the next. */
 struct judged_range {
