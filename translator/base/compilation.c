@@ -157,18 +157,29 @@ void dictionary_put(struct compilation *cx, struct dictionary *dictionary, const
 	*htab_find_slot(dictionary->table, entry, INSERT) = entry;
 }
 
+void *dictionary_get_number(const struct dictionary *dictionary, uint64_t number)
+{
+	char key[2 * sizeof(number) + 1];
+
+	snprintf(key, sizeof(key), "%jx", (uintmax_t)number);
+	return dictionary_get(dictionary, key);
+}
+
+void dictionary_put_number(struct compilation *cx, struct dictionary *dictionary, uint64_t number,
+			   void *value)
+{
+	dictionary_put(cx, dictionary, arena_printf(cx, "%jx", (uintmax_t)number), value);
+}
+
 void *dictionary_get_at(const struct dictionary *dictionary, const void *address)
 {
-	char key[2 * sizeof(address) + sizeof("0x")];
-
-	snprintf(key, sizeof(key), "%p", address);
-	return dictionary_get(dictionary, key);
+	return dictionary_get_number(dictionary, (uintptr_t)address);
 }
 
 void dictionary_put_at(struct compilation *cx, struct dictionary *dictionary, const void *address,
 		       void *value)
 {
-	dictionary_put(cx, dictionary, arena_printf(cx, "%p", address), value);
+	dictionary_put_number(cx, dictionary, (uintptr_t)address, value);
 }
 
 size_t string_set_add(struct compilation *cx, struct string_set *set, const char *text)

@@ -87,7 +87,10 @@ struct dictionary {
 void *dictionary_get(const struct dictionary *dictionary, const char *key);
 void dictionary_put(struct compilation *cx, struct dictionary *dictionary, const char *key,
 		    void *value);
-/* The same, for one whose keys are addresses. */
+/* The same, for one whose keys are numbers, or pointers. */
+void *dictionary_get_number(const struct dictionary *dictionary, uint64_t number);
+void dictionary_put_number(struct compilation *cx, struct dictionary *dictionary, uint64_t number,
+			   void *value);
 void *dictionary_get_at(const struct dictionary *dictionary, const void *address);
 void dictionary_put_at(struct compilation *cx, struct dictionary *dictionary, const void *address,
 		       void *value);

@@ -110,7 +110,7 @@ static void note_reference(struct call_search *search, uint64_t target, uint64_t
 {
 	struct judged_function *callee =
 		target >= search->lowest && target <= search->highest ?
-			dictionary_get_at(&search->candidates, (const void *)target) :
+			dictionary_get_number(&search->candidates, target) :
 			NULL;
 
 	if (callee)
@@ -218,7 +218,7 @@ void admit_helpers(struct compilation *cx, struct image *image, function_list fu
 		if (function->verdict.hazard != HAZARD_UNPROVEN || function->is_fragment ||
 		    function->is_global)
 			continue;
-		dictionary_put_at(cx, &search.candidates, (const void *)function->start, function);
+		dictionary_put_number(cx, &search.candidates, function->start, function);
 		search.lowest = MIN(search.lowest, function->start);
 		search.highest = function->start;
 	}

@@ -44,11 +44,14 @@ static void read_jump_labels(struct walk *walk)
 						     "__stop___jump_table", sizeof(*labels),
 						     &count);
 
-	for (size_t i = 0; i < count; i++, address += sizeof(*labels))
-		dictionary_put_at(walk->cx, &walk->labels,
-				  (const void *)(address + (uint64_t)labels[i].code),
-				  (void *)(address + offsetof(struct jump_label, target) +
-					   (uint64_t)labels[i].target));
+	for (size_t i = 0; i < count; i++, address += sizeof(*labels)) {
+		uint64_t *target = NEW(walk->cx, uint64_t);
+
+		*target =
+			address + offsetof(struct jump_label, target) + (uint64_t)labels[i].target;
+		dictionary_put_number(walk->cx, &walk->labels, address + (uint64_t)labels[i].code,
+				      target);
+	}
 }
 
 static bool is_reporter(const struct judged_function *function)
@@ -79,6 +82,7 @@ static enum outcome follow_call(struct walk *walk, uint64_t callee, int room);
 /* Adds what can come after the instruction at @address. Returns whether it loads the traps. */
 static bool follow_instruction(struct walk *walk, uint64_t address, int room, address_list *pending)
 {
+	const uint64_t *label_target = dictionary_get_number(&walk->labels, address);
 	ZydisDecodedOperand operands[ZYDIS_MAX_OPERAND_COUNT];
 	uint8_t code[ZYDIS_MAX_INSTRUCTION_LENGTH];
 	ZydisDecodedInstruction instruction;
@@ -103,13 +107,14 @@ static bool follow_instruction(struct walk *walk, uint64_t address, int room, ad
 	    category != ZYDIS_CATEGORY_INTERRUPT && instruction.mnemonic != ZYDIS_MNEMONIC_UD2 &&
 	    function_holding(walk->functions, next) == function_holding(walk->functions, address))
 		PUSH(walk->cx, *pending, next);
-	PUSH(walk->cx, *pending, (uint64_t)dictionary_get_at(&walk->labels, (const void *)address));
+	if (label_target)
+		PUSH(walk->cx, *pending, *label_target);
 	return false;
 }
 
 static enum outcome follow_call(struct walk *walk, uint64_t callee, int room)
 {
-	enum outcome *outcome = dictionary_get_at(&walk->outcomes, (const void *)callee);
+	enum outcome *outcome = dictionary_get_number(&walk->outcomes, callee);
 	struct dictionary seen = { 0 };
 	address_list pending = { 0 };
 
@@ -117,15 +122,14 @@ static enum outcome follow_call(struct walk *walk, uint64_t callee, int room)
 		return outcome ? *outcome : RETURNS;
 	outcome = NEW(walk->cx, enum outcome);
 	*outcome = RETURNS;
-	dictionary_put_at(walk->cx, &walk->outcomes, (const void *)callee, outcome);
+	dictionary_put_number(walk->cx, &walk->outcomes, callee, outcome);
 	PUSH(walk->cx, pending, callee);
 	FOR_EACH(address, pending) {
 		struct judged_function *function = function_holding(walk->functions, address);
 
-		if (!address || is_reporter(function) ||
-		    dictionary_get_at(&seen, (const void *)address))
+		if (!address || is_reporter(function) || dictionary_get_number(&seen, address))
 			continue;
-		dictionary_put_at(walk->cx, &seen, (const void *)address, walk);
+		dictionary_put_number(walk->cx, &seen, address, walk);
 		if (function)
 			function->verdict.hazard = HAZARD_STARTUP;
 		if (follow_instruction(walk, address,

@@ -94,9 +94,15 @@ static const struct tl_obstacle *obstacle_at(const struct tl_place *place, bool 
 		"a kprobe in this module's last function would crash this kernel",
 		"probe a function that it calls"
 	};
+	static const struct tl_obstacle retpoline = {
+		"it starts with a call through a retpoline, where a kprobe would crash the kernel",
+		"probe the line before it, or the function that it calls"
+	};
 
 	if (is_patched_away(place))
 		return &patch;
+	if (tl_arch_would_emulate_wrongly(tl_site_address(place->site)))
+		return &retpoline;
 	if (place->site->object != TL_OBJECT_KERNEL &&
 	    tl_optimiser_would_overrun(tl_site_address(place->site)))
 		return &overrun;

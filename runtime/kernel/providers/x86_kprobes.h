@@ -9,6 +9,7 @@
 
 #define X86_ENDBR_BYTES 4
 #define X86_INT3_OPCODE 0xcc
+#define X86_CS_PREFIX 0x2e
 
 /* endbr64, or one of the two fillers with which the kernel seals an unused one. */
 static inline bool tl_x86_is_landing_pad(const u8 *code)
@@ -31,6 +32,18 @@ static inline unsigned long tl_arch_ftrace_site(unsigned long function)
 	if (code[offset] == X86_CALL_OPCODE || !memcmp(code + offset, nop, sizeof(nop)))
 		return function + offset;
 	return 0;
+}
+
+/*
+ * The kernel emulates a probed call as if it had five bytes, so one with a prefix returns into its
+ * own last byte. A retpoline through r8 to r15 is such a call, unless it was patched at boot.
+ */
+static inline bool tl_arch_would_emulate_wrongly(unsigned long address)
+{
+	u8 code[2];
+
+	return !copy_from_kernel_nofault(code, (const void *)address, sizeof(code)) &&
+	       code[0] == X86_CS_PREFIX && code[1] == X86_CALL_OPCODE;
 }
 
 /* A kprobe's own flags never say so. */
