@@ -114,7 +114,7 @@ under_harsh_conditions() {
 	# QEMU ignores this while the guest is awake.
 	while pause && kill -0 $$; do echo system_wakeup; done 1<>monitor.in 2>/dev/null &
 	"$BUILD/testsuite/in-guest" --sleeps --model=max --boot=mitigations=auto --boot=preempt=full \
-		--boot=clocksource=hpet "$KERNEL" "$SUITE/harsh.sh" "$@" || status=$?
+		--boot=clocksource=hpet --boot=no_console_suspend "$KERNEL" "$SUITE/harsh.sh" "$@" || status=$?
 	kill $!
 	return $status
 }

@@ -58,6 +58,7 @@ enum tl_site_flag {
 	TL_SITE_IN_PROGRAM = 1 << 9, /* a uprobe */
 	TL_SITE_MAY_SLEEP = 1 << 10, /* one that may wait for a page: see paging.h */
 	TL_SITE_TASKLESS = 1 << 11, /* the task that it runs in has nothing to do with it */
+	TL_SITE_NEVER_OPTIMISED = 1 << 12, /* a jump may land just after it */
 };
 
 /* One place where a handler runs. Each provider gives address and object its own meaning. */

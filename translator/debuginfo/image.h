@@ -42,6 +42,7 @@ struct image {
 	struct btf *btf;
 	bool has_sought_btf;
 	struct verdicts *verdicts; /* see hazards/hazards.c */
+	struct landings *landings; /* see hazards/landings.c */
 	struct anchors *anchors; /* see providers/kernel_address.c */
 };
 

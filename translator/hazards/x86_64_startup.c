@@ -3,6 +3,7 @@
 #include <Zydis/Zydis.h>
 
 #include "translator/hazards/startup.h"
+#include "translator/hazards/x86_64.h"
 
 #define DEEPEST_CALL 8
 /* Traceable code has paths to all of the kernel, which a CPU that starts does not take. */
@@ -13,12 +14,6 @@ static const char *const roots[] = { "start_secondary", "restore_processor_state
 /* These are called only when something has gone wrong, and lead to most of the kernel. */
 static const char *const reporters[] = { "_printk", "printk", "__warn_printk", "panic",
 					 "__stack_chk_fail" };
-
-/* A struct jump_entry. Each member is relative to itself. */
-struct jump_label {
-	int32_t code, target;
-	int64_t key;
-};
 
 enum outcome {
 	RETURNS, /* or has yet to be followed to its end */
@@ -47,8 +42,7 @@ static void read_jump_labels(struct walk *walk)
 	for (size_t i = 0; i < count; i++, address += sizeof(*labels)) {
 		uint64_t *target = NEW(walk->cx, uint64_t);
 
-		*target =
-			address + offsetof(struct jump_label, target) + (uint64_t)labels[i].target;
+		*target = jump_label_target(&labels[i], address);
 		dictionary_put_number(walk->cx, &walk->labels, address + (uint64_t)labels[i].code,
 				      target);
 	}

@@ -5,6 +5,7 @@
 #include "translator/base/options.h"
 #include "translator/debuginfo/modules.h"
 #include "translator/debuginfo/vmlinux.h"
+#include "translator/hazards/landings.h"
 #include "translator/providers/guards.h"
 #include "translator/providers/kernel_address.h"
 #include "translator/providers/unsafe_sites.h"
@@ -63,6 +64,9 @@ static void add_sites_in(struct placer placer, bool explains)
 		code.site.object = address.object;
 		code.site.address = address.offset;
 		code.site.flags |= TL_SITE_IN_KERNEL;
+		if (!(code.site.flags & (TL_SITE_ENTRY | TL_SITE_RETURN)) &&
+		    may_have_hidden_landing(cx, image, code.place.jump ?: code.place.address))
+			code.site.flags |= TL_SITE_NEVER_OPTIMISED;
 		add_trait(cx, &code.site, placer.pending_returns);
 		add_guard(&guards, &code);
 		PUSH(cx, resolution->sites, code.site);

@@ -63,6 +63,11 @@ static int kprobe_hit_alone(struct kprobe *kprobe, struct pt_regs *regs)
 	return 0;
 }
 
+/* A kprobe that has a handler for afterwards is never optimised. */
+static void do_nothing_after(struct kprobe *kprobe, struct pt_regs *regs, unsigned long flags)
+{
+}
+
 static struct tl_code_probe *prepare_probe(struct probe_set *set, const struct tl_place *place)
 {
 	struct tl_code_probe *probe = &set->probes[place - set->places];
@@ -118,6 +123,8 @@ static void arm_kprobe(struct probe_set *set, const struct tl_place *place)
 	if (tl_refuse_sites_for(place->entries, obstacle_at(place, true)))
 		return;
 	kprobe->pre_handler = tl_lone_site(place->entries) ? kprobe_hit_alone : kprobe_hit;
+	if (tl_any_site_has(place->entries, TL_SITE_NEVER_OPTIMISED))
+		kprobe->post_handler = do_nothing_after;
 	tl_calibration_want_kprobes();
 	err = register_kprobe(kprobe);
 	if (err)
