@@ -15,7 +15,9 @@ fi
 # shellcheck source=testsuite/helpers.sh
 . /helpers.sh
 other_cpu=/sys/devices/system/cpu/cpu1/online
+chipset=/sys/bus/pci/devices/0000:00:1f.0/config
 mkfifo /silence
+dd if=$chipset of=/acpi-ports bs=8 skip=8 count=1 status=none
 for device in /sys/bus/virtio/drivers/virtiofs/virtio*; do
 	echo "${device##*/}" >/sys/bus/virtio/drivers/virtiofs/unbind
 done
@@ -25,6 +27,8 @@ disturb() {
 	echo 1 >$other_cpu
 	storm 1
 	echo mem >/sys/power/state
+	# Waking unmaps the ports of ACPI, and without them the next sleep would only seem to happen.
+	dd if=/acpi-ports of=$chipset bs=8 seek=8 conv=notrunc status=none
 	echo 0 >$other_cpu
 }
 
