@@ -22,6 +22,9 @@ static const char *const landmarks[] = {
 	"rb_insert_color",
 };
 
+/* In no function. A module's first can be at 0. */
+#define NO_CALL_SITE UINT64_MAX
+
 struct call {
 	struct judged_function *caller; /* NULL for a pointer, or code that is in no function */
 	struct judged_function *callee;
@@ -118,7 +121,10 @@ static void note_reference(struct call_search *search, uint64_t target, uint64_t
 		     ((struct call){ function_holding(search->functions, call_site), callee }));
 }
 
-/* Bytes that only look like a reference can make a function unproven, but hide no caller. */
+/*
+ * Bytes that only look like a reference can make a function unproven, but hide no caller. The
+ * address of any of the kernel's code fits in a signed operand of 32 bits.
+ */
 static void scan_section(struct call_search *search, const GElf_Shdr *header, const Elf_Data *data)
 {
 	const uint8_t *bytes = data->d_buf;
@@ -129,17 +135,17 @@ static void scan_section(struct call_search *search, const GElf_Shdr *header, co
 			uint64_t address = header->sh_addr + at;
 
 			note_reference(search, branch_target_at(bytes + at, address), address);
-			note_reference(search, immediate_address_at(bytes + at), 0);
+			note_reference(search, signed_word_at(bytes + at), NO_CALL_SITE);
 		}
 		return;
 	}
 	for (size_t at = 0; at + sizeof(word) <= data->d_size; at += sizeof(word)) {
 		memcpy(&word, bytes + at, sizeof(word));
-		note_reference(search, word, 0);
+		note_reference(search, word, NO_CALL_SITE);
 	}
 }
 
-/* libdw has laid a module's sections out, but has left the references in its code as they were. */
+/* libdw has laid a module's sections out, and has applied only the absolute relocations. */
 static void scan_relocations(struct call_search *search, Elf *elf, Elf_Scn *section,
 			     const GElf_Shdr *header)
 {
@@ -160,7 +166,7 @@ static void scan_relocations(struct call_search *search, Elf *elf, Elf_Scn *sect
 			note_reference(search,
 				       home.sh_addr + symbol.st_value +
 					       (uint64_t)(entry.r_addend + distance),
-				       distance ? code.sh_addr + entry.r_offset : 0);
+				       distance ? code.sh_addr + entry.r_offset : NO_CALL_SITE);
 	}
 }
 

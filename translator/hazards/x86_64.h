@@ -50,10 +50,4 @@ static inline int branch_relocation_bias(uint64_t type)
 	return type == R_X86_64_PLT32 || type == R_X86_64_PC32 ? sizeof(int32_t) : 0;
 }
 
-/* The kernel is linked where its addresses fit in a signed operand of 32 bits. */
-static inline uint64_t immediate_address_at(const uint8_t *code)
-{
-	return code[3] & 0x80 ? signed_word_at(code) : 0;
-}
-
 #endif

@@ -2,6 +2,7 @@
 /* Tracepoints. A site's object is the kernel or a module, and its address is unique to its name. */
 #include <linux/module.h>
 #include <linux/slab.h>
+#include <linux/suspend.h>
 
 #include "../compat/rcu.h"
 #include "../gates.h"
@@ -21,6 +22,7 @@ struct event_probe {
 static struct {
 	struct tl_places places;
 	struct event_probe *probes; /* one for each place */
+	bool watches_sleep, is_suspending;
 } trace;
 
 #define for_each_event_probe(probe)                                                               \
@@ -89,11 +91,21 @@ static void *callback_of(const struct event_probe *probe)
 	return tl_lone_site(probe->sites) ? tracepoint_hit_alone : tracepoint_hit;
 }
 
+/*
+ * A CPU that wakes fires this before it has its per-CPU data again. The kernel's own code for the
+ * tracepoint then resets the machine, if any callback is registered.
+ */
+static bool crashes_on_waking(const struct event_probe *probe)
+{
+	return probe->tracepoint && !strcmp(probe->tracepoint->name, "write_msr");
+}
+
 static int set_event_armed(struct event_probe *probe, bool is_wanted)
 {
 	void *callback;
 	int err = 0;
 
+	is_wanted &= !(trace.is_suspending && crashes_on_waking(probe));
 	if (probe->is_armed == is_wanted)
 		return 0;
 	callback = callback_of(probe);
@@ -149,6 +161,26 @@ static void tracepoint_detach(u32 object)
 	}
 }
 
+/* The hits that this misses cannot be counted, so they are told as one. */
+static int sleep_changed(struct notifier_block *block, unsigned long event, void *unused)
+{
+	tl_objects_lock();
+	trace.is_suspending = event == PM_SUSPEND_PREPARE || event == PM_HIBERNATION_PREPARE ||
+			      event == PM_RESTORE_PREPARE;
+	for_each_event_probe(probe) {
+		if (!crashes_on_waking(probe))
+			continue;
+		if (trace.is_suspending && probe->is_armed)
+			tl_session_count_loss(TL_LOST_ASLEEP, 1);
+		if (set_event_armed(probe, tl_gates_admit(probe->sites)))
+			tl_session_count_loss(TL_LOST_REARMING, 1);
+	}
+	tl_objects_unlock();
+	return NOTIFY_DONE;
+}
+
+static struct notifier_block sleep_watcher = { .notifier_call = sleep_changed };
+
 static int tracepoint_arm(const struct tl_site_group *group)
 {
 	int err = tl_places_init(&trace.places, group);
@@ -160,6 +192,7 @@ static int tracepoint_arm(const struct tl_site_group *group)
 		return -ENOMEM;
 	for_each_event_probe(probe)
 		probe->sites = trace.places.places[probe - trace.probes].entries;
+	trace.watches_sleep = !register_pm_notifier(&sleep_watcher);
 	return 0;
 }
 
@@ -175,6 +208,8 @@ static void tracepoint_refresh(void)
 
 static void tracepoint_disarm(void)
 {
+	if (trace.watches_sleep)
+		unregister_pm_notifier(&sleep_watcher);
 	TL_EXPEDITE(tracepoint_synchronize_unregister());
 	kvfree(trace.probes);
 	tl_places_deinit(&trace.places);
