@@ -150,6 +150,7 @@ enum tl_loss {
 	TL_LOST_PLANTING, /* it could not be settled whether a process gets a breakpoint */
 	TL_LOST_WHILE_ARMING, /* a condition came true while its probes were disarmed */
 	TL_LOST_TO_COPY, /* sites in code that a process has replaced with a copy */
+	TL_LOST_TO_SUSPEND, /* suspends for which a tracepoint was disarmed */
 	TL_LOSS_CAUSES,
 };
 

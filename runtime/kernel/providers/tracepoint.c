@@ -97,7 +97,7 @@ static void *callback_of(const struct event_probe *probe)
  */
 static bool crashes_on_waking(const struct event_probe *probe)
 {
-	return probe->tracepoint && !strcmp(probe->tracepoint->name, "write_msr");
+	return !strcmp(tl_trait_text(probe->sites[0], TL_TRACEPOINT_NAME).text, "write_msr");
 }
 
 static int set_event_armed(struct event_probe *probe, bool is_wanted)
@@ -161,17 +161,17 @@ static void tracepoint_detach(u32 object)
 	}
 }
 
-/* The hits that this misses cannot be counted, so they are told as one. */
+/* The hits that this misses cannot be counted, so the suspends are. */
 static int sleep_changed(struct notifier_block *block, unsigned long event, void *unused)
 {
 	tl_objects_lock();
 	trace.is_suspending = event == PM_SUSPEND_PREPARE || event == PM_HIBERNATION_PREPARE ||
 			      event == PM_RESTORE_PREPARE;
 	for_each_event_probe(probe) {
-		if (!crashes_on_waking(probe))
+		if (!probe->tracepoint || !crashes_on_waking(probe))
 			continue;
 		if (trace.is_suspending && probe->is_armed)
-			tl_session_count_loss(TL_LOST_ASLEEP, 1);
+			tl_session_count_loss(TL_LOST_TO_SUSPEND, 1);
 		if (set_event_armed(probe, tl_gates_admit(probe->sites)))
 			tl_session_count_loss(TL_LOST_REARMING, 1);
 	}
@@ -181,18 +181,31 @@ static int sleep_changed(struct notifier_block *block, unsigned long event, void
 
 static struct notifier_block sleep_watcher = { .notifier_call = sleep_changed };
 
+/* Waits out a suspend that has begun, which the notifier would miss. */
+static void watch_sleep(void)
+{
+	unsigned int flags = lock_system_sleep();
+
+	trace.watches_sleep = !register_pm_notifier(&sleep_watcher);
+	unlock_system_sleep(flags);
+}
+
 static int tracepoint_arm(const struct tl_site_group *group)
 {
 	int err = tl_places_init(&trace.places, group);
+	bool is_fragile = false;
 
 	if (err)
 		return err;
 	trace.probes = kvcalloc(trace.places.count, sizeof(*trace.probes), GFP_KERNEL);
 	if (!trace.probes)
 		return -ENOMEM;
-	for_each_event_probe(probe)
+	for_each_event_probe(probe) {
 		probe->sites = trace.places.places[probe - trace.probes].entries;
-	trace.watches_sleep = !register_pm_notifier(&sleep_watcher);
+		is_fragile |= crashes_on_waking(probe);
+	}
+	if (is_fragile)
+		watch_sleep();
 	return 0;
 }
 
