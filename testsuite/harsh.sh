@@ -28,6 +28,7 @@ disturb() {
 	storm 1
 	echo mem >/sys/power/state
 	# Waking unmaps the ports of ACPI, and without them the next sleep would only seem to happen.
+	cmp -s -n 8 /acpi-ports $chipset 0 64 && echo "a sleep was not real"
 	dd if=/acpi-ports of=$chipset bs=8 seek=8 conv=notrunc status=none
 	echo 0 >$other_cpu
 }

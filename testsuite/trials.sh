@@ -101,7 +101,7 @@ under_harsh_conditions() {
 
 	mkdir -p root/{bin,dev,proc,run,sys}
 	touch root/in-memory
-	for program in bash cat dd mkfifo storm tail tapline-run; do
+	for program in bash cat cmp dd mkfifo storm tail tapline-run; do
 		program=$(type -P $program)
 		cp "$program" root/bin
 		ldd "$program" | grep -o '/[^ ]*' | xargs cp -n --parents -t root
