@@ -118,6 +118,11 @@ int compare_strings(const void *a, const void *b)
 	return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
+int compare_addresses(const void *a, const void *b)
+{
+	return COMPARE(*(const uint64_t *)a, *(const uint64_t *)b);
+}
+
 static hashval_t hash_entry(const void *entry)
 {
 	return ((const struct dictionary_entry *)entry)->hash;

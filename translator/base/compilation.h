@@ -76,8 +76,10 @@ void *vector_widen(struct compilation *cx, void *items, size_t count, size_t *ca
 	} while (0)
 
 typedef VECTOR(const char *) string_list;
+typedef VECTOR(uint64_t) address_list;
 
 int compare_strings(const void *a, const void *b);
+int compare_addresses(const void *a, const void *b);
 
 /* From strings, which must outlive it, to pointers. All zero is an empty one. */
 struct dictionary {

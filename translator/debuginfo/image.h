@@ -5,6 +5,7 @@
 
 #include <elfutils/libdwfl.h>
 
+#include "common/file.h"
 #include "translator/base/diagnostic.h"
 #include "translator/debuginfo/symbol_table.h"
 
@@ -41,8 +42,8 @@ struct image {
 	struct image_types *types;
 	struct btf *btf;
 	bool has_sought_btf;
-	struct verdicts *verdicts; /* see hazards/hazards.c */
-	struct landings *landings; /* see hazards/landings.c */
+	struct file_bytes verdicts; /* see hazards/hazards.c */
+	struct file_bytes landings; /* see hazards/landings.c */
 	struct anchors *anchors; /* see providers/kernel_address.c */
 };
 

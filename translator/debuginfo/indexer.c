@@ -29,7 +29,7 @@ struct indexer {
 	struct compilation scratch; /* for all but the block: a kernel's takes 60 MB */
 	struct image *image;
 	Dwarf_Addr bias;
-	VECTOR(uint64_t) parts; /* sorted addresses of the pieces split off from functions */
+	address_list parts; /* sorted addresses of the pieces split off from functions */
 	struct dictionary by_name;
 	struct string_set files;
 	VECTOR(struct found_function *) functions;
@@ -63,11 +63,6 @@ static struct known *known_in(struct indexer *indexer, htab_t table, uintptr_t k
 		(*slot)->key = key;
 	}
 	return *slot;
-}
-
-static int compare_addresses(const void *a, const void *b)
-{
-	return COMPARE(*(const uint64_t *)a, *(const uint64_t *)b);
 }
 
 static void find_parts(struct indexer *indexer)

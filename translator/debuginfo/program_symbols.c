@@ -18,8 +18,6 @@ struct described_entry {
 };
 
 typedef VECTOR(struct described_entry) entry_list;
-typedef VECTOR(uint64_t) address_list;
-
 struct symbol_adder {
 	struct symbol_search *search;
 	struct compilation *cx;
@@ -29,11 +27,6 @@ struct symbol_adder {
 };
 
 /* For anything that starts with an address. */
-static int compare_addresses(const void *a, const void *b)
-{
-	return COMPARE(*(const uint64_t *)a, *(const uint64_t *)b);
-}
-
 #define FIND_ADDRESS(vector, address)                                                     \
 	((vector).count ? bsearch(&(uint64_t){ address }, (vector).items, (vector).count, \
 				  sizeof(*(vector).items), compare_addresses) :           \

@@ -2,23 +2,15 @@
 /* See hazards.h. An image is judged whole, and the kernel's verdicts are cached. */
 #include "translator/hazards/hazards.h"
 
-#include "translator/base/cache.h"
+#include "translator/hazards/findings.h"
 #include "translator/hazards/named.h"
 #include "translator/hazards/startup.h"
 #include "translator/hazards/untraced.h"
-
-/* Raise it with any change to the rules, other than their names. */
-#define RULES_VERSION 3
 
 /* Holds up to the start of the next. */
 struct judged_range {
 	uint64_t start;
 	uint32_t hazard, is_traceable;
-};
-
-struct verdicts {
-	const struct judged_range *ranges;
-	size_t count;
 };
 
 struct problem describe_hazard(enum hazard hazard)
@@ -67,7 +59,7 @@ static function_list judge_functions(struct compilation *cx, struct image *image
 }
 
 /* Only padding and assembly lie between functions, and neither is proven. */
-static struct verdicts judge_image(struct compilation *cx, struct image *image)
+static struct file_bytes judge_image(struct compilation *cx, struct image *image)
 {
 	function_list functions = judge_functions(cx, image);
 	VECTOR(struct judged_range) ranges = { 0 };
@@ -81,27 +73,7 @@ static struct verdicts judge_image(struct compilation *cx, struct image *image)
 					     function.verdict.is_traceable }));
 		PUSH(cx, ranges, ((struct judged_range){ function.end, HAZARD_UNPROVEN }));
 	}
-	return (struct verdicts){ ranges.items, ranges.count };
-}
-
-/* A module is judged in a moment. The addresses of a running kernel last only for one boot. */
-static struct verdicts find_verdicts(struct compilation *cx, struct image *image)
-{
-	struct verdicts verdicts;
-	struct file_bytes block;
-	const char *entry;
-
-	if (image->module_name || !image->table.count)
-		return judge_image(cx, image);
-	entry = arena_printf(cx, "indexes/%s-%.8s-%s.tlhazards%d", image->identity,
-			     named_hazards_digest(cx), image->table.elf ? "elf" : "kallsyms",
-			     RULES_VERSION);
-	block = cache_map(cx, entry);
-	if (block.data)
-		return (struct verdicts){ block.data, block.size / sizeof(*verdicts.ranges) };
-	verdicts = judge_image(cx, image);
-	cache_store(cx, entry, verdicts.ranges, verdicts.count * sizeof(*verdicts.ranges));
-	return verdicts;
+	return (struct file_bytes){ ranges.items, ranges.count * sizeof(*ranges.items) };
 }
 
 static int compare_with_range(const void *key, const void *item)
@@ -118,13 +90,12 @@ struct verdict judge_address(struct compilation *cx, struct image *image, uint64
 	const struct judged_range *range = NULL;
 	enum hazard hazard;
 
-	if (!image->verdicts) {
-		image->verdicts = NEW(cx, struct verdicts);
-		*image->verdicts = find_verdicts(cx, image);
-	}
-	if (image->verdicts->count)
-		range = bsearch(&address, image->verdicts->ranges, image->verdicts->count - 1,
-				sizeof(*range), compare_with_range);
+	if (!image->verdicts.data)
+		image->verdicts = cached_findings(cx, image, "hazards", judge_image);
+	if (image->verdicts.size >= sizeof(*range))
+		range = bsearch(&address, image->verdicts.data,
+				image->verdicts.size / sizeof(*range) - 1, sizeof(*range),
+				compare_with_range);
 	if (!range || range->hazard >= HAZARD_COUNT)
 		return (struct verdict){ HAZARD_UNPROVEN };
 	hazard = range->hazard;

@@ -3,6 +3,7 @@
 #include "translator/hazards/untraced.h"
 
 #include "common/code/code_file.h"
+#include "translator/hazards/references.h"
 #include "translator/hazards/x86_64.h"
 
 /*
@@ -145,47 +146,22 @@ static void scan_section(struct call_search *search, const GElf_Shdr *header, co
 	}
 }
 
-/* libdw has laid a module's sections out, and has applied only the absolute relocations. */
-static void scan_relocations(struct call_search *search, Elf *elf, Elf_Scn *section,
-			     const GElf_Shdr *header)
-{
-	Elf_Data *symbols = elf_getdata(elf_getscn(elf, header->sh_link), NULL);
-	Elf_Data *relocations = elf_getdata(section, NULL);
-	GElf_Shdr code, home;
-	GElf_Rela entry;
-	GElf_Sym symbol;
-
-	if (!gelf_getshdr(elf_getscn(elf, header->sh_info), &code) ||
-	    !(code.sh_flags & SHF_EXECINSTR))
-		return;
-	for (int i = 0; gelf_getrela(relocations, i, &entry); i++) {
-		int distance = branch_relocation_bias(GELF_R_TYPE(entry.r_info));
-
-		if (gelf_getsym(symbols, (int)GELF_R_SYM(entry.r_info), &symbol) &&
-		    symbol.st_shndx && gelf_getshdr(elf_getscn(elf, symbol.st_shndx), &home))
-			note_reference(search,
-				       home.sh_addr + symbol.st_value +
-					       (uint64_t)(entry.r_addend + distance),
-				       distance ? code.sh_addr + entry.r_offset : NO_CALL_SITE);
-	}
-}
-
 /* The kernel's code for booting has gone before any probe comes. */
 static void find_calls(struct call_search *search, struct image *image)
 {
 	GElf_Shdr header;
 	const Elf_Scn *boot_code = image->module_name ? NULL :
 							image_section(image, ".init.text", &header);
+	reference_list relocated = list_relocated_references(search->cx, image);
 
+	FOR_EACH(reference, relocated)
+		note_reference(search, reference.to,
+			       reference.is_branch ? reference.from : NO_CALL_SITE);
 	for (Elf_Scn *section = NULL; (section = elf_nextscn(image->elf, section));) {
-		const Elf_Data *data;
+		bool is_loaded = gelf_getshdr(section, &header) && header.sh_flags & SHF_ALLOC;
+		const Elf_Data *data = is_loaded ? elf_rawdata(section, NULL) : NULL;
 
-		if (!gelf_getshdr(section, &header))
-			continue;
-		data = header.sh_flags & SHF_ALLOC ? elf_rawdata(section, NULL) : NULL;
-		if (image->module_name && header.sh_type == SHT_RELA)
-			scan_relocations(search, image->elf, section, &header);
-		else if (data && data->d_buf && section != boot_code)
+		if (data && data->d_buf && section != boot_code)
 			scan_section(search, &header, data);
 	}
 }

@@ -7,22 +7,10 @@
 
 #include "common/base.h"
 
-/* Both functions need this many bytes. */
+/* What branch_target_at() may read. */
 #define LONGEST_REFERENCE 6
 
 #define JUMP_BYTES 5
-
-/* A struct jump_entry. Each member is relative to itself. */
-struct jump_label {
-	int32_t code, target;
-	int64_t key;
-};
-
-/* @address is that of @label. */
-static inline uint64_t jump_label_target(const struct jump_label *label, uint64_t address)
-{
-	return address + offsetof(struct jump_label, target) + (uint64_t)label->target;
-}
 
 static inline uint64_t signed_word_at(const uint8_t *code)
 {

@@ -2,8 +2,8 @@
 /* See startup.h. Every path from where a CPU enters C is followed, as far as a lidt. */
 #include <Zydis/Zydis.h>
 
+#include "translator/hazards/references.h"
 #include "translator/hazards/startup.h"
-#include "translator/hazards/x86_64.h"
 
 #define DEEPEST_CALL 8
 /* Traceable code has paths to all of the kernel, which a CPU that starts does not take. */
@@ -28,25 +28,6 @@ struct walk {
 	struct dictionary labels; /* by the address of a no-op, where it can be patched to jump */
 	struct dictionary outcomes; /* by the address of a callee */
 };
-
-typedef VECTOR(uint64_t) address_list;
-
-static void read_jump_labels(struct walk *walk)
-{
-	uint64_t address = image_address_of(walk->cx, walk->image, "__start___jump_table");
-	size_t count;
-	const struct jump_label *labels = read_table(walk->cx, walk->image, "__start___jump_table",
-						     "__stop___jump_table", sizeof(*labels),
-						     &count);
-
-	for (size_t i = 0; i < count; i++, address += sizeof(*labels)) {
-		uint64_t *target = NEW(walk->cx, uint64_t);
-
-		*target = jump_label_target(&labels[i], address);
-		dictionary_put_number(walk->cx, &walk->labels, address + (uint64_t)labels[i].code,
-				      target);
-	}
-}
 
 static bool is_reporter(const struct judged_function *function)
 {
@@ -139,9 +120,11 @@ static enum outcome follow_call(struct walk *walk, uint64_t callee, int room)
 void mark_startup_code(struct compilation *cx, struct image *image, function_list functions)
 {
 	struct walk walk = { cx, image, functions };
+	reference_list labels = list_jump_labels(cx, image);
 
 	ZydisDecoderInit(&walk.decoder, ZYDIS_MACHINE_MODE_LONG_64, ZYDIS_STACK_WIDTH_64);
-	read_jump_labels(&walk);
+	for (size_t i = 0; i < labels.count; i++)
+		dictionary_put_number(cx, &walk.labels, labels.items[i].from, &labels.items[i].to);
 	for (size_t i = 0; i < ARRAY_SIZE(roots); i++)
 		follow_call(&walk, image_address_of(cx, image, roots[i]), DEEPEST_CALL);
 }

@@ -1,0 +1,21 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* References to code that its bytes do not show. */
+#ifndef TAPLINE_HAZARDS_REFERENCES_H
+#define TAPLINE_HAZARDS_REFERENCES_H
+
+#include "translator/debuginfo/image.h"
+
+struct reference {
+	uint64_t from, to;
+	bool is_branch; /* or else it takes an address */
+};
+
+typedef VECTOR(struct reference) reference_list;
+
+/* The relocations of a module's code, of which libdw applies only the absolute ones. */
+reference_list list_relocated_references(struct compilation *cx, struct image *image);
+
+/* The no-ops of a kernel or a module that a static key can turn into jumps, and the reverse. */
+reference_list list_jump_labels(struct compilation *cx, struct image *image);
+
+#endif
