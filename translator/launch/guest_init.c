@@ -18,6 +18,7 @@
 
 #define STREAM_COUNT GUEST_OUTPUT
 #define PORT_WAIT_SECONDS 60
+#define PORT_RETRY_MICROSECONDS 1000
 #define STATUS_CANNOT_RUN 127
 #define STATUS_SIGNAL_BASE 128
 
@@ -213,10 +214,15 @@ static void hold(struct job *job, uint32_t stream, bool is_held)
 }
 
 /* SIGINT goes to the whole job, as it would from a terminal. */
-static void obey_host(struct job *job)
+static void obey_host(struct job *job, int events)
 {
 	struct guest_frame frame;
 
+	/* After a suspend, the port seems closed until the host has said that it is not. */
+	if (events & POLLHUP) {
+		usleep(PORT_RETRY_MICROSECONDS);
+		return;
+	}
 	require(read_all(job->port, &frame, sizeof(frame)), "read from", "the host");
 	if (frame.kind == GUEST_SIGNAL)
 		kill(frame.value == SIGINT ? -job->pid : job->pid, (int)frame.value);
@@ -267,7 +273,7 @@ static uint32_t attend(struct job *job)
 	while (!reap(job, &status)) {
 		memcpy(sources + 1, job->streams, sizeof(job->streams));
 		if (ppoll(sources, ARRAY_SIZE(sources), NULL, &none) > 0 && sources[0].revents)
-			obey_host(job);
+			obey_host(job, sources[0].revents);
 		pass_waiting_output(job);
 	}
 	kill(-1, SIGKILL);
