@@ -127,6 +127,8 @@ runtime_files = \
 	runtime/kernel/providers/netfilter.c \
 	runtime/kernel/providers/optimiser.c \
 	runtime/kernel/providers/optimiser.h \
+	runtime/kernel/providers/paths.c \
+	runtime/kernel/providers/paths.h \
 	runtime/kernel/providers/perf.c \
 	runtime/kernel/providers/process.c \
 	runtime/kernel/providers/procfs.c \

@@ -151,6 +151,7 @@ enum tl_loss {
 	TL_LOST_WHILE_ARMING, /* a condition came true while its probes were disarmed */
 	TL_LOST_TO_COPY, /* sites in code that a process has replaced with a copy */
 	TL_LOST_TO_SUSPEND, /* suspends for which a tracepoint was disarmed */
+	TL_LOST_TOKEN, /* see kernel/providers/paths.h */
 	TL_LOSS_CAUSES,
 };
 

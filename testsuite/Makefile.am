@@ -53,7 +53,7 @@ fuzz-program: $(BUILT_SOURCES)
 	@ln -sfn ../../source-tree testsuite/fuzz/source-tree
 	@$(MAKE) $(AM_MAKEFLAGS) testsuite/fuzz/fuzzer
 
-EXTRA_DIST += scripts testsuite/benchmarks testsuite/cases testsuite/fixtures testsuite/fuzz \
+EXTRA_DIST += scripts testsuite/benchmarks testsuite/cases testsuite/fixtures testsuite/fuzz testsuite/oracle \
 	testsuite/build-module testsuite/trials \
 	$(srcdir)/testsuite/*.py $(srcdir)/testsuite/*.sh
 

@@ -205,3 +205,52 @@ bool changes_only_vectors(const struct code_file *file, uint64_t address)
 	return decoding.raw.encoding != ZYDIS_INSTRUCTION_ENCODING_LEGACY ||
 	       kind_of(&decoding.raw) == INSTRUCTION_PADDING;
 }
+
+struct instruction_effects effects_of_instruction(const struct code_file *file, uint64_t address)
+{
+	struct instruction_effects effects = { 0 };
+	struct decoding decoding;
+
+	if (!decode(file, address, &decoding) || !decode_operands(&decoding))
+		return effects;
+	effects.mnemonic = decoding.raw.mnemonic;
+	for (size_t i = 0; i < decoding.raw.operand_count; i++) {
+		const ZydisDecodedOperand *operand = &decoding.operands[i];
+
+		effects.writes_memory |= operand->type == ZYDIS_OPERAND_TYPE_MEMORY &&
+					 operand->actions & ZYDIS_OPERAND_ACTION_MASK_WRITE &&
+					 operand->mem.base != ZYDIS_REGISTER_RSP;
+	}
+	return effects;
+}
+
+uint8_t register_loaded(const struct code_file *file, uint64_t address)
+{
+	struct decoding decoding;
+
+	return decode(file, address, &decoding) && decode_operands(&decoding) &&
+			       decoding.operands->type == ZYDIS_OPERAND_TYPE_REGISTER ?
+		       number_of(decoding.operands->reg.value) :
+		       TL_NO_REGISTER;
+}
+
+bool reads_table(const struct code_file *file, uint64_t address, struct table_operand *table)
+{
+	struct decoding decoding;
+
+	if (!decode(file, address, &decoding) || !decode_operands(&decoding))
+		return false;
+	for (size_t i = 0; i < decoding.raw.operand_count_visible; i++) {
+		const ZydisDecodedOperandMem *memory = &decoding.operands[i].mem;
+
+		if (decoding.operands[i].type != ZYDIS_OPERAND_TYPE_MEMORY || !memory->index)
+			continue;
+		*table = (struct table_operand){ number_of(memory->base),
+						 (uint64_t)memory->disp.value, memory->scale };
+		if (memory->base ? decoding.raw.mnemonic == ZYDIS_MNEMONIC_MOVSXD &&
+					   memory->scale == sizeof(int32_t) :
+				   memory->scale == sizeof(uint64_t))
+			return true;
+	}
+	return false;
+}

@@ -41,6 +41,28 @@ bool decode_instruction(const struct code_file *file, uint64_t address,
 /* Whether it leaves memory, the flags and the general registers as they were. */
 bool changes_only_vectors(const struct code_file *file, uint64_t address);
 
+/* The rest describe an instruction that is known to be valid. */
+struct instruction_effects {
+	unsigned int mnemonic; /* only to compare */
+	bool writes_memory; /* other than the stack's frame */
+};
+
+struct instruction_effects effects_of_instruction(const struct code_file *file, uint64_t address);
+/* The general register that is its first operand, or TL_NO_REGISTER. */
+uint8_t register_loaded(const struct code_file *file, uint64_t address);
+
+/* A switch reads its table within this many instructions of its jump. */
+#define LONGEST_DISPATCH 8
+
+struct table_operand {
+	uint8_t base; /* the register that holds the table's address, or TL_NO_REGISTER */
+	uint64_t address; /* if there is none */
+	size_t item_size;
+};
+
+/* Whether it reads an item of what could be a switch's table. */
+bool reads_table(const struct code_file *file, uint64_t address, struct table_operand *table);
+
 /* Of a general register of any width, by a name such as "r8d". False if there is none. */
 bool register_named(const char *name, uint8_t *number, unsigned int *shift);
 

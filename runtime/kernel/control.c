@@ -174,7 +174,8 @@ static void __init give_sites_handlers(void)
 	tl_for_each_group(group) {
 		for (struct tl_site *site = group->sites; site < group->sites + group->count;
 		     site++)
-			site->handler = site->flags & TL_SITE_GUARDED ? tl_run_guarded :
+			site->handler = site->flags & TL_SITE_ON_PATH ? tl_run_on_path :
+					site->flags & TL_SITE_GUARDED ? tl_run_guarded :
 									tl_probe_of(site)->handler;
 	}
 }

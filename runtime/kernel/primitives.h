@@ -80,6 +80,17 @@ tl_inline struct tl_string tl_site_signature(const struct tl_context *c, char *b
 	return tl_literal(c->site->signature);
 }
 
+tl_inline s64 tl_site_is_exact(const struct tl_context *c)
+{
+	return !(c->site->flags & TL_SITE_INEXACT);
+}
+
+/* What tells the site's function from others of its name, if its point has any; else 0. */
+tl_inline s64 tl_site_namesake(const struct tl_context *c)
+{
+	return c->site->flags & TL_SITE_HAS_NAMESAKE ? c->site->address ?: 1 : 0;
+}
+
 extern s32 tl_target_pid;
 
 tl_inline s64 tl_target(const struct tl_context *c)

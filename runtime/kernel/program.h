@@ -59,6 +59,9 @@ enum tl_site_flag {
 	TL_SITE_MAY_SLEEP = 1 << 10, /* one that may wait for a page: see paging.h */
 	TL_SITE_TASKLESS = 1 << 11, /* the task that it runs in has nothing to do with it */
 	TL_SITE_NEVER_OPTIMISED = 1 << 12, /* a jump may land just after it */
+	TL_SITE_ON_PATH = 1 << 13, /* its handler is tl_run_on_path(), which may call its probe's */
+	TL_SITE_INEXACT = 1 << 14, /* the hits of its function or line may not be the source's */
+	TL_SITE_HAS_NAMESAKE = 1 << 15, /* its point matches another function of the same name */
 };
 
 /* One place where a handler runs. Each provider gives address and object its own meaning. */
@@ -208,6 +211,7 @@ extern const char tl_literals[];
 extern const s64 tl_traits[];
 
 void tl_run_guarded(struct tl_context *c);
+void tl_run_on_path(struct tl_context *c);
 
 tl_inline s64 tl_trait(const struct tl_site *site, u32 number)
 {

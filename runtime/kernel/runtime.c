@@ -38,6 +38,7 @@
 #include "providers/families.c"
 #include "providers/guards.c"
 #include "providers/lifecycle.c"
+#include "providers/paths.c"
 #include "providers/procfs.c"
 #include "providers/profile.c"
 #include "providers/timer.c"

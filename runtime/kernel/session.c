@@ -17,6 +17,7 @@
 #include "memory.h"
 #include "objects.h"
 #include "output.h"
+#include "providers/paths.h"
 #include "refusals.h"
 #include "reports/cells.h"
 #include "runner.h"
@@ -386,6 +387,8 @@ int tl_session_start(struct file *control, u32 buffer_mb)
 	if (!err)
 		err = tl_interned_init();
 	if (!err)
+		err = tl_paths_init();
+	if (!err)
 		err = arm();
 	if (err)
 		return err;
@@ -426,6 +429,7 @@ void tl_session_close(void)
 	tl_interned_deinit();
 	tl_speculations_deinit();
 	release_programs();
+	tl_paths_deinit();
 	tl_objects_deinit();
 	tl_refusals_deinit();
 	tl_alarm_await(&session_alarm);

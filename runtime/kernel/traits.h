@@ -7,6 +7,7 @@
 
 enum tl_code_trait {
 	TL_CODE_PENDING_RETURNS, /* .maxactive, or 0 */
+	TL_CODE_PATH, /* if the site is on one: the trait at which enum tl_path_trait starts */
 	TL_CODE_GUARD, /* if the site is guarded: from here on, enum tl_guard_trait */
 };
 
@@ -20,6 +21,7 @@ enum tl_user_trait {
 	TL_USER_COUNTS_CALLS, /* so that a loop back to the first instruction is no hit */
 	TL_USER_EXIT_COUNT,
 	TL_USER_EXITS, /* the trait at which the words of that many struct tl_exit start */
+	TL_USER_PATH, /* as TL_CODE_PATH */
 	TL_USER_GUARD, /* from here on, enum tl_guard_trait */
 };
 
@@ -31,6 +33,17 @@ enum tl_process_event {
 	TL_PROCESS_SYSCALL, /* these two have c->arguments as in enum tl_syscall_slot */
 	TL_PROCESS_SYSCALL_RETURN,
 	TL_PROCESS_EVENTS,
+};
+
+/* See providers/paths.h. Tokens are numbered from 1. */
+enum tl_path_trait {
+	TL_PATH_CONDITION, /* as in struct tl_exit */
+	TL_PATH_TAKES, /* the token that the site needs, or 0 */
+	TL_PATH_LEAVES, /* the one that it leaves in place of running its handler, or 0 */
+	TL_PATH_SAVES, /* whether that is for a return */
+	TL_PATH_FRAME_BASE, /* a register, by its DWARF number */
+	TL_PATH_FRAME_OFFSET,
+	TL_PATH_TRAITS,
 };
 
 enum tl_guard_trait {

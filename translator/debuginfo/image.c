@@ -150,11 +150,20 @@ static void release_code(void *code)
 
 const struct code_file *image_code(struct compilation *cx, struct image *image)
 {
-	if (!image->code) {
-		image->code = NEW(cx, struct code_file);
+	Dwarf_Addr bias;
+
+	if (image->code)
+		return image->code;
+	image->code = NEW(cx, struct code_file);
+	/* A kernel's symbols give its functions' ends, so its frames need not all be read. */
+	if (image->is_kernel)
+		*image->code = (struct code_file){
+			image->module, dwfl_module_getelf(image->module, &bias),
+			.frames = { dwfl_module_dwarf_cfi(image->module, &bias) }
+		};
+	else
 		code_file_init(image->code, image->module);
-		compilation_defer(cx, release_code, image->code);
-	}
+	compilation_defer(cx, release_code, image->code);
 	return image->code;
 }
 

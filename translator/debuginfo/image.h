@@ -35,7 +35,8 @@ struct image {
 	struct linkage *linkage;
 	struct dictionary scopes; /* see dies.c */
 	Dwarf_CU *last_skeleton; /* the same */
-	struct dictionary line_rows; /* see lines.c */
+	struct dictionary line_rows, code_maps; /* see code_map.c */
+	struct branch_facts *branches;
 	bool has_missing_units;
 	struct function_index *index;
 	const char *source_prefix;
@@ -73,7 +74,7 @@ static inline bool image_has_dwarf(const struct image *image)
 /* The same for a program, but without decompressing anything, so it can miss a debug file. */
 bool image_shows_dwarf(struct compilation *cx, struct image *image);
 
-/* Of a program. */
+/* Not of an outline. */
 const struct code_file *image_code(struct compilation *cx, struct image *image);
 
 /* NULL if the image has none. */

@@ -11,7 +11,7 @@
 
 #include "translator/debuginfo/dies.h"
 
-#define INDEX_MAGIC "tlindex2"
+#define INDEX_MAGIC "tlindex3"
 
 struct index_header {
 	char magic[8];

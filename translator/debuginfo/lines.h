@@ -1,26 +1,32 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Where the lines of a function start, in one copy of its code. */
+/* Where the lines of a function start in one copy of its code, and where an inlined copy does. */
 #ifndef TAPLINE_DEBUGINFO_LINES_H
 #define TAPLINE_DEBUGINFO_LINES_H
 
-#include "translator/debuginfo/index.h"
-
-struct line_start {
-	uint32_t line;
-	uint64_t address;
-	size_t position; /* among the statements of its copy, in the order of the code */
-};
-
-typedef VECTOR(struct line_start) line_list;
+#include "translator/debuginfo/arrivals.h"
+#include "translator/debuginfo/image.h"
 
 /*
- * In order of line. Lines of other functions inlined here are left out. Lines may share an address,
- * and a line whose first statement the compiler has duplicated has several.
+ * Each takes the copy's die_reference(). Lines are in order, without those of the functions that
+ * are inlined there. Lines may share an address, and one may have several.
  */
-line_list find_lines(struct compilation *cx, struct image *image,
-		     const struct indexed_function *function, const struct indexed_copy *copy);
+arrival_list find_lines(struct compilation *cx, struct image *image, uint64_t copy);
+/* @stated is DWARF's entry, which serves if the code cannot be followed. */
+arrival_list find_entries(struct compilation *cx, struct image *image, uint64_t copy,
+			  uint64_t stated);
+struct departure {
+	uint64_t address;
+	bool is_immediate; /* at the entry itself, before any instruction has run */
+	unsigned int depth; /* of the copy, among those that are inlined in one another */
+};
 
-/* The same for the copy whose die_reference() is @die. */
-line_list lines_of_copy(struct compilation *cx, struct image *image, uint64_t die);
+typedef VECTOR(struct departure) departure_list;
+
+/* departures.c. After @entry, the first of these that control meets is the end of that call. */
+departure_list find_departures(struct compilation *cx, struct image *image, uint64_t copy,
+			       const struct arrival *entry, enum doubt *doubt);
+
+/* Whether an inlined copy does so little that others like it may have left no trace. */
+bool may_vanish(struct compilation *cx, struct image *image, uint64_t copy);
 
 #endif

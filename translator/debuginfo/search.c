@@ -8,7 +8,7 @@
 #include "common/demangle.h"
 #include "translator/debuginfo/assembly.h"
 #include "translator/debuginfo/blocks.h"
-#include "translator/debuginfo/lines.h"
+#include "translator/debuginfo/function_places.h"
 #include "translator/debuginfo/program_symbols.h"
 #include "translator/debuginfo/remedies.h"
 
@@ -29,7 +29,7 @@ struct search {
 };
 
 static void add_place(struct search *search, const struct indexed_function *function,
-		      const struct indexed_copy *copy, struct line_start start)
+		      const struct indexed_copy *copy, struct arrival start)
 {
 	struct code_place place = {
 		.function = search->naming.function,
@@ -38,9 +38,13 @@ static void add_place(struct search *search, const struct indexed_function *func
 		.file = search->index->strings + function->file,
 		.line = start.line,
 		.address = start.address,
-		.is_call_entry = copy->kind == COPY_CALLED && start.address == copy->entry,
+		.is_call_entry = copy->kind == COPY_CALLED && start.address == copy->entry &&
+				 !start.from,
 		.die = copy->die,
 		.position = start.position,
+		.from = start.from,
+		.is_taken = start.is_taken,
+		.doubt = start.doubt,
 	};
 
 	if (copy->kind == COPY_PART && !(search->wanted & WANT_LINES))
@@ -63,7 +67,7 @@ static void note_nearby_line(struct search *search, const struct indexed_functio
 
 /* Whether @line is the nearest to one that was asked for. Of two as near, the later wins. */
 static bool is_nearest(const struct search *search, const struct indexed_function *function,
-		       line_list lines, uint32_t line)
+		       arrival_list lines, uint32_t line)
 {
 	int64_t origin = search->pattern->lines_are_relative ? function->line : 0;
 
@@ -82,10 +86,8 @@ static bool is_nearest(const struct search *search, const struct indexed_functio
 }
 
 static void search_lines(struct search *search, const struct indexed_function *function,
-			 const struct indexed_copy *copy)
+			 const struct indexed_copy *copy, arrival_list lines)
 {
-	line_list lines = find_lines(search->cx, search->image, function, copy);
-
 	FOR_EACH(start, lines) {
 		if (pattern_has_lines(search->pattern, function->line, start.line, start.line) ||
 		    (search->wanted & WANT_NEAREST &&
@@ -108,51 +110,54 @@ static bool is_wanted_part(const struct search *search, const struct indexed_cop
 	return symbol && role_of_symbol(symbol->name) == SYMBOL_PART;
 }
 
-static bool has_start_at(line_list lines, uint32_t line, uint64_t address)
+static bool is_wanted_entry(const struct search *search, const struct indexed_copy *copy)
 {
-	FOR_EACH(start, lines) {
-		if (start.line == line && start.address == address)
-			return true;
-	}
-	return false;
+	return (copy->kind == COPY_CALLED && search->wanted & WANT_CALLED) ||
+	       (copy->kind == COPY_INLINED && search->wanted & WANT_INLINED) ||
+	       is_wanted_part(search, copy);
 }
 
-static bool is_any_entry(const struct search *search, const struct indexed_function *function,
-			 uint64_t address)
+static void add_entries(struct search *search, const struct indexed_function *function,
+			const struct indexed_copy *copy, arrival_list entries)
 {
+	bool needs_spare = entries.count && search->wanted & WANT_SPARES;
+
+	FOR_EACH(entry, entries) {
+		needs_spare &= entry.address != copy->entry;
+		add_place(search, function, copy, entry);
+	}
+	if (!needs_spare)
+		return;
+	add_place(search, function, copy, (struct arrival){ function->line, copy->entry });
+	search->places.items[search->places.count - 1].is_spare = true;
+}
+
+static void search_entries(struct search *search, const struct indexed_function *function,
+			   const struct indexed_copy *copies)
+{
+	const arrival_list *entries = NULL;
+	enum doubt doubt = DOUBT_NONE;
+
+	if (search->wanted & WANT_INLINED && search->wanted & WANT_EXACT)
+		entries = entries_of_function(search->cx, search->image, function, copies);
+	for (size_t i = 0; !(search->wanted & WANT_INLINED) && i < function->copy_count; i++)
+		doubt |= copies[i].kind == COPY_INLINED ? DOUBT_INLINED : DOUBT_NONE;
 	for (size_t i = 0; i < function->copy_count; i++) {
-		if (search->index->copies[function->first_copy + i].entry == address)
-			return true;
-	}
-	return false;
-}
-
-/*
- * The compiler may repeat the start of an inlined copy on each path that leads to it. DWARF gives
- * the copy one entry, but the line table marks them all, with the line of the declaration.
- */
-static void add_repeats(struct search *search, const struct indexed_function *function,
-			const struct indexed_copy *copy)
-{
-	place_list *places = &search->places;
-	line_list lines = { 0 };
-	Dwarf_Die die;
-
-	if (image_die(search->image, copy->die, &die) && dwarf_hasattr(&die, DW_AT_ranges) &&
-	    dwarf_hasattr(&die, DW_AT_entry_pc))
-		lines = find_lines(search->cx, search->image, function, copy);
-	for (size_t i = 0; i < lines.count && lines.items[i].line == function->line; i++) {
-		if (is_any_entry(search, function, lines.items[i].address) ||
-		    !has_start_at(lines, function->line, copy->entry))
+		if (!is_wanted_entry(search, &copies[i]))
 			continue;
-		add_place(search, function, copy, lines.items[i]);
-		places->items[places->count - 1].is_repeat = true;
+		if (!entries)
+			add_place(search, function, &copies[i],
+				  (struct arrival){ function->line, copies[i].entry,
+						    .doubt = doubt });
+		else
+			add_entries(search, function, &copies[i], entries[i]);
 	}
 }
 
 static void search_function(struct search *search, const struct indexed_function *function)
 {
 	const struct indexed_copy *copies = search->index->copies + function->first_copy;
+	const arrival_list *lines;
 
 	search->named = function;
 	if (!pattern_has_file(search->pattern, search->index->strings + function->file))
@@ -162,18 +167,11 @@ static void search_function(struct search *search, const struct indexed_function
 			       function->last_line))
 		return;
 	search->at_lines = function;
-	for (const struct indexed_copy *copy = copies; copy < copies + function->copy_count;
-	     copy++) {
-		if (search->wanted & WANT_LINES)
-			search_lines(search, function, copy);
-		else if ((copy->kind == COPY_CALLED && search->wanted & WANT_CALLED) ||
-			 (copy->kind == COPY_INLINED && search->wanted & WANT_INLINED) ||
-			 is_wanted_part(search, copy))
-			add_place(search, function, copy,
-				  (struct line_start){ function->line, copy->entry });
-		if (copy->kind == COPY_INLINED && search->wanted & WANT_REPEATS)
-			add_repeats(search, function, copy);
-	}
+	if (!(search->wanted & WANT_LINES))
+		return search_entries(search, function, copies);
+	lines = lines_of_function(search->cx, search->image, function, copies);
+	for (size_t i = 0; i < function->copy_count; i++)
+		search_lines(search, function, &copies[i], lines[i]);
 }
 
 static size_t first_function_from(const struct function_index *index, const char *name)
@@ -400,9 +398,9 @@ static void explain(struct search *search, struct problem *problem)
 	} else if (!search->at_lines || search->wanted & WANT_LINES) {
 		explain_lines(search, problem);
 	} else if (search->wanted & WANT_CALLED) {
-		problem->message = arena_printf(
-			cx, "%s is always inlined, so it is never called and never returns", name);
-		problem->hint = "leave out .call or .return, or probe a function that calls it";
+		problem->message =
+			arena_printf(cx, "%s is always inlined, so it is never called", name);
+		problem->hint = "leave out .call; for the ends of its copies, write .inline.return";
 	} else {
 		problem->message = arena_printf(cx, "%s is never inlined", name);
 		problem->hint = "leave out .inline";

@@ -3,6 +3,7 @@
 #ifndef TAPLINE_DEBUGINFO_SEARCH_H
 #define TAPLINE_DEBUGINFO_SEARCH_H
 
+#include "translator/debuginfo/arrivals.h"
 #include "translator/debuginfo/dies.h"
 #include "translator/debuginfo/pattern.h"
 
@@ -13,8 +14,9 @@ enum code_wanted {
 	WANT_NEAREST = 1 << 3, /* with WANT_LINES: for a line without code, the nearest with some */
 	WANT_PARTS = 1 << 4, /* with WANT_CALLED: .part clones, unless inlined copies cover them */
 	WANT_SYMBOLS = 1 << 5, /* with WANT_CALLED: leave DWARF alone */
-	WANT_REPEATS = 1 << 6, /* with WANT_INLINED: each start of a copy that has several */
+	WANT_EXACT = 1 << 6, /* with WANT_INLINED: follow the control flow, and not DWARF's entry */
 	WANT_NO_HINT = 1 << 7, /* for an unknown name: suggesting another takes a look at all */
+	WANT_SPARES = 1 << 8, /* with WANT_EXACT: see is_spare */
 };
 
 /* Return addresses, innermost first. */
@@ -30,12 +32,15 @@ struct code_place {
 	const char *file; /* NULL without debuginfo */
 	uint32_t line;
 	uint64_t address;
-	size_t position; /* see struct line_start */
+	size_t position; /* these four are as in struct arrival */
+	uint64_t from;
+	bool is_taken;
+	enum doubt doubt;
 	uint64_t site; /* where its probe is, if that is elsewhere; else 0 */
 	bool is_chosen; /* the script gave the address, which may be anything */
 	bool is_call_entry;
 	bool is_part; /* the entry of a .part clone */
-	bool is_repeat; /* another start of the inlined copy before it in the list */
+	bool is_spare; /* DWARF's own entry of an inlined copy, for a handler that no other suits */
 	uint64_t die; /* die_reference() of the copy of the function; 0 without debuginfo */
 	const char *label; /* may be NULL */
 	const struct code_place *caller; /* of a callee; else NULL */
@@ -44,6 +49,11 @@ struct code_place {
 };
 
 typedef VECTOR(struct code_place) place_list;
+
+static inline uint64_t probed_address(const struct code_place *place)
+{
+	return place->jump ?: place->site ?: place->address;
+}
 
 /* @wanted holds enum code_wanted. If nothing is found, @problem says why, unless it is NULL. */
 place_list search_code(struct compilation *cx, struct image *image,

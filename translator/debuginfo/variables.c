@@ -282,7 +282,12 @@ static void fill_return_scope(struct compilation *cx, struct scope *scope)
 					 function_in_btf(cx, scope, place);
 	struct ctype *type = function ? ctype_target(cx, function) : NULL;
 
-	if (type && type->kind != CTYPE_VOID)
+	if (!place->is_call_entry)
+		scope->shortfall = (struct problem){
+			arena_printf(cx, "%s is inlined here", place->function),
+			"probe the line after its call, and read the caller's variables"
+		};
+	else if (type && type->kind != CTYPE_VOID)
 		PUSH(cx, scope->variables,
 		     ((struct scope_variable){ "$return", ROLE_RESULT, type, abi_result(cx, type),
 					       .may_be_dropped = !scope->image->is_kernel &&
@@ -392,8 +397,8 @@ static bool is_live_at(struct compilation *cx, const struct code_point *point, u
 const char *describe_live_lines(struct compilation *cx, const struct code_point *point,
 				const struct scope_variable *variable)
 {
-	line_list lines =
-		lines_of_copy(cx, point->image, die_reference(point->image, point->function));
+	arrival_list lines =
+		find_lines(cx, point->image, die_reference(point->image, point->function));
 	const char *text = "";
 	uint32_t first = 0, last = 0;
 

@@ -59,7 +59,8 @@ static unsigned int flags_of(const struct program *program, const struct placed_
 	/* If one may sleep for a page, any other may have to sleep for its locks. */
 	bool may_sleep = placed->site->flags & TL_SITE_IN_PROGRAM && program->may_need_pages;
 
-	return placed->site->flags | (may_sleep ? TL_SITE_MAY_SLEEP : 0) |
+	return placed->site->flags | (placed->site->doubt ? TL_SITE_INEXACT : 0) |
+	       (may_sleep ? TL_SITE_MAY_SLEEP : 0) |
 	       (handler->timing != RUNS_AT_HIT ? TL_SITE_TASKLESS : 0) |
 	       (handler->is_threaded ? TL_SITE_THREADED : 0) |
 	       (uses_registers ? TL_SITE_USES_REGISTERS : 0) | (is_joined ? TL_SITE_JOINED : 0);

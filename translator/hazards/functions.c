@@ -3,20 +3,7 @@
 #include "translator/hazards/functions.h"
 
 #include "translator/debuginfo/assembly.h"
-
-/* Far more than any kernel has, so that a damaged file cannot exhaust memory. */
-#define LARGEST_TABLE_BYTES (16 << 20)
-
-void *read_table(struct compilation *cx, struct image *image, const char *start, const char *stop,
-		 size_t item_size, size_t *count)
-{
-	uint64_t address = image_address_of(cx, image, start);
-	uint64_t size = image_address_of(cx, image, stop) - address;
-	void *table = address && size <= LARGEST_TABLE_BYTES ? arena_allocate(cx, size) : NULL;
-
-	*count = table && image_read(image, address, table, size) ? size / item_size : 0;
-	return table;
-}
+#include "translator/debuginfo/references.h"
 
 static int compare_with_function(const void *key, const void *item)
 {

@@ -25,8 +25,4 @@ struct judged_function *function_holding(function_list functions, uint64_t addre
 /* Gives each .cold fragment the verdict of its function. */
 void judge_fragments(struct compilation *cx, function_list functions);
 
-/* The table between two of the kernel's symbols, or nothing. @count gets its items. */
-void *read_table(struct compilation *cx, struct image *image, const char *start, const char *stop,
-		 size_t item_size, size_t *count);
-
 #endif

@@ -2,9 +2,9 @@
 /* See landings.h. */
 #include "translator/hazards/landings.h"
 
+#include "translator/debuginfo/references.h"
 #include "translator/debuginfo/symbols.h"
 #include "translator/hazards/findings.h"
-#include "translator/hazards/references.h"
 #include "translator/hazards/x86_64.h"
 
 /* Bytes that only look like a jump cost a probe some speed, and nothing more. */

@@ -3,8 +3,6 @@
 #ifndef TAPLINE_HAZARDS_X86_64_H
 #define TAPLINE_HAZARDS_X86_64_H
 
-#include <elf.h>
-
 #include "common/base.h"
 
 /* What branch_target_at() may read. */
@@ -30,12 +28,6 @@ static inline uint64_t branch_target_at(const uint8_t *code, uint64_t address)
 	if (code[0] == 0xeb || (code[0] & 0xf0) == 0x70)
 		return address + 2 + (uint64_t)(int64_t)(int8_t)code[1];
 	return 0;
-}
-
-/* What the addend of a branch's relocation is short of its target; 0 for any other. */
-static inline int branch_relocation_bias(uint64_t type)
-{
-	return type == R_X86_64_PLT32 || type == R_X86_64_PC32 ? sizeof(int32_t) : 0;
 }
 
 #endif

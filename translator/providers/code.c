@@ -9,6 +9,7 @@
 #include "translator/debuginfo/blocks.h"
 #include "translator/debuginfo/remedies.h"
 #include "translator/debuginfo/variables.h"
+#include "translator/providers/paths.h"
 #include "translator/syntax/printer.h"
 
 struct finder {
@@ -18,7 +19,9 @@ struct finder {
 	const struct component *code; /* function or statement */
 	struct image *image;
 	unsigned int wanted;
-	struct string_set seen;
+	bool has_many_lines;
+	struct dictionary seen, kin;
+	struct dictionary unpaired; /* the names of sites that some inlined call does not reach */
 	code_site_list sites;
 	struct scope *empty_scope; /* one serves all the sites */
 };
@@ -33,6 +36,12 @@ static bool has_callees(const struct finder *finder)
 	return has(finder, "callee") || has(finder, "callees");
 }
 
+/* An inlined copy has no result in a register, and no arguments. */
+static bool takes_inlined_returns(const struct finder *finder)
+{
+	return finder->resolution->wants_inlined_returns && !finder->resolution->needs_registers;
+}
+
 static unsigned int code_wanted(const struct finder *finder, const struct code_pattern *pattern)
 {
 	if (has(finder, "statement") && pattern->lines.count)
@@ -41,15 +50,15 @@ static unsigned int code_wanted(const struct finder *finder, const struct code_p
 		return WANT_INLINED;
 	if (has(finder, "label") || has_callees(finder))
 		return WANT_CALLED | WANT_INLINED;
-	if (has(finder, "call") || has(finder, "return") || has(finder, "exported") ||
-	    pattern->has_offset || finder->wanted & WANT_SYMBOLS)
+	if (has(finder, "call") || (has(finder, "return") && !takes_inlined_returns(finder)) ||
+	    has(finder, "exported") || pattern->has_offset || finder->wanted & WANT_SYMBOLS)
 		return WANT_CALLED;
 	return WANT_CALLED | WANT_INLINED;
 }
 
 /*
- * One place can be found twice: under two symbols, or in a copy and in a part within it. Copies
- * inlined one after the other can also start at one address, and then each is a hit.
+ * One place can be found twice, under two symbols. Copies that are inlined one after the other can
+ * also start at one address, and then each is a hit.
  */
 static const char *place_key(const struct finder *finder, const struct code_place *place)
 {
@@ -57,10 +66,11 @@ static const char *place_key(const struct finder *finder, const struct code_plac
 	const char *key;
 
 	if (finder->wanted & WANT_LINES || place->label)
-		return arena_printf(cx, "%" PRIx64 " %s:%u", place->address, place->file,
-				    place->line);
-	key = arena_printf(cx, "%" PRIx64 " %" PRIx64 " %" PRIx64, place->address,
-			   place->is_call_entry ? 0 : place->die, place->jump);
+		return arena_printf(cx, "%" PRIx64 " %" PRIx64 " %s:%u %zu", place->address,
+				    place->from, place->file, place->line, place->position);
+	key = arena_printf(cx, "%" PRIx64 " %" PRIx64 " %" PRIx64 " %zu", place->address,
+			   place->is_call_entry ? 0 : place->die, place->jump ?: place->from,
+			   place->position);
 	for (const struct call_chain *call = place->callers; call; call = call->outer)
 		key = arena_printf(cx, "%s %" PRIx64, key, call->address);
 	return key;
@@ -110,27 +120,74 @@ static struct scope *scope_at(struct finder *finder, const struct code_place *pl
 	return finder->empty_scope;
 }
 
+static void add_inlined_return(struct finder *finder, struct code_site code)
+{
+	size_t count = finder->sites.count;
+
+	add_inlined_return_sites(finder->resolution, finder->image, code, &finder->sites);
+	if (finder->sites.count == count && !code.place.is_spare)
+		dictionary_put(finder->cx, &finder->unpaired, code.site.name, finder);
+}
+
+/* A return in a copy lacks $return, which must not cost a script the calls that have it. */
+static void complete_returns(struct finder *finder)
+{
+	struct dictionary called = { 0 };
+
+	FOR_EACH(code, finder->sites) {
+		if (code.site.flags & TL_SITE_RETURN)
+			dictionary_put(finder->cx, &called, code.site.name, code.site.scope);
+	}
+	for (size_t i = 0; i < finder->sites.count; i++) {
+		struct site *site = &finder->sites.items[i].site;
+
+		if (!(site->flags & TL_SITE_RETURN))
+			site->fuller_scope = dictionary_get(&called, site->name);
+		if (dictionary_get(&finder->unpaired, site->name))
+			site->doubt |= DOUBT_NO_END;
+	}
+}
+
+/* The places of one line of a copy, or those of its entry. */
+static const void *kin_of(struct finder *finder, const struct code_place *place)
+{
+	const char *key;
+
+	if (!finder->resolution->needs_scopes || !place->die)
+		return NULL;
+	key = arena_printf(finder->cx, "%" PRIx64 " %u", place->die, place->line);
+	if (!dictionary_get(&finder->kin, key))
+		dictionary_put(finder->cx, &finder->kin, key, (void *)key);
+	return dictionary_get(&finder->kin, key);
+}
+
 static void add_site(struct finder *finder, struct code_place place, const char *name)
 {
 	struct compilation *cx = finder->cx;
 	bool is_return = has(finder, "return");
-	struct site site = {
-		.detail = place.function,
-		.linkage = place.linkage,
-		.flags = TL_SITE_IN_CODE | (is_return ? TL_SITE_RETURN : 0) |
-			 (place.is_call_entry && !place.jump ? TL_SITE_ENTRY : 0),
-	};
+	bool is_inlined_return = is_return && !place.is_call_entry;
+	const char *key = place_key(finder, &place);
+	struct code_site code = { place };
 
-	if (string_set_add(cx, &finder->seen, place_key(finder, &place)) < finder->sites.count)
+	if (dictionary_get(&finder->seen, key))
 		return;
-	site.name = name;
-	site.scope = scope_at(finder, &place, is_return);
-	if (place.is_repeat && finder->sites.count) {
-		const struct site *before = &finder->sites.items[finder->sites.count - 1].site;
-
-		site.fuller_scope = before->fuller_scope ? before->fuller_scope : before->scope;
-	}
-	PUSH(cx, finder->sites, ((struct code_site){ place, site }));
+	dictionary_put(cx, &finder->seen, key, finder);
+	code.site = (struct site){
+		name,
+		place.function,
+		.flags = TL_SITE_IN_CODE | (is_return && !is_inlined_return ? TL_SITE_RETURN : 0) |
+			 (place.is_call_entry && !place.jump ? TL_SITE_ENTRY : 0),
+		.order = finder->has_many_lines ? (int64_t)place.position : 0,
+		.scope = scope_at(finder, &place, is_return),
+		.kin = kin_of(finder, &place),
+		.is_spare = place.is_spare,
+		.doubt = place.doubt,
+		.linkage = place.linkage,
+	};
+	if (is_inlined_return && cx->options->task == TASK_SCRIPT)
+		add_inlined_return(finder, code);
+	else
+		add_arrival_sites(finder->resolution, finder->image, code, &finder->sites);
 }
 
 static void add_labels(struct finder *finder, const struct code_place *entry)
@@ -236,6 +293,9 @@ static struct problem explain_rest(const struct finder *finder, const char *func
 	} else if (has_callees(finder)) {
 		message = "makes no such direct call";
 		hint = "list its callees with -l and .callees";
+	} else if (has(finder, "return")) {
+		message = "is always inlined, and the ends of its copies cannot be found";
+		hint = "probe the line after its call, or the return of a function that calls it";
 	} else if (has(finder, "exported")) {
 		message = "is static";
 		hint = "leave out .exported";
@@ -243,13 +303,42 @@ static struct problem explain_rest(const struct finder *finder, const char *func
 	return (struct problem){ arena_printf(cx, "%s %s", function, message), hint };
 }
 
-static int compare_in_code(const void *left, const void *right)
+static const char *signature_key(const struct site *site)
 {
-	const struct code_place *a = left, *b = right;
+	return site->linkage && *site->linkage ? site->linkage : site->detail;
+}
 
-	if (a->address != b->address)
-		return COMPARE(a->address, b->address);
-	return a->die != b->die ? COMPARE(a->die, b->die) : COMPARE(a->position, b->position);
+/* Without DWARF, two are one function only if one is a clone, which has a name of its own. */
+static bool is_same_function(const struct finder *finder, const struct code_place *a,
+			     const struct code_place *b)
+{
+	const struct symbol *first, *second;
+
+	if (a->file && b->file)
+		return a->line == b->line && streq(a->file, b->file);
+	first = function_symbol_at(finder->cx, finder->image, a->address);
+	second = function_symbol_at(finder->cx, finder->image, b->address);
+	return first == second || !first || !second || !streq(first->name, second->name);
+}
+
+static void find_namesakes(struct finder *finder)
+{
+	struct code_site *first = finder->sites.items, *end = first + finder->sites.count;
+	struct dictionary earlier = { 0 }, shared = { 0 };
+
+	for (struct code_site *code = first; code < end; code++) {
+		const char *key = signature_key(&code->site);
+		const struct code_site *other = dictionary_get(&earlier, key);
+
+		if (!other)
+			dictionary_put(finder->cx, &earlier, key, code);
+		else if (!is_same_function(finder, &code->place, &other->place))
+			dictionary_put(finder->cx, &shared, key, code);
+	}
+	for (struct code_site *code = first; shared.table && code < end; code++) {
+		if (dictionary_get(&shared, signature_key(&code->site)))
+			code->site.flags |= TL_SITE_HAS_NAMESAKE;
+	}
 }
 
 static void find_by_pattern(struct finder *finder, bool explains)
@@ -269,14 +358,14 @@ static void find_by_pattern(struct finder *finder, bool explains)
 	if (has(finder, "label") || has_callees(finder) || has(finder, "exported"))
 		finder->wanted &= ~(unsigned int)WANT_PARTS;
 	else if (finder->wanted & WANT_INLINED && finder->cx->options->task == TASK_SCRIPT)
-		finder->wanted |= WANT_REPEATS;
+		finder->wanted |= WANT_EXACT | (finder->resolution->needs_scopes ? WANT_SPARES : 0);
 	if (finder->point->is_optional)
 		finder->wanted |= WANT_NO_HINT;
 	places = search_code(finder->cx, finder->image, &pattern, finder->wanted,
 			     explains ? problem : NULL);
 	/* Of the lines that share an address, the one that owns the instruction must fire last. */
-	if (finder->wanted & WANT_LINES && finder->cx->options->task == TASK_SCRIPT)
-		SORT(places, compare_in_code);
+	for (size_t i = 1; finder->wanted & WANT_LINES && i < places.count; i++)
+		finder->has_many_lines |= places.items[i].line != places.items->line;
 	RESERVE(finder->cx, finder->sites, places.count);
 	FOR_EACH(place, places) {
 		if (pattern.has_offset)
@@ -284,6 +373,10 @@ static void find_by_pattern(struct finder *finder, bool explains)
 		else
 			add_place(finder, place);
 	}
+	if (has(finder, "return") && finder->wanted & WANT_INLINED)
+		complete_returns(finder);
+	if (!(finder->wanted & WANT_LINES))
+		find_namesakes(finder);
 	if (places.count && !finder->sites.count)
 		*problem = explain_rest(finder, places.items->function);
 }

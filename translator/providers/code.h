@@ -6,9 +6,18 @@
 #include "translator/debuginfo/search.h"
 #include "translator/providers/provider.h"
 
+/* See enum tl_path_trait. All zero is for a site that counts on every path. */
+struct site_path {
+	bool is_conditional, saves;
+	uint8_t condition, frame_base;
+	uint32_t takes, leaves;
+	int32_t frame_offset;
+};
+
 struct code_site {
 	struct code_place place;
 	struct site site; /* complete but for its address, its object and its traits */
+	struct site_path path;
 };
 
 typedef VECTOR(struct code_site) code_site_list;
@@ -24,6 +33,7 @@ code_site_list find_code_sites(struct resolution *resolution, struct image *imag
 #define CODE_FORMS(start)                                                                \
 	CALL_FORMS(start ".function(S)"), CALL_FORMS(start ".function(N)"),              \
 		CALL_FORMS(start ".function(S).callee(S)"), start ".function(S).inline", \
+		start ".function(S).inline.return", start ".function(S).call.return",    \
 		start ".function(S).exported", start ".function(S).label(S)",            \
 		start ".function(S).callees", start ".function(S).callees(N)",           \
 		start ".statement(S)", start ".statement(S).nearest", start ".statement(N)"

@@ -8,6 +8,7 @@
 #include "translator/hazards/landings.h"
 #include "translator/providers/guards.h"
 #include "translator/providers/kernel_address.h"
+#include "translator/providers/paths.h"
 #include "translator/providers/unsafe_sites.h"
 #include "translator/syntax/printer.h"
 
@@ -60,15 +61,17 @@ static void add_sites_in(struct placer placer, bool explains)
 		    !admit_kernel_site(resolution, image, &code, placer.unsafe))
 			continue;
 		address = kernel_address_of(cx, resolution->state, image,
-					    code.place.jump ? code.place.jump : code.place.address);
+					    probed_address(&code.place));
 		code.site.object = address.object;
 		code.site.address = address.offset;
 		code.site.flags |= TL_SITE_IN_KERNEL;
 		if (!(code.site.flags & (TL_SITE_ENTRY | TL_SITE_RETURN)) &&
-		    may_have_hidden_landing(cx, image, code.place.jump ?: code.place.address))
+		    may_have_hidden_landing(cx, image, probed_address(&code.place)))
 			code.site.flags |= TL_SITE_NEVER_OPTIMISED;
 		add_trait(cx, &code.site, placer.pending_returns);
+		add_trait(cx, &code.site, 0);
 		add_guard(&guards, &code);
+		add_path_traits(cx, &code.site, TL_CODE_PATH, &code.path);
 		PUSH(cx, resolution->sites, code.site);
 	}
 	if (found.count && !resolution->sites.count)

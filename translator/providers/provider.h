@@ -5,6 +5,7 @@
 
 #include "runtime/kernel/program.h"
 #include "translator/base/diagnostic.h"
+#include "translator/debuginfo/arrivals.h"
 #include "translator/debuginfo/scope.h"
 #include "translator/syntax/tree.h"
 
@@ -39,8 +40,12 @@ struct site {
 	uint16_t flags;
 	int64_t order; /* among the family's sites; ties keep the script's order */
 	struct scope *scope; /* its $variables; may be NULL */
-	struct scope
-		*fuller_scope; /* if set, the site is left out when it lacks a variable of this */
+	/* If it lacks a variable that one of its kin or this scope has, it is left out. */
+	const void *kin; /* may be NULL */
+	struct scope *fuller_scope; /* may be NULL */
+	bool is_spare; /* is used only if all its kin are left out */
+	enum doubt doubt;
+	const char *missing; /* the variable for which others of its name were left out, or NULL */
 	trait_list traits;
 	const char *linkage; /* see struct code_place */
 };
@@ -67,6 +72,7 @@ struct provider_state {
 	VECTOR(struct tl_kernel_symbol) symbols; /* see tl_program */
 	VECTOR(struct numbered_program) programs;
 	unsigned int needs; /* enum tl_need */
+	uint32_t token_count;
 	struct string_set events, procfs_files;
 	struct dictionary event_traits; /* a trait_list for each tracepoint */
 	struct dictionary images; /* by path */
@@ -80,6 +86,8 @@ struct resolution {
 	site_list sites;
 	struct problem problem; /* why there are none */
 	bool needs_scopes; /* if not, a provider may spare itself the work */
+	bool needs_registers; /* by their places in the calling convention, or by name */
+	bool wants_inlined_returns; /* if the point is a return, and does not say */
 };
 
 struct provider {

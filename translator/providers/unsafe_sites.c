@@ -116,7 +116,7 @@ bool admit_kernel_site(struct resolution *resolution, struct image *image,
 	enum probe_position position = code->site.flags & TL_SITE_RETURN ? POSITION_RETURN :
 				       code->site.flags & TL_SITE_ENTRY	 ? POSITION_ENTRY :
 									   POSITION_BODY;
-	uint64_t address = code->place.jump ?: code->place.address;
+	uint64_t address = probed_address(&code->place);
 	struct compilation *cx = resolution->cx;
 	struct verdict verdict = judge_address(cx, image, address, position);
 	bool is_entry = position != POSITION_BODY;

@@ -62,7 +62,7 @@ static bool is_instruction(const struct code_file *code, uint64_t address)
 /* Returns where the uprobe goes, or 0 if it has been refused. */
 static uint64_t settle_place(struct placer *placer, struct code_site *code)
 {
-	uint64_t wanted = code->place.jump ? code->place.jump : code->place.address;
+	uint64_t wanted = probed_address(&code->place);
 	uint64_t address = place_for_uprobe(placer->code, wanted);
 
 	if (code->place.is_chosen && !is_instruction(placer->code, wanted)) {
@@ -76,10 +76,10 @@ static uint64_t settle_place(struct placer *placer, struct code_site *code)
 		       "probe the next line, or the function's caller");
 		return 0;
 	}
-	if (address != code->place.address) {
+	if (address != (code->place.site ?: code->place.address)) {
 		code->place.site = address;
 		code->site.scope = code_scope(placer->cx, placer->subject->image, &code->place,
-					      code->site.flags & TL_SITE_RETURN);
+					      code->site.scope->at_entry);
 	}
 	return address;
 }
@@ -94,7 +94,7 @@ static bool guard_unwinds(const struct code_site *code)
 static void add_site(struct placer *placer, struct code_site code)
 {
 	struct resolution *resolution = placer->resolution;
-	struct user_traits traits = { 0 };
+	struct user_traits traits = { .path = code.path };
 	const char *failure = NULL;
 	uint64_t address;
 	size_t size;

@@ -44,9 +44,11 @@ bool add_user_site(struct resolution *resolution, const struct subject *subject,
 	add_trait(cx, &site, traits.counts_calls);
 	add_trait(cx, &site, (int64_t)traits.exits.count);
 	add_trait(cx, &site, TL_USER_GUARD + (int64_t)traits.guard.count);
+	add_trait(cx, &site, 0);
 	FOR_EACH(trait, traits.guard)
 		PUSH(cx, site.traits, trait);
 	add_exits(resolution, &site, (struct exit_list){ exits, traits.exits.count });
+	add_path_traits(cx, &site, TL_USER_PATH, &traits.path);
 	PUSH(cx, resolution->sites, site);
 	return true;
 }

@@ -4,6 +4,7 @@
 #define TAPLINE_PROVIDERS_USER_SITES_H
 
 #include "common/code/exits.h"
+#include "translator/providers/paths.h"
 #include "translator/providers/programs.h"
 
 /* What a site has besides its place. Anything may be left out. */
@@ -13,6 +14,7 @@ struct user_traits {
 	bool counts_calls;
 	struct exit_list exits;
 	trait_list guard; /* enum tl_guard_trait */
+	struct site_path path;
 };
 
 /* False unless the file has code at @address. Frees the exits. */

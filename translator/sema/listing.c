@@ -50,7 +50,7 @@ void print_program(struct compilation *cx, FILE *out, const struct program *prog
 	fputs("# probes\n", out);
 	FOR_EACH(probe, program->probes) {
 		FOR_EACH(site, probe.sites)
-			fprintf(out, "%s%s\n", site.name,
+			fprintf(out, "%s%s%s\n", site.name, site.doubt ? " /* inexact */" : "",
 				probe.handler->is_threaded ? " /* in the session thread */" : "");
 	}
 }

@@ -222,8 +222,7 @@ static void expand_built_in(struct expansion *expansion, const struct step *step
 
 		if (!can_resolve(expansion, step, choice))
 			return;
-		resolution.needs_scopes = expansion->cx->options->list_variables ||
-					  way_needs_scope(expansion->elaboration, step);
+		describe_needs(expansion->elaboration, step, &resolution);
 		resolve_point(&resolution);
 		expansion->elaboration->site_count += resolution.sites.count;
 		if (resolution.sites.count)

@@ -134,6 +134,8 @@ static const struct primitive primitives[] = {
 	{ "site_file", "", TYPE_STRING },
 	{ "site_signature", "", TYPE_STRING, PRIMITIVE_READS_SIGNATURE },
 	{ "site_line", "", TYPE_LONG },
+	{ "site_is_exact", "", TYPE_LONG },
+	{ "site_namesake", "", TYPE_LONG },
 	{ "set_profile_rate", "l", TYPE_VOID, ACTS | FAILS },
 	{ "thread_clock", "l", TYPE_LONG, CONTEXT, TL_NEED_CLOCKS },
 	{ "mechanism_name", "l", TYPE_STRING },

@@ -2,7 +2,9 @@
 /* See specialize.h. */
 #include "translator/sema/specialize.h"
 
+#include "translator/base/options.h"
 #include "translator/sema/builtins.h"
+#include "translator/sema/exactness.h"
 
 /* Its name is copied and hashed. */
 #define STEPS_PER_CALL 30
@@ -12,6 +14,7 @@ struct mentions {
 	struct string_set variables; /* with their dollars */
 	bool needs_scope;
 	bool has_global; /* through @var */
+	bool reads_registers, asks_exactness;
 };
 
 struct mention_search {
@@ -24,9 +27,21 @@ struct mention_search {
 static void note_variable(struct mention_search *search, const char *name)
 {
 	search->mentions->needs_scope = true;
+	search->mentions->reads_registers |= streq(name, "$$return");
 	/* A list of variables is a recipe of the site's, and no part of the handler. */
 	if (!is_variable_list(name))
 		string_set_add(search->elaboration->cx, &search->mentions->variables, name);
+}
+
+static void note_call(struct mention_search *search, const char *name)
+{
+	static const char *const readers[] = { "__argument", "__named_register", "__read_register",
+					       "__result" };
+
+	string_set_add(search->elaboration->cx, &search->functions, name);
+	search->mentions->asks_exactness |= streq(name, "__site_is_exact");
+	for (size_t i = 0; i < ARRAY_SIZE(readers); i++)
+		search->mentions->reads_registers |= streq(name, readers[i]);
 }
 
 static void note_mention(struct expr *expr, void *data)
@@ -36,7 +51,7 @@ static void note_mention(struct expr *expr, void *data)
 
 	spend_steps(cx, expr->kind == EXPR_CALL ? STEPS_PER_CALL : 1, expr->span);
 	if (expr->kind == EXPR_CALL)
-		string_set_add(cx, &search->functions, expr->text);
+		note_call(search, expr->text);
 	if (expr->kind == EXPR_TARGET)
 		note_variable(search, without_dollars(cx, expr->text));
 	if (expr->kind != EXPR_OPERATOR ||
@@ -90,9 +105,15 @@ static struct mentions mentions_on_the_way(struct elaboration *elaboration, cons
 	return mentions;
 }
 
-bool way_needs_scope(struct elaboration *elaboration, const struct step *last)
+void describe_needs(struct elaboration *elaboration, const struct step *last,
+		    struct resolution *resolution)
 {
-	return mentions_on_the_way(elaboration, last).needs_scope;
+	struct mentions mentions = mentions_on_the_way(elaboration, last);
+
+	resolution->needs_scopes = elaboration->cx->options->list_variables || mentions.needs_scope;
+	resolution->needs_registers = mentions.reads_registers;
+	resolution->wants_inlined_returns =
+		wants_inlined_returns(elaboration, last, resolution->point);
 }
 
 static void print_variable(struct compilation *cx, FILE *out, struct scope *scope, const char *name)
@@ -130,35 +151,6 @@ static const char *scope_key(struct compilation *cx, struct scope *scope,
 	return arena_copy(cx, key, size);
 }
 
-static bool has_value(struct compilation *cx, struct scope *scope, const char *name)
-{
-	const struct scope_variable *variable = scope_find(cx, scope, name);
-
-	return variable ? location_exists(&variable->location) :
-			  scope && has_value(cx, scope->at_entry, name);
-}
-
-/* A script that names a function should not fail for what the compiler has split off from it. */
-static bool is_left_out(struct compilation *cx, const struct step *last, const struct site *site,
-			const struct mentions *mentions)
-{
-	FOR_EACH(name, mentions->variables.strings) {
-		if (!site->fuller_scope || has_value(cx, site->scope, name) ||
-		    !has_value(cx, site->fuller_scope, name))
-			continue;
-		diag_warning(
-			cx, outermost(last)->point->span,
-			"some calls of %s are missed: the compiler has split or repeated its code, "
-			"and one piece has no %s",
-			site->detail, name);
-		diag_hint(
-			cx,
-			"to see them all, leave the variable out, or probe a line of the function");
-		return true;
-	}
-	return false;
-}
-
 static void warn_of_dropped_result(struct compilation *cx, const struct step *last, site_list sites,
 				   const struct mentions *mentions)
 {
@@ -189,6 +181,10 @@ site_group_list group_sites(struct elaboration *elaboration, const struct step *
 	site_group_list groups = { 0 };
 	struct string_set keys = { 0 };
 
+	if (mentions.needs_scope)
+		sites = sites_with_variables(cx, sites, mentions.variables.strings);
+	if (!mentions.asks_exactness)
+		warn_of_doubts(elaboration, last, sites);
 	if (!mentions.needs_scope) {
 		PUSH(cx, groups, ((struct site_group){ "", NULL, sites }));
 		return groups;
@@ -196,11 +192,8 @@ site_group_list group_sites(struct elaboration *elaboration, const struct step *
 	warn_of_dropped_result(cx, last, sites, &mentions);
 	FOR_EACH(site, sites) {
 		const char *key = scope_key(cx, site.scope, &mentions);
-		size_t number;
+		size_t number = string_set_add(cx, &keys, key);
 
-		if (is_left_out(cx, last, &site, &mentions))
-			continue;
-		number = string_set_add(cx, &keys, key);
 		if (number >= groups.count)
 			PUSH(cx, groups, ((struct site_group){ key, site.scope }));
 		PUSH(cx, groups.items[number].sites, site);

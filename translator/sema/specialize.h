@@ -23,7 +23,8 @@ site_group_list group_sites(struct elaboration *elaboration, const struct step *
 /* Whether a function of this name mentions $variables, itself or through those that it calls. */
 bool function_needs_scope(struct elaboration *elaboration, const char *name);
 
-/* Whether the code on the way to @last takes anything from a site's scope. */
-bool way_needs_scope(struct elaboration *elaboration, const struct step *last);
+/* Tells @resolution what the code on the way to @last takes from a site. */
+void describe_needs(struct elaboration *elaboration, const struct step *last,
+		    struct resolution *resolution);
 
 #endif

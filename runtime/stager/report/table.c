@@ -195,7 +195,7 @@ char *cell_display(const struct cell *cell)
 	case TL_CELL_WEIGHT:
 		return text_printf("%" PRId64, cell->number);
 	case TL_CELL_FLAG:
-		return xstrdup(cell->number ? "~" : "");
+		return make_printable(xstrdup(cell->whole ? cell->text : cell->number ? "~" : ""));
 	case TL_CELL_PERCENT:
 		return text_printf("%.1f%%", cell_percent(cell));
 	case TL_CELL_SHARE:

@@ -1,9 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* References to code that its bytes do not show. */
-#ifndef TAPLINE_HAZARDS_REFERENCES_H
-#define TAPLINE_HAZARDS_REFERENCES_H
+#ifndef TAPLINE_DEBUGINFO_REFERENCES_H
+#define TAPLINE_DEBUGINFO_REFERENCES_H
 
 #include "translator/debuginfo/image.h"
+
+/* Far more than any kernel has, so that a damaged file cannot exhaust memory. */
+#define LARGEST_TABLE_BYTES (16 << 20)
 
 struct reference {
 	uint64_t from, to;
@@ -11,6 +14,10 @@ struct reference {
 };
 
 typedef VECTOR(struct reference) reference_list;
+
+/* The table between two of the kernel's symbols, or nothing. @count gets its items. */
+void *read_table(struct compilation *cx, struct image *image, const char *start, const char *stop,
+		 size_t item_size, size_t *count);
 
 /* The relocations of a module's code, of which libdw applies only the absolute ones. */
 reference_list list_relocated_references(struct compilation *cx, struct image *image);

@@ -1,15 +1,29 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* See references.h. */
-#include "translator/hazards/references.h"
-
-#include "translator/hazards/functions.h"
-#include "translator/hazards/x86_64.h"
+#include "translator/debuginfo/references.h"
 
 /* The kernel's struct jump_entry. Each member is relative to itself. */
 struct jump_entry {
 	int32_t code, target;
 	int64_t key;
 };
+
+void *read_table(struct compilation *cx, struct image *image, const char *start, const char *stop,
+		 size_t item_size, size_t *count)
+{
+	uint64_t address = image_address_of(cx, image, start);
+	uint64_t size = image_address_of(cx, image, stop) - address;
+	void *table = address && size <= LARGEST_TABLE_BYTES ? arena_allocate(cx, size) : NULL;
+
+	*count = table && image_read(image, address, table, size) ? size / item_size : 0;
+	return table;
+}
+
+/* What the addend of a branch's relocation is short of its target; 0 for any other. */
+static int branch_relocation_bias(uint64_t type)
+{
+	return type == R_X86_64_PLT32 || type == R_X86_64_PC32 ? sizeof(int32_t) : 0;
+}
 
 /* Adds those in @section to symbols that the module defines. libdw has laid its sections out. */
 static void add_relocations(struct compilation *cx, Elf *elf, Elf_Scn *section,

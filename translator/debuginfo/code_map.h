@@ -1,0 +1,153 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/*
+ * How the machine code of one function maps to its source, and to that of the functions inlined in
+ * it. The line table tells two things:
+ *
+ * - A span is a run of instructions from one place in the source. An optimiser moves, merges and
+ *   drops instructions, so spans are only evidence of where a statement runs.
+ * - A marker is where a statement or an inlined call starts in the control flow, whatever became of
+ *   its instructions. Only gcc has them, and only when it optimises.
+ */
+#ifndef TAPLINE_DEBUGINFO_CODE_MAP_H
+#define TAPLINE_DEBUGINFO_CODE_MAP_H
+
+#include "translator/debuginfo/arrivals.h"
+#include "translator/debuginfo/dies.h"
+#include "translator/debuginfo/flow_graph.h"
+
+struct source_position {
+	uint32_t line, column;
+};
+
+static inline int compare_positions(struct source_position a, struct source_position b)
+{
+	return a.line != b.line ? COMPARE(a.line, b.line) : COMPARE(a.column, b.column);
+}
+
+typedef VECTOR(struct marker *) marker_list;
+typedef VECTOR(uint32_t) line_set;
+
+/* A function's text, which its copies share, and so do the instances of a template. */
+struct source_function {
+	const char *file;
+	struct source_position declaration;
+	uint32_t last_line; /* that any of its instructions is from */
+	marker_list markers; /* in the order of the text */
+	uint32_t
+		opening_line; /* of the marker that starts a called copy; else of the declaration */
+	bool has_statements; /* among its markers: gcc gives a template none */
+	line_set labels; /* their lines */
+};
+
+/* The function itself, or one that is inlined in it. */
+struct code_copy {
+	Dwarf_Die die;
+	uint64_t reference; /* see die_reference() */
+	struct source_function *source;
+	struct code_copy *caller; /* NULL for the function itself */
+	unsigned int depth;
+	struct source_position call; /* in its caller */
+	range_list ranges; /* some are empty */
+	uint64_t marked_entry; /* where DWARF has a marker of its start; else 0 */
+	bool is_part; /* it goes on with its caller's function, and is no call */
+	marker_list markers; /* in the order of the code */
+};
+
+struct code_span {
+	const struct instruction *first, *last;
+	struct block *block;
+	struct code_copy *copy; /* the innermost */
+	struct source_position position; /* the line is 0 if it is not known to be the copy's */
+};
+
+struct marker {
+	uint64_t address;
+	struct block *block;
+	struct code_copy *copy;
+	struct source_position position;
+	bool is_entry; /* of an inlined copy */
+	/* It is at the start of its block, but only for control that falls into that. */
+	bool is_on_edge;
+	enum doubt doubt; /* whether it is passed as often as its statement runs */
+	uint32_t loop_head; /* if it starts the body of a loop that is tested first, that line; or 0
+			     */
+};
+
+struct code_map {
+	struct compilation *cx;
+	const struct code_file *code;
+	struct flow_graph *graph;
+	VECTOR(struct code_copy *) copies; /* each after its caller */
+	struct dictionary by_reference;
+	VECTOR(struct code_span) spans; /* by address */
+	VECTOR(struct marker) markers; /* in the order of the code */
+	size_t *first_span, *first_marker; /* by block, and one more for the end */
+	bool is_optimised;
+};
+
+/* The copy with this die_reference(), and its map. NULL if its code cannot be followed. */
+struct code_copy *find_code_copy(struct compilation *cx, struct image *image, uint64_t reference,
+				 struct code_map **map);
+
+bool has_line(line_set lines, uint32_t line);
+
+/* The copy that @copy is a part of, or else itself. */
+static inline const struct code_copy *whole_of(const struct code_copy *copy)
+{
+	while (copy->is_part)
+		copy = copy->caller;
+	return copy;
+}
+
+/* Whether @copy is @outer, or is inlined in it at any depth. */
+bool copy_is_in(const struct code_copy *copy, const struct code_copy *outer);
+/* Where @position of @copy is in the text of @outer, which it is within. */
+struct source_position position_within(const struct code_copy *copy,
+				       struct source_position position,
+				       const struct code_copy *outer);
+
+typedef VECTOR(const struct code_span *) span_list;
+
+/* Those of @copy and of what is inlined in it, by address. */
+span_list spans_within(const struct code_map *map, const struct code_copy *copy);
+/* The first of its instructions that calls, tests or stores; or NULL. */
+const struct instruction *effect_in(const struct code_map *map, const struct code_span *span);
+/* A tail call is one too. */
+bool is_call_or_trap(const struct code_map *map, const struct instruction *instruction);
+
+static inline const struct code_span *first_span(const struct code_map *map,
+						 const struct block *block)
+{
+	return map->spans.items + map->first_span[block_number(map->graph, block)];
+}
+
+static inline const struct code_span *last_span(const struct code_map *map,
+						const struct block *block)
+{
+	return first_span(map, block + 1) - 1;
+}
+
+static inline struct marker *first_marker(const struct code_map *map, const struct block *block)
+{
+	return map->markers.items + map->first_marker[block_number(map->graph, block)];
+}
+
+/* For a struct arrival. It leaves room for one just before it. */
+static inline size_t marker_position(const struct code_map *map, const struct marker *marker)
+{
+	return 2 * (size_t)(marker + 1 - map->markers.items);
+}
+
+#define for_each_span(span, map, block)                               \
+	for (const struct code_span *(span) = first_span(map, block); \
+	     (span) <= last_span(map, block); (span)++)
+#define for_each_marker(item, map, block)                            \
+	for (const struct marker *(item) = first_marker(map, block); \
+	     (item) < first_marker(map, (block) + 1); (item)++)
+
+/* marker_edges.c: decides which markers are on edges. */
+void find_edge_markers(struct code_map *map);
+/* marker_doubts.c: finds those that the optimiser has moved, or has lost on some path. */
+void doubt_markers(struct code_map *map);
+
+#endif

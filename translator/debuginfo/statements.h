@@ -1,0 +1,19 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/*
+ * DWARF does not say how statements nest, so the order and the indentation of a function's markers
+ * stand in for its syntax tree.
+ */
+#ifndef TAPLINE_DEBUGINFO_STATEMENTS_H
+#define TAPLINE_DEBUGINFO_STATEMENTS_H
+
+#include "translator/debuginfo/code_map.h"
+
+/* The number of the first of the function's markers that comes after @position. */
+size_t first_after(const struct source_function *source, struct source_position position);
+/* Where the statement that holds @position starts. */
+struct source_position statement_at(const struct source_function *source,
+				    struct source_position position);
+/* That of the statement's line. It is 0 for the declaration. */
+uint32_t indentation(const struct source_function *source, struct source_position statement);
+
+#endif

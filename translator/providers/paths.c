@@ -1,0 +1,154 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* See paths.h. */
+#include "translator/providers/paths.h"
+
+#include "common/code/x86_64.h"
+#include "runtime/kernel/traits.h"
+#include "translator/debuginfo/lines.h"
+#include "translator/debuginfo/variables.h"
+
+/*
+ * At one address, calls end first, and then come the lines that start there. After those come what
+ * is only on its way to start, and the end of a call that has no instructions.
+ */
+#define ORDER_STEP (INT64_C(1) << 32)
+#define ORDER_OF_END (-ORDER_STEP)
+#define ORDER_OF_START ORDER_STEP
+#define ORDER_OF_IMMEDIATE_END (4 * ORDER_STEP)
+
+/* The low bit of a jump's condition negates it. */
+#define OPPOSITE_CONDITION 1
+
+struct path_maker {
+	struct resolution *resolution;
+	struct compilation *cx;
+	struct image *image;
+	const struct code_file *code;
+	code_site_list *sites;
+};
+
+/* A token is found by its frame. False if that is not known there, or may move, as Go's do. */
+static bool find_frame(const struct path_maker *maker, struct code_site *code)
+{
+	uint64_t end;
+	struct tl_frame_row row = frame_row_at(maker->code, probed_address(&code->place), &end);
+	Dwarf_Die die;
+
+	code->path.frame_base = row.base;
+	code->path.frame_offset = row.offset;
+	return row.kind == TL_FRAME_PLAIN && image_die(maker->image, code->place.die, &die) &&
+	       die_language(&die) != DW_LANG_Go;
+}
+
+static uint32_t new_token(const struct path_maker *maker)
+{
+	return ++maker->resolution->state->token_count;
+}
+
+static void add(const struct path_maker *maker, struct code_site code)
+{
+	if (code.path.is_conditional || code.path.takes || code.path.leaves)
+		code.site.flags |= TL_SITE_ON_PATH | TL_SITE_USES_REGISTERS;
+	if (code.place.site && !maker->image->is_kernel && maker->resolution->needs_scopes &&
+	    !code.site.scope->at_entry)
+		code.site.scope = code_scope(maker->cx, maker->image, &code.place, false);
+	PUSH(maker->cx, *maker->sites, code);
+}
+
+/* Whether a handler would find all that it looks at the same before @instruction as after it. */
+static bool goes_unnoticed(const struct path_maker *maker, const struct instruction *instruction)
+{
+	if (instruction->kind == INSTRUCTION_JUMP || instruction->kind == INSTRUCTION_PADDING)
+		return true;
+	return instruction->kind != INSTRUCTION_CALL && !maker->resolution->needs_scopes &&
+	       !maker->resolution->needs_registers &&
+	       !effects_of_instruction(maker->code, instruction->address).writes_memory;
+}
+
+/* Returns the site that is hit on the edge, and adds any other that this takes. */
+static struct code_site site_on_edge(const struct path_maker *maker, struct code_site code)
+{
+	struct code_site before = code, after = code;
+	struct instruction from;
+
+	if (!code.place.from || !decode_instruction(maker->code, code.place.from, &from))
+		return code;
+	before.place.site = from.address;
+	before.path.is_conditional = from.kind == INSTRUCTION_JUMP &&
+				     from.exit.condition != TL_ALWAYS;
+	before.path.condition = from.exit.condition ^
+				(code.place.is_taken ? 0 : OPPOSITE_CONDITION);
+	before.site.order += ORDER_OF_START;
+	if (goes_unnoticed(maker, &from))
+		return before;
+	if (!find_frame(maker, &before) || !find_frame(maker, &after)) {
+		code.site.doubt |= DOUBT_JOINED;
+		return code;
+	}
+	before.path.leaves = after.path.takes = new_token(maker);
+	add(maker, before);
+	return after;
+}
+
+void add_arrival_sites(struct resolution *resolution, struct image *image, struct code_site code,
+		       code_site_list *sites)
+{
+	struct path_maker maker = { resolution, resolution->cx, image, .sites = sites };
+
+	if (!code.place.from) {
+		PUSH(resolution->cx, *sites, code);
+		return;
+	}
+	maker.code = image_code(maker.cx, image);
+	add(&maker, site_on_edge(&maker, code));
+}
+
+void add_inlined_return_sites(struct resolution *resolution, struct image *image,
+			      struct code_site code, code_site_list *sites)
+{
+	struct compilation *cx = resolution->cx;
+	struct path_maker maker = { resolution, cx, image, image_code(cx, image), sites };
+	struct arrival entry = { .address = code.place.address, .position = code.place.position };
+	departure_list departures =
+		find_departures(cx, image, code.place.die, &entry, &code.site.doubt);
+	size_t count = sites->count;
+	struct code_site start = site_on_edge(&maker, code);
+	bool has_frames = departures.count && find_frame(&maker, &start);
+
+	start.path.leaves = new_token(&maker);
+	start.path.saves = true;
+	start.site.order += ORDER_OF_START;
+	if (start.place.site && resolution->needs_scopes)
+		start.site.scope = code_scope(cx, image, &start.place, true);
+	add(&maker, start);
+	FOR_EACH(departure, departures) {
+		struct code_site end = { code.place, start.site, { .takes = start.path.leaves } };
+
+		end.place.site = departure.address;
+		end.site.order = (departure.is_immediate ? ORDER_OF_IMMEDIATE_END : ORDER_OF_END) -
+				 (int64_t)departure.depth;
+		has_frames = has_frames && find_frame(&maker, &end);
+		add(&maker, end);
+	}
+	if (!has_frames)
+		sites->count = count;
+}
+
+void add_path_traits(struct compilation *cx, struct site *site, size_t number,
+		     const struct site_path *path)
+{
+	const int64_t traits[TL_PATH_TRAITS] = {
+		[TL_PATH_CONDITION] = path->is_conditional ? path->condition : TL_ALWAYS,
+		[TL_PATH_TAKES] = path->takes,
+		[TL_PATH_LEAVES] = path->leaves,
+		[TL_PATH_SAVES] = path->saves,
+		[TL_PATH_FRAME_BASE] = path->frame_base,
+		[TL_PATH_FRAME_OFFSET] = path->frame_offset,
+	};
+
+	if (!(site->flags & TL_SITE_ON_PATH))
+		return;
+	site->traits.items[number].number = (int64_t)site->traits.count;
+	for (size_t i = 0; i < ARRAY_SIZE(traits); i++)
+		add_trait(cx, site, traits[i]);
+}

@@ -1,0 +1,19 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Sites that count only on some paths. See runtime/kernel/providers/paths.h. */
+#ifndef TAPLINE_PROVIDERS_PATHS_H
+#define TAPLINE_PROVIDERS_PATHS_H
+
+#include "translator/providers/code.h"
+
+/* Adds what it takes for @code to be hit only on the edge that its place gives, if it gives one. */
+void add_arrival_sites(struct resolution *resolution, struct image *image, struct code_site code,
+		       code_site_list *sites);
+/* Adds the sites of the return of the inlined call that starts at @code. There may be none. */
+void add_inlined_return_sites(struct resolution *resolution, struct image *image,
+			      struct code_site code, code_site_list *sites);
+
+/* Appends the path's traits to those of @site, and has the trait @number lead to them. */
+void add_path_traits(struct compilation *cx, struct site *site, size_t number,
+		     const struct site_path *path);
+
+#endif
