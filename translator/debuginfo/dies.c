@@ -100,6 +100,29 @@ bool die_entry(Dwarf_Die *copy, Dwarf_Addr *entry)
 	return !dwarf_entrypc(copy, entry) || dwarf_ranges(copy, 0, &base, entry, &end) > 0;
 }
 
+/* clang lists the entry last among a function's basic block sections, so its symbol must tell. */
+bool function_entry(struct image *image, Dwarf_Die *copy, Dwarf_Addr *entry)
+{
+	Dwarf_Addr bias, base, start, end;
+
+	if (!die_entry(copy, entry))
+		return false;
+	if (image->is_kernel || !dwarf_hasattr(copy, DW_AT_ranges) ||
+	    dwarf_tag(copy) != DW_TAG_subprogram)
+		return true;
+	image_dwarf(image, &bias);
+	for (ptrdiff_t at = 0; (at = dwarf_ranges(copy, at, &base, &start, &end)) > 0;) {
+		const struct symbol *symbol = function_symbol_at(image->cx, image, start + bias);
+
+		if (start < end && symbol && symbol->address == start + bias &&
+		    role_of_symbol(symbol->name) != SYMBOL_FRAGMENT) {
+			*entry = start;
+			break;
+		}
+	}
+	return true;
+}
+
 /* Linkers move the code that they drop to address 0, or to 1 where 0 would end a list. */
 bool die_holds(Dwarf_Die *die, Dwarf_Addr address)
 {

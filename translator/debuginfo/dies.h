@@ -16,6 +16,8 @@ uint64_t die_reference(struct image *image, Dwarf_Die *die);
 bool image_die(const struct image *image, uint64_t reference, Dwarf_Die *die);
 /* Where a copy of a function starts, without the bias. False if it has no code. */
 bool die_entry(Dwarf_Die *copy, Dwarf_Addr *entry);
+/* The same, and right too for a function whose entry is not in its first range. */
+bool function_entry(struct image *image, Dwarf_Die *copy, Dwarf_Addr *entry);
 bool die_holds(Dwarf_Die *die, Dwarf_Addr address);
 /* The mangled one, or NULL. */
 const char *die_linkage_name(Dwarf_Die *die);

@@ -7,6 +7,7 @@
 #include "common/code/listing.h"
 #include "common/code/stubs.h"
 #include "common/demangle.h"
+#include "translator/debuginfo/versions.h"
 
 /* A resolver that is not optimised calls another function to choose. */
 #define DEEPEST_RESOLVER 2
@@ -84,6 +85,8 @@ static bool name_symbol(struct symbol_adder *adder, const struct symbol *symbol,
 		return false;
 	if (strchr(pattern->text, '.') && name_mangled(pattern, symbol->name, naming))
 		return true;
+	if (role == SYMBOL_OUTLINED)
+		return streq(pattern->text, "*") && name_mangled(pattern, symbol->name, naming);
 	name = function_of_symbol(adder->cx, symbol->name);
 	if ((role == SYMBOL_PART && !adder->search->wants_parts) ||
 	    FIND_ADDRESS(adder->taken, symbol->address))
@@ -137,6 +140,28 @@ static void add_indirect(struct symbol_adder *adder, const struct symbol *symbol
 	}
 	FOR_EACH(address, found)
 		add_entry(adder, address, naming, false);
+}
+
+bool add_versioned_symbols(struct symbol_search *search, const char *version, place_list *places)
+{
+	struct compilation *cx = search->cx;
+	symbol_list symbols = symbols_of_version(cx, search->image, version);
+	struct symbol_adder adder = { search, cx, places };
+	struct site_naming naming;
+	bool has_any = false;
+
+	FOR_EACH(symbol, symbols) {
+		if (!(symbol.is_function || symbol.is_indirect) ||
+		    !name_symbol(&adder, &symbol, &naming))
+			continue;
+		naming.spelling = arena_printf(cx, "%s@%s", naming.spelling, version);
+		has_any = true;
+		if (symbol.is_indirect)
+			add_indirect(&adder, &symbol, naming);
+		else
+			add_entry(&adder, symbol.address, naming, false);
+	}
+	return has_any;
 }
 
 void add_program_symbols(struct symbol_search *search, place_list *places)

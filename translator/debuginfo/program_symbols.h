@@ -18,6 +18,8 @@ struct symbol_search {
 
 /* Adds aliases, indirect functions and all that DWARF lacks, where @places has no entry yet. */
 void add_program_symbols(struct symbol_search *search, place_list *places);
+/* For NAME@VERSION and NAME@@VERSION. @version follows the first @. False if none has it. */
+bool add_versioned_symbols(struct symbol_search *search, const char *version, place_list *places);
 /*
  * A thunk, or a form of a constructor or destructor, often only leads to another form. This leaves
  * out those that lead to one of @places.

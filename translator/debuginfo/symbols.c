@@ -2,6 +2,8 @@
 /* See symbols.h. */
 #include "translator/debuginfo/symbols.h"
 
+#include <ctype.h>
+
 #include "translator/debuginfo/image.h"
 
 #define MOST_NESTED_FUNCTIONS 16
@@ -199,10 +201,17 @@ struct dictionary symbols_with_prefix(struct compilation *cx, struct image *imag
 	return found;
 }
 
-/* Padding before functions, and the kernel's trampolines for static and indirect calls. */
+/* Padding before functions, and the thunks of static calls, indirect branches and returns. */
 static bool is_scaffolding(const char *name)
 {
-	static const char *const prefixes[] = { "__pfx_", "__cfi_", "__SCT__", "__x86_indirect_" };
+	static const char *const prefixes[] = { "__pfx_",
+						"__cfi_",
+						"__SCT__",
+						"__x86_indirect_",
+						"__x86_return_thunk",
+						"__llvm_retpoline_",
+						"__llvm_external_retpoline_",
+						"__llvm_lvi_thunk_" };
 
 	for (size_t i = 0; name[0] == '_' && i < ARRAY_SIZE(prefixes); i++) {
 		if (starts_with(name, prefixes[i]))
@@ -224,15 +233,56 @@ static const char *suffixes_of(const char *name)
 	return dot;
 }
 
+/* LLVM names what partial inlining leaves behind by a number and a label, as in f.1.if.end. */
+static bool is_left_by_partial_inlining(const char *suffixes)
+{
+	static const char *const others[] = {
+		".isra",     ".constprop",  ".part",	    ".llvm",
+		".lto_priv", ".localalias", ".specialized", ".__uniq"
+	};
+	const char *label = suffixes + 1 + strspn(suffixes + 1, "0123456789");
+
+	for (size_t i = 0; i < ARRAY_SIZE(others); i++) {
+		if (starts_with(label, others[i]))
+			return false;
+	}
+	return label > suffixes + 1 && label[0] == '.' && isalpha((unsigned char)label[1]);
+}
+
+static bool is_outlined(const char *suffixes)
+{
+	static const char *const regions[] = { "._omp_fn.", "._omp_cpyfn.", "._loopfn." };
+	static const char *const coroutine_parts[] = { ".resume", ".destroy", ".cleanup",
+						       ".actor" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(regions); i++) {
+		if (strstr(suffixes, regions[i]))
+			return true;
+	}
+	for (size_t i = 0; i < ARRAY_SIZE(coroutine_parts); i++) {
+		if (ends_with(suffixes, coroutine_parts[i]))
+			return true;
+	}
+	return is_left_by_partial_inlining(suffixes);
+}
+
+/* The second and third are clang's basic block sections. */
+static bool is_fragment(const char *suffixes)
+{
+	return strstr(suffixes, ".cold") || strstr(suffixes, ".__part.") ||
+	       ends_with(suffixes, ".eh") || streq(suffixes, ".resolver");
+}
+
 enum symbol_role role_of_symbol(const char *name)
 {
 	const char *suffixes = suffixes_of(name);
 
-	if (is_scaffolding(name) ||
-	    (suffixes && (strstr(suffixes, ".cold") || streq(suffixes, ".resolver"))))
+	if (is_scaffolding(name) || (suffixes && is_fragment(suffixes)))
 		return SYMBOL_FRAGMENT;
 	if (!suffixes)
 		return SYMBOL_PLAIN;
+	if (is_outlined(suffixes))
+		return SYMBOL_OUTLINED;
 	return strstr(suffixes, ".part.") ? SYMBOL_PART : SYMBOL_CLONE;
 }
 

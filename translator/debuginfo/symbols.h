@@ -56,6 +56,7 @@ enum symbol_role {
 	SYMBOL_PLAIN,
 	SYMBOL_CLONE, /* .isra, .constprop and the like: all of it, with other parameters */
 	SYMBOL_PART, /* .part: what follows its first tests, which callers may have inlined */
+	SYMBOL_OUTLINED, /* an OpenMP region or a coroutine's body: its lines, but no call of it */
 	SYMBOL_FRAGMENT, /* .cold, or code that is no function: never an entry */
 };
 
