@@ -235,6 +235,7 @@ nobase_dist_pkgdata_DATA = $(runtime_files) $(example_files)
 dist_doc_DATA = \
 	NEWS \
 	README.md \
+	docs/counts.md \
 	docs/internals.md \
 	docs/language.md \
 	docs/performance.md \

@@ -44,6 +44,8 @@ start nmis tapline-run nmis.ko
 sender=$!
 echo 0 >$other_cpu
 for module; do
+	# Linux 6.1 warns if an NMI prints while anyone traces printk:console, and a slow NMI says so.
+	[[ $module != events.ko ]] || echo 1000000000000 >/sys/kernel/debug/x86/nmi_longest_ns
 	echo 0 >/proc/sys/debug/kprobes-optimization
 	start probes tapline-run "$module"
 	disturb

@@ -5,7 +5,8 @@
 #include <dwarf.h>
 
 #include "translator/base/bounds.h"
-#include "translator/debuginfo/index.h"
+#include "translator/debuginfo/declarations.h"
+#include "translator/debuginfo/lines.h"
 
 #define DEEPEST_BLOCK 200
 #define CALL_OPCODE 0xe8
@@ -34,15 +35,12 @@ struct block_walk {
 static struct code_place place_in_copy(struct compilation *cx, struct image *image, Dwarf_Die *copy,
 				       uint64_t address)
 {
-	Dwarf_Die unit;
-	const char *file = declaring_file(copy, &unit);
-	int line = 0;
+	struct declared_place place = declared_at(cx, image, copy);
 
-	dwarf_decl_line(copy, &line);
 	return (struct code_place){
 		.function = dwarf_diename(copy),
-		.file = file ? image_source_name(cx, image, &unit, file) : "",
-		.line = (uint32_t)line,
+		.file = place.file ? image_source_name(cx, image, &place.unit, place.file) : "",
+		.line = place.line,
 		.address = address,
 		.die = die_reference(image, copy),
 	};
@@ -180,6 +178,18 @@ static void add_call(struct block_walk *walk, uint64_t end, uint8_t opcode, size
 	PUSH(walk->cx, walk->places, place);
 }
 
+static void add_inlined_call(struct block_walk *walk, Dwarf_Die *copy, uint64_t stated_entry)
+{
+	struct code_place place = place_in_copy(walk->cx, walk->image, copy, stated_entry);
+	arrival_list entries = find_entries(walk->cx, walk->image, place.die, stated_entry);
+
+	place.callers = walk->owner->callers;
+	FOR_EACH(entry, entries) {
+		set_arrival(&place, entry);
+		PUSH(walk->cx, walk->places, place);
+	}
+}
+
 /* The instruction tells which copy of a function is called, where DWARF gives only its name. */
 static void visit_call(struct block_walk *walk, Dwarf_Die *die)
 {
@@ -187,13 +197,8 @@ static void visit_call(struct block_walk *walk, Dwarf_Die *die)
 	int tag = dwarf_tag(die);
 	Dwarf_Addr address;
 
-	if (tag == DW_TAG_inlined_subroutine && dwarf_diename(die) && die_entry(die, &address)) {
-		struct code_place place =
-			place_in_copy(walk->cx, walk->image, die, address + walk->bias);
-
-		place.callers = walk->owner->callers;
-		PUSH(walk->cx, walk->places, place);
-	}
+	if (tag == DW_TAG_inlined_subroutine && dwarf_diename(die) && die_entry(die, &address))
+		add_inlined_call(walk, die, address + walk->bias);
 	if (tag != DW_TAG_call_site && tag != DW_TAG_GNU_call_site)
 		return;
 	/* clang gives the start of a jump, and gcc its end. */

@@ -82,6 +82,7 @@ struct code_map {
 	VECTOR(struct code_span) spans; /* by address */
 	VECTOR(struct marker) markers; /* in the order of the code */
 	size_t *first_span, *first_marker; /* by block, and one more for the end */
+	struct dictionary placeless_callees; /* by address: those of calls that have no line */
 	bool is_optimised;
 };
 
@@ -144,10 +145,5 @@ static inline size_t marker_position(const struct code_map *map, const struct ma
 #define for_each_marker(item, map, block)                            \
 	for (const struct marker *(item) = first_marker(map, block); \
 	     (item) < first_marker(map, (block) + 1); (item)++)
-
-/* marker_edges.c: decides which markers are on edges. */
-void find_edge_markers(struct code_map *map);
-/* marker_doubts.c: finds those that the optimiser has moved, or has lost on some path. */
-void doubt_markers(struct code_map *map);
 
 #endif

@@ -34,7 +34,8 @@ static bool decode_ranges(struct graph_builder *builder, range_list ranges)
 			APPEND(items, count, next);
 		}
 	}
-	graph->instructions.items = arena_adopt(builder->cx, items);
+	graph->instructions.items =
+		arena_adopt(builder->cx, xrealloc(items, count * sizeof(*items)));
 	graph->instructions.count = graph->instructions.capacity = count;
 	return is_sound && count;
 }

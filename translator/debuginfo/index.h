@@ -11,7 +11,7 @@
 
 #include "translator/debuginfo/dies.h"
 
-#define INDEX_MAGIC "tlindex3"
+#define INDEX_MAGIC "tlindex5"
 
 struct index_header {
 	char magic[8];
@@ -24,7 +24,7 @@ struct indexed_function {
 	uint32_t last_line; /* before the next function of the file starts */
 	uint32_t first_copy, copy_count;
 	uint32_t linkage; /* its mangled name, or else its scoped one; "" in C */
-	uint32_t padding;
+	uint32_t was_inlined; /* somewhere, as DWARF says, though no copy may be left of that */
 };
 
 enum copy_kind {
@@ -58,8 +58,5 @@ const struct function_index *index_for_calls(struct compilation *cx, struct imag
 
 /* In indexer.c: makes the block for these units. */
 void *index_units(struct compilation *cx, struct image *image, die_list units, size_t *size);
-
-/* In indexer.c: the file in which a function was declared, as the line table spells it, or NULL. */
-const char *declaring_file(Dwarf_Die *function, Dwarf_Die *unit);
 
 #endif

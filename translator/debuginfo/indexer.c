@@ -6,6 +6,7 @@
 
 #include "common/code/unit_loans.h"
 #include "common/demangle.h"
+#include "translator/debuginfo/declarations.h"
 #include "translator/debuginfo/index.h"
 
 #define DEEPEST_SCOPE 1000
@@ -14,6 +15,7 @@ struct found_function {
 	const char *name, *linkage;
 	size_t file; /* its number in the indexer's set */
 	uint32_t line, last_line;
+	bool was_inlined;
 	VECTOR(struct indexed_copy) copies;
 	struct found_function *namesake;
 };
@@ -83,29 +85,14 @@ static bool is_part(const struct indexer *indexer, uint64_t address)
 					       sizeof(address), compare_addresses);
 }
 
-/* dwarf_decl_file() looks in the wrong unit under LTO, and rejects DWARF 5's file 0. */
-const char *declaring_file(Dwarf_Die *function, Dwarf_Die *unit)
+static size_t file_of(struct indexer *indexer, struct declared_place *place)
 {
-	Dwarf_Attribute attribute;
-	Dwarf_Files *files;
-	Dwarf_Word number;
-	size_t count;
-
-	if (dwarf_formudata(dwarf_attr_integrate(function, DW_AT_decl_file, &attribute), &number) ||
-	    !dwarf_cu_die(attribute.cu, unit, NULL, NULL, NULL, NULL, NULL, NULL) ||
-	    dwarf_getsrcfiles(unit, &files, &count) || number >= count)
-		return NULL;
-	return dwarf_filesrc(files, number, NULL, NULL);
-}
-
-static size_t file_of(struct indexer *indexer, Dwarf_Die *die)
-{
-	Dwarf_Die unit;
-	const char *spelling = declaring_file(die, &unit), *name;
+	const char *spelling = place->file, *name;
 
 	if (spelling && spelling == indexer->last_spelling)
 		return indexer->last_file;
-	name = spelling ? image_source_name(indexer->cx, indexer->image, &unit, spelling) : "";
+	name = spelling ? image_source_name(indexer->cx, indexer->image, &place->unit, spelling) :
+			  "";
 	indexer->last_spelling = spelling;
 	indexer->last_file = string_set_add(&indexer->scratch, &indexer->files, name);
 	return indexer->last_file;
@@ -126,8 +113,8 @@ static struct found_function *function_of(struct indexer *indexer, Dwarf_Die *di
 {
 	const char *name = dwarf_diename(die), *linkage, *key;
 	struct found_function *first, *function;
+	struct declared_place place;
 	size_t file;
-	int line = 0;
 
 	if (!name)
 		return NULL;
@@ -137,15 +124,14 @@ static struct found_function *function_of(struct indexer *indexer, Dwarf_Die *di
 	/* Only a function of one unit can share its mangled name with another. */
 	if (first && is_mangled(key) && dwarf_hasattr_integrate(die, DW_AT_external))
 		return first;
-	file = file_of(indexer, die);
-	dwarf_decl_line(die, &line);
+	place = declared_at(indexer->cx, indexer->image, die);
+	file = file_of(indexer, &place);
 	for (function = first; function; function = function->namesake) {
-		if (function->file == file && function->line == (uint32_t)line)
+		if (function->file == file && function->line == place.line)
 			return function;
 	}
 	function = NEW(&indexer->scratch, struct found_function);
-	*function =
-		(struct found_function){ name, linkage, file, (uint32_t)line, .namesake = first };
+	*function = (struct found_function){ name, linkage, file, place.line, .namesake = first };
 	dictionary_put(&indexer->scratch, &indexer->by_name, key, function);
 	PUSH(&indexer->scratch, indexer->functions, function);
 	return function;
@@ -187,6 +173,12 @@ static bool is_rejoined_part(Dwarf_Die *die, const struct found_function *functi
 static void add_copy(struct indexer *indexer, struct found_function *function, Dwarf_Die *die,
 		     uint64_t entry, enum copy_kind kind)
 {
+	Dwarf_Word inlining = DW_INL_not_inlined;
+	Dwarf_Attribute attribute;
+
+	if (kind == COPY_CALLED)
+		dwarf_formudata(dwarf_attr_integrate(die, DW_AT_inline, &attribute), &inlining);
+	function->was_inlined |= inlining == DW_INL_inlined || inlining == DW_INL_declared_inlined;
 	PUSH(&indexer->scratch, function->copies,
 	     ((struct indexed_copy){ entry, die_reference(indexer->image, die),
 				     dwarf_tag(die) == DW_TAG_subprogram, kind }));
@@ -201,15 +193,15 @@ static void take_symbol(struct indexer *indexer, struct found_function *function
 		function->linkage = function_of_symbol(indexer->cx, symbol->name);
 }
 
-static void walk_scope(struct indexer *indexer, Dwarf_Die *scope,
-		       const struct found_function *enclosing, unsigned int depth);
+static void walk_scope(struct indexer *indexer, Dwarf_Die *scope, struct found_function *enclosing,
+		       unsigned int depth);
 
 /*
  * A linker keeps one of the copies that C++ has in many units. It leaves the debuginfo of the
  * others at address 0, or points it at the one that it kept.
  */
 static void walk_function(struct indexer *indexer, Dwarf_Die *die, uint64_t entry,
-			  unsigned int depth)
+			  struct found_function *enclosing, unsigned int depth)
 {
 	struct found_function *function;
 	struct known *known = NULL;
@@ -220,7 +212,8 @@ static void walk_function(struct indexer *indexer, Dwarf_Die *die, uint64_t entr
 			return;
 		known = known_in(indexer, indexer->entries, entry);
 	}
-	function = function_of(indexer, die);
+	/* An OpenMP region is described inside its function. */
+	function = enclosing && is_part(indexer, entry) ? enclosing : function_of(indexer, die);
 	if (known && function && known->function == function)
 		return;
 	if (function && *function->linkage && !is_mangled(function->linkage))
@@ -257,15 +250,15 @@ static void walk_local_classes(struct indexer *indexer, Dwarf_Die *scope, unsign
 		int tag = dwarf_tag(&die);
 
 		if (tag == DW_TAG_subprogram && die_entry(&die, &entry))
-			walk_function(indexer, &die, entry + indexer->bias, depth);
+			walk_function(indexer, &die, entry + indexer->bias, NULL, depth);
 		else if (is_class_tag(tag) || tag == DW_TAG_lexical_block ||
 			 (tag == DW_TAG_subprogram && !dwarf_hasattr(&die, DW_AT_declaration)))
 			walk_local_classes(indexer, &die, depth + 1);
 	}
 }
 
-static void walk_scope(struct indexer *indexer, Dwarf_Die *scope,
-		       const struct found_function *enclosing, unsigned int depth)
+static void walk_scope(struct indexer *indexer, Dwarf_Die *scope, struct found_function *enclosing,
+		       unsigned int depth)
 {
 	Dwarf_Addr entry;
 	Dwarf_Die die;
@@ -279,7 +272,7 @@ static void walk_scope(struct indexer *indexer, Dwarf_Die *scope,
 		else if (tag == DW_TAG_inlined_subroutine && die_entry(&die, &entry))
 			walk_inlined(indexer, &die, entry + indexer->bias, enclosing, depth);
 		else if (tag == DW_TAG_subprogram && die_entry(&die, &entry))
-			walk_function(indexer, &die, entry + indexer->bias, depth);
+			walk_function(indexer, &die, entry + indexer->bias, enclosing, depth);
 		else if (indexer->is_scoped &&
 			 ((is_class_tag(tag) && (enclosing || indexer->is_rust)) ||
 			  (tag == DW_TAG_subprogram && dwarf_hasattr(&die, DW_AT_inline))))
@@ -327,20 +320,33 @@ static string_list sort_files(struct indexer *indexer)
 	return sorted;
 }
 
+/* A lambda, a closure or a method of a local class, after which the function around it goes on. */
+static bool is_nested(const struct found_function *function)
+{
+	return starts_with(function->linkage, "_ZZ") || function->name[0] == '{' ||
+	       (starts_with(function->name, "operator()") && !is_mangled(function->linkage));
+}
+
+static uint32_t line_before(const struct found_function *next,
+			    const struct found_function *function)
+{
+	if (!next || next->file != function->file)
+		return UINT32_MAX;
+	return next->line == function->line ? next->last_line : next->line - 1;
+}
+
 static void find_last_lines(struct indexer *indexer)
 {
-	const struct found_function *next = NULL;
+	const struct found_function *next = NULL, *next_outer = NULL;
 
 	SORT(indexer->functions, compare_by_place);
 	for (size_t i = indexer->functions.count; i-- > 0;) {
 		struct found_function *function = indexer->functions.items[i];
 
-		if (!next || next->file != function->file)
-			function->last_line = UINT32_MAX;
-		else
-			function->last_line = next->line == function->line ? next->last_line :
-									     next->line - 1;
+		function->last_line =
+			line_before(is_nested(function) ? next : next_outer, function);
 		next = function;
+		next_outer = is_nested(function) ? next_outer : function;
 	}
 }
 
@@ -381,6 +387,7 @@ static void write_functions(struct indexer *indexer, struct block_writer *writer
 			.first_copy = copies,
 			.copy_count = (uint32_t)function->copies.count,
 			.linkage = *function->linkage ? add_string(writer, function->linkage) : 0,
+			.was_inlined = function->was_inlined,
 		};
 
 		if (functions)

@@ -51,27 +51,61 @@ static bool is_forwarder(struct image *image, const struct code_map *map, struct
 	return false;
 }
 
+/* clang gives no place to the call that two copies have come to share. */
+static bool may_share_call(const struct code_map *map, const struct code_copy *copy)
+{
+	span_list spans = map->placeless_callees.table ? spans_within(map, copy) : (span_list){ 0 };
+
+	FOR_EACH(span, spans) {
+		for (const struct instruction *each = span->first; each <= span->last; each++) {
+			if (each->kind == INSTRUCTION_CALL &&
+			    dictionary_get_number(&map->placeless_callees, each->target))
+				return true;
+		}
+	}
+	return false;
+}
+
+static bool is_in_several_loops(const struct code_copy *copy)
+{
+	const struct marker *first = NULL;
+
+	FOR_EACH(marker, copy->markers) {
+		first = first || !marker->is_entry ? first : marker;
+		if (marker->is_entry && marker->block->loop != first->block->loop)
+			return true;
+	}
+	return false;
+}
+
+static arrival_list follow_copy(struct code_map *map, const struct code_copy *copy)
+{
+	arrival_list marked = entries_by_markers(map, copy), others = entries_by_spans(map, copy);
+	arrival_list entries = marked.count ? marked : others;
+	/* Instructions that no marker leads to show that one has been lost. */
+	enum doubt doubt = (others.count && map->markers.count ? DOUBT_DROPPED : DOUBT_NONE) |
+			   (may_share_call(map, copy) ? DOUBT_MERGED : DOUBT_NONE) |
+			   (is_in_several_loops(copy) ? DOUBT_UNROLLED : DOUBT_NONE);
+
+	for (size_t i = 0; i < entries.count; i++)
+		entries.items[i].doubt |= doubt;
+	return make_probeable(map, entries);
+}
+
 arrival_list find_entries(struct compilation *cx, struct image *image, uint64_t reference,
 			  uint64_t stated)
 {
 	struct code_map *map;
 	struct code_copy *copy = find_code_copy(cx, image, reference, &map);
-	arrival_list entries = { 0 }, others = { 0 };
+	arrival_list entries = { 0 };
 
 	if (copy && is_forwarder(image, map, copy))
 		return entries;
-	if (copy) {
-		entries = entries_by_markers(map, copy);
-		others = entries_by_spans(map, copy);
-	}
+	if (copy)
+		entries = follow_copy(map, copy);
 	if (!entries.count)
-		entries = others;
-	/* Instructions that no marker leads to show that one has been lost. */
-	for (size_t i = 0; others.count && map->markers.count && i < entries.count; i++)
-		entries.items[i].doubt |= DOUBT_DROPPED;
-	if (entries.count)
-		return make_probeable(map, entries);
-	PUSH(cx, entries, ((struct arrival){ .address = stated, .doubt = DOUBT_UNREADABLE }));
+		PUSH(cx, entries,
+		     ((struct arrival){ .address = stated, .doubt = DOUBT_UNREADABLE }));
 	return entries;
 }
 

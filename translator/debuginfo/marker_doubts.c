@@ -4,6 +4,7 @@
  * replaced with a conditional move. Either shows as a step from one marker to the next that the
  * source cannot have made.
  */
+#include "translator/debuginfo/map_builder.h"
 #include "translator/debuginfo/statements.h"
 
 #define MOST_SUCCESSORS 16

@@ -12,6 +12,7 @@
  * So each choice is tried, and the one that is kept has the jumps go on to the statement that fits
  * best.
  */
+#include "translator/debuginfo/map_builder.h"
 #include "translator/debuginfo/statements.h"
 
 /* Of the markers that control may have passed last, and of the blocks searched for those. */

@@ -5,6 +5,7 @@
 
 #include "translator/debuginfo/search.h"
 
+#include "common/code/listing.h"
 #include "common/demangle.h"
 #include "translator/debuginfo/assembly.h"
 #include "translator/debuginfo/blocks.h"
@@ -37,16 +38,12 @@ static void add_place(struct search *search, const struct indexed_function *func
 		.linkage = search->naming.linkage,
 		.file = search->index->strings + function->file,
 		.line = start.line,
-		.address = start.address,
 		.is_call_entry = copy->kind == COPY_CALLED && start.address == copy->entry &&
 				 !start.from,
 		.die = copy->die,
-		.position = start.position,
-		.from = start.from,
-		.is_taken = start.is_taken,
-		.doubt = start.doubt,
 	};
 
+	set_arrival(&place, start);
 	if (copy->kind == COPY_PART && !(search->wanted & WANT_LINES))
 		place.is_call_entry = place.is_part = true;
 	PUSH(search->cx, search->places, place);
@@ -292,6 +289,48 @@ static void search_kernel(struct search *search)
 		prefer_functions(search);
 }
 
+/* Other aliases are one function under two names, as are the forms of a constructor. */
+static bool are_different_functions(const struct search *search, const struct code_place *place,
+				    const char *alias)
+{
+	const char *name = function_of_symbol(search->cx, alias);
+	AUTO_FREE char *own = place->linkage ? demangled(place->linkage) : NULL;
+	AUTO_FREE char *other = own ? demangled(name) : NULL;
+
+	if (own && other)
+		return !streq(own, other) && !starts_with(name, "_ZT");
+	return search->index && place->file && !streq(name, place->function) &&
+	       is_indexed(search->index, name);
+}
+
+/* A compiler or a linker may keep one body for several functions that have the same code. */
+static void doubt_merged(struct search *search)
+{
+	symbol_list symbols = image_symbols(search->cx, search->image);
+	struct code_range around = { UINT64_MAX, 0 };
+	struct dictionary entries = { 0 };
+
+	for (size_t i = 0; i < search->places.count; i++) {
+		struct code_place *place = &search->places.items[i];
+
+		if (!place->is_call_entry)
+			continue;
+		dictionary_put_number(search->cx, &entries, place->address, place);
+		around = (struct code_range){ MIN(around.start, place->address),
+					      MAX(around.end, place->address + 1) };
+	}
+	FOR_EACH(symbol, symbols) {
+		struct code_place *place = symbol.is_function &&
+							   range_holds(around, symbol.address) ?
+						   dictionary_get_number(&entries, symbol.address) :
+						   NULL;
+
+		if (place && !streq(symbol.name, place->linkage ?: "") &&
+		    are_different_functions(search, place, symbol.name))
+			place->doubt |= DOUBT_MERGED;
+	}
+}
+
 /* A point that -l has printed has a line or parameters, and its wildcards may be C++'s own. */
 static void search_program(struct search *search)
 {
@@ -317,6 +356,8 @@ static void search_program(struct search *search)
 	search->in_vdso = symbols.in_vdso;
 	if (!(search->wanted & WANT_LINES))
 		search->places = without_forwarders(search->cx, search->image, search->places);
+	if (search->wanted & WANT_CALLED)
+		doubt_merged(search);
 }
 
 static void explain_unknown_name(struct search *search, struct problem *problem)

@@ -50,6 +50,16 @@ struct code_place {
 
 typedef VECTOR(struct code_place) place_list;
 
+/* All but the line. */
+static inline void set_arrival(struct code_place *place, struct arrival arrival)
+{
+	place->address = arrival.address;
+	place->from = arrival.from;
+	place->is_taken = arrival.is_taken;
+	place->position = arrival.position;
+	place->doubt = arrival.doubt;
+}
+
 static inline uint64_t probed_address(const struct code_place *place)
 {
 	return place->jump ?: place->site ?: place->address;

@@ -118,7 +118,7 @@ static const char *describe_doubt(enum doubt doubt)
 		{ DOUBT_VANISHED, "it is so small that some inlined copies may have left no code" },
 		{ DOUBT_LOOP, "it holds a whole loop, whose turns are not hits" },
 		{ DOUBT_UNROLLED, "the compiler has repeated its code, or moved it out of a loop" },
-		{ DOUBT_MERGED, "its code may serve for another statement too" },
+		{ DOUBT_MERGED, "its code may serve for another statement or function too" },
 		{ DOUBT_MOVED, "the compiler may have moved its code past a test" },
 		{ DOUBT_DROPPED, "the compiler has left no trace of it on some path" },
 		{ DOUBT_JOINED, "it starts where paths join that cannot be told apart" },

@@ -1,0 +1,95 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* The rows of a function's line table, and the spans that they divide its code into. */
+#include "translator/debuginfo/map_builder.h"
+
+size_t first_row_at(const struct map_builder *builder, uint64_t address)
+{
+	size_t low = 0, high = builder->rows.count;
+
+	while (low < high) {
+		size_t middle = low + (high - low) / 2;
+
+		if (builder->rows.items[middle].address + builder->bias < address)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low;
+}
+
+/* Under LTO, the declaration and the code are in different units, which may spell a path apart. */
+static bool is_same_file(const char *a, const char *b)
+{
+	return a == b ||
+	       (a && (ends_with(a, b) || ends_with(b, a)) && streq(lbasename(a), lbasename(b)));
+}
+
+struct source_position position_of_row(const struct line_row *row)
+{
+	int column = 0;
+
+	dwarf_linecol(row->details, &column);
+	return (struct source_position){ row->line, (uint32_t)column };
+}
+
+bool row_may_be_from(const struct line_row *row, const struct code_copy *copy)
+{
+	return row->line && row->line >= copy->source->declaration.line &&
+	       is_same_file(dwarf_linesrc(row->details, NULL, NULL), copy->source->file);
+}
+
+bool row_is_statement(const struct line_row *row)
+{
+	bool is_set = false;
+
+	dwarf_linebeginstatement(row->details, &is_set);
+	return is_set && row->line;
+}
+
+static void note_call(struct code_map *map, const struct code_span *span)
+{
+	if (span->last->kind == INSTRUCTION_CALL && span->last->target && !span->position.line)
+		dictionary_put_number(map->cx, &map->placeless_callees, span->last->target, map);
+}
+
+static void add_spans(struct map_builder *builder, struct block *block)
+{
+	size_t next = first_row_at(builder, block->first->address);
+	struct code_map *map = builder->map;
+	struct code_span *span = NULL;
+
+	for (const struct instruction *each = block->first; each <= block->last; each++) {
+		struct code_copy *copy = builder->owners[each - map->graph->instructions.items];
+		struct source_position position = { 0 };
+		size_t before = next;
+
+		while (next < builder->rows.count &&
+		       builder->rows.items[next].address + builder->bias <= each->address)
+			next++;
+		if (span && next == before && span->copy == copy) {
+			span->last = each;
+			note_call(map, span);
+			continue;
+		}
+		if (next && row_may_be_from(&builder->rows.items[next - 1], copy))
+			position = position_of_row(&builder->rows.items[next - 1]);
+		/* A row that started in other code may be that code's. */
+		if (next != before)
+			copy->source->last_line = MAX(copy->source->last_line, position.line);
+		PUSH(&builder->scratch, map->spans,
+		     ((struct code_span){ each, each, block, copy, position }));
+		span = &map->spans.items[map->spans.count - 1];
+		note_call(map, span);
+	}
+}
+
+void read_spans(struct map_builder *builder)
+{
+	struct code_map *map = builder->map;
+
+	for (size_t i = 0; i < map->graph->blocks.count; i++) {
+		add_spans(builder, &map->graph->blocks.items[i]);
+		map->first_span[i + 1] = map->spans.count;
+	}
+	KEEP(builder->cx, map->spans);
+}
