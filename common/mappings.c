@@ -2,6 +2,8 @@
 /* See mappings.h. */
 #include "common/mappings.h"
 
+#include <dirent.h>
+#include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
 #include <limits.h>
@@ -25,9 +27,39 @@ static char *name_in_link(const char *link)
 	return xstrdup(name);
 }
 
+static bool has_ended(pid_t thread)
+{
+	AUTO_FREE char *link = text_printf("/proc/%d/exe", thread);
+
+	return readlink(link, &(char){ 0 }, 1) < 0 && errno == ENOENT;
+}
+
+/* /proc lists no folder for any other thread, but has one, and only that one has map_files. */
+pid_t live_thread_of(pid_t pid)
+{
+	AUTO_FREE char *folder = NULL;
+	pid_t found = pid;
+	DIR *threads;
+
+	if (!pid || !has_ended(pid))
+		return pid;
+	folder = text_printf("/proc/%d/task", pid);
+	threads = opendir(folder);
+	if (!threads)
+		return pid;
+	for (const struct dirent *entry; found == pid && (entry = readdir(threads));) {
+		pid_t thread = (pid_t)strtol(entry->d_name, NULL, 10);
+
+		if (thread && !has_ended(thread))
+			found = thread;
+	}
+	closedir(threads);
+	return found;
+}
+
 char *program_of_process(pid_t pid)
 {
-	AUTO_FREE char *link = text_printf("/proc/%d/exe", pid);
+	AUTO_FREE char *link = text_printf("/proc/%d/exe", live_thread_of(pid));
 
 	return name_in_link(link);
 }
@@ -55,12 +87,13 @@ static void add_mapping(struct mappings *mappings, pid_t pid, char *line)
 
 void mappings_init(struct mappings *mappings, pid_t pid)
 {
-	AUTO_FREE char *path = text_printf("/proc/%d/maps", pid);
+	pid_t thread = live_thread_of(pid);
+	AUTO_FREE char *path = text_printf("/proc/%d/maps", thread);
 	AUTO_FREE char *text = read_file(path, NULL);
 
 	*mappings = (struct mappings){ 0 };
 	for (char *rest = text; rest && *rest;)
-		add_mapping(mappings, pid, strsep(&rest, "\n"));
+		add_mapping(mappings, thread, strsep(&rest, "\n"));
 }
 
 void mappings_deinit(struct mappings *mappings)
@@ -108,11 +141,12 @@ static char *link_to_mapped_file(pid_t pid, const char *name)
 
 char *path_for_process(pid_t pid, const char *name)
 {
-	char *path = link_to_mapped_file(pid, name);
+	pid_t thread = live_thread_of(pid);
+	char *path = link_to_mapped_file(thread, name);
 	struct stat theirs, ours;
 
 	if (!path)
-		path = text_printf("/proc/%d/root%s", pid, name);
+		path = text_printf("/proc/%d/root%s", thread, name);
 	/* Only root may follow a link in map_files. */
 	if (!stat(path, &theirs) &&
 	    (stat(name, &ours) || ours.st_dev != theirs.st_dev || ours.st_ino != theirs.st_ino))

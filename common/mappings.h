@@ -17,6 +17,12 @@ struct mappings {
 	size_t count;
 };
 
+/*
+ * The number of the folder in /proc that shows the memory and files of process @pid. That is @pid,
+ * unless its first thread has ended.
+ */
+pid_t live_thread_of(pid_t pid);
+
 /* There are none if the process cannot be read. */
 void mappings_init(struct mappings *mappings, pid_t pid);
 void mappings_deinit(struct mappings *mappings);

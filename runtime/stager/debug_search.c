@@ -157,7 +157,7 @@ static char **debug_folders(void)
 /* NULL if it is ours. */
 static char *root_of(pid_t target)
 {
-	char *path = text_printf("/proc/%d/root", target);
+	char *path = text_printf("/proc/%d/root", live_thread_of(target));
 	struct statx ours, theirs;
 
 	if (target && !statx(AT_FDCWD, "/", 0, STATX_INO | STATX_MNT_ID, &ours) &&

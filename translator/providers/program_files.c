@@ -14,7 +14,7 @@ struct file_view file_view_of(struct compilation *cx, struct provider_state *sta
 {
 	struct file_view view = { cx, state, owner ? owner : cx->options->run.pid };
 
-	view.root = arena_printf(cx, "/proc/%d/root", view.owner);
+	view.root = arena_printf(cx, "/proc/%d/root", live_thread_of(view.owner));
 	if (!file_exists(view.root) || (!owner && cx->options->sysroot))
 		view = (struct file_view){ cx, state, 0, sysroot_folder(cx) };
 	return view;
