@@ -71,12 +71,21 @@ const struct instruction *effect_in(const struct code_map *map, const struct cod
 	return NULL;
 }
 
-static bool is_from_gcc(Dwarf_Die *unit)
+static const char *producer_of(Dwarf_Die *unit)
 {
 	Dwarf_Attribute attribute;
 
-	return starts_with(dwarf_formstring(dwarf_attr(unit, DW_AT_producer, &attribute)) ?: "",
-			   "GNU ");
+	return dwarf_formstring(dwarf_attr(unit, DW_AT_producer, &attribute)) ?: "";
+}
+
+/* gcc records its options, of which the last counts. */
+static bool has_optimising_option(const char *producer)
+{
+	const char *last = NULL;
+
+	for (const char *at = producer; (at = strstr(at, " -O")); at++)
+		last = at;
+	return last && !starts_with(last, " -O0");
 }
 
 /* clang describes calls only when it optimises. Rust and Go are taken always to. */
@@ -87,21 +96,23 @@ static bool shows_optimisation(Dwarf_Die *function)
 	       die_language(function) == DW_LANG_Rust || die_language(function) == DW_LANG_Go;
 }
 
-/* A marker has a row of its own, before that of the instruction. */
+/* A marker's row shares its address with the next. Without markers, as under LTO, few rows do. */
 static bool has_markers(const struct line_row *rows, size_t count)
 {
+	size_t statements = 0, empty = 0;
+
 	for (size_t i = 1; i < count; i++) {
-		if (rows[i].line && rows[i].address == rows[i - 1].address &&
-		    row_is_statement(&rows[i - 1]) && !row_is_statement(&rows[i]) &&
-		    compare_positions(position_of_row(&rows[i]), position_of_row(&rows[i - 1])))
-			return true;
+		bool is_statement = row_is_statement(&rows[i - 1]);
+
+		statements += is_statement;
+		empty += is_statement && rows[i].line && rows[i].address == rows[i - 1].address;
 	}
-	return false;
+	return 2 * empty > statements;
 }
 
 struct unit_lines {
 	struct line_rows rows;
-	bool is_from_gcc, has_markers;
+	bool is_from_gcc, is_optimised, has_markers; /* the last two are only for gcc */
 };
 
 static const struct unit_lines *lines_of_unit(struct compilation *cx, struct image *image,
@@ -112,9 +123,11 @@ static const struct unit_lines *lines_of_unit(struct compilation *cx, struct ima
 	if (lines)
 		return lines;
 	lines = NEW(cx, struct unit_lines);
-	*lines = (struct unit_lines){ live_line_rows(unit), is_from_gcc(unit) };
+	*lines =
+		(struct unit_lines){ live_line_rows(unit), starts_with(producer_of(unit), "GNU ") };
 	lines->has_markers = lines->is_from_gcc &&
 			     has_markers(lines->rows.items, lines->rows.count);
+	lines->is_optimised = lines->has_markers || has_optimising_option(producer_of(unit));
 	compilation_defer(cx, free, lines->rows.items);
 	dictionary_put_at(cx, &image->line_rows, unit->addr, lines);
 	return lines;
@@ -138,7 +151,7 @@ static void fill_map(struct map_builder *builder, Dwarf_Die *function)
 	add_inlined_copies(builder, whole);
 	lines = lines_of_unit(builder->cx, builder->image, &unit);
 	builder->rows = lines->rows;
-	map->is_optimised = lines->is_from_gcc ? lines->has_markers : shows_optimisation(function);
+	map->is_optimised = lines->is_from_gcc ? lines->is_optimised : shows_optimisation(function);
 	read_spans(builder);
 	if (lines->has_markers)
 		read_markers(builder);

@@ -36,6 +36,7 @@ struct source_function {
 	uint32_t
 		opening_line; /* of the marker that starts a called copy; else of the declaration */
 	bool has_statements; /* among its markers: gcc gives a template none */
+	bool is_from_macro;
 	line_set labels; /* their lines */
 };
 
@@ -66,6 +67,8 @@ struct marker {
 	struct code_copy *copy;
 	struct source_position position;
 	bool is_entry; /* of an inlined copy */
+	bool is_aligned; /* see align_statements(); such a line may be part of the statement before
+			  */
 	/* It is at the start of its block, but only for control that falls into that. */
 	bool is_on_edge;
 	enum doubt doubt; /* whether it is passed as often as its statement runs */

@@ -6,6 +6,7 @@
 
 struct line_summary {
 	enum doubt doubt;
+	bool is_in_part; /* which any number of copies may lead to */
 	size_t copies, last_copy; /* that have the line; the second counts from 1 */
 };
 
@@ -107,6 +108,7 @@ arrival_list *lines_of_function(struct compilation *cx, struct image *image,
 				dictionary_put_number(cx, &summaries, line.line, summary);
 			}
 			summary->doubt |= line.doubt;
+			summary->is_in_part |= copies[i].kind == COPY_PART;
 			summary->copies += summary->last_copy != i + 1;
 			summary->last_copy = i + 1;
 		}
@@ -118,7 +120,9 @@ arrival_list *lines_of_function(struct compilation *cx, struct image *image,
 				dictionary_get_number(&summaries, line->line);
 
 			line->doubt = doubt | summary->doubt |
-				      (summary->copies < wholes ? DOUBT_DROPPED : DOUBT_NONE);
+				      (summary->copies < wholes && !summary->is_in_part ?
+					       DOUBT_DROPPED :
+					       DOUBT_NONE);
 		}
 	}
 	return lists;

@@ -13,12 +13,28 @@ static uint32_t number_in(Dwarf_Attribute *attribute)
 	return (uint32_t)number;
 }
 
+static void add_labels(struct compilation *cx, Dwarf_Die *scope, line_set *labels,
+		       unsigned int room)
+{
+	Dwarf_Die die;
+	int line;
+
+	for (int end = !room || dwarf_child(scope, &die); !end; end = dwarf_siblingof(&die, &die)) {
+		if (dwarf_tag(&die) == DW_TAG_lexical_block)
+			add_labels(cx, &die, labels, room - 1);
+		else if (dwarf_tag(&die) == DW_TAG_label && !dwarf_decl_line(&die, &line))
+			PUSH(cx, *labels, (uint32_t)line);
+	}
+}
+
 static struct source_function *source_of(struct map_builder *builder, Dwarf_Die *die)
 {
 	struct declared_place place = declared_at(builder->cx, builder->image, die);
 	const char *key = arena_printf(&builder->scratch, "%p %u %u", (const void *)place.file,
 				       place.line, place.column);
 	struct source_function *source = dictionary_get(&builder->sources, key);
+	Dwarf_Attribute attribute;
+	Dwarf_Die origin = *die;
 
 	if (source)
 		return source;
@@ -26,6 +42,9 @@ static struct source_function *source_of(struct map_builder *builder, Dwarf_Die 
 	*source = (struct source_function){ place.file ?: "",
 					    { place.line, place.column },
 					    .opening_line = place.line };
+	/* A copy lists only the labels that it still has. */
+	dwarf_formref_die(dwarf_attr(die, DW_AT_abstract_origin, &attribute), &origin);
+	add_labels(builder->cx, &origin, &source->labels, DEEPEST_SCOPE);
 	dictionary_put(&builder->scratch, &builder->sources, key, source);
 	return source;
 }
@@ -90,15 +109,12 @@ static void add_copies_in(struct map_builder *builder, Dwarf_Die *scope, struct 
 			  unsigned int room)
 {
 	Dwarf_Die die;
-	int line;
 
 	for (int end = !room || dwarf_child(scope, &die); !end; end = dwarf_siblingof(&die, &die)) {
 		if (dwarf_tag(&die) == DW_TAG_inlined_subroutine)
 			add_copies_in(builder, &die, add_copy(builder, &die, caller), room - 1);
 		else if (dwarf_tag(&die) == DW_TAG_lexical_block)
 			add_copies_in(builder, &die, caller, room - 1);
-		else if (dwarf_tag(&die) == DW_TAG_label && !dwarf_decl_line(&die, &line))
-			PUSH(builder->cx, caller->source->labels, (uint32_t)line);
 	}
 }
 

@@ -4,6 +4,7 @@
  * a range there, if only an empty one, so those that touch the address are the candidates.
  */
 #include "translator/debuginfo/map_builder.h"
+#include "translator/debuginfo/statements.h"
 
 /* The choice of a copy for each of the markers at one address, in turn. */
 struct marker_reader {
@@ -169,8 +170,11 @@ static bool is_from_macro(const struct source_function *source)
 	return has_pair;
 }
 
-static void list_markers(struct code_map *map)
+static void list_markers(struct map_builder *builder)
 {
+	struct code_map *map = builder->map;
+	struct dictionary sorted = { 0 };
+
 	for (struct marker *marker = map->markers.items;
 	     marker < map->markers.items + map->markers.count; marker++) {
 		struct source_function *source = marker->copy->source;
@@ -184,11 +188,17 @@ static void list_markers(struct code_map *map)
 			source->has_statements |= !marker->is_entry;
 	}
 	FOR_EACH(copy, map->copies) {
-		if (copy->markers.count && copy->source->markers.items[0] == copy->markers.items[0])
-			SORT(copy->source->markers, compare_in_text);
+		struct source_function *source = copy->source;
+
+		if (!copy->markers.count || dictionary_get_at(&sorted, source))
+			continue;
+		dictionary_put_at(&builder->scratch, &sorted, source, source);
+		SORT(source->markers, compare_in_text);
+		source->is_from_macro = is_from_macro(source);
+		align_statements(source);
 	}
 	FOR_EACH(copy, map->copies) {
-		if (is_from_macro(copy->source))
+		if (copy->source->is_from_macro)
 			settle_entries(copy);
 	}
 }
@@ -203,7 +213,7 @@ void read_markers(struct map_builder *builder)
 		map->first_marker[i + 1] = map->markers.count;
 	}
 	KEEP(builder->cx, map->markers);
-	list_markers(map);
+	list_markers(builder);
 	find_edge_markers(map);
 	doubt_markers(map);
 }

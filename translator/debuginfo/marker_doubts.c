@@ -69,16 +69,14 @@ static struct successors successors_of(struct code_map *map, const struct marker
 	return next;
 }
 
-static bool has_label_before(const struct source_function *source, const struct marker *marker)
+/* The line of the last label that is no later than @marker; or 0. */
+static uint32_t last_label(const struct marker *marker)
 {
-	uint32_t before =
-		statement_at(source, (struct source_position){ marker->position.line }).line;
+	uint32_t last = 0;
 
-	FOR_EACH(line, source->labels) {
-		if (line >= before && line <= marker->position.line)
-			return true;
-	}
-	return false;
+	FOR_EACH(line, marker->copy->source->labels)
+		last = line <= marker->position.line ? MAX(last, line) : last;
+	return last;
 }
 
 /* The number of the marker of the statement that follows @marker's, and those nested in it. */
@@ -88,7 +86,9 @@ static size_t next_statement(const struct source_function *source, const struct 
 	uint32_t depth = indentation(source, marker->position) ?: UINT32_MAX;
 
 	while (number < source->markers.count &&
-	       indentation(source, source->markers.items[number]->position) > depth)
+	       indentation(source, source->markers.items[number]->position) +
+			       source->markers.items[number]->is_aligned >
+		       depth)
 		number++;
 	return number;
 }
@@ -124,25 +124,27 @@ static uint32_t loop_head_of(const struct marker *body)
 	return loop ? line : 0;
 }
 
-/* Only a goto passes over a statement that is no deeper than where it arrives. */
+/* Only a goto passes over a statement that is no deeper than where it arrives, or its label. */
 static void check_step(const struct marker *from, struct marker *to)
 {
 	const struct source_function *source = from->copy->source;
 	struct marker *const *markers = source->markers.items;
-	size_t first = first_after(source, (struct source_position){ from->position.line + 1 });
+	uint32_t start = MAX(from->position.line + 1, last_label(to));
+	size_t first = first_after(source, (struct source_position){ start });
 	size_t end = first_after(source, (struct source_position){ to->position.line });
 	uint32_t depth = indentation(source, to->position);
 	uint32_t outermost = indentation(source, from->position) ?: UINT32_MAX;
 	bool has_skipped = false;
 
-	if (first >= end || has_label_before(source, to))
+	if (first >= end)
 		return;
 	to->loop_head = loop_head_of(to);
 	for (size_t i = first; i < end && markers[i]->position.line != to->loop_head; i++) {
 		struct source_position skipped = markers[i]->position;
 
-		has_skipped |= skipped.column < depth ||
-			       (skipped.column == depth && depth <= outermost);
+		has_skipped |=
+			skipped.column < depth ||
+			(skipped.column == depth && depth <= outermost && !markers[i]->is_aligned);
 		if (has_skipped)
 			markers[i]->doubt |= DOUBT_DROPPED;
 	}
@@ -248,16 +250,18 @@ static void check_nesting(const struct successors *next)
 }
 
 /* A block's first statement has one way in, unless its code now serves for another's too. */
-static void check_sharing(const struct code_map *map, struct marker *marker)
+static void check_sharing(const struct code_map *map, const struct marker *from,
+			  struct marker *marker)
 {
 	const struct source_function *source = marker->copy->source;
 	struct source_position before =
 		statement_at(source, (struct source_position){ marker->position.line });
 	struct block *block = marker->block;
 
-	if (marker->is_on_edge || marker->address != block->first->address ||
-	    block->predecessors.count < 2 || is_header(block) ||
-	    before.line <= source->opening_line || has_label_before(source, marker) ||
+	if (from->position.line == before.line || marker->is_on_edge ||
+	    marker->address != block->first->address || block->predecessors.count < 2 ||
+	    is_header(block) || before.line <= source->opening_line ||
+	    last_label(marker) >= before.line ||
 	    indentation(source, before) >= marker->position.column)
 		return;
 	for (; marker < first_marker(map, block + 1); marker++)
@@ -272,10 +276,11 @@ void doubt_markers(struct code_map *map)
 		if (map->markers.items[i].is_entry && map->markers.items[i].copy->is_part)
 			continue;
 		next = successors_of(map, &map->markers.items[i]);
-		for (size_t j = 0; j < next.count; j++)
+		for (size_t j = 0; j < next.count; j++) {
 			check_step(next.from, next.items[j]);
+			check_sharing(map, next.from, next.items[j]);
+		}
 		check_leaving(&next);
 		check_nesting(&next);
-		check_sharing(map, &map->markers.items[i]);
 	}
 }

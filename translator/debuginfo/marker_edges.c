@@ -77,7 +77,7 @@ static enum misfit misfit_going_on(const struct source_function *source,
 			continue;
 		if (skipped.column < to_depth || skipped.line == to.line)
 			return UNLIKELY;
-		if (skipped.column == to_depth)
+		if (skipped.column == to_depth && !source->markers.items[i]->is_aligned)
 			misfit = from_depth < to_depth ? UNUSUAL : UNLIKELY;
 	}
 	return misfit;

@@ -334,7 +334,7 @@ arrival_list entries_by_spans(struct code_map *map, const struct code_copy *copy
 	arrival_list entries = { 0 };
 
 	FOR_EACH(span, spans) {
-		if (!copy->marked_entry || effect_in(map, span))
+		if (!copy->markers.count || effect_in(map, span))
 			add_span(&subject, span);
 	}
 	prepare(&subject);

@@ -15,5 +15,10 @@ struct source_position statement_at(const struct source_function *source,
 				    struct source_position position);
 /* That of the statement's line. It is 0 for the declaration. */
 uint32_t indentation(const struct source_function *source, struct source_position statement);
+/*
+ * Some lines' first markers are not at their starts, as in "else if" or a loop that has only its
+ * test. This moves those to a step outside the line after them.
+ */
+void align_statements(struct source_function *source);
 
 #endif
