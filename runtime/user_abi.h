@@ -23,6 +23,7 @@ enum tl_need {
 	TL_NEED_COURSE = 1 << 9, /* see report_abi.h */
 	TL_NEED_INTERNED = 1 << 10,
 	TL_NEED_SPECULATIONS = 1 << 11,
+	TL_NEED_INLINES = 1 << 12, /* see report_abi.h */
 };
 
 #define TL_NEED_TABLES (TL_NEED_FRAMES | TL_NEED_SYMBOLS | TL_NEED_LINES)
@@ -35,6 +36,8 @@ enum tl_question_kind {
 	TL_ASK_TABLES, /* answered by a struct tl_file_tables and all that follows it */
 	TL_ASK_VDSO_TABLES, /* the same, with no file */
 	TL_ASK_EXITS, /* answered by the struct tl_exits of the code at the offset */
+	TL_ASK_INLINES, /* answered by a struct tl_inline_table: see report_abi.h */
+	TL_ASK_UNWINDERS, /* answered by a TL_EXIT_ENTRY for each function that abandons calls */
 };
 
 struct tl_question {
