@@ -8,6 +8,7 @@
 #include <zlib.h>
 
 #include "common/code/exits.h"
+#include "common/code/unwinders.h"
 #include "common/identity.h"
 #include "runtime/stager/debug_search.h"
 #include "runtime/stager/file_tables.h"
@@ -111,6 +112,12 @@ char *parse_for_answer(int fd, const void *message, size_t *size)
 	if (!is_x86_64(module))
 		return NULL;
 	code_file_init(&file, module);
+	if (request->question.kind == TL_ASK_UNWINDERS) {
+		struct exit_list entries = find_unwinders(&file);
+
+		*size = entries.count * sizeof(*entries.items);
+		return (char *)entries.items;
+	}
 	return request->question.kind == TL_ASK_EXITS ?
 		       exits_at(&file, request->question.offset, size) :
 		       make_file_tables(&file, request->name, request->needs, size);
