@@ -83,7 +83,8 @@ bool place_at_address(struct compilation *cx, struct image *image, uint64_t addr
 	    find_copy(&unit, address - bias, is_innermost, &copy, DEEPEST_BLOCK)) {
 		*place = place_in_copy(cx, image, &copy, address);
 		place->is_call_entry = dwarf_tag(&copy) == DW_TAG_subprogram &&
-				       die_entry(&copy, &entry) && entry + bias == address;
+				       function_entry(image, &copy, &entry) &&
+				       entry + bias == address;
 		return true;
 	}
 	symbol = function_symbol_at(cx, image, address);

@@ -141,7 +141,8 @@ static void fill_map(struct map_builder *builder, Dwarf_Die *function)
 	Dwarf_Addr entry;
 	Dwarf_Die unit;
 
-	if (die_entry(function, &entry) && dwarf_diecu(function, &unit, NULL, NULL))
+	if (function_entry(builder->image, function, &entry) &&
+	    dwarf_diecu(function, &unit, NULL, NULL))
 		map->graph = build_flow_graph(builder->cx, builder->image, whole->ranges,
 					      entry + builder->bias);
 	if (!map->graph)

@@ -48,14 +48,15 @@ static struct declared_place place_of_parent(struct compilation *cx, struct imag
 	return stated_place(&scopes.items[scopes.count - 1]);
 }
 
-static struct declared_place place_of_entry(Dwarf_Die *function)
+static struct declared_place place_of_entry(struct image *image, Dwarf_Die *function)
 {
 	struct declared_place place = { 0 };
 	Dwarf_Addr entry;
 	Dwarf_Line *row;
 	int line;
 
-	if (!die_entry(function, &entry) || !dwarf_diecu(function, &place.unit, NULL, NULL) ||
+	if (!function_entry(image, function, &entry) ||
+	    !dwarf_diecu(function, &place.unit, NULL, NULL) ||
 	    !(row = dwarf_getsrc_die(&place.unit, entry)) || dwarf_lineno(row, &line))
 		return place;
 	place.file = dwarf_linesrc(row, NULL, NULL);
@@ -71,6 +72,6 @@ struct declared_place declared_at(struct compilation *cx, struct image *image, D
 	if (name && (starts_with(name, "operator()") || strchr(name, '.')))
 		place = place_of_parent(cx, image, function);
 	if (name && !place.file && dwarf_hasattr(function, DW_AT_artificial))
-		place = place_of_entry(function);
+		place = place_of_entry(image, function);
 	return place;
 }

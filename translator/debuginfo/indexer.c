@@ -249,7 +249,7 @@ static void walk_local_classes(struct indexer *indexer, Dwarf_Die *scope, unsign
 	     end = dwarf_siblingof(&die, &die)) {
 		int tag = dwarf_tag(&die);
 
-		if (tag == DW_TAG_subprogram && die_entry(&die, &entry))
+		if (tag == DW_TAG_subprogram && function_entry(indexer->image, &die, &entry))
 			walk_function(indexer, &die, entry + indexer->bias, NULL, depth);
 		else if (is_class_tag(tag) || tag == DW_TAG_lexical_block ||
 			 (tag == DW_TAG_subprogram && !dwarf_hasattr(&die, DW_AT_declaration)))
@@ -271,7 +271,7 @@ static void walk_scope(struct indexer *indexer, Dwarf_Die *scope, struct found_f
 			walk_scope(indexer, &die, enclosing, depth + 1);
 		else if (tag == DW_TAG_inlined_subroutine && die_entry(&die, &entry))
 			walk_inlined(indexer, &die, entry + indexer->bias, enclosing, depth);
-		else if (tag == DW_TAG_subprogram && die_entry(&die, &entry))
+		else if (tag == DW_TAG_subprogram && function_entry(indexer->image, &die, &entry))
 			walk_function(indexer, &die, entry + indexer->bias, enclosing, depth);
 		else if (indexer->is_scoped &&
 			 ((is_class_tag(tag) && (enclosing || indexer->is_rust)) ||

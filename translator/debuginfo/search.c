@@ -348,6 +348,9 @@ static void search_program(struct search *search)
 		names->matching = MATCH_LITERALLY;
 	for (; names->matching <= last && !search->named && !search->places.count;
 	     names->matching++) {
+		if (pattern->file && !pattern->lines.count && search->wanted & WANT_CALLED &&
+		    add_versioned_symbols(&symbols, pattern->file, &search->places))
+			break;
 		if (search->index)
 			search_index(search);
 		if (!pattern->file && search->wanted & WANT_CALLED)
