@@ -17,9 +17,9 @@ noinst_LIBRARIES = libcommon.a libstager.a libtranslator.a
 dist_man_MANS = docs/tapline.1 docs/tapline-run.8
 
 translator_libraries = libtranslator.a libcommon.a -ldw -lbpf -larchive -ldeflate -lZydis -lelf \
-	-ljansson -lxxhash -liberty -lm -lpthread
-stager_libraries = libstager.a libcommon.a -ldw -lZydis -lelf -ljansson -lseccomp -lunistring -lxxhash -lz \
-	-liberty -lm -lpthread
+	-ljansson -lxxhash -lzstd -liberty -lm -lpthread
+stager_libraries = libstager.a libcommon.a -ldw -ldeflate -lZydis -lelf -ljansson -lseccomp -lunistring \
+	-lxxhash -lz -lzstd -liberty -lm -lpthread
 
 tapline_SOURCES = translator/main.c
 tapline_LDADD = $(translator_libraries)
@@ -216,6 +216,7 @@ runtime_files = \
 	runtime/report_abi.h \
 	runtime/tables/checks.c \
 	runtime/tables/checks.h \
+	runtime/tables/inlines.h \
 	runtime/tables/lines.h \
 	runtime/types.h \
 	runtime/user_abi.h

@@ -22,7 +22,9 @@ enum tl_cell_kind {
 	TL_CELL_STACK, /* its frames follow, innermost first */
 	TL_CELL_OBJECT, /* a frame follows, for these two */
 	TL_CELL_FUNCTION,
-	TL_CELL_FRAME, /* whether it is the kernel's; its object's name, and its function's */
+	/* Whether it is the kernel's, and whether inlined; its object's name, and its function's.
+	 */
+	TL_CELL_FRAME,
 	/* In no file: its address, the two pids of TL_PIDS(), and since version 2 the uid as text.
 	 */
 	TL_CELL_GENERATED_FRAME,
@@ -33,6 +35,32 @@ enum tl_cell_kind {
 
 /* In the first namespace, and in the process's own. */
 #define TL_PIDS(global, own) ((u64)(u32)(global) << 32 | (u32)(own))
+
+/*
+ * The inlined calls at each address of some code. The ranges follow this header, in order of
+ * address; then the calls; and then the functions' names, each with its NUL.
+ */
+struct tl_inline_table {
+	u32 range_count, call_count, name_bytes;
+};
+
+/* Holds until the next. Calls are numbered from 1, and 0 is none. */
+struct tl_inline_range {
+	u32 distance; /* from the start of the code */
+	u32 call; /* the innermost */
+};
+
+struct tl_inlined_call {
+	u32 name; /* its position among the names */
+	u32 caller; /* the call that it is inlined in, which has a lower number */
+};
+
+/*
+ * Under TL_NEED_INLINES. Such a table takes a walk through all of a file's debuginfo, so
+ * TL_ASK_INLINES has a queue of its own, in which it holds up no traced thread.
+ */
+#define TL_IOCTL_SLOW_QUESTION _IOR('t', 0xb0, struct tl_question)
+#define TL_IOCTL_SLOW_ANSWER _IOW('t', 0xb1, struct tl_answer)
 
 /* What a uprobe costs depends on how the kernel then runs the instruction under it. */
 enum tl_user_instruction {

@@ -131,9 +131,13 @@ static long control_ioctl(struct file *file, unsigned int command, unsigned long
 	case TL_IOCTL_LOSSES:
 		return control_losses((const struct tl_losses __user *)argument);
 	case TL_IOCTL_QUESTION:
-		return tl_questions_give((struct tl_question __user *)argument);
+	case TL_IOCTL_SLOW_QUESTION:
+		return tl_questions_give((struct tl_question __user *)argument,
+					 command == TL_IOCTL_SLOW_QUESTION);
 	case TL_IOCTL_ANSWER:
-		return tl_questions_take_answer((const struct tl_answer __user *)argument);
+	case TL_IOCTL_SLOW_ANSWER:
+		return tl_questions_take_answer((const struct tl_answer __user *)argument,
+						command == TL_IOCTL_SLOW_ANSWER);
 	case TL_IOCTL_EXPECT:
 		return tl_files_expect(argument);
 	case TL_IOCTL_COURSE:

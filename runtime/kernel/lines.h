@@ -17,8 +17,8 @@ struct tl_line_table {
 		": .incbin \"" TL_BUILD_FOLDER "/" file "\"\n.popsection"); \
 	extern const u8 name[]
 
-/* Up to one with no table. */
-extern const struct tl_line_table tl_line_tables[];
+/* Each goes up to one with no table. Those of the second are struct tl_inline_table. */
+extern const struct tl_line_table tl_line_tables[], tl_inline_tables[];
 
 enum tl_line_part {
 	TL_LINE_FILE = 1 << 0,

@@ -206,6 +206,8 @@ s64 tl_in_user_mode(const struct tl_context *c);
 s64 tl_is_32_bit(const struct tl_context *c);
 /* The instruction pointer, less what the probe's own mechanism has added; 0 without registers. */
 s64 tl_probe_address(const struct tl_context *c);
+/* The same, but 0 if a probe that is in no program has interrupted one. */
+s64 tl_interrupted_address(const struct tl_context *c);
 
 /* $value in a procfs probe. */
 struct tl_string tl_procfs_value(const struct tl_context *c, char *buffer);

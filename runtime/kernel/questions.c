@@ -16,17 +16,25 @@
 #define WAITER_BITS 8
 #define TRACED_THREAD_PATIENCE (5 * HZ)
 #define SESSION_THREAD_PATIENCE (20 * HZ)
+#define SLOW_ANSWER_PATIENCE (60 * HZ)
+
+/* Each has its own answerer. */
+struct question_queue {
+	struct llist_head asked; /* newest first */
+	struct mutex mutex; /* over the next two */
+	struct llist_node *taken; /* oldest first */
+	struct tl_query *open;
+};
+
+static struct question_queue quick_queue = { .mutex = __MUTEX_INITIALIZER(quick_queue.mutex) };
+static struct question_queue slow_queue = { .mutex = __MUTEX_INITIALIZER(slow_queue.mutex) };
 
 static struct {
-	struct llist_head asked; /* newest first */
-	struct llist_node *queue; /* oldest first */
-	struct tl_query *open;
 	const struct task_struct *waiting[1 << WAITER_BITS]; /* by hash, so some may be left out */
 	atomic_t releases;
-	bool is_overdue;
+	bool is_overdue, is_slow_overdue;
 } questions;
 
-static DEFINE_MUTEX(answerer_mutex); /* over the queue and the open query */
 static DECLARE_WAIT_QUEUE_HEAD(answerer_waiter);
 static DECLARE_WAIT_QUEUE_HEAD(asker_waiter);
 
@@ -39,7 +47,8 @@ static TL_DEFINE_ALARM(answerer_alarm, wake_answerer);
 
 void tl_ask(struct tl_query *query)
 {
-	llist_add(&query->link, &questions.asked);
+	llist_add(&query->link,
+		  query->kind == TL_ASK_INLINES ? &slow_queue.asked : &quick_queue.asked);
 	tl_alarm_raise(&answerer_alarm);
 }
 
@@ -71,6 +80,14 @@ bool tl_await_answer(bool (*is_answered)(void *subject), void *subject)
 	return is_answered(subject);
 }
 
+void tl_await_slow_answer(bool (*is_answered)(void *subject), void *subject)
+{
+	if (!questions.is_slow_overdue)
+		questions.is_slow_overdue = !wait_event_idle_timeout(
+			asker_waiter, is_answered(subject) || is_wait_futile(),
+			SLOW_ANSWER_PATIENCE);
+}
+
 void tl_questions_release_threads(void)
 {
 	atomic_inc(&questions.releases);
@@ -82,13 +99,14 @@ void tl_questions_hold_threads(void)
 	atomic_dec(&questions.releases);
 }
 
-static void close_query(void *data, size_t size)
+static void close_query(struct question_queue *queue, void *data, size_t size)
 {
-	struct tl_query *query = questions.open;
+	struct tl_query *query = queue->open;
 
-	questions.open = NULL;
+	queue->open = NULL;
 	query->answer(query, data, size);
-	WRITE_ONCE(questions.is_overdue, false);
+	if (queue == &quick_queue)
+		WRITE_ONCE(questions.is_overdue, false);
 	wake_up_all(&asker_waiter);
 }
 
@@ -115,13 +133,13 @@ static struct file *open_afresh(struct file *mapped)
 }
 
 /* Returns -EAGAIN if the query needed no one's answer. */
-static int open_query(struct tl_question *question)
+static int open_query(struct question_queue *queue, struct tl_question *question)
 {
-	struct tl_query *query = llist_entry(questions.queue, struct tl_query, link);
+	struct tl_query *query = llist_entry(queue->taken, struct tl_query, link);
 	struct file *file = open_afresh(query->open(query));
 
-	questions.queue = query->link.next;
-	questions.open = query;
+	queue->taken = query->link.next;
+	queue->open = query;
 	*question = (struct tl_question){ query->kind, -1, query->offset };
 	if (query->kind == TL_ASK_VDSO_TABLES)
 		return 0;
@@ -131,33 +149,35 @@ static int open_query(struct tl_question *question)
 	}
 	if (file)
 		fput(file);
-	close_query(NULL, 0);
+	close_query(queue, NULL, 0);
 	return -EAGAIN;
 }
 
-int tl_questions_give(struct tl_question __user *to)
+int tl_questions_give(struct tl_question __user *to, bool is_slow)
 {
+	struct question_queue *queue = is_slow ? &slow_queue : &quick_queue;
 	struct tl_question question;
 	int err = -EAGAIN;
 
-	if (mutex_lock_interruptible(&answerer_mutex))
+	if (mutex_lock_interruptible(&queue->mutex))
 		return -ERESTARTSYS;
-	if (questions.open)
-		close_query(NULL, 0);
+	if (queue->open)
+		close_query(queue, NULL, 0);
 	while (err == -EAGAIN) {
-		if (questions.queue)
-			err = open_query(&question);
-		else if (wait_event_interruptible(answerer_waiter, !llist_empty(&questions.asked)))
+		if (queue->taken)
+			err = open_query(queue, &question);
+		else if (wait_event_interruptible(answerer_waiter, !llist_empty(&queue->asked)))
 			err = -ERESTARTSYS;
 		else
-			questions.queue = llist_reverse_order(llist_del_all(&questions.asked));
+			queue->taken = llist_reverse_order(llist_del_all(&queue->asked));
 	}
-	mutex_unlock(&answerer_mutex);
+	mutex_unlock(&queue->mutex);
 	return err ?: copy_to_user(to, &question, sizeof(question)) ? -EFAULT : 0;
 }
 
-int tl_questions_take_answer(const struct tl_answer __user *from)
+int tl_questions_take_answer(const struct tl_answer __user *from, bool is_slow)
 {
+	struct question_queue *queue = is_slow ? &slow_queue : &quick_queue;
 	struct tl_answer answer;
 	void *data = NULL;
 	int err = 0;
@@ -169,14 +189,14 @@ int tl_questions_take_answer(const struct tl_answer __user *from)
 		data = vmemdup_user(u64_to_user_ptr(answer.data), answer.size);
 	if (IS_ERR(data))
 		data = NULL;
-	mutex_lock(&answerer_mutex);
-	if (questions.open) {
-		close_query(data, answer.size);
+	mutex_lock(&queue->mutex);
+	if (queue->open) {
+		close_query(queue, data, answer.size);
 	} else {
 		kvfree(data);
 		err = -EINVAL;
 	}
-	mutex_unlock(&answerer_mutex);
+	mutex_unlock(&queue->mutex);
 	return err;
 }
 

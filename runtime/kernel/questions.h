@@ -30,14 +30,16 @@ void tl_ask(struct tl_query *query);
  * does not wait at all until the stager has answered something.
  */
 bool tl_await_answer(bool (*is_answered)(void *subject), void *subject);
+/* Session thread: the same for the slow queue. After a minute it gives up, and waits no more. */
+void tl_await_slow_answer(bool (*is_answered)(void *subject), void *subject);
 bool tl_is_awaiting_answer(const struct task_struct *task);
 /* Between these two, which nest, no traced thread waits. The session thread still can. */
 void tl_questions_release_threads(void);
 void tl_questions_hold_threads(void);
 
-/* TL_IOCTL_QUESTION and TL_IOCTL_ANSWER. */
-int tl_questions_give(struct tl_question __user *to);
-int tl_questions_take_answer(const struct tl_answer __user *from);
+/* TL_IOCTL_QUESTION and TL_IOCTL_ANSWER, or their slow forms. */
+int tl_questions_give(struct tl_question __user *to, bool is_slow);
+int tl_questions_take_answer(const struct tl_answer __user *from, bool is_slow);
 void tl_questions_deinit(void);
 
 #endif

@@ -63,6 +63,12 @@ s64 tl_probe_address(const struct tl_context *c)
 	return c->regs ? c->regs->ip : 0;
 }
 
+s64 tl_interrupted_address(const struct tl_context *c)
+{
+	return tl_in_user_mode(c) && !(c->site->flags & TL_SITE_IN_PROGRAM) ? 0 :
+									      tl_probe_address(c);
+}
+
 s64 tl_has_registers(const struct tl_context *c)
 {
 	return c->regs != NULL;

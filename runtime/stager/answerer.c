@@ -132,16 +132,19 @@ static void find_answer(struct helper *helper, const struct tl_question *questio
 	debug_search_deinit(&search);
 }
 
-static _Noreturn void answer_questions(const struct answerer *answerer, pid_t stager)
+static _Noreturn void answer_questions(const struct answerer *answerer, enum question_queue queue,
+				       pid_t stager)
 {
 	static const int ignored[] = { SIGINT, SIGTERM, SIGHUP, SIGUSR2 };
 	struct helper helper = { answerer, { parse_for_answer } };
+	unsigned long ask = queue == QUEUE_SLOW ? TL_IOCTL_SLOW_QUESTION : TL_IOCTL_QUESTION;
+	unsigned long answer = queue == QUEUE_SLOW ? TL_IOCTL_SLOW_ANSWER : TL_IOCTL_ANSWER;
 	struct tl_question question;
 
 	/* Our copy of the control file would keep the session going. */
 	if (prctl(PR_SET_PDEATHSIG, SIGKILL) || getppid() != stager)
 		_exit(EXIT_FAILURE);
-	prctl(PR_SET_NAME, "tapline-tables");
+	prctl(PR_SET_NAME, queue == QUEUE_SLOW ? "tapline-inlines" : "tapline-tables");
 	/* The end probes need answers too. */
 	for (size_t i = 0; i < ARRAY_SIZE(ignored); i++)
 		signal(ignored[i], SIG_IGN);
@@ -151,10 +154,10 @@ static _Noreturn void answer_questions(const struct answerer *answerer, pid_t st
 	for (;;) {
 		/* If this fails, the job tries again, and says why. */
 		sandbox_start(&helper.sandbox);
-		if (TEMP_FAILURE_RETRY(ioctl(answerer->control, TL_IOCTL_QUESTION, &question)))
+		if (TEMP_FAILURE_RETRY(ioctl(answerer->control, ask, &question)))
 			_exit(EXIT_FAILURE);
 		find_answer(&helper, &question);
-		ioctl(answerer->control, TL_IOCTL_ANSWER,
+		ioctl(answerer->control, answer,
 		      &(struct tl_answer){ (uintptr_t)helper.sandbox.result,
 					   helper.sandbox.result_size });
 		sandbox_stop(&helper.sandbox);
@@ -165,63 +168,78 @@ static _Noreturn void answer_questions(const struct answerer *answerer, pid_t st
  * A new parser has the control file for a moment, and the module cannot be unloaded until that is
  * closed. So it also inherits a pipe with a higher number, whose end tells us that it has been.
  */
-static bool fork_helper(struct answerer *answerer)
+static bool fork_helper(struct answerer *answerer, enum question_queue queue)
 {
+	struct answering_process *process = &answerer->processes[queue];
 	pid_t stager = getpid();
 	int ends[2];
 
 	if (pipe2(ends, O_CLOEXEC))
 		return false;
-	answerer->pid = fork();
-	if (!answerer->pid) {
+	process->pid = fork();
+	if (!process->pid) {
 		fcntl(ends[1], F_DUPFD_CLOEXEC, MAX(answerer->control, CONFINED_RESULT) + 1);
-		answer_questions(answerer, stager);
+		answer_questions(answerer, queue, stager);
 	}
 	close(ends[1]);
-	answerer->presence = ends[0];
-	if (answerer->pid > 0)
+	process->presence = ends[0];
+	if (process->pid > 0)
 		return true;
 	close(ends[0]);
-	answerer->pid = 0;
+	process->pid = 0;
 	return false;
 }
 
-bool answerer_start(struct answerer *answerer)
+static bool start_helper(struct answerer *answerer, enum question_queue queue)
 {
-	if (!(answerer->needs & TL_NEED_ANSWERS) || fork_helper(answerer))
+	if (!(answerer->needs & (queue == QUEUE_SLOW ? TL_NEED_INLINES : TL_NEED_ANSWERS)) ||
+	    fork_helper(answerer, queue))
 		return true;
 	report_error("cannot start a process: %m");
 	return false;
 }
 
-static void await_absence(struct answerer *answerer)
+bool answerer_start(struct answerer *answerer)
 {
-	read_all(answerer->presence, &(char){ 0 }, 1);
-	close(answerer->presence);
-	answerer->pid = 0;
+	return start_helper(answerer, QUEUE_QUICK) && start_helper(answerer, QUEUE_SLOW);
+}
+
+static void await_absence(struct answering_process *process)
+{
+	read_all(process->presence, &(char){ 0 }, 1);
+	close(process->presence);
+	process->pid = 0;
 }
 
 /* The module takes the question that was left open as having no answer. */
 void answerer_revive(struct answerer *answerer)
 {
-	int status;
+	for (enum question_queue queue = 0; queue < QUEUE_COUNT; queue++) {
+		struct answering_process *process = &answerer->processes[queue];
+		int status;
 
-	if (!answerer->pid || waitpid(answerer->pid, &status, WNOHANG) != answerer->pid)
-		return;
-	await_absence(answerer);
-	loss_tally_add(answerer->tally, LOST_TO_PARSER, "the helper that opens programs' files %s",
-		       WIFSIGNALED(status) && WTERMSIG(status) == SIGALRM ?
-			       "waited too long for a filesystem" :
-			       "has died");
-	if (WIFSIGNALED(status))
-		answerer_start(answerer);
+		if (!process->pid || waitpid(process->pid, &status, WNOHANG) != process->pid)
+			continue;
+		await_absence(process);
+		loss_tally_add(answerer->tally, LOST_TO_PARSER,
+			       "the helper that opens programs' files %s",
+			       WIFSIGNALED(status) && WTERMSIG(status) == SIGALRM ?
+				       "waited too long for a filesystem" :
+				       "has died");
+		if (WIFSIGNALED(status))
+			start_helper(answerer, queue);
+	}
 }
 
 void answerer_stop(struct answerer *answerer)
 {
-	if (!answerer->pid)
-		return;
-	kill(answerer->pid, SIGKILL);
-	TEMP_FAILURE_RETRY(waitpid(answerer->pid, NULL, 0));
-	await_absence(answerer);
+	for (enum question_queue queue = 0; queue < QUEUE_COUNT; queue++) {
+		struct answering_process *process = &answerer->processes[queue];
+
+		if (!process->pid)
+			continue;
+		kill(process->pid, SIGKILL);
+		TEMP_FAILURE_RETRY(waitpid(process->pid, NULL, 0));
+		await_absence(process);
+	}
 }

@@ -9,6 +9,18 @@
 
 #include "runtime/stager/losses.h"
 
+/* Each has a process. See TL_IOCTL_SLOW_QUESTION. */
+enum question_queue {
+	QUEUE_QUICK,
+	QUEUE_SLOW,
+	QUEUE_COUNT,
+};
+
+struct answering_process {
+	pid_t pid; /* 0 unless it is running */
+	int presence; /* a pipe that ends when no process of its has the control file */
+};
+
 struct answerer {
 	int control;
 	unsigned int needs; /* enum tl_need */
@@ -16,15 +28,14 @@ struct answerer {
 	const int32_t *programs; /* descriptors of the files that are probed */
 	size_t program_count;
 	struct loss_tally *tally;
-	pid_t pid; /* 0 unless it is running */
-	int presence; /* a pipe that ends when no process of its has the control file */
+	struct answering_process processes[QUEUE_COUNT];
 };
 
 /* Before the session starts: names the files that @command, which may be NULL, will run first. */
 void answerer_expect(const struct answerer *answerer, const char *command);
 /* Once it has started. Does nothing if the module has no questions. Reports failure. */
 bool answerer_start(struct answerer *answerer);
-/* Starts another if it has died. */
+/* Starts another process for any that has died. */
 void answerer_revive(struct answerer *answerer);
 void answerer_stop(struct answerer *answerer);
 

@@ -5,13 +5,15 @@
 #include <limits.h>
 #include <sys/user.h>
 
-#include "common/code/line_table.h"
+#include "common/code/go_functions.h"
+#include "common/code/inline_table.h"
 #include "common/code/stubs.h"
 #include "common/code/x86_64.h"
 #include "common/demangle.h"
 
 /* A line of a backtrace has room for this, and two paths. */
 #define LONGEST_NAME 1200
+#define MOST_ROOTS 16
 #define RENDEZVOUS_FUNCTION "_dl_debug_state"
 
 struct named_range {
@@ -27,6 +29,9 @@ struct tabulation {
 	FILE *out, *strings;
 	struct named_range *names;
 	size_t name_count;
+	/* The functions that stacks start with, though their frames do not say so. */
+	uint64_t roots[MOST_ROOTS];
+	size_t root_count;
 	struct tl_frame_row *rows, last_row;
 	struct tl_symbol *symbols;
 	uint32_t string_bytes;
@@ -55,21 +60,32 @@ static void write_table(struct tabulation *tabulation, struct tl_extent *extent,
 		fwrite(items, item_size, extent->count, tabulation->out);
 }
 
+/* From the start of its first page in memory. */
+static struct code_range extent_of(Elf *elf)
+{
+	struct code_range extent = { 0 };
+	GElf_Phdr segment;
+
+	for (int i = 0; gelf_getphdr(elf, i, &segment); i++) {
+		if (segment.p_type != PT_LOAD)
+			continue;
+		if (!extent.end)
+			extent.start = segment.p_vaddr - segment.p_offset % PAGE_SIZE;
+		extent.end = segment.p_vaddr + segment.p_memsz;
+	}
+	extent.end = extent.start + MIN(extent.end - extent.start, UINT32_MAX);
+	return extent;
+}
+
 static bool write_segments(struct tabulation *tabulation)
 {
-	uint64_t end = 0;
 	GElf_Phdr segment;
 
 	start_table(tabulation, &tabulation->header.segments);
 	for (int i = 0; gelf_getphdr(tabulation->file->elf, i, &segment); i++) {
 		uint64_t slack = segment.p_offset % PAGE_SIZE;
 
-		if (segment.p_type != PT_LOAD)
-			continue;
-		if (!end)
-			tabulation->lowest = segment.p_vaddr - slack;
-		end = segment.p_vaddr + segment.p_memsz;
-		if (segment.p_flags & PF_X)
+		if (segment.p_type == PT_LOAD && segment.p_flags & PF_X)
 			add_item(tabulation, &tabulation->header.segments,
 				 &(struct tl_segment){
 					 (uint32_t)(segment.p_offset - slack),
@@ -77,7 +93,6 @@ static bool write_segments(struct tabulation *tabulation)
 					 (uint32_t)(segment.p_vaddr - slack - tabulation->lowest) },
 				 sizeof(struct tl_segment));
 	}
-	tabulation->header.size = (uint32_t)MIN(end - tabulation->lowest, UINT32_MAX);
 	return tabulation->header.segments.count;
 }
 
@@ -107,6 +122,15 @@ static void add_gap(struct tabulation *tabulation, uint64_t start, uint64_t end)
 		(struct tl_frame_row){ .kind = TL_FRAME_UNDESCRIBED });
 }
 
+static bool is_root(const struct tabulation *tabulation, uint64_t function)
+{
+	for (size_t i = 0; i < tabulation->root_count; i++) {
+		if (tabulation->roots[i] == function)
+			return true;
+	}
+	return false;
+}
+
 static void write_rows(struct tabulation *tabulation)
 {
 	const struct code_file *file = tabulation->file;
@@ -116,6 +140,11 @@ static void write_rows(struct tabulation *tabulation)
 		if (file->ranges[i].start > reached) {
 			add_gap(tabulation, reached, file->ranges[i].start);
 			reached = file->ranges[i].start;
+		}
+		if (reached == file->ranges[i].start && is_root(tabulation, reached)) {
+			add_row(tabulation, reached,
+				(struct tl_frame_row){ .kind = TL_FRAME_OUTERMOST });
+			reached = file->ranges[i].end;
 		}
 		for (; reached < file->ranges[i].end; reached = MIN(end, file->ranges[i].end))
 			add_row(tabulation, reached, frame_row_at(file, reached, &end));
@@ -132,6 +161,26 @@ static unsigned int rank_of(const char *name, const GElf_Sym *symbol)
 	return (GELF_ST_BIND(symbol->st_info) == STB_LOCAL) << 24 |
 	       (unsigned int)MIN(strspn(name, "_"), UINT8_MAX) << 16 |
 	       (unsigned int)MIN(strcspn(name, "@"), UINT16_MAX);
+}
+
+/* A goroutine's stack starts with the first, and a thread's own with one of the rest. */
+static bool is_go_root(const char *name)
+{
+	static const char *const roots[] = { "runtime.goexit", "runtime.mcall", "runtime.morestack",
+					     "runtime.mstart", "runtime.rt0_go" };
+
+	for (size_t i = 0; starts_with(name, "runtime.") && i < ARRAY_SIZE(roots); i++) {
+		if (starts_with(name, roots[i]) &&
+		    (!name[strlen(roots[i])] || streq(name + strlen(roots[i]), ".abi0")))
+			return true;
+	}
+	return false;
+}
+
+static void note_if_root(struct tabulation *tabulation, const char *name, uint64_t address)
+{
+	if (is_go_root(name) && tabulation->root_count < MOST_ROOTS)
+		tabulation->roots[tabulation->root_count++] = address;
 }
 
 static void gather_symbols(struct tabulation *tabulation)
@@ -154,9 +203,26 @@ static void gather_symbols(struct tabulation *tabulation)
 		APPEND(tabulation->names, tabulation->name_count,
 		       ((struct named_range){ address, symbol.st_size, name, "",
 					      rank_of(name, &symbol) }));
+		note_if_root(tabulation, name, address);
 		if (streq(name, RENDEZVOUS_FUNCTION) &&
 		    offset_of_address(tabulation->file->elf, address, PF_X, &offset))
 			tabulation->header.rendezvous = (uint32_t)offset;
+	}
+}
+
+/* Stripping leaves these. They rank below any symbol at the same address. */
+static void gather_go_functions(struct tabulation *tabulation)
+{
+	size_t count = 0;
+	AUTO_FREE struct go_function *functions = find_go_functions(tabulation->file->elf, &count);
+
+	for (size_t i = 0; i < count; i++) {
+		struct code_range range = functions[i].range;
+
+		if (range.start - tabulation->lowest < tabulation->header.size)
+			APPEND(tabulation->names, tabulation->name_count,
+			       ((struct named_range){ range.start, range.end - range.start,
+						      functions[i].name, "", UINT_MAX - 1 }));
 	}
 }
 
@@ -226,6 +292,7 @@ static void write_symbols(struct tabulation *tabulation, unsigned int needs)
 	uint64_t named_end = 0;
 
 	gather_stubs(tabulation);
+	gather_go_functions(tabulation);
 	/* Only interned stacks use those, and a module from before them would take one for named.
 	 */
 	if (needs & TL_NEED_INTERNED)
@@ -284,7 +351,9 @@ char *make_file_tables(const struct code_file *file, const char *path, unsigned 
 	AUTO_FREE char *strings = NULL;
 	size_t string_bytes;
 	char *tables;
-	struct tabulation tabulation = { file, .out = open_text(&tables, size),
+	struct code_range extent = extent_of(file->elf);
+	struct tabulation tabulation = { file, .header.size = (uint32_t)(extent.end - extent.start),
+					 .lowest = extent.start, .out = open_text(&tables, size),
 					 .strings = open_text(&strings, &string_bytes) };
 	bool has_code;
 
@@ -309,4 +378,13 @@ char *make_file_tables(const struct code_file *file, const char *path, unsigned 
 		return tables;
 	free(tables);
 	return NULL;
+}
+
+char *make_inline_table(const struct code_file *file, size_t *size)
+{
+	struct code_range extent = extent_of(file->elf);
+	struct line_source source = { .start = extent.start, .end = extent.end };
+
+	source.dwarf = dwfl_module_getdwarf(file->module, &source.bias);
+	return source.dwarf ? tabulate_inlines(&source, size) : NULL;
 }

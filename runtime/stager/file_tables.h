@@ -8,5 +8,7 @@
 /* A struct tl_file_tables and all that follows it, for the caller to free. NULL on failure. */
 char *make_file_tables(const struct code_file *file, const char *path, unsigned int needs,
 		       size_t *size);
+/* The same for its struct tl_inline_table, whose distances are the addresses of those tables. */
+char *make_inline_table(const struct code_file *file, size_t *size);
 
 #endif

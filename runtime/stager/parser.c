@@ -112,6 +112,8 @@ char *parse_for_answer(int fd, const void *message, size_t *size)
 	if (!is_x86_64(module))
 		return NULL;
 	code_file_init(&file, module);
+	if (request->question.kind == TL_ASK_INLINES)
+		return make_inline_table(&file, size);
 	if (request->question.kind == TL_ASK_UNWINDERS) {
 		struct exit_list entries = find_unwinders(&file);
 

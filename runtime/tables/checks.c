@@ -2,6 +2,7 @@
 /* See checks.h. */
 #include "checks.h"
 
+#include "inlines.h"
 #include "lines.h"
 
 #define LONGEST_NUMBER_BYTES 9
@@ -87,6 +88,29 @@ bool tl_file_tables_are_sound(const void *data, size_t size)
 	       names_are_sound(tables) &&
 	       (!tables->lines.count ||
 		lines_are_sound(TL_TABLE(tables, lines), tables->lines.count));
+}
+
+bool tl_inline_table_is_sound(const void *data, size_t size)
+{
+	const struct tl_inline_table *table = data;
+
+	if (size < sizeof(*table) ||
+	    size != sizeof(*table) + (u64)table->range_count * sizeof(struct tl_inline_range) +
+			    (u64)table->call_count * sizeof(struct tl_inlined_call) +
+			    table->name_bytes ||
+	    (table->name_bytes && tl_inline_names(table)[table->name_bytes - 1]))
+		return false;
+	for (u32 i = 0; i < table->range_count; i++) {
+		if (tl_inline_ranges(table)[i].call > table->call_count)
+			return false;
+	}
+	for (u32 i = 0; i < table->call_count; i++) {
+		const struct tl_inlined_call *call = &tl_inlined_calls(table)[i];
+
+		if (call->name >= table->name_bytes || call->caller > i)
+			return false;
+	}
+	return true;
 }
 
 /* Registers and conditions are checked where used, since the script's own come that way. */

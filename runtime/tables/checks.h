@@ -13,6 +13,7 @@
 #define TL_MOST_EXITS 65536
 
 bool tl_file_tables_are_sound(const void *data, size_t size);
+bool tl_inline_table_is_sound(const void *data, size_t size);
 bool tl_exits_are_sound(const void *data, size_t size);
 
 #endif

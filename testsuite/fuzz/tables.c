@@ -3,6 +3,7 @@
 #include "common/code/exits.h"
 #include "runtime/stager/file_tables.h"
 #include "runtime/tables/checks.h"
+#include "runtime/tables/inlines.h"
 #include "runtime/tables/lines.h"
 #include "testsuite/fuzz/fuzz.h"
 #include "translator/debuginfo/image.h"
@@ -26,6 +27,16 @@ static void read_lines(const u8 *table)
 	}
 }
 
+static void read_inlines(const struct tl_inline_table *table)
+{
+	for (u32 i = 0; i < table->range_count; i++) {
+		for (const struct tl_inlined_call *call =
+			     tl_inlined_call_at(table, tl_inline_ranges(table)[i].distance);
+		     call; call = tl_inlined_call(table, call->caller))
+			fputs(tl_inline_names(table) + call->name, stderr);
+	}
+}
+
 /* Reads all that the module might of what passes, in a block with no byte to spare. */
 void fuzz_table_checks(char *data, size_t size)
 {
@@ -34,6 +45,8 @@ void fuzz_table_checks(char *data, size_t size)
 	const char *strings;
 
 	tl_exits_are_sound(tables, size);
+	if (tl_inline_table_is_sound(tables, size))
+		read_inlines((const void *)tables);
 	if (!tl_file_tables_are_sound(tables, size))
 		return;
 	strings = TL_TABLE(tables, strings);
@@ -67,12 +80,15 @@ void fuzz_file_tables(char *data, size_t size)
 	struct translation translation;
 	struct compilation *cx = &translation.cx;
 	struct problem problem;
-	AUTO_FREE char *tables = NULL;
+	AUTO_FREE char *tables = NULL, *inlines = NULL;
 
 	save_file(image.path, data, size);
 	translation_init(&translation, "script.stp");
 	if (image_load(cx, &image, ET_EXEC, &problem)) {
 		follow_exits(image_code(cx, &image));
+		inlines = make_inline_table(image.code, &size);
+		if (inlines)
+			fuzz_table_checks(inlines, size);
 		tables = make_file_tables(image.code, image.path, TL_NEED_TABLES | TL_NEED_INTERNED,
 					  &size);
 	}

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* The module's checks of the stager's answers. */
 #include "runtime/tables/checks.h"
+#include "runtime/tables/inlines.h"
 #include "runtime/tables/lines.h"
 #include "testsuite/unit/unit.h"
 
@@ -91,6 +92,27 @@ static void exits_must_be_whole_and_of_a_kind(void **state)
 	assert_false(tl_exits_are_sound(&exit, sizeof(exit)));
 }
 
+static void inlined_calls_must_lead_outward(void **state)
+{
+	struct {
+		struct tl_inline_table header;
+		struct tl_inline_range range;
+		struct tl_inlined_call calls[2];
+		char names[4];
+	} const good = { { 1, 2, 4 }, { 8, 2 }, { { 0, 0 }, { 2, 1 } }, "a\0b" };
+	u32 words[sizeof(good) / sizeof(u32)];
+
+	assert_true(tl_inline_table_is_sound(&good, sizeof(good)));
+	assert_false(tl_inline_table_is_sound(&good, sizeof(good) - 1));
+	/* Only the range's address may be anything. */
+	for (size_t i = 0; i < sizeof(good) / sizeof(u32); i++) {
+		memcpy(words, &good, sizeof(good));
+		words[i] += 1U << 30;
+		assert_int_equal(tl_inline_table_is_sound(words, sizeof(words)),
+				 i == sizeof(good.header) / sizeof(u32));
+	}
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -99,6 +121,7 @@ int main(void)
 		cmocka_unit_test(names_must_end),
 		cmocka_unit_test(lines_must_lead_nowhere_else),
 		cmocka_unit_test(exits_must_be_whole_and_of_a_kind),
+		cmocka_unit_test(inlined_calls_must_lead_outward),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -101,6 +101,7 @@ static bool index_names(struct compilation *cx)
 static bool index_lines(struct compilation *cx)
 {
 	kernel_line_table(cx, cx->kernel->image);
+	kernel_inline_table(cx, cx->kernel->image);
 	return true;
 }
 

@@ -111,15 +111,19 @@ static void emit_bytes(struct emitter *emitter, const char *declaration, const v
 }
 
 /* The kernel's has megabytes, which the compiler would take a second to pass on. */
-static void emit_line_tables(struct emitter *emitter)
+static void emit_source_tables(struct emitter *emitter, enum source_table kind, const char *name)
 {
-	FOR_EACH(lines, emitter->program->source_lines)
-		emit_line(emitter, "TL_INCLUDE_FILE(tl_lines%zu, \"%s\");", lines_index,
-			  lines.table.file);
-	emit_open(emitter, "const struct tl_line_table tl_line_tables[] =");
-	FOR_EACH(lines, emitter->program->source_lines)
-		emit_line(emitter, "{ tl_lines%zu, %u, %s },", lines_index, lines.object,
-			  c_number(emitter, lines.start));
+	FOR_EACH(lines, emitter->program->source_lines) {
+		if (lines.table.kind == kind)
+			emit_line(emitter, "TL_INCLUDE_FILE(tl_lines%zu, \"%s\");", lines_index,
+				  lines.table.file);
+	}
+	emit_open(emitter, "const struct tl_line_table %s[] =", name);
+	FOR_EACH(lines, emitter->program->source_lines) {
+		if (lines.table.kind == kind)
+			emit_line(emitter, "{ tl_lines%zu, %u, %s },", lines_index, lines.object,
+				  c_number(emitter, lines.start));
+	}
 	emit_line(emitter, "{ NULL }");
 	emit_close(emitter);
 }
@@ -127,7 +131,8 @@ static void emit_line_tables(struct emitter *emitter)
 void emit_recipes(struct emitter *emitter)
 {
 	emit_bytes(emitter, "const u8 tl_recipes", emitter->recipes.items, emitter->recipes.count);
-	emit_line_tables(emitter);
+	emit_source_tables(emitter, TABLE_OF_LINES, "tl_line_tables");
+	emit_source_tables(emitter, TABLE_OF_INLINES, "tl_inline_tables");
 	emit_line(emitter, "struct tl_entry_value tl_entry_values[%s];\n",
 		  emitter->program->notes_entry_values ? "TL_ENTRY_VALUE_SLOTS" : "1");
 }

@@ -9,15 +9,20 @@
 #include <linux/sizes.h>
 #include <linux/vmalloc.h>
 
+#include "../../tables/inlines.h"
 #include "../allowance.h"
+#include "../lines.h"
+#include "../objects.h"
 #include "../primitives.h"
 #include "../runner.h"
+#include "../thread.h"
 #include "../user/spaces.h"
 #include "../user/stacks.h"
 #include "../user/unwinder.h"
 #include "cells.h"
 
 #define INTERNED_FRAMES 127
+#define MOST_INLINED_FRAMES 64 /* in one real frame */
 #define INTERNED_BYTES SZ_32M
 #define INTERNED_BUCKETS SZ_64K
 
@@ -33,6 +38,7 @@ struct interned_frame {
 struct interned_stack {
 	struct interned_stack *next;
 	struct_group(key, u64 pids; u64 user; /* these two only if a frame is in no file */
+		     const char *probed; /* the function that the probe is in; may be NULL */
 		     u32 count; u32 is_cut;);
 	struct interned_frame frames[];
 };
@@ -48,13 +54,19 @@ static struct {
 	void __percpu *drafts;
 } interned;
 
+static bool is_return_address(const struct tl_context *c, u32 level)
+{
+	return level || (c->site->flags & TL_SITE_IN_CODE && tl_has_returned(c));
+}
+
 static void add_kernel_frames(struct tl_context *c, struct interned_stack *draft, u32 most)
 {
 	u32 count = tl_take_frames(c, most);
 
 	for (u32 i = 0; i < count; i++)
 		draft->frames[draft->count++] =
-			(struct interned_frame){ IN_KERNEL, tl_runner_of(c)->frames[i] - !!i };
+			(struct interned_frame){ IN_KERNEL, tl_runner_of(c)->frames[i] -
+								    is_return_address(c, i) };
 }
 
 static void add_user_frames(struct tl_context *c, struct interned_stack *draft, u32 most)
@@ -72,7 +84,7 @@ static void add_user_frames(struct tl_context *c, struct interned_stack *draft, 
 	tl_spaces_lock();
 	space = tl_space_of(current);
 	for (u32 i = 0; i < count; i++) {
-		unsigned long address = addresses[i] - !!i;
+		unsigned long address = addresses[i] - is_return_address(c, i);
 		const struct tl_mapping *mapping = tl_mapping_at(space, address);
 
 		draft->frames[draft->count++] =
@@ -131,6 +143,9 @@ s64 tl_intern_stack(struct tl_context *c, s64 has_kernel, s64 has_user, s64 most
 		return 0;
 	draft = raw_cpu_ptr(interned.drafts);
 	*draft = (struct interned_stack){};
+	if (c->site->flags & TL_SITE_IN_CODE && !tl_has_returned(c) && room > 1 &&
+	    (has_kernel || c->site->flags & TL_SITE_IN_PROGRAM))
+		draft->probed = tl_literal(c->site->detail).text;
 	if (has_kernel)
 		add_kernel_frames(c, draft, room);
 	if (has_user && draft->count < room)
@@ -144,30 +159,96 @@ s64 tl_intern_stack(struct tl_context *c, s64 has_kernel, s64 has_user, s64 most
 	return stack ? ((const char *)stack - interned.store) / sizeof(u64) + 1 : 0;
 }
 
-static void send_kernel_frame(struct tl_context *c, u64 address)
+/* A frame on the stack, and the calls that are inlined at its place. */
+struct named_frame {
+	const char *object, *function;
+	bool is_in_kernel;
+	const struct tl_inline_table *inlines;
+	const struct tl_inlined_call *innermost; /* may be NULL */
+};
+
+/* Whether @name is that of @function, with more of its scopes, its parameters or a suffix. */
+static bool is_name_of(const char *name, const char *function)
+{
+	for (const char *at = name; *function && (at = strstr(at, function)); at++) {
+		if ((at == name || strchr(": ", at[-1])) && strchr("(<[.", at[strlen(function)]))
+			return true;
+	}
+	return false;
+}
+
+/* A probe comes before its instruction, so a call that starts there has yet to be made. */
+static void leave_calls_within(struct named_frame *frame, const char *probed)
+{
+	const struct tl_inlined_call *call = frame->innermost;
+
+	for (u32 i = 0; call && i < MOST_INLINED_FRAMES; i++) {
+		if (is_name_of(tl_inline_names(frame->inlines) + call->name, probed)) {
+			frame->innermost = call;
+			return;
+		}
+		call = tl_inlined_call(frame->inlines, call->caller);
+	}
+	if (is_name_of(frame->function, probed))
+		frame->innermost = NULL;
+}
+
+static void send_frame(struct tl_context *c, const struct named_frame *frame)
+{
+	const struct tl_inlined_call *call = frame->innermost;
+
+	for (u32 i = 0; call && i < MOST_INLINED_FRAMES; i++) {
+		tl_send_cell(c, TL_CELL_FRAME, frame->object, frame->is_in_kernel, true,
+			     tl_inline_names(frame->inlines) + call->name);
+		call = tl_inlined_call(frame->inlines, call->caller);
+	}
+	tl_send_cell(c, TL_CELL_FRAME, frame->object, frame->is_in_kernel, false, frame->function);
+}
+
+static struct named_frame name_kernel_frame(struct tl_context *c, u64 address, bool has_inlines)
 {
 	char *symbol = tl_look_up_symbol(c, address), *rest = symbol;
+	struct named_frame frame = { "kernel", symbol, true };
 
 	strsep(&rest, " ");
 	*strchrnul(symbol, '+') = '\0';
-	tl_send_cell(c, TL_CELL_FRAME, rest ? strsep(&rest, "]") + strlen("[") : "kernel", true, 0,
-		     symbol);
+	if (rest)
+		frame.object = strsep(&rest, "]") + strlen("[");
+	for (const struct tl_line_table *code = tl_inline_tables;
+	     has_inlines && !frame.innermost && code->table; code++) {
+		unsigned long base = tl_object_base(code->object);
+
+		frame.inlines = (const void *)code->table;
+		if (base != TL_ABSENT)
+			frame.innermost =
+				tl_inlined_call_at(frame.inlines, address - base - code->start);
+	}
+	return frame;
 }
 
-static void send_file_frame(struct tl_context *c, const struct interned_frame *frame)
+/* Only the last report waits for a file's debuginfo to be read, since a timer must keep time. */
+static struct named_frame name_file_frame(struct tl_context *c, const struct interned_frame *place,
+					  bool has_inlines)
 {
-	struct tl_spot spot = tl_spot_in_file(frame->file, frame->place);
+	struct tl_spot spot = tl_spot_in_file(place->file, place->place);
+	bool is_final = tl_may_sleep(c) && tl_session_state() == TL_STOPPING;
+	struct named_frame frame = { "[unknown]", "[unknown]" };
 	struct tl_sink sink = tl_line_open(c);
-	const char *object = spot.tables ? kbasename(tl_path_at(spot)) : "[unknown]";
 
-	if (spot.tables) {
-		tl_put_user_function(&sink, spot);
-	} else {
-		tl_file_note_lookup(frame->file);
-		tl_sink_text(&sink, object);
+	if (!spot.tables) {
+		tl_file_note_lookup(place->file);
+		return frame;
 	}
+	frame.object = kbasename(tl_path_at(spot));
+	frame.function = sink.next;
+	tl_put_user_function(&sink, spot);
 	*sink.next = '\0';
-	tl_send_cell(c, TL_CELL_FRAME, object, 0, 0, tl_runner_of(c)->line);
+	if (has_inlines && is_final)
+		tl_thread_allow_sleep();
+	frame.inlines = has_inlines ? tl_inlines_of(place->file, is_final) : NULL;
+	if (frame.inlines)
+		frame.innermost = tl_inlined_call_at(frame.inlines, spot.address);
+	return frame;
 }
 
 /* The stager checks that this user owns the map that names it. */
@@ -193,13 +274,18 @@ void tl_report_frames(struct tl_context *c, s64 kind, struct tl_string name, s64
 	tl_send_cell(c, kind, name.text, 0, 0, "");
 	for (u32 i = 0; i < count; i++) {
 		const struct interned_frame *frame = &stack->frames[i];
+		struct named_frame named;
 
-		if (frame->file == IN_KERNEL)
-			send_kernel_frame(c, frame->place);
-		else if (frame->file == IN_NO_FILE)
+		if (frame->file == IN_NO_FILE) {
 			send_generated_frame(c, stack, frame);
-		else
-			send_file_frame(c, frame);
+			continue;
+		}
+		named = frame->file == IN_KERNEL ?
+				name_kernel_frame(c, frame->place, kind == TL_CELL_STACK) :
+				name_file_frame(c, frame, kind == TL_CELL_STACK);
+		if (!i && stack->probed)
+			leave_calls_within(&named, stack->probed);
+		send_frame(c, &named);
 	}
 	if (!count)
 		tl_send_cell(c, TL_CELL_FRAME, "[unknown]", 0, 0, "[unknown]");

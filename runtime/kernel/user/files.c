@@ -27,7 +27,7 @@ static struct {
 	DECLARE_HASHTABLE(by_key, FILE_HASH_BITS);
 	u32 count;
 	atomic_t pending;
-	u64 table_bytes;
+	atomic64_t table_bytes;
 } known_files;
 
 static DEFINE_RAW_SPINLOCK(known_files_lock);
@@ -88,26 +88,58 @@ static struct file *open_for_tables(struct tl_query *query)
 	return file->held ? get_file(file->held) : NULL;
 }
 
+/* Frees an answer that cannot be kept, and counts the loss. */
+static bool keep_answer(void *data, size_t size, bool (*is_sound)(const void *data, size_t size))
+{
+	bool is_unsound = data && !is_sound(data, size);
+
+	if (data && !is_unsound) {
+		if (atomic64_add_return(size, &known_files.table_bytes) <= tl_memory_share())
+			return true;
+		atomic64_sub(size, &known_files.table_bytes);
+	}
+	tl_session_count_loss(is_unsound ? TL_LOST_UNSOUND_TABLES : TL_LOST_TABLES, size > 0);
+	kvfree(data);
+	return false;
+}
+
+static void release_file(struct tl_file *file)
+{
+	if (file->held)
+		fput(file->held);
+	file->held = NULL;
+}
+
+static void take_inlines(struct tl_query *query, void *data, size_t size)
+{
+	struct tl_file *file = container_of(query, struct tl_file, query);
+
+	if (keep_answer(data, size, tl_inline_table_is_sound))
+		file->inlines = data;
+	release_file(file);
+	/* Pairs with has_inlines(). */
+	smp_store_release(&file->awaits_inlines, false);
+}
+
 static void take_tables(struct tl_query *query, void *data, size_t size)
 {
 	struct tl_file *file = container_of(query, struct tl_file, query);
 	/* If its user went too soon, another may come. */
 	bool is_out_of_reach = !file->held && query->kind == TL_ASK_TABLES;
-	bool is_unsound = data && !tl_file_tables_are_sound(data, size);
 	const struct tl_file_tables *tables = data;
 
-	if (data && !is_unsound && known_files.table_bytes + size <= tl_memory_share()) {
-		known_files.table_bytes += size;
+	if (keep_answer(data, size, tl_file_tables_are_sound)) {
+		file->awaits_inlines = file->held && tl_program.needs & TL_NEED_INLINES;
 		/* Pairs with tl_tables_of(). */
 		smp_store_release(&file->tables, tables);
-	} else {
-		tl_session_count_loss(is_unsound ? TL_LOST_UNSOUND_TABLES : TL_LOST_TABLES,
-				      size > 0);
-		kvfree(data);
 	}
-	if (file->held)
-		fput(file->held);
-	file->held = NULL;
+	if (file->awaits_inlines) {
+		query->kind = TL_ASK_INLINES;
+		query->answer = take_inlines;
+		tl_ask(query);
+	} else {
+		release_file(file);
+	}
 	/* Pairs with claim_fetch(). */
 	smp_store_release(&file->state, is_out_of_reach ? FILE_UNASKED : FILE_ANSWERED);
 	atomic_dec(&known_files.pending);
@@ -200,6 +232,23 @@ void tl_files_await(void)
 	tl_await_answer(is_no_file_pending, NULL);
 }
 
+static bool has_inlines(void *file)
+{
+	/* Pairs with take_inlines(). */
+	return !smp_load_acquire(&((struct tl_file *)file)->awaits_inlines);
+}
+
+const struct tl_inline_table *tl_inlines_of(struct tl_file *file, bool is_final)
+{
+	if (is_final)
+		tl_await_slow_answer(has_inlines, file);
+	if (has_inlines(file))
+		return file->inlines;
+	if (is_final && !xchg(&file->was_missed, true))
+		tl_session_count_loss(TL_LOST_LATE_TABLES, 1);
+	return NULL;
+}
+
 int tl_files_expect(unsigned int fd)
 {
 	struct file *opened = fget(fd);
@@ -222,9 +271,9 @@ void tl_files_deinit(void)
 	int bucket;
 
 	hash_for_each_safe(known_files.by_key, bucket, next, file, link) {
-		if (file->held)
-			fput(file->held);
+		release_file(file);
 		kvfree(file->tables);
+		kvfree(file->inlines);
 		kfree(file);
 	}
 	kvfree(vdso_file.tables);

@@ -27,6 +27,9 @@ struct tl_file {
 	struct file *held;
 	pid_t user;
 	unsigned long user_address;
+	/* Under TL_NEED_INLINES, the query is asked again for these, once the tables have come. */
+	const struct tl_inline_table *inlines;
+	bool awaits_inlines;
 };
 
 /* Where no lock of the memory allocator is held. NULL if there is no memory. */
@@ -43,6 +46,12 @@ bool tl_file_is_pending(const struct tl_file *file);
 void tl_file_note_lookup(struct tl_file *file);
 /* Session thread: waits until no file is. */
 void tl_files_await(void);
+
+/*
+ * Of a file that has its tables. NULL if it has no debuginfo, or that is still being read. With
+ * @is_final, which is for the session thread, this waits, and counts a loss if that is in vain.
+ */
+const struct tl_inline_table *tl_inlines_of(struct tl_file *file, bool is_final);
 
 /* TL_IOCTL_EXPECT. */
 int tl_files_expect(unsigned int fd);

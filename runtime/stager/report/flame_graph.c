@@ -42,8 +42,10 @@ static int64_t weight_of(const struct weighted_path *first, const struct weighte
 static void open_frame(const struct flame_graph *graph, const char *name, int64_t weight,
 		       int64_t outer)
 {
-	bool is_kernel = ends_with(name, "_[k]");
-	AUTO_FREE char *shown = xstrndup(name, strlen(name) - (is_kernel ? strlen("_[k]") : 0));
+	bool is_kernel = ends_with(name, KERNEL_SUFFIX),
+	     is_inlined = ends_with(name, INLINED_SUFFIX);
+	size_t suffix = is_kernel ? strlen(KERNEL_SUFFIX) : is_inlined ? strlen(INLINED_SUFFIX) : 0;
+	AUTO_FREE char *shown = xstrndup(name, strlen(name) - suffix);
 
 	fprintf(graph->out,
 		"<div class=\"frame\" style=\"width:%.3f%%\"><span style=\"background:hsl(%u 85%% "
@@ -52,7 +54,7 @@ static void open_frame(const struct flame_graph *graph, const char *name, int64_
 		xcrc32((const unsigned char *)name, (int)strlen(name), 0) % WARM_HUES +
 			(is_kernel ? KERNEL_HUE : 0));
 	write_escaped(graph->out, shown);
-	fprintf(graph->out, " (%" PRId64 " ", weight);
+	fprintf(graph->out, " (%s%" PRId64 " ", is_inlined ? "inlined, " : "", weight);
 	write_escaped(graph->out, graph->unit);
 	fprintf(graph->out, ", %.1f%%)\">", 100.0 * (double)weight / (double)graph->total);
 	write_escaped(graph->out, shown);

@@ -109,8 +109,11 @@ static void write_html_cell(FILE *out, const struct cell *cell)
 			MIN(cell_percent(cell), 100));
 	} else if (cell->kind == TL_CELL_STACK) {
 		fputs("<td>", out);
-		for (size_t i = 0; i < cell->frame_count; i++)
-			write_element(out, "div", "", cell->frames[i].function);
+		for (size_t i = 0; i < cell->frame_count; i++) {
+			AUTO_FREE char *name = frame_display(&cell->frames[i]);
+
+			write_element(out, "div", "", name);
+		}
 		fputs("</td>", out);
 	} else {
 		write_element(out, "td", class_of(cell), text);

@@ -85,7 +85,7 @@ static bool is_genuine(struct perf_map *map, const struct stat *status)
 static char *read_if_changed(struct perf_map *map)
 {
 	uint32_t global = (uint32_t)(map->pids >> 32), own = (uint32_t)map->pids;
-	AUTO_FREE char *root = text_printf("/proc/%u/root", global);
+	AUTO_FREE char *root = text_printf("/proc/%d/root", live_thread_of((pid_t)global));
 	AUTO_CLOSE int fd = open_map(root, own);
 	struct stat status;
 

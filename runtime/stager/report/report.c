@@ -140,7 +140,8 @@ static struct frame frame_of(struct report *report, const struct tl_value *value
 
 	if (values[VALUE_KIND].number == TL_CELL_FRAME)
 		return (struct frame){ valid_text(values[VALUE_NAME].text),
-				       valid_text(values[VALUE_TEXT].text), address };
+				       valid_text(values[VALUE_TEXT].text), address,
+				       values[VALUE_OTHER].number };
 	if (!parse_integer(values[VALUE_TEXT].text, 0, UINT32_MAX, &user))
 		user = UNKNOWN_USER;
 	name = perf_maps_name(&report->perf_maps, (uint64_t)values[VALUE_OTHER].number, user,

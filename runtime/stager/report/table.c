@@ -53,6 +53,7 @@ static int compare_cells(const struct cell *a, const struct cell *b)
 	     !order && a->kind == TL_CELL_STACK && i < MIN(a->frame_count, b->frame_count); i++) {
 		order = strcmp(a->frames[i].function, b->frames[i].function);
 		order = order ? order : strcmp(a->frames[i].object, b->frames[i].object);
+		order = order ? order : COMPARE(a->frames[i].is_inlined, b->frames[i].is_inlined);
 	}
 	return order ? order : COMPARE(a->frame_count, b->frame_count);
 }
@@ -145,6 +146,16 @@ bool cell_is_text(const struct cell *cell)
 	       cell->kind == TL_CELL_FUNCTION;
 }
 
+char *frame_display(const struct frame *frame)
+{
+	return text_printf("%s%s", frame->function, frame->is_inlined ? " (inlined)" : "");
+}
+
+static const char *suffix_of(const struct frame *frame)
+{
+	return frame->is_in_kernel ? KERNEL_SUFFIX : frame->is_inlined ? INLINED_SUFFIX : "";
+}
+
 char **row_path(const struct row *row)
 {
 	const struct cell *stack = row_cell(row, TL_CELL_STACK);
@@ -157,10 +168,9 @@ char **row_path(const struct row *row)
 		if (cell_is_text(cell) || cell->kind == TL_CELL_LINE)
 			*next++ = cell_display(cell);
 	}
-	/* Flame graph tools know the kernel's frames by this suffix. */
 	for (size_t i = stack ? stack->frame_count : 0; i-- > 0;)
 		*next++ = make_printable(text_printf("%s%s", stack->frames[i].function,
-						     stack->frames[i].is_in_kernel ? "_[k]" : ""));
+						     suffix_of(&stack->frames[i])));
 	return path;
 }
 

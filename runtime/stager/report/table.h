@@ -8,7 +8,7 @@
 
 struct frame {
 	char *object, *function;
-	bool is_in_kernel;
+	bool is_in_kernel, is_inlined;
 };
 
 struct cell {
@@ -51,6 +51,13 @@ const struct cell *row_cell(const struct row *row, enum tl_cell_kind kind);
 char *row_shape(const struct table *table, const struct row *row);
 /* Its texts, and then its stack from the outermost frame. For freeargv(). */
 char **row_path(const struct row *row);
+
+/* Flame graph tools know a frame's kind by these. The first also goes on an inlined one. */
+#define KERNEL_SUFFIX "_[k]"
+#define INLINED_SUFFIX "_[i]"
+
+/* For people. The caller frees it. */
+char *frame_display(const struct frame *frame);
 
 bool cell_is_text(const struct cell *cell);
 double cell_percent(const struct cell *cell);

@@ -62,9 +62,9 @@ static void write_stack(struct page *page, const struct cell *stack)
 	for (size_t i = 0; i < stack->frame_count; i++) {
 		const struct frame *frame = &stack->frames[i];
 		bool has_object = *frame->object && frame->object[0] != '[';
-		AUTO_FREE char *line =
-			has_object ? text_printf("%s [%s]", frame->function, frame->object) :
-				     xstrdup(frame->function);
+		AUTO_FREE char *name = frame_display(frame);
+		AUTO_FREE char *line = has_object ? text_printf("%s [%s]", name, frame->object) :
+						    xstrdup(name);
 
 		fprintf(page->out, "            %s\n", make_printable(line));
 	}
