@@ -57,6 +57,7 @@ runtime_files = \
 	runtime/kernel/clocks/samples.h \
 	runtime/kernel/clocks/trials.c \
 	runtime/kernel/clocks/trials.h \
+	runtime/kernel/compat/fpu.h \
 	runtime/kernel/compat/hrtimer.h \
 	runtime/kernel/compat/inodes.h \
 	runtime/kernel/compat/kretprobes.h \
@@ -204,6 +205,7 @@ runtime_files = \
 	runtime/kernel/unwind.h \
 	runtime/kernel/variables.c \
 	runtime/kernel/variables.h \
+	runtime/kernel/vectors.c \
 	runtime/kernel/walk.c \
 	runtime/kernel/walk.h \
 	runtime/kernel/widths.h \

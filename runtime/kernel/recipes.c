@@ -87,6 +87,9 @@ static void cook_step(struct cook *cook, enum tl_step step, s64 number)
 	case TL_STEP_REGISTER:
 		*++cook->top = *tl_register_slot(c->regs, number);
 		break;
+	case TL_STEP_VECTOR:
+		*++cook->top = tl_vector_word(c, number);
+		break;
 	case TL_STEP_ARGUMENT:
 		*++cook->top = c->arguments[number];
 		break;
@@ -111,6 +114,9 @@ static void cook_step(struct cook *cook, enum tl_step step, s64 number)
 	case TL_STEP_LOAD:
 		*cook->top = cook->is_in_process ? tl_load_from_process(c, number, *cook->top) :
 						   tl_load(c, number, *cook->top);
+		break;
+	case TL_STEP_WIDEN:
+		*cook->top = tl_widen_float(*cook->top);
 		break;
 	case TL_STEP_ADD ... TL_STEP_LESS:
 		cook->top--;

@@ -75,4 +75,5 @@
 #include "unwind.c"
 #include "user/user.c"
 #include "variables.c"
+#include "vectors.c"
 #include "walk.c"

@@ -50,8 +50,12 @@ void tl_note_entry_value(struct tl_context *c, s64 key)
 {
 	u64 tag = entry_value_tag(key,
 				  *tl_register_slot(c->regs, TL_STACK_POINTER) + TL_FRAME_AT_ENTRY);
-	u64 value = *tl_register_slot(c->regs, (u8)key);
+	u8 number = key;
+	u64 value = number < TL_REGISTER_COUNT ? *tl_register_slot(c->regs, number) :
+						 tl_vector_word(c, tl_vector_key(number, 0));
 
+	if (!tl_defer_fault(c))
+		return;
 	WRITE_ONCE(entry_value_slot(tag)->value, value);
 	WRITE_ONCE(entry_value_slot(tag)->check, value ^ tag);
 }

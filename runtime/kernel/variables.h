@@ -23,6 +23,9 @@ s64 tl_this_cpu(s64 address);
 /* The address that is this far from the thread pointer of the current program. */
 s64 tl_this_thread(s64 distance);
 
+/* vectors.c. In a program's probe; @key is from tl_vector_key(). May set a fault. */
+s64 tl_vector_word(struct tl_context *c, s64 key);
+
 /* @recipe is an offset in tl_recipes. */
 struct tl_string tl_describe(struct tl_context *c, char *buffer, u32 recipe, const s64 *subjects);
 

@@ -10,6 +10,11 @@ struct pt_regs;
 #define TL_REGISTER_COUNT 17
 #define TL_STACK_POINTER 7
 
+/* DWARF numbers the vector registers in two banks. */
+#define TL_XMM0 17
+#define TL_XMM16 67
+#define TL_VECTORS_IN_BANK 16
+
 /* A frame's address is that of the caller's stack, before it pushed the return address. */
 #define TL_FRAME_AT_ENTRY 8
 

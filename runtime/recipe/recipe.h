@@ -17,6 +17,7 @@ enum tl_step {
 	/* These push a value. */
 	TL_STEP_NUMBER, /* [value] */
 	TL_STEP_REGISTER, /* [its DWARF number] */
+	TL_STEP_VECTOR, /* [see tl_vector_key()] a word of one of a program's vector registers */
 	TL_STEP_ARGUMENT, /* [its place in c->arguments] */
 	TL_STEP_SUBJECT, /* [which of the values that the script worked out] */
 	/* These replace the top value. */
@@ -26,6 +27,7 @@ enum tl_step {
 	TL_STEP_THIS_THREAD, /* takes a distance from the thread pointer of the program */
 	TL_STEP_ENTRY_VALUE, /* [key] takes the frame's address; see tl_entry_value() */
 	TL_STEP_LOAD, /* [bytes] takes an address */
+	TL_STEP_WIDEN, /* takes the bits of a float, and gives a double's */
 	/* These replace the top two. */
 	TL_STEP_ADD,
 	TL_STEP_SUBTRACT,
@@ -58,9 +60,34 @@ enum tl_step {
 
 static inline bool tl_step_has_number(enum tl_step step)
 {
-	return (step < TL_STEP_ADD && step != TL_STEP_THIS_CPU && step != TL_STEP_THIS_THREAD) ||
+	return (step < TL_STEP_ADD && step != TL_STEP_THIS_CPU && step != TL_STEP_THIS_THREAD &&
+		step != TL_STEP_WIDEN) ||
 	       step == TL_STEP_CHOOSE || step == TL_STEP_SKIP || step == TL_STEP_STRING ||
 	       step == TL_STEP_NAME;
+}
+
+/* @number is DWARF's, and @word counts from the register's lowest. */
+static inline s64 tl_vector_key(u64 number, u64 word)
+{
+	return (s64)(word << 8 | number);
+}
+
+/* TL_STEP_WIDEN. No floating-point register is used. */
+static inline s64 tl_widen_float(s64 bits)
+{
+	u64 sign = (u64)bits >> 31 << 63, exponent = (u64)bits >> 23 & 0xff;
+	u64 fraction = (u64)bits & 0x7fffff;
+
+	if (exponent == 0xff)
+		return (s64)(sign | 0x7ffULL << 52 | fraction << 29);
+	if (!exponent && !fraction)
+		return (s64)sign;
+	/* A double has the range to make a subnormal float normal. */
+	if (!exponent) {
+		for (exponent = 1; !(fraction & 0x800000); exponent--)
+			fraction <<= 1;
+	}
+	return (s64)(sign | (exponent + 1023 - 127) << 52 | (fraction & 0x7fffff) << 29);
 }
 
 /* One of the steps that replace two values. Any operands have a result. */

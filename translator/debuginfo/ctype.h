@@ -34,6 +34,7 @@ struct cmember {
 	uint32_t bit_count; /* 0 unless it is a bitfield */
 	bool is_base; /* a class that its record inherits from, which has no name either */
 	const struct virtual_hop *hops; /* to take before the offset; mostly NULL */
+	Dwarf_Die die; /* its addr is NULL unless the member is from DWARF */
 };
 
 struct enumerator {
@@ -61,6 +62,8 @@ struct ctype {
 	uint64_t size;
 	uint64_t count; /* of an array's elements; 0 if it is not known */
 	bool is_signed, is_character, is_union;
+	bool is_vector; /* an array that the processor takes as one value */
+	bool is_complex; /* an array of a real and an imaginary part */
 	bool is_incomplete; /* a record that is only declared */
 	struct image *image; /* NULL if no debuginfo describes it */
 
@@ -110,6 +113,8 @@ struct ctype *dwarf_type_of(struct compilation *cx, struct image *image, Dwarf_D
 struct ctype *dwarf_ctype(struct compilation *cx, struct image *image, Dwarf_Die *die);
 /* Whether C++ must pass and return it by address, because copying it is not trivial. */
 bool dwarf_is_passed_by_address(struct compilation *cx, struct ctype *record);
+/* What the source asks for, in bytes; 0 if it leaves that to the compiler. */
+uint64_t dwarf_alignment(const struct ctype *type);
 struct ctype *dwarf_find_ctype(struct compilation *cx, struct image *image, const char *name);
 bool dwarf_find_enumerator(struct compilation *cx, struct image *image, const char *name,
 			   int64_t *value);
@@ -121,7 +126,7 @@ struct ctype *btf_find_variable(struct compilation *cx, struct image *image, con
 bool btf_find_enumerator(struct compilation *cx, struct image *image, const char *name,
 			 int64_t *value);
 
-/* What those two files have read of an image. */
+/* What has been read of an image for its types and variables. */
 struct image_types {
 	struct dictionary dwarf_types; /* by the address of the DIE */
 	struct dictionary by_name; /* a pointer to each type that was sought, which may be NULL */
@@ -132,6 +137,7 @@ struct image_types {
 	unsigned int chain_length; /* of the types that are being read, each for the last */
 	uint64_t per_cpu_start, per_cpu_end;
 	bool has_per_cpu_range;
+	struct dictionary *function_references; /* see function_references.c */
 };
 
 struct image_types *image_types(struct compilation *cx, struct image *image);

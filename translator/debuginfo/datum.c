@@ -16,7 +16,8 @@ typedef VECTOR(struct slice) slice_list;
 
 static bool is_whole_memory(const struct location *location)
 {
-	return location->pieces.count == 1 && location->pieces.items->kind == PIECE_MEMORY;
+	return location->pieces.count == 1 && location->pieces.items->kind == PIECE_MEMORY &&
+	       location->pieces.items->bit_count == WHOLE_VARIABLE;
 }
 
 struct datum datum_of_variable(struct compilation *cx, struct image *image, struct ctype *type,
@@ -94,7 +95,7 @@ static slice_list slices_of(struct compilation *cx, const struct datum *datum)
 		const struct piece *piece = piece_at(&datum->location, &offset);
 		struct slice slice;
 
-		if (!piece || !piece->formula || (piece->kind != PIECE_MEMORY && offset >= 64))
+		if (!piece || !piece->formula)
 			return (slice_list){ 0 };
 		slice = (struct slice){ piece->kind, piece->formula, offset,
 					MIN(total - position, piece->bit_count - offset),
@@ -105,7 +106,12 @@ static slice_list slices_of(struct compilation *cx, const struct datum *datum)
 			slice.word =
 				formula_load(cx, byte_address(cx, piece, offset, datum->is_per_cpu),
 					     word_bits / 8);
+		} else {
+			slice.shift = offset % 64;
+			slice.word = value_word(cx, piece->formula, offset / 64);
 		}
+		if (!slice.word)
+			return (slice_list){ 0 };
 		slice.bit_count = MIN(slice.bit_count, word_bits - slice.shift);
 		position += slice.bit_count;
 		PUSH(cx, slices, slice);
@@ -163,7 +169,8 @@ struct datum datum_pointee(struct compilation *cx, const struct datum *pointer)
 
 	if (piece && piece->kind == PIECE_POINTER)
 		return (struct datum){ type, *piece->pointee, 8 * (uint64_t)piece->pointee_offset };
-	return address ? datum_in_memory(cx, type, address) : (struct datum){ type };
+	return address ? datum_in_memory(cx, type, address) :
+			 (struct datum){ type, location_behind(pointer->location.obstacle) };
 }
 
 struct datum datum_member(struct compilation *cx, const struct datum *record,
@@ -202,7 +209,8 @@ struct datum datum_element(struct compilation *cx, const struct datum *datum,
 	element.is_part = true;
 	start = datum_linked_address(cx, &element);
 	offset = formula_with(cx, TL_STEP_MULTIPLY, index, (int64_t)element.type->size);
-	if (start && is_whole_memory(&element.location)) {
+	if (start && (is_whole_memory(&element.location) ||
+		      (datum->type->kind == CTYPE_ARRAY && datum_linked_address(cx, datum)))) {
 		element.location = location_of_whole(
 			cx, PIECE_MEMORY, formula_combine(cx, TL_STEP_ADD, start, offset));
 		element.bit_offset = 0;

@@ -16,13 +16,31 @@
 #define MOST_STEPS 10000
 #define BRANCH_BYTES 3
 
+static const struct problem hard_expression = {
+	"is given here by a DWARF expression that Tapline cannot work out",
+	"try another line of the function, or test for it with @defined"
+};
+
+static const struct problem hidden_storage = {
+	"is thread-local, and Tapline cannot find this file's storage",
+	"link the library with glibc, or build it with -ftls-model=initial-exec"
+};
+
+/* Of all the expressions that one variable takes. */
+struct progress {
+	unsigned int steps;
+	const struct problem *obstacle; /* the first that was met */
+	bool is_lost; /* it depends on a value that was optimised out */
+};
+
 /* Copied at a branch. */
 struct machine {
 	struct compilation *cx;
 	const struct code_point *point;
 	Dwarf_Attribute *attribute; /* that holds the expression; NULL for the frame's */
 	const Dwarf_Op *first, *end; /* of the piece */
-	unsigned int nesting, branches, *steps;
+	unsigned int nesting, branches;
+	struct progress *progress;
 	struct dwarf_stack stack;
 };
 
@@ -30,26 +48,52 @@ static struct location locate(const struct machine *outer, Dwarf_Attribute *attr
 static struct location run_expression(const struct machine *outer, Dwarf_Attribute *attribute,
 				      const Dwarf_Op *ops, size_t count);
 
-static void push_typed(struct machine *machine, const Dwarf_Op *op, const struct formula *formula)
+/* Returns @formula. If that is NULL, @obstacle is why. */
+static const struct formula *unless_behind(const struct machine *machine,
+					   const struct formula *formula,
+					   const struct problem *obstacle)
+{
+	if (!formula && !machine->progress->obstacle && !machine->progress->is_lost)
+		machine->progress->obstacle = obstacle;
+	return formula;
+}
+
+/* The same, where NULL means that the value was optimised out. */
+static const struct formula *unless_lost(const struct machine *machine,
+					 const struct formula *formula)
+{
+	machine->progress->is_lost |= !formula;
+	return formula;
+}
+
+static const struct formula *read_register(const struct machine *machine, uint64_t number)
+{
+	return unless_behind(machine, register_value(machine->cx, machine->point, number),
+			     &hidden_register);
+}
+
+/* An entry of the type that @op names, with no formula yet. */
+static struct stack_entry typed_entry(struct machine *machine, const Dwarf_Op *op)
 {
 	const struct ctype *type = NULL;
 	Dwarf_Die die;
 
 	if (!dwarf_getlocation_die(machine->attribute, op, &die))
 		type = dwarf_ctype(machine->cx, machine->point->image, &die);
-	if (type && type->kind == CTYPE_INTEGER && type->size <= sizeof(uint64_t))
-		stack_push_entry(&machine->stack,
-				 (struct stack_entry){ formula, (uint8_t)type->size,
-						       type->is_signed });
-	else
-		machine->stack.has_failed = true;
+	if (type && (type->kind == CTYPE_INTEGER || type->kind == CTYPE_FLOAT) &&
+	    type->size <= sizeof(uint64_t))
+		return (struct stack_entry){ NULL, (uint8_t)type->size, type->is_signed,
+					     type->kind == CTYPE_FLOAT };
+	machine->stack.has_failed = true;
+	return (struct stack_entry){ 0 };
 }
 
-static const struct formula *register_value(struct compilation *cx, uint64_t number)
+static void push_typed(struct machine *machine, const Dwarf_Op *op, const struct formula *formula)
 {
-	return number <= ABI_INSTRUCTION_POINTER ?
-		       formula_leaf(cx, TL_STEP_REGISTER, (int64_t)number) :
-		       NULL;
+	struct stack_entry entry = typed_entry(machine, op);
+
+	entry.formula = formula;
+	stack_push_entry(&machine->stack, entry);
 }
 
 static const struct formula *offset_from(struct compilation *cx, const struct formula *base,
@@ -71,7 +115,8 @@ const struct formula *static_address(struct compilation *cx, const struct code_p
 	if (point->image->is_kernel || !point->site)
 		return formula_of(cx, (struct formula){ TL_STEP_STATIC, (int64_t)address,
 							point->image });
-	return offset_from(cx, register_value(cx, ABI_INSTRUCTION_POINTER), address - point->site);
+	return offset_from(cx, register_value(cx, point, ABI_INSTRUCTION_POINTER),
+			   address - point->site);
 }
 
 static Dwarf_Addr bias_of(const struct machine *machine)
@@ -95,7 +140,7 @@ static const struct formula *frame_address(const struct machine *machine)
 	const struct code_point *point = machine->point;
 
 	if (point->is_call_entry)
-		return offset_from(machine->cx, register_value(machine->cx, ABI_STACK_POINTER),
+		return offset_from(machine->cx, read_register(machine, ABI_STACK_POINTER),
 				   ABI_FRAME_AT_ENTRY);
 	for (size_t i = 0; i < ARRAY_SIZE(tables); i++) {
 		AUTO_FREE Dwarf_Frame *frame = NULL;
@@ -139,26 +184,49 @@ static const struct formula *frame_base(const struct machine *machine)
 	return only_formula(locate(machine, &attribute));
 }
 
-/* Compilers ask only for what a register held. Past the entry, that has to have been noted. */
-static const struct formula *entry_value(const struct machine *machine, const Dwarf_Op *op)
+/* Past the entry, it has to have been noted. */
+const struct formula *value_at_entry(struct compilation *cx, const struct code_point *point,
+				     const struct formula *held)
 {
-	const struct formula *value = NULL, *frame;
-	Dwarf_Attribute attribute;
-	Dwarf_Addr entry;
-	Dwarf_Die die, *owner = frame_owner(machine, &die);
+	const struct machine machine = { cx, point, .progress = &(struct progress){ 0 } };
+	Dwarf_Die die, *owner = frame_owner(&machine, &die);
+	const struct formula *frame = frame_address(&machine);
+	struct code_point start = { point->image };
 
-	if (!dwarf_getlocation_attr(machine->attribute, op, &attribute))
-		value = only_formula(locate(machine, &attribute));
-	if (!value || machine->point->is_call_entry)
-		return value;
-	frame = frame_address(machine);
-	if (value->step != TL_STEP_REGISTER || !frame || !owner || !die_entry(owner, &entry))
+	if ((held->step != TL_STEP_REGISTER && held->step != TL_STEP_VECTOR) || !frame || !owner ||
+	    !function_entry(point->image, owner, &start.address))
 		return NULL;
-	return formula_of(
-		machine->cx,
-		(struct formula){ TL_STEP_ENTRY_VALUE,
-				  entry_value_key(entry + bias_of(machine), value->number),
-				  machine->point->image, .operands = { frame } });
+	start.address += bias_of(&machine);
+	if (!register_value(cx, &start, (uint64_t)held->number))
+		return NULL;
+	return formula_of(cx, (struct formula){ TL_STEP_ENTRY_VALUE,
+						entry_value_key(start.address, held->number),
+						point->image, .operands = { frame } });
+}
+
+/* Compilers ask only for what a register held, and may give that a type. */
+static void push_entry_value(struct machine *machine, const Dwarf_Op *op)
+{
+	struct stack_entry entry = { 0 };
+	Dwarf_Attribute attribute;
+	Dwarf_Op *inner;
+	size_t count;
+
+	if (dwarf_getlocation_attr(machine->attribute, op, &attribute) ||
+	    dwarf_getlocation(&attribute, &inner, &count) || !count) {
+		machine->stack.has_failed = true;
+		return;
+	}
+	if (count == 1 &&
+	    (inner->atom == DW_OP_regval_type || inner->atom == DW_OP_GNU_regval_type)) {
+		entry = typed_entry(machine, inner);
+		entry.formula = read_register(machine, inner->number);
+	} else {
+		entry.formula = only_formula(locate(machine, &attribute));
+	}
+	if (entry.formula && !machine->point->is_call_entry)
+		entry.formula = value_at_entry(machine->cx, machine->point, entry.formula);
+	stack_push_entry(&machine->stack, entry);
 }
 
 static struct location constant_bytes(struct compilation *cx, const Dwarf_Block *block)
@@ -242,14 +310,21 @@ static bool do_typed_operation(struct machine *machine, const Dwarf_Op *op)
 		return true;
 	case DW_OP_regval_type:
 	case DW_OP_GNU_regval_type:
-		push_typed(machine, op, register_value(machine->cx, op->number));
+		push_typed(machine, op, read_register(machine, op->number));
 		return true;
 	case DW_OP_deref_type:
 	case DW_OP_GNU_deref_type:
 		push_typed(machine, op, load_top(machine, op->number));
 		return true;
+	case DW_OP_entry_value:
+	case DW_OP_GNU_entry_value:
+		push_entry_value(machine, op);
+		return true;
 	case DW_OP_convert:
 	case DW_OP_GNU_convert:
+		stack_convert(&machine->stack,
+			      op->number ? typed_entry(machine, op) : (struct stack_entry){ 0 });
+		return true;
 	case DW_OP_reinterpret:
 	case DW_OP_GNU_reinterpret:
 		if (op->number)
@@ -283,10 +358,10 @@ static const struct formula *pushed_by(struct machine *machine, const Dwarf_Op *
 	if (atom >= DW_OP_const1u && atom <= DW_OP_consts)
 		return formula_number(cx, (int64_t)op->number);
 	if (atom >= DW_OP_breg0 && atom <= DW_OP_breg31)
-		return offset_from(cx, register_value(cx, atom - DW_OP_breg0), op->number);
+		return offset_from(cx, read_register(machine, atom - DW_OP_breg0), op->number);
 	switch (atom) {
 	case DW_OP_bregx:
-		return offset_from(cx, register_value(cx, op->number), op->number2);
+		return offset_from(cx, read_register(machine, op->number), op->number2);
 	case DW_OP_fbreg:
 		return offset_from(cx, frame_base(machine), op->number);
 	case DW_OP_call_frame_cfa:
@@ -295,7 +370,7 @@ static const struct formula *pushed_by(struct machine *machine, const Dwarf_Op *
 		return variable_address(cx, machine->point, op->number + bias_of(machine));
 	case DW_OP_form_tls_address:
 	case DW_OP_GNU_push_tls_address:
-		return thread_local_address(machine);
+		return unless_behind(machine, thread_local_address(machine), &hidden_storage);
 	case DW_OP_addrx:
 	case DW_OP_GNU_addr_index:
 	case DW_OP_constx:
@@ -305,10 +380,9 @@ static const struct formula *pushed_by(struct machine *machine, const Dwarf_Op *
 	case DW_OP_call_ref:
 		return only_formula(referent(machine, op));
 	case DW_OP_GNU_variable_value:
-		return variable_value(machine, op);
-	case DW_OP_entry_value:
-	case DW_OP_GNU_entry_value:
-		return entry_value(machine, op);
+		return unless_lost(machine, variable_value(machine, op));
+	case DW_OP_GNU_parameter_ref:
+		return unless_lost(machine, NULL);
 	case DW_OP_deref:
 		return load_top(machine, sizeof(uint64_t));
 	case DW_OP_deref_size:
@@ -350,7 +424,7 @@ static const struct formula *run_from(struct machine *machine, const Dwarf_Op *o
 	const struct formula *top;
 
 	while (op < machine->end && op->atom != DW_OP_stack_value) {
-		if (machine->stack.has_failed || ++*machine->steps > MOST_STEPS)
+		if (machine->stack.has_failed || ++machine->progress->steps > MOST_STEPS)
 			return NULL;
 		if (op->atom == DW_OP_bra) {
 			top = stack_pop(&machine->stack).formula;
@@ -378,30 +452,47 @@ static struct piece implicit_pointer(const struct machine *machine, const Dwarf_
 			       .pointee = pointee, .pointee_offset = (int64_t)op->number2 };
 }
 
+static struct piece computed_piece(struct machine *machine)
+{
+	const struct formula *formula =
+		unless_behind(machine, run_from(machine, machine->first), &hard_expression);
+
+	if (!formula)
+		return (struct piece){ PIECE_MISSING };
+	return (struct piece){ machine->end[-1].atom == DW_OP_stack_value ? PIECE_VALUE :
+									    PIECE_MEMORY,
+			       .formula = formula };
+}
+
 static struct piece run_piece(struct machine *machine)
 {
 	const Dwarf_Op *op = machine->first;
-	struct piece piece = { PIECE_SLOT };
+	struct piece piece = { PIECE_VALUE };
 
 	if (op == machine->end)
 		return (struct piece){ PIECE_MISSING };
 	if (op->atom == DW_OP_implicit_pointer || op->atom == DW_OP_GNU_implicit_pointer)
 		return implicit_pointer(machine, op);
 	if (op->atom >= DW_OP_reg0 && op->atom <= DW_OP_reg31)
-		piece.formula = register_value(machine->cx, op->atom - DW_OP_reg0);
+		piece.formula = read_register(machine, op->atom - DW_OP_reg0);
 	else if (op->atom == DW_OP_regx)
-		piece.formula = register_value(machine->cx, op->number);
+		piece.formula = read_register(machine, op->number);
 	else
-		piece = (struct piece){ machine->end[-1].atom == DW_OP_stack_value ? PIECE_VALUE :
-										     PIECE_MEMORY,
-					.formula = run_from(machine, op) };
+		return computed_piece(machine);
+	if (piece.formula && piece.formula->step == TL_STEP_REGISTER)
+		piece.kind = PIECE_SLOT;
 	return piece.formula ? piece : (struct piece){ PIECE_MISSING };
 }
 
-/* Adds the first @bits of @piece. A register holds at most 64. */
+/* Adds @bits of @piece, from after the first @skipped_bits. */
 static void add_piece(struct compilation *cx, struct location *location, struct piece piece,
 		      uint64_t bits, uint64_t skipped_bits)
 {
+	if (skipped_bits >= 64 && piece.formula && piece.kind != PIECE_MEMORY) {
+		piece.formula = value_word(cx, piece.formula, skipped_bits / 64);
+		piece.kind = piece.formula ? PIECE_VALUE : PIECE_MISSING;
+		skipped_bits %= 64;
+	}
 	if (skipped_bits && piece.kind == PIECE_MEMORY && skipped_bits + bits <= 64)
 		piece = (struct piece){ PIECE_VALUE,
 					.formula = formula_load(cx, piece.formula,
@@ -444,11 +535,11 @@ static struct location run_expression(const struct machine *outer, Dwarf_Attribu
 					   attribute,
 					   ops,
 					   .nesting = outer->nesting + 1,
-					   .steps = outer->steps,
+					   .progress = outer->progress,
 					   .stack.cx = outer->cx };
 		uint64_t bits = WHOLE_VARIABLE, skipped_bits = 0;
 
-		if (++*outer->steps > MOST_STEPS)
+		if (++outer->progress->steps > MOST_STEPS)
 			break;
 		for (next = ops;
 		     next < end && next->atom != DW_OP_piece && next->atom != DW_OP_bit_piece;)
@@ -499,13 +590,15 @@ static struct location locate(const struct machine *outer, Dwarf_Attribute *attr
 struct location dwarf_location(struct compilation *cx, const struct code_point *point,
 			       Dwarf_Die *variable)
 {
-	unsigned int steps = 0;
-	const struct machine machine = { cx, point, .steps = &steps };
+	struct progress progress = { 0 };
+	const struct machine machine = { cx, point, .progress = &progress };
+	struct location location = { 0 };
 	Dwarf_Attribute attribute;
 
 	if (dwarf_attr_integrate(variable, DW_AT_location, &attribute))
-		return locate(&machine, &attribute);
-	if (dwarf_attr_integrate(variable, DW_AT_const_value, &attribute))
-		return constant(&machine, &attribute);
-	return (struct location){ 0 };
+		location = locate(&machine, &attribute);
+	else if (dwarf_attr_integrate(variable, DW_AT_const_value, &attribute))
+		location = constant(&machine, &attribute);
+	location.obstacle = progress.obstacle;
+	return location;
 }

@@ -38,6 +38,18 @@ struct stack_entry stack_pop(struct dwarf_stack *stack)
 	return top;
 }
 
+void stack_convert(struct dwarf_stack *stack, struct stack_entry wanted)
+{
+	struct stack_entry top = stack_pop(stack);
+
+	if (top.is_float == wanted.is_float && (!top.is_float || top.bytes == wanted.bytes))
+		wanted.formula = top.formula;
+	else if (top.is_float && wanted.is_float && top.bytes == sizeof(float) &&
+		 wanted.bytes == sizeof(double))
+		wanted.formula = formula_widen(stack->cx, top.formula);
+	stack_push_entry(stack, wanted);
+}
+
 /* Generic values are signed for this, and typed ones as their type says. */
 static const struct formula *is_less(struct compilation *cx, struct stack_entry a,
 				     struct stack_entry b)
@@ -161,5 +173,12 @@ static bool do_stack_operation(struct dwarf_stack *stack, const Dwarf_Op *op)
 
 bool stack_operate(struct dwarf_stack *stack, const Dwarf_Op *op)
 {
-	return do_arithmetic(stack, op) || do_stack_operation(stack, op);
+	size_t depth = stack->depth;
+	bool is_top_float = depth && stack->entries[depth - 1].is_float;
+	bool is_next_float = depth > 1 && stack->entries[depth - 2].is_float;
+
+	if (!do_arithmetic(stack, op))
+		return do_stack_operation(stack, op);
+	stack->has_failed |= is_top_float || (is_next_float && stack->depth < depth);
+	return true;
 }

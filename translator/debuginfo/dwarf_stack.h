@@ -12,7 +12,7 @@
 struct stack_entry {
 	const struct formula *formula;
 	uint8_t bytes; /* of its base type; 0 for DWARF's generic type */
-	bool is_signed;
+	bool is_signed, is_float;
 };
 
 struct dwarf_stack {
@@ -27,6 +27,9 @@ void stack_push_entry(struct dwarf_stack *stack, struct stack_entry entry);
 void stack_push(struct dwarf_stack *stack, const struct formula *formula);
 struct stack_entry stack_peek(struct dwarf_stack *stack, uint64_t index);
 struct stack_entry stack_pop(struct dwarf_stack *stack);
+
+/* Gives the top entry's number the type of @wanted. */
+void stack_convert(struct dwarf_stack *stack, struct stack_entry wanted);
 
 /* False if @op is of another kind. */
 bool stack_operate(struct dwarf_stack *stack, const Dwarf_Op *op);

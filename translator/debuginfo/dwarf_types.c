@@ -57,6 +57,7 @@ static struct cmember read_member(struct compilation *cx, struct image *image, D
 		number_of(die, DW_AT_data_bit_offset, 8 * byte_offset_of(die)),
 		(uint32_t)number_of(die, DW_AT_bit_size, 0),
 		dwarf_tag(die) == DW_TAG_inheritance,
+		.die = *die,
 	};
 
 	if (member.is_base)
@@ -75,6 +76,14 @@ static struct enumerator read_enumerator(Dwarf_Die *die)
 				    (int64_t)number_of(die, DW_AT_const_value, 0) };
 }
 
+static void read_parameter_pack(struct compilation *cx, struct ctype *function, Dwarf_Die *pack)
+{
+	Dwarf_Die die;
+
+	for (int end = dwarf_child(pack, &die); !end; end = dwarf_siblingof(&die, &die))
+		PUSH(cx, function->members, read_member(cx, function->image, &die));
+}
+
 static void read_dwarf_parts(struct compilation *cx, struct ctype *type)
 {
 	Dwarf_Die die;
@@ -89,6 +98,8 @@ static void read_dwarf_parts(struct compilation *cx, struct ctype *type)
 		else if (tag == DW_TAG_formal_parameter || tag == DW_TAG_inheritance ||
 			 (tag == DW_TAG_member && !dwarf_hasattr(&die, DW_AT_declaration)))
 			PUSH(cx, type->members, read_member(cx, type->image, &die));
+		else if (tag == DW_TAG_GNU_formal_parameter_pack)
+			read_parameter_pack(cx, type, &die);
 	}
 }
 
@@ -122,16 +133,37 @@ static void set_tag(struct compilation *cx, struct ctype *type, enum ctype_kind 
 	type->is_incomplete = kind == CTYPE_RECORD && dwarf_hasattr(&type->die, DW_AT_declaration);
 }
 
-static void describe_base(struct ctype *type)
+static void describe_complex(struct compilation *cx, struct ctype *type)
+{
+	const char *part = strchr(type->spelling, ' ');
+
+	*type = (struct ctype){ CTYPE_ARRAY,
+				type->spelling,
+				.size = type->size,
+				.count = 2,
+				.is_complex = true,
+				.image = type->image,
+				.target = NEW(cx, struct ctype) };
+	/* clang calls them all "complex". */
+	*type->target = (struct ctype){ CTYPE_FLOAT,
+					part				 ? part + 1 :
+					type->size == 2 * sizeof(float)	 ? "float" :
+					type->size == 2 * sizeof(double) ? "double" :
+									   "long double",
+					.size = type->size / 2, .image = type->image };
+}
+
+static void describe_base(struct compilation *cx, struct ctype *type)
 {
 	uint64_t encoding = number_of(&type->die, DW_AT_encoding, DW_ATE_signed);
 	const char *name = dwarf_diename(&type->die);
 
-	type->kind = encoding == DW_ATE_float || encoding == DW_ATE_complex_float ? CTYPE_FLOAT :
-										    CTYPE_INTEGER;
+	type->kind = encoding == DW_ATE_float ? CTYPE_FLOAT : CTYPE_INTEGER;
 	type->spelling = name ? name : "?";
 	type->is_signed = encoding == DW_ATE_signed || encoding == DW_ATE_signed_char;
 	type->is_character = encoding == DW_ATE_signed_char || encoding == DW_ATE_unsigned_char;
+	if (encoding == DW_ATE_complex_float)
+		describe_complex(cx, type);
 }
 
 static void describe_derived(struct compilation *cx, struct ctype *type, enum ctype_kind kind,
@@ -163,7 +195,7 @@ static void describe_die(struct compilation *cx, struct ctype *type, Dwarf_Die *
 
 	switch (dwarf_tag(die)) {
 	case DW_TAG_base_type:
-		describe_base(type);
+		describe_base(cx, type);
 		break;
 	case DW_TAG_enumeration_type:
 		set_tag(cx, type, CTYPE_ENUM, "enum");
@@ -202,6 +234,7 @@ static void describe_die(struct compilation *cx, struct ctype *type, Dwarf_Die *
 	case DW_TAG_array_type:
 		*type = array_of(cx, dwarf_type_of(cx, type->image, die),
 				 dwarf_child(die, &child) ? NULL : &child, 0);
+		type->is_vector = dwarf_hasattr(die, DW_AT_GNU_vector);
 		break;
 	default:
 		describe_variant(cx, type, die);
@@ -297,6 +330,13 @@ static bool is_passed_by_address(struct compilation *cx, struct ctype *type, uns
 bool dwarf_is_passed_by_address(struct compilation *cx, struct ctype *record)
 {
 	return is_passed_by_address(cx, record, &(unsigned int){ 0 });
+}
+
+uint64_t dwarf_alignment(const struct ctype *type)
+{
+	Dwarf_Die die = type->die;
+
+	return die.addr ? number_of(&die, DW_AT_alignment, 0) : 0;
 }
 
 struct ctype *dwarf_find_ctype(struct compilation *cx, struct image *image, const char *name)

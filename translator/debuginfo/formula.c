@@ -93,6 +93,13 @@ const struct formula *formula_narrow(struct compilation *cx, const struct formul
 			    formula_with(cx, TL_STEP_SHIFT_LEFT, value, spare), spare);
 }
 
+const struct formula *formula_widen(struct compilation *cx, const struct formula *value)
+{
+	if (value->step == TL_STEP_NUMBER)
+		return formula_number(cx, tl_widen_float(value->number));
+	return formula_of(cx, (struct formula){ TL_STEP_WIDEN, .operands = { value } });
+}
+
 bool formula_uses(const struct formula *formula, enum tl_step step)
 {
 	for (size_t i = 0; i < ARRAY_SIZE(formula->operands) && formula->operands[i]; i++) {

@@ -34,6 +34,8 @@ const struct formula *formula_load(struct compilation *cx, const struct formula 
 /* The low @bits of @value, widened to 64. */
 const struct formula *formula_narrow(struct compilation *cx, const struct formula *value,
 				     uint64_t bits, bool is_signed);
+/* From the bits of a float to those of a double. */
+const struct formula *formula_widen(struct compilation *cx, const struct formula *value);
 
 /* Whether any part of @formula is a @step. */
 bool formula_uses(const struct formula *formula, enum tl_step step);

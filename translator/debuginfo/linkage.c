@@ -107,12 +107,28 @@ static const struct formula *numbered_block(struct compilation *cx, const struct
 					  formula_number(cx, 0), formula_load(cx, entry, WORD) } });
 }
 
+/* One that is linked with -static-pie differs from a library only by this flag. */
+static bool is_marked_as_program(const struct image *image)
+{
+	GElf_Shdr header;
+	Elf_Data *entries = elf_getdata(image_section(image, ".dynamic", &header), NULL);
+	GElf_Dyn entry;
+
+	for (int i = 0; gelf_getdyn(entries, i, &entry); i++) {
+		if (entry.d_tag == DT_FLAGS_1 && entry.d_un.d_val & DF_1_PIE)
+			return true;
+	}
+	return false;
+}
+
 /* A program's own ends where the thread pointer points. */
-static const struct formula *program_block(struct compilation *cx, Elf *elf)
+static const struct formula *program_block(struct compilation *cx, const struct image *image)
 {
 	GElf_Phdr segment, storage = { 0 };
+	Elf *elf = image->elf;
 	GElf_Ehdr header;
-	bool is_program = gelf_getehdr(elf, &header) && header.e_type == ET_EXEC;
+	bool is_program = (gelf_getehdr(elf, &header) && header.e_type == ET_EXEC) ||
+			  is_marked_as_program(image);
 
 	for (int i = 0; gelf_getphdr(elf, i, &segment); i++) {
 		is_program |= segment.p_type == PT_INTERP;
@@ -141,5 +157,5 @@ const struct formula *thread_storage(struct compilation *cx, const struct code_p
 			       numbered_block(cx,
 					      slot_contents(cx, point, &linkage->module_number)) :
 			       NULL;
-	return program_block(cx, point->image->elf);
+	return program_block(cx, point->image);
 }

@@ -4,6 +4,8 @@
 
 #include <inttypes.h>
 
+#define WORDS_IN_VECTOR 8
+
 struct location location_of_whole(struct compilation *cx, enum piece_kind kind,
 				  const struct formula *formula)
 {
@@ -13,6 +15,21 @@ struct location location_of_whole(struct compilation *cx, enum piece_kind kind,
 	return location;
 }
 
+struct location location_behind(const struct problem *obstacle)
+{
+	return (struct location){ .obstacle = obstacle };
+}
+
+const struct formula *value_word(struct compilation *cx, const struct formula *first, uint64_t word)
+{
+	if (!word)
+		return first;
+	return first->step == TL_STEP_VECTOR &&
+			       word < WORDS_IN_VECTOR - (uint64_t)(first->number >> 8) ?
+		       formula_leaf(cx, TL_STEP_VECTOR, first->number + tl_vector_key(0, word)) :
+		       NULL;
+}
+
 bool location_exists(const struct location *location)
 {
 	FOR_EACH(piece, location->pieces) {
@@ -20,6 +37,20 @@ bool location_exists(const struct location *location)
 			return true;
 	}
 	return false;
+}
+
+uint64_t location_bits_within(const struct location *location, uint64_t start, uint64_t end)
+{
+	uint64_t count = 0, reached = 0;
+
+	FOR_EACH(piece, location->pieces) {
+		uint64_t next = reached + MIN(piece.bit_count, end - reached);
+
+		if (piece.kind != PIECE_MISSING && next > start)
+			count += next - MAX(reached, start);
+		reached = next;
+	}
+	return count;
 }
 
 void location_print(FILE *out, const struct location *location)

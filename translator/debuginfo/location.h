@@ -9,7 +9,8 @@
 enum piece_kind {
 	PIECE_MISSING,
 	PIECE_MEMORY, /* the formula gives an address */
-	PIECE_VALUE, /* the formula gives up to 64 bits, which cannot be changed */
+	PIECE_VALUE, /* the formula gives up to 64 bits, which cannot be changed; see value_word()
+		      */
 	PIECE_SLOT, /* the same, but the formula is a register or an argument, which can be */
 	PIECE_POINTER, /* a pointer that was optimised out, though what it points to was not */
 };
@@ -24,17 +25,27 @@ struct piece {
 	int64_t pointee_offset;
 };
 
-/* The pieces come lowest first. With none, the variable was optimised out. */
+/* The pieces come lowest first. What they lack was optimised out, unless there is an obstacle. */
 struct location {
 	VECTOR(struct piece) pieces;
+	const struct problem
+		*obstacle; /* its message goes after the variable's name; may be NULL */
 };
 
 struct location location_of_whole(struct compilation *cx, enum piece_kind kind,
 				  const struct formula *formula);
+/* For a variable that is not optimised out, and yet cannot be read. */
+struct location location_behind(const struct problem *obstacle);
 /* Whether any piece is there. */
 bool location_exists(const struct location *location);
+/* How many of the bits from @start up to @end are there. */
+uint64_t location_bits_within(const struct location *location, uint64_t start, uint64_t end);
 /* Writes what tells it from any other location. */
 void location_print(FILE *out, const struct location *location);
+
+/* Of a piece that is not in memory. Only a vector register has more than one; else NULL. */
+const struct formula *value_word(struct compilation *cx, const struct formula *first,
+				 uint64_t word);
 
 /* The moment for which DWARF's locations are wanted. */
 struct code_point {
@@ -60,6 +71,9 @@ static inline uint64_t entry_of_key(int64_t key)
 /* dwarf_location.c */
 struct location dwarf_location(struct compilation *cx, const struct code_point *point,
 			       Dwarf_Die *variable);
+/* What a register held at the entry of @point's function, or NULL. */
+const struct formula *value_at_entry(struct compilation *cx, const struct code_point *point,
+				     const struct formula *held);
 /* The address that a variable was linked at, as it will be when @point is hit. */
 const struct formula *static_address(struct compilation *cx, const struct code_point *point,
 				     uint64_t address);
@@ -70,11 +84,19 @@ const struct formula *static_address(struct compilation *cx, const struct code_p
 bool is_per_cpu_address(struct compilation *cx, struct image *image, uint64_t address);
 
 /* x86_64_abi.c: where the calling convention has them, at a function's entry and return. */
-struct location *abi_parameters(struct compilation *cx, struct ctype *function);
-struct location abi_result(struct compilation *cx, struct ctype *type);
+struct location *abi_parameters(struct compilation *cx, const struct code_point *entry,
+				struct ctype *function);
+struct location abi_result(struct compilation *cx, struct image *image, struct ctype *type);
 
 /* Whether @point is a kernel function's entry, and only ftrace's hook lies in its first @bytes. */
 bool is_after_entry_hook(struct compilation *cx, const struct code_point *point, uint64_t bytes);
+
+/* By DWARF's number. NULL if a probe at @point cannot read it, for the reason below. */
+const struct formula *register_value(struct compilation *cx, const struct code_point *point,
+				     uint64_t number);
+extern const struct problem hidden_register;
+/* Whether a call may change the register with this number. */
+bool is_scratch_register(uint64_t number);
 
 #define ABI_STACK_POINTER 7
 #define ABI_INSTRUCTION_POINTER 16

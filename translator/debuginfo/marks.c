@@ -6,6 +6,7 @@
 #include <limits.h>
 
 #include "common/code/x86_64.h"
+#include "runtime/kernel/x86_registers.h"
 
 #define MARK_NOTE_TYPE 3
 #define SYMBOL_BYTES "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.$"
@@ -80,10 +81,17 @@ static const struct formula *read_register(struct operand_reader *reader)
 	const char *name = take_word(reader);
 	unsigned int shift;
 	uint8_t number;
+	int64_t index;
 
 	if (register_named(name, &number, &shift))
 		return formula_with(cx, TL_STEP_SHIFT_RIGHT_UNSIGNED,
 				    formula_leaf(cx, TL_STEP_REGISTER, number), shift);
+	if (*name && strchr("xyz", *name) && starts_with(name + 1, "mm") &&
+	    parse_integer(name + strlen("xmm"), 0, 2 * TL_VECTORS_IN_BANK - 1, &index))
+		return formula_leaf(cx, TL_STEP_VECTOR,
+				    index < TL_VECTORS_IN_BANK ?
+					    TL_XMM0 + index :
+					    TL_XMM16 + index - TL_VECTORS_IN_BANK);
 	reader->has_failed |= !streq(name, "rip");
 	return formula_number(cx, 0);
 }
@@ -133,6 +141,11 @@ static const struct formula *read_address(struct operand_reader *reader)
 
 static struct location read_operand(struct operand_reader *reader)
 {
+	static const struct problem unknown = {
+		"is wider than 64 bits, or is given in a form that Tapline cannot read",
+		"readelf -n shows the mark's arguments; probe its line, and read the variables "
+		"there"
+	};
 	enum piece_kind kind = PIECE_MEMORY;
 	const struct formula *formula;
 
@@ -145,7 +158,7 @@ static struct location read_operand(struct operand_reader *reader)
 	} else {
 		formula = read_address(reader);
 	}
-	return reader->has_failed || *reader->next ? (struct location){ 0 } :
+	return reader->has_failed || *reader->next ? location_behind(&unknown) :
 						     location_of_whole(reader->cx, kind, formula);
 }
 

@@ -15,7 +15,7 @@ struct mark {
 typedef VECTOR(struct mark) mark_list;
 
 mark_list image_marks(struct compilation *cx, struct image *image);
-/* Adds $arg1 and the rest. One that is in a vector register has no location. */
+/* Adds $arg1 and the rest. */
 void add_mark_arguments(struct compilation *cx, struct scope *scope, const struct mark *mark);
 
 #endif

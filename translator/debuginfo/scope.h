@@ -31,7 +31,6 @@ struct scope_variable {
 	struct location location;
 	const struct accessors *accessors;
 	Dwarf_Die die; /* its addr is NULL unless the variable is from DWARF */
-	bool may_be_dropped; /* a result that the compiler is free not to compute */
 };
 
 struct scope {

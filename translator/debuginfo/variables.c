@@ -4,10 +4,13 @@
 
 #include <dwarf.h>
 
+#include "translator/debuginfo/captures.h"
 #include "translator/debuginfo/lines.h"
 #include "translator/debuginfo/linkage.h"
 #include "translator/debuginfo/names.h"
+#include "translator/debuginfo/prologue.h"
 #include "translator/debuginfo/remedies.h"
+#include "translator/debuginfo/results.h"
 
 #define DEEPEST_BLOCK 200
 
@@ -25,11 +28,15 @@ static bool is_variable(Dwarf_Die *die)
 static struct location location_of_symbol(struct compilation *cx, const struct code_point *point,
 					  const char *name)
 {
+	static const struct problem elsewhere = {
+		"is declared here, and this file has no symbol for it",
+		"if another file defines it, name that, as in @var(\"NAME\", \"PATH\")"
+	};
 	const struct symbol *symbol = find_symbol(cx, point->image, name);
 
 	return symbol ? location_of_whole(cx, PIECE_MEMORY,
 					  variable_address(cx, point, symbol->address)) :
-			(struct location){ 0 };
+			location_behind(&elsewhere);
 }
 
 static struct scope_variable read_variable(struct compilation *cx, const struct code_point *point,
@@ -103,41 +110,6 @@ static void add_block(struct compilation *cx, struct scope *scope, Dwarf_Die *bl
 	}
 }
 
-/* One location for the whole function holds only once the prologue has put the variable there. */
-static bool awaits_prologue(struct scope_variable *variable)
-{
-	Dwarf_Attribute attribute;
-	Dwarf_Op *ops;
-	size_t count;
-
-	return variable->location.pieces.count == 1 &&
-	       variable->location.pieces.items->kind == PIECE_MEMORY &&
-	       formula_uses(variable->location.pieces.items->formula, TL_STEP_REGISTER) &&
-	       !dwarf_getlocation(dwarf_attr(&variable->die, DW_AT_location, &attribute), &ops,
-				  &count) &&
-	       ops->atom != DW_OP_addr && ops->atom != DW_OP_addrx;
-}
-
-/* A clone's parameters are not those of its source. */
-static void correct_for_entry(struct compilation *cx, struct scope *scope, bool is_clone)
-{
-	struct ctype *function = dwarf_ctype(cx, scope->image, scope->code->function);
-	member_list parameters = ctype_members(cx, function);
-
-	for (size_t i = 0; i < scope->variables.count; i++) {
-		struct scope_variable *variable = &scope->variables.items[i];
-
-		if (!awaits_prologue(variable))
-			continue;
-		variable->location = (struct location){ 0 };
-		FOR_EACH(parameter, parameters) {
-			if (!is_clone && parameter.name &&
-			    streq(parameter.name, variable->name + 1))
-				variable->location = abi_parameters(cx, function)[parameter_index];
-		}
-	}
-}
-
 /* Whether the function at @place has its own name, and no other function has that. */
 static bool is_plain_function(struct compilation *cx, struct image *image,
 			      const struct code_place *place, bool *is_unique)
@@ -191,18 +163,9 @@ static struct code_point *point_in_dwarf(struct compilation *cx, struct image *i
 				      place->site ? place->site : place->address };
 	if (!dwarf || !image_die(image, place->die, point->function))
 		return NULL;
-	if (die_entry(point->function, &entry))
+	if (function_entry(image, point->function, &entry))
 		point->is_copy_entry |= entry + bias == place->address;
 	return point;
-}
-
-static bool any_awaits_prologue(struct scope *scope)
-{
-	FOR_EACH(variable, scope->variables) {
-		if (awaits_prologue(&variable))
-			return true;
-	}
-	return false;
 }
 
 static void fill_from_btf(struct compilation *cx, struct scope *scope,
@@ -210,7 +173,9 @@ static void fill_from_btf(struct compilation *cx, struct scope *scope,
 {
 	struct ctype *function = function_in_btf(cx, scope, place);
 	member_list parameters = function ? ctype_members(cx, function) : (member_list){ 0 };
-	const struct location *locations = function ? abi_parameters(cx, function) : NULL;
+	const struct location *locations =
+		function ? abi_parameters(cx, &(struct code_point){ scope->image }, function) :
+			   NULL;
 
 	FOR_EACH(parameter, parameters) {
 		if (parameter.name)
@@ -219,43 +184,6 @@ static void fill_from_btf(struct compilation *cx, struct scope *scope,
 						       ROLE_PARAMETER, parameter.type,
 						       locations[parameter_index] }));
 	}
-}
-
-/* gcc renames a function whose interface it has changed, and LLVM marks it as not to be called. */
-static bool has_own_convention(struct compilation *cx, const struct code_point *point)
-{
-	const struct symbol *symbol = function_symbol_at(cx, point->image, point->address);
-	Dwarf_Word convention = DW_CC_normal;
-	Dwarf_Attribute attribute;
-
-	dwarf_formudata(dwarf_attr_integrate(point->function, DW_AT_calling_convention, &attribute),
-			&convention);
-	return convention == DW_CC_nocall ||
-	       (symbol && (strstr(symbol->name, ".isra") || strstr(symbol->name, ".constprop")));
-}
-
-/* Rust passes words and pairs of them as C does, and the rest in its own way. */
-static bool follows_abi(struct compilation *cx, struct scope *scope, const struct code_place *place)
-{
-	const struct symbol *symbol;
-	struct ctype *function;
-	member_list parameters;
-	bool is_unique, is_simple;
-
-	if (scope->image->is_kernel)
-		return is_plain_function(cx, scope->image, place, &is_unique);
-	symbol = function_symbol_at(cx, scope->image, place->address);
-	if (has_own_convention(cx, scope->code))
-		return false;
-	if (die_language(scope->code->function) != DW_LANG_Rust)
-		return !symbol || role_of_symbol(symbol->name) != SYMBOL_PART;
-	function = dwarf_ctype(cx, scope->image, scope->code->function);
-	parameters = ctype_members(cx, function);
-	is_simple = ctype_target(cx, function)->size <= sizeof(uint64_t);
-	FOR_EACH(parameter, parameters)
-		is_simple &= parameter.type->size <= sizeof(uint64_t) ||
-			     starts_with(parameter.type->spelling, "struct &");
-	return is_simple;
 }
 
 static void fill_code_scope(struct compilation *cx, struct scope *scope)
@@ -270,8 +198,8 @@ static void fill_code_scope(struct compilation *cx, struct scope *scope)
 	}
 	image_dwarf(scope->image, &bias);
 	add_block(cx, scope, scope->code->function, place->address - bias, 0);
-	if (place->is_call_entry && any_awaits_prologue(scope))
-		correct_for_entry(cx, scope, !follows_abi(cx, scope, place));
+	allow_for_prologue(cx, scope);
+	add_captures(cx, scope);
 }
 
 static void fill_return_scope(struct compilation *cx, struct scope *scope)
@@ -289,10 +217,9 @@ static void fill_return_scope(struct compilation *cx, struct scope *scope)
 		};
 	else if (type && type->kind != CTYPE_VOID)
 		PUSH(cx, scope->variables,
-		     ((struct scope_variable){ "$return", ROLE_RESULT, type, abi_result(cx, type),
-					       .may_be_dropped = !scope->image->is_kernel &&
-								 point &&
-								 has_own_convention(cx, point) }));
+		     ((struct scope_variable){ "$return", ROLE_RESULT, type,
+					       point ? result_location(cx, point) :
+						       abi_result(cx, scope->image, type) }));
 }
 
 struct scope *code_scope(struct compilation *cx, struct image *image,

@@ -1,8 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* The System V calling convention, less its vector registers, which probes do not get. */
+/* The System V calling convention, and the registers that a probe can read. */
 #include <sys/param.h>
 
+#include "common/code/listing.h"
+#include "runtime/kernel/x86_registers.h"
 #include "translator/debuginfo/location.h"
+#include "translator/debuginfo/register_use.h"
 
 #define WORD 8
 #define LARGEST_IN_REGISTERS 16
@@ -14,10 +17,25 @@
 static const uint8_t parameter_registers[] = { 5, 4, 1, 2, 8, 9 };
 static const uint8_t result_registers[] = { 0, 1 };
 
+const struct problem hidden_register = {
+	"is in a register that a probe here cannot read",
+	"try another line of the function, or test for it with @defined"
+};
+
+static const struct problem in_x87 = { "is in an x87 register, which Tapline cannot read",
+				       "probe a line at which it is in memory" };
+
+static const struct problem wide_vector = {
+	"has no known place here: how a wide vector is passed depends on the compiler's options",
+	"probe the function's first line, with .statement"
+};
+
 /* Of each word of a value. When two meet, the later in this list wins. */
 enum word_class {
 	WORD_EMPTY,
+	WORD_VECTOR_TOP, /* shares a register with the word below */
 	WORD_VECTOR,
+	WORD_X87,
 	WORD_INTEGER,
 	WORD_MEMORY,
 };
@@ -25,119 +43,196 @@ enum word_class {
 struct passing {
 	enum word_class words[LARGEST_IN_REGISTERS / WORD];
 	uint64_t integers, vectors; /* how many of each kind of register it takes */
+	uint64_t alignment;
 	bool is_in_memory, is_by_address;
+	bool is_returned_in_x87; /* though it is passed in memory */
+	bool is_wide_vector; /* which is in a register only if the code is built for AVX */
 };
+
+/* A uprobe may have been moved past instructions that change vector registers. */
+static bool is_changed_before_probe(struct compilation *cx, const struct code_point *point,
+				    uint8_t number)
+{
+	const struct code_file *code = image_code(cx, point->image);
+	uint64_t probed = point->address ? place_for_uprobe(code, point->address) : 0;
+	struct instruction passed;
+
+	for (uint64_t at = point->address; at < probed && decode_instruction(code, at, &passed);
+	     at = passed.end) {
+		if (use_of_register(code, at, number).changes)
+			return !point->site || point->site == probed;
+	}
+	return false;
+}
+
+const struct formula *register_value(struct compilation *cx, const struct code_point *point,
+				     uint64_t number)
+{
+	if (number <= ABI_INSTRUCTION_POINTER)
+		return formula_leaf(cx, TL_STEP_REGISTER, (int64_t)number);
+	if ((number - TL_XMM0 >= TL_VECTORS_IN_BANK && number - TL_XMM16 >= TL_VECTORS_IN_BANK) ||
+	    point->image->is_kernel || is_changed_before_probe(cx, point, (uint8_t)number))
+		return NULL;
+	return formula_leaf(cx, TL_STEP_VECTOR, tl_vector_key(number, 0));
+}
+
+bool is_scratch_register(uint64_t number)
+{
+	return number < 12 && number != X86_RBX && number != X86_RBP && number != X86_RSP;
+}
+
+static void classify_scalar(const struct ctype *type, uint64_t offset, struct passing *passing)
+{
+	bool is_vector = type->kind == CTYPE_FLOAT || type->is_vector;
+	enum word_class class = !is_vector			      ? WORD_INTEGER :
+				strstr(type->spelling, "long double") ? WORD_X87 :
+									WORD_VECTOR;
+
+	passing->alignment = MAX(passing->alignment, type->size);
+	passing->is_in_memory |= type->size && offset % type->size;
+	for (uint64_t at = offset; at < offset + type->size && at < LARGEST_IN_REGISTERS;
+	     at += WORD) {
+		passing->words[at / WORD] = MAX(passing->words[at / WORD], class);
+		class = class == WORD_VECTOR ? WORD_VECTOR_TOP : class;
+	}
+}
 
 static void classify(struct compilation *cx, struct ctype *type, uint64_t offset,
 		     struct passing *passing, unsigned int *entered)
 {
-	enum word_class class = type->kind != CTYPE_FLOAT	      ? WORD_INTEGER :
-				strstr(type->spelling, "long double") ? WORD_MEMORY :
-									WORD_VECTOR;
 	member_list members;
 
+	passing->alignment = MAX(passing->alignment, dwarf_alignment(type));
 	if (type->kind == CTYPE_RECORD && ++*entered < MOST_TYPES_ENTERED) {
-		members = ctype_members(cx, type);
-		FOR_EACH(member, members)
-			classify(cx, member.type, offset + member.bit_offset / 8, passing, entered);
-	} else if (type->kind == CTYPE_ARRAY && ++*entered < MOST_TYPES_ENTERED) {
-		for (uint64_t i = 0; i < MIN(type->count, LARGEST_IN_REGISTERS); i++)
-			classify(cx, ctype_target(cx, type),
-				 offset + i * ctype_target(cx, type)->size, passing, entered);
+		members = ctype_members(cx, ctype_complete(cx, type));
+		FOR_EACH(member, members) {
+			uint64_t at = offset + member.bit_offset / 8;
+
+			if (!member.bit_count)
+				classify(cx, member.type, at, passing, entered);
+			else if (at < LARGEST_IN_REGISTERS)
+				passing->words[at / WORD] = WORD_INTEGER;
+		}
+	} else if (type->kind == CTYPE_ARRAY && !type->is_vector &&
+		   ++*entered < MOST_TYPES_ENTERED) {
+		for (uint64_t i = 0; i < type->count && (!i || offset < LARGEST_IN_REGISTERS);
+		     i++) {
+			classify(cx, ctype_target(cx, type), offset, passing, entered);
+			offset += MAX(ctype_target(cx, type)->size, 1);
+		}
 	} else {
-		for (uint64_t at = offset; at < offset + type->size && at < LARGEST_IN_REGISTERS;
-		     at += WORD)
-			passing->words[at / WORD] = MAX(passing->words[at / WORD], class);
+		classify_scalar(type, offset, passing);
 	}
 }
 
 static struct passing passing_of(struct compilation *cx, struct ctype *type)
 {
-	struct passing passing = { .is_in_memory = ctype_complete(cx, type)->size >
-						   LARGEST_IN_REGISTERS };
+	uint64_t size = ctype_complete(cx, type)->size;
+	struct passing passing = { .alignment = WORD, .is_in_memory = size > LARGEST_IN_REGISTERS };
 
 	if (type->kind == CTYPE_RECORD && type->image && !type->image->is_kernel &&
 	    dwarf_is_passed_by_address(cx, type))
-		return (struct passing){ { WORD_INTEGER }, 1, .is_by_address = true };
-	if (!passing.is_in_memory)
-		classify(cx, type, 0, &passing, &(unsigned int){ 0 });
+		return (struct passing){ { WORD_INTEGER }, 1, 0, WORD, .is_by_address = true };
+	classify(cx, type, 0, &passing, &(unsigned int){ 0 });
+	passing.is_wide_vector = size > LARGEST_IN_REGISTERS && passing.alignment == size &&
+				 passing.words[1] == WORD_VECTOR_TOP;
+	passing.is_returned_in_x87 = passing.words[0] == WORD_X87 &&
+				     (!passing.is_in_memory || type->is_complex);
+	if (passing.words[1] == WORD_VECTOR_TOP && passing.words[0] != WORD_VECTOR)
+		passing.words[1] = WORD_VECTOR;
 	for (size_t i = 0; i < ARRAY_SIZE(passing.words); i++) {
 		passing.integers += passing.words[i] == WORD_INTEGER;
 		passing.vectors += passing.words[i] == WORD_VECTOR;
-		passing.is_in_memory |= passing.words[i] == WORD_MEMORY;
+		passing.is_in_memory |= passing.words[i] == WORD_X87;
 	}
 	return passing;
 }
 
-static struct location in_registers(struct compilation *cx, const struct passing *passing,
-				    const uint8_t *numbers)
+/* The value takes the general registers from @integers on, and the vector ones from @vector. */
+static struct location in_registers(struct compilation *cx, const struct code_point *point,
+				    const struct passing *passing, const uint8_t *integers,
+				    uint64_t vector)
 {
 	struct location location = { 0 };
+	const struct formula *word = NULL;
 
 	if (passing->words[0] == WORD_INTEGER && passing->words[1] == WORD_EMPTY)
 		return location_of_whole(cx, passing->is_by_address ? PIECE_MEMORY : PIECE_SLOT,
-					 formula_leaf(cx, TL_STEP_REGISTER, *numbers));
+					 register_value(cx, point, *integers));
 	for (size_t i = 0; i < ARRAY_SIZE(passing->words); i++) {
-		struct piece piece = { PIECE_MISSING, UINT64_C(8) * WORD };
+		enum word_class class = passing->words[i];
 
-		if (passing->words[i] == WORD_INTEGER)
-			piece = (struct piece){ PIECE_SLOT, piece.bit_count,
-						formula_leaf(cx, TL_STEP_REGISTER, *numbers++) };
-		PUSH(cx, location.pieces, piece);
+		if (class == WORD_INTEGER)
+			word = register_value(cx, point, *integers++);
+		else if (class == WORD_VECTOR)
+			word = register_value(cx, point, TL_XMM0 + vector++);
+		else
+			word = class == WORD_VECTOR_TOP && word ? value_word(cx, word, 1) : NULL;
+		if (!word && class != WORD_EMPTY)
+			location.obstacle = &hidden_register;
+		PUSH(cx, location.pieces,
+		     ((struct piece){ !word		    ? PIECE_MISSING :
+				      class == WORD_INTEGER ? PIECE_SLOT :
+							      PIECE_VALUE,
+				      UINT64_C(8) * WORD, word }));
 	}
 	return location;
 }
 
-/* Such a result's address is a hidden first parameter. A long double has a register of its own. */
-static bool is_returned_in_memory(struct compilation *cx, struct ctype *type)
+/* Such a result's address is a hidden first parameter. */
+static bool is_returned_in_memory(const struct passing *passing)
 {
-	struct passing passing = passing_of(cx, type);
-
-	return type->kind != CTYPE_FLOAT && (passing.is_in_memory || passing.is_by_address);
+	return !passing->is_returned_in_x87 && (passing->is_in_memory || passing->is_by_address);
 }
 
-struct location *abi_parameters(struct compilation *cx, struct ctype *function)
+struct location *abi_parameters(struct compilation *cx, const struct code_point *entry,
+				struct ctype *function)
 {
 	member_list parameters = ctype_members(cx, function);
 	struct location *locations = NEW_ARRAY(cx, struct location, parameters.count);
-	const struct formula *stack = formula_leaf(cx, TL_STEP_REGISTER, ABI_STACK_POINTER),
-			     *address;
-	uint64_t integers = is_returned_in_memory(cx, ctype_target(cx, function)), vectors = 0;
-	uint64_t offset = 0;
+	const struct formula *stack = register_value(cx, entry, ABI_STACK_POINTER), *address;
+	struct passing result = passing_of(cx, ctype_target(cx, function));
+	uint64_t integers = is_returned_in_memory(&result), vectors = 0, offset = 0;
+	bool is_uncertain = result.is_wide_vector;
 
 	FOR_EACH(parameter, parameters) {
 		struct passing passing = passing_of(cx, parameter.type);
 		uint64_t size = passing.is_by_address ? WORD :
 							ctype_complete(cx, parameter.type)->size;
 
-		if (!passing.is_in_memory && vectors + passing.vectors <= VECTOR_REGISTERS &&
-		    integers + passing.integers <= ARRAY_SIZE(parameter_registers)) {
-			locations[parameter_index] =
-				in_registers(cx, &passing, parameter_registers + integers);
+		is_uncertain |= passing.is_wide_vector;
+		if (is_uncertain) {
+			locations[parameter_index] = location_behind(&wide_vector);
+		} else if (!passing.is_in_memory && vectors + passing.vectors <= VECTOR_REGISTERS &&
+			   integers + passing.integers <= ARRAY_SIZE(parameter_registers)) {
+			locations[parameter_index] = in_registers(
+				cx, entry, &passing, parameter_registers + integers, vectors);
 			integers += passing.integers;
 			vectors += passing.vectors;
-			continue;
+		} else {
+			offset = roundup(offset, passing.alignment);
+			address = formula_with(cx, TL_STEP_ADD, stack,
+					       (int64_t)(ABI_FRAME_AT_ENTRY + offset));
+			locations[parameter_index] = location_of_whole(
+				cx, PIECE_MEMORY,
+				passing.is_by_address ? formula_load(cx, address, WORD) : address);
+			offset += roundup(size, WORD);
 		}
-		if (parameter.type->kind != CTYPE_RECORD && size > WORD)
-			offset = roundup(offset, LARGEST_IN_REGISTERS);
-		address = formula_with(cx, TL_STEP_ADD, stack,
-				       (int64_t)(ABI_FRAME_AT_ENTRY + offset));
-		locations[parameter_index] = location_of_whole(
-			cx, PIECE_MEMORY,
-			passing.is_by_address ? formula_load(cx, address, WORD) : address);
-		offset += roundup(size, WORD);
 	}
 	return locations;
 }
 
-struct location abi_result(struct compilation *cx, struct ctype *type)
+struct location abi_result(struct compilation *cx, struct image *image, struct ctype *type)
 {
+	const struct code_point anywhere = { image };
 	struct passing passing = passing_of(cx, type);
 
-	if (is_returned_in_memory(cx, type))
+	if (passing.is_returned_in_x87 || passing.is_wide_vector)
+		return location_behind(passing.is_wide_vector ? &wide_vector : &in_x87);
+	if (is_returned_in_memory(&passing))
 		return location_of_whole(cx, PIECE_MEMORY,
-					 formula_leaf(cx, TL_STEP_REGISTER, result_registers[0]));
-	return in_registers(cx, &passing, result_registers);
+					 register_value(cx, &anywhere, result_registers[0]));
+	return in_registers(cx, &anywhere, &passing, result_registers, 0);
 }
 
 bool is_after_entry_hook(struct compilation *cx, const struct code_point *point, uint64_t bytes)

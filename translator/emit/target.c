@@ -67,6 +67,14 @@ static const char *emit_formula(const struct reader *reader, const struct formul
 	case TL_STEP_REGISTER:
 	case TL_STEP_ARGUMENT:
 		return emit_temporary(emitter, "s64", "%s", slot_of(emitter->cx, formula));
+	case TL_STEP_VECTOR:
+		left = emit_temporary(emitter, "s64", "tl_vector_word(c, %d)",
+				      (int)formula->number);
+		emit_access_check(reader);
+		return left;
+	case TL_STEP_WIDEN:
+		return emit_temporary(emitter, "s64", "tl_widen_float(%s)",
+				      emit_formula(reader, formula->operands[0]));
 	case TL_STEP_STATIC:
 		return emit_fallible(reader, formula, "tl_kernel_address");
 	case TL_STEP_MAPPED:

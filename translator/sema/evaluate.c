@@ -123,25 +123,38 @@ static bool fail_as_optimised_out(struct compilation *cx, const struct target *t
 	const struct scope_variable *variable = evaluation->variable;
 	const struct scope *scope = target->routine->scope;
 	bool is_all_gone = variable && !location_exists(&variable->location);
-	const char *message = arena_printf(cx, "%s is optimised out here",
-					   is_all_gone ? variable->name : target->text);
+	const struct problem *obstacle = evaluation->datum.location.obstacle;
+	const char *message = arena_printf(cx, "%s %s", is_all_gone ? variable->name : target->text,
+					   obstacle ? obstacle->message : "is optimised out here");
 
 	evaluation->concerns_site = true;
-	evaluation->is_optimised_out = is_all_gone && scope && scope->code;
+	evaluation->is_optimised_out = is_all_gone && !obstacle && scope && scope->code;
 	if (is_all_gone)
 		evaluation->span = target->root_span;
-	return evaluation_fails(evaluation, message,
-				"try another line of the function, or test for it with @defined");
+	return evaluation_fails(
+		evaluation, message,
+		obstacle ? obstacle->hint :
+			   "try another line of the function, or test for it with @defined");
+}
+
+/* As in SystemTap, one is read as a double. */
+static bool is_float(const struct ctype *type)
+{
+	return type->kind == CTYPE_FLOAT && type->size == sizeof(float);
 }
 
 const struct formula *target_formula(struct compilation *cx, const struct target *target,
 				     const struct evaluation *evaluation)
 {
 	const struct datum *datum = &evaluation->datum;
+	const struct formula *value;
 
 	if (target->ending == ENDS_IN_ADDRESS)
 		return datum_linked_address(cx, datum);
-	return datum->type->kind == CTYPE_ARRAY ? datum_address(cx, datum) : datum_value(cx, datum);
+	if (datum->type->kind == CTYPE_ARRAY)
+		return datum_address(cx, datum);
+	value = datum_value(cx, datum);
+	return value && is_float(datum->type) ? formula_widen(cx, value) : value;
 }
 
 static bool check_address(struct compilation *cx, const struct target *target,
@@ -179,7 +192,7 @@ static bool check_number(struct compilation *cx, const struct target *target,
 					arena_printf(cx, "use @cast(&%s, \"TYPE\"), or %s",
 						     target->text, problem.hint));
 	}
-	if ((!ctype_is_scalar(type) &&
+	if ((!ctype_is_scalar(type) && !is_float(type) &&
 	     (type->kind != CTYPE_FLOAT || type->size != sizeof(double))) ||
 	    (type->size > sizeof(int64_t) && !evaluation->datum.bit_count))
 		return evaluation_fails(evaluation,
@@ -196,6 +209,10 @@ static bool check_store(struct compilation *cx, const struct expr *expr,
 	if (expr->op == OP_CONCATENATE)
 		return evaluation_fails(evaluation, "the traced code's data holds numbers",
 					"assign one number at a time");
+	if (is_float(evaluation->datum.type))
+		return evaluation_fails(evaluation,
+					"a float is read as a double, and cannot be assigned",
+					"change its bits, through @cast(&..., \"int\")[0]");
 	if (datum_stores(cx, &evaluation->datum, formula_number(cx, 0)).count)
 		return true;
 	evaluation->concerns_site = true;

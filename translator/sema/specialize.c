@@ -151,28 +151,6 @@ static const char *scope_key(struct compilation *cx, struct scope *scope,
 	return arena_copy(cx, key, size);
 }
 
-static void warn_of_dropped_result(struct compilation *cx, const struct step *last, site_list sites,
-				   const struct mentions *mentions)
-{
-	FOR_EACH(name, mentions->variables.strings) {
-		for (size_t i = 0; streq(name, "$return") && i < sites.count; i++) {
-			const struct scope_variable *result =
-				scope_find(cx, sites.items[i].scope, name);
-
-			if (!result || !result->may_be_dropped)
-				continue;
-			diag_warning(
-				cx, outermost(last)->point->span,
-				"the compiler has changed how %s is called, and its $return is "
-				"meaningless if no caller uses it",
-				sites.items[i].detail);
-			diag_hint(cx, "if none does, probe the line that returns, and read its "
-				      "variables");
-			return;
-		}
-	}
-}
-
 site_group_list group_sites(struct elaboration *elaboration, const struct step *last,
 			    site_list sites)
 {
@@ -189,7 +167,6 @@ site_group_list group_sites(struct elaboration *elaboration, const struct step *
 		PUSH(cx, groups, ((struct site_group){ "", NULL, sites }));
 		return groups;
 	}
-	warn_of_dropped_result(cx, last, sites, &mentions);
 	FOR_EACH(site, sites) {
 		const char *key = scope_key(cx, site.scope, &mentions);
 		size_t number = string_set_add(cx, &keys, key);

@@ -1,0 +1,17 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* What one instruction does with one register. */
+#ifndef TAPLINE_DEBUGINFO_REGISTER_USE_H
+#define TAPLINE_DEBUGINFO_REGISTER_USE_H
+
+#include "common/code/code_file.h"
+
+struct register_use {
+	bool reads; /* what it does depends on the register's value */
+	bool changes; /* all of the register, or some */
+	bool computes; /* it changes the register, and has no other purpose */
+};
+
+/* @number is DWARF's, of a general or a vector register. */
+struct register_use use_of_register(const struct code_file *file, uint64_t address, uint8_t number);
+
+#endif
