@@ -39,10 +39,31 @@ static const char *const fault_advice[] = {
 				"in module(\"NAME\").statement(...), or the function's entry",
 };
 
+/* Whether it comes of what one hit found, so that later hits may well succeed. */
+static bool is_passing(int64_t cause)
+{
+	switch (cause) {
+	case TL_CAUSE_DIVISION:
+	case TL_CAUSE_EMPTY_STATISTIC:
+	case TL_CAUSE_RANGE:
+	case TL_CAUSE_ADDRESS:
+	case TL_CAUSE_NO_MATCH:
+	case TL_CAUSE_NO_REGISTERS:
+	case TL_CAUSE_NO_MODULE:
+	case TL_CAUSE_NOT_MAPPED:
+		return true;
+	default:
+		return false;
+	}
+}
+
 void advise_on_fault(int64_t cause)
 {
 	if ((uint64_t)cause < ARRAY_SIZE(fault_advice) && fault_advice[cause])
 		report_hint("%s", fault_advice[cause]);
+	if (is_passing(cause))
+		report_hint("to skip and count the hits that fail, give tapline "
+			    "--suppress-handler-errors");
 }
 
 const char *refusal_reason(int error)

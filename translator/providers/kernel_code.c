@@ -3,11 +3,13 @@
 #include "runtime/kernel/traits.h"
 #include "translator/base/kernel.h"
 #include "translator/base/options.h"
+#include "translator/debuginfo/calls.h"
 #include "translator/debuginfo/modules.h"
 #include "translator/debuginfo/vmlinux.h"
 #include "translator/hazards/landings.h"
 #include "translator/providers/guards.h"
 #include "translator/providers/kernel_address.h"
+#include "translator/providers/kernel_hints.h"
 #include "translator/providers/paths.h"
 #include "translator/providers/unsafe_sites.h"
 #include "translator/syntax/printer.h"
@@ -41,14 +43,38 @@ static struct problem explain_boot_code(struct compilation *cx, const struct cod
 	};
 }
 
+/* .inlines("NAME") is for a function whose source calls NAME. It holds if the code does not. */
+static code_site_list keep_inliners(struct resolution *resolution, struct image *image,
+				    code_site_list found)
+{
+	const struct component *inlines = find_component(resolution->point, "inlines");
+	struct compilation *cx = resolution->cx;
+	code_site_list kept = { 0 };
+
+	if (!inlines)
+		return found;
+	FOR_EACH(code, found) {
+		if (!has_direct_call(cx, image, code.place.function, inlines->argument->text))
+			PUSH(cx, kept, code);
+	}
+	if (found.count && !kept.count)
+		resolution->problem = (struct problem){
+			arena_printf(cx, "%s calls %s, and has not inlined it",
+				     found.items->place.function, inlines->argument->text),
+			"add ? to make the point optional",
+		};
+	return kept;
+}
+
 static void add_sites_in(struct placer placer, bool explains)
 {
 	struct resolution *resolution = placer.resolution;
 	struct compilation *cx = placer.cx;
 	struct image *image = placer.image;
 	bool is_kprobe = find_component(resolution->point, "kprobe");
-	code_site_list found = find_code_sites(
-		resolution, image, WANT_PARTS | (is_kprobe ? WANT_SYMBOLS : 0), explains);
+	unsigned int extras = WANT_PARTS | (is_kprobe ? WANT_SYMBOLS : 0);
+	code_site_list found = keep_inliners(resolution, image,
+					     find_code_sites(resolution, image, extras, explains));
 	uint64_t start = image->module_name ? 0 : image_address_of(cx, image, "_stext");
 	uint64_t end = image->module_name ? UINT64_MAX : image_address_of(cx, image, "_etext");
 	struct guard_maker guards = guard_maker_for(resolution, image, found);
@@ -76,6 +102,8 @@ static void add_sites_in(struct placer placer, bool explains)
 	}
 	if (found.count && !resolution->sites.count)
 		resolution->problem = explain_boot_code(cx, &found.items->place);
+	else if (!found.count && explains)
+		point_elsewhere(resolution, image);
 }
 
 static void add_sites_in_modules(struct placer placer, const char *text)
@@ -148,6 +176,9 @@ static void resolve_kernel_code(struct resolution *resolution)
 	report_unsafe_sites(resolution, &unsafe);
 }
 
+#define INLINER_FORMS(start) \
+	start ".function(S).inlines(S).call", start ".function(S).inlines(S).return"
+
 const struct provider kernel_code_provider = {
 	.runtime_name = "tl_provider_kernel_code",
 	.breaks_with =
@@ -155,6 +186,7 @@ const struct provider kernel_code_provider = {
 		"/(kernel_code|kernel_calibration|live_patches|optimiser|returns|x86_nesting)\\.c",
 	.timing = RUNS_AT_HIT,
 	.forms = (const char *const[]){ CODE_FORMS("kernel"), CODE_FORMS("module(S)"),
+					INLINER_FORMS("kernel"), INLINER_FORMS("module(S)"),
 					CALL_FORMS("kprobe.function(S)"),
 					CALL_FORMS("kprobe.module(S).function(S)"),
 					"kernel.statement(N).absolute",

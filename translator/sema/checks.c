@@ -31,8 +31,8 @@ static void check_expr(struct expr *expr, void *cx)
 {
 	if (expr->kind == EXPR_EMBEDDED)
 		check_guru(cx, expr->span, "embedded C");
-	else if (expr->kind == EXPR_OPERATOR && operator_needs_guru(expr->text))
-		check_guru(cx, expr->span, expr->text);
+	else if (expr->kind == EXPR_OPERATOR)
+		check_operator_guru(cx, expr);
 	else if (expr->kind == EXPR_CALL)
 		check_print_form(cx, expr);
 }

@@ -4,6 +4,7 @@
 #include "translator/sema/checks.h"
 #include "translator/sema/embedded.h"
 #include "translator/sema/resolver.h"
+#include "translator/syscalls/constants.h"
 
 /* rax to r15, and then the instruction pointer. */
 #define LAST_DWARF_REGISTER 16
@@ -17,12 +18,34 @@ bool check_usage(struct compilation *cx, const struct expr *expr, bool fits, con
 	return fits;
 }
 
+static bool names_constant(const struct expr *expr)
+{
+	return expr->operands.count == 1 && operand(expr, 0)->kind == EXPR_STRING;
+}
+
 static void resolve_const(struct resolver *resolver, struct expr *expr)
 {
-	if (check_usage(resolver->cx, expr,
-			expr->operands.count == 1 && operand(expr, 0)->kind == EXPR_STRING,
-			"(\"NAME\")"))
+	int64_t value;
+
+	if (!check_usage(resolver->cx, expr, names_constant(expr), "(\"NAME\")"))
+		return;
+	if (find_constant(operand(expr, 0)->text, &value))
+		*expr = *number_create(resolver->cx, value, expr->span);
+	else
 		resolve_embedded(resolver, expr, embedded_constant(resolver->cx, operand(expr, 0)));
+}
+
+/* Any other name is C, which could do anything. */
+static void check_const_guru(struct compilation *cx, const struct expr *expr)
+{
+	struct suggestions near = { .wanted = names_constant(expr) ? operand(expr, 0)->text : "" };
+
+	if (!names_constant(expr) || find_constant(near.wanted, NULL) ||
+	    check_guru(cx, expr->span, expr->text))
+		return;
+	suggest_constants(&near);
+	diag_hint(cx, "without -g, @const knows error numbers and system calls' usual flags; %s",
+		  suggestions_hint(cx, &near, "@enum gives the kernel's enumerators"));
 }
 
 /* The kernel does not export the function that reads a counter from a handler. */
@@ -36,6 +59,15 @@ static void resolve_probewrite(struct resolver *resolver, struct expr *expr)
 {
 	diag_error(resolver->cx, expr->span, "@probewrite cannot be used so");
 	diag_hint(resolver->cx, "it takes a variable's name, in an alias's prologue or epilogue");
+}
+
+/* Those that are in their place have been carried out already. */
+static void resolve_provision(struct resolver *resolver, struct expr *expr)
+{
+	diag_error(resolver->cx, expr->span, "%s cannot be used so", expr->text);
+	diag_hint(resolver->cx,
+		  "write @provide($NAME, VALUE) or @may_lack($NAME, ...) as a statement of an "
+		  "alias's prologue, outside any if or loop");
 }
 
 static bool is_literal_in(const struct expr *expr, int64_t lowest, int64_t highest)
@@ -82,10 +114,12 @@ static const struct operator_entry {
 	void (*resolve)(struct resolver *resolver, struct expr *expr); /* NULL for target data */
 	bool needs_guru;
 } operators[] = {
-	{ "@const", resolve_const, true },
+	{ "@const", resolve_const },
 	{ "@defined", resolve_defined },
 	{ "@choose_defined", resolve_choose_defined },
 	{ "@probewrite", resolve_probewrite },
+	{ "@provide", resolve_provision },
+	{ "@may_lack", resolve_provision },
 	{ "@kderef", resolve_access, true },
 	{ "@uderef", resolve_access },
 	{ "@kregister", resolve_access, true },
@@ -112,9 +146,14 @@ bool is_operator(const char *name)
 	return find_operator(name) || is_statistic_operator(name);
 }
 
-bool operator_needs_guru(const char *name)
+void check_operator_guru(struct compilation *cx, const struct expr *expr)
 {
-	return find_operator(name) && find_operator(name)->needs_guru;
+	const struct operator_entry *entry = find_operator(expr->text);
+
+	if (entry && entry->resolve == resolve_const)
+		check_const_guru(cx, expr);
+	else if (entry && entry->needs_guru)
+		check_guru(cx, expr->span, expr->text);
 }
 
 bool is_target_operator(const char *name)

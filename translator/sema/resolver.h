@@ -37,6 +37,9 @@ void resolve_target(struct resolver *resolver, struct expr *expr);
 void resolve_defined(struct resolver *resolver, struct expr *expr);
 void resolve_choose_defined(struct resolver *resolver, struct expr *expr);
 
+/* provisions.c: carries out the @provide and @may_lack of the aliases in a handler. */
+void apply_provisions(struct compilation *cx, struct routine *handler);
+
 /* saved.c */
 void resolve_entry(struct resolver *resolver, struct expr *expr);
 

@@ -132,6 +132,8 @@ static void resolve_routine(struct elaboration *elaboration, struct routine *rou
 
 		add_local(&resolver, parameter->name, parameter->span);
 	}
+	if (!routine->function)
+		apply_provisions(resolver.cx, routine);
 	resolve_stmt(&resolver, routine->body);
 	if (routine->declaration)
 		link_successor(elaboration, routine);

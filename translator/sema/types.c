@@ -6,9 +6,11 @@
  */
 #include "translator/sema/builtins.h"
 #include "translator/sema/passes.h"
+#include "translator/sema/target.h"
 
 struct typer {
 	struct compilation *cx;
+	struct elaboration *elaboration; /* NULL for a generated routine */
 	struct routine *routine;
 	VECTOR(struct typed_expr) typed;
 	VECTOR(struct bare_return) bare_returns;
@@ -66,9 +68,39 @@ static bool overlaps(struct span a, struct span b)
 	return a.source == b.source && a.macro == b.macro && a.start < b.end && b.start < a.end;
 }
 
-static void report_conflict(struct compilation *cx, struct span span, const struct type_slot *found,
-			    const struct type_slot *wanted)
+/* If a char * of the traced code's has made @number one, says how to read its text. */
+static bool advise_on_c_string(const struct typer *typer, const struct type_slot *number)
 {
+	struct compilation *cx = typer->cx;
+	const struct expr *source = NULL;
+	struct problem ignored;
+	struct ctype *type;
+
+	if (!typer->elaboration || !diag_shows_errors(cx))
+		return false;
+	FOR_EACH(typed, typer->typed) {
+		if (typed.slot == number && typed.expr->kind == EXPR_TARGET)
+			source = typed.expr;
+	}
+	type = source ? carried_type(typer->elaboration, source, &ignored) : NULL;
+	if (!type || !ctype_target(cx, type)->is_character)
+		return false;
+	if (type->image && !type->image->is_kernel)
+		diag_hint(cx, "a char * is an address; user_string(%s) reads its text",
+			  source->target->text);
+	else
+		diag_hint(cx,
+			  "a char * is an address; kernel_string(%s) reads its text, or "
+			  "user_string() if it points into a process",
+			  source->target->text);
+	return true;
+}
+
+static void report_conflict(const struct typer *typer, struct span span,
+			    const struct type_slot *found, const struct type_slot *wanted)
+{
+	struct compilation *cx = typer->cx;
+
 	diag_error(cx, span, "this is %s, where %s is needed", describe(found->type),
 		   describe(wanted->type));
 	if (!overlaps(span, found->decided_at))
@@ -79,7 +111,7 @@ static void report_conflict(struct compilation *cx, struct span span, const stru
 		diag_hint(
 			cx,
 			"a statistic is filled with <<<, and read with @count, @avg and the like");
-	else
+	else if (!advise_on_c_string(typer, found->type == TYPE_LONG ? found : wanted))
 		diag_hint(cx,
 			  "a variable keeps one type; sprint(n) makes a string of a number, and "
 			  "'.' joins strings");
@@ -98,7 +130,7 @@ static void join(struct typer *typer, struct type_slot *found, struct type_slot 
 	else if (wanted->type == TYPE_UNKNOWN)
 		wanted->joined_to = found;
 	else if (found->type != wanted->type && !typer->is_quiet)
-		report_conflict(typer->cx, span, found, wanted);
+		report_conflict(typer, span, found, wanted);
 }
 
 static void match(struct typer *typer, struct expr *expr, struct type_slot *wanted)
@@ -462,7 +494,7 @@ static void infer_pruned(struct typer *typer, const struct elaboration *elaborat
 void infer_types(struct elaboration *elaboration)
 {
 	const struct program *program = elaboration->program;
-	struct typer typer = { .cx = elaboration->cx };
+	struct typer typer = { .cx = elaboration->cx, .elaboration = elaboration };
 
 	FOR_EACH(global, program->globals)
 		declare_global(global);

@@ -7,6 +7,7 @@
 #include "translator/sema/builtins.h"
 #include "translator/sema/embedded.h"
 #include "translator/sema/passes.h"
+#include "translator/syscalls/constants.h"
 
 struct survey {
 	struct compilation *cx;
@@ -190,12 +191,39 @@ static bool is_unset(const struct variable *variable)
 	return variable->usage == USAGE_READ;
 }
 
+static bool looks_like_constant(const char *name)
+{
+	return name[1] && !name[strspn(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_")];
+}
+
+/* It would be 0, and whoever wrote it meant another number. */
+static bool report_bare_constant(struct compilation *cx, const struct variable *unset)
+{
+	if (!find_constant(unset->name, NULL))
+		return false;
+	diag_error(cx, unset->span, "%s is a variable that nothing assigns, and not C's constant",
+		   unset->name);
+	diag_hint(cx, "write @const(\"%s\")", unset->name);
+	return true;
+}
+
+static const char *advise_on_unset_local(struct compilation *cx, const char *name)
+{
+	if (!looks_like_constant(name))
+		return "to share it between probes, declare it global";
+	return arena_printf(cx,
+			    "it is 0; for a constant of C, write @enum(\"%s\"), or with -g "
+			    "@const(\"%s\")",
+			    name, name);
+}
+
 static void warn_of_unset_local(struct elaboration *elaboration, const struct routine *routine,
 				const struct variable *local)
 {
 	struct suggestions near = { .wanted = local->name };
 
-	if (report_broken_global(elaboration, local))
+	if (report_broken_global(elaboration, local) ||
+	    report_bare_constant(elaboration->cx, local))
 		return;
 	if (diag_shows_warnings(elaboration->cx) &&
 	    spend_steps(elaboration->cx,
@@ -209,7 +237,7 @@ static void warn_of_unset_local(struct elaboration *elaboration, const struct ro
 		     local->name);
 	diag_hint(elaboration->cx, "%s",
 		  suggestions_hint(elaboration->cx, &near,
-				   "to share it between probes, declare it global"));
+				   advise_on_unset_local(elaboration->cx, local->name)));
 }
 
 static bool is_set_by_option(const struct compilation *cx, const struct variable *global)
