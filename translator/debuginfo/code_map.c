@@ -96,8 +96,11 @@ static bool shows_optimisation(Dwarf_Die *function)
 	       die_language(function) == DW_LANG_Rust || die_language(function) == DW_LANG_Go;
 }
 
-/* A marker's row shares its address with the next. Without markers, as under LTO, few rows do. */
-static bool has_markers(const struct line_row *rows, size_t count)
+/*
+ * A marker's row often shares its address with the next. Under LTO, where gcc may write no markers,
+ * a few other rows do.
+ */
+static bool has_markers(const struct line_row *rows, size_t count, const char *producer)
 {
 	size_t statements = 0, empty = 0;
 
@@ -107,7 +110,8 @@ static bool has_markers(const struct line_row *rows, size_t count)
 		statements += is_statement;
 		empty += is_statement && rows[i].line && rows[i].address == rows[i - 1].address;
 	}
-	return 2 * empty > statements;
+	return 2 * empty > statements ||
+	       (empty && has_optimising_option(producer) && !starts_with(producer, "GNU GIMPLE"));
 }
 
 struct unit_lines {
@@ -126,7 +130,7 @@ static const struct unit_lines *lines_of_unit(struct compilation *cx, struct ima
 	*lines =
 		(struct unit_lines){ live_line_rows(unit), starts_with(producer_of(unit), "GNU ") };
 	lines->has_markers = lines->is_from_gcc &&
-			     has_markers(lines->rows.items, lines->rows.count);
+			     has_markers(lines->rows.items, lines->rows.count, producer_of(unit));
 	lines->is_optimised = lines->has_markers || has_optimising_option(producer_of(unit));
 	compilation_defer(cx, free, lines->rows.items);
 	dictionary_put_at(cx, &image->line_rows, unit->addr, lines);
@@ -152,6 +156,7 @@ static void fill_map(struct map_builder *builder, Dwarf_Die *function)
 	add_inlined_copies(builder, whole);
 	lines = lines_of_unit(builder->cx, builder->image, &unit);
 	builder->rows = lines->rows;
+	builder->has_markers = lines->has_markers;
 	map->is_optimised = lines->is_from_gcc ? lines->is_optimised : shows_optimisation(function);
 	read_spans(builder);
 	if (lines->has_markers)

@@ -29,14 +29,14 @@ typedef VECTOR(uint32_t) line_set;
 
 /* A function's text, which its copies share, and so do the instances of a template. */
 struct source_function {
-	const char *file;
+	const char *name, *file;
 	struct source_position declaration;
 	uint32_t last_line; /* that any of its instructions is from */
 	marker_list markers; /* in the order of the text */
 	uint32_t
 		opening_line; /* of the marker that starts a called copy; else of the declaration */
 	bool has_statements; /* among its markers: gcc gives a template none */
-	bool is_from_macro;
+	bool is_from_macro; /* so statements, and other functions, may have its position */
 	line_set labels; /* their lines */
 };
 
@@ -59,6 +59,7 @@ struct code_span {
 	struct block *block;
 	struct code_copy *copy; /* the innermost */
 	struct source_position position; /* the line is 0 if it is not known to be the copy's */
+	bool starts_row;
 };
 
 struct marker {
@@ -83,6 +84,8 @@ struct code_map {
 	VECTOR(struct code_copy *) copies; /* each after its caller */
 	struct dictionary by_reference;
 	VECTOR(struct code_span) spans; /* by address */
+	VECTOR(struct code_span)
+	empty_spans; /* for rows that have no instruction: at the next one */
 	VECTOR(struct marker) markers; /* in the order of the code */
 	size_t *first_span, *first_marker; /* by block, and one more for the end */
 	struct dictionary placeless_callees; /* by address: those of calls that have no line */

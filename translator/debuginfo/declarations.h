@@ -13,5 +13,7 @@ struct declared_place {
 
 /* @function is a subprogram, or an inlined copy of one. */
 struct declared_place declared_at(struct compilation *cx, struct image *image, Dwarf_Die *function);
+/* Whether it is what gcc makes to resume or destroy a coroutine. */
+bool is_coroutine_body(Dwarf_Die *function);
 
 #endif

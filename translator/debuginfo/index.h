@@ -11,7 +11,7 @@
 
 #include "translator/debuginfo/dies.h"
 
-#define INDEX_MAGIC "tlindex6"
+#define INDEX_MAGIC "tlindex8"
 
 struct index_header {
 	char magic[8];

@@ -10,6 +10,7 @@
 #include "translator/debuginfo/index.h"
 
 #define DEEPEST_SCOPE 1000
+#define LAMBDA "operator()"
 
 struct found_function {
 	const char *name, *linkage;
@@ -105,7 +106,14 @@ static const char *linkage_of(struct indexer *indexer, Dwarf_Die *die)
 
 	if (linkage && is_mangled(linkage))
 		return linkage;
-	return linkage ? "" : die_scoped_name(indexer->cx, indexer->image, die);
+	if (linkage)
+		return "";
+	linkage = die_scoped_name(indexer->cx, indexer->image, die);
+	/* A lambda's class has no name, and nor has its function a place. */
+	if (!ends_with(linkage, "::" LAMBDA) || dwarf_hasattr_integrate(die, DW_AT_decl_file))
+		return linkage;
+	return arena_printf(indexer->cx, "%.*s{lambda}::" LAMBDA,
+			    (int)(strlen(linkage) - strlen(LAMBDA)), linkage);
 }
 
 /* NULL if it has no name. */
@@ -235,7 +243,10 @@ static void walk_inlined(struct indexer *indexer, Dwarf_Die *die, uint64_t entry
 
 	if (function)
 		add_copy(indexer, function, die, entry,
-			 is_rejoined_part(die, function, enclosing) ? COPY_PART : COPY_INLINED);
+			 is_rejoined_part(die, function, enclosing) ||
+					 (indexer->is_scoped && is_coroutine_body(die)) ?
+				 COPY_PART :
+				 COPY_INLINED);
 	walk_scope(indexer, die, function, depth + 1);
 }
 
@@ -324,7 +335,7 @@ static string_list sort_files(struct indexer *indexer)
 static bool is_nested(const struct found_function *function)
 {
 	return starts_with(function->linkage, "_ZZ") || function->name[0] == '{' ||
-	       (starts_with(function->name, "operator()") && !is_mangled(function->linkage));
+	       (starts_with(function->name, LAMBDA) && !is_mangled(function->linkage));
 }
 
 static uint32_t line_before(const struct found_function *next,

@@ -15,6 +15,7 @@ struct map_builder {
 	struct code_map *map;
 	Dwarf_Addr bias;
 	struct line_rows rows;
+	bool has_markers;
 	struct dictionary sources; /* by file and position */
 	struct dictionary bounds; /* by address, a copy_list of those that start or end there */
 	struct code_copy **owners; /* by instruction */

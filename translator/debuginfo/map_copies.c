@@ -33,15 +33,18 @@ static struct source_function *source_of(struct map_builder *builder, Dwarf_Die 
 	const char *key = arena_printf(&builder->scratch, "%p %u %u", (const void *)place.file,
 				       place.line, place.column);
 	struct source_function *source = dictionary_get(&builder->sources, key);
+	const char *name = dwarf_diename(die) ?: "";
 	Dwarf_Attribute attribute;
 	Dwarf_Die origin = *die;
 
-	if (source)
+	if (source) {
+		source->is_from_macro |= strncmp(name, source->name, strcspn(name, "<")) != 0;
 		return source;
+	}
 	source = NEW(builder->cx, struct source_function);
-	*source = (struct source_function){ place.file ?: "",
-					    { place.line, place.column },
-					    .opening_line = place.line };
+	*source = (struct source_function){
+		name, place.file ?: "", { place.line, place.column }, .opening_line = place.line
+	};
 	/* A copy lists only the labels that it still has. */
 	dwarf_formref_die(dwarf_attr(die, DW_AT_abstract_origin, &attribute), &origin);
 	add_labels(builder->cx, &origin, &source->labels, DEEPEST_SCOPE);

@@ -46,20 +46,24 @@ static int rank_copy(const struct marker_reader *reader, const struct code_copy 
 	       2 * !copy_is_in(last, copy) + copy_is_in(reader->after, copy);
 }
 
-static bool is_declaration(const struct line_row *row, const struct code_copy *copy)
+static bool is_declaration(const struct marker_reader *reader, const struct line_row *row,
+			   const struct code_copy *copy)
 {
+	if (copy->source->is_from_macro &&
+	    (copy->marked_entry != reader->address || has_entered(reader, copy)))
+		return false;
 	return copy->caller && !compare_positions(position_of_row(row), copy->source->declaration);
 }
 
 /* Functions nest, so the last to be declared before the row has it only if its code gets so far. */
-static bool is_better_source(const struct line_row *row, const struct code_copy *copy,
-			     const struct code_copy *other)
+static bool is_better_source(const struct marker_reader *reader, const struct line_row *row,
+			     const struct code_copy *copy, const struct code_copy *other)
 {
 	const struct source_function *a = copy->source, *b = other->source;
 	bool starts_later = compare_positions(a->declaration, b->declaration) > 0;
 
-	if (is_declaration(row, copy) != is_declaration(row, other))
-		return is_declaration(row, copy);
+	if (is_declaration(reader, row, copy) != is_declaration(reader, row, other))
+		return is_declaration(reader, row, copy);
 	if ((row->line <= a->last_line) != (row->line <= b->last_line))
 		return row->line <= a->last_line;
 	return starts_later;
@@ -71,14 +75,14 @@ static struct code_copy *copy_of_marker(const struct marker_reader *reader,
 	struct code_copy *best = NULL;
 
 	FOR_EACH(copy, reader->candidates) {
-		bool is_entry = is_declaration(row, copy);
+		bool is_entry = is_declaration(reader, row, copy);
 		int lead;
 
 		if (!row_may_be_from(row, copy))
 			continue;
 		if (!best || best->source != copy->source ||
-		    is_declaration(row, best) != is_entry) {
-			best = !best || is_better_source(row, copy, best) ? copy : best;
+		    is_declaration(reader, row, best) != is_entry) {
+			best = !best || is_better_source(reader, row, copy, best) ? copy : best;
 			continue;
 		}
 		lead = rank_copy(reader, copy, is_entry) - rank_copy(reader, best, is_entry);
@@ -131,7 +135,7 @@ static void add_markers(struct marker_reader *reader, struct block *block)
 		if (copy)
 			PUSH(&builder->scratch, map->markers,
 			     ((struct marker){ address, block, copy, position_of_row(row),
-					       is_declaration(row, copy) }));
+					       is_declaration(reader, row, copy) }));
 	}
 }
 
@@ -155,19 +159,16 @@ static void settle_entries(struct code_copy *copy)
 	}
 }
 
-/* Its markers then have one position, and two of one copy come straight after one another. */
+/* Its first statement then looks like a second entry. */
 static bool is_from_macro(const struct source_function *source)
 {
-	bool has_pair = false;
-
 	FOR_EACH(marker, source->markers) {
-		if (compare_positions(marker->position, source->declaration))
-			return false;
-		has_pair |= marker_index && source->markers.items[marker_index - 1] + 1 == marker &&
-			    marker[-1].copy == marker->copy &&
-			    marker[-1].address == marker->address;
+		if (marker_index && source->markers.items[marker_index - 1] + 1 == marker &&
+		    marker->is_entry && marker[-1].is_entry && marker[-1].copy == marker->copy &&
+		    marker[-1].address == marker->address)
+			return true;
 	}
-	return has_pair;
+	return false;
 }
 
 static void list_markers(struct map_builder *builder)
@@ -194,7 +195,8 @@ static void list_markers(struct map_builder *builder)
 			continue;
 		dictionary_put_at(&builder->scratch, &sorted, source, source);
 		SORT(source->markers, compare_in_text);
-		source->is_from_macro = is_from_macro(source);
+		source->is_from_macro |= is_from_macro(source);
+		source->has_statements |= source->is_from_macro;
 		align_statements(source);
 	}
 	FOR_EACH(copy, map->copies) {

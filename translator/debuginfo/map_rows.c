@@ -52,6 +52,14 @@ static void note_call(struct code_map *map, const struct code_span *span)
 		dictionary_put_number(map->cx, &map->placeless_callees, span->last->target, map);
 }
 
+static void add_empty_span(struct map_builder *builder, const struct line_row *row,
+			   struct code_span span)
+{
+	span.position = position_of_row(row);
+	if (!builder->has_markers && row_is_statement(row) && row_may_be_from(row, span.copy))
+		PUSH(builder->cx, builder->map->empty_spans, span);
+}
+
 static void add_spans(struct map_builder *builder, struct block *block)
 {
 	size_t next = first_row_at(builder, block->first->address);
@@ -66,6 +74,9 @@ static void add_spans(struct map_builder *builder, struct block *block)
 		while (next < builder->rows.count &&
 		       builder->rows.items[next].address + builder->bias <= each->address)
 			next++;
+		for (size_t i = before; i + 1 < next; i++)
+			add_empty_span(builder, &builder->rows.items[i],
+				       (struct code_span){ each, each, block, copy });
 		if (span && next == before && span->copy == copy) {
 			span->last = each;
 			note_call(map, span);
@@ -77,7 +88,7 @@ static void add_spans(struct map_builder *builder, struct block *block)
 		if (next != before)
 			copy->source->last_line = MAX(copy->source->last_line, position.line);
 		PUSH(&builder->scratch, map->spans,
-		     ((struct code_span){ each, each, block, copy, position }));
+		     ((struct code_span){ each, each, block, copy, position, next != before }));
 		span = &map->spans.items[map->spans.count - 1];
 		note_call(map, span);
 	}

@@ -289,7 +289,7 @@ static void search_kernel(struct search *search)
 		prefer_functions(search);
 }
 
-/* Other aliases are one function under two names, as are the forms of a constructor. */
+/* In C, an alias is mostly one function under two names. So are the forms of a constructor. */
 static bool are_different_functions(const struct search *search, const struct code_place *place,
 				    const char *alias)
 {
@@ -297,10 +297,7 @@ static bool are_different_functions(const struct search *search, const struct co
 	AUTO_FREE char *own = place->linkage ? demangled(place->linkage) : NULL;
 	AUTO_FREE char *other = own ? demangled(name) : NULL;
 
-	if (own && other)
-		return !streq(own, other) && !starts_with(name, "_ZT");
-	return search->index && place->file && !streq(name, place->function) &&
-	       is_indexed(search->index, name);
+	return own && other && !streq(own, other) && !starts_with(name, "_ZT");
 }
 
 /* A compiler or a linker may keep one body for several functions that have the same code. */

@@ -52,8 +52,8 @@ static void add_span(struct subject *subject, const struct code_span *span)
 	struct compilation *cx = subject->map->cx;
 	struct piece *piece;
 
-	if (span->first == span->last && span->first->kind == INSTRUCTION_PADDING &&
-	    subject->map->is_optimised)
+	if (span->first->kind == INSTRUCTION_PADDING && span->first == span->last &&
+	    !span->starts_row)
 		return;
 	if (!subject->pieces.count ||
 	    subject->pieces.items[subject->pieces.count - 1].block != span->block)
@@ -164,6 +164,11 @@ static bool is_ordinary(const struct subject *subject, const struct piece *piece
 
 static bool is_trusted(const struct subject *subject, const struct piece *piece)
 {
+	const struct block *next =
+		piece->block->successors.count == 1 ? piece->block->successors.items[0] : NULL;
+
+	if (next && is_header(next) && is_own_loop(subject, next->loop))
+		return true;
 	return piece->has_effects || piece->block->visit != subject->map->graph->searches;
 }
 
@@ -410,6 +415,23 @@ static void compare_with_loop(struct subject *line, const struct loop *loop,
 	}
 }
 
+/* Such as one with an empty asm statement. */
+static void add_empty_lines(struct code_map *map, const struct code_copy *copy,
+			    arrival_list *arrivals)
+{
+	FOR_EACH(span, map->empty_spans) {
+		bool is_new = span.copy == copy;
+
+		for (size_t i = 0; is_new && i < arrivals->count; i++)
+			is_new = arrivals->items[i].line != span.position.line;
+		if (is_new)
+			PUSH(map->cx, *arrivals,
+			     ((struct arrival){ span.position.line, span.first->address,
+						.position = copy->depth,
+						map->is_optimised ? DOUBT_MOVED : DOUBT_NONE }));
+	}
+}
+
 arrival_list lines_by_spans(struct code_map *map, const struct code_copy *copy)
 {
 	subject_list lines = lines_of(map, copy);
@@ -427,5 +449,6 @@ arrival_list lines_by_spans(struct code_map *map, const struct code_copy *copy)
 			compare_with_loop(line, loop, dictionary_get_at(&texts, loop));
 		add_arrivals(line, &arrivals);
 	}
+	add_empty_lines(map, copy, &arrivals);
 	return arrivals;
 }

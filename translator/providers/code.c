@@ -19,7 +19,7 @@ struct finder {
 	const struct component *code; /* function or statement */
 	struct image *image;
 	unsigned int wanted;
-	bool has_many_lines;
+	const char *series; /* see struct site */
 	struct dictionary seen, kin;
 	struct dictionary unpaired; /* the names of sites that some inlined call does not reach */
 	code_site_list sites;
@@ -177,7 +177,8 @@ static void add_site(struct finder *finder, struct code_place place, const char 
 		place.function,
 		.flags = TL_SITE_IN_CODE | (is_return && !is_inlined_return ? TL_SITE_RETURN : 0) |
 			 (place.is_call_entry && !place.jump ? TL_SITE_ENTRY : 0),
-		.order = finder->has_many_lines ? (int64_t)place.position : 0,
+		.series = finder->series,
+		.position = place.position,
 		.scope = scope_at(finder, &place, is_return),
 		.kin = kin_of(finder, &place),
 		.is_spare = place.is_spare,
@@ -364,8 +365,11 @@ static void find_by_pattern(struct finder *finder, bool explains)
 	places = search_code(finder->cx, finder->image, &pattern, finder->wanted,
 			     explains ? problem : NULL);
 	/* Of the lines that share an address, the one that owns the instruction must fire last. */
-	for (size_t i = 1; finder->wanted & WANT_LINES && i < places.count; i++)
-		finder->has_many_lines |= places.items[i].line != places.items->line;
+	for (size_t i = 1; finder->wanted & WANT_LINES && !finder->series && i < places.count;
+	     i++) {
+		if (places.items[i].line != places.items->line)
+			finder->series = point_text(finder->cx, finder->point);
+	}
 	RESERVE(finder->cx, finder->sites, places.count);
 	FOR_EACH(place, places) {
 		if (pattern.has_offset)

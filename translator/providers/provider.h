@@ -39,6 +39,8 @@ struct site {
 	uint32_t object;
 	uint16_t flags;
 	int64_t order; /* among the family's sites; ties keep the script's order */
+	const char *series; /* if not NULL, the sites that have it stay together, by position */
+	size_t position;
 	struct scope *scope; /* its $variables; may be NULL */
 	/* If it lacks a variable that one of its kin or this scope has, it is left out. */
 	const void *kin; /* may be NULL */
