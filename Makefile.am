@@ -212,6 +212,7 @@ runtime_files = \
 	runtime/kernel/x86.h \
 	runtime/kernel/x86_multiply.h \
 	runtime/kernel/x86_registers.h \
+	runtime/recipe/floats.h \
 	runtime/recipe/recipe.h \
 	runtime/regex/regex.h \
 	runtime/regex/search.c \

@@ -52,6 +52,13 @@ void tl_note_entry_value(struct tl_context *c, s64 key);
 /* Sets a fault if the value was never noted, or another has taken its slot. */
 s64 tl_entry_value(struct tl_context *c, s64 key, s64 frame);
 
+/* The primitives behind floating_point.stp. */
+s64 tl_fp_add(const struct tl_context *c, s64 a, s64 b);
+s64 tl_fp_multiply(const struct tl_context *c, s64 a, s64 b);
+s64 tl_fp_divide(const struct tl_context *c, s64 a, s64 b);
+s64 tl_fp_widen(const struct tl_context *c, s64 bits);
+s64 tl_fp_pack(const struct tl_context *c, s64 sign, s64 significand, s64 exponent);
+
 /* For @entry: see saved.h. */
 tl_inline void tl_save_string(s64 *place, struct tl_string s)
 {

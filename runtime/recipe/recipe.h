@@ -8,7 +8,7 @@
 #ifndef TAPLINE_RECIPE_RECIPE_H
 #define TAPLINE_RECIPE_RECIPE_H
 
-#include "../types.h"
+#include "floats.h"
 
 #define TL_RECIPE_STACK 16
 
@@ -40,6 +40,11 @@ enum tl_step {
 	TL_STEP_SHIFT_LEFT,
 	TL_STEP_SHIFT_RIGHT,
 	TL_STEP_SHIFT_RIGHT_UNSIGNED,
+	TL_STEP_ADD_DOUBLES,
+	TL_STEP_MULTIPLY_DOUBLES,
+	TL_STEP_DIVIDE_DOUBLES,
+	TL_STEP_NARROW_DOUBLE, /* for these two, the top value is the result's size */
+	TL_STEP_FLOAT_OF_INTEGER,
 	TL_STEP_EQUAL,
 	TL_STEP_LESS,
 	/* [bytes to skip]. The first pops a value, and skips if that is 0. */
@@ -72,24 +77,6 @@ static inline s64 tl_vector_key(u64 number, u64 word)
 	return (s64)(word << 8 | number);
 }
 
-/* TL_STEP_WIDEN. No floating-point register is used. */
-static inline s64 tl_widen_float(s64 bits)
-{
-	u64 sign = (u64)bits >> 31 << 63, exponent = (u64)bits >> 23 & 0xff;
-	u64 fraction = (u64)bits & 0x7fffff;
-
-	if (exponent == 0xff)
-		return (s64)(sign | 0x7ffULL << 52 | fraction << 29);
-	if (!exponent && !fraction)
-		return (s64)sign;
-	/* A double has the range to make a subnormal float normal. */
-	if (!exponent) {
-		for (exponent = 1; !(fraction & 0x800000); exponent--)
-			fraction <<= 1;
-	}
-	return (s64)(sign | (exponent + 1023 - 127) << 52 | (fraction & 0x7fffff) << 29);
-}
-
 /* One of the steps that replace two values. Any operands have a result. */
 static inline __attribute__((__always_inline__)) s64 tl_combine(enum tl_step step, s64 a, s64 b)
 {
@@ -116,6 +103,16 @@ static inline __attribute__((__always_inline__)) s64 tl_combine(enum tl_step ste
 		return a >> ((u64)b < 64 ? b : 63);
 	case TL_STEP_SHIFT_RIGHT_UNSIGNED:
 		return (u64)b < 64 ? (s64)((u64)a >> b) : 0;
+	case TL_STEP_ADD_DOUBLES:
+		return tl_add_doubles((u64)a, (u64)b);
+	case TL_STEP_MULTIPLY_DOUBLES:
+		return tl_multiply_doubles((u64)a, (u64)b);
+	case TL_STEP_DIVIDE_DOUBLES:
+		return tl_divide_doubles((u64)a, (u64)b);
+	case TL_STEP_NARROW_DOUBLE:
+		return tl_narrow_double(a, b);
+	case TL_STEP_FLOAT_OF_INTEGER:
+		return tl_float_of_integer(a, b);
 	case TL_STEP_EQUAL:
 		return a == b;
 	default:

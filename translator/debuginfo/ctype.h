@@ -137,7 +137,7 @@ struct image_types {
 	unsigned int chain_length; /* of the types that are being read, each for the last */
 	uint64_t per_cpu_start, per_cpu_end;
 	bool has_per_cpu_range;
-	struct dictionary *function_references; /* see function_references.c */
+	struct dictionary *function_references, *late_variables; /* see the files of those names */
 };
 
 struct image_types *image_types(struct compilation *cx, struct image *image);

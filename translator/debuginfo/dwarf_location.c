@@ -9,6 +9,7 @@
 #include "translator/debuginfo/dies.h"
 #include "translator/debuginfo/dwarf_stack.h"
 #include "translator/debuginfo/linkage.h"
+#include "translator/debuginfo/views.h"
 
 #define DEEPEST_NESTING 6
 /* gcc's loops count the bits of a word, so a way with more branches than this is never taken. */
@@ -80,7 +81,9 @@ static struct stack_entry typed_entry(struct machine *machine, const Dwarf_Op *o
 
 	if (!dwarf_getlocation_die(machine->attribute, op, &die))
 		type = dwarf_ctype(machine->cx, machine->point->image, &die);
-	if (type && (type->kind == CTYPE_INTEGER || type->kind == CTYPE_FLOAT) &&
+	if (type &&
+	    (type->kind == CTYPE_INTEGER ||
+	     (type->kind == CTYPE_FLOAT && type->size >= sizeof(float))) &&
 	    type->size <= sizeof(uint64_t))
 		return (struct stack_entry){ NULL, (uint8_t)type->size, type->is_signed,
 					     type->kind == CTYPE_FLOAT };
@@ -559,8 +562,9 @@ static struct location run_expression(const struct machine *outer, Dwarf_Attribu
 
 /*
  * Several statements can start at one address, and gcc gives a range of no length for a location
- * that holds only between two of them. At an entry the first such counts; elsewhere, one counts for
- * want of any other. Some versions of gcc start a parameter's range after ftrace's call.
+ * that holds only between two of them. This is for when views do not decide. At an entry the first
+ * such counts; elsewhere, one counts for want of any other. Some versions of gcc start a
+ * parameter's range after ftrace's call.
  */
 static struct location locate(const struct machine *outer, Dwarf_Attribute *attribute)
 {
@@ -569,9 +573,9 @@ static struct location locate(const struct machine *outer, Dwarf_Attribute *attr
 	Dwarf_Addr address = point->address - bias_of(outer), base, start, end;
 	Dwarf_Op *ops, *chosen = NULL;
 	size_t count, chosen_count = 0;
+	ptrdiff_t at = 0;
 
-	for (ptrdiff_t at = 0;
-	     (at = dwarf_getlocations(attribute, at, &base, &start, &end, &ops, &count)) > 0;) {
+	while ((at = dwarf_getlocations(attribute, at, &base, &start, &end, &ops, &count)) > 0) {
 		bool covers = start <= address && (address < end || end == (Dwarf_Addr)-1);
 		bool touches = start == address && end == address;
 		bool follows_hook = !chosen && is_after_entry_hook(cx, point, start - address);
@@ -583,8 +587,32 @@ static struct location locate(const struct machine *outer, Dwarf_Attribute *attr
 		if (covers || (touches && point->is_copy_entry))
 			break;
 	}
+	/* The walk ends at any operation that libdw does not know, such as DW_OP_GNU_uninit. */
+	if (at < 0) {
+		int found = dwarf_getlocation_addr(attribute, address, &ops, &count, 1);
+
+		if (found > 0)
+			return run_expression(outer, attribute, ops, count);
+		if (found < 0 && !chosen)
+			unless_behind(outer, NULL, &hard_expression);
+	}
 	return chosen ? run_expression(outer, attribute, chosen, chosen_count) :
 			(struct location){ 0 };
+}
+
+static struct location locate_variable(const struct machine *machine, Dwarf_Die *variable,
+				       Dwarf_Attribute *attribute)
+{
+	ptrdiff_t wanted = range_in_view(machine->point, variable), at = 0;
+	Dwarf_Addr base, start, end;
+	Dwarf_Op *ops = NULL;
+	size_t count = 0;
+
+	if (wanted < 0)
+		return locate(machine, attribute);
+	for (; wanted >= 0; wanted--)
+		at = dwarf_getlocations(attribute, at, &base, &start, &end, &ops, &count);
+	return run_expression(machine, attribute, ops, count);
 }
 
 struct location dwarf_location(struct compilation *cx, const struct code_point *point,
@@ -596,7 +624,7 @@ struct location dwarf_location(struct compilation *cx, const struct code_point *
 	Dwarf_Attribute attribute;
 
 	if (dwarf_attr_integrate(variable, DW_AT_location, &attribute))
-		location = locate(&machine, &attribute);
+		location = locate_variable(&machine, variable, &attribute);
 	else if (dwarf_attr_integrate(variable, DW_AT_const_value, &attribute))
 		location = constant(&machine, &attribute);
 	location.obstacle = progress.obstacle;

@@ -38,16 +38,68 @@ struct stack_entry stack_pop(struct dwarf_stack *stack)
 	return top;
 }
 
+static const struct formula *as_double(struct compilation *cx, struct stack_entry entry)
+{
+	return entry.bytes == sizeof(float) ? formula_widen(cx, entry.formula) : entry.formula;
+}
+
+static void push_double_as(struct dwarf_stack *stack, struct stack_entry type,
+			   const struct formula *value)
+{
+	type.formula = type.bytes == sizeof(double) ?
+			       value :
+		       type.bytes == sizeof(float) ?
+			       formula_with(stack->cx, TL_STEP_NARROW_DOUBLE, value, type.bytes) :
+			       NULL;
+	stack_push_entry(stack, type);
+}
+
 void stack_convert(struct dwarf_stack *stack, struct stack_entry wanted)
 {
 	struct stack_entry top = stack_pop(stack);
+	bool fits_long = top.is_signed || top.bytes < sizeof(int64_t);
 
-	if (top.is_float == wanted.is_float && (!top.is_float || top.bytes == wanted.bytes))
+	if (top.is_float && wanted.is_float) {
+		push_double_as(stack, wanted, as_double(stack->cx, top));
+		return;
+	}
+	if (!top.is_float && !wanted.is_float)
 		wanted.formula = top.formula;
-	else if (top.is_float && wanted.is_float && top.bytes == sizeof(float) &&
-		 wanted.bytes == sizeof(double))
-		wanted.formula = formula_widen(stack->cx, top.formula);
+	else if (wanted.is_float && fits_long)
+		wanted.formula = formula_with(stack->cx, TL_STEP_FLOAT_OF_INTEGER, top.formula,
+					      wanted.bytes);
 	stack_push_entry(stack, wanted);
+}
+
+/* With a floating-point number on top. */
+static bool do_float_arithmetic(struct dwarf_stack *stack, uint8_t atom)
+{
+	struct compilation *cx = stack->cx;
+	bool is_unary = atom == DW_OP_neg || atom == DW_OP_abs;
+	const struct formula *a, *b;
+	struct stack_entry top;
+
+	if (!is_unary && atom != DW_OP_plus && atom != DW_OP_minus && atom != DW_OP_mul &&
+	    atom != DW_OP_div)
+		return false;
+	top = stack_pop(stack);
+	b = as_double(cx, top);
+	if (atom == DW_OP_neg || atom == DW_OP_minus)
+		b = formula_with(cx, TL_STEP_XOR, b, INT64_MIN);
+	if (is_unary) {
+		push_double_as(stack, top,
+			       atom == DW_OP_abs ? formula_with(cx, TL_STEP_AND, b, INT64_MAX) : b);
+		return true;
+	}
+	stack->has_failed |= !stack_peek(stack, 0).is_float;
+	a = as_double(cx, stack_pop(stack));
+	push_double_as(stack, top,
+		       formula_combine(cx,
+				       atom == DW_OP_mul ? TL_STEP_MULTIPLY_DOUBLES :
+				       atom == DW_OP_div ? TL_STEP_DIVIDE_DOUBLES :
+							   TL_STEP_ADD_DOUBLES,
+				       a, b));
+	return true;
 }
 
 /* Generic values are signed for this, and typed ones as their type says. */
@@ -177,6 +229,8 @@ bool stack_operate(struct dwarf_stack *stack, const Dwarf_Op *op)
 	bool is_top_float = depth && stack->entries[depth - 1].is_float;
 	bool is_next_float = depth > 1 && stack->entries[depth - 2].is_float;
 
+	if (is_top_float && do_float_arithmetic(stack, op->atom))
+		return true;
 	if (!do_arithmetic(stack, op))
 		return do_stack_operation(stack, op);
 	stack->has_failed |= is_top_float || (is_next_float && stack->depth < depth);

@@ -55,6 +55,7 @@ struct code_point {
 	bool is_call_entry;
 	bool is_copy_entry; /* the same, or where an inlined copy starts */
 	uint64_t site; /* in a program: what the instruction pointer will be, or 0 if unknown */
+	uint32_t line; /* whose start is meant, among the statements at the address; may be 0 */
 };
 
 /* The number of a TL_STEP_ENTRY_VALUE: which register it wants, at the entry of which function. */

@@ -5,6 +5,7 @@
 #include <dwarf.h>
 
 #include "translator/debuginfo/captures.h"
+#include "translator/debuginfo/late_variables.h"
 #include "translator/debuginfo/lines.h"
 #include "translator/debuginfo/linkage.h"
 #include "translator/debuginfo/names.h"
@@ -39,6 +40,37 @@ static struct location location_of_symbol(struct compilation *cx, const struct c
 			location_behind(&elsewhere);
 }
 
+static Dwarf_Die *origin_of(Dwarf_Die *die, Dwarf_Die *origin)
+{
+	Dwarf_Attribute attribute;
+
+	return dwarf_formref_die(dwarf_attr(die, DW_AT_abstract_origin, &attribute), origin);
+}
+
+/* The unit of the source file that @die comes from, which LTO may have left. */
+static Dwarf_Die *home_unit(Dwarf_Die *die, Dwarf_Die *unit)
+{
+	Dwarf_Die home = *die, origin;
+
+	for (unsigned int i = 0; i < DEEPEST_BLOCK && origin_of(&home, &origin); i++)
+		home = origin;
+	dwarf_diecu(&home, unit, NULL, NULL);
+	/* dwz shares a unit among files, so that is the home of none. */
+	return dwarf_tag(unit) == DW_TAG_compile_unit ? unit : dwarf_diecu(die, unit, NULL, NULL);
+}
+
+static Dwarf_Die *placed_form(struct compilation *cx, const struct code_point *point,
+			      Dwarf_Die *die)
+{
+	Dwarf_Die origin;
+
+	if (dwarf_tag(die) != DW_TAG_variable || dwarf_hasattr(die, DW_AT_location) ||
+	    dwarf_hasattr(die, DW_AT_declaration) || !point->function ||
+	    !is_in_late_unit(point->function))
+		return die;
+	return late_variable(cx, point->image, origin_of(die, &origin) ?: die) ?: die;
+}
+
 static struct scope_variable read_variable(struct compilation *cx, const struct code_point *point,
 					   Dwarf_Die *die)
 {
@@ -50,25 +82,29 @@ static struct scope_variable read_variable(struct compilation *cx, const struct 
 			location_of_symbol(cx, point,
 					   die_linkage_name(die) ? die_linkage_name(die) :
 								   dwarf_diename(die)) :
-			dwarf_location(cx, point, die),
+			dwarf_location(cx, point, placed_form(cx, point, die)),
 		.die = *die,
 	};
 }
 
-static Dwarf_Die *origin_of(Dwarf_Die *die, Dwarf_Die *origin)
+/* A constructor's copy may take its parameters from another form of the constructor. */
+static bool is_copy_of(Dwarf_Die *die, Dwarf_Die *abstract)
 {
-	Dwarf_Attribute attribute;
+	Dwarf_Die origin;
 
-	return dwarf_formref_die(dwarf_attr(die, DW_AT_abstract_origin, &attribute), origin);
+	if (!origin_of(die, &origin))
+		return false;
+	return origin.addr == abstract->addr ||
+	       (dwarf_hasattr_integrate(abstract, DW_AT_artificial) && is_variable(die) &&
+		dwarf_tag(die) == dwarf_tag(abstract) && is_variable(abstract) &&
+		streq(dwarf_diename(die), dwarf_diename(abstract)));
 }
 
 /* A copy lists its variables in any order, and may leave some out. */
 static Dwarf_Die *find_in_copy(Dwarf_Die *copy, Dwarf_Die *abstract, Dwarf_Die *found)
 {
-	Dwarf_Die origin;
-
 	for (int end = dwarf_child(copy, found); !end; end = dwarf_siblingof(found, found)) {
-		if (origin_of(found, &origin) && origin.addr == abstract->addr)
+		if (is_copy_of(found, abstract))
 			return found;
 	}
 	return abstract;
@@ -76,13 +112,13 @@ static Dwarf_Die *find_in_copy(Dwarf_Die *copy, Dwarf_Die *abstract, Dwarf_Die *
 
 static bool is_copy_of_child(Dwarf_Die *die, Dwarf_Die *abstract_block)
 {
-	Dwarf_Die origin, child;
+	Dwarf_Die child;
 
-	if (!abstract_block || !origin_of(die, &origin))
+	if (!abstract_block)
 		return false;
 	for (int end = dwarf_child(abstract_block, &child); !end;
 	     end = dwarf_siblingof(&child, &child)) {
-		if (child.addr == origin.addr)
+		if (is_copy_of(die, &child))
 			return true;
 	}
 	return false;
@@ -160,10 +196,11 @@ static struct code_point *point_in_dwarf(struct compilation *cx, struct image *i
 				      place->address,
 				      place->is_call_entry,
 				      place->is_call_entry,
-				      place->site ? place->site : place->address };
+				      place->site ? place->site : place->address,
+				      place->is_chosen ? 0 : place->line };
 	if (!dwarf || !image_die(image, place->die, point->function))
 		return NULL;
-	if (function_entry(image, point->function, &entry))
+	if (!place->is_chosen && function_entry(image, point->function, &entry))
 		point->is_copy_entry |= entry + bias == place->address;
 	return point;
 }
@@ -261,9 +298,12 @@ static void find_in_file(Dwarf_Die *scope, const char *name, Dwarf_Die *found, u
 const struct scope_variable *find_file_variable(struct compilation *cx,
 						const struct code_point *point, const char *name)
 {
-	Dwarf_Die unit, found = { 0 };
+	Dwarf_Die home = { 0 }, unit, found = { 0 };
 
-	if (dwarf_diecu(point->function, &unit, NULL, NULL))
+	if (home_unit(point->function, &home))
+		find_in_file(&home, name + 1, &found, 0);
+	if (!found.addr && dwarf_diecu(point->function, &unit, NULL, NULL) &&
+	    unit.addr != home.addr)
 		find_in_file(&unit, name + 1, &found, 0);
 	return found.addr ? keep(cx, read_variable(cx, point, &found)) : NULL;
 }
@@ -278,7 +318,7 @@ static size_t rank_global(struct compilation *cx, struct image *image, Dwarf_Die
 
 	if (!file)
 		return !dwarf_hasattr_integrate(die, DW_AT_external);
-	if (!dwarf_diecu(die, &unit, NULL, NULL) || !dwarf_diename(&unit))
+	if (!home_unit(die, &unit) || !dwarf_diename(&unit))
 		return SIZE_MAX;
 	name = image_source_name(cx, image, &unit, dwarf_diename(&unit));
 	return pattern_has_file(&pattern, name) ? strlen(name) : SIZE_MAX;
@@ -309,10 +349,11 @@ const struct scope_variable *find_global_variable(struct compilation *cx,
 	return location_exists(&variable.location) ? keep(cx, variable) : NULL;
 }
 
-static bool is_live_at(struct compilation *cx, const struct code_point *point, uint64_t address,
-		       const char *name)
+static bool is_live_at(struct compilation *cx, const struct code_point *point,
+		       const struct arrival *start, const char *name)
 {
-	struct code_place place = { .address = address,
+	struct code_place place = { .line = start->line,
+				    .address = start->address,
 				    .die = die_reference(point->image, point->function) };
 	const struct scope_variable *variable =
 		scope_find(cx, code_scope(cx, point->image, &place, false), name);
@@ -334,8 +375,7 @@ const char *describe_live_lines(struct compilation *cx, const struct code_point 
 		bool is_live = i < lines.count;
 
 		do {
-			is_live = is_live &&
-				  is_live_at(cx, point, lines.items[i].address, variable->name);
+			is_live = is_live && is_live_at(cx, point, &lines.items[i], variable->name);
 		} while (++i < lines.count && lines.items[i].line == line);
 		if (is_live) {
 			first = first ? first : line;

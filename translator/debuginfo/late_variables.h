@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/*
+ * With LTO, gcc describes each source file early, with no addresses. The units that it writes as it
+ * links place the static variables, each in a DIE that only refers back to the early one.
+ */
+#ifndef TAPLINE_DEBUGINFO_LATE_VARIABLES_H
+#define TAPLINE_DEBUGINFO_LATE_VARIABLES_H
+
+#include "translator/debuginfo/dies.h"
+
+/* The DIE that places @early, or NULL. The first use walks all the late units. */
+Dwarf_Die *late_variable(struct compilation *cx, struct image *image, Dwarf_Die *early);
+
+bool is_in_late_unit(Dwarf_Die *die);
+
+#endif

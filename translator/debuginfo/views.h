@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/*
+ * Statements that leave no code still change variables, so several states can share one address.
+ * gcc numbers them as views: the line table's rows at an address count from 0, and each range in a
+ * location list starts and ends at a view.
+ */
+#ifndef TAPLINE_DEBUGINFO_VIEWS_H
+#define TAPLINE_DEBUGINFO_VIEWS_H
+
+#include "translator/debuginfo/location.h"
+
+/*
+ * Which of the ranges of @variable's location list holds as @point's line starts, counted from 0.
+ * -1 if none does, or if the address alone decides.
+ */
+ptrdiff_t range_in_view(const struct code_point *point, Dwarf_Die *variable);
+
+#endif
