@@ -38,6 +38,7 @@ TAPLINE_LIBRARY([unistr.h], [unistring], [u8_check], [TAPLINE_LACKS([libunistrin
 TAPLINE_LIBRARY([Zydis/Zydis.h], [Zydis], [ZydisDecoderDecodeOperands], [TAPLINE_LACKS([libzydis-dev])])
 TAPLINE_LIBRARY([seccomp.h], [seccomp], [seccomp_export_bpf], [TAPLINE_LACKS([libseccomp-dev])])
 TAPLINE_LIBRARY([zlib.h], [z], [crc32_z], [TAPLINE_LACKS([zlib1g-dev])])
+TAPLINE_LIBRARY([zstd.h], [zstd], [ZSTD_decompress], [TAPLINE_LACKS([libzstd-dev])])
 TAPLINE_LIBRARY([xxhash.h], [xxhash], [XXH3_128bits], [TAPLINE_LACKS([libxxhash-dev])])
 
 AC_MSG_CHECKING([whether programs can be linked statically])

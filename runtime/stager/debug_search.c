@@ -2,11 +2,12 @@
 /* See debug_search.h. The places are those of libdw's own search, which the translator uses. */
 #include "runtime/stager/debug_search.h"
 
-#include <elfutils/libdwfl.h>
+#include <elf.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/stat.h>
 
+#include "common/debuginfod.h"
 #include "common/file.h"
 #include "common/mappings.h"
 #include "runtime/stager/sandbox/rights.h"
@@ -211,26 +212,12 @@ static int open_place(struct debug_search *search, const struct place *place, st
 	return -1;
 }
 
-/* With no file and no folders, libdw only asks the servers, and does not read what they send. */
 static int fetch(const struct debug_request *request)
 {
-	static char *nowhere = "";
-	static const Dwfl_Callbacks callbacks = { .debuginfo_path = &nowhere };
-	const char *servers = getenv("DEBUGINFOD_URLS");
-	Dwfl *session = servers && *servers && request->build_id_size ? dwfl_begin(&callbacks) :
-									NULL;
-	Dwfl_Module *module = session ? dwfl_report_module(session, "", 0, 1) : NULL;
-	AUTO_FREE char *name = NULL;
-	AUTO_CLOSE int fd = -1;
+	AUTO_FREE char *path =
+		download_debuginfo(&(struct download){ request->build_id, request->build_id_size });
 
-	if (module &&
-	    !dwfl_module_report_build_id(module, request->build_id, request->build_id_size, 0))
-		fd = dwfl_standard_find_debuginfo(module, NULL, "", 0, NULL, NULL, 0, &name);
-	dwfl_end(session);
-	free(name);
-	/* One that has just been downloaded is open for writing. */
-	name = text_printf("/proc/self/fd/%d", fd);
-	return fd < 0 ? -1 : open_plain_file(ROOT_RIGHTS, AT_FDCWD, name, 0);
+	return path ? open_plain_file(ROOT_RIGHTS, AT_FDCWD, path, 0) : -1;
 }
 
 static int open_next(struct debug_search *search, const struct debug_request *request)

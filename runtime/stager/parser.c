@@ -8,6 +8,7 @@
 #include <zlib.h>
 
 #include "common/code/exits.h"
+#include "common/code/inflate.h"
 #include "common/code/unwinders.h"
 #include "common/identity.h"
 #include "runtime/stager/debug_search.h"
@@ -96,6 +97,16 @@ static bool is_x86_64(Dwfl_Module *module)
 	       header.e_ident[EI_CLASS] == ELFCLASS64;
 }
 
+static bool reads_dwarf(const struct parser_request *request, Dwfl_Module *module)
+{
+	GElf_Shdr header;
+	GElf_Addr bias;
+
+	return request->question.kind == TL_ASK_INLINES ||
+	       (request->question.kind == TL_ASK_TABLES && request->needs & TL_NEED_LINES) ||
+	       section_named(dwfl_module_getelf(module, &bias), ".debug_frame", &header);
+}
+
 char *parse_for_answer(int fd, const void *message, size_t *size)
 {
 	static const Dwfl_Callbacks callbacks = { dwfl_build_id_find_elf, find_debuginfo,
@@ -111,6 +122,8 @@ char *parse_for_answer(int fd, const void *message, size_t *size)
 	dwfl_report_end(session, NULL, NULL);
 	if (!is_x86_64(module))
 		return NULL;
+	if (reads_dwarf(request, module))
+		inflate_module(module, false);
 	code_file_init(&file, module);
 	if (request->question.kind == TL_ASK_INLINES)
 		return make_inline_table(&file, size);

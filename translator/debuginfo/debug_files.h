@@ -10,6 +10,8 @@
 
 /* The data of the session's module must be @image. */
 const Dwfl_Callbacks *search_callbacks(struct compilation *cx, const struct image *image);
+/* Where the .dwp of a program may be. */
+string_list package_paths(const struct image *image);
 
 /*
  * Some linkers give addresses to a few sections of a module. The kernel ignores them, but libdw

@@ -2,6 +2,8 @@
 /* See dies.h. */
 #include "translator/debuginfo/dies.h"
 
+#include "translator/debuginfo/split_units.h"
+
 /* A reference is a home and an offset there. In a .dwo, the skeleton's offset comes before that. */
 enum die_home {
 	HOME_MAIN,
@@ -147,17 +149,42 @@ const char *die_linkage_name(Dwarf_Die *die)
 
 static void warn_of_missing_unit(struct compilation *cx, struct image *image, Dwarf_Die *skeleton)
 {
-	Dwarf_Attribute attribute;
-	const char *name;
-
 	if (image->has_missing_units)
 		return;
 	image->has_missing_units = true;
-	name = dwarf_formstring(dwarf_attr(skeleton, DW_AT_dwo_name, &attribute) ?:
-					dwarf_attr(skeleton, DW_AT_GNU_dwo_name, &attribute));
 	report_warning("some debuginfo of %s is in %s, which is missing or from another build",
-		       image_title(cx, image), name ? name : "a .dwo file");
-	report_hint("put the .dwo files beside the program, or where they were built");
+		       image_title(cx, image), split_file_name(skeleton) ?: "a .dwo file");
+	report_hint("put the .dwo files beside the program or where they were built, or their "
+		    "package at %s.dwp",
+		    image_title(cx, image));
+}
+
+/* Under LTO, gcc's functions refer to their names and types by relocations, and a .dwo has none. */
+static bool has_lost_origins(Dwarf_Die *split)
+{
+	Dwarf_Attribute attribute;
+	Dwarf_Die die, origin;
+
+	for (int end = dwarf_child(split, &die); !end; end = dwarf_siblingof(&die, &die)) {
+		if (dwarf_tag(&die) == DW_TAG_subprogram)
+			return dwarf_attr(&die, DW_AT_abstract_origin, &attribute) &&
+			       attribute.form == DW_FORM_ref_addr &&
+			       (!dwarf_formref_die(&attribute, &origin) ||
+				!dwarf_dieoffset(&origin));
+	}
+	return false;
+}
+
+static void warn_of_lost_origins(struct compilation *cx, struct image *image)
+{
+	if (image->has_missing_units)
+		return;
+	image->has_missing_units = true;
+	report_warning("the debuginfo of %s is unusable, since gcc linked it with both -flto and "
+		       "-gsplit-dwarf",
+		       image_title(cx, image));
+	report_hint("link it again without -gsplit-dwarf; until then it has no variables, lines or "
+		    "inlined functions");
 }
 
 static void add_units(struct compilation *cx, struct image *image, Dwarf *dwarf, bool has_types,
@@ -173,6 +200,8 @@ static void add_units(struct compilation *cx, struct image *image, Dwarf *dwarf,
 			continue;
 		if (!leave_skeleton(&die))
 			warn_of_missing_unit(cx, image, &die);
+		else if (type == DW_UT_skeleton && has_lost_origins(&die))
+			warn_of_lost_origins(cx, image);
 		else if (has_types || type == DW_UT_compile || type == DW_UT_skeleton)
 			PUSH(cx, *units, die);
 	}

@@ -9,10 +9,12 @@
 #include <sys/stat.h>
 
 #include "common/code/code_file.h"
+#include "common/code/inflate.h"
 #include "common/code/line_table.h"
 #include "common/identity.h"
+#include "common/mappings.h"
 #include "translator/debuginfo/debug_files.h"
-#include "translator/debuginfo/inflate.h"
+#include "translator/debuginfo/split_units.h"
 
 static void end_session(void *session)
 {
@@ -41,8 +43,9 @@ bool image_load(struct compilation *cx, struct image *image, int type, struct pr
 {
 	const char *path = image->path, *title = image->name ? image->name : path;
 	/* A debuglink is looked for beside the file, and under its name. */
-	const char *place =
-		image->owner ? arena_printf(cx, "/proc/%d/root%s", image->owner, title) : path;
+	const char *place = image->owner ? arena_printf(cx, "/proc/%d/root%s",
+							live_thread_of(image->owner), title) :
+					   path;
 	int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
 	Dwfl *session;
 	GElf_Addr bias;
@@ -56,6 +59,8 @@ bool image_load(struct compilation *cx, struct image *image, int type, struct pr
 	elf_version(EV_CURRENT);
 	if (type == ET_REL)
 		fd = without_section_addresses(fd);
+	if (image->is_kernel)
+		fd = without_zstd(fd);
 	session = dwfl_begin(search_callbacks(cx, image));
 	compilation_defer(cx, end_session, session);
 	image->cx = cx;
@@ -110,23 +115,43 @@ const char *image_title(struct compilation *cx, const struct image *image)
 	return image->is_kernel && image->path[0] != '<' ? "the kernel" : image->path;
 }
 
-/* libdwfl shows a debug file only as the home of the symbols. */
-static void inflate_program(const struct image *image)
+static void release_inflation(void *inflation)
 {
-	Elf *home = image->elf;
-	GElf_Addr address;
-	GElf_Sym symbol;
+	inflation_destroy(inflation);
+}
+
+/* A file that strip has left has no such section, or an empty one. */
+static bool holds_dwarf(const struct image *image)
+{
+	GElf_Shdr header;
+
+	return image_section(image, ".debug_info", &header) && header.sh_type != SHT_NOBITS;
+}
+
+static void open_program_dwarf(const struct image *image)
+{
+	Dwarf_Addr bias;
+	Dwarf *dwarf;
+	Dwarf_CU *unit;
 
 	*image->is_inflated = true;
-	dwfl_module_getsym_info(image->module, 1, &symbol, &address, NULL, &home, NULL);
-	inflate_debug_sections(image->cx, home);
+	compilation_defer(image->cx, release_inflation, inflate_module(image->module, true));
+	dwarf = dwfl_module_getdwarf(image->module, &bias);
+	if (holds_dwarf(image) &&
+	    (!dwarf || dwarf_get_units(dwarf, NULL, &unit, NULL, NULL, NULL, NULL))) {
+		report_warning("the debuginfo in %s is damaged, or in a form that cannot be read",
+			       image_title(image->cx, image));
+		report_hint("build or install it again, with DWARF 4 or 5");
+	} else if (dwarf) {
+		link_split_units(image, dwarf);
+	}
 }
 
 Dwarf *image_dwarf(const struct image *image, Dwarf_Addr *bias)
 {
 	*bias = 0;
 	if (image->is_inflated && !*image->is_inflated)
-		inflate_program(image);
+		open_program_dwarf(image);
 	return image->module ? dwfl_module_getdwarf(image->module, bias) : NULL;
 }
 
@@ -148,6 +173,16 @@ static void release_code(void *code)
 	code_file_deinit(code);
 }
 
+/* libdw opens all the DWARF for the sake of .debug_frame, and would not do so again. */
+static void init_program_code(const struct image *image)
+{
+	GElf_Shdr header;
+
+	if (image_section(image, ".debug_frame", &header))
+		image_has_dwarf(image);
+	code_file_init(image->code, image->module);
+}
+
 const struct code_file *image_code(struct compilation *cx, struct image *image)
 {
 	Dwarf_Addr bias;
@@ -162,7 +197,7 @@ const struct code_file *image_code(struct compilation *cx, struct image *image)
 			.frames = { dwfl_module_dwarf_cfi(image->module, &bias) }
 		};
 	else
-		code_file_init(image->code, image->module);
+		init_program_code(image);
 	compilation_defer(cx, release_code, image->code);
 	return image->code;
 }
