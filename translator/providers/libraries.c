@@ -14,6 +14,7 @@ struct library_search {
 	struct compilation *cx;
 	const struct image *program;
 	const char *pattern;
+	const char *musl; /* the program's interpreter, if that is musl's; else NULL */
 	string_list system_folders;
 	struct string_set seen;
 	image_list linked, found;
@@ -57,7 +58,39 @@ static void add_folders(struct compilation *cx, string_list *folders, const char
 	}
 }
 
-static string_list system_folders(const struct file_view *view)
+static const char *musl_interpreter(struct compilation *cx, const struct image *program)
+{
+	GElf_Phdr segment;
+
+	for (int i = 0; gelf_getphdr(program->elf, i, &segment); i++) {
+		const char *path = segment.p_type == PT_INTERP ?
+					   image_read_string(cx, program, segment.p_vaddr) :
+					   NULL;
+
+		if (path && starts_with(lbasename(path), "ld-musl-"))
+			return path;
+	}
+	return NULL;
+}
+
+/* PREFIX/lib/ld-musl-x86_64.so.1 reads PREFIX/etc/ld-musl-x86_64.path. */
+static string_list musl_folders(const struct file_view *view, const char *interpreter)
+{
+	struct compilation *cx = view->cx;
+	const char *prefix = arena_copy(cx, interpreter,
+					(size_t)MAX(lbasename(interpreter) - interpreter - 1, 0));
+	const char *file = arena_printf(cx, "%s%.*s/etc/ld-musl-x86_64.path", view->root,
+					(int)(lbasename(prefix) - prefix), prefix);
+	char *rest = arena_adopt(cx, read_file(file, NULL)) ?:
+			     arena_printf(cx, "/lib:/usr/local/lib:/usr/lib");
+	string_list folders = { 0 };
+
+	for (const char *folder; (folder = strtok_r(rest, ":\n", &rest));)
+		PUSH(cx, folders, folder);
+	return folders;
+}
+
+static string_list glibc_folders(const struct file_view *view)
 {
 	static const char *const built_in[] = { "/lib/x86_64-linux-gnu",
 						"/usr/lib/x86_64-linux-gnu",
@@ -130,6 +163,26 @@ static bool consider_library(struct library_search *search, const char *name, co
 	return true;
 }
 
+/* musl's dynamic linker is its C library too, and answers to all these names. */
+static bool is_part_of_musl(const char *library)
+{
+	static const char *const names[] = { "libc",  "libdl",	 "libm",   "libpthread",
+					     "librt", "libutil", "libxnet" };
+	size_t length = strcspn(library, ".");
+
+	for (size_t i = 0; i < ARRAY_SIZE(names); i++) {
+		if (!strncmp(library, names[i], length) && !names[i][length])
+			return true;
+	}
+	return false;
+}
+
+static void find_musl(struct library_search *search)
+{
+	consider_library(search, full_name(search->view, search->musl), "libc.so",
+			 is_part_of_musl(search->pattern) || matches_library(search, search->musl));
+}
+
 static void find_needed(struct library_search *search, string_list folders, const char *needed)
 {
 	FOR_EACH(folder, folders) {
@@ -148,8 +201,10 @@ static void find_linked(struct library_search *search)
 		string_list needs = dynamic_strings(search->cx, user, DT_NEEDED);
 		string_list folders = folders_for(search, user);
 
-		FOR_EACH(needed, needs)
-			find_needed(search, folders, needed);
+		FOR_EACH(needed, needs) {
+			if (!search->musl || !is_part_of_musl(needed))
+				find_needed(search, folders, needed);
+		}
 	}
 }
 
@@ -204,12 +259,16 @@ image_list find_libraries(const struct file_view *view, struct image *program, c
 			  struct problem *problem)
 {
 	struct compilation *cx = view->cx;
-	struct library_search search = { view, cx, program, pattern, system_folders(view) };
+	struct library_search search = { view, cx, program, pattern,
+					 musl_interpreter(cx, program) };
 
+	search.system_folders = search.musl ? musl_folders(view, search.musl) : glibc_folders(view);
 	PUSH(cx, search.linked, program);
 	string_set_add(cx, &search.seen, program->path);
 	if (strchr(pattern, '/'))
 		take_all(&search, pattern);
+	if (search.musl)
+		find_musl(&search);
 	if (!find_loaded(&search) && !(strchr(pattern, '/') && search.found.count))
 		find_linked(&search);
 	if (!search.found.count && !strchr(pattern, '/'))

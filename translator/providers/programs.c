@@ -29,17 +29,30 @@ static const char *running_program(struct resolution *resolution, pid_t pid)
 	return name;
 }
 
+/* NULL unless @name looks like that of a library. */
+static const char *hint_for_library(struct compilation *cx, const char *name)
+{
+	if (!starts_with(name, "lib") && !ends_with(name, ".so") && !strstr(name, ".so."))
+		return NULL;
+	return arena_printf(
+		cx,
+		"for a library, write process(\"PROGRAM\").library(\"%s\"), or "
+		"process.library(\"%s\") with -c or -x; its whole path probes it in every program",
+		name, name);
+}
+
 static const char *program_in_sysroot(struct resolution *resolution, const char *name)
 {
 	struct compilation *cx = resolution->cx;
 	const char *path = sysroot_find_program(cx, name);
 
 	if (!path)
-		resolution_fails(
-			resolution,
-			arena_printf(cx, "there is no program '%s' in the sysroot %s", name,
-				     cx->options->sysroot),
-			"give the path that it has on the target, or set --sysenv=PATH=...");
+		resolution_fails(resolution,
+				 arena_printf(cx, "there is no program '%s' in the sysroot %s",
+					      name, cx->options->sysroot),
+				 hint_for_library(cx, name) ?:
+					 "give the path that it has on the target, or set "
+					 "--sysenv=PATH=...");
 	return path;
 }
 
@@ -47,7 +60,8 @@ static const char *missing_program(struct resolution *resolution, const char *na
 {
 	resolution_fails(resolution,
 			 arena_printf(resolution->cx, "cannot find the program of '%s'", name),
-			 "give its path, as in process(\"./program\")");
+			 hint_for_library(resolution->cx, name) ?:
+				 "give its path, as in process(\"./program\")");
 	return NULL;
 }
 
