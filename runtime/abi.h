@@ -152,6 +152,8 @@ enum tl_loss {
 	TL_LOST_TO_COPY, /* sites in code that a process has replaced with a copy */
 	TL_LOST_TO_SUSPEND, /* suspends for which a tracepoint was disarmed */
 	TL_LOST_TOKEN, /* see kernel/providers/paths.h */
+	TL_LOST_UNSEEN_RETURN, /* this and the next: see kernel/user/displaced.h */
+	TL_LOST_PAIRING,
 	TL_LOSS_CAUSES,
 };
 

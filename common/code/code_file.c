@@ -4,6 +4,8 @@
 
 #include <dwarf.h>
 
+#include "common/code/go_functions.h"
+
 Elf_Scn *section_named(Elf *elf, const char *name, GElf_Shdr *header)
 {
 	size_t names;
@@ -163,6 +165,15 @@ static int compare_ranges(const void *a, const void *b)
 		       ((const struct code_range *)b)->start);
 }
 
+static void read_go_ranges(struct code_file *file)
+{
+	size_t count;
+	AUTO_FREE struct go_function *functions = find_go_functions(file->elf, &count);
+
+	for (size_t i = 0; i < count; i++)
+		APPEND(file->ranges, file->range_count, functions[i].range);
+}
+
 void code_file_init(struct code_file *file, Dwfl_Module *module)
 {
 	Elf_Scn *section;
@@ -171,6 +182,7 @@ void code_file_init(struct code_file *file, Dwfl_Module *module)
 	GElf_Addr bias;
 
 	*file = (struct code_file){ module, dwfl_module_getelf(module, &bias) };
+	file->named_places = xcalloc(1, sizeof(*file->named_places));
 	file->is_fixed = gelf_getehdr(file->elf, &file_header) && file_header.e_type == ET_EXEC;
 	section = section_named(file->elf, ".eh_frame", &header);
 	if (section && (file->frames[0] = dwfl_module_eh_cfi(module, &bias)))
@@ -179,12 +191,17 @@ void code_file_init(struct code_file *file, Dwfl_Module *module)
 	section = section_named(file->elf, ".debug_frame", &header);
 	if (section && (file->frames[1] = dwfl_module_dwarf_cfi(module, &bias)))
 		read_ranges(file, section, 0, false);
+	else
+		read_go_ranges(file);
 	if (file->range_count)
 		qsort(file->ranges, file->range_count, sizeof(*file->ranges), compare_ranges);
 }
 
 void code_file_deinit(struct code_file *file)
 {
+	if (file->named_places)
+		free(file->named_places->items);
+	free(file->named_places);
 	free(file->ranges);
 }
 
@@ -196,19 +213,25 @@ static int compare_with_range(const void *key, const void *item)
 	return address < range->start ? -1 : address >= range->end;
 }
 
-bool code_range_at(const struct code_file *file, uint64_t address, struct code_range *range)
+bool listed_range_at(const struct code_file *file, uint64_t address, struct code_range *range)
 {
 	const struct code_range *found = file->range_count ?
 						 bsearch(&address, file->ranges, file->range_count,
 							 sizeof(*found), compare_with_range) :
 						 NULL;
+
+	if (found)
+		*range = *found;
+	return found;
+}
+
+bool code_range_at(const struct code_file *file, uint64_t address, struct code_range *range)
+{
 	GElf_Off offset;
 	GElf_Sym symbol;
 
-	if (found) {
-		*range = *found;
+	if (listed_range_at(file, address, range))
 		return true;
-	}
 	if (!dwfl_module_addrinfo(file->module, address, &offset, &symbol, NULL, NULL, NULL) ||
 	    offset >= symbol.st_size || GELF_ST_TYPE(symbol.st_info) != STT_FUNC)
 		return false;

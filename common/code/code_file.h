@@ -12,14 +12,24 @@ struct code_range {
 	uint64_t start, end;
 };
 
+/* What thunks.c has learnt from the symbols. */
+struct named_places {
+	struct named_place {
+		uint64_t address;
+		bool is_function;
+	} * items;
+	size_t count;
+};
+
 /* Addresses are those that the file was linked at. */
 struct code_file {
 	Dwfl_Module *module;
 	Elf *elf;
 	bool is_fixed; /* is always loaded at those addresses */
 	Dwarf_CFI *frames[2]; /* from .eh_frame and .debug_frame; each may be NULL */
-	struct code_range *ranges; /* that those describe, in order */
+	struct code_range *ranges; /* that those describe, in order; for stripped Go, its own */
 	size_t range_count;
+	struct named_places *named_places; /* NULL for a kernel */
 };
 
 /* @module must outlive it, and be at its linked addresses. */
@@ -28,6 +38,8 @@ void code_file_deinit(struct code_file *file);
 
 /* The function, or the piece of one, that holds @address: by its frames, or else by its symbol. */
 bool code_range_at(const struct code_file *file, uint64_t address, struct code_range *range);
+/* The same by its frames alone, which is far quicker where there is none. */
+bool listed_range_at(const struct code_file *file, uint64_t address, struct code_range *range);
 /* NULL unless the file has code at @address. @size gets how much there is from there on. */
 const uint8_t *code_at(const struct code_file *file, uint64_t address, size_t *size);
 

@@ -2,31 +2,28 @@
 /* See exits.h. */
 #include "common/code/exits.h"
 
+#include "common/code/go_functions.h"
 #include "common/code/listing.h"
 #include "common/code/stubs.h"
+#include "common/code/thunks.h"
 
 #define WORD 8
 /* Further tail calls are followed only if they are made. */
 #define MOST_CALLEES 8
 #define LONGEST_STUB 8
+#define MOST_PADDING 64
 
 struct exit_search {
 	const struct code_file *file;
 	struct exit_list *exits;
 	uint64_t *seen; /* the starts of ranges */
 	size_t seen_count, callee_count;
+	bool is_in_blocks;
+	const uint64_t *pieces; /* of the function that the search began with */
+	size_t piece_count;
 };
 
 static const char *search_from(struct exit_search *search, uint64_t address);
-
-/* Go moves its stacks, and calls are told apart by where theirs is. */
-static bool has_moving_stacks(const struct code_file *file)
-{
-	GElf_Shdr header;
-
-	return section_named(file->elf, ".go.buildinfo", &header) ||
-	       section_named(file->elf, ".gopclntab", &header);
-}
 
 static void add_exit(struct exit_search *search, uint64_t address, struct tl_exit exit)
 {
@@ -69,6 +66,16 @@ static bool may_be_tail_call(const struct code_file *file, uint64_t address)
 	       (row.base == X86_RSP ? row.offset == WORD : row.base != X86_RBP);
 }
 
+/* A piece has no entry: a switch may lead there unseen, and that is no new call. */
+static bool may_be_entry(const struct exit_search *search, uint64_t address)
+{
+	for (size_t i = 0; i < search->piece_count; i++) {
+		if (search->pieces[i] == address)
+			return false;
+	}
+	return may_be_tail_call(search->file, address);
+}
+
 static bool has_seen(const struct exit_search *search, uint64_t start)
 {
 	for (size_t i = 0; i < search->seen_count; i++) {
@@ -90,18 +97,74 @@ static bool try_search_from(struct exit_search *search, uint64_t address)
 	return false;
 }
 
+/* Whether a range starts at @address with a frame, and so is a piece of some function. */
+static bool starts_piece(const struct code_file *file, uint64_t address, struct code_range *range)
+{
+	return code_range_at(file, address, range) && range->start == address &&
+	       !may_be_tail_call(file, address);
+}
+
+/* The first address from @address on that is in a range, or is not padding. */
+static uint64_t past_padding(const struct code_file *file, uint64_t address)
+{
+	struct instruction filler;
+	struct code_range range;
+
+	for (uint64_t end = address + MOST_PADDING;
+	     address < end && !listed_range_at(file, address, &range) &&
+	     decode_instruction(file, address, &filler) &&
+	     (filler.kind == INSTRUCTION_PADDING || filler.kind == INSTRUCTION_TRAP);)
+		address = filler.end;
+	return address;
+}
+
+/*
+ * With basic block sections, only a switch's table or an exception leads to some blocks. They lie
+ * among the others, and a ret that turns out to be another function's ends no call.
+ */
+static void search_blocks_from(struct exit_search *search, uint64_t address)
+{
+	struct code_range range;
+
+	if (search->is_in_blocks)
+		return;
+	search->is_in_blocks = true;
+	while (listed_range_at(search->file, address, &range) &&
+	       (has_seen(search, range.start) || starts_piece(search->file, address, &range))) {
+		try_search_from(search, address);
+		address = past_padding(search->file, range.end);
+	}
+	search->is_in_blocks = false;
+}
+
+/* The frame is still there, so it is no tail call. */
+static const char *go_to_piece(struct exit_search *search, uint64_t target, struct code_range from)
+{
+	struct code_range range;
+	const char *failure;
+
+	if (is_in_stubs(search->file, target))
+		return NULL;
+	/* A block that cannot be reached is empty, and its label is where some code ends. */
+	if (!code_range_at(search->file, target, &range) &&
+	    listed_range_at(search->file, target - 1, &range))
+		return NULL;
+	failure = search_from(search, target);
+	if (!failure && target == past_padding(search->file, from.end) &&
+	    starts_piece(search->file, target, &range))
+		search_blocks_from(search, target);
+	return failure;
+}
+
 /* A jump to the start of a range counts as a tail call, though the range may be a cold piece. */
 static const char *leave_range(struct exit_search *search, const struct instruction *jump,
 			       struct code_range function)
 {
-	bool is_tail = may_be_tail_call(search->file, jump->address);
 	bool is_stub = is_in_stubs(search->file, jump->target), is_near;
 	struct code_range range = { 0 };
 
 	if (!is_stub)
 		code_range_at(search->file, jump->target, &range);
-	if (!is_tail)
-		return is_stub ? NULL : search_from(search, jump->target);
 	if (!is_stub && range.start != jump->target)
 		return try_search_from(search, jump->target) ?
 			       NULL :
@@ -109,6 +172,9 @@ static const char *leave_range(struct exit_search *search, const struct instruct
 	is_near = (is_stub || has_seen(search, range.start) ||
 		   search->callee_count++ < MOST_CALLEES) &&
 		  try_search_from(search, jump->target);
+	/* Other calls go through the stub too, and must not revive one that was abandoned. */
+	if (is_near && is_stub)
+		add_entry(search, jump->target);
 	return add_leaving(search, jump, is_near ? TL_EXIT_JUMP : TL_EXIT_FAR_JUMP, function);
 }
 
@@ -117,29 +183,38 @@ static bool is_jump(const struct instruction *instruction)
 	return instruction->kind == INSTRUCTION_JUMP || instruction->kind == INSTRUCTION_ODD_JUMP;
 }
 
-static const char *search_instruction(struct exit_search *search,
-				      const struct instruction *instruction,
-				      struct code_range function)
+/* gcc's rows go on counting the word that a thunk in line has pushed. */
+static bool may_leave_by(const struct code_file *file, const struct instruction *jump,
+			 bool follows_thunk)
 {
-	if (instruction->kind == INSTRUCTION_RETURN)
-		return add_leaving(search, instruction, TL_EXIT_RETURN, function);
-	if (!is_jump(instruction))
-		return NULL;
-	if (!instruction->target)
-		return may_be_tail_call(search->file, instruction->address) ?
-			       add_leaving(search, instruction, TL_EXIT_FAR_JUMP, function) :
-			       NULL;
-	if (instruction->target == function.start)
-		return may_be_tail_call(search->file, instruction->address) ?
-			       add_leaving(search, instruction, TL_EXIT_LOOP, function) :
-			       NULL;
-	return range_holds(function, instruction->target) ?
-		       NULL :
-		       leave_range(search, instruction, function);
+	uint64_t end;
+
+	return jump->exit.depth || may_be_tail_call(file, jump->address) ||
+	       (follows_thunk && frame_row_at(file, jump->address, &end).offset == 2 * WORD);
 }
 
-/* Compilers end a function anywhere after __builtin_unreachable(), but then with a frame. */
-static bool runs_on(const struct code_file *file, const struct listing *listing)
+static const char *search_instruction(struct exit_search *search,
+				      const struct instruction *instruction,
+				      struct code_range function, bool follows_thunk)
+{
+	uint64_t target = instruction->target;
+	bool is_tail;
+
+	if (instruction->kind == INSTRUCTION_RETURN)
+		return add_leaving(search, instruction, TL_EXIT_RETURN, function);
+	if (!is_jump(instruction) || (target > function.start && target < function.end))
+		return NULL;
+	is_tail = may_leave_by(search->file, instruction, follows_thunk);
+	if (target && target != function.start)
+		return is_tail ? leave_range(search, instruction, function) :
+				 go_to_piece(search, target, function);
+	return is_tail ? add_leaving(search, instruction, target ? TL_EXIT_LOOP : TL_EXIT_FAR_JUMP,
+				     function) :
+			 NULL;
+}
+
+/* Its last instruction before any padding, if that could lead on to what follows. Else NULL. */
+static const struct instruction *falls_off(const struct listing *listing)
 {
 	const struct instruction *last = &listing->instructions[listing->count - 1];
 
@@ -148,8 +223,16 @@ static bool runs_on(const struct code_file *file, const struct listing *listing)
 	if (last->kind == INSTRUCTION_RETURN || last->kind == INSTRUCTION_CALL ||
 	    last->kind == INSTRUCTION_TRAP || last->kind == INSTRUCTION_SWITCH ||
 	    (is_jump(last) && last->exit.condition == TL_ALWAYS))
-		return false;
-	return may_be_tail_call(file, last->address);
+		return NULL;
+	return last;
+}
+
+/* Compilers end a function anywhere after __builtin_unreachable(), but then with a frame. */
+static bool runs_on(const struct code_file *file, const struct listing *listing)
+{
+	const struct instruction *last = falls_off(listing);
+
+	return last && may_be_tail_call(file, last->address);
 }
 
 /* A stub jumps through its slot. Until that is bound, it leads on to two pushes and the linker. */
@@ -160,6 +243,7 @@ static const char *search_stub(struct exit_search *search, uint64_t address)
 
 	for (size_t i = 0;
 	     i < LONGEST_STUB && decode_instruction(search->file, address, &instruction); i++) {
+		see_through_thunk(search->file, &instruction);
 		depth += instruction.kind == INSTRUCTION_PUSH ? WORD : 0;
 		instruction.exit.depth = depth;
 		if (is_jump(&instruction) && !instruction.target)
@@ -170,9 +254,32 @@ static const char *search_stub(struct exit_search *search, uint64_t address)
 	return "it is left through a stub of an unknown kind";
 }
 
+/* Older releases of gcc push the target of a jump, and have a return thunk go there. */
+static struct instruction meaning_of(const struct code_file *file, const struct listing *listing,
+				     const struct instruction *instruction)
+{
+	struct instruction meaning = *instruction;
+
+	if ((is_jump(instruction) && range_holds(listing->range, instruction->target)) ||
+	    !see_through_thunk(file, &meaning))
+		return meaning;
+	if (meaning.kind == INSTRUCTION_RETURN && instruction > listing->instructions &&
+	    instruction[-1].kind == INSTRUCTION_PUSH) {
+		meaning.kind = INSTRUCTION_JUMP;
+		meaning.exit = (struct tl_exit){ .condition = TL_ALWAYS,
+						 .base = X86_RSP,
+						 .index = TL_NO_REGISTER,
+						 .is_stored = true,
+						 .depth = WORD };
+	}
+	return meaning;
+}
+
 static const char *search_listing(struct exit_search *search, const struct listing *listing)
 {
 	const char *failure = NULL;
+	bool follows_thunk = false;
+	uint64_t done = 0;
 
 	if (has_seen(search, listing->range.start))
 		return NULL;
@@ -180,9 +287,18 @@ static const char *search_listing(struct exit_search *search, const struct listi
 		return "it runs on into the next function";
 	APPEND(search->seen, search->seen_count, listing->range.start);
 	for_each_instruction(instruction, listing) {
-		if (!failure)
-			failure = search_instruction(search, instruction, listing->range);
+		struct instruction meaning;
+
+		if (failure || instruction->address < done)
+			continue;
+		meaning = meaning_of(search->file, listing, instruction);
+		failure = search_instruction(search, &meaning, listing->range, follows_thunk);
+		follows_thunk |= meaning.end != instruction->end;
+		done = meaning.end;
 	}
+	/* A linker may have deleted the jump from one block to the next. */
+	if (!failure && falls_off(listing))
+		search_blocks_from(search, past_padding(search->file, listing->range.end));
 	return failure;
 }
 
@@ -193,12 +309,13 @@ static const char *search_from(struct exit_search *search, uint64_t address)
 
 	if (is_in_stubs(search->file, address))
 		return search_stub(search, address);
-	/* Cold pieces jump back again and again, and one listing is enough. */
+	/* Pieces are jumped to again and again, and one listing is enough. */
 	if (code_range_at(search->file, address, &listing.range) &&
-	    address != listing.range.start && has_seen(search, listing.range.start))
+	    has_seen(search, listing.range.start) &&
+	    (address != listing.range.start || !may_be_entry(search, address)))
 		return NULL;
 	failure = listing_init(&listing, search->file, address);
-	if (!failure && address == listing.range.start && may_be_tail_call(search->file, address))
+	if (!failure && address == listing.range.start && may_be_entry(search, address))
 		add_entry(search, address);
 	if (!failure)
 		failure = search_listing(search, &listing);
@@ -206,14 +323,25 @@ static const char *search_from(struct exit_search *search, uint64_t address)
 	return failure;
 }
 
-const char *find_exits(const struct code_file *file, uint64_t address, struct exit_list *exits)
+const char *find_exits_with_pieces(const struct code_file *file, uint64_t address,
+				   const uint64_t *pieces, size_t count, struct exit_list *exits)
 {
-	struct exit_search search = { file, exits };
-	const char *failure = has_moving_stacks(file) ? "Go moves the stacks of calls under way" :
-							search_from(&search, address);
+	struct exit_search search = { file, exits, .pieces = pieces, .piece_count = count };
+	/* Calls are told apart by where their stack is. */
+	const char *failure = is_go_program(file->elf) ? "Go moves the stacks of calls under way" :
+							 search_from(&search, address);
 
+	for (size_t i = 0; !failure && i < count; i++) {
+		if (!has_seen(&search, pieces[i]))
+			failure = search_from(&search, pieces[i]);
+	}
 	free(search.seen);
 	return failure;
+}
+
+const char *find_exits(const struct code_file *file, uint64_t address, struct exit_list *exits)
+{
+	return find_exits_with_pieces(file, address, NULL, 0, exits);
 }
 
 void find_loops(const struct code_file *file, uint64_t address, struct exit_list *exits)

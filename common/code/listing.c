@@ -25,6 +25,20 @@ static bool is_landing(const struct listing *listing, uint64_t address)
 	return instruction_at(listing, address) || (prefixed && !prefixed->takes_uprobe);
 }
 
+/* Assembly may pad a function with zeroes, and count them in its size. */
+static bool ends_in_zeroes(const struct code_file *file, const struct listing *listing, uint64_t at)
+{
+	const struct instruction *last =
+		listing->count ? &listing->instructions[listing->count - 1] : NULL;
+	size_t size, rest = listing->range.end - at;
+	const uint8_t *bytes;
+
+	if (!last || (last->kind != INSTRUCTION_RETURN && last->kind != INSTRUCTION_JUMP))
+		return false;
+	bytes = code_at(file, at, &size);
+	return bytes && size >= rest && !bytes[0] && !memcmp(bytes, bytes + 1, rest - 1);
+}
+
 const char *listing_init(struct listing *listing, const struct code_file *file, uint64_t address)
 {
 	static const char mixed[] = "its code is mixed with data";
@@ -34,6 +48,8 @@ const char *listing_init(struct listing *listing, const struct code_file *file, 
 	if (!code_range_at(file, address, &listing->range))
 		return "its end is not known";
 	for (uint64_t at = listing->range.start; at < listing->range.end; at = next.end) {
+		if (ends_in_zeroes(file, listing, at))
+			break;
 		if (!decode_instruction(file, at, &next) || next.end > listing->range.end)
 			return mixed;
 		APPEND(listing->instructions, listing->count, next);

@@ -5,7 +5,10 @@
  */
 #include "common/code/stubs.h"
 
-#include "common/code/x86_64.h"
+#include "common/code/thunks.h"
+
+#define STUB_BYTES 16
+#define LAZY_RETPOLINE_STUB_BYTES 32
 
 static const char *const stub_sections[] = { ".plt", ".plt.sec", ".plt.got", ".iplt" };
 
@@ -56,20 +59,39 @@ static int compare_slots(const void *a, const void *b)
 	return COMPARE(((const struct slot *)a)->address, ((const struct slot *)b)->address);
 }
 
+/* lld's retpoline stubs load the slot and go to a thunk. The lazy ones call into it. 0 if it is
+ * none. */
+static uint64_t size_of_retpoline_stub(const struct code_file *file, const struct instruction *load)
+{
+	struct instruction branch;
+	bool is_lazy;
+
+	if (!decode_instruction(file, load->end, &branch))
+		return 0;
+	is_lazy = branch.kind == INSTRUCTION_CALL;
+	if (!see_through_thunk(file, &branch))
+		return 0;
+	return is_lazy ? LAZY_RETPOLINE_STUB_BYTES : STUB_BYTES;
+}
+
 static void read_stubs(const struct code_file *file, const GElf_Shdr *header,
 		       const struct slots *slots, struct stub **stubs, size_t *count)
 {
-	uint64_t size = header->sh_entsize == 8 ? 8 : 16;
+	uint64_t step = header->sh_entsize == 8 ? 8 : STUB_BYTES;
 	struct instruction instruction;
 
 	for (uint64_t at = header->sh_addr;
 	     at < header->sh_addr + header->sh_size && decode_instruction(file, at, &instruction);
 	     at = instruction.end) {
-		const struct slot *slot = bsearch(&(struct slot){ instruction.slot }, slots->items,
-						  slots->count, sizeof(*slot), compare_slots);
-		uint64_t start = at - (at - header->sh_addr) % size;
+		bool is_jump = instruction.kind == INSTRUCTION_JUMP;
+		uint64_t start = at - (at - header->sh_addr) % step, size;
+		struct slot wanted = { is_jump	   ? instruction.slot :
+				       at == start ? slot_loaded(file, at) :
+						     0 };
+		const struct slot *slot =
+			bsearch(&wanted, slots->items, slots->count, sizeof(*slot), compare_slots);
 
-		if (slot && instruction.kind == INSTRUCTION_JUMP)
+		if (slot && (size = is_jump ? step : size_of_retpoline_stub(file, &instruction)))
 			APPEND(*stubs, *count,
 			       ((struct stub){ { start, start + size }, slot->name }));
 	}

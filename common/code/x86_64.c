@@ -94,6 +94,8 @@ static enum instruction_kind kind_of(const ZydisDecodedInstruction *raw)
 		return INSTRUCTION_PADDING;
 	case ZYDIS_CATEGORY_PUSH:
 		return INSTRUCTION_PUSH;
+	case ZYDIS_CATEGORY_POP:
+		return INSTRUCTION_POP;
 	case ZYDIS_CATEGORY_CALL:
 		return INSTRUCTION_CALL;
 	case ZYDIS_CATEGORY_RET:
@@ -108,6 +110,8 @@ static enum instruction_kind kind_of(const ZydisDecodedInstruction *raw)
 	case ZYDIS_CATEGORY_SYSCALL:
 		return INSTRUCTION_TRAP;
 	default:
+		if (raw->mnemonic == ZYDIS_MNEMONIC_LFENCE)
+			return INSTRUCTION_FENCE;
 		return raw->mnemonic == ZYDIS_MNEMONIC_UD2 || raw->mnemonic == ZYDIS_MNEMONIC_UD1 ||
 				       raw->mnemonic == ZYDIS_MNEMONIC_HLT ?
 			       INSTRUCTION_TRAP :
@@ -232,6 +236,53 @@ uint8_t register_loaded(const struct code_file *file, uint64_t address)
 			       decoding.operands->type == ZYDIS_OPERAND_TYPE_REGISTER ?
 		       number_of(decoding.operands->reg.value) :
 		       TL_NO_REGISTER;
+}
+
+static bool is_on_stack(const ZydisDecodedOperand *operand, int64_t offset)
+{
+	return operand->type == ZYDIS_OPERAND_TYPE_MEMORY &&
+	       operand->mem.base == ZYDIS_REGISTER_RSP && !operand->mem.index &&
+	       operand->mem.disp.value == offset;
+}
+
+uint8_t register_put_on_top(const struct code_file *file, uint64_t address)
+{
+	struct decoding decoding;
+	const ZydisDecodedOperand *to = decoding.operands, *from = to + 1;
+
+	return decode(file, address, &decoding) && decoding.raw.mnemonic == ZYDIS_MNEMONIC_MOV &&
+			       decode_operands(&decoding) && is_on_stack(to, 0) &&
+			       from->type == ZYDIS_OPERAND_TYPE_REGISTER ?
+		       number_of(from->reg.value) :
+		       TL_NO_REGISTER;
+}
+
+bool drops_top_word(const struct code_file *file, uint64_t address)
+{
+	struct decoding decoding;
+	const ZydisDecodedOperand *amount = &decoding.operands[1];
+
+	if (register_loaded(file, address) != X86_RSP || !decode(file, address, &decoding) ||
+	    !decode_operands(&decoding))
+		return false;
+	if (decoding.raw.mnemonic == ZYDIS_MNEMONIC_LEA)
+		return is_on_stack(amount, sizeof(uint64_t));
+	return decoding.raw.mnemonic == ZYDIS_MNEMONIC_ADD &&
+	       amount->type == ZYDIS_OPERAND_TYPE_IMMEDIATE &&
+	       amount->imm.value.u == sizeof(uint64_t);
+}
+
+uint64_t slot_loaded(const struct code_file *file, uint64_t address)
+{
+	struct decoding decoding;
+	const ZydisDecodedOperand *from = &decoding.operands[1];
+
+	return decode(file, address, &decoding) && decoding.raw.mnemonic == ZYDIS_MNEMONIC_MOV &&
+			       decode_operands(&decoding) &&
+			       from->type == ZYDIS_OPERAND_TYPE_MEMORY &&
+			       from->mem.base == ZYDIS_REGISTER_RIP ?
+		       address + decoding.raw.length + (uint64_t)from->mem.disp.value :
+		       0;
 }
 
 bool reads_table(const struct code_file *file, uint64_t address, struct table_operand *table)

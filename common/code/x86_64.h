@@ -16,7 +16,9 @@ enum x86_register {
 enum instruction_kind {
 	INSTRUCTION_OTHER,
 	INSTRUCTION_PADDING, /* a nop or an endbr64 */
+	INSTRUCTION_FENCE, /* an lfence */
 	INSTRUCTION_PUSH,
+	INSTRUCTION_POP,
 	INSTRUCTION_CALL,
 	INSTRUCTION_JUMP,
 	INSTRUCTION_SWITCH, /* a jump that is marked as going through its function's table */
@@ -50,6 +52,13 @@ struct instruction_effects {
 struct instruction_effects effects_of_instruction(const struct code_file *file, uint64_t address);
 /* The general register that is its first operand, or TL_NO_REGISTER. */
 uint8_t register_loaded(const struct code_file *file, uint64_t address);
+
+/* The register of a mov %reg, (%rsp), or else TL_NO_REGISTER. */
+uint8_t register_put_on_top(const struct code_file *file, uint64_t address);
+/* Whether it only adds a word to rsp. */
+bool drops_top_word(const struct code_file *file, uint64_t address);
+/* The address that a mov slot(%rip), %reg reads, or else 0. */
+uint64_t slot_loaded(const struct code_file *file, uint64_t address);
 
 /* A switch reads its table within this many instructions of its jump. */
 #define LONGEST_DISPATCH 8

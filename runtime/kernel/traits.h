@@ -15,14 +15,23 @@ enum tl_code_trait {
 enum tl_user_trait {
 	TL_USER_PROGRAM, /* the number of the one that the process must be running, or -1 */
 	TL_USER_PID, /* in the stager's namespace, or 0 */
-	TL_USER_SEMAPHORE, /* its offset in the file, or 0 */
+	TL_USER_SEMAPHORE, /* its offset in the file, if the kernel counts it; or 0 */
 	TL_USER_NAME, /* of a mark or a stub */
 	TL_USER_PROVIDER,
 	TL_USER_COUNTS_CALLS, /* so that a loop back to the first instruction is no hit */
 	TL_USER_EXIT_COUNT,
 	TL_USER_EXITS, /* the trait at which the words of that many struct tl_exit start */
 	TL_USER_PATH, /* as TL_CODE_PATH */
+	TL_USER_OWN_SEMAPHORE, /* the trait at which enum tl_semaphore_trait starts, or 0 */
 	TL_USER_GUARD, /* from here on, enum tl_guard_trait */
+};
+
+/* See user/semaphores.h. Distances are in memory, from the mark. */
+enum tl_semaphore_trait {
+	TL_SEMAPHORE_DISTANCE,
+	TL_SEMAPHORE_DATA_DISTANCE, /* to a writable byte that comes from the file */
+	TL_SEMAPHORE_DATA_OFFSET, /* of that byte there */
+	TL_SEMAPHORE_TRAITS,
 };
 
 enum tl_process_event {

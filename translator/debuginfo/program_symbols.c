@@ -4,6 +4,7 @@
 
 #include <libiberty/demangle.h>
 
+#include "common/code/go_functions.h"
 #include "common/code/listing.h"
 #include "common/code/stubs.h"
 #include "common/demangle.h"
@@ -23,6 +24,7 @@ struct symbol_adder {
 	struct symbol_search *search;
 	struct compilation *cx;
 	place_list *places;
+	bool is_go;
 	address_list taken; /* sorted */
 	entry_list described; /* sorted; filled on first need */
 };
@@ -80,6 +82,10 @@ static bool name_symbol(struct symbol_adder *adder, const struct symbol *symbol,
 	enum symbol_role role;
 	const char *name;
 
+	/* Go's dots are no suffixes. */
+	if (adder->is_go && strchr(symbol->name, '.'))
+		return name_mangled(pattern, symbol->name, naming) ||
+		       streq(pattern->text, symbol->name);
 	if (!strstr(symbol->name, pattern->clue) ||
 	    (role = role_of_symbol(symbol->name)) == SYMBOL_FRAGMENT)
 		return false;
@@ -168,7 +174,7 @@ void add_program_symbols(struct symbol_search *search, place_list *places)
 {
 	struct compilation *cx = search->cx;
 	symbol_list symbols = image_symbols(cx, search->image);
-	struct symbol_adder adder = { search, cx, places };
+	struct symbol_adder adder = { search, cx, places, is_go_program(search->image->elf) };
 	struct site_naming naming;
 
 	FOR_EACH(place, *places) {

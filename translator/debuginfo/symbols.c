@@ -4,6 +4,7 @@
 
 #include <ctype.h>
 
+#include "common/code/go_functions.h"
 #include "translator/debuginfo/image.h"
 
 #define MOST_NESTED_FUNCTIONS 16
@@ -24,6 +25,29 @@ static const char *without_version(struct compilation *cx, const char *name)
 	return at ? arena_copy(cx, name, (size_t)(at - name)) : name;
 }
 
+static void read_go_functions(struct compilation *cx, struct image *image)
+{
+	size_t count;
+	AUTO_FREE struct go_function *functions = find_go_functions(image->elf, &count);
+
+	for (const struct go_function *each = functions; each < functions + count; each++)
+		PUSH(cx, image->symbols,
+		     ((struct symbol){ each->name, each->range.start,
+				       each->range.end - each->range.start, .is_function = true }));
+}
+
+/* Go's linker leaves runtime.text in every symbol table that it writes. */
+static bool lacks_go_functions(const struct image *image)
+{
+	if (image->is_kernel || !is_go_program(image->elf))
+		return false;
+	FOR_EACH(symbol, image->symbols) {
+		if (streq(symbol.name, "runtime.text"))
+			return false;
+	}
+	return true;
+}
+
 static void read_symbols(struct compilation *cx, struct image *image)
 {
 	int count = dwfl_module_getsymtab(image->module);
@@ -42,6 +66,8 @@ static void read_symbols(struct compilation *cx, struct image *image)
 			PUSH(cx, image->symbols,
 			     symbol_of_entry(&entry, without_version(cx, name), address));
 	}
+	if (lacks_go_functions(image))
+		read_go_functions(cx, image);
 }
 
 symbol_list image_symbols(struct compilation *cx, struct image *image)

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* process.mark: the static probes that a program's authors have placed. */
+#include <sys/user.h>
+
+#include "runtime/kernel/traits.h"
 #include "translator/debuginfo/marks.h"
 #include "translator/debuginfo/pattern.h"
 #include "translator/providers/user_sites.h"
@@ -17,6 +20,54 @@ static void fill_mark_scope(struct compilation *cx, struct scope *scope)
 	scope_add_accessors(cx, scope, "$$provider", &provider_accessors);
 }
 
+static bool is_writable(const GElf_Phdr *segment)
+{
+	return segment->p_type == PT_LOAD && segment->p_flags & PF_W;
+}
+
+/* The kernel takes the first writable mapping of that page, and lld and mold map some pages twice.
+ */
+static bool can_kernel_count(Elf *elf, uint64_t offset)
+{
+	uint64_t page = offset / PAGE_SIZE;
+	size_t mappings = 0;
+	GElf_Phdr segment;
+
+	for (int i = 0; gelf_getphdr(elf, i, &segment); i++)
+		mappings += is_writable(&segment) && segment.p_offset / PAGE_SIZE <= page &&
+			    page * PAGE_SIZE < segment.p_offset + segment.p_filesz;
+	return mappings == 1 && offset % sizeof(uint16_t) == 0;
+}
+
+/* False unless it is in writable memory. */
+static bool describe_semaphore(struct compilation *cx, Elf *elf, const struct mark *mark,
+			       struct user_traits *traits)
+{
+	GElf_Phdr segment, data = { 0 };
+	bool is_held = false;
+	uint64_t offset;
+	int64_t *own;
+
+	if (offset_of_address(elf, mark->semaphore, PF_W, &offset) &&
+	    can_kernel_count(elf, offset)) {
+		traits->semaphore = offset;
+		return true;
+	}
+	for (int i = 0; !is_held && gelf_getphdr(elf, i, &segment); i++) {
+		if (is_writable(&segment) && segment.p_filesz)
+			data = segment;
+		is_held = is_writable(&segment) &&
+			  mark->semaphore - segment.p_vaddr < segment.p_memsz;
+	}
+	if (!is_held || !data.p_filesz)
+		return false;
+	traits->own_semaphore = own = NEW_ARRAY(cx, int64_t, TL_SEMAPHORE_TRAITS);
+	own[TL_SEMAPHORE_DISTANCE] = (int64_t)(mark->semaphore - mark->address);
+	own[TL_SEMAPHORE_DATA_DISTANCE] = (int64_t)(data.p_vaddr - mark->address);
+	own[TL_SEMAPHORE_DATA_OFFSET] = (int64_t)data.p_offset;
+	return true;
+}
+
 static void add_mark_site(struct resolution *resolution, const struct subject *subject,
 			  const struct mark *mark)
 {
@@ -29,11 +80,11 @@ static void add_mark_site(struct resolution *resolution, const struct subject *s
 	*scope = (struct mark_scope){
 		{ subject->image, .fill = fill_mark_scope, .lists_dollars = true }, *mark
 	};
-	if (mark->semaphore &&
-	    !offset_of_address(subject->image->elf, mark->semaphore, PF_W, &traits.semaphore)) {
+	if (mark->semaphore && !describe_semaphore(cx, subject->image->elf, mark, &traits)) {
 		diag_warning(cx, point->span,
-			     "the mark %s may never fire: its semaphore cannot be set", mark->name);
-		diag_hint(cx, "define the semaphore in the section .probes, as dtrace -G does");
+			     "the mark %s may never fire: its semaphore is not in writable memory",
+			     mark->name);
+		diag_hint(cx, "define the semaphore as a variable that is not const");
 	}
 	add_user_site(resolution, subject,
 		      (struct site){ point_text(cx, point_with_text(cx, point, "provider",

@@ -31,23 +31,48 @@ static void refuse(struct placer *placer, const struct code_site *code, const ch
 					  hint };
 }
 
-/* A cold piece that only a switch's table leads to is not found from the entry. */
-static const char *find_all_exits(const struct placer *placer, const struct code_place *place,
-				  struct exit_list *exits)
+/* Without DWARF, they are the symbols that add a suffix to the function's. */
+static address_list pieces_by_symbols(const struct placer *placer, uint64_t entry)
 {
-	const char *failure = find_exits(placer->code, place->address, exits);
+	struct compilation *cx = placer->cx;
+	struct image *image = placer->subject->image;
+	const struct symbol *function = function_symbol_at(cx, image, entry);
+	const char *prefix = function ? arena_printf(cx, "%s.", function->name) : NULL;
+	symbol_list symbols = prefix ? symbols_starting_with(cx, image, prefix) :
+				       (symbol_list){ 0 };
+	address_list starts = { 0 };
+
+	FOR_EACH(symbol, symbols) {
+		if (symbol.size && role_of_symbol(symbol.name) == SYMBOL_FRAGMENT)
+			PUSH(cx, starts, symbol.address);
+	}
+	return starts;
+}
+
+static address_list pieces_of(const struct placer *placer, const struct code_place *place)
+{
 	Dwarf_Addr bias, base, start, end;
+	address_list starts = { 0 };
 	Dwarf_Die die;
 
 	if (!image_die(placer->subject->image, place->die, &die))
-		return failure;
+		return pieces_by_symbols(placer, place->address);
 	image_dwarf(placer->subject->image, &bias);
-	for (ptrdiff_t at = 0;
-	     !failure && (at = dwarf_ranges(&die, at, &base, &start, &end)) > 0;) {
+	for (ptrdiff_t at = 0; (at = dwarf_ranges(&die, at, &base, &start, &end)) > 0;) {
 		if (start < end && start + bias != place->address)
-			failure = find_exits(placer->code, start + bias, exits);
+			PUSH(placer->cx, starts, start + bias);
 	}
-	return failure;
+	return starts;
+}
+
+/* A piece that only a switch's table or an exception leads to is not found from the entry. */
+static const char *find_all_exits(const struct placer *placer, const struct code_place *place,
+				  struct exit_list *exits)
+{
+	address_list pieces = pieces_of(placer, place);
+
+	return find_exits_with_pieces(placer->code, place->address, pieces.items, pieces.count,
+				      exits);
 }
 
 static bool is_instruction(const struct code_file *code, uint64_t address)

@@ -18,9 +18,19 @@ static void add_exits(struct resolution *resolution, struct site *site, struct e
 		memcpy(words, &exits.items[i], sizeof(words));
 		for (size_t j = 0; j < ARRAY_SIZE(words); j++)
 			add_trait(resolution->cx, site, words[j]);
-		if (exits.items[i].kind == TL_EXIT_FAR_JUMP)
-			resolution->state->needs |= TL_NEED_EXITS;
 	}
+	/* For tail calls, and for the unwinders once a call has been abandoned. */
+	if (site->flags & TL_SITE_RETURN)
+		resolution->state->needs |= TL_NEED_EXITS;
+}
+
+static void add_own_semaphore(struct compilation *cx, struct site *site, const int64_t *traits)
+{
+	if (!traits)
+		return;
+	site->traits.items[TL_USER_OWN_SEMAPHORE] = (struct trait){ (int64_t)site->traits.count };
+	for (size_t i = 0; i < TL_SEMAPHORE_TRAITS; i++)
+		add_trait(cx, site, traits[i]);
 }
 
 bool add_user_site(struct resolution *resolution, const struct subject *subject, struct site site,
@@ -45,10 +55,12 @@ bool add_user_site(struct resolution *resolution, const struct subject *subject,
 	add_trait(cx, &site, (int64_t)traits.exits.count);
 	add_trait(cx, &site, TL_USER_GUARD + (int64_t)traits.guard.count);
 	add_trait(cx, &site, 0);
+	add_trait(cx, &site, 0);
 	FOR_EACH(trait, traits.guard)
 		PUSH(cx, site.traits, trait);
 	add_exits(resolution, &site, (struct exit_list){ exits, traits.exits.count });
 	add_path_traits(cx, &site, TL_USER_PATH, &traits.path);
+	add_own_semaphore(cx, &site, traits.own_semaphore);
 	PUSH(cx, resolution->sites, site);
 	return true;
 }

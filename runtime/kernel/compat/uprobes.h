@@ -68,6 +68,12 @@ static inline bool tl_uprobe_filter_holds_lock(struct mm_struct *mm)
 	       (mm != current->mm || syscall_get_nr(current, current_pt_regs()) >= 0);
 }
 
+/* The kernel does not export the address of uretprobes' trampoline, but it starts a page. */
+static inline bool tl_may_be_trampoline(unsigned long address)
+{
+	return address && PAGE_ALIGNED(address);
+}
+
 #ifdef TL_WITHOUT_user_code
 
 static inline int tl_uprobe_register(struct tl_uprobe *uprobe, struct inode *inode, loff_t offset,
@@ -94,6 +100,11 @@ static inline unsigned long tl_uprobe_unstep(unsigned long address)
 	return address;
 }
 
+static inline unsigned long tl_true_return_address(unsigned long slot, unsigned long stored)
+{
+	return stored;
+}
+
 #else
 
 /* The kernel steps a copy of a probed instruction. This leads from there to the original. */
@@ -104,6 +115,22 @@ static inline unsigned long tl_uprobe_unstep(unsigned long address)
 	if (stepping && stepping->active_uprobe && address - stepping->xol_vaddr < MAX_UINSN_BYTES)
 		return stepping->vaddr + (address - stepping->xol_vaddr);
 	return address;
+}
+
+/*
+ * What the current thread's call pushed at @slot, which now holds @stored. Another tracer's
+ * uretprobe puts its trampoline there, and keeps the original.
+ */
+static inline unsigned long tl_true_return_address(unsigned long slot, unsigned long stored)
+{
+	if (likely(!tl_may_be_trampoline(stored)) || !current->utask)
+		return stored;
+	for (const struct return_instance *call = current->utask->return_instances; call;
+	     call = call->next) {
+		if (call->stack == slot)
+			return call->orig_ret_vaddr;
+	}
+	return stored;
 }
 
 static inline int uprobe_handler_of_two(struct uprobe_consumer *consumer, struct pt_regs *regs)

@@ -15,6 +15,7 @@
 #include "../traits.h"
 #include "../user/calls.h"
 #include "../user/planting.h"
+#include "../user/semaphores.h"
 #include "guards.h"
 
 static struct {
@@ -23,7 +24,7 @@ static struct {
 	/* A site for each way in which sites choose a file and its processes. */
 	const struct tl_site **audiences;
 	u32 audience_count;
-	bool wants_exits;
+	bool wants_exits, has_own_semaphores;
 } user;
 
 static bool is_for_everyone(const struct tl_site *site)
@@ -129,6 +130,8 @@ void tl_user_code_hit(struct tl_breakpoint *breakpoint, struct pt_regs *regs)
 	}
 	if (smp_load_acquire(&breakpoint->exit.kind) != TL_EXIT_NONE)
 		tl_calls_leave(breakpoint, regs);
+	if (unlikely(READ_ONCE(breakpoint->is_unwinder)))
+		tl_calls_note_unwinding();
 }
 
 static void add_audience(const struct tl_site *site)
@@ -169,6 +172,17 @@ static struct tl_exit exit_of_site(const struct tl_site *site, u32 number)
 	return exit;
 }
 
+static void take_semaphore(struct tl_breakpoint *breakpoint, const struct tl_site *site)
+{
+	s64 own = tl_trait(site, TL_USER_OWN_SEMAPHORE);
+
+	breakpoint->semaphore = tl_trait(site, TL_USER_SEMAPHORE) ?: breakpoint->semaphore;
+	if (own) {
+		breakpoint->own_semaphore = &tl_traits[site->traits + own];
+		user.has_own_semaphores = true;
+	}
+}
+
 static int prepare_place(const struct tl_place *place)
 {
 	struct tl_breakpoint *breakpoint = breakpoint_in_file(place->site, place->site->address);
@@ -178,7 +192,7 @@ static int prepare_place(const struct tl_place *place)
 	breakpoint->place = place;
 	breakpoint->is_entry = place->returns[0];
 	for (const struct tl_site *const *site = place->entries; *site; site++)
-		breakpoint->semaphore = tl_trait(*site, TL_USER_SEMAPHORE) ?: breakpoint->semaphore;
+		take_semaphore(breakpoint, *site);
 	if (!place->returns[0] && is_unconditional(place->entries) &&
 	    !tl_any_site_has(place->entries, TL_SITE_MAY_SLEEP) &&
 	    !(tl_program.needs & TL_NEED_TABLES)) {
@@ -240,10 +254,14 @@ static int user_code_arm(const struct tl_site_group *group)
 	err = err ?: tl_planting_init(names_any_pid());
 	if (!err && user.wants_exits)
 		err = tl_calls_init();
+	if (!err && user.has_own_semaphores)
+		err = tl_semaphores_init();
 	for (u32 i = 0; !err && i < group->count; i++) {
 		arm_site(&group->sites[i]);
 		err = fatal_signal_pending(current) ? -EINTR : 0;
 	}
+	if (!err)
+		tl_semaphores_update();
 	return err;
 }
 
@@ -252,8 +270,8 @@ static bool is_breakpoint_wanted(const struct tl_breakpoint *breakpoint)
 	const struct tl_place *place = breakpoint->place;
 
 	return (place && (tl_gates_admit(place->entries) || tl_gates_admit(place->returns))) ||
-	       (user.wants_exits &&
-		(breakpoint->is_entry || breakpoint->exit.kind != TL_EXIT_NONE));
+	       (user.wants_exits && (breakpoint->is_entry || breakpoint->is_unwinder ||
+				     breakpoint->exit.kind != TL_EXIT_NONE));
 }
 
 /* Tail calls make the exits of different sites hard to tell apart, so they come and go together. */
@@ -267,12 +285,14 @@ static void user_code_refresh(void)
 				    tl_gates_admit((const struct tl_site *[]){ site, NULL });
 	}
 	tl_breakpoints_refresh(is_breakpoint_wanted);
+	tl_semaphores_update();
 }
 
 /* The session has stopped the breakpoints. */
 static void user_code_disarm(void)
 {
 	tl_planting_stop();
+	tl_semaphores_deinit();
 	tl_calls_deinit();
 	tl_places_deinit(&user.places);
 }

@@ -159,6 +159,13 @@ void tl_breakpoint_take_exit(struct tl_breakpoint *breakpoint, const struct tl_e
 	smp_store_release(&breakpoint->exit.kind, max(breakpoint->exit.kind, exit->kind));
 }
 
+void tl_breakpoint_take_unwinding(struct tl_breakpoint *breakpoint)
+{
+	WRITE_ONCE(breakpoint->plain, NULL);
+	WRITE_ONCE(breakpoint->lone, NULL);
+	WRITE_ONCE(breakpoint->is_unwinder, true);
+}
+
 static int read_instruction(struct tl_breakpoint *breakpoint)
 {
 	loff_t position = breakpoint->offset;

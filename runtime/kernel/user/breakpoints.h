@@ -20,6 +20,7 @@ struct tl_breakpoint {
 	struct tl_exit exit; /* TL_EXIT_NONE unless a call can end here */
 	s8 entry_distance; /* as an entry's displacement */
 	bool is_entry; /* of code whose calls are followed */
+	bool is_unwinder; /* the entry of a function that abandons calls */
 	bool is_shared; /* some process has come to it by a tail call */
 	bool is_on_course; /* see course.h, which the next is for too */
 	u8 instruction; /* enum tl_user_instruction */
@@ -30,6 +31,7 @@ struct tl_breakpoint {
 	struct file *file;
 	struct inode *inode;
 	u64 offset, semaphore;
+	const s64 *own_semaphore; /* see semaphores.h; NULL or enum tl_semaphore_trait */
 	const struct task_struct *armer; /* while it is being registered */
 	u8 code[TL_LONGEST_INSTRUCTION]; /* as the file has it */
 	bool has_code; /* from when it is first armed */
@@ -37,7 +39,7 @@ struct tl_breakpoint {
 	struct hlist_node hash_link;
 	struct list_head link;
 
-	/* See follow.c. */
+	/* See follow.c. The record for a file's offset 0 holds the question about its unwinders. */
 	struct tl_query query;
 	u32 following;
 };
@@ -62,8 +64,9 @@ struct tl_breakpoint *tl_breakpoint_at(struct file *file, struct inode *inode, u
 /* The same in the current process. NULL too for code that no uprobe can go in: a JIT's, or the
  * vDSO. */
 struct tl_breakpoint *tl_breakpoint_at_address(unsigned long address);
-/* Gives it its part in following calls. */
+/* These two give it its part in following calls. */
 void tl_breakpoint_take_exit(struct tl_breakpoint *breakpoint, const struct tl_exit *exit);
+void tl_breakpoint_take_unwinding(struct tl_breakpoint *breakpoint);
 /* tl_await_answer(), for its handler. */
 bool tl_breakpoint_await(struct tl_breakpoint *breakpoint, bool (*is_answered)(void *subject),
 			 void *subject);

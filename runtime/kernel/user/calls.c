@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* See calls.h. */
 #include <linux/hashtable.h>
-#include <linux/rbtree.h>
-#include <linux/sizes.h>
 #include <linux/slab.h>
 
 #include "../memory.h"
@@ -15,83 +13,32 @@
 #include "../traits.h"
 #include "../x86.h"
 #include "calls.h"
+#include "displaced.h"
 
 #define CALLER_HASH_BITS 8
-#define CALLS_BUDGET_BYTES SZ_64M
-#define BYTES_PER_PENDING_RETURN 256
 #define FEWEST_LEVELS_SWEPT 1024
-
-struct user_call {
-	struct user_call *next; /* the one that made this by a tail call, or another site's */
-	const struct tl_breakpoint *entry;
-	u32 epoch; /* the entry's, which misses arrivals while it is disarmed */
-	u32 size;
-	const struct tl_site *const *returns; /* NULL for the list below */
-	const struct tl_site *only[2];
-	char saved[];
-};
-
-/* The calls that will end when one return address is popped. */
-struct stack_level {
-	struct rb_node node;
-	unsigned long stack_pointer, return_address;
-	unsigned long destination; /* of a jump that has been taken and has not arrived; or 0 */
-	bool is_looping;
-	pid_t thread;
-	struct user_call *calls;
-};
-
-/* Only its own threads use it, and the last frees it. */
-struct calling_process {
-	struct hlist_node link;
-	struct rcu_head rcu;
-	pid_t id;
-	raw_spinlock_t lock;
-	struct rb_root levels;
-	u32 level_count, sweep_at;
-};
 
 static DEFINE_HASHTABLE(calling_processes, CALLER_HASH_BITS);
 static DEFINE_RAW_SPINLOCK(calling_processes_lock);
-static atomic_long_t call_bytes;
+atomic_long_t tl_call_bytes;
 
 static void *allocate_for_call(size_t size, bool may_sleep)
 {
-	long budget = max_t(long, CALLS_BUDGET_BYTES,
-			    (long)tl_program.pending_returns *BYTES_PER_PENDING_RETURN);
 	void *block = NULL;
 
-	if (atomic_long_read(&call_bytes) < budget)
+	if (atomic_long_read(&tl_call_bytes) < tl_calls_budget())
 		block = may_sleep ? kmalloc(size, GFP_KERNEL | __GFP_NORETRY | __GFP_NOWARN) :
 				    tl_stock_take(size);
 	if (block)
-		atomic_long_add(size, &call_bytes);
+		atomic_long_add(size, &tl_call_bytes);
 	else
 		tl_session_count_loss(TL_LOST_USER_RETURN, 1);
 	return block;
 }
 
-static void free_calls(struct user_call *call)
+static struct tl_calling_process *find_caller(pid_t id)
 {
-	for (struct user_call *next; call; call = next) {
-		next = call->next;
-		atomic_long_sub(call->size, &call_bytes);
-		tl_stock_give(call);
-	}
-}
-
-static void free_level(struct stack_level *level)
-{
-	if (!level)
-		return;
-	free_calls(level->calls);
-	atomic_long_sub(sizeof(*level), &call_bytes);
-	tl_stock_give(level);
-}
-
-static struct calling_process *find_caller(pid_t id)
-{
-	struct calling_process *process;
+	struct tl_calling_process *process;
 
 	rcu_read_lock();
 	hash_for_each_possible_rcu(calling_processes, process, link, id) {
@@ -102,54 +49,59 @@ static struct calling_process *find_caller(pid_t id)
 	return process;
 }
 
-static struct calling_process *find_or_add_caller(pid_t id, bool may_sleep)
+static struct tl_calling_process *find_or_add_caller(pid_t id, bool may_sleep)
 {
-	struct calling_process *found = find_caller(id), *made;
+	struct tl_calling_process *found = find_caller(id), *made;
 
 	if (found)
 		return found;
 	made = allocate_for_call(sizeof(*made), may_sleep);
 	if (!made)
 		return NULL;
-	*made = (struct calling_process){ .id = id, .sweep_at = FEWEST_LEVELS_SWEPT };
+	*made = (struct tl_calling_process){ .id = id, .sweep_at = FEWEST_LEVELS_SWEPT };
 	raw_spin_lock_init(&made->lock);
+	INIT_LIST_HEAD(&made->displaced.by_age);
 	raw_spin_lock(&calling_processes_lock);
 	found = find_caller(id);
 	if (!found)
 		hash_add_rcu(calling_processes, &made->link, id);
 	raw_spin_unlock(&calling_processes_lock);
 	if (found) {
-		atomic_long_sub(sizeof(*made), &call_bytes);
+		atomic_long_sub(sizeof(*made), &tl_call_bytes);
 		tl_stock_give(made);
 	}
 	return found ?: made;
 }
 
-static void free_caller(struct calling_process *process)
+static void free_caller(struct tl_calling_process *process)
 {
-	struct stack_level *level, *next;
+	struct tl_stack_level *level, *next;
 
 	rbtree_postorder_for_each_entry_safe(level, next, &process->levels, node)
-		free_level(level);
-	atomic_long_sub(sizeof(*process), &call_bytes);
+		tl_free_level(level);
+	tl_free_level(process->spare);
+	tl_displaced_deinit(&process->displaced);
+	atomic_long_sub(sizeof(*process), &tl_call_bytes);
 	kfree_rcu(process, rcu);
 }
 
 static int compare_with_level(const void *key, const struct rb_node *node)
 {
-	unsigned long own = rb_entry(node, struct stack_level, node)->stack_pointer;
+	unsigned long own = rb_entry(node, struct tl_stack_level, node)->identity.stack_pointer;
 
 	return (unsigned long)key < own ? -1 : (unsigned long)key > own;
 }
 
 static bool is_level_below(struct rb_node *a, const struct rb_node *b)
 {
-	return compare_with_level((void *)rb_entry(a, struct stack_level, node)->stack_pointer, b) <
-	       0;
+	return compare_with_level(
+		       (void *)rb_entry(a, struct tl_stack_level, node)->identity.stack_pointer,
+		       b) < 0;
 }
 
 /* The caller then has it to itself. NULL if there is none. */
-static struct stack_level *take_level(struct calling_process *process, unsigned long stack_pointer)
+static struct tl_stack_level *take_level(struct tl_calling_process *process,
+					 unsigned long stack_pointer)
 {
 	struct rb_node *node;
 
@@ -162,41 +114,41 @@ static struct stack_level *take_level(struct calling_process *process, unsigned 
 		process->level_count--;
 	}
 	raw_spin_unlock(&process->lock);
-	return rb_entry_safe(node, struct stack_level, node);
+	return rb_entry_safe(node, struct tl_stack_level, node);
 }
 
 /* A page that cannot be read now may only be swapped out, or on its way to another node. */
-static bool may_be_on_stack(const struct stack_level *level)
+static bool may_be_on_stack(const struct tl_stack_level *level)
 {
 	unsigned long stored;
 
-	if (tl_guarded_read(&stored, level->stack_pointer, sizeof(stored), true))
-		return stored == level->return_address;
-	return vma_lookup(current->mm, level->stack_pointer);
+	if (tl_guarded_read(&stored, level->identity.stack_pointer, sizeof(stored), true))
+		return stored == level->identity.return_address || tl_may_be_trampoline(stored);
+	return vma_lookup(current->mm, level->identity.stack_pointer);
 }
 
 /* An abandoned call stays until its place is used again, and some places never are. */
-static void sweep_levels(struct calling_process *process)
+static void sweep_levels(struct tl_calling_process *process)
 {
 	if (mmap_read_lock_killable(current->mm))
 		return;
 	raw_spin_lock(&process->lock);
 	for (struct rb_node *node = rb_first(&process->levels), *next; node; node = next) {
-		struct stack_level *level = rb_entry(node, struct stack_level, node);
+		struct tl_stack_level *level = rb_entry(node, struct tl_stack_level, node);
 
 		next = rb_next(node);
 		if (may_be_on_stack(level))
 			continue;
 		rb_erase(node, &process->levels);
 		process->level_count--;
-		free_level(level);
+		tl_displace(&process->displaced, level);
 	}
 	process->sweep_at = max_t(u32, FEWEST_LEVELS_SWEPT, 2 * process->level_count);
 	raw_spin_unlock(&process->lock);
 	mmap_read_unlock(current->mm);
 }
 
-static void put_level(struct calling_process *process, struct stack_level *level)
+static void put_level(struct tl_calling_process *process, struct tl_stack_level *level)
 {
 	bool is_sweep_due;
 
@@ -208,58 +160,169 @@ static void put_level(struct calling_process *process, struct stack_level *level
 		sweep_levels(process);
 }
 
-/* One whose return address has changed was abandoned. */
-static struct stack_level *take_live_level(struct calling_process *process,
-					   unsigned long stack_pointer)
+static void displace_level(struct tl_calling_process *process, struct tl_stack_level *level)
 {
-	struct stack_level *level = take_level(process, stack_pointer);
+	raw_spin_lock(&process->lock);
+	tl_displace(&process->displaced, level);
+	raw_spin_unlock(&process->lock);
+}
+
+static bool read_return_address(unsigned long stack_pointer, unsigned long *address)
+{
+	if (get_user(*address, (unsigned long __user *)stack_pointer))
+		return false;
+	*address = tl_true_return_address(stack_pointer, *address);
+	return true;
+}
+
+/* A stack may end before the words do. Those that cannot be read count as 0. */
+static void digest_caller(unsigned long stack_pointer, u16 digests[TL_CALLER_WORDS])
+{
+	const unsigned long __user *words = (const unsigned long __user *)stack_pointer + 1;
+	unsigned long word;
+
+	memset(digests, 0, TL_CALLER_WORDS * sizeof(*digests));
+	pagefault_disable();
+	if (user_read_access_begin(words, TL_CALLER_WORDS * sizeof(*words))) {
+#pragma GCC unroll 16
+		for (size_t i = 0; i < TL_CALLER_WORDS; i++) {
+			unsafe_get_user(word, words + i, end);
+			digests[i] = word * GOLDEN_RATIO_64 >> (BITS_PER_LONG - BITS_PER_TYPE(u16));
+		}
+end:
+		user_read_access_end();
+	}
+	pagefault_enable();
+}
+
+static bool identify_call(const struct pt_regs *regs, unsigned long stack_pointer,
+			  struct tl_call_identity *identity)
+{
+	identity->stack_pointer = stack_pointer;
+	identity->registers = tl_arch_digest_of_saved_registers(regs);
+	if (!read_return_address(stack_pointer, &identity->return_address))
+		return false;
+	digest_caller(stack_pointer, identity->caller);
+	return true;
+}
+
+/* One whose return address has changed has lost its place. */
+static struct tl_stack_level *take_live_level(struct tl_calling_process *process,
+					      unsigned long stack_pointer)
+{
+	struct tl_stack_level *level = take_level(process, stack_pointer);
 	unsigned long stored;
 
-	if (!level || (!get_user(stored, (unsigned long __user *)stack_pointer) &&
-		       stored == level->return_address))
+	if (!level || (read_return_address(stack_pointer, &stored) &&
+		       stored == level->identity.return_address))
 		return level;
-	free_level(level);
+	displace_level(process, level);
 	return NULL;
 }
 
-static struct stack_level *take_or_make_level(struct calling_process *process,
-					      unsigned long stack_pointer)
+/* At an exit, where the level may also be one that was displaced. */
+static struct tl_stack_level *take_leaving_level(struct tl_calling_process *process,
+						 const struct pt_regs *regs,
+						 unsigned long stack_pointer)
 {
-	struct stack_level *level = take_live_level(process, stack_pointer);
-	unsigned long return_address;
+	struct tl_stack_level *level = take_live_level(process, stack_pointer);
+	struct tl_call_identity now;
 
-	if (level || !process || get_user(return_address, (unsigned long __user *)stack_pointer))
+	if (likely(!process || !READ_ONCE(process->displaced.count)) ||
+	    !identify_call(regs, stack_pointer, &now))
 		return level;
-	level = allocate_for_call(sizeof(*level), true);
-	if (level)
-		*level = (struct stack_level){ .stack_pointer = stack_pointer,
-					       .return_address = return_address,
-					       .thread = current->pid };
+	raw_spin_lock(&process->lock);
+	level = tl_choose_level(&process->displaced, level, &now);
+	raw_spin_unlock(&process->lock);
 	return level;
 }
 
-bool tl_calls_arrive(const struct tl_breakpoint *entry, const struct pt_regs *regs)
+static struct tl_stack_level *make_level(struct tl_calling_process *process,
+					 const struct pt_regs *regs)
 {
-	struct calling_process *process = find_caller(current->tgid);
-	struct stack_level *level = take_live_level(process, regs->sp);
+	struct tl_stack_level *level = NULL;
+
+	if (process)
+		level = xchg(&process->spare, NULL) ?: allocate_for_call(sizeof(*level), true);
+	if (!level)
+		return NULL;
+	level->destination = 0;
+	level->calls = NULL;
+	level->thread = current->pid;
+	level->unwindings = READ_ONCE(process->displaced.unwindings);
+	level->is_watched = READ_ONCE(process->displaced.watched_pages) ==
+			    READ_ONCE(current->mm->exec_vm);
+	level->is_looping = level->was_passed_over = false;
+	if (identify_call(regs, regs->sp, &level->identity))
+		return level;
+	tl_free_level(level);
+	return NULL;
+}
+
+static void retire_level(struct tl_calling_process *process, struct tl_stack_level *level)
+{
+	tl_free_calls(level->calls);
+	level->calls = NULL;
+	tl_free_level(xchg(&process->spare, level));
+}
+
+/* If the stager does not answer, exceptions are counted as losses, which is the safe mistake. */
+static void watch_unwinders(struct tl_calling_process *process, struct tl_breakpoint *entry)
+{
+	unsigned long pages = READ_ONCE(current->mm->exec_vm);
+
+	WRITE_ONCE(process->displaced.wants_watching, false);
+	tl_follow_unwinders(entry);
+	WRITE_ONCE(process->displaced.watched_pages, pages);
+}
+
+/* A call that has no return probe gets a level too, or its ret would end a displaced one. */
+static void arrive_among_displaced(struct tl_calling_process *process, struct tl_breakpoint *entry,
+				   const struct pt_regs *regs)
+{
+	struct tl_stack_level *level;
+
+	if (READ_ONCE(process->displaced.wants_watching))
+		watch_unwinders(process, entry);
+	level = make_level(process, regs);
+	if (level)
+		put_level(process, level);
+}
+
+bool tl_calls_arrive(struct tl_breakpoint *entry, const struct pt_regs *regs)
+{
+	struct tl_calling_process *process = find_caller(current->tgid);
+	struct tl_stack_level *level = take_live_level(process, regs->sp);
 	bool has_jumped = level && level->destination == regs->ip + entry->entry_distance;
 	bool has_looped = has_jumped && level->is_looping;
 
 	if (has_jumped && level->calls) {
 		level->destination = 0;
 		put_level(process, level);
-	} else {
-		free_level(level);
+		return !has_looped;
 	}
+	if (level)
+		displace_level(process, level);
+	if (unlikely(process && READ_ONCE(process->displaced.count)))
+		arrive_among_displaced(process, entry, regs);
 	return !has_looped;
 }
 
-/* An arrival has just dropped what was at its own level, unless it came by a tail call. */
+void tl_calls_note_unwinding(void)
+{
+	struct tl_calling_process *process = find_caller(current->tgid);
+
+	if (process)
+		WRITE_ONCE(process->displaced.unwindings,
+			   READ_ONCE(process->displaced.unwindings) + 1);
+}
+
+/* An arrival has just displaced what was at its own level, unless it came by a tail call. */
 s64 tl_is_call_under_way(const struct tl_context *c, s64 stack_pointer)
 {
-	struct calling_process *process =
+	struct tl_calling_process *process =
 		c->site->flags & TL_SITE_IN_PROGRAM ? find_caller(current->tgid) : NULL;
-	const struct stack_level *level;
+	const struct tl_stack_level *level;
 	unsigned long stored;
 	bool is_under_way;
 
@@ -267,14 +330,16 @@ s64 tl_is_call_under_way(const struct tl_context *c, s64 stack_pointer)
 		return false;
 	raw_spin_lock(&process->lock);
 	level = rb_entry_safe(rb_find((void *)stack_pointer, &process->levels, compare_with_level),
-			      struct stack_level, node);
-	is_under_way = level && (!tl_guarded_read(&stored, stack_pointer, sizeof(stored), true) ||
-				 stored == level->return_address);
+			      struct tl_stack_level, node);
+	is_under_way =
+		level && level->calls &&
+		(!tl_guarded_read(&stored, stack_pointer, sizeof(stored), true) ||
+		 tl_true_return_address(stack_pointer, stored) == level->identity.return_address);
 	raw_spin_unlock(&process->lock);
 	return is_under_way;
 }
 
-static const struct tl_site *const *returns_of(const struct user_call *call)
+static const struct tl_site *const *returns_of(const struct tl_user_call *call)
 {
 	return call->returns ?: call->only;
 }
@@ -282,22 +347,22 @@ static const struct tl_site *const *returns_of(const struct user_call *call)
 void tl_calls_add(const struct tl_breakpoint *entry, const struct tl_site *const *returns,
 		  struct pt_regs *regs)
 {
-	size_t saved_size = tl_saved_size(returns), size = sizeof(struct user_call) + saved_size;
-	struct calling_process *process = find_or_add_caller(current->tgid, true);
-	struct user_call *call = process ? allocate_for_call(size, true) : NULL;
-	struct stack_level *level;
+	size_t saved_size = tl_saved_size(returns), size = sizeof(struct tl_user_call) + saved_size;
+	struct tl_calling_process *process = find_or_add_caller(current->tgid, true);
+	struct tl_user_call *call = process ? allocate_for_call(size, true) : NULL;
+	struct tl_stack_level *level;
 
 	if (!call)
 		return;
-	*call = (struct user_call){
+	*call = (struct tl_user_call){
 		NULL,	       entry, READ_ONCE(entry->epoch), size, returns[1] ? returns : NULL,
 		{ returns[0] }
 	};
 	if (saved_size)
 		tl_hit_entry(returns, regs, NULL, call->saved);
-	level = take_or_make_level(process, regs->sp);
+	level = take_live_level(process, regs->sp) ?: make_level(process, regs);
 	if (!level) {
-		free_calls(call);
+		tl_free_calls(call);
 		return;
 	}
 	call->next = level->calls;
@@ -306,15 +371,15 @@ void tl_calls_add(const struct tl_breakpoint *entry, const struct tl_site *const
 }
 
 /* Handlers see the registers as they will be in the caller, as those of a kretprobe do. */
-static void run_returns(const struct stack_level *level, struct pt_regs *regs)
+static void run_returns(const struct tl_stack_level *level, struct pt_regs *regs)
 {
 	struct pt_regs returned = *regs;
 
-	returned.ip = level->return_address;
+	returned.ip = level->identity.return_address;
 	returned.sp += sizeof(long);
 	tl_paging_begin();
-	for (struct user_call *call = level->calls; call; call = call->next) {
-		if (call->epoch == READ_ONCE(call->entry->epoch))
+	for (struct tl_user_call *call = level->calls; call; call = call->next) {
+		if (tl_is_call_current(call))
 			tl_hit_return(returns_of(call), &returned, NULL, call->saved);
 	}
 	tl_paging_end();
@@ -335,18 +400,33 @@ static bool find_destination(const struct tl_exit *exit, struct pt_regs *regs,
 	       (!exit->is_stored || !get_user(*destination, (unsigned long __user *)*destination));
 }
 
-static void count_lost_calls(const struct user_call *call)
+static void count_lost_calls(const struct tl_user_call *call)
 {
 	for (; call; call = call->next)
 		tl_session_count_loss(TL_LOST_TAIL_CALL, 1);
+}
+
+/* Another thread may bind a stub's slot while this one waits, and the jump has yet to read it. */
+static bool follow_far_jump(struct tl_breakpoint *jump, struct pt_regs *regs,
+			    unsigned long *destination)
+{
+	unsigned long followed;
+
+	do {
+		followed = *destination;
+		if (!tl_follow_jump(jump, followed))
+			return false;
+	} while (jump->exit.is_stored && find_destination(&jump->exit, regs, destination) &&
+		 *destination != followed && !fatal_signal_pending(current));
+	return true;
 }
 
 static void take_jump(struct tl_breakpoint *jump, struct pt_regs *regs)
 {
 	const struct tl_exit *exit = &jump->exit;
 	unsigned long destination, start = regs->ip - exit->before;
-	struct calling_process *process;
-	struct stack_level *level;
+	struct tl_calling_process *process;
+	struct tl_stack_level *level;
 	bool is_looping;
 
 	if (!find_destination(exit, regs, &destination) ||
@@ -354,13 +434,15 @@ static void take_jump(struct tl_breakpoint *jump, struct pt_regs *regs)
 		return;
 	is_looping = destination == start;
 	process = is_looping ? find_or_add_caller(current->tgid, true) : find_caller(current->tgid);
-	level = (is_looping ? take_or_make_level : take_live_level)(process,
-								    regs->sp + exit->depth);
+	level = take_leaving_level(process, regs, regs->sp + exit->depth);
+	if (!level && is_looping)
+		level = make_level(process, regs);
 	if (!level)
 		return;
-	if (!is_looping && exit->kind == TL_EXIT_FAR_JUMP && !tl_follow_jump(jump, destination)) {
+	if (!is_looping && level->calls && exit->kind == TL_EXIT_FAR_JUMP &&
+	    !follow_far_jump(jump, regs, &destination)) {
 		count_lost_calls(tl_session_is_running() ? level->calls : NULL);
-		free_level(level);
+		tl_free_level(level);
 		return;
 	}
 	level->destination = destination;
@@ -370,38 +452,46 @@ static void take_jump(struct tl_breakpoint *jump, struct pt_regs *regs)
 
 void tl_calls_leave(struct tl_breakpoint *exit, struct pt_regs *regs)
 {
-	struct stack_level *level;
+	struct tl_calling_process *process;
+	struct tl_stack_level *level;
 
 	if (exit->exit.kind != TL_EXIT_RETURN) {
 		take_jump(exit, regs);
 		return;
 	}
-	level = take_live_level(find_caller(current->tgid), regs->sp);
-	if (level && tl_program.needs & TL_NEED_TABLES)
+	process = find_caller(current->tgid);
+	level = take_leaving_level(process, regs, regs->sp);
+	if (!level)
+		return;
+	if (tl_program.needs & TL_NEED_TABLES)
 		tl_spaces_prepare(exit);
-	if (level)
-		run_returns(level, regs);
-	free_level(level);
+	run_returns(level, regs);
+	retire_level(process, level);
 }
 
-static void copy_level(struct calling_process *to, const struct stack_level *original)
+static void copy_level(struct tl_calling_process *to, const struct tl_stack_level *original,
+		       bool is_displaced)
 {
-	struct stack_level *level = allocate_for_call(sizeof(*level), false);
-	struct user_call **end;
+	struct tl_stack_level *level = allocate_for_call(sizeof(*level), false);
+	struct tl_user_call **end;
 
 	if (!level)
 		return;
 	*level = *original;
 	level->thread = to->id;
 	end = &level->calls;
-	for (const struct user_call *call = original->calls; call; call = call->next) {
+	for (const struct tl_user_call *call = original->calls; call; call = call->next) {
 		if (tl_trait(returns_of(call)[0], TL_USER_PID))
 			continue;
 		*end = allocate_for_call(call->size, false);
 		if (*end)
-			end = &((struct user_call *)memcpy(*end, call, call->size))->next;
+			end = &((struct tl_user_call *)memcpy(*end, call, call->size))->next;
 	}
 	*end = NULL;
+	if (is_displaced) {
+		tl_add_displaced(&to->displaced, level);
+		return;
+	}
 	rb_add(&level->node, &to->levels, is_level_below);
 	to->level_count++;
 }
@@ -409,25 +499,34 @@ static void copy_level(struct calling_process *to, const struct stack_level *ori
 /* The child returns from the calls that the forking thread is in. It is not running yet. */
 static void caller_forked(void *unused, struct task_struct *parent, struct task_struct *child)
 {
-	struct calling_process *from = thread_group_leader(child) ? find_caller(parent->tgid) :
-								    NULL;
-	struct calling_process *to = from ? find_or_add_caller(child->tgid, false) : NULL;
+	struct tl_calling_process *from = thread_group_leader(child) ? find_caller(parent->tgid) :
+								       NULL;
+	struct tl_calling_process *to = from ? find_or_add_caller(child->tgid, false) : NULL;
+	const struct tl_stack_level *level;
 
 	if (!to)
 		return;
 	raw_spin_lock(&from->lock);
-	for (struct rb_node *node = rb_first(&from->levels); node; node = rb_next(node)) {
-		const struct stack_level *level = rb_entry(node, struct stack_level, node);
-
+	to->displaced.unwindings = from->displaced.unwindings;
+	to->displaced.watched_pages = from->displaced.watched_pages;
+	to->displaced.shares_stacks = from->displaced.shares_stacks;
+	list_for_each_entry(level, &from->displaced.by_age, age) {
+		if (!from->displaced.shares_stacks)
+			break;
 		if (level->thread == parent->pid)
-			copy_level(to, level);
+			copy_level(to, level, true);
+	}
+	for (struct rb_node *node = rb_first(&from->levels); node; node = rb_next(node)) {
+		level = rb_entry(node, struct tl_stack_level, node);
+		if (level->thread == parent->pid)
+			copy_level(to, level, false);
 	}
 	raw_spin_unlock(&from->lock);
 }
 
 static void forget_caller(pid_t id)
 {
-	struct calling_process *process = find_caller(id);
+	struct tl_calling_process *process = find_caller(id);
 
 	if (!process)
 		return;
@@ -467,7 +566,7 @@ int tl_calls_init(void)
 
 void tl_calls_deinit(void)
 {
-	struct calling_process *process;
+	struct tl_calling_process *process;
 	struct hlist_node *next;
 	int bucket;
 

@@ -6,7 +6,7 @@
  * A call is known by its process and by where its return address is on the stack, which holds
  * across signal stacks and coroutines. It returns when a probed ret pops that address. A tail call
  * notes where it is going, so that the entry there can tell it from a new call. Any other arrival
- * with that stack pointer means that the old call was abandoned, and it is dropped.
+ * with that stack pointer displaces the old call: see displaced.h.
  */
 #ifndef TAPLINE_KERNEL_USER_CALLS_H
 #define TAPLINE_KERNEL_USER_CALLS_H
@@ -20,17 +20,21 @@ void tl_calls_deinit(void);
 /* The rest are for a uprobe's handler. */
 
 /* At an entry. Returns false if the function has only looped back to it. */
-bool tl_calls_arrive(const struct tl_breakpoint *entry, const struct pt_regs *regs);
+bool tl_calls_arrive(struct tl_breakpoint *entry, const struct pt_regs *regs);
 /* Then, for a NULL-terminated list of return sites, which is copied if it has only one. */
 void tl_calls_add(const struct tl_breakpoint *entry, const struct tl_site *const *returns,
 		  struct pt_regs *regs);
 /* At an exit. */
 void tl_calls_leave(struct tl_breakpoint *exit, struct pt_regs *regs);
+/* At the entry of an unwinder, after all of those. */
+void tl_calls_note_unwinding(void);
 
 /*
  * follow.c. Sees that the exits of the code at @target are armed in this process, if they can be.
  */
 bool tl_follow_jump(struct tl_breakpoint *jump, unsigned long target);
+/* Sees that the unwinders in all this process's files are armed, while @hit waits. */
+void tl_follow_unwinders(struct tl_breakpoint *hit);
 /* Whether @mm is to have the shared breakpoints. */
 bool tl_follows_jumps(const struct mm_struct *mm);
 void tl_follow_deinit(void);

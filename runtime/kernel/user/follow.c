@@ -3,13 +3,14 @@
  * Tail calls whose targets only the running program knows: through a pointer, or into another
  * library. The first jump to each waits while the stager finds the target's exits and they are
  * armed. Such a breakpoint may be in the C library, so it goes only into the programs that have
- * needed one.
+ * needed one. The unwinders that displaced.h needs are found and armed in the same way.
  */
 #include <linux/slab.h>
 
 #include "../../tables/checks.h"
 #include "../target.h"
 #include "calls.h"
+#include "patching.h"
 
 enum following {
 	FOLLOWING_UNASKED,
@@ -96,7 +97,10 @@ static int share_exit(const struct tl_breakpoint *destination, const struct tl_e
 	if (!breakpoint)
 		return -ENOMEM;
 	was_private = breakpoint->is_armed && !breakpoint->is_shared;
-	tl_breakpoint_take_exit(breakpoint, exit);
+	if (destination->query.kind == TL_ASK_UNWINDERS)
+		tl_breakpoint_take_unwinding(breakpoint);
+	else
+		tl_breakpoint_take_exit(breakpoint, exit);
 	WRITE_ONCE(breakpoint->is_shared, true);
 	return was_private && !tl_user_code_is_everywhere(breakpoint) ?
 		       tl_breakpoint_replant(breakpoint) :
@@ -120,23 +124,62 @@ static bool is_destination_answered(void *destination)
 	return READ_ONCE(((struct tl_breakpoint *)destination)->following) > FOLLOWING_ASKED;
 }
 
+static void ask_once(struct tl_breakpoint *destination, enum tl_question_kind kind)
+{
+	if (cmpxchg(&destination->following, FOLLOWING_UNASKED, FOLLOWING_ASKED) !=
+	    FOLLOWING_UNASKED)
+		return;
+	destination->query =
+		(struct tl_query){ {}, kind, destination->offset, open_destination, take_exits };
+	tl_ask(&destination->query);
+}
+
 bool tl_follow_jump(struct tl_breakpoint *jump, unsigned long target)
 {
 	struct tl_breakpoint *destination = tl_breakpoint_at_address(target);
 
-	if (!destination || !join_followers(jump))
+	if (!destination || !destination->offset || !join_followers(jump))
 		return false;
 	if (READ_ONCE(destination->following) == FOLLOWING_DONE)
 		return true;
-	if (cmpxchg(&destination->following, FOLLOWING_UNASKED, FOLLOWING_ASKED) ==
-	    FOLLOWING_UNASKED) {
-		destination->query = (struct tl_query){
-			{}, TL_ASK_EXITS, destination->offset, open_destination, take_exits
-		};
-		tl_ask(&destination->query);
-	}
+	ask_once(destination, TL_ASK_EXITS);
 	tl_breakpoint_await(jump, is_destination_answered, destination);
 	return READ_ONCE(destination->following) == FOLLOWING_DONE;
+}
+
+/* The record for the start of the next file that has code at *@address or above. NULL at the end.
+ */
+static struct tl_breakpoint *next_file_with_code(unsigned long *address)
+{
+	VMA_ITERATOR(iterator, current->mm, *address);
+	struct tl_breakpoint *start = NULL;
+	struct vm_area_struct *area;
+
+	if (mmap_read_lock_killable(current->mm))
+		return NULL;
+	for_each_vma(iterator, area)
+	{
+		if (area->vm_flags & VM_EXEC && tl_area_takes_uprobes(area)) {
+			start = tl_breakpoint_at(area->vm_file, file_inode(area->vm_file), 0);
+			*address = area->vm_end;
+			break;
+		}
+	}
+	mmap_read_unlock(current->mm);
+	return start;
+}
+
+void tl_follow_unwinders(struct tl_breakpoint *hit)
+{
+	struct tl_breakpoint *start;
+	unsigned long address = 0;
+
+	if (!join_followers(hit))
+		return;
+	while ((start = next_file_with_code(&address))) {
+		ask_once(start, TL_ASK_UNWINDERS);
+		tl_breakpoint_await(hit, is_destination_answered, start);
+	}
 }
 
 void tl_follow_deinit(void)

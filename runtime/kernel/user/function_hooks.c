@@ -11,7 +11,7 @@
 
 #ifdef CONFIG_DYNAMIC_FTRACE_WITH_REGS
 
-#define MOST_FUNCTION_HOOKS 8
+#define MOST_FUNCTION_HOOKS 12
 
 static struct {
 	unsigned long addresses[MOST_FUNCTION_HOOKS];

@@ -17,6 +17,7 @@
 #include "patching.h"
 #include "planting.h"
 #include "ptrace.h"
+#include "semaphores.h"
 
 #define NO_OBSTACLE TL_LOSS_CAUSES
 
@@ -221,6 +222,8 @@ static void area_changed(struct pt_regs *regs)
 		return;
 	if (area->vm_flags & TL_SHADOW_STACK_AREA && tl_may_have_uprobes(current->mm))
 		tl_defer(&(struct tl_deferred){ withdraw_from_calls });
+	if (is_probed_code(area))
+		tl_semaphores_note_code(area, call);
 	if (call != __NR_mprotect && call != __NR_pkey_mprotect)
 		return;
 	if (area->vm_flags & VM_EXEC && !tl_area_takes_uprobes(area))

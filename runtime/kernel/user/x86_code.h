@@ -5,6 +5,7 @@
 
 #include <asm/cpufeature.h>
 #include <asm/user.h>
+#include <linux/hash.h>
 #include <linux/mm.h>
 #include <linux/perf_event.h>
 
@@ -33,6 +34,18 @@ static inline bool tl_arch_has_hardware_stop(const struct task_struct *task, uns
 			return true;
 	}
 	return false;
+}
+
+/* Of the registers that a function gives back to its caller as it found them. */
+static inline u64 tl_arch_digest_of_saved_registers(const struct pt_regs *regs)
+{
+	const unsigned long saved[] = { regs->bx,  regs->bp,  regs->r12,
+					regs->r13, regs->r14, regs->r15 };
+	u64 digest = 0;
+
+	for (size_t i = 0; i < ARRAY_SIZE(saved); i++)
+		digest = (digest ^ saved[i]) * GOLDEN_RATIO_64;
+	return digest;
 }
 
 static inline bool tl_x86_is_prefix(u8 byte)
