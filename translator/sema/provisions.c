@@ -8,22 +8,21 @@
 #include "translator/sema/resolver.h"
 
 struct provision {
-	const char *name; /* with its dollar */
-	const struct expr *value; /* NULL if the site goes without */
+	struct expr *value; /* NULL if the site goes without */
 	const struct source *source; /* of the alias, which knows where it may use the variable */
 };
 
 struct substitution {
-	struct expr *use;
-	const struct expr *value;
+	struct expr *use, *value;
 };
 
 struct provisions {
 	struct compilation *cx;
 	struct scope *scope;
-	VECTOR(struct provision) items;
+	struct dictionary by_name; /* with its dollar */
+	size_t height; /* of all the values, since each may be put inside the next */
 	VECTOR(struct substitution)
-		pending; /* until the walk is over, which must not enter values */
+	pending; /* until the walk is over, which must not enter values */
 	struct dictionary tested; /* the names that @defined or @choose_defined asks about */
 	expr_list unmet; /* the uses of those that the site goes without */
 };
@@ -70,20 +69,12 @@ static bool is_available(const struct provisions *provisions, struct expr *value
 	return !availability.is_missing;
 }
 
-/* The first that has a value; or else one that has none; or NULL. */
 static const struct provision *provision_for(const struct provisions *provisions,
 					     const struct expr *use)
 {
-	const struct provision *found = NULL;
-
-	for (size_t i = 0; use->kind == EXPR_TARGET && i < provisions->items.count; i++) {
-		const struct provision *provision = &provisions->items.items[i];
-
-		if ((!found || !found->value) &&
-		    streq(provision->name, without_dollars(provisions->cx, use->text)))
-			found = provision;
-	}
-	return found;
+	if (use->kind != EXPR_TARGET)
+		return NULL;
+	return dictionary_get(&provisions->by_name, without_dollars(provisions->cx, use->text));
 }
 
 static void substitute(struct provisions *provisions)
@@ -93,8 +84,11 @@ static void substitute(struct provisions *provisions)
 	FOR_EACH(each, provisions->pending) {
 		const char *dollars = each.use->text + strlen(without_dollars(cx, each.use->text));
 		struct expr pretty = { EXPR_PRETTY, each.use->span, .text = dollars };
-		struct expr *copy = expr_clone(cx, each.value);
+		struct expr *copy;
 
+		if (!spend(cx, BOUND_CODE, expr_size(each.value), each.use->span))
+			break;
+		copy = expr_clone(cx, each.value);
 		copy->span = each.use->span;
 		PUSH(cx, pretty.operands, copy);
 		*each.use = *dollars ? pretty : *copy;
@@ -115,7 +109,7 @@ static void note_use(struct expr *expr, void *data)
 	struct provisions *provisions = data;
 	struct expr *use = expr->kind == EXPR_MEMBER ? operand(expr, 0) : expr;
 	const struct provision *provision = provision_for(provisions, use);
-	const struct expr *value = provision ? provision->value : NULL;
+	struct expr *value = provision ? provision->value : NULL;
 	size_t count = provisions->pending.count;
 
 	if ((is_operator_named(expr, "@defined") || is_operator_named(expr, "@choose_defined")) &&
@@ -132,16 +126,25 @@ static void note_use(struct expr *expr, void *data)
 		PUSH(provisions->cx, provisions->unmet, use);
 }
 
+/* The first value for a variable stands. */
 static void add_provision(struct provisions *provisions, const struct expr *variable,
 			  struct expr *value)
 {
-	struct provision provision = { variable->text, value,
-				       span_outside_macros(variable->span).source };
+	struct compilation *cx = provisions->cx;
+	const struct provision *earlier = provision_for(provisions, variable);
+	struct provision *provision;
 
+	provisions->height += value ? value->height : 0;
+	if ((earlier && earlier->value) ||
+	    !can_go_on(cx, BOUND_EXPRESSION_DEPTH, provisions->height, variable->span))
+		return;
 	visit_expr(value, note_use, provisions);
 	substitute(provisions);
-	if (value ? is_available(provisions, value) : !site_has(provisions, variable->text))
-		PUSH(provisions->cx, provisions->items, provision);
+	if (value ? !is_available(provisions, value) : site_has(provisions, variable->text))
+		return;
+	provision = NEW(cx, struct provision);
+	*provision = (struct provision){ value, span_outside_macros(variable->span).source };
+	dictionary_put(cx, &provisions->by_name, variable->text, provision);
 }
 
 /* False unless @expr is one of the two, and well formed. Any other is reported when it is bound. */
@@ -175,7 +178,7 @@ void apply_provisions(struct compilation *cx, struct routine *handler)
 		FOR_EACH(stmt, part->children) {
 			if (stmt->kind == STMT_EXPR && take_provision(&provisions, stmt->expr))
 				empty(stmt);
-			else if (provisions.items.count)
+			else if (provisions.by_name.table)
 				visit_exprs(stmt, note_use, &provisions);
 			substitute(&provisions);
 		}
