@@ -235,6 +235,45 @@ static bool runs_on(const struct code_file *file, const struct listing *listing)
 	return last && may_be_tail_call(file, last->address);
 }
 
+/* The last that runs on every way to the end, and that is no exit itself. NULL if there is none. */
+static const struct instruction *last_step(const struct listing *listing)
+{
+	const struct instruction *step = falls_off(listing);
+
+	while (step > listing->instructions && is_jump(step) && step->exit.condition != TL_ALWAYS)
+		step--;
+	for_each_instruction(instruction, listing) {
+		if (instruction->target > step->address &&
+		    instruction->target <= listing->range.end)
+			return NULL;
+	}
+	return step->kind == INSTRUCTION_OTHER || step->kind == INSTRUCTION_ADDRESS ? step : NULL;
+}
+
+/*
+ * Assembly such as strcasecmp() runs on through padding into another function. That is a tail call,
+ * and is noted a little before it is made.
+ */
+static const char *run_on(struct exit_search *search, const struct listing *listing)
+{
+	const struct instruction *step = last_step(listing);
+	struct instruction jump;
+	struct code_range next;
+
+	jump = step ? *step : (struct instruction){ 0 };
+	jump.target = past_padding(search->file, listing->range.end);
+	if (!step || !code_range_at(search->file, jump.target, &next) ||
+	    next.start != jump.target || !may_be_tail_call(search->file, step->address) ||
+	    !may_be_tail_call(search->file, next.start))
+		return "it runs on past its end";
+	jump.exit = (struct tl_exit){ .displacement = (int64_t)(jump.target - jump.address),
+				      .condition = TL_ALWAYS,
+				      .base = TL_INSTRUCTION_POINTER,
+				      .index = TL_NO_REGISTER };
+	return search_from(search, jump.target) ?:
+		       add_leaving(search, &jump, TL_EXIT_JUMP, listing->range);
+}
+
 /* A stub jumps through its slot. Until that is bound, it leads on to two pushes and the linker. */
 static const char *search_stub(struct exit_search *search, uint64_t address)
 {
@@ -283,9 +322,9 @@ static const char *search_listing(struct exit_search *search, const struct listi
 
 	if (has_seen(search, listing->range.start))
 		return NULL;
-	if (runs_on(search->file, listing))
-		return "it runs on into the next function";
 	APPEND(search->seen, search->seen_count, listing->range.start);
+	if (runs_on(search->file, listing))
+		failure = run_on(search, listing);
 	for_each_instruction(instruction, listing) {
 		struct instruction meaning;
 
@@ -297,7 +336,7 @@ static const char *search_listing(struct exit_search *search, const struct listi
 		done = meaning.end;
 	}
 	/* A linker may have deleted the jump from one block to the next. */
-	if (!failure && falls_off(listing))
+	if (!failure && falls_off(listing) && !runs_on(search->file, listing))
 		search_blocks_from(search, past_padding(search->file, listing->range.end));
 	return failure;
 }
