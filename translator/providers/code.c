@@ -36,10 +36,16 @@ static bool has_callees(const struct finder *finder)
 	return has(finder, "callee") || has(finder, "callees");
 }
 
-/* An inlined copy has no result in a register, and no arguments. */
+/*
+ * An inlined copy has no result in a register, and no arguments. If it lacks a variable, an
+ * optional point must still give way to the next.
+ */
 static bool takes_inlined_returns(const struct finder *finder)
 {
-	return finder->resolution->wants_inlined_returns && !finder->resolution->needs_registers;
+	const struct resolution *resolution = finder->resolution;
+
+	return resolution->wants_inlined_returns && !resolution->needs_registers &&
+	       !(resolution->needs_scopes && finder->point->is_optional);
 }
 
 static unsigned int code_wanted(const struct finder *finder, const struct code_pattern *pattern)
@@ -132,17 +138,14 @@ static void add_inlined_return(struct finder *finder, struct code_site code)
 /* A return in a copy lacks $return, which must not cost a script the calls that have it. */
 static void complete_returns(struct finder *finder)
 {
-	struct dictionary called = { 0 };
+	bool has_called = false;
 
-	FOR_EACH(code, finder->sites) {
-		if (code.site.flags & TL_SITE_RETURN)
-			dictionary_put(finder->cx, &called, code.site.name, code.site.scope);
-	}
+	FOR_EACH(code, finder->sites)
+		has_called |= code.site.flags & TL_SITE_RETURN;
 	for (size_t i = 0; i < finder->sites.count; i++) {
 		struct site *site = &finder->sites.items[i].site;
 
-		if (!(site->flags & TL_SITE_RETURN))
-			site->fuller_scope = dictionary_get(&called, site->name);
+		site->is_dispensable = has_called && !(site->flags & TL_SITE_RETURN);
 		if (dictionary_get(&finder->unpaired, site->name))
 			site->doubt |= DOUBT_NO_END;
 	}

@@ -45,6 +45,7 @@ struct site {
 	/* If it lacks a variable that one of its kin or this scope has, it is left out. */
 	const void *kin; /* may be NULL */
 	struct scope *fuller_scope; /* may be NULL */
+	bool is_dispensable; /* is left out if it lacks any variable, whatever the others have */
 	bool is_spare; /* is used only if all its kin are left out */
 	enum doubt doubt;
 	const char *missing; /* the variable for which others of its name were left out, or NULL */

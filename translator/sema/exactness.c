@@ -66,6 +66,15 @@ static const char *missing_from(struct compilation *cx, struct scope *scope, str
 	return NULL;
 }
 
+static const char *first_lacking(struct compilation *cx, struct scope *scope, string_list variables)
+{
+	FOR_EACH(name, variables) {
+		if (!has_value(cx, scope, name))
+			return name;
+	}
+	return NULL;
+}
+
 /* For each kin, the site that has the most of @variables. Of equals, a spare comes last. */
 static struct dictionary best_of_kin(struct compilation *cx, site_list sites, string_list variables)
 {
@@ -93,6 +102,8 @@ site_list sites_with_variables(struct compilation *cx, site_list sites, string_l
 		const char *missing = missing_from(cx, site.scope, site.fuller_scope, variables) ?:
 					      missing_from(cx, site.scope, model->scope, variables);
 
+		if (!missing && site.is_dispensable)
+			missing = first_lacking(cx, site.scope, variables);
 		if (site.is_spare && !model->is_spare)
 			continue;
 		if (missing)
@@ -114,7 +125,7 @@ static const char *describe_doubt(enum doubt doubt)
 		const char *text;
 	} reasons[] = {
 		{ DOUBT_INLINED,
-		  "its inlined copies are left out, since the handler reads registers" },
+		  "its inlined copies are left out, since they may lack what the handler reads" },
 		{ DOUBT_VANISHED, "it is so small that some inlined copies may have left no code" },
 		{ DOUBT_LOOP, "it holds a whole loop, whose turns are not hits" },
 		{ DOUBT_UNROLLED, "the compiler has repeated its code, or moved it out of a loop" },
