@@ -145,10 +145,11 @@ static void fill_map(struct map_builder *builder, Dwarf_Die *function)
 	Dwarf_Addr entry;
 	Dwarf_Die unit;
 
-	if (function_entry(builder->image, function, &entry) &&
-	    dwarf_diecu(function, &unit, NULL, NULL))
-		map->graph = build_flow_graph(builder->cx, builder->image, whole->ranges,
-					      entry + builder->bias);
+	if (!function_entry(builder->image, function, &entry) ||
+	    !dwarf_diecu(function, &unit, NULL, NULL))
+		return;
+	map->graph =
+		build_flow_graph(builder->cx, builder->image, whole->ranges, entry + builder->bias);
 	if (!map->graph)
 		return;
 	map->first_span = NEW_ARRAY(builder->cx, size_t, map->graph->blocks.count + 1);

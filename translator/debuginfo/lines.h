@@ -10,9 +10,9 @@
  * Each takes the copy's die_reference(). Lines are in order, without those of the functions that
  * are inlined there. Lines may share an address, and one may have several.
  */
-arrival_list find_lines(struct compilation *cx, struct image *image, uint64_t copy);
+arrival_list find_lines(struct compilation *cx, struct image *image, uint64_t reference);
 /* @stated is DWARF's entry, which serves if the code cannot be followed. */
-arrival_list find_entries(struct compilation *cx, struct image *image, uint64_t copy,
+arrival_list find_entries(struct compilation *cx, struct image *image, uint64_t reference,
 			  uint64_t stated);
 struct departure {
 	uint64_t address;
@@ -23,10 +23,10 @@ struct departure {
 typedef VECTOR(struct departure) departure_list;
 
 /* departures.c. After @entry, the first of these that control meets is the end of that call. */
-departure_list find_departures(struct compilation *cx, struct image *image, uint64_t copy,
+departure_list find_departures(struct compilation *cx, struct image *image, uint64_t reference,
 			       const struct arrival *entry, enum doubt *doubt);
 
 /* Whether an inlined copy does so little that others like it may have left no trace. */
-bool may_vanish(struct compilation *cx, struct image *image, uint64_t copy);
+bool may_vanish(struct compilation *cx, struct image *image, uint64_t reference);
 
 #endif

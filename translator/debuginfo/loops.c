@@ -39,10 +39,13 @@ static void order_blocks(struct compilation *cx, struct flow_graph *graph)
 	RESERVE(cx, graph->ordered, count);
 	start_search(graph);
 	add_in_postorder(cx, graph, graph->entry, stack);
-	for (size_t i = 0; i < 2 * count; i++) {
-		if (i >= count || !graph->blocks.items[i].predecessors.count)
-			add_in_postorder(cx, graph, &graph->blocks.items[i % count], stack);
+	for (size_t i = 0; i < count; i++) {
+		if (!graph->blocks.items[i].predecessors.count)
+			add_in_postorder(cx, graph, &graph->blocks.items[i], stack);
 	}
+	/* What is left is loops that nothing leads to. */
+	for (size_t i = 0; i < count; i++)
+		add_in_postorder(cx, graph, &graph->blocks.items[i], stack);
 	ordered = graph->ordered.items;
 	for (size_t i = 0; i < count; i++)
 		ordered[i]->order = count - 1 - i;
