@@ -12,11 +12,11 @@ static const char *volatile text = R"({
 	"menu": [{"dish": "soup", "price": 3.5}, {"dish": "pie", "sizes": [[1, 2], [], [3]]}]
 })";
 
-int main(int argc, char **)
+static size_t exercise(int rounds)
 {
 	size_t sum = 0;
 
-	for (int round = 0; round < argc + 2; round++) {
+	for (int round = 0; round < rounds; round++) {
 		json document = json::parse(text), copy = document;
 
 		copy["hours"].push_back(round);
@@ -31,5 +31,14 @@ int main(int argc, char **)
 			sum += error.id;
 		}
 	}
-	printf("%zu\n", sum);
+	return sum;
+}
+
+int main(int argc, char **)
+{
+	try {
+		printf("%zu\n", exercise(argc + 2));
+	} catch (const std::exception &) {
+		return 1;
+	}
 }
