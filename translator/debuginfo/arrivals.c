@@ -62,7 +62,7 @@ static bool has_plain_edges(const struct code_map *map, const struct block *bloc
 		if (from->has_hidden_branch)
 			return false;
 	}
-	return block != map->graph->entry;
+	return block != map->graph->entry || !map->graph->is_kernel;
 }
 
 /* Padding that takes no probe changes nothing, so the instruction before it serves. */
@@ -93,6 +93,7 @@ void add_edge_arrival(struct code_map *map, const struct block *from, const stru
 		      struct arrival arrival, arrival_list *arrivals)
 {
 	arrival.address = to->first->address;
+	arrival.is_on_call = !from && to->predecessors.count;
 	if (from && !is_only_way_in(map, to))
 		probe_edge(map->graph, from, to, &arrival);
 	PUSH(map->cx, *arrivals, arrival);
@@ -133,6 +134,9 @@ arrival_list make_probeable(struct code_map *map, arrival_list arrivals)
 /* An edge that has paths of both kinds is followed back, for as long as they must all take it. */
 static void add_edges_into(const struct arrival_search *search, struct block *block, int room)
 {
+	if (block == search->map->graph->entry &&
+	    search->judge(search->subject, NULL, block) != BEGUN)
+		add_edge_arrival(search->map, NULL, block, search->arrival, search->arrivals);
 	FOR_EACH(from, block->predecessors) {
 		struct arrival arrival = search->arrival;
 		enum progress progress = is_judged(from, block) ?

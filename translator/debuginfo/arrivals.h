@@ -31,6 +31,7 @@ struct arrival {
 	uint64_t from; /* if not 0, it counts only for control that comes from the instruction there
 			*/
 	bool is_taken; /* that jumps, and does not run on */
+	bool is_on_call; /* at a function's first instruction, but not for a loop back to that */
 	size_t position; /* orders those that share an address */
 	enum doubt doubt;
 };

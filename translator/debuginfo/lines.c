@@ -51,6 +51,23 @@ static bool is_forwarder(struct image *image, const struct code_map *map, struct
 	return false;
 }
 
+/* gcc can split a function in the middle of an inlined call, which then has a copy in each half. */
+static bool is_second_half(struct image *image, const struct code_map *map,
+			   const struct code_copy *copy)
+{
+	const struct symbol *symbol =
+		function_symbol_at(map->cx, image, map->graph->entry->first->address);
+	bool is_in_part = symbol && role_of_symbol(symbol->name) == SYMBOL_PART;
+
+	FOR_EACH(marker, copy->markers) {
+		if (marker->is_entry)
+			return false;
+	}
+	for (const struct code_copy *outer = copy->caller; outer; outer = outer->caller)
+		is_in_part |= outer->is_part;
+	return is_in_part && map->markers.count && !copy->marked_entry;
+}
+
 /* clang gives no place to the call that two copies have come to share. */
 static bool may_share_call(const struct code_map *map, const struct code_copy *copy)
 {
@@ -99,7 +116,7 @@ arrival_list find_entries(struct compilation *cx, struct image *image, uint64_t 
 	struct code_copy *copy = find_code_copy(cx, image, reference, &map);
 	arrival_list entries = { 0 };
 
-	if (copy && is_forwarder(image, map, copy))
+	if (copy && (is_forwarder(image, map, copy) || is_second_half(image, map, copy)))
 		return entries;
 	if (copy)
 		entries = follow_copy(map, copy);

@@ -32,9 +32,9 @@ struct code_place {
 	const char *file; /* NULL without debuginfo */
 	uint32_t line;
 	uint64_t address;
-	size_t position; /* these four are as in struct arrival */
+	size_t position; /* these five are as in struct arrival */
 	uint64_t from;
-	bool is_taken;
+	bool is_taken, is_on_call;
 	enum doubt doubt;
 	uint64_t site; /* where its probe is, if that is elsewhere; else 0 */
 	bool is_chosen; /* the script gave the address, which may be anything */
@@ -56,6 +56,7 @@ static inline void set_arrival(struct code_place *place, struct arrival arrival)
 	place->address = arrival.address;
 	place->from = arrival.from;
 	place->is_taken = arrival.is_taken;
+	place->is_on_call = arrival.is_on_call;
 	place->position = arrival.position;
 	place->doubt = arrival.doubt;
 }

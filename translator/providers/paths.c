@@ -125,6 +125,7 @@ void add_inlined_return_sites(struct resolution *resolution, struct image *image
 		struct code_site end = { code.place, start.site, { .takes = start.path.leaves } };
 
 		end.place.site = departure.address;
+		end.place.is_on_call = false;
 		end.site.order = (departure.is_immediate ? ORDER_OF_IMMEDIATE_END : ORDER_OF_END) -
 				 (int64_t)departure.depth;
 		has_frames = has_frames && find_frame(&maker, &end);

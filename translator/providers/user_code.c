@@ -127,8 +127,9 @@ static void add_site(struct placer *placer, struct code_site code)
 	if (!code_at(placer->code, code.place.address, &size) ||
 	    !(address = settle_place(placer, &code)))
 		return;
-	traits.counts_calls = code.site.flags & TL_SITE_ENTRY && !code.place.label &&
-			      find_component(resolution->point, "function");
+	traits.counts_calls = code.place.is_on_call ||
+			      (code.site.flags & TL_SITE_ENTRY && !code.place.label &&
+			       find_component(resolution->point, "function"));
 	if (code.site.flags & TL_SITE_RETURN)
 		failure = find_all_exits(placer, &code.place, &traits.exits);
 	else if (traits.counts_calls && placer->cx->options->task == TASK_SCRIPT)
