@@ -1,6 +1,7 @@
 # shellcheck shell=bash
 # SPDX-License-Identifier: GPL-2.0-or-later
 # For the trials, which are short in every run of the tests and long under ./dev stress.
+# A subshell forgets this seed, so choose outside pipelines and command substitutions.
 RANDOM=$SEED
 
 # amount SHORT LONG
