@@ -5,20 +5,11 @@
 /* From a copy to its origin, and on to a declaration. */
 #define LONGEST_CHAIN 3
 
-static uint32_t number_of(Dwarf_Die *die, unsigned int name)
-{
-	Dwarf_Attribute attribute;
-	Dwarf_Word number = 0;
-
-	dwarf_formudata(dwarf_attr_integrate(die, name, &attribute), &number);
-	return (uint32_t)number;
-}
-
 /* dwarf_decl_file() looks in the wrong unit under LTO, and rejects DWARF 5's file 0. */
 static struct declared_place stated_place(Dwarf_Die *die)
 {
-	struct declared_place place = { .line = number_of(die, DW_AT_decl_line),
-					.column = number_of(die, DW_AT_decl_column) };
+	struct declared_place place = { .line = (uint32_t)die_number(die, DW_AT_decl_line, 0),
+					.column = (uint32_t)die_number(die, DW_AT_decl_column, 0) };
 	Dwarf_Attribute attribute;
 	Dwarf_Files *files;
 	Dwarf_Word number;

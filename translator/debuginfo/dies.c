@@ -137,6 +137,15 @@ bool die_holds(Dwarf_Die *die, Dwarf_Addr address)
 	return false;
 }
 
+uint64_t die_number(Dwarf_Die *die, unsigned int name, uint64_t otherwise)
+{
+	Dwarf_Attribute attribute;
+	Dwarf_Word number;
+
+	return dwarf_formudata(dwarf_attr_integrate(die, name, &attribute), &number) ? otherwise :
+										       number;
+}
+
 const char *die_linkage_name(Dwarf_Die *die)
 {
 	Dwarf_Attribute attribute;

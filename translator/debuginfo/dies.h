@@ -19,6 +19,8 @@ bool die_entry(Dwarf_Die *copy, Dwarf_Addr *entry);
 /* The same, and right too for a function whose entry is not in its first range. */
 bool function_entry(struct image *image, Dwarf_Die *copy, Dwarf_Addr *entry);
 bool die_holds(Dwarf_Die *die, Dwarf_Addr address);
+/* The attribute @name, which may come from an origin or a declaration; else @otherwise. */
+uint64_t die_number(Dwarf_Die *die, unsigned int name, uint64_t otherwise);
 /* The mangled one, or NULL. */
 const char *die_linkage_name(Dwarf_Die *die);
 

@@ -3,18 +3,10 @@
 #include <dwarf.h>
 
 #include "translator/debuginfo/ctype.h"
+#include "translator/debuginfo/dies.h"
 #include "translator/debuginfo/names.h"
 
 #define VIRTUAL_BASE_OPERATIONS 6
-
-static uint64_t number_of(Dwarf_Die *die, unsigned int name, uint64_t otherwise)
-{
-	Dwarf_Attribute attribute;
-	Dwarf_Word number;
-
-	return dwarf_formudata(dwarf_attr_integrate(die, name, &attribute), &number) ? otherwise :
-										       number;
-}
 
 static uint64_t byte_offset_of(Dwarf_Die *member)
 {
@@ -27,7 +19,7 @@ static uint64_t byte_offset_of(Dwarf_Die *member)
 			       &count) &&
 	    count == 1 && ops->atom == DW_OP_plus_uconst)
 		return ops->number;
-	return number_of(member, DW_AT_data_member_location, 0);
+	return die_number(member, DW_AT_data_member_location, 0);
 }
 
 /* Compilers write: dup, deref, the slot's distance, minus, deref, plus. */
@@ -54,8 +46,8 @@ static struct cmember read_member(struct compilation *cx, struct image *image, D
 	struct cmember member = {
 		dwarf_diename(die),
 		dwarf_type_of(cx, image, die),
-		number_of(die, DW_AT_data_bit_offset, 8 * byte_offset_of(die)),
-		(uint32_t)number_of(die, DW_AT_bit_size, 0),
+		die_number(die, DW_AT_data_bit_offset, 8 * byte_offset_of(die)),
+		(uint32_t)die_number(die, DW_AT_bit_size, 0),
 		dwarf_tag(die) == DW_TAG_inheritance,
 		.die = *die,
 	};
@@ -64,8 +56,8 @@ static struct cmember read_member(struct compilation *cx, struct image *image, D
 		member.hops = hop_to_base(cx, die);
 	/* The older way counts from the most significant bit of the storage. */
 	if (dwarf_hasattr(die, DW_AT_bit_offset))
-		member.bit_offset += 8 * number_of(die, DW_AT_byte_size, member.type->size) -
-				     number_of(die, DW_AT_bit_offset, 0) - member.bit_count;
+		member.bit_offset += 8 * die_number(die, DW_AT_byte_size, member.type->size) -
+				     die_number(die, DW_AT_bit_offset, 0) - member.bit_count;
 	return member;
 }
 
@@ -73,7 +65,7 @@ static struct cmember read_member(struct compilation *cx, struct image *image, D
 static struct enumerator read_enumerator(Dwarf_Die *die)
 {
 	return (struct enumerator){ dwarf_diename(die),
-				    (int64_t)number_of(die, DW_AT_const_value, 0) };
+				    (int64_t)die_number(die, DW_AT_const_value, 0) };
 }
 
 static void read_parameter_pack(struct compilation *cx, struct ctype *function, Dwarf_Die *pack)
@@ -111,8 +103,8 @@ static struct ctype array_of(struct compilation *cx, struct ctype *element, Dwar
 	Dwarf_Die next;
 
 	if (dimension)
-		array.count = number_of(dimension, DW_AT_count,
-					number_of(dimension, DW_AT_upper_bound, UINT64_MAX) + 1);
+		array.count = die_number(dimension, DW_AT_count,
+					 die_number(dimension, DW_AT_upper_bound, UINT64_MAX) + 1);
 	if (dimension && depth < LONGEST_TYPE_CHAIN && !dwarf_siblingof(dimension, &next)) {
 		array.target = NEW(cx, struct ctype);
 		*array.target = array_of(cx, element, &next, depth + 1);
@@ -155,7 +147,7 @@ static void describe_complex(struct compilation *cx, struct ctype *type)
 
 static void describe_base(struct compilation *cx, struct ctype *type)
 {
-	uint64_t encoding = number_of(&type->die, DW_AT_encoding, DW_ATE_signed);
+	uint64_t encoding = die_number(&type->die, DW_AT_encoding, DW_ATE_signed);
 	const char *name = dwarf_diename(&type->die);
 
 	type->kind = encoding == DW_ATE_float ? CTYPE_FLOAT : CTYPE_INTEGER;
@@ -256,7 +248,7 @@ struct ctype *dwarf_ctype(struct compilation *cx, struct image *image, Dwarf_Die
 		return type ? type : ctype_void(cx);
 	type = NEW(cx, struct ctype);
 	*type = (struct ctype){ .spelling = "void",
-				.size = number_of(die, DW_AT_byte_size, 0),
+				.size = die_number(die, DW_AT_byte_size, 0),
 				.image = image,
 				.read_parts = read_dwarf_parts,
 				.die = *die };
@@ -293,11 +285,11 @@ static bool is_copying_constructor(struct compilation *cx, struct ctype *record,
 
 static bool makes_copying_hard(struct compilation *cx, struct ctype *record, Dwarf_Die *part)
 {
-	if (number_of(part, DW_AT_virtuality, DW_VIRTUALITY_none) != DW_VIRTUALITY_none)
+	if (die_number(part, DW_AT_virtuality, DW_VIRTUALITY_none) != DW_VIRTUALITY_none)
 		return true;
 	return dwarf_tag(part) == DW_TAG_subprogram && dwarf_diename(part) &&
 	       !dwarf_hasattr(part, DW_AT_artificial) && !dwarf_hasattr(part, DW_AT_deleted) &&
-	       number_of(part, DW_AT_defaulted, DW_DEFAULTED_no) != DW_DEFAULTED_in_class &&
+	       die_number(part, DW_AT_defaulted, DW_DEFAULTED_no) != DW_DEFAULTED_in_class &&
 	       (dwarf_diename(part)[0] == '~' || is_copying_constructor(cx, record, part));
 }
 
@@ -313,7 +305,7 @@ static bool is_passed_by_address(struct compilation *cx, struct ctype *type, uns
 	if (type->kind != CTYPE_RECORD || !type->die.addr || ++*entered >= MOST_TYPES_ENTERED)
 		return false;
 	if (dwarf_hasattr(&type->die, DW_AT_calling_convention) || type->is_incomplete)
-		return number_of(&type->die, DW_AT_calling_convention, DW_CC_pass_by_reference) ==
+		return die_number(&type->die, DW_AT_calling_convention, DW_CC_pass_by_reference) ==
 		       DW_CC_pass_by_reference;
 	for (int end = dwarf_child(&type->die, &die); !end; end = dwarf_siblingof(&die, &die)) {
 		if (makes_copying_hard(cx, type, &die))
@@ -336,7 +328,7 @@ uint64_t dwarf_alignment(const struct ctype *type)
 {
 	Dwarf_Die die = type->die;
 
-	return die.addr ? number_of(&die, DW_AT_alignment, 0) : 0;
+	return die.addr ? die_number(&die, DW_AT_alignment, 0) : 0;
 }
 
 struct ctype *dwarf_find_ctype(struct compilation *cx, struct image *image, const char *name)

@@ -76,7 +76,6 @@ static inline bool is_first_visit(const struct flow_graph *graph, struct block *
 
 /* loops.c. The first sets the order, the dominators and the loops, once the edges are there. */
 void analyse_loops(struct compilation *cx, struct flow_graph *graph);
-bool dominates(const struct block *above, const struct block *below);
 /* A NULL @loop stands for the whole function. */
 bool loop_holds(const struct loop *loop, const struct block *block);
 bool leaves_loop(const struct block *block, const struct loop *loop);

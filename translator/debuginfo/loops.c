@@ -112,13 +112,6 @@ void analyse_loops(struct compilation *cx, struct flow_graph *graph)
 	}
 }
 
-bool dominates(const struct block *above, const struct block *below)
-{
-	while (below && below->order > above->order)
-		below = below->dominator;
-	return below == above;
-}
-
 bool loop_holds(const struct loop *loop, const struct block *block)
 {
 	const struct loop *around = block->loop;

@@ -10,6 +10,11 @@ bool has_wildcard(const char *text)
 	return strpbrk(text, "*?[");
 }
 
+bool names_one_function(struct compilation *cx, const char *pattern)
+{
+	return !has_wildcard(arena_copy(cx, pattern, strcspn(pattern, "@")));
+}
+
 static bool is_plain(char byte)
 {
 	return byte && byte != '*' && byte != '?' && byte != '[' && byte != '\\';

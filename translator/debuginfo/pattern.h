@@ -24,6 +24,8 @@ bool pattern_parse(struct compilation *cx, const char *text, struct code_pattern
 		   struct problem *problem);
 
 bool has_wildcard(const char *text);
+/* Whether NAME has no wildcard in the @pattern NAME@FILE:LINES. */
+bool names_one_function(struct compilation *cx, const char *pattern);
 bool wildcard_matches(const char *pattern, const char *text);
 
 /* The pattern may leave out leading folders. */

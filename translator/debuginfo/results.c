@@ -44,12 +44,7 @@ bool is_optimised(Dwarf_Die *function)
 
 static bool is_marked_nocall(Dwarf_Die *function)
 {
-	Dwarf_Word convention = DW_CC_normal;
-	Dwarf_Attribute attribute;
-
-	dwarf_formudata(dwarf_attr_integrate(function, DW_AT_calling_convention, &attribute),
-			&convention);
-	return convention == DW_CC_nocall;
+	return die_number(function, DW_AT_calling_convention, DW_CC_normal) == DW_CC_nocall;
 }
 
 /* What follows the name of a function that gcc has cloned, as in ".constprop.0.isra.0"; or "". */

@@ -64,7 +64,7 @@ static bool names_function(const struct resolution *resolution)
 					       find_component(resolution->point, "statement");
 	const char *text = code->argument->kind == EXPR_STRING ? code->argument->text : "";
 
-	return !has_wildcard(arena_copy(resolution->cx, text, strcspn(text, "@")));
+	return names_one_function(resolution->cx, text);
 }
 
 static bool is_lifted(const struct resolution *resolution, enum hazard hazard)

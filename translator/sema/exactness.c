@@ -17,11 +17,6 @@ static const char *pattern_of(const struct probe_point *point)
 		       NULL;
 }
 
-static bool names_function(struct compilation *cx, const char *pattern)
-{
-	return !has_wildcard(arena_copy(cx, pattern, strcspn(pattern, "@")));
-}
-
 /* A tapset's entries and returns are separate aliases, so each must say what it means. */
 bool wants_inlined_returns(const struct elaboration *elaboration, const struct step *last,
 			   const struct probe_point *point)
@@ -31,7 +26,7 @@ bool wants_inlined_returns(const struct elaboration *elaboration, const struct s
 
 	if (!pattern || !find_component(point, "return") || last->point->span.source->is_library)
 		return false;
-	is_wanted = names_function(elaboration->cx, pattern);
+	is_wanted = names_one_function(elaboration->cx, pattern);
 	for (size_t i = 0; i < elaboration->library->script_file_count; i++) {
 		FOR_EACH(probe, elaboration->library->files.items[i]->tree->probes) {
 			FOR_EACH(other, probe->points) {
@@ -159,7 +154,7 @@ void warn_of_doubts(const struct elaboration *elaboration, const struct step *la
 	const char *pattern = pattern_of(last->point);
 	bool is_line = pattern && strchr(pattern, '@') && find_component(last->point, "statement");
 	bool is_named = pattern && !last->point->span.source->is_library &&
-			(is_line ? !ends_with(pattern, "*") : names_function(cx, pattern));
+			(is_line ? !ends_with(pattern, "*") : names_one_function(cx, pattern));
 	struct span span = outermost(last)->point->span;
 
 	FOR_EACH(site, sites) {

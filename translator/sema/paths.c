@@ -46,11 +46,6 @@ bool is_target_expression(const struct resolver *resolver, const struct expr *ex
 	}
 }
 
-static bool is_operator_named(const struct expr *expr, const char *name)
-{
-	return expr->kind == EXPR_OPERATOR && streq(expr->text, name);
-}
-
 /* Whether it has @required or @most arguments, of which all from @first on are literal strings. */
 static bool has_strings(const struct expr *expr, size_t first, size_t required, size_t most)
 {

@@ -32,11 +32,6 @@ struct availability {
 	bool is_missing;
 };
 
-static bool is_operator_named(const struct expr *expr, const char *name)
-{
-	return expr->kind == EXPR_OPERATOR && streq(expr->text, name);
-}
-
 /* Locals do not count, so that debuginfo makes no difference. */
 static bool is_passed(struct compilation *cx, struct scope *scope, const char *name)
 {

@@ -106,6 +106,11 @@ struct expr {
 	bool is_remnant; /* all that pruning has left of a statement */
 };
 
+static inline bool is_operator_named(const struct expr *expr, const char *name)
+{
+	return expr->kind == EXPR_OPERATOR && streq(expr->text, name);
+}
+
 enum sort_direction {
 	SORT_NONE,
 	SORT_ASCENDING,
