@@ -4,6 +4,8 @@
 
 #include <Zydis/Zydis.h>
 
+#define VECTOR_BITS 128
+
 struct decoding {
 	ZydisDecoder decoder;
 	ZydisDecoderContext context;
@@ -210,6 +212,21 @@ bool changes_only_vectors(const struct code_file *file, uint64_t address)
 	       kind_of(&decoding.raw) == INSTRUCTION_PADDING;
 }
 
+/* Scalar code copies, clears and negates whole vector registers too. */
+static bool is_packed(const struct decoding *decoding)
+{
+	const ZydisDecodedOperand *operands = decoding->operands;
+
+	if (decoding->raw.operand_count_visible < 2 || operands[0].size < VECTOR_BITS ||
+	    operands[1].size < VECTOR_BITS)
+		return decoding->raw.attributes & ZYDIS_ATTRIB_HAS_REP;
+	if (decoding->raw.meta.category == ZYDIS_CATEGORY_DATAXFER)
+		return operands->type == ZYDIS_OPERAND_TYPE_MEMORY &&
+		       operands->mem.base != ZYDIS_REGISTER_RSP;
+	return decoding->raw.meta.category != ZYDIS_CATEGORY_LOGICAL_FP &&
+	       decoding->raw.mnemonic != ZYDIS_MNEMONIC_PXOR;
+}
+
 struct instruction_effects effects_of_instruction(const struct code_file *file, uint64_t address)
 {
 	struct instruction_effects effects = { 0 };
@@ -218,6 +235,7 @@ struct instruction_effects effects_of_instruction(const struct code_file *file, 
 	if (!decode(file, address, &decoding) || !decode_operands(&decoding))
 		return effects;
 	effects.mnemonic = decoding.raw.mnemonic;
+	effects.is_packed = is_packed(&decoding);
 	for (size_t i = 0; i < decoding.raw.operand_count; i++) {
 		const ZydisDecodedOperand *operand = &decoding.operands[i];
 

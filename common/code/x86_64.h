@@ -47,6 +47,7 @@ bool changes_only_vectors(const struct code_file *file, uint64_t address);
 struct instruction_effects {
 	unsigned int mnemonic; /* only to compare */
 	bool writes_memory; /* other than the stack's frame */
+	bool is_packed; /* it computes several values at once, or stores them */
 };
 
 struct instruction_effects effects_of_instruction(const struct code_file *file, uint64_t address);

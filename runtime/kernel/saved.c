@@ -2,6 +2,12 @@
 /* See saved.h. */
 #include "saved.h"
 
+/* The end of an inlined call has its values in a token. */
+static bool saves_at_call(const struct tl_site *site)
+{
+	return tl_probe_of(site)->at_entry && !(site->flags & TL_SITE_ON_PATH);
+}
+
 size_t tl_saved_size(const struct tl_site *const *returns)
 {
 	size_t size = 0;
@@ -21,7 +27,7 @@ void tl_hit_entry(const struct tl_site *const *returns, struct pt_regs *regs, s6
 	for (; *returns; block += tl_probe_of(*returns++)->saved_bytes) {
 		const struct tl_probe *probe = tl_probe_of(*returns);
 
-		if (!probe->at_entry)
+		if (!saves_at_call(*returns))
 			continue;
 		*(s64 *)block = false;
 		if (unlikely(!c || !tl_session_is_running()))
@@ -51,7 +57,7 @@ void tl_hit_return(const struct tl_site *const *returns, struct pt_regs *regs, s
 	do {
 		c->saved = block;
 		c->site = *returns++;
-		if (!tl_probe_of(c->site)->at_entry || likely(*(s64 *)block))
+		if (!saves_at_call(c->site) || likely(*(s64 *)block))
 			c->site->handler(c);
 		block += tl_probe_of(c->site)->saved_bytes;
 	} while (*returns && (tl_session_is_running() || tl_session_joins(c, *returns)));

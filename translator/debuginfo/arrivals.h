@@ -23,6 +23,7 @@ enum doubt {
 	DOUBT_MERGED = 1 << 8,
 	DOUBT_NO_END = 1 << 9,
 	DOUBT_VARIABLE = 1 << 10,
+	DOUBT_RECURSION = 1 << 11,
 };
 
 struct arrival {
@@ -64,5 +65,7 @@ arrival_list lines_by_markers(struct code_map *map, const struct code_copy *copy
 arrival_list entries_by_markers(struct code_map *map, const struct code_copy *copy);
 arrival_list lines_by_spans(struct code_map *map, const struct code_copy *copy);
 arrival_list entries_by_spans(struct code_map *map, const struct code_copy *copy);
+/* line_doubts.c: adds what the instructions of @copy's @lines show. They are sorted by line. */
+void doubt_lines(struct code_map *map, const struct code_copy *copy, arrival_list lines);
 
 #endif

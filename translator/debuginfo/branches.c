@@ -55,13 +55,12 @@ static bool never_returns(const char *name)
 	       (starts_with(name, "_ZSt") && strstr(name, "__throw_"));
 }
 
-static void correct_call(struct compilation *cx, struct image *image, struct instruction *call)
+const char *callee_name(struct compilation *cx, struct image *image, const struct instruction *call)
 {
-	const char *name = dictionary_get_number(&image->branches->stubs, call->target);
+	const char *name = dictionary_get_number(&facts_of(cx, image)->stubs, call->target);
 	const struct symbol *symbol = name ? NULL : function_symbol_at(cx, image, call->target);
 
-	if ((name || symbol) && never_returns(name ?: symbol->name))
-		call->kind = INSTRUCTION_TRAP;
+	return symbol ? symbol->name : name ?: "";
 }
 
 void correct_branch(struct compilation *cx, struct image *image, struct instruction *instruction)
@@ -78,8 +77,8 @@ void correct_branch(struct compilation *cx, struct image *image, struct instruct
 					       instruction->end - sizeof(int32_t));
 		instruction->target = target ? *target : UINT64_MAX;
 	} else if (!image->is_kernel && instruction->kind == INSTRUCTION_CALL &&
-		   instruction->target) {
-		correct_call(cx, image, instruction);
+		   instruction->target && never_returns(callee_name(cx, image, instruction))) {
+		instruction->kind = INSTRUCTION_TRAP;
 	}
 }
 

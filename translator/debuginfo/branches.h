@@ -11,6 +11,10 @@
  */
 void correct_branch(struct compilation *cx, struct image *image, struct instruction *instruction);
 
+/* Of the function or the stub that @call leads to; "" if that is not known. */
+const char *callee_name(struct compilation *cx, struct image *image,
+			const struct instruction *call);
+
 /* The cases of the switch that the indirect @jump among @graph's instructions makes, if any. */
 address_list find_cases(struct compilation *cx, struct image *image, const struct flow_graph *graph,
 			const struct instruction *jump);

@@ -4,15 +4,6 @@
 
 #include "translator/debuginfo/map_builder.h"
 
-bool has_line(line_set lines, uint32_t line)
-{
-	FOR_EACH(each, lines) {
-		if (each == line)
-			return true;
-	}
-	return false;
-}
-
 bool copy_is_in(const struct code_copy *copy, const struct code_copy *outer)
 {
 	while (copy->depth > outer->depth)
@@ -27,6 +18,25 @@ struct source_position position_within(const struct code_copy *copy,
 	for (; copy != outer; copy = copy->caller)
 		position = copy->is_part ? position : copy->call;
 	return position;
+}
+
+uint32_t line_within(const struct code_span *span, const struct code_copy *copy)
+{
+	return copy_is_in(span->copy, copy) ?
+		       position_within(span->copy, span->position, copy).line :
+		       0;
+}
+
+size_t position_of_start(const struct code_map *map, const struct code_span *span,
+			 const struct code_copy *copy, bool is_line)
+{
+	size_t position = 0;
+
+	for_each_marker(marker, map, span->block) {
+		if (marker->address <= span->first->address)
+			position = marker_position(map, marker);
+	}
+	return position + MIN(2 * copy->depth + is_line, POSITIONS_PER_MARKER - 2);
 }
 
 span_list spans_within(const struct code_map *map, const struct code_copy *copy)
@@ -169,7 +179,7 @@ static struct code_map *make_map(struct compilation *cx, struct image *image, Dw
 {
 	struct map_builder builder = { cx, .image = image, NEW(cx, struct code_map) };
 
-	*builder.map = (struct code_map){ cx, image_code(cx, image) };
+	*builder.map = (struct code_map){ cx, image, image_code(cx, image) };
 	image_dwarf(image, &builder.bias);
 	compilation_init(&builder.scratch, cx->options);
 	fill_map(&builder, function);

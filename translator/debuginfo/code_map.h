@@ -79,6 +79,7 @@ struct marker {
 
 struct code_map {
 	struct compilation *cx;
+	struct image *image;
 	const struct code_file *code;
 	struct flow_graph *graph;
 	VECTOR(struct code_copy *) copies; /* each after its caller */
@@ -96,8 +97,6 @@ struct code_map {
 struct code_copy *find_code_copy(struct compilation *cx, struct image *image, uint64_t reference,
 				 struct code_map **map);
 
-bool has_line(line_set lines, uint32_t line);
-
 /* The copy that @copy is a part of, or else itself. */
 static inline const struct code_copy *whole_of(const struct code_copy *copy)
 {
@@ -112,6 +111,8 @@ bool copy_is_in(const struct code_copy *copy, const struct code_copy *outer);
 struct source_position position_within(const struct code_copy *copy,
 				       struct source_position position,
 				       const struct code_copy *outer);
+/* The line of @copy's text that @span is from, or is inlined on; 0 if there is none. */
+uint32_t line_within(const struct code_span *span, const struct code_copy *copy);
 
 typedef VECTOR(const struct code_span *) span_list;
 
@@ -139,11 +140,20 @@ static inline struct marker *first_marker(const struct code_map *map, const stru
 	return map->markers.items + map->first_marker[block_number(map->graph, block)];
 }
 
-/* For a struct arrival. It leaves room for one just before it. */
+/*
+ * These give a struct arrival its position. At one address the markers come first, in their order,
+ * and then what starts with the instruction, from the outermost copy in. The first leaves room for
+ * one just before it.
+ */
+#define POSITIONS_PER_MARKER 256
+
 static inline size_t marker_position(const struct code_map *map, const struct marker *marker)
 {
-	return 2 * (size_t)(marker + 1 - map->markers.items);
+	return POSITIONS_PER_MARKER * (size_t)(marker + 1 - map->markers.items);
 }
+
+size_t position_of_start(const struct code_map *map, const struct code_span *span,
+			 const struct code_copy *copy, bool is_line);
 
 #define for_each_span(span, map, block)                               \
 	for (const struct code_span *(span) = first_span(map, block); \

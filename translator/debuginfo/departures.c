@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
  * Where an inlined call ends: just after the last of its instructions on each path, or at the next
- * marker that is not its own. Other paths may come there too, since a token tells them apart.
+ * marker that is not its own, but never before one of its calls. Other paths may come there too,
+ * since a token tells them apart. A copy that ends in a tail call ends when its function returns.
  */
+#include "translator/debuginfo/branches.h"
 #include "translator/debuginfo/code_map.h"
 #include "translator/debuginfo/lines.h"
 
@@ -14,7 +16,8 @@ struct departure_search {
 	const struct code_copy *copy;
 	arrival_list entries;
 	const struct arrival *entry; /* that is being followed */
-	struct dictionary live; /* the blocks from whose start more of the copy can be reached */
+	/* The blocks from whose start more of the copy can be reached, and more of its calls. */
+	struct dictionary live, calling;
 	block_list pending;
 	departure_list departures;
 };
@@ -28,52 +31,101 @@ static bool holds_entry(const struct departure_search *search, const struct loop
 	return false;
 }
 
-static void make_live(struct departure_search *search, struct block *block)
+static void add_block(struct departure_search *search, struct dictionary *set, struct block *block)
 {
-	if (dictionary_get_at(&search->live, block))
+	if (dictionary_get_at(set, block))
 		return;
-	dictionary_put_at(search->map->cx, &search->live, block, block);
+	dictionary_put_at(search->map->cx, set, block, block);
 	PUSH(search->map->cx, search->pending, block);
 }
 
-/* Its next call in a loop is no part of this one. */
-static void find_live_blocks(struct departure_search *search)
+/* Adds the blocks that lead to the pending ones. The copy's next call in a loop is another. */
+static void add_blocks_before(struct departure_search *search, struct dictionary *set)
 {
-	span_list spans = spans_within(search->map, search->copy);
 	size_t first_order = SIZE_MAX;
 
 	FOR_EACH(entry, search->entries)
 		first_order = MIN(first_order, block_at(search->map->graph, entry.address)->order);
-	FOR_EACH(span, spans) {
-		if (!search->map->is_optimised || effect_in(search->map, span))
-			make_live(search, span->block);
-	}
-	FOR_EACH(marker, search->copy->markers)
-		make_live(search, marker->block);
 	FOR_EACH(block, search->pending) {
 		FOR_EACH(before, block->predecessors) {
 			if (before->order >= first_order &&
 			    !(is_back_edge(before, block) && holds_entry(search, block->loop)))
-				make_live(search, before);
+				add_block(search, set, before);
 		}
 	}
+	search->pending.count = 0;
 }
 
-static bool goes_on(const struct departure_search *search, const struct block *from,
-		    const struct block *to)
+/* The return thunk stands for a ret. */
+static bool is_tail_call(const struct code_map *map, const struct instruction *instruction)
 {
-	return dictionary_get_at(&search->live, to) &&
+	if (instruction->kind != INSTRUCTION_JUMP)
+		return false;
+	if (!instruction->target)
+		return !block_at(map->graph, instruction->address)->successors.count;
+	return !block_at(map->graph, instruction->target) &&
+	       !streq(callee_name(map->cx, map->image, instruction), "__x86_return_thunk");
+}
+
+/* The end of its last call; or 0. */
+static uint64_t end_of_calls(const struct code_map *map, const struct code_span *span)
+{
+	for (const struct instruction *each = span->last; each >= span->first; each--) {
+		if (each->kind == INSTRUCTION_CALL || is_tail_call(map, each))
+			return each->end;
+	}
+	return 0;
+}
+
+static void find_live_blocks(struct departure_search *search)
+{
+	span_list spans = spans_within(search->map, search->copy);
+
+	FOR_EACH(span, spans) {
+		if (!search->map->is_optimised || effect_in(search->map, span))
+			add_block(search, &search->live, span->block);
+	}
+	FOR_EACH(marker, search->copy->markers)
+		add_block(search, &search->live, marker->block);
+	add_blocks_before(search, &search->live);
+	FOR_EACH(span, spans) {
+		if (end_of_calls(search->map, span) && !span->block->is_exceptional)
+			add_block(search, &search->calling, span->block);
+	}
+	add_blocks_before(search, &search->calling);
+}
+
+static bool leads_into(const struct departure_search *search, const struct dictionary *set,
+		       const struct block *from, const struct block *to)
+{
+	return dictionary_get_at(set, to) &&
 	       !(is_back_edge(from, to) && holds_entry(search, to->loop));
 }
 
 static void add_departure(struct departure_search *search, struct departure departure)
 {
 	FOR_EACH(other, search->departures) {
-		if (other.address == departure.address &&
-		    other.is_immediate == departure.is_immediate)
+		if (other.address == departure.address && other.holder == departure.holder &&
+		    other.after == departure.after)
 			return;
 	}
 	PUSH(search->map->cx, search->departures, departure);
+}
+
+/* Statements of the call may have left only their markers at @at. */
+static size_t last_position_at(const struct departure_search *search, const struct block *block,
+			       const struct instruction *at, size_t position)
+{
+	for_each_marker(marker, search->map, block) {
+		if (marker->address != at->address || marker->is_on_edge ||
+		    marker_position(search->map, marker) <= position)
+			continue;
+		if (!copy_is_in(marker->copy, search->copy) ||
+		    (marker->is_entry && marker->copy == search->copy))
+			break;
+		position = marker_position(search->map, marker);
+	}
+	return position;
 }
 
 /* At the first instruction from @at on that takes a probe. False if some path has none. */
@@ -84,7 +136,10 @@ static bool depart(struct departure_search *search, const struct block *block,
 
 	for (; at <= block->last; at++) {
 		if (takes_probe(search->map->graph, at)) {
-			add_departure(search, (struct departure){ at->address, is_immediate,
+			size_t after = last_position_at(search, block, at,
+							is_immediate ? search->entry->position : 0);
+
+			add_departure(search, (struct departure){ at->address, after,
 								  search->copy->depth });
 			return true;
 		}
@@ -104,68 +159,94 @@ static bool is_other_entry(const struct departure_search *search, const struct i
 	return false;
 }
 
-/* The first instruction from @start on that is not the call's; one past the block if none is. */
-static const struct instruction *end_in_block(const struct departure_search *search,
-					      const struct block *block,
-					      const struct instruction *start, bool is_first)
+/* A stretch of one block that a call of the copy goes through. */
+struct stretch {
+	const struct block *block;
+	const struct instruction *start;
+	bool is_first;
+};
+
+/* Its own instructions with no effect may be mixed with the next statement's, and are left out. */
+static uint64_t end_of_spans(const struct departure_search *search, struct stretch stretch)
 {
 	const struct code_map *map = search->map;
-	uint64_t end = start->address, limit = block->last->end;
-	const struct instruction *at = start;
+	uint64_t end = stretch.start->address;
 
-	for_each_span(span, map, block)
-		end = copy_is_in(span->copy, search->copy) ? MAX(end, span->last->end) : end;
-	FOR_EACH(next, block->successors)
-		end = goes_on(search, block, next) ? block->last->end : end;
-	for_each_marker(marker, map, block) {
-		if (marker->address < start->address || marker->is_on_edge ||
-		    (is_first && marker_position(map, marker) <= search->entry->position))
+	for_each_span(span, map, stretch.block) {
+		if (copy_is_in(span->copy, search->copy) &&
+		    (span->first->address <= end || map->markers.count || !map->is_optimised ||
+		     effect_in(map, span)))
+			end = MAX(end, span->last->end);
+	}
+	return end;
+}
+
+static uint64_t end_by_markers(const struct departure_search *search, struct stretch stretch,
+			       uint64_t end)
+{
+	const struct code_map *map = search->map;
+
+	for_each_marker(marker, map, stretch.block) {
+		if (marker->address < stretch.start->address || marker->is_on_edge ||
+		    (stretch.is_first && marker_position(map, marker) <= search->entry->position))
 			continue;
-		if (!copy_is_in(marker->copy, search->copy)) {
-			limit = marker->address;
-			break;
-		}
+		if (!copy_is_in(marker->copy, search->copy))
+			return MIN(end, marker->address);
 		end = MAX(end, marker->address);
 	}
-	while (at <= block->last && at->address < MIN(end, limit) &&
-	       !((at != start || !is_first) && is_other_entry(search, at)))
+	return end;
+}
+
+/* The first instruction that is not the call's; one past the block if none is. */
+static const struct instruction *end_in_block(const struct departure_search *search,
+					      struct stretch stretch)
+{
+	const struct block *block = stretch.block;
+	uint64_t end = end_of_spans(search, stretch), earliest = 0;
+	const struct instruction *at = stretch.start;
+
+	FOR_EACH(next, block->successors) {
+		if (leads_into(search, &search->live, block, next))
+			end = block->last->end;
+		if (leads_into(search, &search->calling, block, next))
+			earliest = block->last->end;
+	}
+	for_each_span(span, search->map, block) {
+		if (copy_is_in(span->copy, search->copy))
+			earliest = MAX(earliest, end_of_calls(search->map, span));
+	}
+	end = MAX(end_by_markers(search, stretch, end), earliest);
+	while (at <= block->last && at->address < end &&
+	       !((at != stretch.start || !stretch.is_first) && is_other_entry(search, at)))
 		at++;
 	return at;
 }
 
-static bool follow_block(struct departure_search *search, const struct block *block,
-			 const struct instruction *start, bool is_first)
+static bool follow_block(struct departure_search *search, struct stretch stretch)
 {
-	const struct instruction *end = end_in_block(search, block, start, is_first);
+	const struct instruction *end = end_in_block(search, stretch);
+	const struct block *block = stretch.block;
+	const struct code_map *map = search->map;
 	bool is_paired = true;
 
-	if (end > block->last && !block->successors.count &&
-	    block->last->kind != INSTRUCTION_TRAP && block->last->kind != INSTRUCTION_CALL)
+	if (end > block->last && is_tail_call(map, block->last))
+		add_departure(search,
+			      (struct departure){ map->graph->entry->first->address,
+						  .depth = search->copy->depth,
+						  .holder = map->copies.items[0]->reference });
+	else if (end > block->last && !block->successors.count &&
+		 block->last->kind != INSTRUCTION_TRAP && block->last->kind != INSTRUCTION_CALL)
 		end = block->last;
 	if (end <= block->last)
-		return depart(search, block, end, is_first && end == start, FURTHEST_DEPARTURE);
+		return depart(search, block, end, stretch.is_first && end == stretch.start,
+			      FURTHEST_DEPARTURE);
 	FOR_EACH(next, block->successors) {
-		if (!goes_on(search, block, next))
+		if (!leads_into(search, &search->live, block, next))
 			is_paired &= depart(search, next, next->first, false, FURTHEST_DEPARTURE);
-		else if (is_first_visit(search->map->graph, next))
-			PUSH(search->map->cx, search->pending, next);
+		else if (is_first_visit(map->graph, next))
+			PUSH(map->cx, search->pending, next);
 	}
 	return is_paired;
-}
-
-/* A call that the copy ends with may have become its function's tail call. */
-static bool ends_in_tail_call(const struct departure_search *search)
-{
-	FOR_EACH(departure, search->departures) {
-		const struct block *block = block_at(search->map->graph, departure.address);
-
-		if (block->last->address == departure.address &&
-		    is_call_or_trap(search->map, block->last) &&
-		    block->last->kind == INSTRUCTION_JUMP &&
-		    copy_is_in(last_span(search->map, block)->copy, search->copy))
-			return true;
-	}
-	return false;
 }
 
 departure_list find_departures(struct compilation *cx, struct image *image, uint64_t reference,
@@ -185,12 +266,11 @@ departure_list find_departures(struct compilation *cx, struct image *image, uint
 	find_live_blocks(&search);
 	for (start = block->first; start->address < entry->address && start < block->last; start++)
 		continue;
-	search.pending.count = 0;
 	start_search(search.map->graph);
-	is_paired = follow_block(&search, block, start, true);
+	is_paired = follow_block(&search, (struct stretch){ block, start, true });
 	FOR_EACH(next, search.pending)
-		is_paired &= follow_block(&search, next, next->first, false);
-	if (!is_paired || ends_in_tail_call(&search))
+		is_paired &= follow_block(&search, (struct stretch){ next, next->first });
+	if (!is_paired)
 		*doubt |= DOUBT_NO_END;
 	return search.departures;
 }

@@ -16,12 +16,14 @@ static enum doubt doubt_of_copies(struct compilation *cx, struct image *image,
 {
 	bool is_only_called = true;
 
-	for (size_t i = 0; i < function->copy_count; i++) {
-		if (copies[i].kind == COPY_INLINED && may_vanish(cx, image, copies[i].die))
-			return DOUBT_VANISHED;
+	for (size_t i = 0; i < function->copy_count; i++)
 		is_only_called &= copies[i].kind == COPY_CALLED;
+	for (size_t i = 0; i < function->copy_count; i++) {
+		if ((is_only_called ? function->was_inlined : copies[i].kind == COPY_INLINED) &&
+		    may_vanish(cx, image, copies[i].die))
+			return DOUBT_VANISHED;
 	}
-	return is_only_called && function->was_inlined ? DOUBT_VANISHED : DOUBT_NONE;
+	return DOUBT_NONE;
 }
 
 arrival_list *entries_of_function(struct compilation *cx, struct image *image,

@@ -25,6 +25,8 @@ arrival_list find_lines(struct compilation *cx, struct image *image, uint64_t re
 						    lines_by_markers(map, copy) :
 						    lines_by_spans(map, copy));
 	SORT(lines, compare_arrivals);
+	if (copy && map->is_optimised)
+		doubt_lines(map, copy, lines);
 	return lines;
 }
 
@@ -100,9 +102,10 @@ static arrival_list follow_copy(struct code_map *map, const struct code_copy *co
 	arrival_list marked = entries_by_markers(map, copy), others = entries_by_spans(map, copy);
 	arrival_list entries = marked.count ? marked : others;
 	/* Instructions that no marker leads to show that one has been lost. */
-	enum doubt doubt = (others.count && map->markers.count ? DOUBT_DROPPED : DOUBT_NONE) |
-			   (may_share_call(map, copy) ? DOUBT_MERGED : DOUBT_NONE) |
-			   (is_in_several_loops(copy) ? DOUBT_UNROLLED : DOUBT_NONE);
+	enum doubt doubt =
+		(others.count && map->markers.count ? DOUBT_DROPPED : DOUBT_NONE) |
+		(may_share_call(map, copy) ? DOUBT_MERGED : DOUBT_NONE) |
+		(is_in_several_loops(copy) || others.count > 1 ? DOUBT_UNROLLED : DOUBT_NONE);
 
 	for (size_t i = 0; i < entries.count; i++)
 		entries.items[i].doubt |= doubt;

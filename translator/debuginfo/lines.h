@@ -14,10 +14,13 @@ arrival_list find_lines(struct compilation *cx, struct image *image, uint64_t re
 /* @stated is DWARF's entry, which serves if the code cannot be followed. */
 arrival_list find_entries(struct compilation *cx, struct image *image, uint64_t reference,
 			  uint64_t stated);
+
 struct departure {
 	uint64_t address;
-	bool is_immediate; /* at the entry itself, before any instruction has run */
+	size_t after; /* the position of the last arrival there that is part of the call; or 0 */
 	unsigned int depth; /* of the copy, among those that are inlined in one another */
+	uint64_t holder; /* if not 0, it is the return of the function at the address, with this DIE
+			  */
 };
 
 typedef VECTOR(struct departure) departure_list;

@@ -5,14 +5,6 @@
 
 #define DEEPEST_SCOPE 1000
 
-static uint32_t number_in(Dwarf_Attribute *attribute)
-{
-	Dwarf_Word number = 0;
-
-	dwarf_formudata(attribute, &number);
-	return (uint32_t)number;
-}
-
 static void add_labels(struct compilation *cx, Dwarf_Die *scope, line_set *labels,
 		       unsigned int room)
 {
@@ -83,8 +75,8 @@ static struct code_copy *add_copy(struct map_builder *builder, Dwarf_Die *die,
 		source_of(builder, die),
 		caller,
 		caller ? caller->depth + 1 : 0,
-		{ number_in(dwarf_attr(die, DW_AT_call_line, &attribute)),
-		  number_in(dwarf_attr(die, DW_AT_call_column, &attribute)) },
+		{ (uint32_t)die_number(die, DW_AT_call_line, 0),
+		  (uint32_t)die_number(die, DW_AT_call_column, 0) },
 	};
 	copy->is_part = caller && caller->source == copy->source &&
 			(!copy->call.line || copy->call.line == copy->source->declaration.line);

@@ -92,23 +92,6 @@ arrival_list entries_by_markers(struct code_map *map, const struct code_copy *co
 	return entries;
 }
 
-/* Coverage tools count the turns of such a loop, and a probe does not. */
-static bool loops_within_line(const struct code_map *map, const struct marker *marker)
-{
-	const struct loop *loop = marker->block->loop;
-
-	for (size_t i = 0; loop && i < loop->blocks.count; i++) {
-		for_each_marker(other, map, loop->blocks.items[i]) {
-			if (!(other->is_on_edge && other->block == loop->header) &&
-			    (other->copy == marker->copy ?
-				     other->position.line != marker->position.line :
-				     !copy_is_in(other->copy, marker->copy)))
-				return false;
-		}
-	}
-	return loop && !(marker->is_on_edge && marker->block == loop->header);
-}
-
 static void add_line(struct code_map *map, struct line_start start, arrival_list *lines)
 {
 	const struct marker *marker = start.marker;
@@ -129,7 +112,6 @@ static void add_line(struct code_map *map, struct line_start start, arrival_list
 
 arrival_list lines_by_markers(struct code_map *map, const struct code_copy *copy)
 {
-	line_set looping = { 0 };
 	arrival_list lines = { 0 };
 
 	FOR_EACH(marker, copy->markers) {
@@ -139,12 +121,6 @@ arrival_list lines_by_markers(struct code_map *map, const struct code_copy *copy
 			add_line(map, (struct line_start){ map, marker, marker->loop_head },
 				 &lines);
 		add_line(map, (struct line_start){ map, marker }, &lines);
-		if (loops_within_line(map, marker))
-			PUSH(map->cx, looping, marker->position.line);
-	}
-	for (size_t i = 0; i < lines.count; i++) {
-		if (has_line(looping, lines.items[i].line))
-			lines.items[i].doubt |= DOUBT_LOOP;
 	}
 	return lines;
 }

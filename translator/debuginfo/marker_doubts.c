@@ -93,11 +93,12 @@ static size_t next_statement(const struct source_function *source, const struct 
 	return number;
 }
 
-static void doubt_line(const struct source_function *source, uint32_t line)
+static void doubt_line(const struct source_function *source, uint32_t line, enum doubt doubt)
 {
 	for (size_t i = first_after(source, (struct source_position){ line });
 	     i < source->markers.count && source->markers.items[i]->position.line == line; i++)
-		source->markers.items[i]->doubt |= DOUBT_DROPPED;
+		source->markers.items[i]->doubt |=
+			source->markers.items[i]->is_entry ? doubt & ~DOUBT_LOOP : doubt;
 }
 
 /* The line before @body, if that is the first of a loop around both, and tests it; else 0. */
@@ -212,7 +213,7 @@ static void check_leaving(const struct successors *next)
 
 		if (lost.line >= end_line || (lost.column < depth && !next->can_leave))
 			break;
-		doubt_line(source, lost.line);
+		doubt_line(source, lost.line, DOUBT_DROPPED);
 	}
 }
 
@@ -268,6 +269,23 @@ static void check_sharing(const struct code_map *map, const struct marker *from,
 		marker->doubt |= DOUBT_MERGED;
 }
 
+/* Coverage tools count the turns of such a loop, and a probe does not. */
+static bool loops_within_line(const struct code_map *map, const struct marker *marker)
+{
+	const struct loop *loop = marker->block->loop;
+
+	for (size_t i = 0; loop && i < loop->blocks.count; i++) {
+		for_each_marker(other, map, loop->blocks.items[i]) {
+			if (!(other->is_on_edge && other->block == loop->header) &&
+			    (other->copy == marker->copy ?
+				     other->position.line != marker->position.line :
+				     !copy_is_in(other->copy, marker->copy)))
+				return false;
+		}
+	}
+	return loop && !(marker->is_on_edge && marker->block == loop->header);
+}
+
 void doubt_markers(struct code_map *map)
 {
 	for (size_t i = 0; i < map->markers.count; i++) {
@@ -282,5 +300,7 @@ void doubt_markers(struct code_map *map)
 		}
 		check_leaving(&next);
 		check_nesting(&next);
+		if (!next.from->is_entry && loops_within_line(map, next.from))
+			doubt_line(next.from->copy->source, next.from->position.line, DOUBT_LOOP);
 	}
 }

@@ -5,10 +5,10 @@
 
 #include "translator/debuginfo/search.h"
 
-#include "common/code/listing.h"
 #include "common/demangle.h"
 #include "translator/debuginfo/assembly.h"
 #include "translator/debuginfo/blocks.h"
+#include "translator/debuginfo/call_doubts.h"
 #include "translator/debuginfo/function_places.h"
 #include "translator/debuginfo/program_symbols.h"
 #include "translator/debuginfo/remedies.h"
@@ -133,22 +133,30 @@ static void search_entries(struct search *search, const struct indexed_function 
 			   const struct indexed_copy *copies)
 {
 	const arrival_list *entries = NULL;
+	size_t first = search->places.count;
 	enum doubt doubt = DOUBT_NONE;
 
 	if (search->wanted & WANT_INLINED && search->wanted & WANT_EXACT)
 		entries = entries_of_function(search->cx, search->image, function, copies);
-	for (size_t i = 0; !(search->wanted & WANT_INLINED) && i < function->copy_count; i++)
-		doubt |= copies[i].kind == COPY_INLINED ? DOUBT_INLINED : DOUBT_NONE;
+	for (size_t i = 0; i < function->copy_count; i++) {
+		if (copies[i].kind == COPY_INLINED && !(search->wanted & WANT_INLINED))
+			doubt |= DOUBT_INLINED;
+		if (copies[i].kind == COPY_CALLED && search->wanted & WANT_CALL_DOUBTS)
+			doubt |= doubt_of_called_copy(search->cx, search->image,
+						      search->index->strings + function->name,
+						      &copies[i]);
+	}
 	for (size_t i = 0; i < function->copy_count; i++) {
 		if (!is_wanted_entry(search, &copies[i]))
 			continue;
 		if (!entries)
 			add_place(search, function, &copies[i],
-				  (struct arrival){ function->line, copies[i].entry,
-						    .doubt = doubt });
+				  (struct arrival){ function->line, copies[i].entry });
 		else
 			add_entries(search, function, &copies[i], entries[i]);
 	}
+	for (size_t i = first; i < search->places.count; i++)
+		search->places.items[i].doubt |= doubt;
 }
 
 static void search_function(struct search *search, const struct indexed_function *function)
@@ -289,45 +297,6 @@ static void search_kernel(struct search *search)
 		prefer_functions(search);
 }
 
-/* In C, an alias is mostly one function under two names. So are the forms of a constructor. */
-static bool are_different_functions(const struct search *search, const struct code_place *place,
-				    const char *alias)
-{
-	const char *name = function_of_symbol(search->cx, alias);
-	AUTO_FREE char *own = place->linkage ? demangled(place->linkage) : NULL;
-	AUTO_FREE char *other = own ? demangled(name) : NULL;
-
-	return own && other && !streq(own, other) && !starts_with(name, "_ZT");
-}
-
-/* A compiler or a linker may keep one body for several functions that have the same code. */
-static void doubt_merged(struct search *search)
-{
-	symbol_list symbols = image_symbols(search->cx, search->image);
-	struct code_range around = { UINT64_MAX, 0 };
-	struct dictionary entries = { 0 };
-
-	for (size_t i = 0; i < search->places.count; i++) {
-		struct code_place *place = &search->places.items[i];
-
-		if (!place->is_call_entry)
-			continue;
-		dictionary_put_number(search->cx, &entries, place->address, place);
-		around = (struct code_range){ MIN(around.start, place->address),
-					      MAX(around.end, place->address + 1) };
-	}
-	FOR_EACH(symbol, symbols) {
-		struct code_place *place = symbol.is_function &&
-							   range_holds(around, symbol.address) ?
-						   dictionary_get_number(&entries, symbol.address) :
-						   NULL;
-
-		if (place && !streq(symbol.name, place->linkage ?: "") &&
-		    are_different_functions(search, place, symbol.name))
-			place->doubt |= DOUBT_MERGED;
-	}
-}
-
 /* A point that -l has printed has a line or parameters, and its wildcards may be C++'s own. */
 static void search_program(struct search *search)
 {
@@ -357,7 +326,7 @@ static void search_program(struct search *search)
 	if (!(search->wanted & WANT_LINES))
 		search->places = without_forwarders(search->cx, search->image, search->places);
 	if (search->wanted & WANT_CALLED)
-		doubt_merged(search);
+		doubt_merged_functions(search->cx, search->image, search->places);
 }
 
 static void explain_unknown_name(struct search *search, struct problem *problem)
@@ -430,6 +399,12 @@ static void explain(struct search *search, struct problem *problem)
 								     "inlined copies");
 	} else if (!search->index || !search->named) {
 		explain_unknown_name(search, problem);
+	} else if (!search->in_file && has_wildcard(name)) {
+		problem->message = arena_printf(
+			cx, "%s has no function that matches %s in a file that matches %s",
+			image_title(cx, search->image), name, search->pattern->file);
+		problem->hint =
+			"to see the files, list the functions with -l, and without the file";
 	} else if (!search->in_file) {
 		problem->message = arena_printf(cx, "no function %s is in a file that matches %s",
 						name, search->pattern->file);
@@ -441,7 +416,9 @@ static void explain(struct search *search, struct problem *problem)
 	} else if (search->wanted & WANT_CALLED) {
 		problem->message =
 			arena_printf(cx, "%s is always inlined, so it is never called", name);
-		problem->hint = "leave out .call; for the ends of its copies, write .inline.return";
+		problem->hint = "name a function that calls it; or, in a script, leave out .call, "
+				"and write "
+				".inline.return for the ends of its copies";
 	} else {
 		problem->message = arena_printf(cx, "%s is never inlined", name);
 		problem->hint = "leave out .inline";
@@ -455,7 +432,8 @@ place_list search_code(struct compilation *cx, struct image *image,
 	struct search search = { .cx = cx, .image = image, .pattern = pattern, .wanted = wanted };
 
 	if (!(wanted & WANT_SYMBOLS) && can_be_indexed(cx, image)) {
-		bool needs_walk = (wanted & ~(WANT_PARTS | WANT_NO_HINT)) != WANT_CALLED ||
+		bool needs_walk = (wanted & ~(WANT_PARTS | WANT_NO_HINT | WANT_CALL_DOUBTS)) !=
+					  WANT_CALLED ||
 				  has_wildcard(pattern->function) || pattern->lines.count;
 
 		search.index = needs_walk ? index_whole(cx, image) :

@@ -17,6 +17,7 @@ enum code_wanted {
 	WANT_EXACT = 1 << 6, /* with WANT_INLINED: follow the control flow, and not DWARF's entry */
 	WANT_NO_HINT = 1 << 7, /* for an unknown name: suggesting another takes a look at all */
 	WANT_SPARES = 1 << 8, /* with WANT_EXACT: see is_spare */
+	WANT_CALL_DOUBTS = 1 << 9, /* with WANT_CALLED: see call_doubts.h */
 };
 
 /* Return addresses, innermost first. */

@@ -22,18 +22,14 @@ struct subject {
 	const struct code_copy *copy;
 	uint32_t line; /* 0 for the whole copy */
 	VECTOR(struct piece) pieces; /* by address */
+	bool has_effects;
 	enum doubt doubt;
 };
 
-static uint32_t line_within(const struct code_span *span, const struct code_copy *copy)
-{
-	return position_within(span->copy, span->position, copy).line;
-}
-
 static bool belongs(const struct subject *subject, const struct code_span *span)
 {
-	return copy_is_in(span->copy, subject->copy) &&
-	       (!subject->line || line_within(span, subject->copy) == subject->line);
+	return subject->line ? line_within(span, subject->copy) == subject->line :
+			       copy_is_in(span->copy, subject->copy);
 }
 
 static int compare_with_piece(const void *block, const void *piece)
@@ -95,8 +91,7 @@ static bool tests_at_top(const struct subject *subject, const struct block *head
 	       belongs(subject, first_span(subject->map, header));
 }
 
-/* Of the subject, if that is a whole copy. Instructions add only the calls that have lost theirs.
- */
+/* A call that has kept its marker is counted by that, so instructions add only the others. */
 static bool has_entry_marker(const struct subject *subject, const struct block *block, bool on_edge)
 {
 	for_each_marker(marker, subject->map, block) {
@@ -182,8 +177,7 @@ static void choose_pieces(struct subject *subject)
 		has_effects |= piece.has_effects;
 		has_others |= !piece.has_effects;
 	}
-	if (!has_effects)
-		subject->doubt |= DOUBT_MOVED;
+	subject->has_effects = has_effects;
 	for (int is_forward = 0; has_effects && has_others && is_forward < 2; is_forward++) {
 		visit_around_effects(subject, is_forward);
 		keep_pieces(subject, is_trusted);
@@ -192,9 +186,28 @@ static void choose_pieces(struct subject *subject)
 
 static struct arrival arrival_at(const struct subject *subject, const struct code_span *span)
 {
-	return (struct arrival){ subject->line ?: subject->copy->source->declaration.line,
-				 span->first->address, .position = 1 + subject->copy->depth,
-				 subject->doubt };
+	return (struct arrival){
+		subject->line ?: subject->copy->source->declaration.line, span->first->address,
+		.position = position_of_start(subject->map, span, subject->copy, subject->line),
+		subject->doubt
+	};
+}
+
+/* Whether @block decides on another turn, with nothing left to do in this one. */
+static bool is_last_test(const struct code_map *map, const struct block *block,
+			 const struct loop *loop)
+{
+	bool goes_round = false;
+
+	FOR_EACH(next, block->successors) {
+		bool is_latch = next->successors.count == 1 &&
+				next->successors.items[0] == loop->header;
+
+		for_each_span(span, map, next)
+			is_latch = is_latch && !effect_in(map, span);
+		goes_round |= next == loop->header || is_latch;
+	}
+	return goes_round && block->loop == loop && leaves_loop(block, loop);
 }
 
 /* Whether the line is the head of @loop, which the compiler has turned to test at the bottom. */
@@ -207,12 +220,10 @@ static bool heads_loop(const struct subject *subject, const struct loop *loop)
 	FOR_EACH(block, loop->blocks) {
 		const struct code_span *last = last_span(subject->map, block);
 
-		has_test |= block->loop == loop && leaves_loop(block, loop) &&
-			    belongs(subject, last) && last->copy == subject->copy;
+		has_test |= is_last_test(subject->map, block, loop) && belongs(subject, last) &&
+			    last->copy == subject->copy;
 		for_each_span(span, subject->map, block) {
-			uint32_t line = copy_is_in(span->copy, subject->copy) ?
-						line_within(span, subject->copy) :
-						0;
+			uint32_t line = line_within(span, subject->copy);
 
 			if (line && line < subject->line && effect_in(subject->map, span))
 				return false;
@@ -234,6 +245,17 @@ static enum progress judge_way_in(const void *data, const struct block *from,
 	return judge_edge(data, from, to);
 }
 
+/* If not, the loop is in a function that is inlined on the line. */
+static bool has_own_test(const struct subject *subject, const struct loop *loop)
+{
+	FOR_EACH(block, loop->blocks) {
+		if (leaves_loop(block, loop) &&
+		    last_span(subject->map, block)->copy == subject->copy)
+			return true;
+	}
+	return false;
+}
+
 /* A loop's first test leaves no instruction if its result is known, but its line still runs. */
 static void add_loop_entries(struct subject *subject, arrival_list *arrivals)
 {
@@ -248,7 +270,7 @@ static void add_loop_entries(struct subject *subject, arrival_list *arrivals)
 		if (!loop)
 			continue;
 		PUSH(subject->map->cx, seen, loop);
-		if (subject->line && is_own_loop(subject, loop))
+		if (subject->line && is_own_loop(subject, loop) && has_own_test(subject, loop))
 			subject->doubt |= DOUBT_LOOP;
 		arrival.address = loop->header->first->address;
 		if (subject->map->is_optimised && heads_loop(subject, loop))
@@ -290,15 +312,12 @@ static bool is_repeated(const struct subject *subject)
 static bool has_sunk(const struct subject *subject, const struct piece *piece)
 {
 	const struct block *test = piece->block->dominator;
-	const struct code_span *span;
 
 	while (test && test->successors.count < 2)
 		test = test->dominator;
 	if (!test || (piece->block->loop && leaves_loop(piece->block, piece->block->loop)))
 		return false;
-	span = last_span(subject->map, test);
-	return copy_is_in(span->copy, subject->copy) &&
-	       line_within(span, subject->copy) > subject->line;
+	return line_within(last_span(subject->map, test), subject->copy) > subject->line;
 }
 
 static void add_doubts(struct subject *subject)
@@ -318,6 +337,25 @@ static void prepare(struct subject *subject)
 		add_doubts(subject);
 }
 
+/* An instruction of a call that was hoisted above other code's effects does not start it. */
+static const struct code_span *start_of(const struct subject *subject, const struct piece *piece)
+{
+	const struct code_span *start = NULL;
+
+	if (subject->line || !piece->has_effects || !subject->map->is_optimised)
+		return piece->spans.items[0];
+	for (const struct code_span *span = piece->spans.items[0];; span++) {
+		bool is_own = belongs(subject, span);
+
+		if (is_own && !start)
+			start = span;
+		if (effect_in(subject->map, span) && is_own)
+			return start;
+		if (effect_in(subject->map, span))
+			start = NULL;
+	}
+}
+
 static void add_arrivals(struct subject *subject, arrival_list *arrivals)
 {
 	size_t first = arrivals->count;
@@ -325,7 +363,8 @@ static void add_arrivals(struct subject *subject, arrival_list *arrivals)
 	FOR_EACH(piece, subject->pieces) {
 		if (!has_entry_marker(subject, piece.block, false))
 			add_first_arrivals(subject->map, piece.block, judge_edge, subject,
-					   arrival_at(subject, piece.spans.items[0]), arrivals);
+					   arrival_at(subject, start_of(subject, &piece)),
+					   arrivals);
 	}
 	add_loop_entries(subject, arrivals);
 	for (size_t i = first; i < arrivals->count; i++)
@@ -343,11 +382,23 @@ arrival_list entries_by_spans(struct code_map *map, const struct code_copy *copy
 			add_span(&subject, span);
 	}
 	prepare(&subject);
+	if (!subject.has_effects)
+		subject.doubt |= DOUBT_MOVED;
 	add_arrivals(&subject, &entries);
 	return entries;
 }
 
 typedef VECTOR(struct subject *) subject_list;
+
+static int compare_lines(const void *a, const void *b)
+{
+	return COMPARE((*(struct subject *const *)a)->line, (*(struct subject *const *)b)->line);
+}
+
+static bool starts_in(const struct subject *line, const struct block *block)
+{
+	return line->pieces.count == 1 && line->pieces.items->block == block;
+}
 
 static subject_list lines_of(struct code_map *map, const struct code_copy *copy)
 {
@@ -369,7 +420,23 @@ static subject_list lines_of(struct code_map *map, const struct code_copy *copy)
 		}
 		add_span(line, span);
 	}
+	SORT(lines, compare_lines);
 	return lines;
+}
+
+/* A line without effects can run anywhere, but has not moved if it is between its neighbours. */
+static bool may_have_moved(subject_list lines, size_t number)
+{
+	const struct subject *line = lines.items[number];
+
+	if (line->has_effects || !number || number + 1 == lines.count)
+		return !line->has_effects;
+	FOR_EACH(piece, line->pieces) {
+		if (!starts_in(lines.items[number - 1], piece.block) ||
+		    !starts_in(lines.items[number + 1], piece.block))
+			return true;
+	}
+	return false;
 }
 
 /* The lines that have effects in a loop, and whether any has them twice. */
@@ -427,7 +494,8 @@ static void add_empty_lines(struct code_map *map, const struct code_copy *copy,
 		if (is_new)
 			PUSH(map->cx, *arrivals,
 			     ((struct arrival){ span.position.line, span.first->address,
-						.position = copy->depth,
+						.position =
+							position_of_start(map, &span, copy, false),
 						map->is_optimised ? DOUBT_MOVED : DOUBT_NONE }));
 	}
 }
@@ -445,6 +513,8 @@ arrival_list lines_by_spans(struct code_map *map, const struct code_copy *copy)
 			note_loops(line, &texts, &loops);
 	}
 	FOR_EACH(line, lines) {
+		if (may_have_moved(lines, line_index))
+			line->doubt |= DOUBT_MOVED;
 		FOR_EACH(loop, loops)
 			compare_with_loop(line, loop, dictionary_get_at(&texts, loop));
 		add_arrivals(line, &arrivals);

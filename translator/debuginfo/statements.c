@@ -38,6 +38,15 @@ uint32_t indentation(const struct source_function *source, struct source_positio
 		       statement.column;
 }
 
+bool has_several_statements(const struct source_function *source, uint32_t line)
+{
+	struct source_position last =
+		statement_at(source, (struct source_position){ line, UINT32_MAX });
+
+	return line > source->opening_line && last.line == line &&
+	       last.column > indentation(source, last);
+}
+
 /* The first marker of the next line that has a statement, from @number on. */
 static size_t next_line(const struct source_function *source, size_t number, uint32_t line)
 {

@@ -15,6 +15,8 @@ struct source_position statement_at(const struct source_function *source,
 				    struct source_position position);
 /* That of the statement's line. It is 0 for the declaration. */
 uint32_t indentation(const struct source_function *source, struct source_position statement);
+/* As the head of a for loop has. */
+bool has_several_statements(const struct source_function *source, uint32_t line);
 /*
  * Some lines' first markers are not at their starts, as in "else if" or a loop that has only its
  * test. This moves those to a step outside the line after them.

@@ -9,7 +9,6 @@ struct placed_site {
 	size_t probe_number;
 	const struct site *site;
 	size_t name_number, position; /* the first counts distinct names */
-	size_t rank; /* counts distinct series, and the names of sites that have none */
 };
 
 typedef VECTOR(struct placed_site) placed_list;
@@ -20,10 +19,6 @@ static int compare_sites(const void *left, const void *right)
 
 	if (a->site->order != b->site->order)
 		return COMPARE(a->site->order, b->site->order);
-	if (a->rank != b->rank)
-		return COMPARE(a->rank, b->rank);
-	if (a->site->series && a->site->position != b->site->position)
-		return COMPARE(a->site->position, b->site->position);
 	if (a->name_number != b->name_number)
 		return COMPARE(a->name_number, b->name_number);
 	return COMPARE(a->position, b->position);
@@ -33,7 +28,6 @@ static int compare_sites(const void *left, const void *right)
 static placed_list sites_of(struct emitter *emitter, const char *provider, struct string_set *names)
 {
 	struct compilation *cx = emitter->cx;
-	struct string_set ranks = { 0 };
 	placed_list sites = { 0 };
 
 	FOR_EACH(probe, emitter->program->probes) {
@@ -45,10 +39,9 @@ static placed_list sites_of(struct emitter *emitter, const char *provider, struc
 							      site->name;
 
 			PUSH(cx, sites,
-			     ((struct placed_site){
-				     probe_index, site, string_set_add(cx, names, name),
-				     sites.count,
-				     string_set_add(cx, &ranks, site->series ?: name) }));
+			     ((struct placed_site){ probe_index, site,
+						    string_set_add(cx, names, name),
+						    sites.count }));
 		}
 	}
 	SORT(sites, compare_sites);

@@ -19,7 +19,6 @@ struct finder {
 	const struct component *code; /* function or statement */
 	struct image *image;
 	unsigned int wanted;
-	const char *series; /* see struct site */
 	struct dictionary seen, kin;
 	struct dictionary unpaired; /* the names of sites that some inlined call does not reach */
 	code_site_list sites;
@@ -141,11 +140,11 @@ static void complete_returns(struct finder *finder)
 	bool has_called = false;
 
 	FOR_EACH(code, finder->sites)
-		has_called |= code.site.flags & TL_SITE_RETURN;
+		has_called |= code.place.is_call_entry;
 	for (size_t i = 0; i < finder->sites.count; i++) {
 		struct site *site = &finder->sites.items[i].site;
 
-		site->is_dispensable = has_called && !(site->flags & TL_SITE_RETURN);
+		site->is_dispensable = has_called && !finder->sites.items[i].place.is_call_entry;
 		if (dictionary_get(&finder->unpaired, site->name))
 			site->doubt |= DOUBT_NO_END;
 	}
@@ -180,8 +179,7 @@ static void add_site(struct finder *finder, struct code_place place, const char 
 		place.function,
 		.flags = TL_SITE_IN_CODE | (is_return && !is_inlined_return ? TL_SITE_RETURN : 0) |
 			 (place.is_call_entry && !place.jump ? TL_SITE_ENTRY : 0),
-		.series = finder->series,
-		.position = place.position,
+		.order = order_at(place.position),
 		.scope = scope_at(finder, &place, is_return),
 		.kin = kin_of(finder, &place),
 		.is_spare = place.is_spare,
@@ -345,6 +343,17 @@ static void find_namesakes(struct finder *finder)
 	}
 }
 
+/* Whether anything would come of a doubt about a real call, which takes time to find. */
+static bool shows_doubts(const struct finder *finder, const struct code_pattern *pattern)
+{
+	const struct options *options = finder->cx->options;
+
+	if (options->task != TASK_SCRIPT || has(finder, "call"))
+		return false;
+	return finder->resolution->needs_exactness || options->last_pass == PASS_ELABORATE ||
+	       (!has_wildcard(pattern->function) && !finder->point->span.source->is_library);
+}
+
 static void find_by_pattern(struct finder *finder, bool explains)
 {
 	struct problem *problem = &finder->resolution->problem;
@@ -363,16 +372,12 @@ static void find_by_pattern(struct finder *finder, bool explains)
 		finder->wanted &= ~(unsigned int)WANT_PARTS;
 	else if (finder->wanted & WANT_INLINED && finder->cx->options->task == TASK_SCRIPT)
 		finder->wanted |= WANT_EXACT | (finder->resolution->needs_scopes ? WANT_SPARES : 0);
+	if (shows_doubts(finder, &pattern))
+		finder->wanted |= WANT_CALL_DOUBTS;
 	if (finder->point->is_optional)
 		finder->wanted |= WANT_NO_HINT;
 	places = search_code(finder->cx, finder->image, &pattern, finder->wanted,
 			     explains ? problem : NULL);
-	/* Of the lines that share an address, the one that owns the instruction must fire last. */
-	for (size_t i = 1; finder->wanted & WANT_LINES && !finder->series && i < places.count;
-	     i++) {
-		if (places.items[i].line != places.items->line)
-			finder->series = point_text(finder->cx, finder->point);
-	}
 	RESERVE(finder->cx, finder->sites, places.count);
 	FOR_EACH(place, places) {
 		if (pattern.has_offset)

@@ -7,14 +7,8 @@
 #include "translator/debuginfo/lines.h"
 #include "translator/debuginfo/variables.h"
 
-/*
- * At one address, calls end first, and then come the lines that start there. After those come what
- * is only on its way to start, and the end of a call that has no instructions.
- */
-#define ORDER_STEP (INT64_C(1) << 32)
-#define ORDER_OF_END (-ORDER_STEP)
-#define ORDER_OF_START ORDER_STEP
-#define ORDER_OF_IMMEDIATE_END (4 * ORDER_STEP)
+/* A site for an edge comes after all that count at the instruction itself. */
+#define ORDER_OF_EDGE (INT64_C(1) << 56)
 
 /* The low bit of a jump's condition negates it. */
 #define OPPOSITE_CONDITION 1
@@ -78,7 +72,7 @@ static struct code_site site_on_edge(const struct path_maker *maker, struct code
 				     from.exit.condition != TL_ALWAYS;
 	before.path.condition = from.exit.condition ^
 				(code.place.is_taken ? 0 : OPPOSITE_CONDITION);
-	before.site.order += ORDER_OF_START;
+	before.site.order += ORDER_OF_EDGE;
 	if (goes_unnoticed(maker, &from))
 		return before;
 	if (!find_frame(maker, &before) || !find_frame(maker, &after)) {
@@ -103,6 +97,23 @@ void add_arrival_sites(struct resolution *resolution, struct image *image, struc
 	add(&maker, site_on_edge(&maker, code));
 }
 
+/* The innermost call ends first. */
+static int64_t order_of_end(struct departure departure)
+{
+	return order_at(departure.after ? departure.after + 1 : 0) - 1 -
+	       MIN(departure.depth, ORDERS_PER_POSITION / 2);
+}
+
+/* By then the return address has left the stack. */
+static void move_to_return(struct code_site *code, struct departure departure)
+{
+	code->place = (struct code_place){ code->place.function, .file = code->place.file,
+					   .line = code->place.line, .address = departure.address,
+					   .die = departure.holder };
+	code->site.flags |= TL_SITE_RETURN;
+	code->path.frame_offset -= (int32_t)sizeof(uint64_t);
+}
+
 void add_inlined_return_sites(struct resolution *resolution, struct image *image,
 			      struct code_site code, code_site_list *sites)
 {
@@ -117,7 +128,7 @@ void add_inlined_return_sites(struct resolution *resolution, struct image *image
 
 	start.path.leaves = new_token(&maker);
 	start.path.saves = true;
-	start.site.order += ORDER_OF_START;
+	start.site.order++;
 	if (start.place.site && resolution->needs_scopes)
 		start.site.scope = code_scope(cx, image, &start.place, true);
 	add(&maker, start);
@@ -126,9 +137,10 @@ void add_inlined_return_sites(struct resolution *resolution, struct image *image
 
 		end.place.site = departure.address;
 		end.place.is_on_call = false;
-		end.site.order = (departure.is_immediate ? ORDER_OF_IMMEDIATE_END : ORDER_OF_END) -
-				 (int64_t)departure.depth;
+		end.site.order = order_of_end(departure);
 		has_frames = has_frames && find_frame(&maker, &end);
+		if (departure.holder)
+			move_to_return(&end, departure);
 		add(&maker, end);
 	}
 	if (!has_frames)

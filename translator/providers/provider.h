@@ -39,8 +39,6 @@ struct site {
 	uint32_t object;
 	uint16_t flags;
 	int64_t order; /* among the family's sites; ties keep the script's order */
-	const char *series; /* if not NULL, the sites that have it stay together, by position */
-	size_t position;
 	struct scope *scope; /* its $variables; may be NULL */
 	/* If it lacks a variable that one of its kin or this scope has, it is left out. */
 	const void *kin; /* may be NULL */
@@ -90,6 +88,7 @@ struct resolution {
 	struct problem problem; /* why there are none */
 	bool needs_scopes; /* if not, a provider may spare itself the work */
 	bool needs_registers; /* by their places in the calling convention, or by name */
+	bool needs_exactness; /* of every site, for ppexact() */
 	bool wants_inlined_returns; /* if the point is a return, and does not say */
 };
 

@@ -121,6 +121,7 @@ static const char *describe_doubt(enum doubt doubt)
 	} reasons[] = {
 		{ DOUBT_INLINED,
 		  "its inlined copies are left out, since they may lack what the handler reads" },
+		{ DOUBT_RECURSION, "the compiler may have turned its calls of itself into a loop" },
 		{ DOUBT_VANISHED, "it is so small that some inlined copies may have left no code" },
 		{ DOUBT_LOOP, "it holds a whole loop, whose turns are not hits" },
 		{ DOUBT_UNROLLED, "the compiler has repeated its code, or moved it out of a loop" },

@@ -112,6 +112,7 @@ void describe_needs(struct elaboration *elaboration, const struct step *last,
 
 	resolution->needs_scopes = elaboration->cx->options->list_variables || mentions.needs_scope;
 	resolution->needs_registers = mentions.reads_registers;
+	resolution->needs_exactness = mentions.asks_exactness;
 	resolution->wants_inlined_returns =
 		wants_inlined_returns(elaboration, last, resolution->point);
 }
