@@ -4,6 +4,8 @@
 
 #include "common/code/listing.h"
 
+#define FEWEST_BYTES_TRUSTED 8
+
 /* The inner ones are here for scripts that probe the returns of the C library's own functions. */
 static bool is_unwinder(const char *name)
 {
@@ -30,23 +32,89 @@ static bool is_unwinder(const char *name)
 	return false;
 }
 
+static void add_entry(struct exit_list *entries, const struct code_file *file, uint64_t address)
+{
+	struct tl_exit entry = { .kind = TL_EXIT_ENTRY };
+
+	if (offset_of_address(file->elf, place_for_uprobe(file, address), PF_X, &entry.offset))
+		APPEND(entries->items, entries->count, entry);
+}
+
+/* A breakpoint inside an instruction would corrupt it. musl describes no frames. */
+static bool starts_instruction(const struct code_file *file, uint64_t address, size_t known_bytes)
+{
+	struct code_range range;
+	struct listing listing;
+	bool starts;
+
+	if (!listed_range_at(file, address, &range))
+		return known_bytes >= FEWEST_BYTES_TRUSTED;
+	starts = !listing_init(&listing, file, address);
+	listing_deinit(&listing);
+	return starts;
+}
+
+static void add_matches(struct exit_list *entries, const struct code_file *file,
+			const GElf_Shdr *section, const char *pattern)
+{
+	size_t size, length = strlen(pattern);
+	const uint8_t *start = code_at(file, section->sh_addr, &size), *end;
+
+	if (!start)
+		return;
+	end = start + MIN(size, section->sh_size);
+	for (const uint8_t *at = start; (at = memmem(at, (size_t)(end - at), pattern, length));
+	     at++) {
+		uint64_t address = section->sh_addr + (uint64_t)(at - start);
+
+		if (starts_instruction(file, address, length))
+			add_entry(entries, file, address);
+	}
+}
+
+/* Stripping takes the names of those that are linked in. Each ends by changing the stack pointer.
+ */
+static void add_nameless(struct exit_list *entries, const struct code_file *file)
+{
+	static const char *const endings[] = {
+		/* libgcc: mov %rcx, %rsp; then pop %rcx; jmp *%rcx with CET, or else ret. */
+		"\x48\x89\xcc\x59\xff\xe1",
+		"\x48\x89\xcc\xc3",
+		/* LLVM's libunwind: mov 0x78(%rdi), %r15; mov 0x38(%rdi), %rsp; pop %rdi. */
+		"\x4c\x8b\x7f\x78\x48\x8b\x67\x38\x5f",
+		/* glibc's longjmp(): mov %esi, %eax; mov %r8, %rsp; mov %r9, %rbp. */
+		"\x89\xf0\x4c\x89\xc4\x4c\x89\xcd",
+		/* musl's: mov 0x28(%rdi), %r15; mov 0x30(%rdi), %rsp; jmp *0x38(%rdi). */
+		"\x4c\x8b\x7f\x28\x48\x8b\x67\x30\xff\x67\x38",
+	};
+	GElf_Shdr text;
+
+	if (!section_named(file->elf, ".text", &text))
+		return;
+	for (size_t i = 0; i < ARRAY_SIZE(endings); i++)
+		add_matches(entries, file, &text, endings[i]);
+}
+
 struct exit_list find_unwinders(const struct code_file *file)
 {
 	int count = dwfl_module_getsymtab(file->module);
 	struct exit_list entries = { 0 };
+	bool imports_unwinder = false;
 
 	for (int i = 1; i < count; i++) {
-		struct tl_exit entry = { .kind = TL_EXIT_ENTRY };
 		GElf_Addr address;
 		GElf_Sym symbol;
 		const char *name = dwfl_module_getsym_info(file->module, i, &symbol, &address, NULL,
 							   NULL, NULL);
 
-		if (name && symbol.st_shndx != SHN_UNDEF &&
-		    GELF_ST_TYPE(symbol.st_info) == STT_FUNC && is_unwinder(name) &&
-		    offset_of_address(file->elf, place_for_uprobe(file, address), PF_X,
-				      &entry.offset))
-			APPEND(entries.items, entries.count, entry);
+		if (!name || !is_unwinder(name))
+			continue;
+		if (symbol.st_shndx == SHN_UNDEF)
+			imports_unwinder |= !strncmp(name, "_Unwind_", strlen("_Unwind_"));
+		else if (GELF_ST_TYPE(symbol.st_info) == STT_FUNC)
+			add_entry(&entries, file, address);
 	}
+	if (!entries.count && !imports_unwinder)
+		add_nameless(&entries, file);
 	return entries;
 }

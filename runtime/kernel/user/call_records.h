@@ -41,7 +41,7 @@ struct tl_stack_level {
 	pid_t thread;
 	u32 unwindings; /* its process's, at its entry */
 	bool is_looping;
-	bool is_watched; /* an exception or a longjmp() through it would have been seen */
+	bool was_unwound; /* an unwinder ran between its entry and the loss of its place */
 	bool was_passed_over; /* a return that could have been its own went to another */
 };
 
@@ -50,14 +50,13 @@ struct tl_displaced_levels {
 	struct rb_root by_identity;
 	struct list_head by_age;
 	u32 count;
-	u32 unjudged; /* calls given up that were not watched */
-	u32 excused; /* those given up as abandoned, which they were not if stacks are shared */
+	u32 excused; /* calls given up as abandoned, which they were not if stacks are shared */
 	u32 unwindings;
 	unsigned long watched_pages; /* of code, when the process's unwinders were last sought */
-	bool wants_watching, shares_stacks;
+	bool shares_stacks;
 };
 
-/* Only its own threads use it, and the last frees it. */
+/* Only its own threads use it. The last to exit frees it, while others may still be exiting. */
 struct tl_calling_process {
 	struct hlist_node link;
 	struct rcu_head rcu;

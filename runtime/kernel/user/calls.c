@@ -14,9 +14,10 @@
 #include "../x86.h"
 #include "calls.h"
 #include "displaced.h"
+#include "function_hooks.h"
+#include "sweeps.h"
 
 #define CALLER_HASH_BITS 8
-#define FEWEST_LEVELS_SWEPT 1024
 
 static DEFINE_HASHTABLE(calling_processes, CALLER_HASH_BITS);
 static DEFINE_RAW_SPINLOCK(calling_processes_lock);
@@ -58,7 +59,7 @@ static struct tl_calling_process *find_or_add_caller(pid_t id, bool may_sleep)
 	made = allocate_for_call(sizeof(*made), may_sleep);
 	if (!made)
 		return NULL;
-	*made = (struct tl_calling_process){ .id = id, .sweep_at = FEWEST_LEVELS_SWEPT };
+	*made = (struct tl_calling_process){ .id = id, .sweep_at = TL_FEWEST_LEVELS_SWEPT };
 	raw_spin_lock_init(&made->lock);
 	INIT_LIST_HEAD(&made->displaced.by_age);
 	raw_spin_lock(&calling_processes_lock);
@@ -76,8 +77,13 @@ static struct tl_calling_process *find_or_add_caller(pid_t id, bool may_sleep)
 static void free_caller(struct tl_calling_process *process)
 {
 	struct tl_stack_level *level, *next;
+	struct rb_root levels;
 
-	rbtree_postorder_for_each_entry_safe(level, next, &process->levels, node)
+	raw_spin_lock(&process->lock);
+	levels = process->levels;
+	process->levels = RB_ROOT;
+	raw_spin_unlock(&process->lock);
+	rbtree_postorder_for_each_entry_safe(level, next, &levels, node)
 		tl_free_level(level);
 	tl_free_level(process->spare);
 	tl_displaced_deinit(&process->displaced);
@@ -117,37 +123,6 @@ static struct tl_stack_level *take_level(struct tl_calling_process *process,
 	return rb_entry_safe(node, struct tl_stack_level, node);
 }
 
-/* A page that cannot be read now may only be swapped out, or on its way to another node. */
-static bool may_be_on_stack(const struct tl_stack_level *level)
-{
-	unsigned long stored;
-
-	if (tl_guarded_read(&stored, level->identity.stack_pointer, sizeof(stored), true))
-		return stored == level->identity.return_address || tl_may_be_trampoline(stored);
-	return vma_lookup(current->mm, level->identity.stack_pointer);
-}
-
-/* An abandoned call stays until its place is used again, and some places never are. */
-static void sweep_levels(struct tl_calling_process *process)
-{
-	if (mmap_read_lock_killable(current->mm))
-		return;
-	raw_spin_lock(&process->lock);
-	for (struct rb_node *node = rb_first(&process->levels), *next; node; node = next) {
-		struct tl_stack_level *level = rb_entry(node, struct tl_stack_level, node);
-
-		next = rb_next(node);
-		if (may_be_on_stack(level))
-			continue;
-		rb_erase(node, &process->levels);
-		process->level_count--;
-		tl_displace(&process->displaced, level);
-	}
-	process->sweep_at = max_t(u32, FEWEST_LEVELS_SWEPT, 2 * process->level_count);
-	raw_spin_unlock(&process->lock);
-	mmap_read_unlock(current->mm);
-}
-
 static void put_level(struct tl_calling_process *process, struct tl_stack_level *level)
 {
 	bool is_sweep_due;
@@ -157,7 +132,7 @@ static void put_level(struct tl_calling_process *process, struct tl_stack_level 
 	is_sweep_due = ++process->level_count > process->sweep_at;
 	raw_spin_unlock(&process->lock);
 	if (is_sweep_due)
-		sweep_levels(process);
+		tl_sweep_levels(process);
 }
 
 static void displace_level(struct tl_calling_process *process, struct tl_stack_level *level)
@@ -250,8 +225,6 @@ static struct tl_stack_level *make_level(struct tl_calling_process *process,
 	level->calls = NULL;
 	level->thread = current->pid;
 	level->unwindings = READ_ONCE(process->displaced.unwindings);
-	level->is_watched = READ_ONCE(process->displaced.watched_pages) ==
-			    READ_ONCE(current->mm->exec_vm);
 	level->is_looping = level->was_passed_over = false;
 	if (identify_call(regs, regs->sp, &level->identity))
 		return level;
@@ -266,32 +239,29 @@ static void retire_level(struct tl_calling_process *process, struct tl_stack_lev
 	tl_free_level(xchg(&process->spare, level));
 }
 
-/* If the stager does not answer, exceptions are counted as losses, which is the safe mistake. */
-static void watch_unwinders(struct tl_calling_process *process, struct tl_breakpoint *entry)
+/*
+ * An exception must be seen from the first call on, and new code may have unwinders of its own. If
+ * the stager does not answer, exceptions are counted as losses, which is the safe mistake.
+ */
+static struct tl_calling_process *find_watched_caller(struct tl_breakpoint *entry)
 {
+	struct tl_calling_process *process = find_caller(current->tgid);
 	unsigned long pages = READ_ONCE(current->mm->exec_vm);
 
-	WRITE_ONCE(process->displaced.wants_watching, false);
-	tl_follow_unwinders(entry);
-	WRITE_ONCE(process->displaced.watched_pages, pages);
-}
-
-/* A call that has no return probe gets a level too, or its ret would end a displaced one. */
-static void arrive_among_displaced(struct tl_calling_process *process, struct tl_breakpoint *entry,
-				   const struct pt_regs *regs)
-{
-	struct tl_stack_level *level;
-
-	if (READ_ONCE(process->displaced.wants_watching))
-		watch_unwinders(process, entry);
-	level = make_level(process, regs);
-	if (level)
-		put_level(process, level);
+	if (likely(process && READ_ONCE(process->displaced.watched_pages) == pages) ||
+	    !entry->place || !entry->place->returns[0])
+		return process;
+	process = find_or_add_caller(current->tgid, true);
+	if (process) {
+		tl_follow_unwinders(entry);
+		WRITE_ONCE(process->displaced.watched_pages, pages);
+	}
+	return process;
 }
 
 bool tl_calls_arrive(struct tl_breakpoint *entry, const struct pt_regs *regs)
 {
-	struct tl_calling_process *process = find_caller(current->tgid);
+	struct tl_calling_process *process = find_watched_caller(entry);
 	struct tl_stack_level *level = take_live_level(process, regs->sp);
 	bool has_jumped = level && level->destination == regs->ip + entry->entry_distance;
 	bool has_looped = has_jumped && level->is_looping;
@@ -303,8 +273,11 @@ bool tl_calls_arrive(struct tl_breakpoint *entry, const struct pt_regs *regs)
 	}
 	if (level)
 		displace_level(process, level);
-	if (unlikely(process && READ_ONCE(process->displaced.count)))
-		arrive_among_displaced(process, entry, regs);
+	/* A call that has no return probe gets a level too, or its ret would end a displaced one.
+	 */
+	if (unlikely(process && READ_ONCE(process->displaced.count)) &&
+	    (level = make_level(process, regs)))
+		put_level(process, level);
 	return !has_looped;
 }
 
@@ -496,11 +469,16 @@ static void copy_level(struct tl_calling_process *to, const struct tl_stack_leve
 	to->level_count++;
 }
 
+static bool inherits_stack(struct task_struct *child, struct task_struct *parent)
+{
+	return thread_group_leader(child) && task_pt_regs(child)->sp == task_pt_regs(parent)->sp;
+}
+
 /* The child returns from the calls that the forking thread is in. It is not running yet. */
 static void caller_forked(void *unused, struct task_struct *parent, struct task_struct *child)
 {
-	struct tl_calling_process *from = thread_group_leader(child) ? find_caller(parent->tgid) :
-								       NULL;
+	struct tl_calling_process *from =
+		inherits_stack(child, parent) ? find_caller(parent->tgid) : NULL;
 	struct tl_calling_process *to = from ? find_or_add_caller(child->tgid, false) : NULL;
 	const struct tl_stack_level *level;
 
@@ -545,8 +523,22 @@ static void caller_replaced(void *unused, struct task_struct *task, pid_t old_pi
 	forget_caller(task->tgid);
 }
 
+/* The current thread is giving up its address space, at an exit or an exec. */
+static void caller_leaves_space(struct pt_regs *unused)
+{
+	struct tl_calling_process *process;
+
+	rcu_read_lock();
+	process = current->mm && tl_session_is_running() ? find_caller(current->tgid) : NULL;
+	if (process)
+		tl_sweep_ending_thread(process);
+	rcu_read_unlock();
+}
+
+/* Later kernels come here before they take the address space away. */
 static void caller_exited(void *unused, struct task_struct *task)
 {
+	caller_leaves_space(NULL);
 	if (tl_is_last_thread(task))
 		forget_caller(task->tgid);
 }
@@ -559,9 +551,14 @@ static struct tl_hook call_hooks[] = {
 	{},
 };
 
+static const struct tl_function_hook leaving_hooks[] = {
+	{ "uprobe_free_utask", caller_leaves_space },
+	{},
+};
+
 int tl_calls_init(void)
 {
-	return tl_hooks_register(call_hooks);
+	return tl_hooks_register(call_hooks) ?: tl_function_hooks_add(leaving_hooks);
 }
 
 void tl_calls_deinit(void)

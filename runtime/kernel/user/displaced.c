@@ -42,7 +42,7 @@ static void remove_displaced(struct tl_displaced_levels *displaced, struct tl_st
 static bool is_excused(const struct tl_displaced_levels *displaced,
 		       const struct tl_stack_level *level)
 {
-	return !displaced->shares_stacks && level->unwindings != READ_ONCE(displaced->unwindings);
+	return !displaced->shares_stacks && level->was_unwound;
 }
 
 static struct tl_stack_level *oldest_displaced(struct tl_displaced_levels *displaced)
@@ -50,21 +50,16 @@ static struct tl_stack_level *oldest_displaced(struct tl_displaced_levels *displ
 	return list_first_entry_or_null(&displaced->by_age, struct tl_stack_level, age);
 }
 
-/* Calls from before the watch are taken to have ended as the later ones did. */
 static void give_up(struct tl_displaced_levels *displaced, struct tl_stack_level *level)
 {
 	u32 count = 0;
 
 	for (const struct tl_user_call *call = level->calls; call; call = call->next)
 		count++;
-	if (is_excused(displaced, level)) {
+	if (is_excused(displaced, level))
 		displaced->excused += count;
-	} else if (level->is_watched || displaced->shares_stacks) {
-		tl_session_count_loss(TL_LOST_UNSEEN_RETURN, count + displaced->unjudged);
-		displaced->unjudged = 0;
-	} else {
-		displaced->unjudged += count;
-	}
+	else
+		tl_session_count_loss(TL_LOST_UNSEEN_RETURN, count);
 	remove_displaced(displaced, level);
 	tl_free_level(level);
 }
@@ -89,12 +84,7 @@ void tl_displace(struct tl_displaced_levels *displaced, struct tl_stack_level *l
 	if (oldest && (atomic_long_read(&tl_call_bytes) > tl_calls_budget() / 2 ||
 		       (displaced->count >= MOST_EXCUSED_KEPT && is_excused(displaced, oldest))))
 		give_up(displaced, oldest);
-	/* Code that has been mapped since may have unwinders of its own. */
-	if (!is_excused(displaced, level) &&
-	    displaced->watched_pages != READ_ONCE(current->mm->exec_vm)) {
-		level->is_watched = false;
-		WRITE_ONCE(displaced->wants_watching, true);
-	}
+	level->was_unwound = level->unwindings != READ_ONCE(displaced->unwindings);
 	tl_add_displaced(displaced, level);
 }
 
@@ -148,8 +138,8 @@ static void count_guess(const struct tl_stack_level *level)
 static void note_shared_stacks(struct tl_displaced_levels *displaced)
 {
 	displaced->shares_stacks = true;
-	tl_session_count_loss(TL_LOST_UNSEEN_RETURN, displaced->excused + displaced->unjudged);
-	displaced->excused = displaced->unjudged = 0;
+	tl_session_count_loss(TL_LOST_UNSEEN_RETURN, displaced->excused);
+	displaced->excused = 0;
 }
 
 /*

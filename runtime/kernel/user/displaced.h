@@ -5,8 +5,8 @@
  * while others use the memory. The last kind comes back, so all are kept for a while, and a return
  * goes to the call with the likest identity.
  *
- * A process's first displaced call has its unwinders probed. One that is given up is counted as a
- * loss, unless an unwinder has run since it began.
+ * A process's unwinders are probed before any of its calls is followed. One that is given up is
+ * counted as a loss, unless an unwinder ran between its entry and its displacement.
  */
 #ifndef TAPLINE_KERNEL_USER_DISPLACED_H
 #define TAPLINE_KERNEL_USER_DISPLACED_H

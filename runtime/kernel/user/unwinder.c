@@ -123,6 +123,8 @@ static bool leave_frame(struct user_frame *frame, const struct tl_frame_row *row
 	else if (row->kind == TL_FRAME_POPPED ||
 		 !read_stack(frame, &frame->registers[UNWOUND_IP], address - UNWIND_WORD))
 		return false;
+	frame->registers[UNWOUND_IP] =
+		tl_true_return_address(address - UNWIND_WORD, frame->registers[UNWOUND_IP]);
 	restore_register(frame, UNWOUND_BX, row->rbx_slot, address);
 	restore_register(frame, UNWOUND_BP, row->rbp_slot, address);
 	frame->registers[UNWOUND_SP] = address;

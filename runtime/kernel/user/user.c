@@ -18,4 +18,5 @@
 #include "semaphores.c"
 #include "spaces.c"
 #include "stacks.c"
+#include "sweeps.c"
 #include "unwinder.c"

@@ -36,6 +36,12 @@ static inline bool tl_arch_has_hardware_stop(const struct task_struct *task, uns
 	return false;
 }
 
+/* C libraries put a new thread's control block just above its stack. */
+static inline unsigned long tl_arch_top_of_thread_stack(const struct task_struct *task)
+{
+	return task->thread.fsbase;
+}
+
 /* Of the registers that a function gives back to its caller as it found them. */
 static inline u64 tl_arch_digest_of_saved_registers(const struct pt_regs *regs)
 {
