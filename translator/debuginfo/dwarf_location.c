@@ -187,6 +187,11 @@ static const struct formula *frame_base(const struct machine *machine)
 	return only_formula(locate(machine, &attribute));
 }
 
+const struct formula *frame_base_at(struct compilation *cx, const struct code_point *point)
+{
+	return frame_base(&(struct machine){ cx, point, .progress = &(struct progress){ 0 } });
+}
+
 /* Past the entry, it has to have been noted. */
 const struct formula *value_at_entry(struct compilation *cx, const struct code_point *point,
 				     const struct formula *held)
@@ -608,7 +613,9 @@ static struct location locate_variable(const struct machine *machine, Dwarf_Die 
 	Dwarf_Op *ops = NULL;
 	size_t count = 0;
 
-	if (wanted < 0)
+	if (wanted == NO_RANGE_IN_VIEW)
+		return (struct location){ 0 };
+	if (wanted == ADDRESS_DECIDES)
 		return locate(machine, attribute);
 	for (; wanted >= 0; wanted--)
 		at = dwarf_getlocations(attribute, at, &base, &start, &end, &ops, &count);

@@ -84,7 +84,7 @@ const struct formula *variable_address(struct compilation *cx, const struct code
 	return slot ? slot_contents(cx, point, slot) : static_address(cx, point, address);
 }
 
-static const struct formula *in_thread(struct compilation *cx, const struct formula *offset)
+const struct formula *in_thread(struct compilation *cx, const struct formula *offset)
 {
 	return formula_of(cx, (struct formula){ TL_STEP_THIS_THREAD, .operands = { offset } });
 }
@@ -121,8 +121,8 @@ static bool is_marked_as_program(const struct image *image)
 	return false;
 }
 
-/* A program's own ends where the thread pointer points. */
-static const struct formula *program_block(struct compilation *cx, const struct image *image)
+/* A program's own block ends where the thread pointer points. 0 for a library. */
+static uint64_t program_block_size(const struct image *image)
 {
 	GElf_Phdr segment, storage = { 0 };
 	Elf *elf = image->elf;
@@ -136,9 +136,29 @@ static const struct formula *program_block(struct compilation *cx, const struct 
 			storage = segment;
 	}
 	if (!is_program || !storage.p_align)
-		return NULL;
-	storage.p_memsz += -(storage.p_vaddr + storage.p_memsz) % storage.p_align;
-	return in_thread(cx, formula_number(cx, -(int64_t)storage.p_memsz));
+		return 0;
+	return storage.p_memsz + -(storage.p_vaddr + storage.p_memsz) % storage.p_align;
+}
+
+bool find_thread_symbol(const struct image *image, const char *name, bool is_from_thread,
+			int64_t *offset)
+{
+	uint64_t start = is_from_thread ? program_block_size(image) : 0;
+	int count = dwfl_module_getsymtab(image->module), found = 0;
+
+	for (int i = 0; i < count; i++) {
+		GElf_Addr address;
+		GElf_Sym symbol;
+		const char *each = dwfl_module_getsym_info(image->module, i, &symbol, &address,
+							   NULL, NULL, NULL);
+
+		if (each && GELF_ST_TYPE(symbol.st_info) == STT_TLS &&
+		    symbol.st_shndx != SHN_UNDEF && streq(each, name)) {
+			*offset = (int64_t)(symbol.st_value - start);
+			found++;
+		}
+	}
+	return found == 1 && (start || !is_from_thread);
 }
 
 const struct formula *thread_storage(struct compilation *cx, const struct code_point *point)
@@ -146,6 +166,7 @@ const struct formula *thread_storage(struct compilation *cx, const struct code_p
 	const struct linkage *linkage = linkage_of_image(cx, point->image);
 	const struct data_slot *offset = &linkage->thread_offset;
 	GElf_Shdr header;
+	uint64_t size;
 
 	if (offset->address)
 		return in_thread(cx, formula_with(cx, TL_STEP_SUBTRACT,
@@ -157,5 +178,6 @@ const struct formula *thread_storage(struct compilation *cx, const struct code_p
 			       numbered_block(cx,
 					      slot_contents(cx, point, &linkage->module_number)) :
 			       NULL;
-	return program_block(cx, point->image);
+	size = program_block_size(point->image);
+	return size ? in_thread(cx, formula_number(cx, -(int64_t)size)) : NULL;
 }

@@ -10,5 +10,13 @@ const struct formula *variable_address(struct compilation *cx, const struct code
 				       uint64_t address);
 /* Where the current thread's storage for the file starts, or NULL if that cannot be found. */
 const struct formula *thread_storage(struct compilation *cx, const struct code_point *point);
+/* The address that is @offset from the thread pointer. */
+const struct formula *in_thread(struct compilation *cx, const struct formula *offset);
+/*
+ * Where a thread-local variable is in its file's storage, or if @is_from_thread, from the thread
+ * pointer. False unless one variable has the name, and the linker has fixed that offset.
+ */
+bool find_thread_symbol(const struct image *image, const char *name, bool is_from_thread,
+			int64_t *offset);
 
 #endif

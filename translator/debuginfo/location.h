@@ -72,6 +72,8 @@ static inline uint64_t entry_of_key(int64_t key)
 /* dwarf_location.c */
 struct location dwarf_location(struct compilation *cx, const struct code_point *point,
 			       Dwarf_Die *variable);
+/* What the offsets of its function's locals count from, or NULL. */
+const struct formula *frame_base_at(struct compilation *cx, const struct code_point *point);
 /* What a register held at the entry of @point's function, or NULL. */
 const struct formula *value_at_entry(struct compilation *cx, const struct code_point *point,
 				     const struct formula *held);
@@ -87,7 +89,9 @@ bool is_per_cpu_address(struct compilation *cx, struct image *image, uint64_t ad
 /* x86_64_abi.c: where the calling convention has them, at a function's entry and return. */
 struct location *abi_parameters(struct compilation *cx, const struct code_point *entry,
 				struct ctype *function);
-struct location abi_result(struct compilation *cx, struct image *image, struct ctype *type);
+struct location abi_result(struct compilation *cx, struct image *image, struct ctype *function);
+/* Of a result in memory: where the hidden parameter pointed at @entry. */
+struct location abi_result_as_passed(struct compilation *cx, const struct code_point *entry);
 
 /* Whether @point is a kernel function's entry, and only ftrace's hook lies in its first @bytes. */
 bool is_after_entry_hook(struct compilation *cx, const struct code_point *point, uint64_t bytes);

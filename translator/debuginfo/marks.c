@@ -7,6 +7,7 @@
 
 #include "common/code/x86_64.h"
 #include "runtime/kernel/x86_registers.h"
+#include "translator/debuginfo/linkage.h"
 
 #define MARK_NOTE_TYPE 3
 #define SYMBOL_BYTES "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.$"
@@ -96,16 +97,37 @@ static const struct formula *read_register(struct operand_reader *reader)
 	return formula_number(cx, 0);
 }
 
-static const struct formula *read_term(struct operand_reader *reader)
+/* gcc writes 8+name@tpoff, and clang name+8@TPOFF. */
+static const struct formula *read_thread_offset(struct operand_reader *reader, const char *name)
+{
+	bool is_in_block = strcasestr(reader->next, "@dtpoff");
+	int64_t offset = 0;
+
+	reader->has_failed |= !find_thread_symbol(reader->point.image, name, !is_in_block, &offset);
+	return formula_number(reader->cx, offset);
+}
+
+static const struct formula *read_plain_term(struct operand_reader *reader)
 {
 	const char *word = take_word(reader);
 	const struct symbol *symbol;
 
 	if (!*word || isdigit((unsigned char)*word))
 		return formula_number(reader->cx, (int64_t)strtoull(word, NULL, 0));
+	if (strcasestr(reader->next, "@tpoff") || strcasestr(reader->next, "@dtpoff"))
+		return read_thread_offset(reader, word);
 	symbol = find_symbol(reader->cx, reader->point.image, word);
 	reader->has_failed |= !symbol;
 	return static_address(reader->cx, &reader->point, symbol ? symbol->address : 0);
+}
+
+static const struct formula *read_term(struct operand_reader *reader)
+{
+	const struct formula *term = read_plain_term(reader);
+
+	if (take(reader, '@'))
+		reader->has_failed |= !strcasestr(take_word(reader), "tpoff");
+	return term;
 }
 
 static const struct formula *read_sum(struct operand_reader *reader)
@@ -152,6 +174,9 @@ static struct location read_operand(struct operand_reader *reader)
 	if (take(reader, '$')) {
 		kind = PIECE_VALUE;
 		formula = read_sum(reader);
+	} else if (starts_with(reader->next, "%fs:")) {
+		reader->next += strlen("%fs:");
+		formula = in_thread(reader->cx, read_address(reader));
 	} else if (take(reader, '%')) {
 		formula = read_register(reader);
 		kind = formula->step == TL_STEP_REGISTER ? PIECE_SLOT : PIECE_VALUE;

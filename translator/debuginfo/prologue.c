@@ -16,6 +16,11 @@ static const struct problem passed_otherwise = {
 	"probe the function's first line, with .statement"
 };
 
+static const struct problem unloaded = {
+	"has no known value here: clang gives an address in the stack in its place",
+	"try another line of the function, or test for it with @defined"
+};
+
 static bool is_in_frame_throughout(const struct location *location, Dwarf_Die *variable)
 {
 	Dwarf_Attribute attribute;
@@ -28,18 +33,6 @@ static bool is_in_frame_throughout(const struct location *location, Dwarf_Die *v
 	       count &&
 	       (ops->atom == DW_OP_fbreg ||
 		(ops->atom >= DW_OP_breg0 && ops->atom <= DW_OP_breg31));
-}
-
-/* Rust passes words and pairs of them as C does, and the rest in its own way. */
-static bool is_simple_for_rust(struct compilation *cx, struct ctype *function)
-{
-	member_list parameters = ctype_members(cx, function);
-	bool is_simple = ctype_target(cx, function)->size <= sizeof(uint64_t);
-
-	FOR_EACH(parameter, parameters)
-		is_simple &= parameter.type->size <= sizeof(uint64_t) ||
-			     starts_with(parameter.type->spelling, "struct &");
-	return is_simple;
 }
 
 static bool starts_elsewhere(const struct location *described, const struct location *passed)
@@ -78,8 +71,7 @@ static const struct location *place_of_parameter(struct compilation *cx,
 	member_list parameters = ctype_members(cx, function);
 	const struct location *passed;
 
-	if (has_own_convention(cx, entry) ||
-	    (die_language(entry->function) == DW_LANG_Rust && !is_simple_for_rust(cx, function)))
+	if (has_own_convention(cx, entry))
 		return NULL;
 	passed = abi_parameters(cx, entry, function);
 	/* clang gives all of a pack one name, which stands for the first. */
@@ -91,12 +83,15 @@ static const struct location *place_of_parameter(struct compilation *cx,
 	return NULL;
 }
 
-/* Without optimisation, clang gives a parameter no location until it is first stored or used. */
+/*
+ * Without optimisation, clang gives a parameter no location until it is first stored or used. Rust
+ * does not say whether it has optimised.
+ */
 static bool awaits_prologue(const struct code_point *entry, struct scope_variable *variable)
 {
 	return is_in_frame_throughout(&variable->location, &variable->die) ||
 	       (variable->role == ROLE_PARAMETER && !location_exists(&variable->location) &&
-		!is_optimised(entry->function));
+		!is_optimised(entry->function) && die_language(entry->function) != DW_LANG_Rust);
 }
 
 static void correct_at_entry(struct compilation *cx, const struct code_point *entry,
@@ -186,6 +181,58 @@ static void correct_in_body(struct compilation *cx, const struct code_point *poi
 				       (struct location){ 0 };
 }
 
+/* NULL unless the variable is in no place, and DWARF says how to work it out. */
+static const struct formula *computed_value(const struct location *location)
+{
+	return location->pieces.count == 1 && location->pieces.items->kind == PIECE_VALUE ?
+		       location->pieces.items->formula :
+		       NULL;
+}
+
+/* Whether @value is worked out from the register itself, and not from what that points to. */
+static bool computes_with(const struct formula *value, int64_t number)
+{
+	if (!value || value->step == TL_STEP_LOAD || value->step == TL_STEP_ENTRY_VALUE)
+		return false;
+	return (value->step == TL_STEP_REGISTER && value->number == number) ||
+	       computes_with(value->operands[0], number) ||
+	       computes_with(value->operands[1], number);
+}
+
+/* If a number is worked out from one that has been spilled, clang 14 leaves out the load. */
+static void refuse_unloaded(struct compilation *cx, const struct code_point *point,
+			    struct scope_variable *variable)
+{
+	const struct formula *value = computed_value(&variable->location), *base;
+
+	if (!value || variable->type->kind != CTYPE_INTEGER ||
+	    !is_made_by(point->function, "clang"))
+		return;
+	/* An address that the source has cast to a number is a plain sum. */
+	if (value->step == TL_STEP_REGISTER ||
+	    (value->step == TL_STEP_ADD && value->operands[0]->step == TL_STEP_REGISTER &&
+	     value->operands[1]->step == TL_STEP_NUMBER))
+		return;
+	base = frame_base_at(cx, point);
+	if (base && base->step == TL_STEP_REGISTER && computes_with(value, base->number))
+		variable->location = location_behind(&unloaded);
+}
+
+/* If a function starts by changing an argument, clang gives the new value at its entry already. */
+static void undo_early_change(struct compilation *cx, const struct code_point *entry,
+			      struct scope_variable *variable)
+{
+	const struct formula *value = computed_value(&variable->location), *held;
+	const struct location *passed;
+
+	if (!value || variable->role != ROLE_PARAMETER || !is_made_by(entry->function, "clang") ||
+	    !(passed = place_of_parameter(cx, entry, variable->name)) || passed->pieces.count != 1)
+		return;
+	held = passed->pieces.items->formula;
+	if (held && held->step == TL_STEP_REGISTER && computes_with(value, held->number))
+		variable->location = *passed;
+}
+
 /* Go has its own convention, and gives such a location only to what the caller has stored. */
 void allow_for_prologue(struct compilation *cx, struct scope *scope)
 {
@@ -197,6 +244,9 @@ void allow_for_prologue(struct compilation *cx, struct scope *scope)
 
 		if (is_go && variable->role == ROLE_PARAMETER)
 			continue;
+		if (point->is_call_entry)
+			undo_early_change(cx, point, variable);
+		refuse_unloaded(cx, point, variable);
 		if (!point->is_call_entry)
 			correct_in_body(cx, point, variable);
 		else if (awaits_prologue(point, variable))

@@ -11,6 +11,7 @@
 #include "translator/debuginfo/dies.h"
 #include "translator/debuginfo/function_references.h"
 #include "translator/debuginfo/register_use.h"
+#include "translator/debuginfo/rust_layout.h"
 
 #define MOST_INSTRUCTIONS_FOLLOWED 500
 /* Of callers that only pass the result on. */
@@ -21,11 +22,16 @@ static const struct problem dropped = {
 	"probe the line that returns, and read its variables, or test with @defined($return)"
 };
 
+static const struct problem partly_dropped = {
+	"may be optimised out in part: if no caller uses one half, the compiler moves the other",
+	"probe the line that returns, and read its variables, or test with @defined($return)"
+};
+
 struct inquiry {
 	struct compilation *cx;
 	struct image *image;
 	const struct code_file *code;
-	uint8_t number; /* of the result's first register */
+	uint8_t number; /* of one of the result's registers */
 	unsigned int depth;
 };
 
@@ -168,13 +174,16 @@ static bool find_entry(const struct inquiry *inquiry, uint64_t address, struct c
 	return true;
 }
 
-static bool starts_in_register(const struct inquiry *inquiry, const struct location *location)
+static bool uses_register(const struct inquiry *inquiry, const struct location *location)
 {
-	const struct formula *first = location->pieces.count ? location->pieces.items->formula :
-							       NULL;
+	FOR_EACH(piece, location->pieces) {
+		const struct formula *value = piece.formula;
 
-	return first && (first->step == TL_STEP_REGISTER || first->step == TL_STEP_VECTOR) &&
-	       first->number == inquiry->number;
+		if (value && (value->step == TL_STEP_REGISTER || value->step == TL_STEP_VECTOR) &&
+		    value->number == inquiry->number)
+			return true;
+	}
+	return false;
 }
 
 /* A retpoline goes where rax points, and xmm0 holds an argument as well as a result. */
@@ -191,7 +200,7 @@ static bool is_read_by_callee(const struct inquiry *inquiry, const char *name, u
 	type = dwarf_ctype(inquiry->cx, inquiry->image, entry.function);
 	parameters = abi_parameters(inquiry->cx, &entry, type);
 	for (size_t i = 0; i < ctype_members(inquiry->cx, type).count; i++) {
-		if (starts_in_register(inquiry, &parameters[i]))
+		if (uses_register(inquiry, &parameters[i]))
 			return true;
 	}
 	return false;
@@ -288,7 +297,7 @@ static bool passes_result_on(const struct inquiry *inquiry, uint64_t address)
 	    !dwarf_hasattr_integrate(entry.function, DW_AT_type))
 		return false;
 	result = find_result(inquiry->cx, &entry, inquiry->depth + 1);
-	return starts_in_register(inquiry, &result);
+	return uses_register(inquiry, &result);
 }
 
 static bool is_used_by_branch(const struct inquiry *inquiry, const struct symbol *function,
@@ -323,21 +332,56 @@ static bool is_result_there(const struct inquiry *inquiry, const struct symbol *
 	return !references.count;
 }
 
+/* LLVM drops each register's share by itself, and the next of that kind takes its place. */
+static struct location pieces_there(struct inquiry inquiry, const struct symbol *function,
+				    const struct location *result)
+{
+	struct location there = { 0 };
+	const struct formula *last = NULL;
+	bool was_there = false;
+
+	FOR_EACH(piece, result->pieces) {
+		const struct formula *value = piece.formula;
+		bool is_there = was_there;
+
+		/* The upper half of a vector register goes with the lower. */
+		if (value && (!last || (uint8_t)value->number != inquiry.number)) {
+			inquiry.number = (uint8_t)value->number;
+			is_there = is_result_there(&inquiry, function);
+		}
+		if (value && last && value->step == last->step && was_there && !is_there)
+			return location_behind(&partly_dropped);
+		PUSH(inquiry.cx, there.pieces,
+		     is_there ? piece : ((struct piece){ PIECE_MISSING, piece.bit_count }));
+		last = value;
+		was_there = is_there;
+	}
+	return location_exists(&there) ? there : location_behind(&dropped);
+}
+
 static struct location find_result(struct compilation *cx, const struct code_point *entry,
 				   unsigned int depth)
 {
 	struct image *image = entry->image;
-	struct location result = abi_result(cx, image, dwarf_type_of(cx, image, entry->function));
+	struct location result = abi_result(cx, image, dwarf_ctype(cx, image, entry->function));
 	const struct formula *first = result.pieces.count ? result.pieces.items->formula : NULL;
+	bool is_in_memory = first && result.pieces.items->kind == PIECE_MEMORY;
+	bool is_llvm = is_made_by(entry->function, "clang");
 	const struct symbol *symbol;
+	struct inquiry inquiry;
 
+	/* LLVM's private functions need not give that address back, and nothing says so. */
+	if (is_in_memory &&
+	    (has_rust_convention(entry->function) || may_have_own_convention(cx, entry)))
+		return abi_result_as_passed(cx, entry);
 	if (!first || !(has_changed_interface(cx, entry) || may_have_own_convention(cx, entry)) ||
-	    !(symbol = function_symbol_at(cx, image, entry->address)) ||
-	    is_result_there(&(struct inquiry){ cx, image, image_code(cx, image),
-					       (uint8_t)first->number, depth },
-			    symbol))
+	    !(symbol = function_symbol_at(cx, image, entry->address)))
 		return result;
-	return location_behind(&dropped);
+	inquiry =
+		(struct inquiry){ cx, image, image_code(cx, image), (uint8_t)first->number, depth };
+	if (is_llvm)
+		return pieces_there(inquiry, symbol, &result);
+	return is_result_there(&inquiry, symbol) ? result : location_behind(&dropped);
 }
 
 struct location result_location(struct compilation *cx, const struct code_point *entry)

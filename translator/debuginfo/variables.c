@@ -256,7 +256,7 @@ static void fill_return_scope(struct compilation *cx, struct scope *scope)
 		PUSH(cx, scope->variables,
 		     ((struct scope_variable){ "$return", ROLE_RESULT, type,
 					       point ? result_location(cx, point) :
-						       abi_result(cx, scope->image, type) }));
+						       abi_result(cx, scope->image, function) }));
 }
 
 struct scope *code_scope(struct compilation *cx, struct image *image,

@@ -94,7 +94,7 @@ static bool range_holds_at(struct viewed_range range, Dwarf_Addr address, uint64
 	       (address < range.end || (address == range.end && view < range.end_view));
 }
 
-/* The line table is read only if some range ends among the views at the address. */
+/* The line table is read only if some range starts or ends among the views at the address. */
 ptrdiff_t range_in_view(const struct code_point *point, Dwarf_Die *variable)
 {
 	struct view_list views = point->line ? views_of(variable) : (struct view_list){ 0 };
@@ -104,25 +104,26 @@ ptrdiff_t range_in_view(const struct code_point *point, Dwarf_Die *variable)
 	struct viewed_range range;
 	uint64_t view = 0;
 	Dwarf_Op *ops;
+	ptrdiff_t at = 0;
 	size_t count;
 
 	if (!views.next || !dwarf_attr(variable, DW_AT_location, &attribute))
-		return -1;
+		return ADDRESS_DECIDES;
 	image_dwarf(point->image, &bias);
 	address = point->address - bias;
-	for (ptrdiff_t at = 0, number = 0;
-	     (at = dwarf_getlocations(&attribute, at, &base, &range.start, &range.end, &ops,
-				      &count)) > 0;
+	for (ptrdiff_t number = 0; (at = dwarf_getlocations(&attribute, at, &base, &range.start,
+							    &range.end, &ops, &count)) > 0;
 	     number++) {
 		range.start_view = take_view(&views);
 		range.end_view = take_view(&views);
-		if (!has_view && range.end == address && range.end_view) {
+		if (!has_view && ((range.start == address && range.start_view) ||
+				  (range.end == address && range.end_view))) {
 			has_view = find_view(variable, address, point->line, &view);
 			if (!has_view)
 				break;
 		}
-		if (has_view && range_holds_at(range, address, view))
+		if (range_holds_at(range, address, view))
 			return number;
 	}
-	return -1;
+	return has_view && !at ? NO_RANGE_IN_VIEW : ADDRESS_DECIDES;
 }

@@ -9,10 +9,10 @@
 
 #include "translator/debuginfo/location.h"
 
-/*
- * Which of the ranges of @variable's location list holds as @point's line starts, counted from 0.
- * -1 if none does, or if the address alone decides.
- */
+#define ADDRESS_DECIDES (-1)
+#define NO_RANGE_IN_VIEW (-2) /* the variable has no value yet, or no longer */
+
+/* Which of the ranges of @variable's location list holds as @point's line starts, from 0. */
 ptrdiff_t range_in_view(const struct code_point *point, Dwarf_Die *variable);
 
 #endif

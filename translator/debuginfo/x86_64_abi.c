@@ -6,6 +6,7 @@
 #include "runtime/kernel/x86_registers.h"
 #include "translator/debuginfo/location.h"
 #include "translator/debuginfo/register_use.h"
+#include "translator/debuginfo/rust_layout.h"
 
 #define WORD 8
 #define LARGEST_IN_REGISTERS 16
@@ -30,6 +31,11 @@ static const struct problem wide_vector = {
 	"probe the function's first line, with .statement"
 };
 
+static const struct problem unknown_in_rust = {
+	"has no known place here: DWARF does not say how Rust passes an enum or a small aggregate",
+	"probe a line of the function or of its caller, with .statement"
+};
+
 /* Of each word of a value. When two meet, the later in this list wins. */
 enum word_class {
 	WORD_EMPTY,
@@ -46,7 +52,8 @@ struct passing {
 	uint64_t alignment;
 	bool is_in_memory, is_by_address;
 	bool is_returned_in_x87; /* though it is passed in memory */
-	bool is_wide_vector; /* which is in a register only if the code is built for AVX */
+	uint64_t second_offset; /* of what the second register holds, if that is not a word on */
+	const struct problem *obstacle; /* why none of this is known; else NULL */
 };
 
 /* A uprobe may have been moved past instructions that change vector registers. */
@@ -125,7 +132,7 @@ static void classify(struct compilation *cx, struct ctype *type, uint64_t offset
 	}
 }
 
-static struct passing passing_of(struct compilation *cx, struct ctype *type)
+static struct passing passing_in_c(struct compilation *cx, struct ctype *type)
 {
 	uint64_t size = ctype_complete(cx, type)->size;
 	struct passing passing = { .alignment = WORD, .is_in_memory = size > LARGEST_IN_REGISTERS };
@@ -134,8 +141,10 @@ static struct passing passing_of(struct compilation *cx, struct ctype *type)
 	    dwarf_is_passed_by_address(cx, type))
 		return (struct passing){ { WORD_INTEGER }, 1, 0, WORD, .is_by_address = true };
 	classify(cx, type, 0, &passing, &(unsigned int){ 0 });
-	passing.is_wide_vector = size > LARGEST_IN_REGISTERS && passing.alignment == size &&
-				 passing.words[1] == WORD_VECTOR_TOP;
+	/* A wide vector is in a register only if the code is built for AVX. */
+	if (size > LARGEST_IN_REGISTERS && passing.alignment == size &&
+	    passing.words[1] == WORD_VECTOR_TOP)
+		passing.obstacle = &wide_vector;
 	passing.is_returned_in_x87 = passing.words[0] == WORD_X87 &&
 				     (!passing.is_in_memory || type->is_complex);
 	if (passing.words[1] == WORD_VECTOR_TOP && passing.words[0] != WORD_VECTOR)
@@ -146,6 +155,30 @@ static struct passing passing_of(struct compilation *cx, struct ctype *type)
 		passing.is_in_memory |= passing.words[i] == WORD_X87;
 	}
 	return passing;
+}
+
+static struct passing passing_in_rust(struct compilation *cx, struct ctype *type)
+{
+	struct rust_layout layout = rust_layout_of(cx, type);
+	struct passing passing = { .alignment = WORD, .second_offset = layout.scalars[1].offset };
+
+	if (layout.kind == RUST_BY_ADDRESS)
+		return (struct passing){ { WORD_INTEGER }, 1, 0, WORD, .is_by_address = true };
+	if (layout.kind == RUST_UNKNOWN)
+		passing.obstacle = &unknown_in_rust;
+	for (size_t i = 0; i < layout.count; i++) {
+		passing.words[i] = layout.scalars[i].is_float ? WORD_VECTOR : WORD_INTEGER;
+		passing.vectors += layout.scalars[i].is_float;
+		passing.integers += !layout.scalars[i].is_float;
+	}
+	return passing;
+}
+
+/* Of a parameter or the result of @function. */
+static struct passing passing_of(struct compilation *cx, struct ctype *function, struct ctype *type)
+{
+	return has_rust_convention(&function->die) ? passing_in_rust(cx, type) :
+						     passing_in_c(cx, type);
 }
 
 /* The value takes the general registers from @integers on, and the vector ones from @vector. */
@@ -160,6 +193,7 @@ static struct location in_registers(struct compilation *cx, const struct code_po
 		return location_of_whole(cx, passing->is_by_address ? PIECE_MEMORY : PIECE_SLOT,
 					 register_value(cx, point, *integers));
 	for (size_t i = 0; i < ARRAY_SIZE(passing->words); i++) {
+		uint64_t bytes = !i && passing->second_offset ? passing->second_offset : WORD;
 		enum word_class class = passing->words[i];
 
 		if (class == WORD_INTEGER)
@@ -174,7 +208,7 @@ static struct location in_registers(struct compilation *cx, const struct code_po
 		     ((struct piece){ !word		    ? PIECE_MISSING :
 				      class == WORD_INTEGER ? PIECE_SLOT :
 							      PIECE_VALUE,
-				      UINT64_C(8) * WORD, word }));
+				      8 * bytes, word }));
 	}
 	return location;
 }
@@ -191,20 +225,28 @@ struct location *abi_parameters(struct compilation *cx, const struct code_point 
 	member_list parameters = ctype_members(cx, function);
 	struct location *locations = NEW_ARRAY(cx, struct location, parameters.count);
 	const struct formula *stack = register_value(cx, entry, ABI_STACK_POINTER), *address;
-	struct passing result = passing_of(cx, ctype_target(cx, function));
+	struct passing result = passing_of(cx, function, ctype_target(cx, function));
 	uint64_t integers = is_returned_in_memory(&result), vectors = 0, offset = 0;
-	bool is_uncertain = result.is_wide_vector;
+	bool is_rust = has_rust_convention(&function->die);
+	/* A result of one word never needs the hidden parameter. */
+	const struct problem *obstacle = ctype_target(cx, function)->size > WORD ? result.obstacle :
+										   NULL;
 
 	FOR_EACH(parameter, parameters) {
-		struct passing passing = passing_of(cx, parameter.type);
+		struct passing passing = passing_of(cx, function, parameter.type);
 		uint64_t size = passing.is_by_address ? WORD :
 							ctype_complete(cx, parameter.type)->size;
+		bool fits = !passing.is_in_memory &&
+			    vectors + passing.vectors <= VECTOR_REGISTERS &&
+			    integers + passing.integers <= ARRAY_SIZE(parameter_registers);
 
-		is_uncertain |= passing.is_wide_vector;
-		if (is_uncertain) {
-			locations[parameter_index] = location_behind(&wide_vector);
-		} else if (!passing.is_in_memory && vectors + passing.vectors <= VECTOR_REGISTERS &&
-			   integers + passing.integers <= ARRAY_SIZE(parameter_registers)) {
+		obstacle = obstacle ?: passing.obstacle;
+		/* Rust's pair is two parameters, of which only one may fit. */
+		if (!obstacle && is_rust && !fits && passing.words[1] != WORD_EMPTY)
+			obstacle = &unknown_in_rust;
+		if (obstacle) {
+			locations[parameter_index] = location_behind(obstacle);
+		} else if (fits) {
 			locations[parameter_index] = in_registers(
 				cx, entry, &passing, parameter_registers + integers, vectors);
 			integers += passing.integers;
@@ -222,17 +264,29 @@ struct location *abi_parameters(struct compilation *cx, const struct code_point 
 	return locations;
 }
 
-struct location abi_result(struct compilation *cx, struct image *image, struct ctype *type)
+struct location abi_result(struct compilation *cx, struct image *image, struct ctype *function)
 {
+	struct passing passing = passing_of(cx, function, ctype_target(cx, function));
 	const struct code_point anywhere = { image };
-	struct passing passing = passing_of(cx, type);
 
-	if (passing.is_returned_in_x87 || passing.is_wide_vector)
-		return location_behind(passing.is_wide_vector ? &wide_vector : &in_x87);
+	if (passing.is_returned_in_x87 || passing.obstacle)
+		return location_behind(passing.obstacle ?: &in_x87);
 	if (is_returned_in_memory(&passing))
 		return location_of_whole(cx, PIECE_MEMORY,
 					 register_value(cx, &anywhere, result_registers[0]));
 	return in_registers(cx, &anywhere, &passing, result_registers, 0);
+}
+
+/* After the return, the stack pointer is the frame's address. */
+struct location abi_result_as_passed(struct compilation *cx, const struct code_point *entry)
+{
+	const struct formula *frame = register_value(cx, entry, ABI_STACK_POINTER);
+	int64_t key = entry_value_key(entry->address, parameter_registers[0]);
+
+	return location_of_whole(
+		cx, PIECE_MEMORY,
+		formula_of(cx,
+			   (struct formula){ TL_STEP_ENTRY_VALUE, key, entry->image, { frame } }));
 }
 
 bool is_after_entry_hook(struct compilation *cx, const struct code_point *point, uint64_t bytes)

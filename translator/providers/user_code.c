@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "common/code/listing.h"
+#include "common/code/stubs.h"
 #include "common/mappings.h"
 #include "runtime/kernel/traits.h"
 #include "translator/base/options.h"
@@ -159,6 +160,29 @@ static void report_refusals(const struct placer *placer)
 	diag_hint(cx, "%s", placer->first_refusal.hint);
 }
 
+/* Improves the hint, if the function that is not there is one that the file calls in a library. */
+static void point_to_library(struct resolution *resolution, struct image *image)
+{
+	const struct component *function = find_component(resolution->point, "function");
+	struct compilation *cx = resolution->cx;
+	const struct stub *stubs;
+	size_t count;
+
+	if (!function || function->argument->kind != EXPR_STRING || !resolution->problem.message ||
+	    !strstr(resolution->problem.message, " has no function "))
+		return;
+	stubs = arena_adopt(cx, find_stubs(image_code(cx, image), &count));
+	for (size_t i = 0; i < count; i++) {
+		if (streq(stubs[i].name, function->argument->text))
+			resolution->problem.hint =
+				arena_printf(cx,
+					     "it is in a library: write "
+					     ".library(\"*\").function(\"%s\") for every "
+					     "call, or .plt(\"%s\") for this file's",
+					     stubs[i].name, stubs[i].name);
+	}
+}
+
 static void add_sites_in(struct resolution *resolution, const struct subject *subject,
 			 bool is_alone)
 {
@@ -167,8 +191,11 @@ static void add_sites_in(struct resolution *resolution, const struct subject *su
 	size_t earlier = resolution->sites.count;
 	struct placer placer = { resolution, cx, subject };
 
-	if (!found.count)
+	if (!found.count) {
+		if (is_alone)
+			point_to_library(resolution, subject->image);
 		return;
+	}
 	placer.code = image_code(cx, subject->image);
 	placer.guards = guard_maker_for(resolution, subject->image, found);
 	FOR_EACH(code, found)

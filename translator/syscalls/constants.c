@@ -178,6 +178,8 @@ static const struct {
 	{ "AF_PACKET", 17 }, { "AF_RDS", 21 }, { "AF_CAN", 29 }, { "AF_TIPC", 30 },
 	{ "AF_BLUETOOTH", 31 }, { "AF_ALG", 38 }, { "AF_VSOCK", 40 }, { "AF_SMC", 43 },
 	{ "AF_XDP", 44 },
+	{ "PF_UNSPEC", 0 }, { "PF_UNIX", 1 }, { "PF_LOCAL", 1 }, { "PF_INET", 2 },
+	{ "PF_INET6", 10 }, { "PF_NETLINK", 16 }, { "PF_PACKET", 17 },
 	{ "SOCK_STREAM", 1 }, { "SOCK_DGRAM", 2 }, { "SOCK_RAW", 3 }, { "SOCK_RDM", 4 },
 	{ "SOCK_SEQPACKET", 5 }, { "SOCK_PACKET", 10 },
 	{ "SOCK_NONBLOCK", 04000 }, { "SOCK_CLOEXEC", 02000000 },
