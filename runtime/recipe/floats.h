@@ -92,6 +92,18 @@ static inline s64 tl_narrow_double(s64 number, s64 bytes)
 	return tl_pack((u64)number, parts.significand, parts.exponent, bytes);
 }
 
+/* From the two parts of the x87's 80 bits to a double. Its significand shows its leading 1. */
+static inline s64 tl_narrow_extended(u64 significand, u64 sign_and_exponent)
+{
+	u64 sign = sign_and_exponent << 48 & TL_DOUBLE_SIGN;
+	s64 biased = (s64)(sign_and_exponent & 0x7fff);
+
+	if (biased == 0x7fff)
+		return (s64)(sign | (significand << 1 ? TL_DOUBLE_NAN | significand << 1 >> 12 :
+							TL_DOUBLE_INFINITY));
+	return tl_pack(sign, significand, (biased ?: 1) - 16383 - 63, 8);
+}
+
 static inline s64 tl_add_doubles(u64 a, u64 b)
 {
 	u64 larger = tl_magnitude(a) < tl_magnitude(b) ? b : a, smaller = a ^ b ^ larger, sum;

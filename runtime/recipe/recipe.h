@@ -45,6 +45,7 @@ enum tl_step {
 	TL_STEP_DIVIDE_DOUBLES,
 	TL_STEP_NARROW_DOUBLE, /* for these two, the top value is the result's size */
 	TL_STEP_FLOAT_OF_INTEGER,
+	TL_STEP_NARROW_EXTENDED, /* the low 64 bits of a long double, and then the 16 above */
 	TL_STEP_EQUAL,
 	TL_STEP_LESS,
 	/* [bytes to skip]. The first pops a value, and skips if that is 0. */
@@ -113,6 +114,8 @@ static inline __attribute__((__always_inline__)) s64 tl_combine(enum tl_step ste
 		return tl_narrow_double(a, b);
 	case TL_STEP_FLOAT_OF_INTEGER:
 		return tl_float_of_integer(a, b);
+	case TL_STEP_NARROW_EXTENDED:
+		return tl_narrow_extended((u64)a, (u64)b);
 	case TL_STEP_EQUAL:
 		return a == b;
 	default:

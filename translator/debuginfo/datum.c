@@ -138,6 +138,20 @@ const struct formula *datum_value(struct compilation *cx, const struct datum *da
 			      NULL;
 }
 
+const struct formula *datum_narrowed(struct compilation *cx, const struct datum *extended)
+{
+	struct datum low = *extended, high = *extended;
+	const struct formula *significand, *top;
+
+	low.bit_count = 64;
+	high.bit_offset += 64;
+	high.bit_count = 16;
+	significand = datum_value(cx, &low);
+	top = datum_value(cx, &high);
+	return significand && top ? formula_combine(cx, TL_STEP_NARROW_EXTENDED, significand, top) :
+				    NULL;
+}
+
 static const struct formula *address_of(struct compilation *cx, const struct datum *datum,
 					bool is_per_cpu)
 {

@@ -40,6 +40,8 @@ struct datum datum_member(struct compilation *cx, const struct datum *record,
 struct datum datum_element(struct compilation *cx, const struct datum *datum,
 			   const struct formula *index);
 
+/* The nearest double to a long double. NULL unless it can be read. */
+const struct formula *datum_narrowed(struct compilation *cx, const struct datum *extended);
 /* Of up to 64 bits, widened as its type says. NULL if it was optimised out. */
 const struct formula *datum_value(struct compilation *cx, const struct datum *datum);
 

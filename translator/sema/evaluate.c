@@ -153,6 +153,8 @@ const struct formula *target_formula(struct compilation *cx, const struct target
 		return datum_linked_address(cx, datum);
 	if (datum->type->kind == CTYPE_ARRAY)
 		return datum_address(cx, datum);
+	if (datum->type->is_extended)
+		return datum_narrowed(cx, datum);
 	value = datum_value(cx, datum);
 	return value && is_float(datum->type) ? formula_widen(cx, value) : value;
 }
@@ -192,6 +194,9 @@ static bool check_number(struct compilation *cx, const struct target *target,
 					arena_printf(cx, "use @cast(&%s, \"TYPE\"), or %s",
 						     target->text, problem.hint));
 	}
+	if (type->is_extended)
+		return datum_narrowed(cx, &evaluation->datum) ||
+		       fail_as_optimised_out(cx, target, evaluation);
 	if ((!ctype_is_scalar(type) && !is_float(type) &&
 	     (type->kind != CTYPE_FLOAT || type->size != sizeof(double))) ||
 	    (type->size > sizeof(int64_t) && !evaluation->datum.bit_count))
@@ -213,6 +218,10 @@ static bool check_store(struct compilation *cx, const struct expr *expr,
 		return evaluation_fails(evaluation,
 					"a float is read as a double, and cannot be assigned",
 					"change its bits, through @cast(&..., \"int\")[0]");
+	if (evaluation->datum.type->is_extended)
+		return evaluation_fails(evaluation,
+					"a long double is read as a double, and cannot be assigned",
+					"change its bits, through @cast(&..., \"long\")");
 	if (datum_stores(cx, &evaluation->datum, formula_number(cx, 0)).count)
 		return true;
 	evaluation->concerns_site = true;
