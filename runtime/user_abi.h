@@ -24,6 +24,7 @@ enum tl_need {
 	TL_NEED_INTERNED = 1 << 10,
 	TL_NEED_SPECULATIONS = 1 << 11,
 	TL_NEED_INLINES = 1 << 12, /* see report_abi.h */
+	TL_NEED_EARLY_INLINES = 1 << 13, /* stacks are reported before the end */
 };
 
 #define TL_NEED_TABLES (TL_NEED_FRAMES | TL_NEED_SYMBOLS | TL_NEED_LINES)

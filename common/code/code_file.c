@@ -6,13 +6,13 @@
 
 #include "common/code/go_functions.h"
 
-Elf_Scn *section_named(Elf *elf, const char *name, GElf_Shdr *header)
+Elf_Scn *next_section_named(Elf *elf, Elf_Scn *after, const char *name, GElf_Shdr *header)
 {
 	size_t names;
 
 	if (elf_getshdrstrndx(elf, &names))
 		return NULL;
-	for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
+	for (Elf_Scn *section = after; (section = elf_nextscn(elf, section));) {
 		const char *found = gelf_getshdr(section, header) ?
 					    elf_strptr(elf, names, header->sh_name) :
 					    NULL;
@@ -21,6 +21,11 @@ Elf_Scn *section_named(Elf *elf, const char *name, GElf_Shdr *header)
 			return section;
 	}
 	return NULL;
+}
+
+Elf_Scn *section_named(Elf *elf, const char *name, GElf_Shdr *header)
+{
+	return next_section_named(elf, NULL, name, header);
 }
 
 static bool find_segment(Elf *elf, uint64_t place, bool is_offset, uint32_t flags,

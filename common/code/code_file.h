@@ -46,8 +46,9 @@ const uint8_t *code_at(const struct code_file *file, uint64_t address, size_t *s
 /* frame_rows.c. The row that holds at @address, less its own address. @end gets where it ends. */
 struct tl_frame_row frame_row_at(const struct code_file *file, uint64_t address, uint64_t *end);
 
-/* These three take any ELF file. NULL if it has no such section. */
+/* These four take any ELF file. NULL if it has no such section. */
 Elf_Scn *section_named(Elf *elf, const char *name, GElf_Shdr *header);
+Elf_Scn *next_section_named(Elf *elf, Elf_Scn *after, const char *name, GElf_Shdr *header);
 /* False unless the file holds that byte, in a segment with all the PF_ @flags. */
 bool offset_of_address(Elf *elf, uint64_t address, uint32_t flags, uint64_t *offset);
 bool address_of_offset(Elf *elf, uint64_t offset, uint32_t flags, uint64_t *address);

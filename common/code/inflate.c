@@ -93,21 +93,45 @@ static struct inflation *inflate_sections(Elf *elf, bool uses_threads)
 /*
  * libelf lets its user point a section's data elsewhere. libdw's releases read either view of it.
  */
-static void replace_contents(const struct inflation *job)
+void redirect_section(Elf_Scn *section, void *contents, size_t size)
 {
-	Elf_Data *views[] = { elf_getdata(job->section, NULL), elf_rawdata(job->section, NULL) };
-	GElf_Shdr header;
+	Elf_Data *views[] = { elf_getdata(section, NULL), elf_rawdata(section, NULL) };
 
-	if (!views[1] || !gelf_getshdr(job->section, &header))
-		return;
-	header.sh_flags &= ~(GElf_Xword)SHF_COMPRESSED;
-	if (!gelf_update_shdr(job->section, &header))
-		return;
-	for (size_t i = 0; i < ARRAY_SIZE(views); i++) {
-		views[i]->d_buf = job->contents;
-		views[i]->d_size = job->header.ch_size;
+	for (size_t i = 0; views[0] && views[1] && i < ARRAY_SIZE(views); i++) {
+		views[i]->d_buf = contents;
+		views[i]->d_size = size;
 		views[i]->d_type = ELF_T_BYTE;
 	}
+}
+
+static void replace_contents(const struct inflation *job)
+{
+	GElf_Shdr header;
+
+	if (!elf_rawdata(job->section, NULL) || !gelf_getshdr(job->section, &header))
+		return;
+	header.sh_flags &= ~(GElf_Xword)SHF_COMPRESSED;
+	if (gelf_update_shdr(job->section, &header))
+		redirect_section(job->section, job->contents, job->header.ch_size);
+}
+
+static struct inflation *inflate_in_place(Elf *elf, bool uses_threads)
+{
+	struct inflation *jobs = inflate_sections(elf, uses_threads);
+
+	for (const struct inflation *job = jobs; job; job = job->next) {
+		if (job->is_whole)
+			replace_contents(job);
+	}
+	return jobs;
+}
+
+Elf *inflated_elf(int fd, struct inflation **inflation)
+{
+	Elf *elf = fd >= 0 ? elf_begin(fd, ELF_C_READ_MMAP_PRIVATE, NULL) : NULL;
+
+	*inflation = inflate_in_place(elf, false);
+	return elf;
 }
 
 /* libdwfl shows a debug file only as the home of the symbols. */
@@ -115,16 +139,10 @@ struct inflation *inflate_module(Dwfl_Module *module, bool uses_threads)
 {
 	GElf_Addr address;
 	Elf *home = dwfl_module_getelf(module, &address);
-	struct inflation *jobs;
 	GElf_Sym symbol;
 
 	dwfl_module_getsym_info(module, 1, &symbol, &address, NULL, &home, NULL);
-	jobs = inflate_sections(home, uses_threads);
-	for (const struct inflation *job = jobs; job; job = job->next) {
-		if (job->is_whole)
-			replace_contents(job);
-	}
-	return jobs;
+	return inflate_in_place(home, uses_threads);
 }
 
 void inflation_destroy(struct inflation *inflation)

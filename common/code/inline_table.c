@@ -5,6 +5,7 @@
 #include <dwarf.h>
 #include <libiberty/splay-tree.h>
 
+#include "common/code/split_ranges.h"
 #include "common/code/unit_loans.h"
 #include "common/demangle.h"
 #include "runtime/report_abi.h"
@@ -20,6 +21,7 @@ struct piece {
 
 struct tabulator {
 	const struct line_source *source;
+	const struct split_unit *split; /* NULL unless the unit is one */
 	bool has_nested_code; /* the unit's functions may be within namespaces and classes */
 	struct piece *pieces;
 	size_t piece_count;
@@ -27,7 +29,7 @@ struct tabulator {
 	struct tl_inline_range *ranges;
 	struct tl_inlined_call *calls;
 	FILE *names;
-	splay_tree name_positions; /* by where DWARF has the name */
+	splay_tree name_positions; /* by the name as DWARF has it */
 	splay_tree call_numbers; /* by name and caller */
 };
 
@@ -49,7 +51,8 @@ static uint32_t add_name(struct tabulator *tabulator, Dwarf_Die *copy, const cha
 	if (!node) {
 		AUTO_FREE char *readable = linkage ? demangled(linkage) : NULL;
 
-		node = splay_tree_insert(tabulator->name_positions, key,
+		node = splay_tree_insert(tabulator->name_positions,
+					 (splay_tree_key)xstrdup(linkage ?: plain),
 					 (splay_tree_value)ftell(tabulator->names));
 		fprintf(tabulator->names, "%.*s%c", LONGEST_NAME, readable ?: plain, '\0');
 	}
@@ -85,6 +88,13 @@ static bool is_rejoined_part(Dwarf_Die *copy, const char *name, struct enclosure
 	       number_of(copy, DW_AT_call_column) == number_of(copy, DW_AT_decl_column);
 }
 
+static ptrdiff_t next_range(const struct tabulator *tabulator, Dwarf_Die *die, ptrdiff_t at,
+			    Dwarf_Addr *base, Dwarf_Addr *start, Dwarf_Addr *end)
+{
+	return tabulator->split ? split_ranges(tabulator->split, die, at, base, start, end) :
+				  dwarf_ranges(die, at, base, start, end);
+}
+
 static struct enclosure enter_copy(struct tabulator *tabulator, Dwarf_Die *copy,
 				   struct enclosure outer)
 {
@@ -97,7 +107,7 @@ static struct enclosure enter_copy(struct tabulator *tabulator, Dwarf_Die *copy,
 		return outer;
 	inner.call = add_call(tabulator, (struct tl_inlined_call){ add_name(tabulator, copy, name),
 								   outer.call });
-	for (ptrdiff_t at = 0; (at = dwarf_ranges(copy, at, &base, &start, &end)) > 0;) {
+	for (ptrdiff_t at = 0; (at = next_range(tabulator, copy, at, &base, &start, &end)) > 0;) {
 		start += source->bias;
 		end += source->bias;
 		if (start >= source->start && start < end && end <= source->end)
@@ -109,10 +119,11 @@ static struct enclosure enter_copy(struct tabulator *tabulator, Dwarf_Die *copy,
 }
 
 /* Linkers move the code that they drop to address 0 or 1, from where it may cover other code. */
-static struct enclosure enter_function(Dwarf_Die *function, struct enclosure outer)
+static struct enclosure enter_function(const struct tabulator *tabulator, Dwarf_Die *function,
+				       struct enclosure outer)
 {
 	Dwarf_Addr base, start, end;
-	bool is_kept = dwarf_ranges(function, 0, &base, &start, &end) > 0 && start > 1;
+	bool is_kept = next_range(tabulator, function, 0, &base, &start, &end) > 0 && start > 1;
 
 	return (struct enclosure){ is_kept ? dwarf_diename(function) ?: "" : NULL,
 				   .depth = outer.depth };
@@ -130,30 +141,44 @@ static void read_children(struct tabulator *tabulator, Dwarf_Die *parent, struct
 		if (tag == DW_TAG_inlined_subroutine)
 			read_children(tabulator, &die, enter_copy(tabulator, &die, outer));
 		else if (tag == DW_TAG_subprogram && !dwarf_hasattr(&die, DW_AT_declaration))
-			read_children(tabulator, &die, enter_function(&die, outer));
+			read_children(tabulator, &die, enter_function(tabulator, &die, outer));
 		else if (tag == DW_TAG_lexical_block ||
 			 (tabulator->has_nested_code && tag != DW_TAG_subprogram))
 			read_children(tabulator, &die, outer);
 	}
 }
 
+static void read_unit(struct tabulator *tabulator, Dwarf_Die *unit)
+{
+	int language = dwarf_srclang(unit);
+
+	tabulator->has_nested_code = language != DW_LANG_C89 && language != DW_LANG_C99 &&
+				     language != DW_LANG_C11;
+	read_children(tabulator, unit, (struct enclosure){ 0 });
+}
+
 static void read_units(struct tabulator *tabulator)
 {
-	struct unit_lender lender = { tabulator->source->dwarf };
+	const struct line_source *source = tabulator->source;
+	struct unit_lender lender = { source->dwarf };
+	struct split_unit split;
 	Dwarf_Die unit;
+	uint8_t type;
 
 	for (Dwarf_CU *next = NULL;
-	     !dwarf_get_units(lender.owner, next, &next, NULL, NULL, &unit, NULL);) {
-		int language;
-
+	     !dwarf_get_units(lender.owner, next, &next, NULL, &type, &unit, NULL);) {
 		/* libdw clears the DIE of a kind of unit that it does not know. */
-		if (!unit.cu || dwarf_tag(&unit) != DW_TAG_compile_unit)
+		if (!unit.cu)
 			continue;
-		unit = borrow_unit(&lender, unit);
-		language = dwarf_srclang(&unit);
-		tabulator->has_nested_code = language != DW_LANG_C89 && language != DW_LANG_C99 &&
-					     language != DW_LANG_C11;
-		read_children(tabulator, &unit, (struct enclosure){ 0 });
+		if (type == DW_UT_skeleton && source->find_split &&
+		    source->find_split(source->finder, &unit, &split)) {
+			tabulator->split = &split;
+			read_unit(tabulator, &split.die);
+			tabulator->split = NULL;
+		} else if (dwarf_tag(&unit) == DW_TAG_compile_unit) {
+			unit = borrow_unit(&lender, unit);
+			read_unit(tabulator, &unit);
+		}
 	}
 	unit_lender_deinit(&lender);
 }
@@ -206,7 +231,8 @@ char *tabulate_inlines(const struct line_source *source, size_t *size)
 	struct tabulator tabulator = {
 		source,
 		.names = open_text(&names, &name_bytes),
-		.name_positions = splay_tree_new(splay_tree_compare_pointers, NULL, NULL),
+		.name_positions = splay_tree_new(splay_tree_compare_strings,
+						 splay_tree_delete_pointers, NULL),
 		.call_numbers = splay_tree_new(splay_tree_compare_pointers, NULL, NULL),
 	};
 	struct tl_inline_table *header = &tabulator.header;

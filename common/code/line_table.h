@@ -7,6 +7,8 @@
 
 #include "common/base.h"
 
+struct split_unit;
+
 struct line_source {
 	Dwarf *dwarf;
 	Dwarf_Addr bias;
@@ -14,6 +16,9 @@ struct line_source {
 	/* What to call a file that @unit has as @spelling. It is copied at once. */
 	const char *(*name_file)(void *namer, Dwarf_Die *unit, const char *spelling);
 	void *namer;
+	/* May be NULL. What it finds lasts until it is called again. */
+	bool (*find_split)(void *finder, Dwarf_Die *skeleton, struct split_unit *unit);
+	void *finder;
 };
 
 /* The caller frees the result, which is NULL if there are no lines. */

@@ -16,7 +16,6 @@
 #define WAITER_BITS 8
 #define TRACED_THREAD_PATIENCE (5 * HZ)
 #define SESSION_THREAD_PATIENCE (20 * HZ)
-#define SLOW_ANSWER_PATIENCE (60 * HZ)
 
 /* Each has its own answerer. */
 struct question_queue {
@@ -32,7 +31,8 @@ static struct question_queue slow_queue = { .mutex = __MUTEX_INITIALIZER(slow_qu
 static struct {
 	const struct task_struct *waiting[1 << WAITER_BITS]; /* by hash, so some may be left out */
 	atomic_t releases;
-	bool is_overdue, is_slow_overdue;
+	bool is_overdue;
+	ktime_t slow_deadline;
 } questions;
 
 static DECLARE_WAIT_QUEUE_HEAD(answerer_waiter);
@@ -80,12 +80,18 @@ bool tl_await_answer(bool (*is_answered)(void *subject), void *subject)
 	return is_answered(subject);
 }
 
+void tl_set_slow_patience(u64 nanoseconds)
+{
+	questions.slow_deadline = ktime_add_ns(ktime_get(), nanoseconds);
+}
+
 void tl_await_slow_answer(bool (*is_answered)(void *subject), void *subject)
 {
-	if (!questions.is_slow_overdue)
-		questions.is_slow_overdue = !wait_event_idle_timeout(
-			asker_waiter, is_answered(subject) || is_wait_futile(),
-			SLOW_ANSWER_PATIENCE);
+	s64 left = ktime_sub(questions.slow_deadline, ktime_get());
+
+	if (left >= TICK_NSEC)
+		wait_event_idle_timeout(asker_waiter, is_answered(subject) || is_wait_futile(),
+					nsecs_to_jiffies(left));
 }
 
 void tl_questions_release_threads(void)

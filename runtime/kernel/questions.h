@@ -10,6 +10,9 @@
 
 #include "../abi.h"
 
+/* For slow answers, at the start of a session and again at its end. */
+#define TL_MOST_SLOW_PATIENCE_NS (60 * NSEC_PER_SEC)
+
 struct file;
 
 /* The callbacks run in that process. */
@@ -30,7 +33,8 @@ void tl_ask(struct tl_query *query);
  * does not wait at all until the stager has answered something.
  */
 bool tl_await_answer(bool (*is_answered)(void *subject), void *subject);
-/* Session thread: the same for the slow queue. After a minute it gives up, and waits no more. */
+/* Session thread: the same for the slow queue. All its waits end that long after the first call. */
+void tl_set_slow_patience(u64 nanoseconds);
 void tl_await_slow_answer(bool (*is_answered)(void *subject), void *subject);
 bool tl_is_awaiting_answer(const struct task_struct *task);
 /* Between these two, which nest, no traced thread waits. The session thread still can. */

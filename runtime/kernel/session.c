@@ -322,6 +322,7 @@ static void report_results(void)
 	tl_fold(c);
 	tl_thread_flush();
 	tl_files_await();
+	tl_set_slow_patience(TL_MOST_SLOW_PATIENCE_NS);
 	tl_pool_extend_for_report();
 	enter_phase(TL_PHASE_END);
 	enter_phase(TL_PHASE_ERROR);
@@ -335,6 +336,8 @@ static int session_main(void *unused)
 	tl_calibrate();
 	tl_course_await();
 	tl_files_await();
+	if (tl_program.needs & TL_NEED_EARLY_INLINES)
+		tl_files_await_inlines();
 	enter_phase(TL_PHASE_BEGIN);
 	WRITE_ONCE(session.admitted_at, ktime_get_mono_fast_ns());
 	if (!session.unarmed && cmpxchg(&tl_state, TL_STARTING, TL_RUNNING) == TL_STARTING) {

@@ -38,6 +38,11 @@ static struct {
 	u64 open_stamp;
 } thread = { .open_stamp = U64_MAX };
 
+bool tl_thread_holds_locks(void)
+{
+	return READ_ONCE(thread.hold) != HOLDS_NOTHING;
+}
+
 bool tl_thread_holds_asleep(void)
 {
 	return READ_ONCE(thread.hold) == HOLDS_ASLEEP;

@@ -17,6 +17,7 @@ void tl_thread_run(const struct tl_site *site);
 /* A NULL-terminated list. pid() and its like answer for @task. */
 void tl_thread_run_all(const struct tl_site *const *sites, struct task_struct *task);
 
+bool tl_thread_holds_locks(void);
 /* Whether the thread holds its locks and may be off its CPU, so that waiting for them is futile. */
 bool tl_thread_holds_asleep(void);
 

@@ -2,9 +2,11 @@
 /* See answerer.h. */
 #include "runtime/stager/answerer.h"
 
+#include <dlfcn.h>
 #include <elf.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <gnu/libc-version.h>
 #include <signal.h>
 #include <sys/auxv.h>
 #include <sys/ioctl.h>
@@ -46,6 +48,17 @@ static void expect_file(const struct answerer *answerer, const char *path)
 		ioctl(answerer->control, TL_IOCTL_EXPECT, fd);
 }
 
+/* The session waits for the inlined calls of the files that it knows of at its start. */
+static void expect_reported_files(const struct answerer *answerer, bool has_command)
+{
+	Dl_info c_library;
+
+	for (size_t i = 0; i < answerer->program_count; i++)
+		ioctl(answerer->control, TL_IOCTL_EXPECT, answerer->programs[i]);
+	if (has_command && dladdr(gnu_get_libc_version(), &c_library))
+		expect_file(answerer, c_library.dli_fname);
+}
+
 /* A probe can fire during the command's exec, before the module can hold it for these tables. */
 void answerer_expect(const struct answerer *answerer, const char *command)
 {
@@ -56,6 +69,8 @@ void answerer_expect(const struct answerer *answerer, const char *command)
 	program = command ? command_program(command) : NULL;
 	expect_file(answerer, DYNAMIC_LINKER);
 	expect_file(answerer, program);
+	if (answerer->needs & TL_NEED_INLINES && answerer->needs & TL_NEED_EARLY_INLINES)
+		expect_reported_files(answerer, command);
 }
 
 /* Every 64-bit process has the same. */
@@ -113,8 +128,12 @@ static void find_answer(struct helper *helper, const struct tl_question *questio
 	struct parser_request request = { *question, answerer->needs };
 	struct debug_search search = { fd, request.name, answerer->target,
 				       is_probed(answerer, fd) };
-	const struct sandbox_job job = { fd, &request, sizeof(request), debug_search_open,
-					 &search };
+	const struct sandbox_job job = { fd,
+					 &request,
+					 sizeof(request),
+					 debug_search_open,
+					 &search,
+					 question->kind == TL_ASK_INLINES };
 	struct failure failure = failure_for(question, fd);
 
 	if (has_failed(helper, &failure))

@@ -236,7 +236,7 @@ static int open_next(struct debug_search *search, const struct debug_request *re
 	while (fd < 0 && search->next < places.count)
 		fd = open_place(search, &places.items[search->next++], here);
 	alarm(0);
-	if (fd < 0 && search->may_fetch && search->next++ == places.count)
+	if (fd < 0 && search->may_fetch && request->build_id_size && search->next++ == places.count)
 		fd = fetch(request);
 	for (size_t i = 0; i < places.count; i++)
 		free(places.items[i].path);

@@ -14,7 +14,7 @@
 #define LONGEST_BUILD_ID 64
 
 struct debug_request {
-	uint8_t is_shared; /* for the file of dwz that the debuginfo refers to */
+	uint8_t is_shared; /* for one that the debuginfo gives the path of: dwz's, or a .dwo */
 	uint8_t is_repeated; /* the last file was not the right one */
 	uint8_t build_id_size; /* may be 0 */
 	uint8_t build_id[LONGEST_BUILD_ID];

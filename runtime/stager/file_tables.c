@@ -327,16 +327,15 @@ static const char *name_in_full(void *last_name, Dwarf_Die *unit, const char *sp
 	return *name;
 }
 
-static void write_lines(struct tabulation *tabulation)
+static void write_lines(struct tabulation *tabulation, struct line_source source)
 {
 	AUTO_FREE char *name = NULL, *table = NULL;
-	struct line_source source = { .start = tabulation->lowest,
-				      .end = tabulation->lowest + tabulation->header.size,
-				      name_in_full,
-				      &name };
 	size_t size;
 
-	source.dwarf = dwfl_module_getdwarf(tabulation->file->module, &source.bias);
+	source.start = tabulation->lowest;
+	source.end = tabulation->lowest + tabulation->header.size;
+	source.name_file = name_in_full;
+	source.namer = &name;
 	table = source.dwarf ? tabulate_lines(&source, &size) : NULL;
 	if (!table)
 		return;
@@ -345,8 +344,8 @@ static void write_lines(struct tabulation *tabulation)
 	tabulation->header.lines.count = (uint32_t)size;
 }
 
-char *make_file_tables(const struct code_file *file, const char *path, unsigned int needs,
-		       size_t *size)
+char *make_file_tables(const struct code_file *file, struct line_source source, const char *path,
+		       unsigned int needs, size_t *size)
 {
 	AUTO_FREE char *strings = NULL;
 	size_t string_bytes;
@@ -366,7 +365,7 @@ char *make_file_tables(const struct code_file *file, const char *path, unsigned 
 	if (needs & TL_NEED_SYMBOLS)
 		write_symbols(&tabulation, needs);
 	if (needs & TL_NEED_LINES)
-		write_lines(&tabulation);
+		write_lines(&tabulation, source);
 	free(tabulation.names);
 	fclose(tabulation.strings);
 	start_table(&tabulation, &tabulation.header.strings);
@@ -380,11 +379,11 @@ char *make_file_tables(const struct code_file *file, const char *path, unsigned 
 	return NULL;
 }
 
-char *make_inline_table(const struct code_file *file, size_t *size)
+char *make_inline_table(const struct code_file *file, struct line_source source, size_t *size)
 {
 	struct code_range extent = extent_of(file->elf);
-	struct line_source source = { .start = extent.start, .end = extent.end };
 
-	source.dwarf = dwfl_module_getdwarf(file->module, &source.bias);
+	source.start = extent.start;
+	source.end = extent.end;
 	return source.dwarf ? tabulate_inlines(&source, size) : NULL;
 }

@@ -85,12 +85,15 @@ void fuzz_file_tables(char *data, size_t size)
 	save_file(image.path, data, size);
 	translation_init(&translation, "script.stp");
 	if (image_load(cx, &image, ET_EXEC, &problem)) {
+		struct line_source source = { 0 };
+
 		follow_exits(image_code(cx, &image));
-		inlines = make_inline_table(image.code, &size);
+		source.dwarf = dwfl_module_getdwarf(image.module, &source.bias);
+		inlines = make_inline_table(image.code, source, &size);
 		if (inlines)
 			fuzz_table_checks(inlines, size);
-		tables = make_file_tables(image.code, image.path, TL_NEED_TABLES | TL_NEED_INTERNED,
-					  &size);
+		tables = make_file_tables(image.code, source, image.path,
+					  TL_NEED_TABLES | TL_NEED_INTERNED, &size);
 	}
 	if (tables) {
 		fwrite(tables, size, 1, stdout);

@@ -2,7 +2,7 @@
 /* See dies.h. */
 #include "translator/debuginfo/dies.h"
 
-#include "translator/debuginfo/split_units.h"
+#include "common/code/package.h"
 
 /* A reference is a home and an offset there. In a .dwo, the skeleton's offset comes before that. */
 enum die_home {
@@ -10,6 +10,7 @@ enum die_home {
 	HOME_TYPES, /* DWARF 4's .debug_types */
 	HOME_SHARED,
 	HOME_SPLIT,
+	HOME_SPLIT_TYPES,
 };
 
 #define HOME_SHIFT 59
@@ -18,14 +19,14 @@ enum die_home {
 #define DEEPEST_SCOPE 200
 
 /* libdw leads only from a skeleton to its unit. Units are mostly visited in order. */
-static Dwarf_Off skeleton_offset(struct image *image, Dwarf *main, const Dwarf_CU *split)
+static Dwarf_Off skeleton_offset(struct image *image, Dwarf *main, const Dwarf *split)
 {
 	Dwarf_CU **unit = &image->last_skeleton;
 	Dwarf_Die skeleton, found;
 
 	for (int restarts = 0; restarts < 2;) {
 		if (!dwarf_cu_info(*unit, NULL, NULL, &skeleton, &found, NULL, NULL, NULL) &&
-		    found.cu == split)
+		    found.cu && dwarf_cu_getdwarf(found.cu) == split)
 			return dwarf_dieoffset(&skeleton);
 		if (dwarf_get_units(main, *unit, unit, NULL, NULL, NULL, NULL)) {
 			*unit = NULL;
@@ -33,6 +34,11 @@ static Dwarf_Off skeleton_offset(struct image *image, Dwarf *main, const Dwarf_C
 		}
 	}
 	return 0;
+}
+
+static bool is_type_unit(uint8_t type)
+{
+	return type == DW_UT_type || type == DW_UT_split_type;
 }
 
 uint64_t die_reference(struct image *image, Dwarf_Die *die)
@@ -48,9 +54,9 @@ uint64_t die_reference(struct image *image, Dwarf_Die *die)
 	/* It may be on loan: see unit_loans.h. */
 	if (dwarf_getelf(own) == dwarf_getelf(main)) {
 		home = version < 5 && type == DW_UT_type ? HOME_TYPES : HOME_MAIN;
-	} else if (type == DW_UT_split_compile) {
-		home = HOME_SPLIT;
-		offset |= skeleton_offset(image, main, die->cu) << SPLIT_OFFSET_BITS;
+	} else if (type == DW_UT_split_compile || is_type_unit(type)) {
+		home = version < 5 && is_type_unit(type) ? HOME_SPLIT_TYPES : HOME_SPLIT;
+		offset |= skeleton_offset(image, main, own) << SPLIT_OFFSET_BITS;
 	} else {
 		home = HOME_SHARED;
 	}
@@ -87,11 +93,14 @@ bool image_die(const struct image *image, uint64_t reference, Dwarf_Die *die)
 	case HOME_SHARED:
 		return dwarf_offdie(dwarf_getalt(dwarf), offset, die);
 	default:
-		return dwarf_offdie(dwarf, offset >> SPLIT_OFFSET_BITS, die) &&
-		       leave_skeleton(die) &&
-		       dwarf_offdie(dwarf_cu_getdwarf(die->cu),
-				    offset & LOW_BITS(SPLIT_OFFSET_BITS), die);
+		break;
 	}
+	if (!dwarf_offdie(dwarf, offset >> SPLIT_OFFSET_BITS, die) || !leave_skeleton(die))
+		return false;
+	dwarf = dwarf_cu_getdwarf(die->cu);
+	offset &= LOW_BITS(SPLIT_OFFSET_BITS);
+	return reference >> HOME_SHIFT == HOME_SPLIT ? dwarf_offdie(dwarf, offset, die) :
+						       dwarf_offdie_types(dwarf, offset, die);
 }
 
 /* Compilers list first the range that holds the entry. */
@@ -196,6 +205,18 @@ static void warn_of_lost_origins(struct compilation *cx, struct image *image)
 		    "inlined functions");
 }
 
+static void add_type_units(struct compilation *cx, Dwarf *split, die_list *units)
+{
+	Dwarf_Die die;
+	uint8_t type;
+
+	for (Dwarf_CU *unit = NULL;
+	     !dwarf_get_units(split, unit, &unit, NULL, &type, &die, NULL);) {
+		if (is_type_unit(type))
+			PUSH(cx, *units, die);
+	}
+}
+
 static void add_units(struct compilation *cx, struct image *image, Dwarf *dwarf, bool has_types,
 		      die_list *units)
 {
@@ -213,6 +234,8 @@ static void add_units(struct compilation *cx, struct image *image, Dwarf *dwarf,
 			warn_of_lost_origins(cx, image);
 		else if (has_types || type == DW_UT_compile || type == DW_UT_skeleton)
 			PUSH(cx, *units, die);
+		if (has_types && dwarf_cu_getdwarf(die.cu) != dwarf)
+			add_type_units(cx, dwarf_cu_getdwarf(die.cu), units);
 	}
 }
 
@@ -226,6 +249,44 @@ die_list image_units(struct compilation *cx, struct image *image, bool has_types
 	if (has_types && dwarf && dwarf_getalt(dwarf))
 		add_units(cx, image, dwarf_getalt(dwarf), true, &units);
 	return units;
+}
+
+static const struct dictionary *types_by_signature(struct compilation *cx, struct image *image)
+{
+	die_list units;
+
+	if (image->signatures)
+		return image->signatures;
+	image->signatures = NEW(cx, struct dictionary);
+	units = image_units(cx, image, true);
+	FOR_EACH(unit, units) {
+		Dwarf_Die *defined = NEW(cx, Dwarf_Die);
+		uint64_t signature;
+		uint8_t type;
+
+		if (!dwarf_cu_info(unit.cu, NULL, &type, NULL, defined, &signature, NULL, NULL) &&
+		    is_type_unit(type))
+			dictionary_put_number(cx, image->signatures, signature, defined);
+	}
+	return image->signatures;
+}
+
+/* A package keeps one of the copies of a type unit, and libdw sees only one file's share of it. */
+bool follow_type_reference(struct compilation *cx, struct image *image, Dwarf_Attribute *reference,
+			   Dwarf_Die *type)
+{
+	const Dwarf_Die *found;
+	uint64_t signature;
+
+	if (dwarf_formref_die(reference, type))
+		return true;
+	if (!reference || reference->form != DW_FORM_ref_sig8)
+		return false;
+	memcpy(&signature, reference->valp, sizeof(signature));
+	found = dictionary_get_number(types_by_signature(cx, image), signature);
+	if (found)
+		*type = *found;
+	return found;
 }
 
 /* clang writes no .debug_aranges. */

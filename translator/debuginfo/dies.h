@@ -10,7 +10,8 @@
 
 #include "translator/debuginfo/image.h"
 
-/* Tells a DIE from all others of its image, in 61 bits, and from run to run. Never 0. */
+/* Tells a DIE from all others of its image, from run to run. Never 0. A function's fits in 61 bits.
+ */
 uint64_t die_reference(struct image *image, Dwarf_Die *die);
 /* False for @reference 0, which stands for no DIE, and if there is no debuginfo. */
 bool image_die(const struct image *image, uint64_t reference, Dwarf_Die *die);
@@ -28,6 +29,9 @@ typedef VECTOR(Dwarf_Die) die_list;
 
 /* Those that hold code, or with @has_types all. Warns, once, of a .dwo that is missing. */
 die_list image_units(struct compilation *cx, struct image *image, bool has_types);
+/* As dwarf_formref_die(), and it also finds a type unit that came from another .dwo. */
+bool follow_type_reference(struct compilation *cx, struct image *image, Dwarf_Attribute *reference,
+			   Dwarf_Die *type);
 /* @address is without the bias. */
 bool unit_at_address(const struct image *image, Dwarf_Addr address, Dwarf_Die *unit);
 

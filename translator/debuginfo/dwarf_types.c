@@ -125,6 +125,13 @@ static void set_tag(struct compilation *cx, struct ctype *type, enum ctype_kind 
 	type->is_incomplete = kind == CTYPE_RECORD && dwarf_hasattr(&type->die, DW_AT_declaration);
 }
 
+/* Of the floats of 16 bytes, the others are IEEE's quadruple, and have "128" in their names. */
+static bool is_extended(const struct ctype *type)
+{
+	return type->kind == CTYPE_FLOAT && type->size > sizeof(double) &&
+	       !strstr(type->spelling, "128");
+}
+
 static void describe_complex(struct compilation *cx, struct ctype *type)
 {
 	const char *part = strchr(type->spelling, ' ');
@@ -143,6 +150,7 @@ static void describe_complex(struct compilation *cx, struct ctype *type)
 					type->size == 2 * sizeof(double) ? "double" :
 									   "long double",
 					.size = type->size / 2, .image = type->image };
+	type->target->is_extended = is_extended(type->target);
 }
 
 static void describe_base(struct compilation *cx, struct ctype *type)
@@ -154,6 +162,7 @@ static void describe_base(struct compilation *cx, struct ctype *type)
 	type->spelling = name ? name : "?";
 	type->is_signed = encoding == DW_ATE_signed || encoding == DW_ATE_signed_char;
 	type->is_character = encoding == DW_ATE_signed_char || encoding == DW_ATE_unsigned_char;
+	type->is_extended = is_extended(type);
 	if (encoding == DW_ATE_complex_float)
 		describe_complex(cx, type);
 }
@@ -241,7 +250,8 @@ struct ctype *dwarf_ctype(struct compilation *cx, struct image *image, Dwarf_Die
 	struct ctype *type;
 
 	/* With -fdebug-types-section, a unit has only stand-ins for its classes. */
-	if (dwarf_formref_die(dwarf_attr(die, DW_AT_signature, &attribute), &definition))
+	if (follow_type_reference(cx, image, dwarf_attr(die, DW_AT_signature, &attribute),
+				  &definition))
 		die = &definition;
 	type = dictionary_get_at(&types->dwarf_types, die->addr);
 	if (type || types->chain_length == LONGEST_TYPE_CHAIN)
@@ -264,7 +274,8 @@ struct ctype *dwarf_type_of(struct compilation *cx, struct image *image, Dwarf_D
 	Dwarf_Attribute attribute;
 	Dwarf_Die type;
 
-	if (!dwarf_formref_die(dwarf_attr_integrate(die, DW_AT_type, &attribute), &type))
+	if (!follow_type_reference(cx, image, dwarf_attr_integrate(die, DW_AT_type, &attribute),
+				   &type))
 		return ctype_void(cx);
 	return dwarf_ctype(cx, image, &type);
 }

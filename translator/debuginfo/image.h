@@ -35,6 +35,7 @@ struct image {
 	struct linkage *linkage;
 	struct dictionary scopes; /* see dies.c */
 	Dwarf_CU *last_skeleton; /* the same */
+	struct dictionary *signatures; /* the same */
 	struct dictionary line_rows, code_maps; /* see code_map.c */
 	struct branch_facts *branches;
 	bool has_missing_units;

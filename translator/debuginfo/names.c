@@ -10,7 +10,7 @@
 #include "translator/debuginfo/ctype.h"
 
 #define DEEPEST_SCOPE 100
-#define INDEX_FORMAT "tlnames3"
+#define INDEX_FORMAT "tlnames4"
 /* Walking less is quicker than a visit to the cache is worth. */
 #define FEWEST_BYTES_CACHED (4 << 20)
 #define FEWEST_NAMES_CACHED 100000

@@ -55,6 +55,8 @@ static unsigned int needs_of_handler(const struct provider *provider, const stru
 	if (needs & TL_NEED_MAPPINGS && provider->timing == RUNS_AT_HIT &&
 	    provider->in_programs != ALWAYS_IN_PROGRAMS)
 		needs |= TL_NEED_EARLY_TABLES;
+	if (provider->timing == RUNS_ALONE)
+		needs &= ~TL_NEED_EARLY_INLINES;
 	return needs;
 }
 

@@ -12,6 +12,7 @@
 #include "../compat/hrtimer.h"
 #include "../gates.h"
 #include "../hit_cost.h"
+#include "../questions.h"
 #include "../runner.h"
 #include "../thread.h"
 
@@ -176,8 +177,13 @@ static void timer_serve(void)
 {
 	follow_gates();
 	for (u32 i = 0; i < ticker.count; i++) {
-		if (xchg(&ticker.timers[i].awaits_thread, false) && tl_session_allows(TL_PHASE_RUN))
-			tl_thread_run_all(ticker.timers[i].sites, current);
+		if (!xchg(&ticker.timers[i].awaits_thread, false) ||
+		    !tl_session_allows(TL_PHASE_RUN))
+			continue;
+		/* A report may wait for debuginfo, but not so long that a tick is missed. */
+		tl_set_slow_patience(clamp_t(s64, ktime_sub(next_tick(), ktime_get()) / 2, 0,
+					     TL_MOST_SLOW_PATIENCE_NS));
+		tl_thread_run_all(ticker.timers[i].sites, current);
 	}
 }
 

@@ -226,12 +226,13 @@ static struct named_frame name_kernel_frame(struct tl_context *c, u64 address, b
 	return frame;
 }
 
-/* Only the last report waits for a file's debuginfo to be read, since a timer must keep time. */
+/* A wait for a file's debuginfo must not keep any probe from its locks. */
 static struct named_frame name_file_frame(struct tl_context *c, const struct interned_frame *place,
 					  bool has_inlines)
 {
 	struct tl_spot spot = tl_spot_in_file(place->file, place->place);
-	bool is_final = tl_may_sleep(c) && tl_session_state() == TL_STOPPING;
+	bool may_wait = tl_may_sleep(c) && tl_is_thread(c) &&
+			(tl_session_state() == TL_STOPPING || !tl_thread_holds_locks());
 	struct named_frame frame = { "[unknown]", "[unknown]" };
 	struct tl_sink sink = tl_line_open(c);
 
@@ -243,9 +244,9 @@ static struct named_frame name_file_frame(struct tl_context *c, const struct int
 	frame.function = sink.next;
 	tl_put_user_function(&sink, spot);
 	*sink.next = '\0';
-	if (has_inlines && is_final)
+	if (has_inlines && may_wait)
 		tl_thread_allow_sleep();
-	frame.inlines = has_inlines ? tl_inlines_of(place->file, is_final) : NULL;
+	frame.inlines = has_inlines ? tl_inlines_of(place->file, may_wait) : NULL;
 	if (frame.inlines)
 		frame.innermost = tl_inlined_call_at(frame.inlines, spot.address);
 	return frame;

@@ -26,7 +26,7 @@ enum file_state {
 static struct {
 	DECLARE_HASHTABLE(by_key, FILE_HASH_BITS);
 	u32 count;
-	atomic_t pending;
+	atomic_t pending, awaiting_inlines;
 	atomic64_t table_bytes;
 } known_files;
 
@@ -119,6 +119,7 @@ static void take_inlines(struct tl_query *query, void *data, size_t size)
 	release_file(file);
 	/* Pairs with has_inlines(). */
 	smp_store_release(&file->awaits_inlines, false);
+	atomic_dec(&known_files.awaiting_inlines);
 }
 
 static void take_tables(struct tl_query *query, void *data, size_t size)
@@ -136,6 +137,7 @@ static void take_tables(struct tl_query *query, void *data, size_t size)
 	if (file->awaits_inlines) {
 		query->kind = TL_ASK_INLINES;
 		query->answer = take_inlines;
+		atomic_inc(&known_files.awaiting_inlines);
 		tl_ask(query);
 	} else {
 		release_file(file);
@@ -232,19 +234,30 @@ void tl_files_await(void)
 	tl_await_answer(is_no_file_pending, NULL);
 }
 
+static bool have_all_inlines(void *unused)
+{
+	return !atomic_read(&known_files.awaiting_inlines);
+}
+
+void tl_files_await_inlines(void)
+{
+	tl_set_slow_patience(TL_MOST_SLOW_PATIENCE_NS);
+	tl_await_slow_answer(have_all_inlines, NULL);
+}
+
 static bool has_inlines(void *file)
 {
 	/* Pairs with take_inlines(). */
 	return !smp_load_acquire(&((struct tl_file *)file)->awaits_inlines);
 }
 
-const struct tl_inline_table *tl_inlines_of(struct tl_file *file, bool is_final)
+const struct tl_inline_table *tl_inlines_of(struct tl_file *file, bool may_wait)
 {
-	if (is_final)
+	if (may_wait)
 		tl_await_slow_answer(has_inlines, file);
 	if (has_inlines(file))
 		return file->inlines;
-	if (is_final && !xchg(&file->was_missed, true))
+	if (!xchg(&file->was_missed, true))
 		tl_session_count_loss(TL_LOST_LATE_TABLES, 1);
 	return NULL;
 }

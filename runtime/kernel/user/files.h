@@ -46,12 +46,14 @@ bool tl_file_is_pending(const struct tl_file *file);
 void tl_file_note_lookup(struct tl_file *file);
 /* Session thread: waits until no file is. */
 void tl_files_await(void);
+/* After that: waits until their inlined calls have come too. */
+void tl_files_await_inlines(void);
 
 /*
- * Of a file that has its tables. NULL if it has no debuginfo, or that is still being read. With
- * @is_final, which is for the session thread, this waits, and counts a loss if that is in vain.
+ * Of a file that has its tables. NULL if it has no debuginfo, or if that is still being read,
+ * which is a loss. @may_wait is for the session thread: see tl_await_slow_answer().
  */
-const struct tl_inline_table *tl_inlines_of(struct tl_file *file, bool is_final);
+const struct tl_inline_table *tl_inlines_of(struct tl_file *file, bool may_wait);
 
 /* TL_IOCTL_EXPECT. */
 int tl_files_expect(unsigned int fd);

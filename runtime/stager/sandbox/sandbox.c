@@ -34,6 +34,7 @@
 #define WATCH_MILLISECONDS 25
 #define DEATH_MILLISECONDS 1000
 #define MOST_FILES_ASKED_FOR 64
+#define MOST_OF_MANY_FILES (1 << 18)
 
 /* From the child. */
 struct message {
@@ -342,7 +343,8 @@ bool sandbox_run(struct sandbox *sandbox, const struct sandbox_job *job)
 		if (message.kind == MESSAGE_UNCONFINED)
 			return fail(sandbox, "its parser cannot be confined: %s",
 				    strerror(message.error));
-		if (++usage.files_asked_for > MOST_FILES_ASKED_FOR)
+		if (++usage.files_asked_for >
+		    (job->needs_many_files ? MOST_OF_MANY_FILES : MOST_FILES_ASKED_FOR))
 			return fail(sandbox, "its parser asked for too many files");
 		give_file(sandbox, job, &usage, message.request,
 			  (size_t)size - MESSAGE_HEADER_BYTES);

@@ -31,6 +31,7 @@ struct sandbox_job {
 	/* Serves sandbox_ask_for_file(), and gives up the descriptor. -1 is none. May be NULL. */
 	int (*open_file)(void *opener, const void *request, size_t size);
 	void *opener;
+	bool needs_many_files; /* as for split DWARF, which has one for each unit */
 };
 
 /* Reports a bad value for a limit in the environment. */
