@@ -230,6 +230,24 @@ bool listed_range_at(const struct code_file *file, uint64_t address, struct code
 	return found;
 }
 
+/* The linker joins _init() and _fini() from pieces, so they have neither frames nor a size. */
+static bool joined_range_at(const struct code_file *file, uint64_t address,
+			    struct code_range *range)
+{
+	static const char *const sections[] = { ".init", ".fini" };
+	GElf_Shdr header;
+
+	for (size_t i = 0; i < ARRAY_SIZE(sections); i++) {
+		if (section_named(file->elf, sections[i], &header) &&
+		    address - header.sh_addr < header.sh_size) {
+			*range = (struct code_range){ header.sh_addr,
+						      header.sh_addr + header.sh_size };
+			return true;
+		}
+	}
+	return false;
+}
+
 bool code_range_at(const struct code_file *file, uint64_t address, struct code_range *range)
 {
 	GElf_Off offset;
@@ -239,7 +257,7 @@ bool code_range_at(const struct code_file *file, uint64_t address, struct code_r
 		return true;
 	if (!dwfl_module_addrinfo(file->module, address, &offset, &symbol, NULL, NULL, NULL) ||
 	    offset >= symbol.st_size || GELF_ST_TYPE(symbol.st_info) != STT_FUNC)
-		return false;
+		return joined_range_at(file, address, range);
 	*range = (struct code_range){ address - offset, address - offset + symbol.st_size };
 	return true;
 }
