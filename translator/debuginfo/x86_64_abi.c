@@ -91,9 +91,9 @@ bool is_scratch_register(uint64_t number)
 static void classify_scalar(const struct ctype *type, uint64_t offset, struct passing *passing)
 {
 	bool is_vector = type->kind == CTYPE_FLOAT || type->is_vector;
-	enum word_class class = !is_vector			      ? WORD_INTEGER :
-				strstr(type->spelling, "long double") ? WORD_X87 :
-									WORD_VECTOR;
+	enum word_class class = !is_vector	  ? WORD_INTEGER :
+				type->is_extended ? WORD_X87 :
+						    WORD_VECTOR;
 
 	passing->alignment = MAX(passing->alignment, type->size);
 	passing->is_in_memory |= type->size && offset % type->size;
