@@ -61,6 +61,27 @@ static bool ignores_operands(const ZydisDecodedInstruction *raw,
 	}
 }
 
+/* These fill the rest of their target from the operands before the source, which no code uses. */
+static bool only_pads_target(const ZydisDecodedInstruction *raw, size_t number)
+{
+	static const ZydisMnemonic scalar_operations[] = {
+		ZYDIS_MNEMONIC_CVTSD2SS,  ZYDIS_MNEMONIC_CVTSI2SD,  ZYDIS_MNEMONIC_CVTSI2SS,
+		ZYDIS_MNEMONIC_CVTSS2SD,  ZYDIS_MNEMONIC_RCPSS,	    ZYDIS_MNEMONIC_ROUNDSD,
+		ZYDIS_MNEMONIC_ROUNDSS,	  ZYDIS_MNEMONIC_RSQRTSS,   ZYDIS_MNEMONIC_SQRTSD,
+		ZYDIS_MNEMONIC_SQRTSS,	  ZYDIS_MNEMONIC_VCVTSD2SS, ZYDIS_MNEMONIC_VCVTSI2SD,
+		ZYDIS_MNEMONIC_VCVTSI2SS, ZYDIS_MNEMONIC_VCVTSS2SD, ZYDIS_MNEMONIC_VRCPSS,
+		ZYDIS_MNEMONIC_VROUNDSD,  ZYDIS_MNEMONIC_VROUNDSS,  ZYDIS_MNEMONIC_VRSQRTSS,
+		ZYDIS_MNEMONIC_VSQRTSD,	  ZYDIS_MNEMONIC_VSQRTSS
+	};
+	size_t immediates = raw->raw.imm[0].size != 0;
+
+	for (size_t i = 0; i < ARRAY_SIZE(scalar_operations); i++) {
+		if (raw->mnemonic == scalar_operations[i])
+			return number + 1 + immediates < raw->operand_count_visible;
+	}
+	return false;
+}
+
 /* A load may be of something volatile, and a pop may only move the stack. */
 static bool may_have_other_purpose(const ZydisDecodedInstruction *raw,
 				   const ZydisDecodedOperand *operand)
@@ -92,9 +113,10 @@ struct register_use use_of_register(const struct code_file *file, uint64_t addre
 	for (const ZydisDecodedOperand *each = operands; each < operands + raw.operand_count;
 	     each++) {
 		if (is_register(each, wanted)) {
-			/* A conditional move may leave the value to be read later. */
-			use.reads |= each->actions & ZYDIS_OPERAND_ACTION_MASK_READ;
+			use.reads |= each->actions & ZYDIS_OPERAND_ACTION_MASK_READ &&
+				     !only_pads_target(&raw, (size_t)(each - operands));
 			use.changes |= each->actions & ZYDIS_OPERAND_ACTION_MASK_WRITE;
+			/* A conditional move may leave the value to be read later. */
 			use.reads |= raw.meta.category == ZYDIS_CATEGORY_CMOV;
 			continue;
 		}

@@ -191,6 +191,7 @@ static bool is_read_by_callee(const struct inquiry *inquiry, const char *name, u
 {
 	const struct location *parameters;
 	struct code_point entry;
+	member_list members;
 	struct ctype *type;
 
 	if (inquiry->number < TL_XMM0)
@@ -199,8 +200,15 @@ static bool is_read_by_callee(const struct inquiry *inquiry, const char *name, u
 		return false;
 	type = dwarf_ctype(inquiry->cx, inquiry->image, entry.function);
 	parameters = abi_parameters(inquiry->cx, &entry, type);
-	for (size_t i = 0; i < ctype_members(inquiry->cx, type).count; i++) {
-		if (uses_register(inquiry, &parameters[i]))
+	members = ctype_members(inquiry->cx, type);
+	FOR_EACH(parameter, members) {
+		/* LLVM's callers do not fill the register of a parameter that has no use. */
+		struct location location =
+			is_optimised(entry.function) || has_rust_convention(entry.function) ?
+				dwarf_location(inquiry->cx, &entry, &parameter.die) :
+				parameters[parameter_index];
+
+		if (uses_register(inquiry, &location))
 			return true;
 	}
 	return false;
