@@ -35,6 +35,42 @@ static bool is_in_frame_throughout(const struct location *location, Dwarf_Die *v
 		(ops->atom >= DW_OP_breg0 && ops->atom <= DW_OP_breg31));
 }
 
+/* Whether @value is worked out from the register @held itself, and not from what that points to. */
+static bool computes_with(const struct formula *value, const struct formula *held)
+{
+	if (!value || value->step == TL_STEP_LOAD || value->step == TL_STEP_ENTRY_VALUE)
+		return false;
+	if (value->step == TL_STEP_REGISTER || value->step == TL_STEP_VECTOR)
+		return value->step == held->step && value->number == held->number;
+	return computes_with(value->operands[0], held) || computes_with(value->operands[1], held);
+}
+
+/* The formula of the piece that holds this bit, or NULL. */
+static const struct formula *formula_at_bit(const struct location *location, uint64_t bit)
+{
+	FOR_EACH(piece, location->pieces) {
+		if (bit < piece.bit_count)
+			return piece.formula;
+		bit -= piece.bit_count;
+	}
+	return NULL;
+}
+
+static bool has_moved_piece(const struct location *described, const struct location *passed)
+{
+	uint64_t bit = 0;
+
+	FOR_EACH(piece, described->pieces) {
+		const struct formula *held = formula_at_bit(passed, bit);
+
+		if (piece.kind != PIECE_MEMORY && piece.formula && held &&
+		    !computes_with(piece.formula, held))
+			return true;
+		bit += piece.bit_count;
+	}
+	return false;
+}
+
 static bool starts_elsewhere(const struct location *described, const struct location *passed)
 {
 	const struct formula *a = described->pieces.count ? described->pieces.items->formula : NULL;
@@ -45,7 +81,7 @@ static bool starts_elsewhere(const struct location *described, const struct loca
 	       (a->step != b->step || a->number != b->number);
 }
 
-/* If it may, LLVM leaves out a parameter that it has no use for, and the rest move up. */
+/* If it may, LLVM leaves out a parameter or a half that it has no use for, and the rest move up. */
 static bool agrees_with_dwarf(struct compilation *cx, const struct code_point *entry,
 			      const struct location *passed)
 {
@@ -57,6 +93,7 @@ static bool agrees_with_dwarf(struct compilation *cx, const struct code_point *e
 
 		if (starts_elsewhere(&described, &passed[parameter_index]) ||
 		    (needs_all && (!location_exists(&described) ||
+				   has_moved_piece(&described, &passed[parameter_index]) ||
 				   dwarf_hasattr(&parameter.die, DW_AT_const_value))))
 			return false;
 	}
@@ -189,16 +226,6 @@ static const struct formula *computed_value(const struct location *location)
 		       NULL;
 }
 
-/* Whether @value is worked out from the register itself, and not from what that points to. */
-static bool computes_with(const struct formula *value, int64_t number)
-{
-	if (!value || value->step == TL_STEP_LOAD || value->step == TL_STEP_ENTRY_VALUE)
-		return false;
-	return (value->step == TL_STEP_REGISTER && value->number == number) ||
-	       computes_with(value->operands[0], number) ||
-	       computes_with(value->operands[1], number);
-}
-
 /* If a number is worked out from one that has been spilled, clang 14 leaves out the load. */
 static void refuse_unloaded(struct compilation *cx, const struct code_point *point,
 			    struct scope_variable *variable)
@@ -214,7 +241,7 @@ static void refuse_unloaded(struct compilation *cx, const struct code_point *poi
 	     value->operands[1]->step == TL_STEP_NUMBER))
 		return;
 	base = frame_base_at(cx, point);
-	if (base && base->step == TL_STEP_REGISTER && computes_with(value, base->number))
+	if (base && base->step == TL_STEP_REGISTER && computes_with(value, base))
 		variable->location = location_behind(&unloaded);
 }
 
@@ -229,7 +256,7 @@ static void undo_early_change(struct compilation *cx, const struct code_point *e
 	    !(passed = place_of_parameter(cx, entry, variable->name)) || passed->pieces.count != 1)
 		return;
 	held = passed->pieces.items->formula;
-	if (held && held->step == TL_STEP_REGISTER && computes_with(value, held->number))
+	if (held && computes_with(value, held))
 		variable->location = *passed;
 }
 
