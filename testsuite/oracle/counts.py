@@ -29,6 +29,7 @@ class Tally:
     wrong: int = 0
     marked_right: int = 0
     marked_wrong: int = 0
+    placeless: int = 0
     misses: list[str] = field(default_factory=list)
 
     def add(self, is_right: bool, is_marked: bool, description: str) -> None:
@@ -39,11 +40,12 @@ class Tally:
         if not is_right and not is_marked:
             self.misses.append(description)
 
-    def shares(self) -> tuple[float, float, float]:
-        """In percent: those that are right, the wrong ones that are marked, and the right ones that are."""
+    def shares(self) -> tuple[float, float, float, float]:
+        """In percent: the right ones, the marked among the wrong and among the right, and those with a probe."""
         return (100 * self.right / (self.right + self.wrong),
                 100 * self.marked_wrong / self.wrong if self.wrong else 100,
-                100 * self.marked_right / max(self.right, 1))
+                100 * self.marked_right / max(self.right, 1),
+                100 - 100 * self.placeless / (self.right + self.wrong + self.placeless))
 
 
 @cache
@@ -67,6 +69,18 @@ def sites_in(listing: str) -> dict[Key, bool]:
     return sites
 
 
+def lines_with_calls(program: Path) -> set[tuple[str, int]]:
+    """By objdump. No optimisation excuses the lack of a place to probe on such a line."""
+    lines: set[tuple[str, int]] = set()
+    position = ("", 0)
+    for row in output_of(program.parent, "objdump", "-dl", "--no-show-raw-insn", program).splitlines():
+        if match := re.match(r"(/.*):(\d+)", row):
+            position = os.path.normpath(match[1]), int(match[2])
+        elif "\tcall " in row:
+            lines.add(position)
+    return lines
+
+
 def hits_in(output: str) -> Counter[Key]:
     hits: Counter[Key] = Counter()
     for kind, file, line, count in re.findall(r"^@@\t(.*)\t(.*)\t(\d+)\t(\d+)$", output, re.M):
@@ -78,13 +92,15 @@ def measure(subject: Subject, build: Build, kernel: str, tallies: dict[tuple[str
     here = Path.cwd()
     program = here / f"{subject.name}-{build}"
     compile_subject(subject, build.compiler, build.flags, program)
-    script = ["-w", SCRIPT, program, subject.folder]
+    # clang reaches the C++ headers by a path with ".." in it.
+    script = ["-w", SCRIPT, program, subject.folder.replace("/usr/", "*/")]
     sites = sites_in(output_of(here, "tapline", "-r", kernel, "-p2", *script))
     inlined = sites_in(output_of(here, "tapline", "-r", kernel, "-p2", "-we",
                                  'probe begin, process(@1).function("*").inline? { exit() }', program))
     command = shlex.join([str(program), *subject.arguments])
     hits = hits_in(output_of(here, "tapline", f"--vm={kernel}", "-DSTP_NO_OVERLOAD", "-c", command, *script))
     truth = agreed_truth(subject, build.compiler)
+    calling = lines_with_calls(program)
     group = f"{build.compiler} {'-O0' if build.level == 'O0' else 'optimised'}"
     for key, is_marked in sites.items():
         kind, file, line = key
@@ -96,6 +112,10 @@ def measure(subject: Subject, build: Build, kernel: str, tallies: dict[tuple[str
         name = "lines" if kind == "line" else f"{'inlined' if function in inlined else 'called'} {kind}s"
         tallies[group, name].add(hits[key] == true, is_marked,
                                  f"{program.name}: {kind} {file}:{line}: {hits[key]}, not {true}")
+    for (kind, file, line), true in truth.items():
+        if kind == "line" and true and (kind, file, line) not in sites and (file, line) in calling:
+            tallies[group, "lines"].placeless += 1
+            tallies[group, "lines"].misses.append(f"{program.name}: line {file}:{line}: no place")
 
 
 def main() -> None:
@@ -110,7 +130,7 @@ def main() -> None:
         for build in BUILDS:
             if any(word in f"{subject.name}-{build}" for word in options.words or [""]):
                 measure(subject, build, options.kernel, tallies)
-    print("build\twhat\tcount\t% right\t% of wrong marked\t% of right marked")
+    print("build\twhat\tcount\t% right\t% of wrong marked\t% of right marked\t% with a place")
     for (group, name), tally in sorted(tallies.items()):
         print(group, name, tally.right + tally.wrong, *(f"{share:.1f}" for share in tally.shares()), sep="\t")
     for tally in tallies.values() if options.misses else []:

@@ -28,8 +28,11 @@ SUBJECTS = (
     Subject("fonts", "/usr/include/stb/", (f"{DRIVERS}/fonts.c",),
             ("/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf",)),
     Subject("words", "/usr/include/stb/", (f"{DRIVERS}/words.c",), (f"{ZLIB}/zpipe.c",)),
+    Subject("terrain", "/usr/include/stb/", (f"{DRIVERS}/terrain.c",)),
     Subject("enough", ZLIB, (f"{ZLIB}/enough.c",), ("20", "4", "8")),
     Subject("json", "/usr/include/nlohmann/", (f"{DRIVERS}/json.cc",)),
+    # Before C++20, std::string is compiled into the library, which coverage does not count.
+    Subject("patterns", "/usr/include/c++/", (f"{DRIVERS}/patterns.cc",), flags=("-std=c++20",)),
     Subject("gtest", GTEST,
             tuple(f"{GTEST}/{name}.cc" for name in (
                 "src/gtest-all", "src/gtest_main", "samples/sample1", "samples/sample1_unittest",

@@ -189,15 +189,40 @@ enum doubt doubt_of_called_copy(struct compilation *cx, struct image *image, con
 	return has_lost_recursion(cx, image, copy) ? DOUBT_RECURSION : DOUBT_NONE;
 }
 
-/* In C, an alias is mostly one function under two names. So are the forms of a constructor. */
-static bool are_different_functions(struct compilation *cx, const struct code_place *place,
-				    const char *alias)
+/*
+ * An alias that someone wrote is exported, or has a reserved name, or one that is made from the
+ * function's. The name of a static function that has been merged is none of those.
+ */
+static bool are_different_in_c(const char *own, const char *other, bool has_static)
 {
-	const char *name = function_of_symbol(cx, alias);
+	return has_static && own[0] != '_' && other[0] != '_' && !strstr(own, other) &&
+	       !strstr(other, own);
+}
+
+static bool has_global_symbol(struct compilation *cx, struct image *image,
+			      const struct code_place *place)
+{
+	symbol_list symbols = symbols_starting_with(cx, image, place->function);
+
+	FOR_EACH(symbol, symbols) {
+		if (symbol.address == place->address && symbol.is_global)
+			return true;
+	}
+	return false;
+}
+
+/* The forms of a constructor are one function under several names. */
+static bool are_different_functions(struct compilation *cx, struct image *image,
+				    const struct code_place *place, const struct symbol *alias)
+{
+	const char *name = function_of_symbol(cx, alias->name);
 	AUTO_FREE char *own = place->linkage ? demangled(place->linkage) : NULL;
 	AUTO_FREE char *other = own ? demangled(name) : NULL;
 
-	return own && other && !streq(own, other) && !starts_with(name, "_ZT");
+	if (own)
+		return other && !streq(own, other) && !starts_with(name, "_ZT");
+	return are_different_in_c(place->function, name,
+				  !alias->is_global || !has_global_symbol(cx, image, place));
 }
 
 void doubt_merged_functions(struct compilation *cx, struct image *image, place_list places)
@@ -222,7 +247,8 @@ void doubt_merged_functions(struct compilation *cx, struct image *image, place_l
 						   NULL;
 
 		if (place && !streq(symbol.name, place->linkage ?: "") &&
-		    are_different_functions(cx, place, symbol.name))
+		    !streq(symbol.name, place->function) &&
+		    are_different_functions(cx, image, place, &symbol))
 			place->doubt |= DOUBT_MERGED;
 	}
 }

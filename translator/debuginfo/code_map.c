@@ -2,6 +2,7 @@
 /* See code_map.h. */
 #include "translator/debuginfo/code_map.h"
 
+#include "translator/debuginfo/branches.h"
 #include "translator/debuginfo/map_builder.h"
 
 bool copy_is_in(const struct code_copy *copy, const struct code_copy *outer)
@@ -57,11 +58,30 @@ span_list spans_within(const struct code_map *map, const struct code_copy *copy)
 	return spans;
 }
 
+/* The return thunk stands for a ret. */
+bool is_tail_call(const struct code_map *map, const struct instruction *instruction)
+{
+	if (instruction->kind != INSTRUCTION_JUMP)
+		return false;
+	if (!instruction->target)
+		return !block_at(map->graph, instruction->address)->successors.count;
+	return !block_at(map->graph, instruction->target) &&
+	       !streq(callee_name(map->cx, map->image, instruction), "__x86_return_thunk");
+}
+
+uint64_t end_of_calls(const struct code_map *map, const struct code_span *span)
+{
+	for (const struct instruction *each = span->last; each >= span->first; each--) {
+		if (each->kind == INSTRUCTION_CALL || is_tail_call(map, each))
+			return each->end;
+	}
+	return 0;
+}
+
 bool is_call_or_trap(const struct code_map *map, const struct instruction *instruction)
 {
 	return instruction->kind == INSTRUCTION_CALL || instruction->kind == INSTRUCTION_TRAP ||
-	       (instruction->kind == INSTRUCTION_JUMP &&
-		!block_at(map->graph, instruction->address)->successors.count);
+	       is_tail_call(map, instruction);
 }
 
 static bool is_test(const struct instruction *instruction)

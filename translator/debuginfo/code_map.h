@@ -33,9 +33,9 @@ struct source_function {
 	struct source_position declaration;
 	uint32_t last_line; /* that any of its instructions is from */
 	marker_list markers; /* in the order of the text */
-	uint32_t
-		opening_line; /* of the marker that starts a called copy; else of the declaration */
-	bool has_statements; /* among its markers: gcc gives a template none */
+	uint32_t opening_line; /* of the marker that starts a called copy, or of the declaration */
+	bool is_template;
+	bool has_statements; /* among its markers, which a template never has */
 	bool is_from_macro; /* so statements, and other functions, may have its position */
 	line_set labels; /* their lines */
 };
@@ -120,6 +120,9 @@ typedef VECTOR(const struct code_span *) span_list;
 span_list spans_within(const struct code_map *map, const struct code_copy *copy);
 /* The first of its instructions that calls, tests or stores; or NULL. */
 const struct instruction *effect_in(const struct code_map *map, const struct code_span *span);
+bool is_tail_call(const struct code_map *map, const struct instruction *instruction);
+/* The end of the last of its calls and tail calls; or 0. */
+uint64_t end_of_calls(const struct code_map *map, const struct code_span *span);
 /* A tail call is one too. */
 bool is_call_or_trap(const struct code_map *map, const struct instruction *instruction);
 

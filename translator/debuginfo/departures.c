@@ -4,7 +4,6 @@
  * marker that is not its own, but never before one of its calls. Other paths may come there too,
  * since a token tells them apart. A copy that ends in a tail call ends when its function returns.
  */
-#include "translator/debuginfo/branches.h"
 #include "translator/debuginfo/code_map.h"
 #include "translator/debuginfo/lines.h"
 
@@ -25,7 +24,8 @@ struct departure_search {
 static bool holds_entry(const struct departure_search *search, const struct loop *loop)
 {
 	FOR_EACH(entry, search->entries) {
-		if (loop_holds(loop, block_at(search->map->graph, entry.from ?: entry.address)))
+		if (!entry.is_on_call &&
+		    loop_holds(loop, block_at(search->map->graph, entry.from ?: entry.address)))
 			return true;
 	}
 	return false;
@@ -54,27 +54,6 @@ static void add_blocks_before(struct departure_search *search, struct dictionary
 		}
 	}
 	search->pending.count = 0;
-}
-
-/* The return thunk stands for a ret. */
-static bool is_tail_call(const struct code_map *map, const struct instruction *instruction)
-{
-	if (instruction->kind != INSTRUCTION_JUMP)
-		return false;
-	if (!instruction->target)
-		return !block_at(map->graph, instruction->address)->successors.count;
-	return !block_at(map->graph, instruction->target) &&
-	       !streq(callee_name(map->cx, map->image, instruction), "__x86_return_thunk");
-}
-
-/* The end of its last call; or 0. */
-static uint64_t end_of_calls(const struct code_map *map, const struct code_span *span)
-{
-	for (const struct instruction *each = span->last; each >= span->first; each--) {
-		if (each->kind == INSTRUCTION_CALL || is_tail_call(map, each))
-			return each->end;
-	}
-	return 0;
 }
 
 static void find_live_blocks(struct departure_search *search)
@@ -153,7 +132,7 @@ static bool depart(struct departure_search *search, const struct block *block,
 static bool is_other_entry(const struct departure_search *search, const struct instruction *at)
 {
 	FOR_EACH(entry, search->entries) {
-		if (!entry.from && entry.address == at->address)
+		if (!entry.from && !entry.is_on_call && entry.address == at->address)
 			return true;
 	}
 	return false;

@@ -19,6 +19,15 @@ static void add_labels(struct compilation *cx, Dwarf_Die *scope, line_set *label
 	}
 }
 
+/* Or a member of one, or a lambda in one. An operator's name has no pair of brackets. */
+static bool is_template(const struct map_builder *builder, Dwarf_Die *function)
+{
+	const char *name = die_scoped_name(builder->cx, builder->image, function);
+	const char *bracket = name ? strchr(name, '<') : NULL;
+
+	return bracket && strchr(bracket, '>');
+}
+
 static struct source_function *source_of(struct map_builder *builder, Dwarf_Die *die)
 {
 	struct declared_place place = declared_at(builder->cx, builder->image, die);
@@ -37,6 +46,7 @@ static struct source_function *source_of(struct map_builder *builder, Dwarf_Die 
 	*source = (struct source_function){
 		name, place.file ?: "", { place.line, place.column }, .opening_line = place.line
 	};
+	source->is_template = is_template(builder, die);
 	/* A copy lists only the labels that it still has. */
 	dwarf_formref_die(dwarf_attr(die, DW_AT_abstract_origin, &attribute), &origin);
 	add_labels(builder->cx, &origin, &source->labels, DEEPEST_SCOPE);

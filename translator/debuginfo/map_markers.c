@@ -103,6 +103,17 @@ static void find_candidates(struct marker_reader *reader)
 		PUSH(&reader->builder->scratch, reader->candidates, copy);
 }
 
+/* Of a template's statements, gcc marks only the loops, which would hide all the others. */
+static bool is_worth_keeping(const struct marker_reader *reader, const struct line_row *row,
+			     const struct code_copy *copy)
+{
+	const struct code_map *map = reader->builder->map;
+
+	return !copy->source->is_template || is_declaration(reader, row, copy) ||
+	       (!copy->caller && !map->markers.count &&
+		reader->address == map->graph->entry->first->address);
+}
+
 static void add_markers(struct marker_reader *reader, struct block *block)
 {
 	struct map_builder *builder = reader->builder;
@@ -132,7 +143,7 @@ static void add_markers(struct marker_reader *reader, struct block *block)
 			find_candidates(reader);
 		}
 		copy = copy_of_marker(reader, row);
-		if (copy)
+		if (copy && is_worth_keeping(reader, row, copy))
 			PUSH(&builder->scratch, map->markers,
 			     ((struct marker){ address, block, copy, position_of_row(row),
 					       is_declaration(reader, row, copy) }));
@@ -196,7 +207,7 @@ static void list_markers(struct map_builder *builder)
 		dictionary_put_at(&builder->scratch, &sorted, source, source);
 		SORT(source->markers, compare_in_text);
 		source->is_from_macro |= is_from_macro(source);
-		source->has_statements |= source->is_from_macro;
+		source->has_statements |= source->is_from_macro && !source->is_template;
 		align_statements(source);
 	}
 	FOR_EACH(copy, map->copies) {
@@ -205,11 +216,36 @@ static void list_markers(struct map_builder *builder)
 	}
 }
 
+/* A lambda has the place of its closure's type, at the "]", but its entry marker is at the "[". */
+static void place_lambda(const struct map_builder *builder, const struct code_copy *copy)
+{
+	struct source_position *declaration = &copy->source->declaration, nearest = { 0 };
+
+	for (size_t i = first_row_at(builder, copy->marked_entry);
+	     i < builder->rows.count &&
+	     builder->rows.items[i].address + builder->bias == copy->marked_entry;
+	     i++) {
+		const struct line_row *row = &builder->rows.items[i];
+		struct source_position position = position_of_row(row);
+
+		if (row_is_statement(row) && row_may_be_from(row, copy) &&
+		    compare_positions(position, *declaration) <= 0 &&
+		    compare_positions(position, nearest) > 0)
+			nearest = position;
+	}
+	if (nearest.line)
+		*declaration = nearest;
+}
+
 void read_markers(struct map_builder *builder)
 {
 	struct marker_reader reader = { builder };
 	struct code_map *map = builder->map;
 
+	FOR_EACH(copy, map->copies) {
+		if (copy->marked_entry && !dwarf_hasattr_integrate(&copy->die, DW_AT_decl_line))
+			place_lambda(builder, copy);
+	}
 	for (size_t i = 0; i < map->graph->blocks.count; i++) {
 		add_markers(&reader, &map->graph->blocks.items[i]);
 		map->first_marker[i + 1] = map->markers.count;

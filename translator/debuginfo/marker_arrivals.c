@@ -81,6 +81,19 @@ static void add_marker(struct code_map *map, const struct marker *marker, struct
 		PUSH(map->cx, *arrivals, arrival);
 }
 
+/* The scheduler can move a call above the markers of the copy that makes it. */
+static void start_before_calls(const struct code_map *map, const struct code_copy *copy,
+			       struct arrival *entry)
+{
+	for_each_span(span, map, block_at(map->graph, entry->address)) {
+		if (span->first->address < entry->address && copy_is_in(span->copy, copy) &&
+		    end_of_calls(map, span)) {
+			entry->address = span->first->address;
+			entry->position = position_of_start(map, span, copy, false);
+		}
+	}
+}
+
 arrival_list entries_by_markers(struct code_map *map, const struct code_copy *copy)
 {
 	arrival_list entries = { 0 };
@@ -89,6 +102,8 @@ arrival_list entries_by_markers(struct code_map *map, const struct code_copy *co
 		if (marker->is_entry)
 			add_marker(map, marker, arrival_at(map, marker), &entries);
 	}
+	if (entries.count == 1)
+		start_before_calls(map, copy, entries.items);
 	return entries;
 }
 

@@ -295,6 +295,8 @@ static void search_kernel(struct search *search)
 		search_symbols(search);
 	if (!search->index && !search->image->module_name && is_wild)
 		prefer_functions(search);
+	if (search->wanted & WANT_CALL_DOUBTS && search->index)
+		doubt_merged_functions(search->cx, search->image, search->places);
 }
 
 /* A point that -l has printed has a line or parameters, and its wildcards may be C++'s own. */

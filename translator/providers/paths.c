@@ -119,7 +119,10 @@ void add_inlined_return_sites(struct resolution *resolution, struct image *image
 {
 	struct compilation *cx = resolution->cx;
 	struct path_maker maker = { resolution, cx, image, image_code(cx, image), sites };
-	struct arrival entry = { .address = code.place.address, .position = code.place.position };
+	struct arrival entry = { .address = code.place.address,
+				 .from = code.place.from,
+				 .is_on_call = code.place.is_on_call,
+				 .position = code.place.position };
 	departure_list departures =
 		find_departures(cx, image, code.place.die, &entry, &code.site.doubt);
 	size_t count = sites->count;
