@@ -7,6 +7,7 @@
 
 /* By their DWARF numbers. */
 enum x86_register {
+	X86_RCX = 2,
 	X86_RBX = 3,
 	X86_RDI = 5,
 	X86_RBP = 6,

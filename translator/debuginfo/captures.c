@@ -57,7 +57,7 @@ void add_captures(struct compilation *cx, struct scope *scope)
 
 	if (!found)
 		return;
-	closure = datum_of_variable(cx, scope->image, found->type, found->location);
+	closure = datum_of_variable(cx, scope->image, scope->code, found->type, found->location);
 	/* A mutable lambda may have a newer value, which it has yet to store. */
 	is_current = scope->code->is_copy_entry ||
 		     ends_with(ctype_target(cx, closure.type)->spelling, "const");

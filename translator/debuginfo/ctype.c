@@ -76,6 +76,7 @@ static void reach_through(struct compilation *cx, const struct cmember *holder,
 {
 	struct virtual_hop *hop;
 
+	found->is_unplaced |= holder->is_unplaced;
 	if (!holder->hops && !found->hops) {
 		found->bit_offset += holder->bit_offset;
 		return;
@@ -221,6 +222,21 @@ struct ctype *ctype_with_dimensions(struct compilation *cx, struct ctype *record
 	return exact && exact->size == record->size ? exact : record;
 }
 
+bool ctype_reads_as_target(struct compilation *cx, struct ctype *type)
+{
+	return type->is_reference && ctype_target(cx, type)->kind != CTYPE_RECORD &&
+	       ctype_target(cx, type)->kind != CTYPE_FUNCTION;
+}
+
+bool ctype_is_irregular(struct compilation *cx, struct ctype *type)
+{
+	for (unsigned int depth = 0; depth < DEEPEST_TYPE && !type->irregular.addr &&
+				     (type->kind == CTYPE_POINTER || type->kind == CTYPE_ARRAY);
+	     depth++)
+		type = ctype_target(cx, type);
+	return type->irregular.addr;
+}
+
 /* Two files can each have a struct of one name, so its size and members count too. */
 const char *ctype_key(struct compilation *cx, struct ctype *type)
 {
@@ -231,7 +247,12 @@ const char *ctype_key(struct compilation *cx, struct ctype *type)
 	     depth < DEEPEST_TYPE && (type->kind == CTYPE_POINTER || type->kind == CTYPE_ARRAY);
 	     depth++) {
 		prefix = arena_printf(cx, "%s%c%" PRIu64, prefix,
-				      type->kind == CTYPE_ARRAY ? '[' : '*', type->count);
+				      type->kind == CTYPE_ARRAY ? '[' :
+				      type->is_reference	? '&' :
+								  '*',
+				      type->count);
+		if (type->irregular.addr)
+			prefix = arena_printf(cx, "%s@%p", prefix, type->irregular.addr);
 		type = ctype_target(cx, type);
 	}
 	if (type->kind != CTYPE_RECORD && type->kind != CTYPE_ENUM)

@@ -33,6 +33,7 @@ struct cmember {
 	uint64_t bit_offset;
 	uint32_t bit_count; /* 0 unless it is a bitfield */
 	bool is_base; /* a class that its record inherits from, which has no name either */
+	bool is_unplaced; /* its offset varies, and the one above is not to be used */
 	const struct virtual_hop *hops; /* to take before the offset; mostly NULL */
 	Dwarf_Die die; /* its addr is NULL unless the member is from DWARF */
 };
@@ -65,8 +66,14 @@ struct ctype {
 	bool is_extended; /* a float of the x87's 80 bits, such as long double */
 	bool is_vector; /* an array that the processor takes as one value */
 	bool is_complex; /* an array of a real and an imaginary part */
+	bool is_reference; /* a pointer that its language follows unasked */
+	bool is_member_pointer; /* an integer of one word, or of two for a method */
 	bool is_incomplete; /* a record that is only declared */
 	struct image *image; /* NULL if no debuginfo describes it */
+
+	/* See array_layout.h. An array like C's fixed ones has neither. */
+	Dwarf_Die irregular; /* of an array that has yet to be laid out; else its addr is NULL */
+	const struct array_layout *layout; /* of one that has been */
 
 	/* For the functions below. read_parts() fills in the last three, and is then cleared. */
 	void (*read_parts)(struct compilation *cx, struct ctype *type);
@@ -102,6 +109,12 @@ struct ctype *ctype_complete(struct compilation *cx, struct ctype *type);
 struct ctype *ctype_with_dimensions(struct compilation *cx, struct ctype *record);
 /* Equal for types that are laid out alike, though they come from different compilation units. */
 const char *ctype_key(struct compilation *cx, struct ctype *type);
+
+/* Whether it is a reference to what has a value. One to a record or a function gives its address.
+ */
+bool ctype_reads_as_target(struct compilation *cx, struct ctype *type);
+/* Whether it is an irregular array or leads to one, so that its layout may depend on the site. */
+bool ctype_is_irregular(struct compilation *cx, struct ctype *type);
 
 static inline bool ctype_is_scalar(const struct ctype *type)
 {

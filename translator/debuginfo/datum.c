@@ -1,8 +1,21 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* See datum.h. */
+#include <dwarf.h>
 #include <sys/param.h>
 
 #include "translator/debuginfo/datum.h"
+
+#include "translator/debuginfo/array_layout.h"
+
+static const struct problem unknown_layout = {
+	"has no known place here: DWARF does not give the size or the bounds of its array",
+	"try a later line of the function, or work out the element's address and read it with @cast"
+};
+
+static const struct problem unknown_offset = {
+	"has no known place: DWARF gives no fixed offset for a member on the way to it",
+	"work out its address, and read it with @cast"
+};
 
 /* Some bits of a datum that lie within one word. */
 struct slice {
@@ -20,26 +33,42 @@ static bool is_whole_memory(const struct location *location)
 	       location->pieces.items->bit_count == WHOLE_VARIABLE;
 }
 
-struct datum datum_of_variable(struct compilation *cx, struct image *image, struct ctype *type,
+/* Every datum that is an irregular array comes through here. */
+static struct datum laid_out(struct compilation *cx, struct datum datum)
+{
+	const struct formula *object, *elements;
+
+	if (!datum.type->irregular.addr || !location_exists(&datum.location))
+		return datum;
+	elements = object = datum_address(cx, &datum);
+	if (!object && dwarf_hasattr(&datum.type->irregular, DW_AT_data_location))
+		return (struct datum){ datum.type, location_behind(&unknown_layout) };
+	datum.type = lay_out_array(cx, datum.point, datum.type, &elements);
+	if (elements == object)
+		return datum;
+	return (struct datum){ datum.type, elements ?
+						   location_of_whole(cx, PIECE_MEMORY, elements) :
+						   location_behind(&unknown_layout) };
+}
+
+struct datum datum_of_variable(struct compilation *cx, struct image *image,
+			       const struct code_point *point, struct ctype *type,
 			       struct location location)
 {
 	const struct formula *address =
 		is_whole_memory(&location) ? location.pieces.items->formula : NULL;
+	bool is_per_cpu = image && address &&
+			  (address->step == TL_STEP_STATIC || address->step == TL_STEP_NUMBER) &&
+			  is_per_cpu_address(cx, image, (uint64_t)address->number);
 
-	return (struct datum){
-		type,
-		location,
-		.is_per_cpu =
-			image && address &&
-			(address->step == TL_STEP_STATIC || address->step == TL_STEP_NUMBER) &&
-			is_per_cpu_address(cx, image, (uint64_t)address->number),
-	};
+	return laid_out(cx,
+			(struct datum){ type, location, .is_per_cpu = is_per_cpu, .point = point });
 }
 
 struct datum datum_in_memory(struct compilation *cx, struct ctype *type,
 			     const struct formula *address)
 {
-	return (struct datum){ type, location_of_whole(cx, PIECE_MEMORY, address) };
+	return laid_out(cx, (struct datum){ type, location_of_whole(cx, PIECE_MEMORY, address) });
 }
 
 struct datum datum_with_value(struct compilation *cx, struct ctype *type,
@@ -180,11 +209,16 @@ struct datum datum_pointee(struct compilation *cx, const struct datum *pointer)
 	uint64_t offset = pointer->bit_offset;
 	const struct piece *piece = piece_at(&pointer->location, &offset);
 	const struct formula *address = datum_value(cx, pointer);
+	struct datum pointee = { type, location_behind(pointer->location.obstacle),
+				 .point = pointer->point };
 
-	if (piece && piece->kind == PIECE_POINTER)
-		return (struct datum){ type, *piece->pointee, 8 * (uint64_t)piece->pointee_offset };
-	return address ? datum_in_memory(cx, type, address) :
-			 (struct datum){ type, location_behind(pointer->location.obstacle) };
+	if (piece && piece->kind == PIECE_POINTER) {
+		pointee.location = *piece->pointee;
+		pointee.bit_offset = 8 * (uint64_t)piece->pointee_offset;
+	} else if (address) {
+		pointee.location = location_of_whole(cx, PIECE_MEMORY, address);
+	}
+	return laid_out(cx, pointee);
 }
 
 struct datum datum_member(struct compilation *cx, const struct datum *record,
@@ -192,6 +226,8 @@ struct datum datum_member(struct compilation *cx, const struct datum *record,
 {
 	struct datum part = *record;
 
+	if (member->is_unplaced)
+		return (struct datum){ member->type, location_behind(&unknown_offset) };
 	for (const struct virtual_hop *hop = member->hops; hop; hop = hop->next) {
 		const struct formula *holder = datum_address(cx, &part), *table;
 
@@ -204,10 +240,31 @@ struct datum datum_member(struct compilation *cx, const struct datum *record,
 				       formula_combine(cx, TL_STEP_ADD, holder,
 						       formula_load(cx, table, sizeof(uint64_t))));
 	}
-	return (struct datum){
-		member->type,	   part.location,   part.bit_offset + member->bit_offset,
-		member->bit_count, part.is_per_cpu, true
-	};
+	return laid_out(cx, (struct datum){ member->type, part.location,
+					    part.bit_offset + member->bit_offset, member->bit_count,
+					    part.is_per_cpu, true });
+}
+
+/* In bytes, from the start of @whole to its @element at @index. NULL if that is not known. */
+static const struct formula *offset_of_element(struct compilation *cx, const struct ctype *whole,
+					       const struct ctype *element,
+					       const struct formula *index)
+{
+	const struct formula *stride = formula_number(cx, (int64_t)element->size);
+
+	if (whole->layout && !whole->layout->first_index)
+		return NULL;
+	if (whole->layout) {
+		index = formula_combine(cx, TL_STEP_SUBTRACT, index, whole->layout->first_index);
+		stride = whole->layout->stride;
+	} else if (element->layout) {
+		stride = element->layout->size;
+	} else if (element->kind == CTYPE_ARRAY && !element->size) {
+		stride = NULL;
+	}
+	if (index->step == TL_STEP_NUMBER && !index->number)
+		return index;
+	return stride ? formula_combine(cx, TL_STEP_MULTIPLY, index, stride) : NULL;
 }
 
 struct datum datum_element(struct compilation *cx, const struct datum *datum,
@@ -221,8 +278,12 @@ struct datum datum_element(struct compilation *cx, const struct datum *datum,
 	else
 		element.type = ctype_complete(cx, ctype_target(cx, datum->type));
 	element.is_part = true;
+	if (!location_exists(&element.location))
+		return element;
 	start = datum_linked_address(cx, &element);
-	offset = formula_with(cx, TL_STEP_MULTIPLY, index, (int64_t)element.type->size);
+	offset = offset_of_element(cx, datum->type, element.type, index);
+	if (!offset)
+		return (struct datum){ element.type, location_behind(&unknown_layout) };
 	if (start && (is_whole_memory(&element.location) ||
 		      (datum->type->kind == CTYPE_ARRAY && datum_linked_address(cx, datum)))) {
 		element.location = location_of_whole(
@@ -233,7 +294,16 @@ struct datum datum_element(struct compilation *cx, const struct datum *datum,
 	} else {
 		element.location = (struct location){ 0 };
 	}
-	return element;
+	return laid_out(cx, element);
+}
+
+struct datum datum_first_element(struct compilation *cx, const struct datum *array)
+{
+	const struct array_layout *layout = array->type->layout;
+
+	return datum_element(cx, array,
+			     layout && layout->first_index ? layout->first_index :
+							     formula_number(cx, 0));
 }
 
 static const struct formula *changed_word(struct compilation *cx, const struct slice *slice,

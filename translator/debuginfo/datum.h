@@ -13,6 +13,7 @@ struct datum {
 	uint32_t bit_count; /* 0 unless it is a bitfield */
 	bool is_per_cpu; /* the location leads to no CPU's copy in particular */
 	bool is_part; /* of a record or an array */
+	const struct code_point *point; /* where the bounds of its arrays are sought, or NULL */
 };
 
 /* One word that an assignment changes. */
@@ -23,15 +24,16 @@ struct store {
 
 typedef VECTOR(struct store) store_list;
 
-/* @image may be NULL. */
-struct datum datum_of_variable(struct compilation *cx, struct image *image, struct ctype *type,
+/* @image and @point may be NULL. */
+struct datum datum_of_variable(struct compilation *cx, struct image *image,
+			       const struct code_point *point, struct ctype *type,
 			       struct location location);
 struct datum datum_in_memory(struct compilation *cx, struct ctype *type,
 			     const struct formula *address);
 struct datum datum_with_value(struct compilation *cx, struct ctype *type,
 			      const struct formula *value);
 
-/* These three always give a datum, though it may have been optimised out. */
+/* These always give a datum, though it may have been optimised out. */
 struct datum datum_pointee(struct compilation *cx, const struct datum *pointer);
 struct datum datum_member(struct compilation *cx, const struct datum *record,
 			  const struct cmember *member);
@@ -39,6 +41,7 @@ struct datum datum_member(struct compilation *cx, const struct datum *record,
 /* Of an array, or of what a pointer points to. Outside memory, @index must be a number. */
 struct datum datum_element(struct compilation *cx, const struct datum *datum,
 			   const struct formula *index);
+struct datum datum_first_element(struct compilation *cx, const struct datum *array);
 
 /* The nearest double to a long double. NULL unless it can be read. */
 const struct formula *datum_narrowed(struct compilation *cx, const struct datum *extended);

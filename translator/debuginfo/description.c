@@ -88,7 +88,7 @@ static void describe_record(const struct describer *describer, const struct datu
 static void describe_array(const struct describer *describer, const struct datum *array)
 {
 	struct compilation *cx = describer->cx;
-	struct datum first = datum_element(cx, array, formula_number(cx, 0));
+	struct datum first = datum_first_element(cx, array);
 	const struct formula *address = datum_address(cx, array);
 
 	if (first.type->is_character && address) {
@@ -136,7 +136,7 @@ static void describe_part(const struct describer *describer, const struct datum 
 	if (kind == CTYPE_RECORD || kind == CTYPE_ARRAY)
 		opens = opens && ++*describer->entered < MOST_TYPES_ENTERED;
 	if (!location_exists(&datum->location) || !describer->description->room ||
-	    (kind == CTYPE_FLOAT && describer->detail != DETAIL_NONE))
+	    ((kind == CTYPE_FLOAT || kind == CTYPE_VOID) && describer->detail != DETAIL_NONE))
 		add_text(describer, "?");
 	else if (kind == CTYPE_RECORD && opens)
 		describe_record(describer, datum);
@@ -178,7 +178,10 @@ void describe_variables(struct compilation *cx, struct description *description,
 		if (!(roles & 1U << variable.role) || !variable.type ||
 		    scope_hides(scope, variable_index))
 			continue;
-		datum = datum_of_variable(cx, scope->image, variable.type, variable.location);
+		datum = datum_of_variable(cx, scope->image, scope->code, variable.type,
+					  variable.location);
+		if (ctype_reads_as_target(cx, datum.type))
+			datum = datum_pointee(cx, &datum);
 		add_text(&describer,
 			 arena_printf(cx, "%s%s=", description->phrases.count ? " " : "",
 				      variable.name + !scope->lists_dollars));

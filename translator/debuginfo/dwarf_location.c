@@ -32,6 +32,8 @@ struct progress {
 	unsigned int steps;
 	const struct problem *obstacle; /* the first that was met */
 	bool is_lost; /* it depends on a value that was optimised out */
+	bool lacks_frame; /* it must not use the function's frame, which has not been filled */
+	const struct formula *object; /* the address of what a type's attribute is about, or NULL */
 };
 
 /* Copied at a branch. */
@@ -69,6 +71,8 @@ static const struct formula *unless_lost(const struct machine *machine,
 
 static const struct formula *read_register(const struct machine *machine, uint64_t number)
 {
+	if (!machine->point->function)
+		return NULL;
 	return unless_behind(machine, register_value(machine->cx, machine->point, number),
 			     &hidden_register);
 }
@@ -286,19 +290,26 @@ static struct location referent(const struct machine *machine, const Dwarf_Op *o
 							      constant(machine, &attribute);
 }
 
-static const struct formula *variable_value(const struct machine *machine, const Dwarf_Op *op)
+static const struct formula *value_in(const struct machine *machine, struct location location,
+				      Dwarf_Die *variable)
 {
-	struct location location = referent(machine, op);
 	const struct formula *value = only_formula(location);
-	const struct ctype *type;
-	Dwarf_Die die;
+	const struct ctype *type = dwarf_type_of(machine->cx, machine->point->image, variable);
 
-	if (!value || dwarf_getlocation_die(machine->attribute, op, &die))
+	if (!value)
 		return NULL;
-	type = dwarf_type_of(machine->cx, machine->point->image, &die);
 	if (location.pieces.items->kind == PIECE_MEMORY)
 		value = formula_load(machine->cx, value, MIN(type->size, sizeof(uint64_t)));
 	return formula_narrow(machine->cx, value, 8 * type->size, type->is_signed);
+}
+
+static const struct formula *variable_value(const struct machine *machine, const Dwarf_Op *op)
+{
+	Dwarf_Die die;
+
+	if (dwarf_getlocation_die(machine->attribute, op, &die))
+		return NULL;
+	return value_in(machine, referent(machine, op), &die);
 }
 
 static const struct formula *load_top(struct machine *machine, uint64_t bytes)
@@ -355,12 +366,21 @@ static const struct formula *thread_local_address(struct machine *machine)
 	return start ? formula_combine(machine->cx, TL_STEP_ADD, start, offset) : NULL;
 }
 
+/* A frame is reached through its base, or a register that lasts through calls. */
+static bool uses_frame(uint8_t atom)
+{
+	return atom == DW_OP_fbreg || (atom >= DW_OP_breg0 && atom <= DW_OP_breg31 &&
+				       !is_scratch_register(atom - DW_OP_breg0));
+}
+
 /* What any other operation pushes. NULL for what only a caller can tell. */
 static const struct formula *pushed_by(struct machine *machine, const Dwarf_Op *op)
 {
 	struct compilation *cx = machine->cx;
 	uint8_t atom = op->atom;
 
+	if (machine->progress->lacks_frame && uses_frame(atom))
+		return NULL;
 	if (atom >= DW_OP_lit0 && atom <= DW_OP_lit31)
 		return formula_number(cx, atom - DW_OP_lit0);
 	if (atom >= DW_OP_const1u && atom <= DW_OP_consts)
@@ -372,6 +392,8 @@ static const struct formula *pushed_by(struct machine *machine, const Dwarf_Op *
 		return offset_from(cx, read_register(machine, op->number), op->number2);
 	case DW_OP_fbreg:
 		return offset_from(cx, frame_base(machine), op->number);
+	case DW_OP_push_object_address:
+		return machine->progress->object;
 	case DW_OP_call_frame_cfa:
 		return frame_address(machine);
 	case DW_OP_addr:
@@ -622,18 +644,40 @@ static struct location locate_variable(const struct machine *machine, Dwarf_Die 
 	return run_expression(machine, attribute, ops, count);
 }
 
+static struct location location_of(const struct machine *machine, Dwarf_Die *variable)
+{
+	Dwarf_Attribute attribute;
+
+	if (dwarf_attr_integrate(variable, DW_AT_location, &attribute))
+		return locate_variable(machine, variable, &attribute);
+	if (dwarf_attr_integrate(variable, DW_AT_const_value, &attribute))
+		return constant(machine, &attribute);
+	return (struct location){ 0 };
+}
+
+const struct formula *dwarf_property(struct compilation *cx, const struct code_point *point,
+				     Dwarf_Attribute *attribute, const struct formula *object)
+{
+	struct progress progress = { .lacks_frame = point->is_call_entry || !point->function,
+				     .object = object };
+	const struct machine machine = { cx, point, .progress = &progress };
+	Dwarf_Die variable;
+	Dwarf_Word number;
+
+	if (dwarf_formref_die(attribute, &variable))
+		return value_in(&machine, location_of(&machine, &variable), &variable);
+	if (!dwarf_formudata(attribute, &number))
+		return formula_number(cx, (int64_t)number);
+	return only_formula(locate(&machine, attribute));
+}
+
 struct location dwarf_location(struct compilation *cx, const struct code_point *point,
 			       Dwarf_Die *variable)
 {
 	struct progress progress = { 0 };
-	const struct machine machine = { cx, point, .progress = &progress };
-	struct location location = { 0 };
-	Dwarf_Attribute attribute;
+	struct location location =
+		location_of(&(struct machine){ cx, point, .progress = &progress }, variable);
 
-	if (dwarf_attr_integrate(variable, DW_AT_location, &attribute))
-		location = locate_variable(&machine, variable, &attribute);
-	else if (dwarf_attr_integrate(variable, DW_AT_const_value, &attribute))
-		location = constant(&machine, &attribute);
 	location.obstacle = progress.obstacle;
 	return location;
 }

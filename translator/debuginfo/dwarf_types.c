@@ -2,24 +2,29 @@
 /* Types from DWARF. */
 #include <dwarf.h>
 
-#include "translator/debuginfo/ctype.h"
+#include "translator/debuginfo/array_layout.h"
 #include "translator/debuginfo/dies.h"
 #include "translator/debuginfo/names.h"
 
 #define VIRTUAL_BASE_OPERATIONS 6
 
-static uint64_t byte_offset_of(Dwarf_Die *member)
+/* False if it is given by an expression that is more than a sum. */
+static bool find_byte_offset(Dwarf_Die *member, uint64_t *offset)
 {
 	Dwarf_Attribute attribute;
 	Dwarf_Op *ops;
 	size_t count;
 
+	*offset = 0;
+	if (!dwarf_attr(member, DW_AT_data_member_location, &attribute))
+		return true;
 	/* libdw turns a plain number into this expression, which is how DWARF 2 gave it. */
-	if (!dwarf_getlocation(dwarf_attr(member, DW_AT_data_member_location, &attribute), &ops,
-			       &count) &&
-	    count == 1 && ops->atom == DW_OP_plus_uconst)
-		return ops->number;
-	return die_number(member, DW_AT_data_member_location, 0);
+	if (dwarf_getlocation(&attribute, &ops, &count))
+		return !dwarf_formudata(&attribute, offset);
+	if (count != 1 || ops->atom != DW_OP_plus_uconst)
+		return false;
+	*offset = ops->number;
+	return true;
 }
 
 /* Compilers write: dup, deref, the slot's distance, minus, deref, plus. */
@@ -43,10 +48,12 @@ static const struct virtual_hop *hop_to_base(struct compilation *cx, Dwarf_Die *
 
 static struct cmember read_member(struct compilation *cx, struct image *image, Dwarf_Die *die)
 {
+	uint64_t offset;
+	bool is_fixed = find_byte_offset(die, &offset);
 	struct cmember member = {
 		dwarf_diename(die),
 		dwarf_type_of(cx, image, die),
-		die_number(die, DW_AT_data_bit_offset, 8 * byte_offset_of(die)),
+		die_number(die, DW_AT_data_bit_offset, 8 * offset),
 		(uint32_t)die_number(die, DW_AT_bit_size, 0),
 		dwarf_tag(die) == DW_TAG_inheritance,
 		.die = *die,
@@ -54,6 +61,7 @@ static struct cmember read_member(struct compilation *cx, struct image *image, D
 
 	if (member.is_base)
 		member.hops = hop_to_base(cx, die);
+	member.is_unplaced = !is_fixed && !member.hops;
 	/* The older way counts from the most significant bit of the storage. */
 	if (dwarf_hasattr(die, DW_AT_bit_offset))
 		member.bit_offset += 8 * die_number(die, DW_AT_byte_size, member.type->size) -
@@ -66,6 +74,18 @@ static struct enumerator read_enumerator(Dwarf_Die *die)
 {
 	return (struct enumerator){ dwarf_diename(die),
 				    (int64_t)die_number(die, DW_AT_const_value, 0) };
+}
+
+/* gcc gives no offset to a member that follows an array of variable length. */
+static void add_member(struct compilation *cx, struct ctype *holder, Dwarf_Die *die)
+{
+	struct cmember member = read_member(cx, holder->image, die);
+
+	member.is_unplaced |= holder->kind == CTYPE_RECORD && !holder->is_union &&
+			      holder->members.count && !member.bit_offset &&
+			      !dwarf_hasattr(die, DW_AT_data_member_location) &&
+			      !dwarf_hasattr(die, DW_AT_data_bit_offset);
+	PUSH(cx, holder->members, member);
 }
 
 static void read_parameter_pack(struct compilation *cx, struct ctype *function, Dwarf_Die *pack)
@@ -89,29 +109,10 @@ static void read_dwarf_parts(struct compilation *cx, struct ctype *type)
 			PUSH(cx, type->enumerators, read_enumerator(&die));
 		else if (tag == DW_TAG_formal_parameter || tag == DW_TAG_inheritance ||
 			 (tag == DW_TAG_member && !dwarf_hasattr(&die, DW_AT_declaration)))
-			PUSH(cx, type->members, read_member(cx, type->image, &die));
+			add_member(cx, type, &die);
 		else if (tag == DW_TAG_GNU_formal_parameter_pack)
 			read_parameter_pack(cx, type, &die);
 	}
-}
-
-/* The array of the dimensions from @dimension on. Nothing is left after the last. */
-static struct ctype array_of(struct compilation *cx, struct ctype *element, Dwarf_Die *dimension,
-			     unsigned int depth)
-{
-	struct ctype array = { CTYPE_ARRAY, .image = element->image, .target = element };
-	Dwarf_Die next;
-
-	if (dimension)
-		array.count = die_number(dimension, DW_AT_count,
-					 die_number(dimension, DW_AT_upper_bound, UINT64_MAX) + 1);
-	if (dimension && depth < LONGEST_TYPE_CHAIN && !dwarf_siblingof(dimension, &next)) {
-		array.target = NEW(cx, struct ctype);
-		*array.target = array_of(cx, element, &next, depth + 1);
-	}
-	array.size = array.count * array.target->size;
-	array.spelling = arena_printf(cx, "%s[]", element->spelling);
-	return array;
 }
 
 static void set_tag(struct compilation *cx, struct ctype *type, enum ctype_kind kind,
@@ -153,12 +154,33 @@ static void describe_complex(struct compilation *cx, struct ctype *type)
 	type->target->is_extended = is_extended(type->target);
 }
 
+/* One that Tapline cannot read, such as a decimal float, is a void with a size. */
+static enum ctype_kind kind_of_encoding(uint64_t encoding)
+{
+	switch (encoding) {
+	case DW_ATE_float:
+		return CTYPE_FLOAT;
+	case DW_ATE_address:
+	case DW_ATE_boolean:
+	case DW_ATE_signed:
+	case DW_ATE_signed_char:
+	case DW_ATE_unsigned:
+	case DW_ATE_unsigned_char:
+	case DW_ATE_UTF:
+	case DW_ATE_UCS:
+	case DW_ATE_ASCII:
+		return CTYPE_INTEGER;
+	default:
+		return CTYPE_VOID;
+	}
+}
+
 static void describe_base(struct compilation *cx, struct ctype *type)
 {
 	uint64_t encoding = die_number(&type->die, DW_AT_encoding, DW_ATE_signed);
 	const char *name = dwarf_diename(&type->die);
 
-	type->kind = encoding == DW_ATE_float ? CTYPE_FLOAT : CTYPE_INTEGER;
+	type->kind = kind_of_encoding(encoding);
 	type->spelling = name ? name : "?";
 	type->is_signed = encoding == DW_ATE_signed || encoding == DW_ATE_signed_char;
 	type->is_character = encoding == DW_ATE_signed_char || encoding == DW_ATE_unsigned_char;
@@ -190,10 +212,17 @@ static void describe_variant(struct compilation *cx, struct ctype *type, Dwarf_D
 					      tag == DW_TAG_const_type ? "const" : "volatile");
 }
 
+static void describe_unspecified(struct compilation *cx, struct ctype *type, Dwarf_Die *die)
+{
+	describe_variant(cx, type, die);
+	if (!streq(type->spelling, "decltype(nullptr)"))
+		return;
+	type->kind = CTYPE_POINTER;
+	type->size = sizeof(uint64_t);
+}
+
 static void describe_die(struct compilation *cx, struct ctype *type, Dwarf_Die *die)
 {
-	Dwarf_Die child;
-
 	switch (dwarf_tag(die)) {
 	case DW_TAG_base_type:
 		describe_base(cx, type);
@@ -218,13 +247,21 @@ static void describe_die(struct compilation *cx, struct ctype *type, Dwarf_Die *
 	case DW_TAG_reference_type:
 	case DW_TAG_rvalue_reference_type:
 		describe_derived(cx, type, CTYPE_POINTER, "&");
+		type->is_reference = true;
 		break;
 	case DW_TAG_ptr_to_member_type:
 		type->kind = CTYPE_INTEGER;
 		type->spelling = "member pointer";
+		type->is_member_pointer = true;
 		type->size = dwarf_type_of(cx, type->image, die)->kind == CTYPE_FUNCTION ?
 				     2 * sizeof(uint64_t) :
 				     sizeof(uint64_t);
+		break;
+	case DW_TAG_unspecified_type:
+		describe_unspecified(cx, type, die);
+		break;
+	case DW_TAG_string_type:
+		type->spelling = "character(*)";
 		break;
 	case DW_TAG_subroutine_type:
 		describe_derived(cx, type, CTYPE_FUNCTION, "()");
@@ -233,9 +270,7 @@ static void describe_die(struct compilation *cx, struct ctype *type, Dwarf_Die *
 		type->kind = CTYPE_FUNCTION;
 		break;
 	case DW_TAG_array_type:
-		*type = array_of(cx, dwarf_type_of(cx, type->image, die),
-				 dwarf_child(die, &child) ? NULL : &child, 0);
-		type->is_vector = dwarf_hasattr(die, DW_AT_GNU_vector);
+		*type = describe_dwarf_array(cx, type->image, die);
 		break;
 	default:
 		describe_variant(cx, type, die);

@@ -109,6 +109,16 @@ bool formula_uses(const struct formula *formula, enum tl_step step)
 	return formula->step == step;
 }
 
+bool formula_computes_with(const struct formula *value, const struct formula *held)
+{
+	if (!value || value->step == TL_STEP_LOAD || value->step == TL_STEP_ENTRY_VALUE)
+		return false;
+	if (value->step == TL_STEP_REGISTER || value->step == TL_STEP_VECTOR)
+		return value->step == held->step && value->number == held->number;
+	return formula_computes_with(value->operands[0], held) ||
+	       formula_computes_with(value->operands[1], held);
+}
+
 void formula_print(FILE *out, const struct formula *formula)
 {
 	fprintf(out, "(%d %" PRIx64, formula->step, (uint64_t)formula->number);

@@ -7,6 +7,24 @@
 
 #define DEEPEST_SCOPE 200
 
+Dwarf_Die *origin_of(Dwarf_Die *die, Dwarf_Die *origin)
+{
+	Dwarf_Attribute attribute;
+
+	return dwarf_formref_die(dwarf_attr(die, DW_AT_abstract_origin, &attribute), origin);
+}
+
+Dwarf_Die *home_unit(Dwarf_Die *die, Dwarf_Die *unit)
+{
+	Dwarf_Die home = *die, origin;
+
+	for (unsigned int i = 0; i < DEEPEST_SCOPE && origin_of(&home, &origin); i++)
+		home = origin;
+	dwarf_diecu(&home, unit, NULL, NULL);
+	/* dwz shares a unit among files, so that is the home of none. */
+	return dwarf_tag(unit) == DW_TAG_compile_unit ? unit : dwarf_diecu(die, unit, NULL, NULL);
+}
+
 bool is_in_late_unit(Dwarf_Die *die)
 {
 	return is_made_by(die, "GNU GIMPLE");
@@ -29,16 +47,13 @@ static bool is_static(Dwarf_Die *variable)
 static void add_variables(struct compilation *cx, struct dictionary *variables, Dwarf_Die *scope,
 			  unsigned int depth)
 {
-	Dwarf_Attribute attribute;
 	Dwarf_Die die, early, *kept;
 
 	for (int end = dwarf_child(scope, &die); !end; end = dwarf_siblingof(&die, &die)) {
 		if (dwarf_tag(&die) != DW_TAG_variable) {
 			if (dwarf_tag(&die) != DW_TAG_inlined_subroutine && depth < DEEPEST_SCOPE)
 				add_variables(cx, variables, &die, depth + 1);
-		} else if (is_static(&die) &&
-			   dwarf_formref_die(dwarf_attr(&die, DW_AT_abstract_origin, &attribute),
-					     &early)) {
+		} else if (is_static(&die) && origin_of(&die, &early)) {
 			kept = NEW(cx, Dwarf_Die);
 			*kept = die;
 			dictionary_put_at(cx, variables, early.addr, kept);

@@ -13,4 +13,9 @@ Dwarf_Die *late_variable(struct compilation *cx, struct image *image, Dwarf_Die 
 
 bool is_in_late_unit(Dwarf_Die *die);
 
+/* Fills in and returns @origin, which is the DIE that @die is a copy of. NULL if it is no copy. */
+Dwarf_Die *origin_of(Dwarf_Die *die, Dwarf_Die *origin);
+/* The unit of the source file that @die comes from, which LTO may have left. */
+Dwarf_Die *home_unit(Dwarf_Die *die, Dwarf_Die *unit);
+
 #endif

@@ -72,6 +72,12 @@ static inline uint64_t entry_of_key(int64_t key)
 /* dwarf_location.c */
 struct location dwarf_location(struct compilation *cx, const struct code_point *point,
 			       Dwarf_Die *variable);
+/*
+ * The number that an attribute of a type gives, such as an array's bound; or NULL. @object is the
+ * address of what has the type, and may be NULL.
+ */
+const struct formula *dwarf_property(struct compilation *cx, const struct code_point *point,
+				     Dwarf_Attribute *attribute, const struct formula *object);
 /* What the offsets of its function's locals count from, or NULL. */
 const struct formula *frame_base_at(struct compilation *cx, const struct code_point *point);
 /* What a register held at the entry of @point's function, or NULL. */
@@ -93,6 +99,11 @@ struct location abi_result(struct compilation *cx, struct image *image, struct c
 /* Of a result in memory: where the hidden parameter pointed at @entry. */
 struct location abi_result_as_passed(struct compilation *cx, const struct code_point *entry);
 
+/* ms_abi.c: where Microsoft's convention has them. */
+struct location *ms_abi_parameters(struct compilation *cx, const struct code_point *entry,
+				   struct ctype *function);
+struct location ms_abi_result(struct compilation *cx, struct image *image, struct ctype *function);
+
 /* Whether @point is a kernel function's entry, and only ftrace's hook lies in its first @bytes. */
 bool is_after_entry_hook(struct compilation *cx, const struct code_point *point, uint64_t bytes);
 
@@ -102,6 +113,9 @@ const struct formula *register_value(struct compilation *cx, const struct code_p
 extern const struct problem hidden_register;
 /* Whether a call may change the register with this number. */
 bool is_scratch_register(uint64_t number);
+
+#define ABI_PARAMETER_REGISTERS 6
+extern const uint8_t abi_parameter_registers[ABI_PARAMETER_REGISTERS];
 
 #define ABI_STACK_POINTER 7
 #define ABI_INSTRUCTION_POINTER 16

@@ -10,7 +10,7 @@
 #include "translator/debuginfo/ctype.h"
 
 #define DEEPEST_SCOPE 100
-#define INDEX_FORMAT "tlnames4"
+#define INDEX_FORMAT "tlnames5"
 /* Walking less is quicker than a visit to the cache is worth. */
 #define FEWEST_BYTES_CACHED (4 << 20)
 #define FEWEST_NAMES_CACHED 100000
@@ -122,7 +122,8 @@ static void add_scope(struct name_walk *walk, const char *scope, Dwarf_Die *hold
 
 		add_die(walk, scope, &die);
 		if (!walk->is_scoped || depth == DEEPEST_SCOPE || !dwarf_haschildren(&die) ||
-		    (dwarf_tag(&die) != DW_TAG_namespace && !is_class_tag(dwarf_tag(&die))))
+		    (dwarf_tag(&die) != DW_TAG_namespace && dwarf_tag(&die) != DW_TAG_module &&
+		     !is_class_tag(dwarf_tag(&die))))
 			continue;
 		if (dwarf_diename(&die))
 			inner = concat(scope, dwarf_diename(&die), "::", NULL);

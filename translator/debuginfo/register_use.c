@@ -4,6 +4,7 @@
 
 #include <Zydis/Zydis.h>
 
+#include "common/code/x86_64.h"
 #include "runtime/kernel/x86_registers.h"
 
 static ZydisRegister widest_form(ZydisRegister name)
@@ -128,4 +129,19 @@ struct register_use use_of_register(const struct code_file *file, uint64_t addre
 	use.reads &= !ignores_operands(&raw, operands);
 	use.computes = use.changes && is_alone;
 	return use;
+}
+
+bool is_read_at_once(const struct code_file *file, uint64_t entry, uint8_t number)
+{
+	struct instruction each;
+
+	for (uint64_t at = entry; decode_instruction(file, at, &each); at = each.end) {
+		struct register_use use = use_of_register(file, at, number);
+
+		if (use.reads || use.changes)
+			return use.reads && each.kind != INSTRUCTION_PUSH;
+		if (each.kind >= INSTRUCTION_CALL && each.kind != INSTRUCTION_ADDRESS)
+			break;
+	}
+	return false;
 }

@@ -14,4 +14,7 @@ struct register_use {
 /* @number is DWARF's, of a general or a vector register. */
 struct register_use use_of_register(const struct code_file *file, uint64_t address, uint8_t number);
 
+/* Whether the function at @entry reads the register's first value before its first branch. */
+bool is_read_at_once(const struct code_file *file, uint64_t entry, uint8_t number);
+
 #endif

@@ -8,6 +8,7 @@
 
 #include "runtime/kernel/x86_registers.h"
 #include "translator/debuginfo/branches.h"
+#include "translator/debuginfo/convention.h"
 #include "translator/debuginfo/dies.h"
 #include "translator/debuginfo/function_references.h"
 #include "translator/debuginfo/register_use.h"
@@ -33,6 +34,7 @@ struct inquiry {
 	const struct code_file *code;
 	uint8_t number; /* of one of the result's registers */
 	unsigned int depth;
+	bool needs_caller; /* the function's own code is no evidence */
 };
 
 /* What becomes of the register's value, on all the paths from some instruction. */
@@ -164,7 +166,8 @@ static bool find_entry(const struct inquiry *inquiry, uint64_t address, struct c
 
 	image_dwarf(inquiry->image, &bias);
 	search.address = address - bias;
-	*entry = (struct code_point){ inquiry->image, NEW(inquiry->cx, Dwarf_Die) };
+	*entry = (struct code_point){ inquiry->image, NEW(inquiry->cx, Dwarf_Die),
+				      .is_call_entry = true, .is_copy_entry = true };
 	if (!unit_at_address(inquiry->image, search.address, &unit) ||
 	    dwarf_getfuncs(&unit, check_function, &search, 0) < 0 || !search.found.addr ||
 	    !function_entry(inquiry->image, &search.found, &entry->address))
@@ -325,7 +328,7 @@ static bool is_result_there(const struct inquiry *inquiry, const struct symbol *
 	struct conduct conduct = conduct_of(inquiry, function);
 	function_reference_list references;
 
-	if (conduct.computes_result && !inquiry->image->is_kernel)
+	if (conduct.computes_result && !inquiry->needs_caller)
 		return true;
 	/* A vector register may hold an argument that is returned as it is. */
 	if (!conduct.changes_register && inquiry->number < TL_XMM0)
@@ -371,7 +374,7 @@ static struct location find_result(struct compilation *cx, const struct code_poi
 				   unsigned int depth)
 {
 	struct image *image = entry->image;
-	struct location result = abi_result(cx, image, dwarf_ctype(cx, image, entry->function));
+	struct location result = passed_result(cx, entry);
 	const struct formula *first = result.pieces.count ? result.pieces.items->formula : NULL;
 	bool is_in_memory = first && result.pieces.items->kind == PIECE_MEMORY;
 	bool is_llvm = is_made_by(entry->function, "clang");
@@ -387,6 +390,8 @@ static struct location find_result(struct compilation *cx, const struct code_poi
 		return result;
 	inquiry =
 		(struct inquiry){ cx, image, image_code(cx, image), (uint8_t)first->number, depth };
+	/* Rust's black_box() computes a value for assembly that has no instructions. */
+	inquiry.needs_caller = image->is_kernel || has_rust_convention(entry->function);
 	if (is_llvm)
 		return pieces_there(inquiry, symbol, &result);
 	return is_result_there(&inquiry, symbol) ? result : location_behind(&dropped);

@@ -14,6 +14,8 @@
 #include "translator/debuginfo/results.h"
 
 #define DEEPEST_BLOCK 200
+/* gcc may give no name to a parameter pack, nor to its elements. */
+#define UNNAMED_PACK "__pack"
 
 struct code_scope {
 	struct scope scope;
@@ -40,25 +42,6 @@ static struct location location_of_symbol(struct compilation *cx, const struct c
 			location_behind(&elsewhere);
 }
 
-static Dwarf_Die *origin_of(Dwarf_Die *die, Dwarf_Die *origin)
-{
-	Dwarf_Attribute attribute;
-
-	return dwarf_formref_die(dwarf_attr(die, DW_AT_abstract_origin, &attribute), origin);
-}
-
-/* The unit of the source file that @die comes from, which LTO may have left. */
-static Dwarf_Die *home_unit(Dwarf_Die *die, Dwarf_Die *unit)
-{
-	Dwarf_Die home = *die, origin;
-
-	for (unsigned int i = 0; i < DEEPEST_BLOCK && origin_of(&home, &origin); i++)
-		home = origin;
-	dwarf_diecu(&home, unit, NULL, NULL);
-	/* dwz shares a unit among files, so that is the home of none. */
-	return dwarf_tag(unit) == DW_TAG_compile_unit ? unit : dwarf_diecu(die, unit, NULL, NULL);
-}
-
 static Dwarf_Die *placed_form(struct compilation *cx, const struct code_point *point,
 			      Dwarf_Die *die)
 {
@@ -75,7 +58,7 @@ static struct scope_variable read_variable(struct compilation *cx, const struct 
 					   Dwarf_Die *die)
 {
 	return (struct scope_variable){
-		arena_printf(cx, "$%s", dwarf_diename(die)),
+		arena_printf(cx, "$%s", dwarf_diename(die) ?: UNNAMED_PACK),
 		dwarf_tag(die) == DW_TAG_formal_parameter ? ROLE_PARAMETER : ROLE_LOCAL,
 		dwarf_type_of(cx, point->image, die),
 		dwarf_hasattr(die, DW_AT_declaration) && !dwarf_hasattr(die, DW_AT_const_value) ?
@@ -100,49 +83,73 @@ static bool is_copy_of(Dwarf_Die *die, Dwarf_Die *abstract)
 		streq(dwarf_diename(die), dwarf_diename(abstract)));
 }
 
-/* A copy lists its variables in any order, and may leave some out. */
-static Dwarf_Die *find_in_copy(Dwarf_Die *copy, Dwarf_Die *abstract, Dwarf_Die *found)
+/* Those of the block itself, with the elements of any parameter pack. */
+static die_list variables_of(struct compilation *cx, Dwarf_Die *block)
 {
-	for (int end = dwarf_child(copy, found); !end; end = dwarf_siblingof(found, found)) {
-		if (is_copy_of(found, abstract))
-			return found;
-	}
-	return abstract;
-}
+	die_list variables = { 0 };
+	Dwarf_Die die, element;
 
-static bool is_copy_of_child(Dwarf_Die *die, Dwarf_Die *abstract_block)
-{
-	Dwarf_Die child;
-
-	if (!abstract_block)
-		return false;
-	for (int end = dwarf_child(abstract_block, &child); !end;
-	     end = dwarf_siblingof(&child, &child)) {
-		if (is_copy_of(die, &child))
-			return true;
+	for (int end = !block || dwarf_child(block, &die); !end;
+	     end = dwarf_siblingof(&die, &die)) {
+		if (is_variable(&die))
+			PUSH(cx, variables, die);
+		if (dwarf_tag(&die) != DW_TAG_GNU_formal_parameter_pack)
+			continue;
+		for (int last = dwarf_child(&die, &element); !last;
+		     last = dwarf_siblingof(&element, &element))
+			PUSH(cx, variables, element);
 	}
-	return false;
+	return variables;
 }
 
 static void add_block(struct compilation *cx, struct scope *scope, Dwarf_Die *block,
 		      Dwarf_Addr address, unsigned int depth)
 {
-	Dwarf_Die die, origin, copy, *abstract = origin_of(block, &origin);
+	Dwarf_Die die, origin;
+	die_list originals = variables_of(cx, origin_of(block, &origin));
+	die_list own = variables_of(cx, block);
+	bool *is_copy = NEW_ARRAY(cx, bool, own.count);
 
 	for (int end = dwarf_child(block, &die); !end; end = dwarf_siblingof(&die, &die)) {
 		if (dwarf_tag(&die) == DW_TAG_lexical_block && depth < DEEPEST_BLOCK &&
 		    die_holds(&die, address))
 			add_block(cx, scope, &die, address, depth + 1);
 	}
-	for (int end = !abstract || dwarf_child(abstract, &die); !end;
-	     end = dwarf_siblingof(&die, &die)) {
-		if (is_variable(&die))
-			PUSH(cx, scope->variables,
-			     read_variable(cx, scope->code, find_in_copy(block, &die, &copy)));
+	/* A copy lists its variables in any order, and may leave some out. */
+	FOR_EACH(original, originals) {
+		Dwarf_Die *best = &original;
+
+		for (size_t i = own.count; i-- > 0;) {
+			if (is_copy_of(&own.items[i], &original)) {
+				best = &own.items[i];
+				is_copy[i] = true;
+			}
+		}
+		PUSH(cx, scope->variables, read_variable(cx, scope->code, best));
 	}
-	for (int end = dwarf_child(block, &die); !end; end = dwarf_siblingof(&die, &die)) {
-		if (is_variable(&die) && !is_copy_of_child(&die, abstract))
-			PUSH(cx, scope->variables, read_variable(cx, scope->code, &die));
+	FOR_EACH(variable, own) {
+		if (!is_copy[variable_index])
+			PUSH(cx, scope->variables, read_variable(cx, scope->code, &variable));
+	}
+}
+
+/* The elements of a pack share its name. All but the first get their numbers after that. */
+static void number_packs(struct compilation *cx, struct scope *scope)
+{
+	const char *pack = "";
+	unsigned int number = 0;
+
+	for (size_t i = 0; i < scope->variables.count; i++) {
+		struct scope_variable *variable = &scope->variables.items[i];
+		const char *name;
+
+		if (variable->role != ROLE_PARAMETER)
+			continue;
+		/* gcc may write "name#0". */
+		name = arena_copy(cx, variable->name, strcspn(variable->name, "#"));
+		number = streq(name, pack) ? number + 1 : 0;
+		variable->name = number ? arena_printf(cx, "%s__%u", name, number) : name;
+		pack = name;
 	}
 }
 
@@ -235,6 +242,7 @@ static void fill_code_scope(struct compilation *cx, struct scope *scope)
 	}
 	image_dwarf(scope->image, &bias);
 	add_block(cx, scope, scope->code->function, place->address - bias, 0);
+	number_packs(cx, scope);
 	allow_for_prologue(cx, scope);
 	add_captures(cx, scope);
 }
@@ -280,32 +288,61 @@ static const struct scope_variable *keep(struct compilation *cx, struct scope_va
 	return kept;
 }
 
-/* The file may both declare and define it, and a namespace's hide behind the file's own. */
-static void find_in_file(Dwarf_Die *scope, const char *name, Dwarf_Die *found, unsigned int depth)
+struct file_search {
+	struct compilation *cx;
+	const struct code_point *point;
+	const char *name;
+	Dwarf_Die found;
+	size_t rank; /* of that; 0 if there is none */
+};
+
+/*
+ * Highest is best: the innermost scope that is around the function too, and then a definition,
+ * since the file may both declare and define the variable.
+ */
+static size_t rank_in_file(const struct file_search *search, Dwarf_Die *variable)
+{
+	struct image *image = search->point->image;
+	const char *function = die_scoped_name(search->cx, image, search->point->function);
+	const char *whole = die_scoped_name(search->cx, image, variable);
+	size_t scope_length = strlen(whole) - strlen(search->name);
+	bool is_around = !strncmp(function ?: "", whole, scope_length);
+
+	return 1 + 2 * (is_around ? 1 + scope_length : 0) +
+	       !dwarf_hasattr(variable, DW_AT_declaration);
+}
+
+static void find_in_file(struct file_search *search, Dwarf_Die *scope, unsigned int depth)
 {
 	Dwarf_Die die;
 
 	for (int end = dwarf_child(scope, &die); !end; end = dwarf_siblingof(&die, &die)) {
-		if (is_variable(&die) && streq(dwarf_diename(&die), name) &&
-		    (!found->addr || (!dwarf_hasattr(&die, DW_AT_declaration) &&
-				      (!depth || dwarf_hasattr(found, DW_AT_declaration)))))
-			*found = die;
-		else if (dwarf_tag(&die) == DW_TAG_namespace && depth < DEEPEST_BLOCK)
-			find_in_file(&die, name, found, depth + 1);
+		size_t rank = is_variable(&die) && streq(dwarf_diename(&die), search->name) ?
+				      rank_in_file(search, &die) :
+				      0;
+
+		if (rank && rank >= search->rank) {
+			search->found = die;
+			search->rank = rank;
+		}
+		if ((dwarf_tag(&die) == DW_TAG_namespace || dwarf_tag(&die) == DW_TAG_module) &&
+		    depth < DEEPEST_BLOCK)
+			find_in_file(search, &die, depth + 1);
 	}
 }
 
 const struct scope_variable *find_file_variable(struct compilation *cx,
 						const struct code_point *point, const char *name)
 {
-	Dwarf_Die home = { 0 }, unit, found = { 0 };
+	struct file_search search = { cx, point, name + 1 };
+	Dwarf_Die home = { 0 }, unit;
 
 	if (home_unit(point->function, &home))
-		find_in_file(&home, name + 1, &found, 0);
-	if (!found.addr && dwarf_diecu(point->function, &unit, NULL, NULL) &&
+		find_in_file(&search, &home, 0);
+	if (!search.rank && dwarf_diecu(point->function, &unit, NULL, NULL) &&
 	    unit.addr != home.addr)
-		find_in_file(&unit, name + 1, &found, 0);
-	return found.addr ? keep(cx, read_variable(cx, point, &found)) : NULL;
+		find_in_file(&search, &unit, 0);
+	return search.rank ? keep(cx, read_variable(cx, point, &search.found)) : NULL;
 }
 
 /* Lowest is best: a shorter path of a file that was asked for; else a variable that all can see. */

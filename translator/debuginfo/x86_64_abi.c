@@ -6,6 +6,7 @@
 #include "runtime/kernel/x86_registers.h"
 #include "translator/debuginfo/location.h"
 #include "translator/debuginfo/register_use.h"
+#include "translator/debuginfo/results.h"
 #include "translator/debuginfo/rust_layout.h"
 
 #define WORD 8
@@ -15,7 +16,7 @@
 #define CALL_BYTES 5
 
 /* By their DWARF numbers: rdi, rsi, rdx, rcx, r8 and r9; rax and rdx. */
-static const uint8_t parameter_registers[] = { 5, 4, 1, 2, 8, 9 };
+const uint8_t abi_parameter_registers[ABI_PARAMETER_REGISTERS] = { 5, 4, 1, 2, 8, 9 };
 static const uint8_t result_registers[] = { 0, 1 };
 
 const struct problem hidden_register = {
@@ -34,6 +35,11 @@ static const struct problem wide_vector = {
 static const struct problem unknown_in_rust = {
 	"has no known place here: DWARF does not say how Rust passes an enum or a small aggregate",
 	"probe a line of the function or of its caller, with .statement"
+};
+
+static const struct problem unknown_type = {
+	"has no known place here: Tapline does not know how one of the function's types is passed",
+	"probe a line of the function, with .statement"
 };
 
 /* Of each word of a value. When two meet, the later in this list wins. */
@@ -94,9 +100,12 @@ static void classify_scalar(const struct ctype *type, uint64_t offset, struct pa
 	enum word_class class = !is_vector	  ? WORD_INTEGER :
 				type->is_extended ? WORD_X87 :
 						    WORD_VECTOR;
+	uint64_t alignment = type->is_member_pointer ? WORD : type->size;
 
-	passing->alignment = MAX(passing->alignment, type->size);
-	passing->is_in_memory |= type->size && offset % type->size;
+	if (type->kind == CTYPE_VOID || !type->size)
+		passing->obstacle = &unknown_type;
+	passing->alignment = MAX(passing->alignment, alignment);
+	passing->is_in_memory |= alignment && offset % alignment;
 	for (uint64_t at = offset; at < offset + type->size && at < LARGEST_IN_REGISTERS;
 	     at += WORD) {
 		passing->words[at / WORD] = MAX(passing->words[at / WORD], class);
@@ -238,17 +247,22 @@ struct location *abi_parameters(struct compilation *cx, const struct code_point 
 							ctype_complete(cx, parameter.type)->size;
 		bool fits = !passing.is_in_memory &&
 			    vectors + passing.vectors <= VECTOR_REGISTERS &&
-			    integers + passing.integers <= ARRAY_SIZE(parameter_registers);
+			    integers + passing.integers <= ARRAY_SIZE(abi_parameter_registers);
 
 		obstacle = obstacle ?: passing.obstacle;
 		/* Rust's pair is two parameters, of which only one may fit. */
 		if (!obstacle && is_rust && !fits && passing.words[1] != WORD_EMPTY)
 			obstacle = &unknown_in_rust;
+		/* On the stack, clang's 128-bit integers have not always been whole or aligned. */
+		if (!obstacle && !fits && parameter.type->kind == CTYPE_INTEGER &&
+		    passing.alignment > WORD && function->die.addr &&
+		    is_made_by(&function->die, "clang"))
+			obstacle = &unknown_type;
 		if (obstacle) {
 			locations[parameter_index] = location_behind(obstacle);
 		} else if (fits) {
 			locations[parameter_index] = in_registers(
-				cx, entry, &passing, parameter_registers + integers, vectors);
+				cx, entry, &passing, abi_parameter_registers + integers, vectors);
 			integers += passing.integers;
 			vectors += passing.vectors;
 		} else {
@@ -269,6 +283,8 @@ struct location abi_result(struct compilation *cx, struct image *image, struct c
 	struct passing passing = passing_of(cx, function, ctype_target(cx, function));
 	const struct code_point anywhere = { image };
 
+	if (ctype_target(cx, function)->kind == CTYPE_VOID && !ctype_target(cx, function)->size)
+		return (struct location){ 0 };
 	if (passing.is_returned_in_x87 || passing.obstacle)
 		return location_behind(passing.obstacle ?: &in_x87);
 	if (is_returned_in_memory(&passing))
@@ -281,7 +297,7 @@ struct location abi_result(struct compilation *cx, struct image *image, struct c
 struct location abi_result_as_passed(struct compilation *cx, const struct code_point *entry)
 {
 	const struct formula *frame = register_value(cx, entry, ABI_STACK_POINTER);
-	int64_t key = entry_value_key(entry->address, parameter_registers[0]);
+	int64_t key = entry_value_key(entry->address, abi_parameter_registers[0]);
 
 	return location_of_whole(
 		cx, PIECE_MEMORY,

@@ -4,6 +4,7 @@
  * type of all the typed values that are put in it; plain numbers, such as 0, do not count. Types
  * are worked out only when they are asked for, since doing so can mean reading debuginfo.
  */
+#include "translator/debuginfo/array_layout.h"
 #include "translator/sema/passes.h"
 #include "translator/sema/target.h"
 
@@ -117,9 +118,12 @@ static struct ctype *type_of_target(struct elaboration *elaboration, const struc
 	type = evaluation.datum.type;
 	if (ending != ENDS_IN_ADDRESS && type->kind != CTYPE_POINTER && type->kind != CTYPE_ARRAY)
 		return NULL;
+	if (!array_decays(type))
+		return NULL;
 	if (ending != ENDS_IN_ADDRESS)
 		type = ctype_target(cx, type);
-	if (type->kind == CTYPE_VOID)
+	/* An array's layout holds only at the site where it was worked out. */
+	if (type->kind == CTYPE_VOID || type->layout)
 		return NULL;
 	type = ctype_pointer_to(cx, type);
 	type->image = evaluation.image;

@@ -48,7 +48,7 @@ static bool take_member(struct compilation *cx, const char *name, bool is_indexe
 	if (datum->type->kind == CTYPE_POINTER)
 		*datum = datum_pointee(cx, datum);
 	else if (datum->type->kind == CTYPE_ARRAY)
-		*datum = datum_element(cx, datum, formula_number(cx, 0));
+		*datum = datum_first_element(cx, datum);
 	if (datum->type->kind != CTYPE_RECORD)
 		return evaluation_fails(evaluation,
 					arena_printf(cx, "%s has no members, so it has no %s",
@@ -85,17 +85,25 @@ static bool take_element(struct compilation *cx, const struct formula *index, bo
 				"index" :
 				"only an array or a pointer can");
 	*datum = datum_element(cx, &whole, index);
-	if (!datum->type->size && datum->type->kind != CTYPE_ARRAY)
+	if (!datum->type->size && datum->type->kind != CTYPE_ARRAY && !whole.type->layout)
 		return evaluation_fails(evaluation,
 					arena_printf(cx,
 						     "the size of what %s points to is not known",
 						     whole.type->spelling),
 					"say what it points to, with @cast");
 	if (kind == CTYPE_ARRAY && location_exists(&whole.location) &&
-	    !location_exists(&datum->location))
+	    !location_exists(&datum->location) && !datum->location.obstacle)
 		return evaluation_fails(evaluation, "this array is held in registers here",
 					"index it with a literal number");
 	return true;
+}
+
+/* A step goes through a reference to a pointer or an array. Any other serves as a pointer. */
+static void follow_before_step(struct compilation *cx, struct datum *datum)
+{
+	if (datum->type->is_reference && (ctype_target(cx, datum->type)->kind == CTYPE_POINTER ||
+					  ctype_target(cx, datum->type)->kind == CTYPE_ARRAY))
+		*datum = datum_pointee(cx, datum);
 }
 
 static bool take_steps(struct compilation *cx, const struct expr *expr,
@@ -109,11 +117,15 @@ static bool take_steps(struct compilation *cx, const struct expr *expr,
 		bool is_indexed = i + 1 < target->steps.count && !steps[i + 1].member;
 
 		evaluation->span = steps[i].span;
+		follow_before_step(cx, &evaluation->datum);
 		if (steps[i].member ? !take_member(cx, steps[i].member, is_indexed, evaluation) :
 				      !take_element(cx, operand_formula(cx, expr, next_operand++),
 						    i && !steps[i - 1].member, evaluation))
 			return false;
 	}
+	if (ctype_reads_as_target(cx, evaluation->datum.type) ||
+	    (evaluation->datum.type->is_reference && target->ending == ENDS_IN_ADDRESS))
+		evaluation->datum = datum_pointee(cx, &evaluation->datum);
 	return true;
 }
 

@@ -27,7 +27,8 @@ const struct formula *operand_formula(struct compilation *cx, const struct expr 
 }
 
 static bool take_variable(struct compilation *cx, const struct scope_variable *variable,
-			  struct image *image, struct evaluation *evaluation)
+			  struct image *image, const struct code_point *point,
+			  struct evaluation *evaluation)
 {
 	if (!variable)
 		return false;
@@ -35,8 +36,16 @@ static bool take_variable(struct compilation *cx, const struct scope_variable *v
 	evaluation->image = image;
 	if (variable->type)
 		evaluation->datum =
-			datum_of_variable(cx, image, variable->type, variable->location);
+			datum_of_variable(cx, image, point, variable->type, variable->location);
 	return true;
+}
+
+static bool take_from_scope(struct compilation *cx, struct scope *scope, const char *name,
+			    struct evaluation *evaluation)
+{
+	const struct scope_variable *variable = scope_find(cx, scope, name);
+
+	return take_variable(cx, variable, scope->image, scope->code, evaluation);
 }
 
 static bool take_enumerator(struct compilation *cx, struct image *image, const char *name,
@@ -83,8 +92,7 @@ static bool find_variable(struct compilation *cx, const struct target *target,
 		return evaluation_fails(
 			evaluation, message,
 			"only probes in code have $variables; test for one with @defined");
-	if (has_variable_list(target) ||
-	    take_variable(cx, scope_find(cx, scope, name), scope->image, evaluation))
+	if (has_variable_list(target) || take_from_scope(cx, scope, name, evaluation))
 		return true;
 	if (scope->image && isupper((unsigned char)name[1]) &&
 	    take_enumerator(cx, scope->image, name + 1, evaluation))
@@ -127,7 +135,7 @@ static bool find_global_in(struct compilation *cx, const struct expr *expr, stru
 	return take_variable(cx,
 			     find_global_variable(cx, point ? point : &anywhere, name,
 						  file ? file + 1 : NULL),
-			     image, evaluation);
+			     image, NULL, evaluation);
 }
 
 static bool is_indexed(const struct target *target)
@@ -228,8 +236,7 @@ static bool find_global_root(struct elaboration *elaboration, const struct expr 
 	struct scope *scope = target->modules ? NULL : target->routine->scope;
 
 	return (scope &&
-		take_variable(cx, scope_find(cx, scope, arena_printf(cx, "$%s", target->name)),
-			      scope->image, evaluation)) ||
+		take_from_scope(cx, scope, arena_printf(cx, "$%s", target->name), evaluation)) ||
 	       search_modules(elaboration, expr, (struct root_search){ find_global_in, "variable" },
 			      evaluation);
 }

@@ -125,6 +125,9 @@ static void print_variable(struct compilation *cx, FILE *out, struct scope *scop
 	if (variable && variable->type) {
 		fputs(ctype_key(cx, variable->type), out);
 		location_print(out, &variable->location);
+		/* Each site has an array's bounds in its own places. */
+		if (ctype_is_irregular(cx, variable->type))
+			fprintf(out, " %p", (void *)scope);
 	} else if (variable) {
 		fprintf(out, "%p", (const void *)variable->accessors);
 	}
