@@ -11,6 +11,10 @@
 
 /* LLVM's value of DW_AT_calling_convention for ms_abi. */
 #define DW_CC_LLVM_WIN64 0xc1
+/* These codes were registered after DWARF 5, and libdw may not have them. */
+#define LANG_C_PLUS_PLUS_17 0x2a
+#define LANG_C_PLUS_PLUS_20 0x2b
+#define LANG_C17 0x2c
 
 enum convention {
 	CONVENTION_UNKNOWN,
@@ -34,7 +38,7 @@ static int source_language(Dwarf_Die *function)
 static bool is_c(int language)
 {
 	return language == DW_LANG_C89 || language == DW_LANG_C || language == DW_LANG_C99 ||
-	       language == DW_LANG_C11 || language == DW_LANG_ObjC;
+	       language == DW_LANG_C11 || language == LANG_C17 || language == DW_LANG_ObjC;
 }
 
 static enum convention declared_convention(Dwarf_Die *function)
@@ -49,6 +53,8 @@ static enum convention declared_convention(Dwarf_Die *function)
 	case DW_LANG_C_plus_plus_03:
 	case DW_LANG_C_plus_plus_11:
 	case DW_LANG_C_plus_plus_14:
+	case LANG_C_PLUS_PLUS_17:
+	case LANG_C_PLUS_PLUS_20:
 	case DW_LANG_ObjC_plus_plus:
 	case DW_LANG_Rust:
 		return CONVENTION_USUAL;
@@ -124,6 +130,9 @@ static struct ctype *passed_in_fortran(struct compilation *cx, const struct code
 	    (address->step == TL_STEP_LOAD ||
 	     (address->step == TL_STEP_REGISTER && is_scratch_register((uint64_t)address->number))))
 		return ctype_pointer_to(cx, parameter->type);
+	/* An array that is a result is described as the word that points to its descriptor. */
+	if (parameter->type->irregular.addr)
+		return ctype_integer(cx, "long", sizeof(uint64_t), false);
 	return parameter->type;
 }
 
@@ -144,7 +153,8 @@ static struct location *fortran_parameters(struct compilation *cx, const struct 
 		struct datum pointer = { parameter.type, passed[parameter_index] };
 		const struct formula *address = datum_value(cx, &pointer);
 
-		if (address && parameter.type != parameters.items[parameter_index].type)
+		if (address && parameter.type->kind == CTYPE_POINTER &&
+		    parameter.type != parameters.items[parameter_index].type)
 			passed[parameter_index] = location_of_whole(cx, PIECE_MEMORY, address);
 	}
 	return passed;
@@ -227,34 +237,45 @@ static bool is_variadic(Dwarf_Die *function)
 	return false;
 }
 
-/* Whether the function takes an argument from a register in which @passed has none. */
-static bool reads_other_argument(struct compilation *cx, const struct code_point *entry,
-				 enum convention convention, const struct location *passed)
+/* A bit for each general register that holds an argument, or the address for the result. */
+static uint32_t assigned_registers(const struct location *passed, size_t count,
+				   const struct location *result, uint8_t hidden)
 {
-	member_list parameters = ctype_members(cx, function_type(cx, entry));
-	struct location result = result_under(cx, entry, convention);
-	uint32_t unused = 0;
+	uint32_t assigned = 0;
 
-	if (entry->image->is_kernel || is_variadic(entry->function) || result.obstacle)
-		return false;
-	for (size_t i = 0; i < ABI_PARAMETER_REGISTERS; i++)
-		unused |= 1U << abi_parameter_registers[i];
-	if (result.pieces.count && result.pieces.items->kind == PIECE_MEMORY)
-		unused &= ~(1U << (convention == CONVENTION_MICROSOFT ? X86_RCX : X86_RDI));
-	for (size_t i = 0; i < parameters.count; i++) {
-		if (passed[i].obstacle)
-			return false;
+	if (result->pieces.count && result->pieces.items->kind == PIECE_MEMORY)
+		assigned = 1U << hidden;
+	for (size_t i = 0; i < count; i++) {
 		FOR_EACH(piece, passed[i].pieces) {
 			if (piece.formula && piece.formula->step == TL_STEP_REGISTER)
-				unused &= ~(1U << piece.formula->number);
+				assigned |= 1U << piece.formula->number;
 		}
 	}
-	for (uint8_t number = 0; unused >> number; number++) {
-		if (unused >> number & 1 &&
-		    is_read_at_once(image_code(cx, entry->image), entry->address, number))
-			return true;
+	return assigned;
+}
+
+/* Whether the function takes its arguments from other registers than @passed has them in. */
+static bool reads_other_registers(struct compilation *cx, const struct code_point *entry,
+				  enum convention convention, const struct location *passed)
+{
+	size_t count = ctype_members(cx, function_type(cx, entry)).count;
+	struct location result = result_under(cx, entry, convention);
+	bool is_microsoft = convention == CONVENTION_MICROSOFT;
+	uint32_t assigned, read = 0;
+
+	if (entry->image->is_kernel || is_variadic(entry->function) || result.obstacle ||
+	    (count && passed[count - 1].obstacle))
+		return false;
+	assigned = assigned_registers(passed, count, &result, is_microsoft ? X86_RCX : X86_RDI);
+	for (size_t i = 0; i < ABI_PARAMETER_REGISTERS; i++) {
+		uint8_t number = abi_parameter_registers[i];
+
+		if (is_read_at_once(image_code(cx, entry->image), entry->address, number))
+			read |= 1U << number;
 	}
-	return false;
+	/* One that reads all its own may read more: a hidden last argument, or rubbish that gcc
+	 * moves. */
+	return read & ~assigned && (is_microsoft || !assigned || assigned & ~read);
 }
 
 static bool is_belied(struct compilation *cx, const struct code_point *entry,
@@ -270,7 +291,7 @@ static bool is_belied(struct compilation *cx, const struct code_point *entry,
 		     is_spilled_to_caller(entry, &parameter.die, &passed[parameter_index])))
 			return true;
 	}
-	return reads_other_argument(cx, entry, convention, passed);
+	return reads_other_registers(cx, entry, convention, passed);
 }
 
 /* gcc has one other convention, and does not mark the functions that have it. */

@@ -661,11 +661,17 @@ const struct formula *dwarf_property(struct compilation *cx, const struct code_p
 	struct progress progress = { .lacks_frame = point->is_call_entry || !point->function,
 				     .object = object };
 	const struct machine machine = { cx, point, .progress = &progress };
+	Dwarf_Attribute place;
 	Dwarf_Die variable;
 	Dwarf_Word number;
 
+	/* A bound does not change while its array lives, so any view at the address will do. */
 	if (dwarf_formref_die(attribute, &variable))
-		return value_in(&machine, location_of(&machine, &variable), &variable);
+		return value_in(&machine,
+				dwarf_attr_integrate(&variable, DW_AT_location, &place) ?
+					locate(&machine, &place) :
+					location_of(&machine, &variable),
+				&variable);
 	if (!dwarf_formudata(attribute, &number))
 		return formula_number(cx, (int64_t)number);
 	return only_formula(locate(&machine, attribute));
