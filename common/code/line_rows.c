@@ -212,3 +212,18 @@ struct line_rows live_line_rows(Dwarf_Die *unit)
 		remove_dropped_rows(&rows, unit);
 	return rows;
 }
+
+size_t first_row_from(struct line_rows rows, Dwarf_Addr address)
+{
+	size_t low = 0, high = rows.count;
+
+	while (low < high) {
+		size_t middle = low + (high - low) / 2;
+
+		if (rows.items[middle].address < address)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low;
+}

@@ -21,5 +21,7 @@ struct line_rows {
 
 /* The caller frees the items. */
 struct line_rows live_line_rows(Dwarf_Die *unit);
+/* The number of the first row at @address or after it; else the count. */
+size_t first_row_from(struct line_rows rows, Dwarf_Addr address);
 
 #endif

@@ -35,6 +35,7 @@ struct arrival {
 	bool is_on_call; /* at a function's first instruction, but not for a loop back to that */
 	size_t position; /* orders those that share an address */
 	enum doubt doubt;
+	const char *file; /* of a line that the function has from another file; else NULL */
 };
 
 typedef VECTOR(struct arrival) arrival_list;

@@ -3,6 +3,8 @@
 #include "translator/debuginfo/code_map.h"
 
 #include "translator/debuginfo/branches.h"
+#include "translator/debuginfo/declarations.h"
+#include "translator/debuginfo/included_lines.h"
 #include "translator/debuginfo/map_builder.h"
 
 bool copy_is_in(const struct code_copy *copy, const struct code_copy *outer)
@@ -101,13 +103,6 @@ const struct instruction *effect_in(const struct code_map *map, const struct cod
 	return NULL;
 }
 
-static const char *producer_of(Dwarf_Die *unit)
-{
-	Dwarf_Attribute attribute;
-
-	return dwarf_formstring(dwarf_attr(unit, DW_AT_producer, &attribute)) ?: "";
-}
-
 /* gcc records its options, of which the last counts. */
 static bool has_optimising_option(const char *producer)
 {
@@ -118,10 +113,26 @@ static bool has_optimising_option(const char *producer)
 	return last && !starts_with(last, " -O0");
 }
 
-/* clang describes calls only when it optimises. Rust and Go are taken always to. */
+/* At -g1 there are none, though many rows share addresses. Any later level overrides that. */
+static bool forbids_markers(const char *producer)
+{
+	bool is_minimal = false;
+
+	for (const char *at = producer; (at = strstr(at, " -g")); at++) {
+		const char *level = at + strlen(starts_with(at, " -ggdb") ? " -ggdb" : " -g");
+
+		if (strchr(" 123", *level))
+			is_minimal = *level == '1';
+	}
+	return is_minimal || strstr(producer, " -gno-statement-frontiers");
+}
+
+/* clang describes calls only when it optimises. Rust and Go are taken always to, and so is a
+ * function that has no DIE. */
 static bool shows_optimisation(Dwarf_Die *function)
 {
-	return dwarf_hasattr(function, DW_AT_call_all_calls) ||
+	return dwarf_tag(function) != DW_TAG_subprogram ||
+	       dwarf_hasattr(function, DW_AT_call_all_calls) ||
 	       dwarf_hasattr(function, DW_AT_GNU_all_call_sites) ||
 	       die_language(function) == DW_LANG_Rust || die_language(function) == DW_LANG_Go;
 }
@@ -159,7 +170,7 @@ static const struct unit_lines *lines_of_unit(struct compilation *cx, struct ima
 	lines = NEW(cx, struct unit_lines);
 	*lines =
 		(struct unit_lines){ live_line_rows(unit), starts_with(producer_of(unit), "GNU ") };
-	lines->has_markers = lines->is_from_gcc &&
+	lines->has_markers = lines->is_from_gcc && !forbids_markers(producer_of(unit)) &&
 			     has_markers(lines->rows.items, lines->rows.count, producer_of(unit));
 	lines->is_optimised = lines->has_markers || has_optimising_option(producer_of(unit));
 	compilation_defer(cx, free, lines->rows.items);
@@ -167,42 +178,63 @@ static const struct unit_lines *lines_of_unit(struct compilation *cx, struct ima
 	return lines;
 }
 
-static void fill_map(struct map_builder *builder, Dwarf_Die *function)
+static void fill_map(struct map_builder *builder, struct code_copy *whole, Dwarf_Die *unit,
+		     uint64_t entry)
 {
-	struct code_copy *whole = add_whole_copy(builder, function);
 	struct code_map *map = builder->map;
 	const struct unit_lines *lines;
-	Dwarf_Addr entry;
-	Dwarf_Die unit;
 
-	if (!function_entry(builder->image, function, &entry) ||
-	    !dwarf_diecu(function, &unit, NULL, NULL))
-		return;
-	map->graph =
-		build_flow_graph(builder->cx, builder->image, whole->ranges, entry + builder->bias);
+	map->graph = build_flow_graph(builder->cx, builder->image, whole->ranges, entry);
 	if (!map->graph)
 		return;
 	map->first_span = NEW_ARRAY(builder->cx, size_t, map->graph->blocks.count + 1);
 	map->first_marker = NEW_ARRAY(builder->cx, size_t, map->graph->blocks.count + 1);
 	add_inlined_copies(builder, whole);
-	lines = lines_of_unit(builder->cx, builder->image, &unit);
+	lines = lines_of_unit(builder->cx, builder->image, unit);
 	builder->rows = lines->rows;
 	builder->has_markers = lines->has_markers;
-	map->is_optimised = lines->is_from_gcc ? lines->is_optimised : shows_optimisation(function);
+	map->is_optimised = lines->is_from_gcc ? lines->is_optimised :
+						 shows_optimisation(&whole->die);
 	read_spans(builder);
 	if (lines->has_markers)
 		read_markers(builder);
+	if (can_include_lines(unit))
+		read_included_lines(builder, unit);
 }
 
-/* Its graph is NULL if the code cannot be followed. */
-static struct code_map *make_map(struct compilation *cx, struct image *image, Dwarf_Die *function)
+static void map_die(struct map_builder *builder, Dwarf_Die *function)
+{
+	struct code_copy *whole = add_whole_copy(builder, function);
+	Dwarf_Addr entry;
+	Dwarf_Die unit;
+
+	if (function_entry(builder->image, function, &entry) &&
+	    dwarf_diecu(function, &unit, NULL, NULL))
+		fill_map(builder, whole, &unit, entry + builder->bias);
+}
+
+static void map_symbol(struct map_builder *builder, const struct symbol *symbol)
+{
+	Dwarf_Die unit;
+
+	if (unit_at_address(builder->image, symbol->address - builder->bias, &unit))
+		fill_map(builder, add_undescribed_copy(builder, &unit, symbol), &unit,
+			 symbol->address);
+}
+
+/* It takes one of @function and @symbol. Its graph is NULL if the code cannot be followed. */
+static struct code_map *make_map(struct compilation *cx, struct image *image, Dwarf_Die *function,
+				 const struct symbol *symbol)
 {
 	struct map_builder builder = { cx, .image = image, NEW(cx, struct code_map) };
 
 	*builder.map = (struct code_map){ cx, image, image_code(cx, image) };
 	image_dwarf(image, &builder.bias);
 	compilation_init(&builder.scratch, cx->options);
-	fill_map(&builder, function);
+	if (symbol)
+		map_symbol(&builder, symbol);
+	else
+		map_die(&builder, function);
 	compilation_deinit(&builder.scratch);
 	return builder.map;
 }
@@ -210,19 +242,23 @@ static struct code_map *make_map(struct compilation *cx, struct image *image, Dw
 struct code_copy *find_code_copy(struct compilation *cx, struct image *image, uint64_t reference,
 				 struct code_map **map)
 {
+	uint64_t entry = entry_of_reference(reference);
+	const struct symbol *symbol = entry ? function_symbol_at(cx, image, entry) : NULL;
 	die_list scopes = { 0 };
 	Dwarf_Die function;
+	const void *key;
 
-	if (!image_die(image, reference, &function))
+	if (!symbol && !image_die(image, reference, &function))
 		return NULL;
-	if (dwarf_tag(&function) != DW_TAG_subprogram)
+	if (!symbol && dwarf_tag(&function) != DW_TAG_subprogram)
 		scopes = die_ancestors(cx, image, &function);
 	while (scopes.count && dwarf_tag(&function) != DW_TAG_subprogram)
 		function = scopes.items[--scopes.count];
-	*map = dictionary_get_at(&image->code_maps, function.addr);
+	key = symbol ? (const void *)symbol->name : function.addr;
+	*map = dictionary_get_at(&image->code_maps, key);
 	if (!*map) {
-		*map = make_map(cx, image, &function);
-		dictionary_put_at(cx, &image->code_maps, function.addr, *map);
+		*map = make_map(cx, image, &function, symbol);
+		dictionary_put_at(cx, &image->code_maps, key, *map);
 	}
 	return (*map)->graph ? dictionary_get_number(&(*map)->by_reference, reference) : NULL;
 }

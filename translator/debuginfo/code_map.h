@@ -42,8 +42,8 @@ struct source_function {
 
 /* The function itself, or one that is inlined in it. */
 struct code_copy {
-	Dwarf_Die die;
-	uint64_t reference; /* see die_reference() */
+	Dwarf_Die die; /* that of its unit, if it has none */
+	uint64_t reference; /* see die_reference() and symbol_reference() */
 	struct source_function *source;
 	struct code_copy *caller; /* NULL for the function itself */
 	unsigned int depth;
@@ -72,9 +72,21 @@ struct marker {
 			  */
 	/* It is at the start of its block, but only for control that falls into that. */
 	bool is_on_edge;
+	bool counts_turns; /* it is all the body of a loop whose head has no markers */
 	enum doubt doubt; /* whether it is passed as often as its statement runs */
 	uint32_t loop_head; /* if it starts the body of a loop that is tested first, that line; or 0
 			     */
+};
+
+/*
+ * A function can have lines from other files, through #include or #line. In a map, their numbers
+ * start here and are indexes of its table. Only spans and calls have them, and no marker does.
+ */
+#define FIRST_INCLUDED_LINE (UINT32_C(1) << 31)
+
+struct included_line {
+	const char *file;
+	uint32_t line;
 };
 
 struct code_map {
@@ -90,6 +102,7 @@ struct code_map {
 	VECTOR(struct marker) markers; /* in the order of the code */
 	size_t *first_span, *first_marker; /* by block, and one more for the end */
 	struct dictionary placeless_callees; /* by address: those of calls that have no line */
+	VECTOR(struct included_line) included; /* see FIRST_INCLUDED_LINE */
 	bool is_optimised;
 };
 

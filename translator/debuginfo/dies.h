@@ -15,6 +15,21 @@
 uint64_t die_reference(struct image *image, Dwarf_Die *die);
 /* False for @reference 0, which stands for no DIE, and if there is no debuginfo. */
 bool image_die(const struct image *image, uint64_t reference, Dwarf_Die *die);
+
+/* A function that has lines but no DIE is known by its entry. image_die() is false for that. */
+#define SYMBOL_REFERENCE_BIT 58
+
+static inline uint64_t symbol_reference(uint64_t entry)
+{
+	return UINT64_C(1) << SYMBOL_REFERENCE_BIT | entry;
+}
+
+/* 0 if @reference is that of a DIE. */
+static inline uint64_t entry_of_reference(uint64_t reference)
+{
+	return reference >> SYMBOL_REFERENCE_BIT == 1 ? reference ^ symbol_reference(0) : 0;
+}
+
 /* Where a copy of a function starts, without the bias. False if it has no code. */
 bool die_entry(Dwarf_Die *copy, Dwarf_Addr *entry);
 /* The same, and right too for a function whose entry is not in its first range. */

@@ -32,6 +32,7 @@ static struct function_index *read_block(struct compilation *cx, const void *blo
 		if (function->name >= header->string_bytes ||
 		    function->file >= header->string_bytes ||
 		    function->linkage >= header->string_bytes ||
+		    function->included >= header->string_bytes ||
 		    (uint64_t)function->first_copy + function->copy_count > header->copy_count)
 			return NULL;
 	}

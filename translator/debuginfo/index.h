@@ -11,7 +11,7 @@
 
 #include "translator/debuginfo/dies.h"
 
-#define INDEX_MAGIC "tlindex8"
+#define INDEX_MAGIC "tlindex9"
 
 struct index_header {
 	char magic[8];
@@ -24,7 +24,9 @@ struct indexed_function {
 	uint32_t last_line; /* before the next function of the file starts */
 	uint32_t first_copy, copy_count;
 	uint32_t linkage; /* its mangled name, or else its scoped one; "" in C */
-	uint32_t was_inlined; /* somewhere, as DWARF says, though no copy may be left of that */
+	uint32_t included; /* other files that it has lines from, each with a newline after it */
+	uint16_t was_inlined; /* somewhere, as DWARF says, though no copy may be left of that */
+	uint16_t has_hidden_copy; /* in a thunk, where DWARF gives it no lines */
 };
 
 enum copy_kind {
@@ -35,7 +37,7 @@ enum copy_kind {
 
 struct indexed_copy {
 	uint64_t entry;
-	uint64_t die : 61; /* see die_reference() */
+	uint64_t die : 61; /* see die_reference() and symbol_reference(); 0 for a thunk */
 	uint64_t is_out_of_line : 1;
 	uint64_t kind : 2; /* enum copy_kind */
 };

@@ -1,48 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Walks debuginfo to make the block that index.h describes. */
-#include <stddef.h>
-
-#include <libiberty/hashtab.h>
-
+/* Walks debuginfo to find the functions and copies of an index. */
+#include "translator/debuginfo/indexer.h"
 #include "common/code/unit_loans.h"
 #include "common/demangle.h"
-#include "translator/debuginfo/declarations.h"
-#include "translator/debuginfo/index.h"
+#include "translator/debuginfo/forms.h"
 
 #define DEEPEST_SCOPE 1000
-#define LAMBDA "operator()"
 
-struct found_function {
-	const char *name, *linkage;
-	size_t file; /* its number in the indexer's set */
-	uint32_t line, last_line;
-	bool was_inlined;
-	VECTOR(struct indexed_copy) copies;
-	struct found_function *namesake;
-};
-
-/* The function of an abstract DIE, by its address; or that of an entry in the code. */
-struct known {
-	uintptr_t key;
-	struct found_function *function;
-};
-
-struct indexer {
-	struct compilation *cx;
-	struct compilation scratch; /* for all but the block: a kernel's takes 60 MB */
-	struct image *image;
-	Dwarf_Addr bias;
-	address_list parts; /* sorted addresses of the pieces split off from functions */
-	struct dictionary by_name;
-	struct string_set files;
-	VECTOR(struct found_function *) functions;
-	size_t copy_count;
-	htab_t origins, entries; /* each holds struct known */
-	bool is_scoped, is_rust; /* of the unit */
-
-	/* Successive functions mostly come from one file. */
-	const char *last_spelling;
-	size_t last_file;
+/* The copy whose DIE is being walked. All is 0 outside any. */
+struct enclosing {
+	struct found_function *function; /* NULL if it has no name */
+	Dwarf_Die *die;
+	bool is_part;
 };
 
 static hashval_t hash_known(const void *known)
@@ -55,8 +24,7 @@ static int is_same_known(const void *a, const void *b)
 	return ((const struct known *)a)->key == ((const struct known *)b)->key;
 }
 
-/* Its function is NULL if it is new. */
-static struct known *known_in(struct indexer *indexer, htab_t table, uintptr_t key)
+struct known *known_in(struct indexer *indexer, htab_t table, uintptr_t key)
 {
 	struct known **slot =
 		(struct known **)htab_find_slot(table, &(struct known){ key }, INSERT);
@@ -116,37 +84,62 @@ static const char *linkage_of(struct indexer *indexer, Dwarf_Die *die)
 			    (int)(strlen(linkage) - strlen(LAMBDA)), linkage);
 }
 
-/* NULL if it has no name. */
-static struct found_function *function_of(struct indexer *indexer, Dwarf_Die *die)
+static void widen_lines(struct found_function *function, const struct declared_place *place)
 {
-	const char *name = dwarf_diename(die), *linkage, *key;
-	struct found_function *first, *function;
-	struct declared_place place;
-	size_t file;
+	function->line = MIN(function->line, place->line);
+	function->last_line = MAX(function->last_line, place->last_line);
+}
 
-	if (!name)
-		return NULL;
-	linkage = linkage_of(indexer, die);
-	key = *linkage ? linkage : name;
-	first = dictionary_get(&indexer->by_name, key);
-	/* Only a function of one unit can share its mangled name with another. */
-	if (first && is_mangled(key) && dwarf_hasattr_integrate(die, DW_AT_external))
-		return first;
-	place = declared_at(indexer->cx, indexer->image, die);
-	file = file_of(indexer, &place);
+struct found_function *function_declared(struct indexer *indexer, const char *name,
+					 const char *linkage, struct declared_place *place)
+{
+	const char *key = *linkage ? linkage : name;
+	struct found_function *first = dictionary_get(&indexer->by_name, key), *function;
+	size_t file = file_of(indexer, place);
+
 	for (function = first; function; function = function->namesake) {
-		if (function->file == file && function->line == place.line)
-			return function;
+		bool overlaps = place->line <= function->last_line &&
+				place->last_line >= function->line;
+
+		if (function->file != file || (function->line != place->line && !overlaps))
+			continue;
+		widen_lines(function, place);
+		return function;
 	}
 	function = NEW(&indexer->scratch, struct found_function);
-	*function = (struct found_function){ name, linkage, file, place.line, .namesake = first };
+	*function = (struct found_function){ name,
+					     linkage,
+					     file,
+					     place->line,
+					     place->last_line,
+					     .is_placed_by_rows = place->last_line,
+					     .namesake = first };
 	dictionary_put(&indexer->scratch, &indexer->by_name, key, function);
 	PUSH(&indexer->scratch, indexer->functions, function);
 	return function;
 }
 
+/* NULL if it has no name. */
+static struct found_function *function_of(struct indexer *indexer, Dwarf_Die *die)
+{
+	const char *name = dwarf_diename(die), *linkage;
+	struct found_function *first;
+	struct declared_place place;
+
+	if (!name)
+		return NULL;
+	linkage = linkage_of(indexer, die);
+	/* Only a function of one unit can share its mangled name with another. */
+	first = is_mangled(linkage) ? dictionary_get(&indexer->by_name, linkage) : NULL;
+	if (first && !first->is_placed_by_rows && dwarf_hasattr_integrate(die, DW_AT_external))
+		return first;
+	place = declared_at(indexer->cx, indexer->image, die);
+	return function_declared(indexer, name, linkage, &place);
+}
+
 static struct found_function *function_of_inlined(struct indexer *indexer, Dwarf_Die *die)
 {
+	struct declared_place place;
 	Dwarf_Attribute attribute;
 	struct known *known;
 	Dwarf_Die origin;
@@ -154,43 +147,51 @@ static struct found_function *function_of_inlined(struct indexer *indexer, Dwarf
 	if (!dwarf_formref_die(dwarf_attr(die, DW_AT_abstract_origin, &attribute), &origin))
 		return function_of(indexer, die);
 	known = known_in(indexer, indexer->origins, (uintptr_t)origin.addr);
-	if (!known->function)
-		known->function = function_of(indexer, &origin);
+	if (!known->function || (!known->function->line && !indexer->image->is_kernel)) {
+		known->function = function_of(indexer, die);
+	} else if (known->function->is_placed_by_rows) {
+		place = declared_at(indexer->cx, indexer->image, die);
+		if (place.line && file_of(indexer, &place) == known->function->file)
+			widen_lines(known->function, &place);
+	}
 	return known->function;
 }
 
-/*
- * gcc describes a part that it has put back as the function calling itself, from its declaration.
- * The destructor that frees an object holds the one that does the rest.
+/* gcc describes a part that it has put back as the function calling itself, from its declaration.
  */
-static bool is_rejoined_part(Dwarf_Die *die, const struct found_function *function,
-			     const struct found_function *enclosing)
+static bool is_inlined_part(struct indexer *indexer, Dwarf_Die *die,
+			    const struct found_function *function, struct enclosing enclosing)
 {
-	Dwarf_Attribute attribute;
-	Dwarf_Word line = function->line;
-	size_t length = strlen(function->linkage);
-
-	if (function->name[0] == '~' && enclosing && ends_with(enclosing->linkage, "D0Ev") &&
-	    strlen(enclosing->linkage) == length &&
-	    !strncmp(function->linkage, enclosing->linkage, length - strlen("0Ev")))
+	if (function == enclosing.function &&
+	    die_number(die, DW_AT_call_line, function->line) == function->line)
 		return true;
-	dwarf_formudata(dwarf_attr(die, DW_AT_call_line, &attribute), &line);
-	return function == enclosing && line == function->line;
+	if (!indexer->is_scoped)
+		return false;
+	return is_coroutine_body(die) ||
+	       (enclosing.function && streq(function->name, enclosing.function->name) &&
+		is_next_form(indexer->image, die, enclosing.die, enclosing.function->linkage,
+			     enclosing.is_part));
+}
+
+void add_found_copy(struct indexer *indexer, struct found_function *function,
+		    struct indexed_copy copy)
+{
+	PUSH(&indexer->scratch, function->copies, copy);
+	indexer->copy_count++;
 }
 
 static void add_copy(struct indexer *indexer, struct found_function *function, Dwarf_Die *die,
 		     uint64_t entry, enum copy_kind kind)
 {
-	Dwarf_Word inlining = DW_INL_not_inlined;
-	Dwarf_Attribute attribute;
+	uint64_t inlining = kind == COPY_CALLED ?
+				    die_number(die, DW_AT_inline, DW_INL_not_inlined) :
+				    DW_INL_not_inlined;
 
-	if (kind == COPY_CALLED)
-		dwarf_formudata(dwarf_attr_integrate(die, DW_AT_inline, &attribute), &inlining);
 	function->was_inlined |= inlining == DW_INL_inlined || inlining == DW_INL_declared_inlined;
-	PUSH(&indexer->scratch, function->copies,
-	     ((struct indexed_copy){ entry, die_reference(indexer->image, die),
-				     dwarf_tag(die) == DW_TAG_subprogram, kind }));
-	indexer->copy_count++;
+	add_found_copy(indexer, function,
+		       (struct indexed_copy){ entry, die_reference(indexer->image, die),
+					      dwarf_tag(die) == DW_TAG_subprogram, kind });
+	PUSH(&indexer->scratch, indexer->walked, ((struct walked_copy){ function, *die }));
 }
 
 static void take_symbol(struct indexer *indexer, struct found_function *function, uint64_t entry)
@@ -201,16 +202,19 @@ static void take_symbol(struct indexer *indexer, struct found_function *function
 		function->linkage = function_of_symbol(indexer->cx, symbol->name);
 }
 
-static void walk_scope(struct indexer *indexer, Dwarf_Die *scope, struct found_function *enclosing,
+static void walk_scope(struct indexer *indexer, Dwarf_Die *scope, struct enclosing enclosing,
 		       unsigned int depth);
 
 /*
  * A linker keeps one of the copies that C++ has in many units. It leaves the debuginfo of the
- * others at address 0, or points it at the one that it kept.
+ * others at address 0, or points it at the one that it kept. @parent is the function that this one
+ * is defined in, or NULL.
  */
 static void walk_function(struct indexer *indexer, Dwarf_Die *die, uint64_t entry,
-			  struct found_function *enclosing, unsigned int depth)
+			  Dwarf_Die *parent, unsigned int depth)
 {
+	bool is_piece = is_part(indexer, entry);
+	size_t first = indexer->walked.count;
 	struct found_function *function;
 	struct known *known = NULL;
 	uint64_t offset;
@@ -219,56 +223,66 @@ static void walk_function(struct indexer *indexer, Dwarf_Die *die, uint64_t entr
 		if (!image_file_offset(indexer->image, entry, true, &offset))
 			return;
 		known = known_in(indexer, indexer->entries, entry);
+		known->is_described = true;
 	}
 	/* An OpenMP region is described inside its function. */
-	function = enclosing && is_part(indexer, entry) ? enclosing : function_of(indexer, die);
+	if (parent && is_piece && dwarf_hasattr_integrate(die, DW_AT_artificial))
+		function = function_of(indexer, parent);
+	else if ((function = function_of(indexer, die)))
+		function->is_local |= !!parent;
 	if (known && function && known->function == function)
 		return;
-	if (function && *function->linkage && !is_mangled(function->linkage))
+	if (function && *function->linkage && !is_mangled(function->linkage) &&
+	    !(parent && is_piece))
 		take_symbol(indexer, function, entry);
 	if (function)
-		add_copy(indexer, function, die, entry,
-			 is_part(indexer, entry) ? COPY_PART : COPY_CALLED);
-	if (known && known->function)
-		return;
-	if (known)
-		known->function = function;
-	walk_scope(indexer, die, function, depth + 1);
+		add_copy(indexer, function, die, entry, is_piece ? COPY_PART : COPY_CALLED);
+	if (!known || !known->function) {
+		if (known)
+			known->function = function;
+		walk_scope(indexer, die, (struct enclosing){ function, die }, depth + 1);
+		if (function)
+			note_included_files(indexer, first);
+	}
+	indexer->walked.count = first;
 }
 
 static void walk_inlined(struct indexer *indexer, Dwarf_Die *die, uint64_t entry,
-			 const struct found_function *enclosing, unsigned int depth)
+			 struct enclosing enclosing, unsigned int depth)
 {
 	struct found_function *function = function_of_inlined(indexer, die);
+	bool is_piece = function && is_inlined_part(indexer, die, function, enclosing);
 
 	if (function)
-		add_copy(indexer, function, die, entry,
-			 is_rejoined_part(die, function, enclosing) ||
-					 (indexer->is_scoped && is_coroutine_body(die)) ?
-				 COPY_PART :
-				 COPY_INLINED);
-	walk_scope(indexer, die, function, depth + 1);
+		add_copy(indexer, function, die, entry, is_piece ? COPY_PART : COPY_INLINED);
+	walk_scope(indexer, die, (struct enclosing){ function, die, is_piece }, depth + 1);
 }
 
-/* The methods of a local class are defined inside it, as all are in Rust. */
-static void walk_local_classes(struct indexer *indexer, Dwarf_Die *scope, unsigned int depth)
+/*
+ * What is defined in an inlined function is described in the DIE that its copies share. The methods
+ * of a local class are defined inside that, as all are in Rust.
+ */
+static void walk_definitions(struct indexer *indexer, Dwarf_Die *scope, Dwarf_Die *parent,
+			     unsigned int depth)
 {
 	Dwarf_Addr entry;
 	Dwarf_Die die;
 
+	if (dwarf_tag(scope) != DW_TAG_lexical_block)
+		parent = dwarf_tag(scope) == DW_TAG_subprogram ? scope : NULL;
 	for (int end = depth > DEEPEST_SCOPE || dwarf_child(scope, &die); !end;
 	     end = dwarf_siblingof(&die, &die)) {
 		int tag = dwarf_tag(&die);
 
 		if (tag == DW_TAG_subprogram && function_entry(indexer->image, &die, &entry))
-			walk_function(indexer, &die, entry + indexer->bias, NULL, depth);
+			walk_function(indexer, &die, entry + indexer->bias, parent, depth);
 		else if (is_class_tag(tag) || tag == DW_TAG_lexical_block ||
 			 (tag == DW_TAG_subprogram && !dwarf_hasattr(&die, DW_AT_declaration)))
-			walk_local_classes(indexer, &die, depth + 1);
+			walk_definitions(indexer, &die, parent, depth + 1);
 	}
 }
 
-static void walk_scope(struct indexer *indexer, Dwarf_Die *scope, struct found_function *enclosing,
+static void walk_scope(struct indexer *indexer, Dwarf_Die *scope, struct enclosing enclosing,
 		       unsigned int depth)
 {
 	Dwarf_Addr entry;
@@ -283,153 +297,27 @@ static void walk_scope(struct indexer *indexer, Dwarf_Die *scope, struct found_f
 		else if (tag == DW_TAG_inlined_subroutine && die_entry(&die, &entry))
 			walk_inlined(indexer, &die, entry + indexer->bias, enclosing, depth);
 		else if (tag == DW_TAG_subprogram && function_entry(indexer->image, &die, &entry))
-			walk_function(indexer, &die, entry + indexer->bias, enclosing, depth);
-		else if (indexer->is_scoped &&
-			 ((is_class_tag(tag) && (enclosing || indexer->is_rust)) ||
-			  (tag == DW_TAG_subprogram && dwarf_hasattr(&die, DW_AT_inline))))
-			walk_local_classes(indexer, &die, depth + 1);
+			walk_function(indexer, &die, entry + indexer->bias, enclosing.die, depth);
+		else if (is_class_tag(tag) ?
+				 indexer->is_scoped && (enclosing.function || indexer->is_rust) :
+				 tag == DW_TAG_subprogram && !indexer->image->is_kernel &&
+					 dwarf_hasattr(&die, DW_AT_inline))
+			walk_definitions(indexer, &die, NULL, depth + 1);
 	}
 }
 
-static int compare_by_place(const void *left, const void *right)
+static void walk_unit(struct indexer *indexer, Dwarf_Die unit)
 {
-	const struct found_function *a = *(struct found_function *const *)left;
-	const struct found_function *b = *(struct found_function *const *)right;
-
-	return a->file != b->file ? COMPARE(a->file, b->file) : COMPARE(a->line, b->line);
-}
-
-static int compare_by_name(const void *left, const void *right)
-{
-	int order = strcmp((*(struct found_function *const *)left)->name,
-			   (*(struct found_function *const *)right)->name);
-
-	return order ? order : compare_by_place(left, right);
-}
-
-static int compare_files(const void *a, const void *b)
-{
-	return strcmp(**(const char **const *)a, **(const char **const *)b);
-}
-
-/* Numbers the files in the order of their names, so that functions are quick to sort. */
-static string_list sort_files(struct indexer *indexer)
-{
-	string_list found = indexer->files.strings, sorted = { 0 };
-	size_t *ranks = NEW_ARRAY(&indexer->scratch, size_t, found.count);
-	VECTOR(const char **) order = { 0 };
-
-	for (size_t i = 0; i < found.count; i++)
-		PUSH(&indexer->scratch, order, &found.items[i]);
-	SORT(order, compare_files);
-	FOR_EACH(file, order) {
-		ranks[file - found.items] = file_index;
-		PUSH(&indexer->scratch, sorted, *file);
-	}
-	FOR_EACH(function, indexer->functions)
-		function->file = ranks[function->file];
-	return sorted;
-}
-
-/* A lambda, a closure or a method of a local class, after which the function around it goes on. */
-static bool is_nested(const struct found_function *function)
-{
-	return starts_with(function->linkage, "_ZZ") || function->name[0] == '{' ||
-	       (starts_with(function->name, LAMBDA) && !is_mangled(function->linkage));
-}
-
-static uint32_t line_before(const struct found_function *next,
-			    const struct found_function *function)
-{
-	if (!next || next->file != function->file)
-		return UINT32_MAX;
-	return next->line == function->line ? next->last_line : next->line - 1;
-}
-
-static void find_last_lines(struct indexer *indexer)
-{
-	const struct found_function *next = NULL, *next_outer = NULL;
-
-	SORT(indexer->functions, compare_by_place);
-	for (size_t i = indexer->functions.count; i-- > 0;) {
-		struct found_function *function = indexer->functions.items[i];
-
-		function->last_line =
-			line_before(is_nested(function) ? next : next_outer, function);
-		next = function;
-		next_outer = is_nested(function) ? next_outer : function;
-	}
-}
-
-struct block_writer {
-	char *strings;
-	uint32_t string_bytes;
-};
-
-/* Only counts, until there is somewhere to write. */
-static uint32_t add_string(struct block_writer *writer, const char *text)
-{
-	uint32_t offset = writer->string_bytes;
-	size_t size = strlen(text) + 1;
-
-	if (writer->strings)
-		memcpy(writer->strings + offset, text, size);
-	writer->string_bytes += (uint32_t)size;
-	return offset;
-}
-
-static void write_functions(struct indexer *indexer, struct block_writer *writer,
-			    struct indexed_function *functions)
-{
-	uint32_t *file_offsets =
-		NEW_ARRAY(&indexer->scratch, uint32_t, indexer->files.strings.count);
-	uint32_t copies = 0;
-
-	writer->string_bytes = 0;
-	add_string(writer, "");
-	FOR_EACH(file, indexer->files.strings)
-		file_offsets[file_index] = add_string(writer, file);
-	FOR_EACH(function, indexer->functions) {
-		struct indexed_function entry = {
-			.name = add_string(writer, function->name),
-			.file = file_offsets[function->file],
-			.line = function->line,
-			.last_line = function->last_line,
-			.first_copy = copies,
-			.copy_count = (uint32_t)function->copies.count,
-			.linkage = *function->linkage ? add_string(writer, function->linkage) : 0,
-			.was_inlined = function->was_inlined,
-		};
-
-		if (functions)
-			functions[function_index] = entry;
-		copies += entry.copy_count;
-	}
-}
-
-/* It is measured first, because a large program's has tens of megabytes of names. */
-static void *write_block(struct indexer *indexer, size_t *size)
-{
-	struct block_writer writer = { 0 };
-	struct indexed_function *functions;
-	struct indexed_copy *copies;
-	struct index_header *header;
-
-	write_functions(indexer, &writer, NULL);
-	*size = sizeof(*header) + indexer->functions.count * sizeof(*functions) +
-		indexer->copy_count * sizeof(*copies) + writer.string_bytes;
-	header = arena_adopt(indexer->cx, xmalloc(*size));
-	*header = (struct index_header){ INDEX_MAGIC, (uint32_t)indexer->functions.count,
-					 (uint32_t)indexer->copy_count, writer.string_bytes };
-	functions = (struct indexed_function *)(header + 1);
-	copies = (struct indexed_copy *)(functions + indexer->functions.count);
-	FOR_EACH(function, indexer->functions) {
-		FOR_EACH(copy, function->copies)
-			*copies++ = copy;
-	}
-	writer.strings = (char *)copies;
-	write_functions(indexer, &writer, functions);
-	return header;
+	indexer->unit = unit;
+	indexer->rows = live_line_rows(&unit);
+	indexer->last_spelling = NULL;
+	indexer->is_scoped = !indexer->image->is_kernel && die_is_scoped(&unit);
+	indexer->is_rust = die_language(&unit) == DW_LANG_Rust;
+	htab_empty(indexer->origins);
+	walk_scope(indexer, &unit, (struct enclosing){ 0 }, 0);
+	if (!indexer->image->is_kernel)
+		add_undescribed_functions(indexer);
+	free(indexer->rows.items);
 }
 
 void *index_units(struct compilation *cx, struct image *image, die_list units, size_t *size)
@@ -445,23 +333,15 @@ void *index_units(struct compilation *cx, struct image *image, die_list units, s
 
 	compilation_init(&indexer.scratch, cx->options);
 	find_parts(&indexer);
-	FOR_EACH(unit, units) {
-		/* A program's image keeps DIEs, for the scopes of names. */
-		if (image->is_kernel)
-			unit = borrow_unit(&lender, unit);
-		indexer.last_spelling = NULL;
-		indexer.is_scoped = !image->is_kernel && die_is_scoped(&unit);
-		htab_empty(indexer.origins);
-		indexer.is_rust = die_language(&unit) == DW_LANG_Rust;
-		walk_scope(&indexer, &unit, NULL, 0);
-	}
+	/* A program's image keeps DIEs, for the scopes of names, so its units are not borrowed. */
+	FOR_EACH(unit, units)
+		walk_unit(&indexer, image->is_kernel ? borrow_unit(&lender, unit) : unit);
 	unit_lender_deinit(&lender);
+	if (!image->is_kernel)
+		add_thunks(&indexer);
 	htab_delete(indexer.origins);
 	htab_delete(indexer.entries);
-	indexer.files.strings = sort_files(&indexer);
-	find_last_lines(&indexer);
-	SORT(indexer.functions, compare_by_name);
-	block = write_block(&indexer, size);
+	block = write_index_block(&indexer, size);
 	compilation_deinit(&indexer.scratch);
 	return block;
 }

@@ -11,6 +11,8 @@
  * are inlined there. Lines may share an address, and one may have several.
  */
 arrival_list find_lines(struct compilation *cx, struct image *image, uint64_t reference);
+/* Those, and then the lines that it has from other files. */
+arrival_list find_all_lines(struct compilation *cx, struct image *image, uint64_t reference);
 /* @stated is DWARF's entry, which serves if the code cannot be followed. */
 arrival_list find_entries(struct compilation *cx, struct image *image, uint64_t reference,
 			  uint64_t stated);

@@ -27,8 +27,10 @@ struct map_builder {
 	 (vector).items = (void *)arena_copy(cx, (const char *)(vector).items ?: "", \
 					     (vector).count * sizeof(*(vector).items)))
 
-/* map_copies.c. The second needs the graph, and also finds the owners. */
+/* map_copies.c. The last needs the graph, and also finds the owners. */
 struct code_copy *add_whole_copy(struct map_builder *builder, Dwarf_Die *function);
+struct code_copy *add_undescribed_copy(struct map_builder *builder, Dwarf_Die *unit,
+				       const struct symbol *symbol);
 void add_inlined_copies(struct map_builder *builder, struct code_copy *whole);
 
 /* map_rows.c. */
@@ -44,5 +46,8 @@ void read_markers(struct map_builder *builder);
 void find_edge_markers(struct code_map *map);
 /* marker_doubts.c: finds those that the optimiser has moved, or has lost on some path. */
 void doubt_markers(struct code_map *map);
+
+/* included_lines.c, last of all. */
+void read_included_lines(struct map_builder *builder, Dwarf_Die *unit);
 
 #endif

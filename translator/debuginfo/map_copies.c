@@ -31,10 +31,10 @@ static bool is_template(const struct map_builder *builder, Dwarf_Die *function)
 static struct source_function *source_of(struct map_builder *builder, Dwarf_Die *die)
 {
 	struct declared_place place = declared_at(builder->cx, builder->image, die);
-	const char *key = arena_printf(&builder->scratch, "%p %u %u", (const void *)place.file,
-				       place.line, place.column);
-	struct source_function *source = dictionary_get(&builder->sources, key);
 	const char *name = dwarf_diename(die) ?: "";
+	const char *key = arena_printf(&builder->scratch, "%p %u %u %s", (const void *)place.file,
+				       place.line, place.column, place.last_line ? name : "");
+	struct source_function *source = dictionary_get(&builder->sources, key);
 	Dwarf_Attribute attribute;
 	Dwarf_Die origin = *die;
 
@@ -145,6 +145,24 @@ static void find_owners(struct map_builder *builder)
 struct code_copy *add_whole_copy(struct map_builder *builder, Dwarf_Die *function)
 {
 	return add_copy(builder, function, NULL);
+}
+
+struct code_copy *add_undescribed_copy(struct map_builder *builder, Dwarf_Die *unit,
+				       const struct symbol *symbol)
+{
+	struct declared_place place = place_of_symbol(builder->image, unit, symbol);
+	struct source_function *source = NEW(builder->cx, struct source_function);
+	struct code_copy *copy = NEW(builder->cx, struct code_copy);
+
+	*source = (struct source_function){
+		symbol->name, place.file ?: "", { place.line }, .opening_line = place.line
+	};
+	*copy = (struct code_copy){ *unit, symbol_reference(symbol->address), source };
+	PUSH(builder->cx, copy->ranges,
+	     ((struct code_range){ symbol->address, symbol->address + symbol->size }));
+	PUSH(builder->cx, builder->map->copies, copy);
+	dictionary_put_number(builder->cx, &builder->map->by_reference, copy->reference, copy);
+	return copy;
 }
 
 void add_inlined_copies(struct map_builder *builder, struct code_copy *whole)

@@ -1,27 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* The rows of a function's line table, and the spans that they divide its code into. */
+#include "translator/debuginfo/included_lines.h"
 #include "translator/debuginfo/map_builder.h"
 
 size_t first_row_at(const struct map_builder *builder, uint64_t address)
 {
-	size_t low = 0, high = builder->rows.count;
-
-	while (low < high) {
-		size_t middle = low + (high - low) / 2;
-
-		if (builder->rows.items[middle].address + builder->bias < address)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low;
-}
-
-/* Under LTO, the declaration and the code are in different units, which may spell a path apart. */
-static bool is_same_file(const char *a, const char *b)
-{
-	return a == b ||
-	       (a && (ends_with(a, b) || ends_with(b, a)) && streq(lbasename(a), lbasename(b)));
+	return first_row_from(builder->rows, address - builder->bias);
 }
 
 struct source_position position_of_row(const struct line_row *row)
@@ -48,7 +32,8 @@ bool row_is_statement(const struct line_row *row)
 
 static void note_call(struct code_map *map, const struct code_span *span)
 {
-	if (span->last->kind == INSTRUCTION_CALL && span->last->target && !span->position.line)
+	if (span->last->target && !span->position.line &&
+	    (span->last->kind == INSTRUCTION_CALL || is_tail_call(map, span->last)))
 		dictionary_put_number(map->cx, &map->placeless_callees, span->last->target, map);
 }
 
@@ -58,6 +43,14 @@ static void add_empty_span(struct map_builder *builder, const struct line_row *r
 	span.position = position_of_row(row);
 	if (!builder->has_markers && row_is_statement(row) && row_may_be_from(row, span.copy))
 		PUSH(builder->cx, builder->map->empty_spans, span);
+}
+
+/* gcc lets all of a function's computed gotos share one jump, and gives that no row of its own. */
+static bool is_shared_goto(const struct block *block)
+{
+	return block->first == block->last && block->predecessors.count > 1 &&
+	       !block->last->target &&
+	       (block->last->kind == INSTRUCTION_JUMP || block->last->kind == INSTRUCTION_SWITCH);
 }
 
 static void add_spans(struct map_builder *builder, struct block *block)
@@ -82,7 +75,8 @@ static void add_spans(struct map_builder *builder, struct block *block)
 			note_call(map, span);
 			continue;
 		}
-		if (next && row_may_be_from(&builder->rows.items[next - 1], copy))
+		if (next && row_may_be_from(&builder->rows.items[next - 1], copy) &&
+		    (next != before || !is_shared_goto(block)))
 			position = position_of_row(&builder->rows.items[next - 1]);
 		/* A row that started in other code may be that code's. */
 		if (next != before)

@@ -112,8 +112,9 @@ static void add_line(struct code_map *map, struct line_start start, arrival_list
 	const struct marker *marker = start.marker;
 	struct arrival arrival = arrival_at(map, marker);
 	enum progress progress =
-		is_call(marker) ? NOT_BEGUN :
-				  progress_in(&start, marker->block, marker->is_on_edge, marker);
+		is_call(marker) || marker->counts_turns ?
+			NOT_BEGUN :
+			progress_in(&start, marker->block, marker->is_on_edge, marker);
 
 	arrival.line = start.loop_head ?: arrival.line;
 	arrival.position -= !!start.loop_head;

@@ -300,7 +300,11 @@ void doubt_markers(struct code_map *map)
 		}
 		check_leaving(&next);
 		check_nesting(&next);
-		if (!next.from->is_entry && loops_within_line(map, next.from))
+		if (next.from->is_entry || !loops_within_line(map, next.from))
+			continue;
+		if (is_openmp_body(next.from->copy->source, next.from->position.line))
+			map->markers.items[i].counts_turns = true;
+		else
 			doubt_line(next.from->copy->source, next.from->position.line, DOUBT_LOOP);
 	}
 }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* What a program's symbols add to a search of its DWARF, and what they take from it. */
+/* What a program's symbols add to a search of its DWARF. */
 #ifndef TAPLINE_DEBUGINFO_PROGRAM_SYMBOLS_H
 #define TAPLINE_DEBUGINFO_PROGRAM_SYMBOLS_H
 
@@ -20,10 +20,5 @@ struct symbol_search {
 void add_program_symbols(struct symbol_search *search, place_list *places);
 /* For NAME@VERSION and NAME@@VERSION. @version follows the first @. False if none has it. */
 bool add_versioned_symbols(struct symbol_search *search, const char *version, place_list *places);
-/*
- * A thunk, or a form of a constructor or destructor, often only leads to another form. This leaves
- * out those that lead to one of @places.
- */
-place_list without_forwarders(struct compilation *cx, struct image *image, place_list places);
 
 #endif

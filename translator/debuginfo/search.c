@@ -9,6 +9,7 @@
 #include "translator/debuginfo/assembly.h"
 #include "translator/debuginfo/blocks.h"
 #include "translator/debuginfo/call_doubts.h"
+#include "translator/debuginfo/forms.h"
 #include "translator/debuginfo/function_places.h"
 #include "translator/debuginfo/program_symbols.h"
 #include "translator/debuginfo/remedies.h"
@@ -36,10 +37,11 @@ static void add_place(struct search *search, const struct indexed_function *func
 		.function = search->naming.function,
 		.spelling = search->naming.spelling,
 		.linkage = search->naming.linkage,
-		.file = search->index->strings + function->file,
+		.file = start.file ?: search->index->strings + function->file,
 		.line = start.line,
 		.is_call_entry = copy->kind == COPY_CALLED && start.address == copy->entry &&
 				 !start.from,
+		.is_in_thunk = !copy->die,
 		.die = copy->die,
 	};
 
@@ -73,7 +75,7 @@ static bool is_nearest(const struct search *search, const struct indexed_functio
 		int64_t best = line;
 
 		FOR_EACH(start, lines) {
-			if (llabs(start.line - asked) <= llabs(best - asked))
+			if (!start.file && llabs(start.line - asked) <= llabs(best - asked))
 				best = start.line;
 		}
 		if (best == line && asked >= function->line && asked <= function->last_line)
@@ -82,12 +84,23 @@ static bool is_nearest(const struct search *search, const struct indexed_functio
 	return false;
 }
 
+static bool is_in_wanted_file(const struct search *search, const struct indexed_function *function,
+			      const struct arrival *line)
+{
+	if (line->file && (search->pattern->lines_are_relative || !function->included))
+		return false;
+	return pattern_has_file(search->pattern,
+				line->file ?: search->index->strings + function->file);
+}
+
 static void search_lines(struct search *search, const struct indexed_function *function,
 			 const struct indexed_copy *copy, arrival_list lines)
 {
 	FOR_EACH(start, lines) {
+		if (!is_in_wanted_file(search, function, &start))
+			continue;
 		if (pattern_has_lines(search->pattern, function->line, start.line, start.line) ||
-		    (search->wanted & WANT_NEAREST &&
+		    (search->wanted & WANT_NEAREST && !start.file &&
 		     is_nearest(search, function, lines, start.line)))
 			add_place(search, function, copy, start);
 		else
@@ -159,17 +172,32 @@ static void search_entries(struct search *search, const struct indexed_function 
 		search->places.items[i].doubt |= doubt;
 }
 
+static bool includes_wanted_file(const struct search *search,
+				 const struct indexed_function *function)
+{
+	const char *at = search->index->strings + function->included;
+
+	for (const char *end; (end = strchr(at, '\n')); at = end + 1) {
+		if (pattern_has_file(search->pattern,
+				     arena_copy(search->cx, at, (size_t)(end - at))))
+			return true;
+	}
+	return false;
+}
+
 static void search_function(struct search *search, const struct indexed_function *function)
 {
 	const struct indexed_copy *copies = search->index->copies + function->first_copy;
+	bool includes_file = search->wanted & WANT_LINES && includes_wanted_file(search, function);
 	const arrival_list *lines;
 
 	search->named = function;
-	if (!pattern_has_file(search->pattern, search->index->strings + function->file))
+	if (!includes_file &&
+	    !pattern_has_file(search->pattern, search->index->strings + function->file))
 		return;
 	search->in_file = function;
-	if (!pattern_has_lines(search->pattern, function->line, function->line,
-			       function->last_line))
+	if (!includes_file && !pattern_has_lines(search->pattern, function->line, function->line,
+						 function->last_line))
 		return;
 	search->at_lines = function;
 	if (!(search->wanted & WANT_LINES))
@@ -408,11 +436,14 @@ static void explain(struct search *search, struct problem *problem)
 		problem->hint =
 			"to see the files, list the functions with -l, and without the file";
 	} else if (!search->in_file) {
+		const char *file = search->index->strings + search->named->file;
+
 		problem->message = arena_printf(cx, "no function %s is in a file that matches %s",
 						name, search->pattern->file);
-		problem->hint = arena_printf(cx, "%s is in %s",
-					     search->index->strings + search->named->name,
-					     search->index->strings + search->named->file);
+		problem->hint = *file ? arena_printf(cx, "%s is in %s",
+						     search->index->strings + search->named->name,
+						     file) :
+					"its debuginfo names no file, so leave that out";
 	} else if (!search->at_lines || search->wanted & WANT_LINES) {
 		explain_lines(search, problem);
 	} else if (search->wanted & WANT_CALLED) {

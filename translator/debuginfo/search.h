@@ -41,6 +41,7 @@ struct code_place {
 	bool is_chosen; /* the script gave the address, which may be anything */
 	bool is_call_entry;
 	bool is_part; /* the entry of a .part clone */
+	bool is_in_thunk; /* where DWARF does not describe the copy, so it has no variables */
 	bool is_spare; /* DWARF's own entry of an inlined copy, for a handler that no other suits */
 	uint64_t die; /* die_reference() of the copy of the function; 0 without debuginfo */
 	const char *label; /* may be NULL */

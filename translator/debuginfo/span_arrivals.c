@@ -6,7 +6,7 @@
  * calls, stores and tests stay under the conditions that the source gave them.
  */
 #include "translator/debuginfo/arrivals.h"
-#include "translator/debuginfo/code_map.h"
+#include "translator/debuginfo/statements.h"
 
 #define MOST_COMPARED 32
 
@@ -102,6 +102,11 @@ static bool has_entry_marker(const struct subject *subject, const struct block *
 	return false;
 }
 
+static bool is_parallel_body(const struct subject *subject)
+{
+	return subject->line && is_openmp_body(subject->copy->source, subject->line);
+}
+
 static enum progress judge_edge(const void *data, const struct block *from, const struct block *to)
 {
 	const struct subject *subject = data;
@@ -109,6 +114,8 @@ static enum progress judge_edge(const void *data, const struct block *from, cons
 	if (from == to->falls_from && has_entry_marker(subject, to, true))
 		return BEGUN;
 	if (!from)
+		return NOT_BEGUN;
+	if (is_back_edge(from, to) && piece_in(subject, from) && is_parallel_body(subject))
 		return NOT_BEGUN;
 	if (is_header(to) && has_piece_in(subject, to->loop) && !is_own_loop(subject, to->loop) &&
 	    (is_back_edge(from, to) || !tests_at_top(subject, to)))
@@ -270,7 +277,8 @@ static void add_loop_entries(struct subject *subject, arrival_list *arrivals)
 		if (!loop)
 			continue;
 		PUSH(subject->map->cx, seen, loop);
-		if (subject->line && is_own_loop(subject, loop) && has_own_test(subject, loop))
+		if (subject->line && is_own_loop(subject, loop) && has_own_test(subject, loop) &&
+		    !is_parallel_body(subject))
 			subject->doubt |= DOUBT_LOOP;
 		arrival.address = loop->header->first->address;
 		if (subject->map->is_optimised && heads_loop(subject, loop))
@@ -400,6 +408,14 @@ static bool starts_in(const struct subject *line, const struct block *block)
 	return line->pieces.count == 1 && line->pieces.items->block == block;
 }
 
+/* A part has the same text as @outer, and lists its lines itself. */
+static bool is_in_part_of(const struct code_copy *copy, const struct code_copy *outer)
+{
+	while (copy->depth > outer->depth + 1)
+		copy = copy->caller;
+	return copy != outer && copy->is_part;
+}
+
 static subject_list lines_of(struct code_map *map, const struct code_copy *copy)
 {
 	span_list spans = spans_within(map, copy);
@@ -410,7 +426,7 @@ static subject_list lines_of(struct code_map *map, const struct code_copy *copy)
 		uint32_t number = line_within(span, copy);
 		struct subject *line = dictionary_get_number(&by_line, number);
 
-		if (!number)
+		if (!number || is_in_part_of(span->copy, copy))
 			continue;
 		if (!line) {
 			line = NEW(map->cx, struct subject);

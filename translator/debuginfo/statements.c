@@ -47,6 +47,12 @@ bool has_several_statements(const struct source_function *source, uint32_t line)
 	       last.column > indentation(source, last);
 }
 
+bool is_openmp_body(const struct source_function *source, uint32_t line)
+{
+	return line == source->last_line && strstr(source->name, "._omp_fn.") &&
+	       !has_several_statements(source, line);
+}
+
 /* The first marker of the next line that has a statement, from @number on. */
 static size_t next_line(const struct source_function *source, size_t number, uint32_t line)
 {

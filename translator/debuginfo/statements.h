@@ -18,6 +18,11 @@ uint32_t indentation(const struct source_function *source, struct source_positio
 /* As the head of a for loop has. */
 bool has_several_statements(const struct source_function *source, uint32_t line);
 /*
+ * gcc gives the test of a parallel loop no marker, and the last line of its body. So if that line
+ * seems to hold a whole loop, each turn is a hit.
+ */
+bool is_openmp_body(const struct source_function *source, uint32_t line);
+/*
  * Some lines' first markers are not at their starts, as in "else if" or a loop that has only its
  * test. This moves those to a step outside the line after them.
  */

@@ -18,6 +18,12 @@ struct symbol {
 
 typedef VECTOR(struct symbol) symbol_list;
 
+/* For a sorted vector of anything that starts with an address. */
+#define FIND_ADDRESS(vector, address)                                                     \
+	((vector).count ? bsearch(&(uint64_t){ address }, (vector).items, (vector).count, \
+				  sizeof(*(vector).items), compare_addresses) :           \
+			  NULL)
+
 static inline struct symbol symbol_of_entry(const Elf64_Sym *entry, const char *name,
 					    uint64_t address)
 {

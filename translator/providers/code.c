@@ -144,7 +144,7 @@ static void complete_returns(struct finder *finder)
 	for (size_t i = 0; i < finder->sites.count; i++) {
 		struct site *site = &finder->sites.items[i].site;
 
-		site->is_dispensable = has_called && !finder->sites.items[i].place.is_call_entry;
+		site->is_dispensable |= has_called && !finder->sites.items[i].place.is_call_entry;
 		if (dictionary_get(&finder->unpaired, site->name))
 			site->doubt |= DOUBT_NO_END;
 	}
@@ -183,6 +183,7 @@ static void add_site(struct finder *finder, struct code_place place, const char 
 		.scope = scope_at(finder, &place, is_return),
 		.kin = kin_of(finder, &place),
 		.is_spare = place.is_spare,
+		.is_dispensable = place.is_in_thunk,
 		.doubt = place.doubt,
 		.linkage = place.linkage,
 	};
