@@ -86,7 +86,7 @@ static void mention_spans(struct mention_reader *reader)
 
 		/* A row that started in other code may be that code's. */
 		starter = span->starts_row ? span->copy : starter;
-		if (!row || starter != span->copy)
+		if (!row || !starter || starter != span->copy)
 			continue;
 		mention(reader, span->copy,
 			(struct included_line){ dwarf_linesrc(row->details, NULL, NULL),
