@@ -18,7 +18,8 @@
 enum remote_frame_kind {
 	REMOTE_WORD = 1, /* the value is the size of a word of the command line, which follows */
 	REMOTE_MODULE, /* the same for the module. It is the last with contents */
-	REMOTE_PULSE, /* the milliseconds of silence after which the connection counts as lost */
+	REMOTE_HEARTBEAT, /* the milliseconds of silence after which the connection counts as lost
+			   */
 	REMOTE_SIGNAL, /* its number */
 	/*
 	 * 1 to write no more output until a 0 comes, since unread output would block stderr in ssh.

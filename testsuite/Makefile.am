@@ -30,13 +30,13 @@ testsuite_unit_regex_SOURCES = testsuite/unit/regex.c
 testsuite_unit_regex_LDADD = $(translator_libraries) -lcmocka
 testsuite_unit_sandbox_SOURCES = testsuite/unit/sandbox.c
 testsuite_unit_sandbox_LDADD = $(stager_libraries) -lcmocka
-testsuite_unit_tables_SOURCES = testsuite/unit/tables.c runtime/tables/checks.c
+testsuite_unit_tables_SOURCES = testsuite/unit/tables.c runtime/shared/table_checks.c
 testsuite_unit_tables_LDADD = -lcmocka
 
 # Only fuzz/run builds this, with clang and its sanitizers.
 EXTRA_PROGRAMS = testsuite/fuzz/fuzzer
 testsuite_fuzz_fuzzer_SOURCES = \
-	runtime/tables/checks.c \
+	runtime/shared/table_checks.c \
 	testsuite/fuzz/cache.c \
 	testsuite/fuzz/fuzz.h \
 	testsuite/fuzz/images.c \

@@ -23,7 +23,7 @@ SLOW_PATHS = {
 # From Linux 7 on, a module's sections do not show what is cold, and its compiler inlines otherwise.
 HAS_COLD_SECTION = int(os.environ["KERNEL_RELEASE"].split(".")[0]) < 7
 if not HAS_COLD_SECTION:
-    SLOW_PATHS |= {"add_segment", "make_room", "reload_or_carve", "tl_fold", "memcpy",
+    SLOW_PATHS |= {"add_segment", "make_room", "reload_or_carve", "tl_merge_shards", "memcpy",
                    "tl_budget_renew", "tl_fail", "tl_free_list_set_aside", "tl_handler_failed",
                    "tl_meter_hit"}
 HARMLESS = re.compile(r"__x86_(return|indirect)_thunk|ktime_get_(mono|real)_fast_ns$|pv_ops$|"

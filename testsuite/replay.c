@@ -13,8 +13,8 @@
 #include <xxhash.h>
 
 #include "common/file.h"
-#include "runtime/stager/loader.h"
-#include "runtime/stager/reader.h"
+#include "stager/module/loader.h"
+#include "stager/output/reader.h"
 
 #define READ_INTERVAL_MS 50
 #define MOST_STREAMS 4096

@@ -6,7 +6,7 @@
 #include <elfutils/libdwfl.h>
 
 #include "common/base.h"
-#include "runtime/user_abi.h"
+#include "runtime/abi/user_abi.h"
 
 struct code_range {
 	uint64_t start, end;

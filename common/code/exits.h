@@ -2,7 +2,7 @@
 /*
  * The instructions at which a call of a function can end. They include those of the pieces that the
  * compiler has moved out of it, and of the nearest functions that it leaves by jumping to.
- * runtime/kernel/user/calls.h says what becomes of them.
+ * runtime/kernel/uprobes/calls.h says what becomes of them.
  */
 #ifndef TAPLINE_COMMON_CODE_EXITS_H
 #define TAPLINE_COMMON_CODE_EXITS_H

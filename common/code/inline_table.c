@@ -8,7 +8,7 @@
 #include "common/code/split_ranges.h"
 #include "common/code/unit_loans.h"
 #include "common/demangle.h"
-#include "runtime/report_abi.h"
+#include "runtime/abi/report_abi.h"
 
 #define DEEPEST_DIE 400
 #define LONGEST_NAME 1200

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Makes a struct tl_inline_table: see runtime/report_abi.h. */
+/* Makes a struct tl_inline_table: see runtime/abi/report_abi.h. */
 #ifndef TAPLINE_COMMON_CODE_INLINE_TABLE_H
 #define TAPLINE_COMMON_CODE_INLINE_TABLE_H
 

@@ -8,7 +8,7 @@
 #include "common/code/line_rows.h"
 #include "common/code/unit_loans.h"
 #include "common/leb128.h"
-#include "runtime/tables/lines.h"
+#include "runtime/shared/line_table.h"
 
 struct row {
 	uint32_t distance, line;

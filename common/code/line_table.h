@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Makes the tables of runtime/tables/lines.h. */
+/* Makes the tables of runtime/shared/line_table.h. */
 #ifndef TAPLINE_COMMON_CODE_LINE_TABLE_H
 #define TAPLINE_COMMON_CODE_LINE_TABLE_H
 

@@ -5,7 +5,7 @@
 #include <stddef.h>
 
 /* Of .debug_info. A new Dwarf reads the header of each earlier unit, so it must serve many. */
-#define BYTES_PER_LOAN (8 << 20)
+#define BYTES_PER_SCRATCH_HANDLE (8 << 20)
 
 Dwarf_Die borrow_unit(struct unit_lender *lender, Dwarf_Die unit)
 {
@@ -14,7 +14,7 @@ Dwarf_Die borrow_unit(struct unit_lender *lender, Dwarf_Die unit)
 
 	if (dwarf_cu_getdwarf(unit.cu) != lender->owner)
 		return unit;
-	if (!lender->loaned || offset - lender->first > BYTES_PER_LOAN) {
+	if (!lender->loaned || offset - lender->first > BYTES_PER_SCRATCH_HANDLE) {
 		dwarf_end(lender->loaned);
 		lender->loaned = dwarf_begin_elf(dwarf_getelf(lender->owner), DWARF_C_READ, NULL);
 		lender->first = offset;

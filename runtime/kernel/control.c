@@ -8,13 +8,15 @@
 #include <linux/proc_fs.h>
 #include <linux/uaccess.h>
 
-#include "globals.h"
-#include "session.h"
-#include "surroundings.h"
-#include "target.h"
-#include "transport.h"
-#include "user/course.h"
-#include "user/files.h"
+#include "runtime/kernel/base/target.h"
+#include "runtime/kernel/builtins/environment.h"
+#include "runtime/kernel/core/cpu_state.h"
+#include "runtime/kernel/core/transport.h"
+#include "runtime/kernel/filters/call_filters.h"
+#include "runtime/kernel/filters/paths.h"
+#include "runtime/kernel/maps/globals.h"
+#include "runtime/kernel/session.h"
+#include "runtime/kernel/user/files.h"
 
 static struct proc_dir_entry *control_entry;
 static DEFINE_MUTEX(control_mutex); /* over the flags below, and reading */
@@ -43,7 +45,7 @@ static int control_release(struct inode *inode, struct file *file)
 {
 	tl_session_close();
 	tl_target_deinit();
-	tl_surroundings_deinit();
+	tl_environment_deinit();
 	WRITE_ONCE(spent, true);
 	/* Safe as the last reference: proc_remove() waits for this function to return. */
 	module_put(THIS_MODULE);
@@ -68,16 +70,16 @@ static int control_start(struct file *file, struct tl_start __user *argument)
 	return err ?: put_user(tl_transport_read_size(), &argument->read_size);
 }
 
-static int control_surround(const struct tl_surroundings __user *argument)
+static int control_environment(const struct tl_environment __user *argument)
 {
-	struct tl_surroundings told;
+	struct tl_environment told;
 
 	if (copy_from_user(&told, argument, sizeof(told)))
 		return -EFAULT;
-	return start_tried ? -EBUSY : tl_surroundings_init(&told);
+	return start_tried ? -EBUSY : tl_environment_init(&told);
 }
 
-static int control_doze(void)
+static int control_idle(void)
 {
 	int err = 0;
 
@@ -85,7 +87,7 @@ static int control_doze(void)
 	if (tl_session_state() == TL_IDLE)
 		err = -EINVAL;
 	else
-		tl_transport_doze();
+		tl_transport_idle();
 	mutex_unlock(&control_mutex);
 	return err;
 }
@@ -102,7 +104,7 @@ static int control_losses(const struct tl_losses __user *argument)
 	totals = u64_to_user_ptr(losses.totals);
 	tl_session_collect_losses();
 	for (u64 cause = 0; cause < losses.count; cause++) {
-		if (put_user(cause < TL_LOSS_CAUSES ? tl_session_losses(cause) : 0, totals + cause))
+		if (put_user(cause < TL_LOSS_CAUSES ? tl_total_losses(cause) : 0, totals + cause))
 			return -EFAULT;
 	}
 	return 0;
@@ -118,35 +120,30 @@ static long control_ioctl(struct file *file, unsigned int command, unsigned long
 		err = control_start(file, (struct tl_start __user *)argument);
 		mutex_unlock(&control_mutex);
 		return err;
-	case TL_IOCTL_SURROUNDINGS:
+	case TL_IOCTL_ENVIRONMENT:
 		mutex_lock(&control_mutex);
-		err = control_surround((const struct tl_surroundings __user *)argument);
+		err = control_environment((const struct tl_environment __user *)argument);
 		mutex_unlock(&control_mutex);
 		return err;
 	case TL_IOCTL_STOP:
 		tl_session_stop();
 		return 0;
-	case TL_IOCTL_DOZE:
-		return control_doze();
+	case TL_IOCTL_IDLE:
+		return control_idle();
 	case TL_IOCTL_LOSSES:
 		return control_losses((const struct tl_losses __user *)argument);
-	case TL_IOCTL_QUESTION:
-	case TL_IOCTL_SLOW_QUESTION:
-		return tl_questions_give((struct tl_question __user *)argument,
-					 command == TL_IOCTL_SLOW_QUESTION);
-	case TL_IOCTL_ANSWER:
-	case TL_IOCTL_SLOW_ANSWER:
-		return tl_questions_take_answer((const struct tl_answer __user *)argument,
-						command == TL_IOCTL_SLOW_ANSWER);
+	case TL_IOCTL_UPCALL:
+	case TL_IOCTL_SLOW_UPCALL:
+		return tl_upcalls_fetch((struct tl_upcall __user *)argument,
+					command == TL_IOCTL_SLOW_UPCALL);
+	case TL_IOCTL_REPLY:
+	case TL_IOCTL_SLOW_REPLY:
+		return tl_upcalls_take_reply((const struct tl_reply __user *)argument,
+					     command == TL_IOCTL_SLOW_REPLY);
 	case TL_IOCTL_EXPECT:
 		return tl_files_expect(argument);
-	case TL_IOCTL_COURSE:
-		return tl_course_arm((const struct tl_course __user *)argument);
-	case TL_IOCTL_COURSE_RUN:
-		tl_course_finish();
-		return 0;
 	default:
-		return -ENOTTY;
+		return tl_session_ioctl(command, argument);
 	}
 }
 
@@ -178,9 +175,9 @@ static void __init give_sites_handlers(void)
 	tl_for_each_group(group) {
 		for (struct tl_site *site = group->sites; site < group->sites + group->count;
 		     site++)
-			site->handler = site->flags & TL_SITE_ON_PATH ? tl_run_on_path :
-					site->flags & TL_SITE_GUARDED ? tl_run_guarded :
-									tl_probe_of(site)->handler;
+			site->handler = site->flags & TL_SITE_ON_PATH  ? tl_run_on_path :
+					site->flags & TL_SITE_FILTERED ? tl_run_filtered :
+									 tl_probe_of(site)->handler;
 	}
 }
 

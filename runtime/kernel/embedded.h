@@ -3,8 +3,8 @@
  * What embedded C sees: the usual headers of the kernel, and the names that stap(1) documents. The
  * generated file defines MAXSTRINGLEN first, and the macros of each function before its body.
  */
-#ifndef TAPLINE_EMBEDDED_H
-#define TAPLINE_EMBEDDED_H
+#ifndef TAPLINE_KERNEL_EMBEDDED_H
+#define TAPLINE_KERNEL_EMBEDDED_H
 
 #include <linux/cred.h>
 #include <linux/ctype.h>
@@ -26,9 +26,9 @@
 #include <linux/version.h>
 #include <linux/vmalloc.h>
 
-#include "foreign.h"
-#include "memory.h"
-#include "primitives.h"
+#include "runtime/kernel/access/memory.h"
+#include "runtime/kernel/builtins/embedded_calls.h"
+#include "runtime/kernel/core/primitives.h"
 
 struct context {
 	const char *last_error; /* set it to fail the call */
@@ -43,7 +43,7 @@ struct context {
 	char error_buffer[MAXSTRINGLEN];
 };
 
-static_assert(offsetof(struct context, error_buffer) <= TL_FOREIGN_CONTEXT_BYTES);
+static_assert(offsetof(struct context, error_buffer) <= TL_EMBEDDED_CONTEXT_BYTES);
 
 static inline struct context *tl_context_open(struct tl_context *c, char *frame)
 {
@@ -57,15 +57,15 @@ static inline struct context *tl_context_open(struct tl_context *c, char *frame)
 	context->user_mode_p = c->regs && user_mode(c->regs);
 	context->next = false;
 	context->tl_context = c;
-	context->tl_frame = frame + TL_FOREIGN_CONTEXT_BYTES + TL_STRING_BYTES(MAXSTRINGLEN - 1);
-	tl_foreign_enter(c);
+	context->tl_frame = frame + TL_EMBEDDED_CONTEXT_BYTES + TL_STRING_BYTES(MAXSTRINGLEN - 1);
+	tl_embedded_enter(c);
 	return context;
 }
 
 /* Returns whether the next overload is to run. */
 static inline bool tl_context_close(struct context *context)
 {
-	tl_foreign_leave(context->tl_context);
+	tl_embedded_leave(context->tl_context);
 	if (context->last_error)
 		tl_fail(context->tl_context, TL_CAUSE_SCRIPT, "%s", context->last_error);
 	return context->next;
@@ -74,9 +74,9 @@ static inline bool tl_context_close(struct context *context)
 #define CONTEXT c
 #define STAP_VERSION(major, minor) ((major) << 8 | (minor))
 #define STAP_RETVALUE (THIS->__retvalue)
-#define STAP_PRINTF(...) tl_foreign_printf(TL_RECORD_TEXT, __VA_ARGS__)
+#define STAP_PRINTF(...) tl_embedded_printf(TL_RECORD_TEXT, __VA_ARGS__)
 #define _stp_printf STAP_PRINTF
-#define _stp_warn(...) tl_foreign_printf(TL_RECORD_WARNING, __VA_ARGS__)
+#define _stp_warn(...) tl_embedded_printf(TL_RECORD_WARNING, __VA_ARGS__)
 
 /* Only root runs scripts, and root may look at any process. */
 #define assert_is_myproc() ((void)0)
@@ -96,7 +96,7 @@ static inline bool tl_context_close(struct context *context)
 /* One of these is STAP_RETURN. */
 #define TL_RETURN_void() TL_LEAVE_AFTER()
 #define TL_RETURN_long(value) TL_LEAVE_AFTER(STAP_RETVALUE = (s64)(value))
-#define TL_RETURN_string(text) TL_LEAVE_AFTER(tl_from_foreign(STAP_RETVALUE, text))
+#define TL_RETURN_string(text) TL_LEAVE_AFTER(tl_from_embedded(STAP_RETVALUE, text))
 
 /* Linux 6.8 removed it, and scripts are older than that. */
 #undef strlcpy

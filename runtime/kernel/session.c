@@ -1,261 +1,158 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
  * The life of a session. Probes are armed first and admitted later, so that begin handlers run
- * alone; they are disarmed before the end handlers for the same reason.
+ * alone. They are disarmed before the end handlers for the same reason.
+ *
+ * The table of stages below is the only list of the runtime's parts. It is walked forwards to start
+ * them, backwards to stop those that hits can reach, and backwards again to free them.
  */
 #include <linux/kthread.h>
 #include <linux/smp.h>
-#include <linux/swait.h>
-#include <linux/timekeeping.h>
 
-#include "alarm.h"
-#include "clocks/calibration.h"
-#include "gates.h"
-#include "globals.h"
-#include "guru.h"
-#include "hit_cost.h"
-#include "memory.h"
-#include "objects.h"
-#include "output.h"
-#include "providers/paths.h"
-#include "refusals.h"
-#include "reports/cells.h"
-#include "runner.h"
-#include "shards.h"
-#include "stock.h"
-#include "target.h"
-#include "thread.h"
-#include "timing.h"
-#include "user/breakpoints.h"
-#include "user/course.h"
-#include "user/spaces.h"
+#include "runtime/kernel/access/memory.h"
+#include "runtime/kernel/attach/gates.h"
+#include "runtime/kernel/attach/objects.h"
+#include "runtime/kernel/attach/refusals.h"
+#include "runtime/kernel/base/mempool.h"
+#include "runtime/kernel/base/target.h"
+#include "runtime/kernel/builtins/guru.h"
+#include "runtime/kernel/builtins/match.h"
+#include "runtime/kernel/builtins/timing.h"
+#include "runtime/kernel/clocks/calibration.h"
+#include "runtime/kernel/core/hit.h"
+#include "runtime/kernel/core/hit_cost.h"
+#include "runtime/kernel/core/thread.h"
+#include "runtime/kernel/filters/paths.h"
+#include "runtime/kernel/maps/globals.h"
+#include "runtime/kernel/maps/shards.h"
+#include "runtime/kernel/reports/cells.h"
+#include "runtime/kernel/session.h"
+#include "runtime/kernel/user/spaces.h"
 
-u32 tl_state __read_mostly;
-
-struct handler_error {
-	const struct tl_site *site; /* may be NULL */
-	u32 cause, place;
-	char *message; /* NULL if there is no error */
+/* Each callback is optional. The last two are called even if init() has not succeeded. */
+struct stage {
+	int (*init)(void);
+	void (*stop)(void);
+	void (*deinit)(void);
 };
 
 static struct {
 	struct task_struct *thread;
-	bool has_work;
-	bool abandoned;
-	bool thread_exited; /* a thread handler called exit() */
-	bool unarmed; /* the kernel refused a whole probe point */
-	bool is_curtailed;
-	atomic64_t errors, skipped, lost[TL_LOSS_CAUSES];
-	u64 admitted_at;
-	/* A probe's own record could be dropped, so the error that ends the session waits here. */
-	struct handler_error last_error, last_shortage;
-	struct {
-		const char *message; /* NULL if there has been none */
-		const struct tl_site *site;
-		enum tl_cause cause;
-	} interference;
-} session;
+	struct file *control;
+	u32 buffer_mb;
+} started;
 
 static DEFINE_MUTEX(collecting_mutex); /* keeps the providers armed */
 
-/* Under PREEMPT_RT, a timer or a tracepoint could not wake an ordinary queue. */
-static DECLARE_SWAIT_QUEUE_HEAD(session_waiter);
+#define CALL_PROVIDERS(callback, ...)                                   \
+	do {                                                            \
+		tl_for_each_group(group) {                              \
+			if (group->provider->callback)                  \
+				group->provider->callback(__VA_ARGS__); \
+		}                                                       \
+	} while (0)
 
-void tl_session_wake(void)
+static int create_cpu_states(void)
 {
-	WRITE_ONCE(session.has_work, true);
-	swake_up_one(&session_waiter);
+	return tl_cpu_states_create(tl_match_bytes(), tl_timing_bytes());
 }
 
-static void wake_from_irq_work(struct irq_work *work)
+static int init_maps(void)
 {
-	tl_session_wake();
+	return tl_pool_init(tl_globals_init());
 }
 
-static TL_DEFINE_ALARM(session_alarm, wake_from_irq_work);
-
-void tl_session_wake_soon(void)
+static int open_transport(void)
 {
-	tl_alarm_raise(&session_alarm);
+	return tl_transport_open(started.control, started.buffer_mb);
 }
 
-enum tl_state tl_session_state(void)
+static int arm_providers(void)
 {
-	/* Pairs with session_main(): a finished session has committed all its records. */
-	return smp_load_acquire(&tl_state);
-}
+	int err = 0;
 
-u64 tl_session_admitted_at(void)
-{
-	return READ_ONCE(session.admitted_at);
-}
-
-bool tl_session_is_thread(const struct task_struct *task)
-{
-	return task == session.thread;
-}
-
-bool tl_session_is_abandoned(void)
-{
-	return READ_ONCE(session.abandoned);
-}
-
-static bool has_skipped_too_many(void)
-{
-	return tl_program.max_skipped >= 0 &&
-	       atomic64_read(&session.skipped) > tl_program.max_skipped;
-}
-
-static bool has_failed(void)
-{
-	return atomic64_read(&session.errors) > tl_program.max_errors || has_skipped_too_many();
-}
-
-static bool is_curtailed(void)
-{
-	return READ_ONCE(session.is_curtailed);
-}
-
-bool tl_session_allows(enum tl_phase phase)
-{
-	if (session.unarmed || tl_session_is_abandoned())
-		return false;
-	if (phase == TL_PHASE_ERROR)
-		return has_failed() || is_curtailed();
-	return !has_failed() &&
-	       (phase == TL_PHASE_END || !(session.thread_exited || is_curtailed()));
-}
-
-noinline bool tl_session_joins(struct tl_context *c, const struct tl_site *site)
-{
-	/* A probe's context holds the message of its error until the session has stopped. */
-	return site->flags & TL_SITE_JOINED && !tl_runner_of(c)->has_aborted &&
-	       !tl_session_is_abandoned() && (tl_is_thread(c) || !(has_failed() || is_curtailed()));
-}
-
-void tl_session_stop(void)
-{
-	if (cmpxchg(&tl_state, TL_STARTING, TL_STOPPING) == TL_STARTING ||
-	    cmpxchg(&tl_state, TL_RUNNING, TL_STOPPING) == TL_RUNNING)
-		tl_session_wake_soon();
-}
-
-bool tl_session_curtail(void)
-{
-	bool is_first = !xchg(&session.is_curtailed, true);
-
-	tl_session_stop();
-	return is_first;
-}
-
-void tl_session_end_for(enum tl_cause cause, const struct tl_site *site, const char *message)
-{
-	if (cmpxchg(&session.interference.message, NULL, message))
-		return;
-	session.interference.cause = cause;
-	session.interference.site = site;
-	tl_session_curtail();
-}
-
-void tl_session_exit(struct tl_context *c)
-{
-	if (tl_is_thread(c))
-		session.thread_exited = true;
-	tl_session_stop();
-}
-
-static void send_error(struct tl_context *c, const struct handler_error *error)
-{
-	struct tl_string message = tl_seal(error->message, strlen(error->message));
-	struct tl_string probe = error->site ? tl_literal(error->site->name) : TL_EMPTY;
-	char *to = tl_record_open(c, TL_RECORD_ERROR,
-				  2 * sizeof(s64) + tl_string_record_size(message) +
-					  tl_string_record_size(probe));
-
-	if (!to)
-		return tl_count_loss(c, TL_LOST_ERROR_REPORT, 1);
-	to = tl_put_number(tl_put_number(to, error->cause), error->place);
-	tl_record_close(c, tl_put_string(tl_put_string(to, message), probe));
-}
-
-void tl_session_send_error(struct tl_context *c, const struct tl_site *site, enum tl_cause cause)
-{
-	send_error(c, &(struct handler_error){ site, cause, .message = c->fault_message });
-}
-
-/* Running out of memory is no mistake of the script's, so what it has gathered is still good. */
-static void curtail_for(struct tl_context *c, const struct handler_error *error)
-{
-	bool is_first = tl_session_curtail();
-
-	if (tl_is_thread(c))
-		send_error(c, error);
-	else if (is_first)
-		session.last_shortage = *error;
-}
-
-void tl_session_fail(struct tl_context *c)
-{
-	struct handler_error error = { c->site, c->fault_cause, c->fault_place, c->fault_message };
-	s64 beyond_limit;
-
-	if (tl_program.suppresses_errors) {
-		tl_count_loss(c, TL_LOST_TO_ERROR, 1);
-		return;
+	tl_for_each_group(group) {
+		if (group->provider->disabled_because)
+			tl_refuse_disabled_provider(group);
+		else if (!err && group->provider->arm)
+			err = group->provider->arm(group);
 	}
-	if (error.cause == TL_CAUSE_MEMORY &&
-	    atomic64_read(&session.errors) >= tl_program.max_errors)
-		return curtail_for(c, &error);
-	beyond_limit = atomic64_inc_return(&session.errors) - tl_program.max_errors;
-	if (beyond_limit <= 0 || tl_is_thread(c)) {
-		send_error(c, &error);
-	} else if (beyond_limit == 1) {
-		/* Once the session stops, no probe starts on this CPU to overwrite the message. */
-		session.last_error = error;
+	return err;
+}
+
+static void disarm_providers(void)
+{
+	CALL_PROVIDERS(disarm);
+}
+
+static void release_providers(void)
+{
+	CALL_PROVIDERS(release);
+}
+
+/* The session has stopped, so no collection starts after this. */
+static void await_collection(void)
+{
+	mutex_lock(&collecting_mutex);
+	mutex_unlock(&collecting_mutex);
+}
+
+static const struct stage stages[] = {
+	{ .init = create_cpu_states, .stop = kick_all_cpus_sync, .deinit = tl_cpu_states_destroy },
+	{ .init = init_maps, .deinit = tl_pool_deinit },
+	{ .deinit = tl_thread_deinit },
+	{ .init = open_transport, .deinit = tl_transport_close },
+	{ .deinit = tl_mempool_deinit },
+	{ .init = tl_hit_cost_init },
+	{ .init = tl_page_cache_init, .deinit = tl_page_cache_deinit },
+	{ .init = tl_suspend_init, .deinit = tl_suspend_deinit },
+	{ .init = tl_raise_init, .deinit = tl_raise_deinit },
+	{ .deinit = tl_state_deinit },
+	{ .deinit = tl_refusals_deinit },
+	{ .init = tl_gates_init, .deinit = tl_gates_deinit },
+	{ .init = tl_speculations_init, .deinit = tl_speculations_deinit },
+	{ .init = tl_interned_init, .deinit = tl_interned_deinit },
+	{ .init = tl_paths_init, .deinit = tl_paths_deinit },
+	{ .init = tl_clocks_init, .stop = tl_clocks_deinit },
+	{ .deinit = tl_files_deinit },
+	{ .init = tl_spaces_init, .stop = tl_spaces_stop, .deinit = tl_spaces_deinit },
+	{ .init = arm_providers, .stop = disarm_providers, .deinit = release_providers },
+	{ .init = tl_objects_init, .stop = tl_objects_detach, .deinit = tl_objects_deinit },
+	{ .stop = tl_gates_stop },
+	{ .stop = tl_upcalls_release_threads, .deinit = tl_upcalls_deinit },
+	{ .stop = await_collection },
+};
+
+static void stop_stages(void)
+{
+	for (size_t i = ARRAY_SIZE(stages); i-- > 0;) {
+		if (stages[i].stop)
+			stages[i].stop();
 	}
-	if (beyond_limit > 0)
-		tl_session_stop();
-}
-
-void tl_session_skip(struct tl_context *c, enum tl_loss cause)
-{
-	tl_count_loss(c, cause, 1);
-	if (tl_program.max_skipped >= 0 &&
-	    atomic64_inc_return(&session.skipped) > tl_program.max_skipped)
-		tl_session_stop();
-}
-
-void tl_session_count_loss(enum tl_loss cause, u64 count)
-{
-	atomic64_add(count, &session.lost[cause]);
-}
-
-u64 tl_session_losses(enum tl_loss cause)
-{
-	return atomic64_read(&session.lost[cause]) + tl_runners_losses(cause);
 }
 
 void tl_session_collect_losses(void)
 {
 	mutex_lock(&collecting_mutex);
-	tl_for_each_group(group) {
-		if (tl_session_is_running() && group->provider->collect_losses)
-			group->provider->collect_losses();
-	}
+	if (tl_session_is_running())
+		CALL_PROVIDERS(collect_losses);
 	mutex_unlock(&collecting_mutex);
 }
 
-void tl_session_fail_to_arm(void)
+long tl_session_ioctl(unsigned int command, unsigned long argument)
 {
-	session.unarmed = true;
+	long result = -ENOTTY;
+
+	tl_for_each_group(group) {
+		if (result == -ENOTTY && group->provider->ioctl)
+			result = group->provider->ioctl(command, argument);
+	}
+	return result;
 }
 
 static void enter_phase(enum tl_phase phase)
 {
-	tl_for_each_group(group) {
-		if (group->provider->enter_phase)
-			group->provider->enter_phase(group, phase);
-	}
+	CALL_PROVIDERS(enter_phase, group, phase);
 }
 
 /* Work that was handed over before a stop is still done, so a last timer tick is not lost. */
@@ -265,61 +162,24 @@ static void serve_until_stopped(void)
 	bool running;
 
 	do {
-		swait_event_idle_timeout_exclusive(session_waiter, READ_ONCE(session.has_work),
-						   timeout);
-		/* A wake from here on must lead to another turn. */
-		smp_store_mb(session.has_work, false);
-		tl_calibration_serve();
+		tl_state_await_work(timeout);
 		if (tl_target_has_gone())
 			tl_session_stop();
 		running = tl_session_is_running();
 		tl_refusals_send();
-		tl_for_each_group(group) {
-			if (group->provider->serve)
-				group->provider->serve();
-		}
+		CALL_PROVIDERS(serve);
 		if (running)
-			timeout = min(tl_gates_serve(), tl_folds_serve());
+			timeout = min(tl_gates_serve(), tl_merges_serve());
 	} while (running);
-}
-
-static void disarm(void)
-{
-	/* The session has stopped, so no collection starts after this. */
-	mutex_lock(&collecting_mutex);
-	mutex_unlock(&collecting_mutex);
-	tl_questions_release_threads();
-	tl_gates_deinit();
-	tl_breakpoints_stop();
-	tl_objects_detach();
-	tl_for_each_group(group) {
-		if (group->provider->disarm)
-			group->provider->disarm();
-	}
-	tl_spaces_stop();
-	tl_calibration_deinit();
-	tl_clocks_deinit();
-	kick_all_cpus_sync();
 }
 
 static void report_results(void)
 {
-	struct tl_context *c = &tl_thread_runner->context;
+	struct tl_context *c = &tl_thread_state->context;
 
-	if (session.last_error.message)
-		send_error(c, &session.last_error);
-	if (session.last_shortage.message)
-		send_error(c, &session.last_shortage);
-	if (has_skipped_too_many()) {
-		strcpy(c->fault_message, "MAXSKIPPED exceeded");
-		tl_session_send_error(c, NULL, TL_CAUSE_SKIPPED);
-	}
-	if (session.interference.message) {
-		strscpy(c->fault_message, session.interference.message, TL_MESSAGE_BYTES);
-		tl_session_send_error(c, session.interference.site, session.interference.cause);
-	}
+	tl_errors_report(c);
 	tl_overload_report(c);
-	tl_fold(c);
+	tl_merge_shards(c);
 	tl_thread_flush();
 	tl_files_await();
 	tl_set_slow_patience(TL_MOST_SLOW_PATIENCE_NS);
@@ -334,114 +194,59 @@ static int session_main(void *unused)
 	set_user_nice(current, TL_THREAD_NICENESS);
 	tl_refusals_send();
 	tl_calibrate();
-	tl_course_await();
 	tl_files_await();
 	if (tl_program.needs & TL_NEED_EARLY_INLINES)
 		tl_files_await_inlines();
 	enter_phase(TL_PHASE_BEGIN);
-	WRITE_ONCE(session.admitted_at, ktime_get_mono_fast_ns());
-	if (!session.unarmed && cmpxchg(&tl_state, TL_STARTING, TL_RUNNING) == TL_STARTING) {
+	if (tl_state_admit_hits(tl_session_is_armed())) {
 		enter_phase(TL_PHASE_RUN);
 		tl_transport_wake_reader();
 		serve_until_stopped();
 	}
 	tl_session_stop();
-	disarm();
+	stop_stages();
 	if (!tl_session_is_abandoned())
 		report_results();
-	/* Pairs with tl_session_state(). */
-	smp_store_release(&tl_state, TL_FINISHED);
+	tl_state_finish();
 	tl_transport_wake_reader();
 	return 0;
-}
-
-static int arm(void)
-{
-	int err = tl_clocks_init();
-
-	if (!err)
-		err = tl_spaces_init();
-	tl_for_each_group(group) {
-		if (group->provider->absence)
-			tl_refuse_absent_family(group);
-		else if (!err && group->provider->arm)
-			err = group->provider->arm(group);
-	}
-	return err ?: tl_objects_init();
 }
 
 int tl_session_start(struct file *control, u32 buffer_mb)
 {
 	struct task_struct *thread;
-	int err = tl_runners_create();
 
-	tl_hit_cost_init();
-	tl_sleep_init();
-	tl_raise_init();
-	tl_page_cache_init();
-	if (!err)
-		err = tl_pool_init(tl_globals_init());
-	if (!err)
-		err = tl_transport_open(control, buffer_mb);
-	if (!err)
-		err = tl_gates_init();
-	if (!err)
-		err = tl_speculations_init();
-	if (!err)
-		err = tl_interned_init();
-	if (!err)
-		err = tl_paths_init();
-	if (!err)
-		err = arm();
-	if (err)
-		return err;
+	started.control = control;
+	started.buffer_mb = buffer_mb;
+	for (size_t i = 0; i < ARRAY_SIZE(stages); i++) {
+		int err = stages[i].init ? stages[i].init() : 0;
+
+		if (err)
+			return err;
+	}
 	thread = kthread_create(session_main, NULL, "tapline");
 	if (IS_ERR(thread))
 		return PTR_ERR(thread);
-	session.thread = get_task_struct(thread);
-	WRITE_ONCE(tl_state, TL_STARTING);
+	started.thread = get_task_struct(thread);
+	tl_state_start(thread);
 	wake_up_process(thread);
 	return 0;
 }
 
-static void release_programs(void)
-{
-	tl_for_each_group(group) {
-		if (group->provider->release)
-			group->provider->release();
-	}
-	tl_questions_deinit();
-	tl_breakpoints_deinit();
-	tl_spaces_deinit();
-	tl_files_deinit();
-}
-
 void tl_session_close(void)
 {
-	WRITE_ONCE(session.abandoned, true);
-	tl_session_stop();
+	tl_state_abandon();
 	tl_transport_wake_writer();
-	tl_questions_release_threads();
-	if (session.thread) {
-		kthread_stop(session.thread);
-		put_task_struct(session.thread);
+	tl_upcalls_release_threads();
+	if (started.thread) {
+		kthread_stop(started.thread);
+		put_task_struct(started.thread);
 	}
 	/* The thread never started, or was stopped before it first ran. */
-	if (tl_state != TL_FINISHED)
-		disarm();
-	tl_interned_deinit();
-	tl_speculations_deinit();
-	release_programs();
-	tl_paths_deinit();
-	tl_objects_deinit();
-	tl_refusals_deinit();
-	tl_alarm_await(&session_alarm);
-	tl_raise_deinit();
-	tl_sleep_deinit();
-	tl_page_cache_deinit();
-	tl_stock_deinit();
-	tl_transport_close();
-	tl_thread_deinit();
-	tl_pool_deinit();
-	tl_runners_destroy();
+	if (tl_session_state() != TL_FINISHED)
+		stop_stages();
+	for (size_t i = ARRAY_SIZE(stages); i-- > 0;) {
+		if (stages[i].deinit)
+			stages[i].deinit();
+	}
 }

@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Targets for what the stager reads from a module's file, and from the module. */
-#include "runtime/stager/reader.h"
+#include "stager/output/reader.h"
 #include "testsuite/fuzz/fuzz.h"
 
 #define LARGEST_SINK 600
 
-/* These stand in for stager/shell.c, since an input must never reach a shell. */
+/* These stand in for stager/output/shell.c, since an input must never reach a shell. */
 void shells_start(struct shells *shells, const char *command)
 {
 	puts(command);

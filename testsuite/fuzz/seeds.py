@@ -77,7 +77,7 @@ def literals(before: bytes, values: bytes) -> list[bytes]:
 
 
 def record(stamp: int, kind: int, *values: int | bytes) -> bytes:
-    """As runtime/abi.h has it."""
+    """As runtime/abi/abi.h has it."""
     body = b"".join(struct.pack("<q", value) if isinstance(value, int) else
                     struct.pack(f"<Q{(len(value) | 7) + 1}s", len(value), value) for value in values)
     return struct.pack("<QII", stamp, 16 + len(body), kind) + body

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Targets for the tables that the stager makes of a program, and the module's check of them. */
 #include "common/code/exits.h"
-#include "runtime/stager/file_tables.h"
-#include "runtime/tables/checks.h"
-#include "runtime/tables/inlines.h"
-#include "runtime/tables/lines.h"
+#include "runtime/shared/inline_table.h"
+#include "runtime/shared/line_table.h"
+#include "runtime/shared/table_checks.h"
+#include "stager/symbols/file_tables.h"
 #include "testsuite/fuzz/fuzz.h"
 #include "translator/debuginfo/image.h"
 

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* printf and histograms. The expected text is what SystemTap 5.6 prints. */
-#include "runtime/format/format.h"
+#include "runtime/shared/format.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -5,7 +5,7 @@
  */
 #include <sys/ioctl.h>
 
-#include "runtime/abi.h"
+#include "runtime/abi/abi.h"
 #include "testsuite/unit/unit.h"
 
 #define assert_layout(type, last_member, offset, size)                          \
@@ -16,22 +16,22 @@
 
 static void structures_keep_their_layout(void **state)
 {
-	assert_layout(tl_answer, size, 8, 16);
+	assert_layout(tl_reply, size, 8, 16);
 	assert_layout(tl_batch, lost, 16, 144);
 	assert_layout(tl_chunk, size, 4, 8);
-	assert_layout(tl_course, addresses, 0, 40);
+	assert_layout(tl_calibration_loop, addresses, 0, 40);
 	assert_layout(tl_exit, depth, 30, 32);
 	assert_layout(tl_file_tables, strings, 44, 52);
 	assert_layout(tl_frame_row, rbx_slot, 11, 12);
 	assert_layout(tl_histogram, elision, 22, 24);
 	assert_layout(tl_losses, count, 8, 16);
-	assert_layout(tl_question, offset, 8, 16);
+	assert_layout(tl_upcall, offset, 8, 16);
 	assert_layout(tl_record, type, 12, 16);
 	assert_layout(tl_segment, address, 8, 12);
 	assert_layout(tl_setting, value, 8, 16);
 	assert_layout(tl_short_start, read_size, 16, 24);
 	assert_layout(tl_start, read_size, 32, 40);
-	assert_layout(tl_surroundings, zone, 8, 32);
+	assert_layout(tl_environment, zone, 8, 32);
 	assert_layout(tl_symbol, name, 8, 12);
 }
 
@@ -40,19 +40,19 @@ static void requests_keep_their_numbers(void **state)
 	assert_int_equal(TL_IOCTL_START, 0xc02874a0);
 	assert_int_equal(TL_IOCTL_SHORT_START, 0xc01874a0);
 	assert_int_equal(TL_IOCTL_STOP, 0x74a1);
-	assert_int_equal(TL_IOCTL_QUESTION, 0x801074a2);
-	assert_int_equal(TL_IOCTL_ANSWER, 0x401074a3);
+	assert_int_equal(TL_IOCTL_UPCALL, 0x801074a2);
+	assert_int_equal(TL_IOCTL_REPLY, 0x401074a3);
 	assert_int_equal(TL_IOCTL_EXPECT, 0x74a4);
-	assert_int_equal(TL_IOCTL_COURSE, 0x402874a5);
-	assert_int_equal(TL_IOCTL_COURSE_RUN, 0x74a6);
-	assert_int_equal(TL_IOCTL_SURROUNDINGS, 0x402074a7);
-	assert_int_equal(TL_IOCTL_DOZE, 0x74a8);
+	assert_int_equal(TL_IOCTL_CALIBRATE, 0x402874a5);
+	assert_int_equal(TL_IOCTL_CALIBRATED, 0x74a6);
+	assert_int_equal(TL_IOCTL_ENVIRONMENT, 0x402074a7);
+	assert_int_equal(TL_IOCTL_IDLE, 0x74a8);
 	assert_int_equal(TL_IOCTL_LOSSES, 0x401074a9);
 }
 
 static void lists_grow_only_at_their_ends(void **state)
 {
-	assert_int_equal(TL_ASK_EXITS, 2);
+	assert_int_equal(TL_UPCALL_EXITS, 2);
 	assert_int_equal(TL_CAUSE_OVERLOAD, 19);
 	assert_int_equal(TL_CELL_GENERATED_FRAME, 14);
 	assert_int_equal(TL_EXIT_FAR_JUMP, 5);

@@ -4,7 +4,7 @@
 #include <time.h>
 
 #include "common/file.h"
-#include "runtime/stager/reader.h"
+#include "stager/output/reader.h"
 #include "testsuite/unit/unit.h"
 
 #define STREAMS 5
@@ -89,7 +89,7 @@ static void held_records_outlive_their_batches(void **state)
 	merger_deinit(&merger);
 }
 
-/* Like a module from before TL_IOCTL_DOZE, /dev/null answers ENOTTY. */
+/* Like a module from before TL_IOCTL_IDLE, /dev/null answers ENOTTY. */
 static void a_module_that_cannot_wake_the_reader_is_polled(void **state)
 {
 	AUTO_CLOSE int control = open("/dev/null", O_RDONLY | O_CLOEXEC);

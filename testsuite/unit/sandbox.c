@@ -9,8 +9,8 @@
 #include <sys/stat.h>
 
 #include "common/file.h"
-#include "runtime/stager/sandbox/rights.h"
-#include "runtime/stager/sandbox/sandbox.h"
+#include "stager/sandbox/rights.h"
+#include "stager/sandbox/sandbox.h"
 #include "testsuite/unit/unit.h"
 
 #define CONTENTS "contents"

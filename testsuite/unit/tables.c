@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* The module's checks of the stager's answers. */
-#include "runtime/tables/checks.h"
-#include "runtime/tables/inlines.h"
-#include "runtime/tables/lines.h"
+#include "runtime/shared/inline_table.h"
+#include "runtime/shared/line_table.h"
+#include "runtime/shared/table_checks.h"
 #include "testsuite/unit/unit.h"
 
 struct line_sample {

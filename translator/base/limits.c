@@ -4,7 +4,7 @@
 
 #include <fnmatch.h>
 
-#include "runtime/abi.h"
+#include "runtime/abi/abi.h"
 #include "translator/base/diagnostic.h"
 
 #define MOST_PROBE_ACTIONS (INT64_MAX / 16)

@@ -10,7 +10,7 @@
 #include "translator/base/paths.h"
 #include "translator/base/process.h"
 #include "translator/base/scratch.h"
-#include "translator/build/absences.h"
+#include "translator/build/optional_parts.h"
 #include "translator/build/signing.h"
 
 static bool write_line_tables(const struct builder *builder)
@@ -25,14 +25,15 @@ static bool write_line_tables(const struct builder *builder)
 
 static bool lay_out_folder(const struct builder *builder, const char *code)
 {
-	static const char runtime_unit[] = "#include \"" ABSENCES_FILE
-					   "\"\n#include \"runtime.c\"\n";
+	static const char runtime_unit[] =
+		"#include \"features.h\"\n#include \"" DISABLED_PARTS_FILE
+		"\"\n#include \"runtime/kernel/runtime.c\"\n";
 	static const char embedded_unit[] = "#include \"script.c\"\n";
 	AUTO_FREE char *runtime = data_path("runtime");
 
 	if (replace_file(in_folder(builder, "script.c"), code, strlen(code)) &&
 	    replace_file(in_folder(builder, "kernel.c"), runtime_unit, strlen(runtime_unit)) &&
-	    replace_file(in_folder(builder, ABSENCES_FILE), "", 0) &&
+	    replace_file(in_folder(builder, DISABLED_PARTS_FILE), "", 0) &&
 	    (!builder->embedded.count || replace_file(in_folder(builder, "embedded.c"),
 						      embedded_unit, strlen(embedded_unit))) &&
 	    (!builder->program || write_line_tables(builder)) &&
@@ -62,12 +63,13 @@ static bool compile(struct builder *builder, const char *code, struct module_fil
 
 	if (ok) {
 		builder->has_kit = kit_unpack(builder);
-		ok = (kit_has_recipe(builder) && !builder->embedded.count &&
-		      !getenv("TAPLINE_KBUILD") && kit_replay(builder)) ||
-		     build_with_kbuild(builder);
+		ok = check_needed_parts(builder) &&
+		     ((kit_has_recipe(builder) && !builder->embedded.count &&
+		       !getenv("TAPLINE_KBUILD") && kit_replay(builder)) ||
+		      build_with_kbuild(builder));
 	}
 	if (ok)
-		warn_of_absences(builder);
+		warn_of_disabled_families(builder);
 	ok = ok && module_file_init(module, in_folder(builder, TEMPLATE_NAME ".ko"));
 	close_folder(builder);
 	return ok;
@@ -80,7 +82,7 @@ bool lacks_kit(struct compilation *cx)
 	return has_toolchain(&builder) && !cache_find(cx, kit_entry(&builder));
 }
 
-bool build_kit(struct compilation *cx, const char *code, absence_list *absences)
+bool build_kit(struct compilation *cx, const char *code, disabled_part_list *disabled)
 {
 	struct builder builder = { cx };
 	bool ok;
@@ -91,7 +93,7 @@ bool build_kit(struct compilation *cx, const char *code, absence_list *absences)
 	builder.has_kit = ok && kit_unpack(&builder);
 	ok = ok && (kit_has_recipe(&builder) || build_with_kbuild(&builder));
 	if (ok)
-		*absences = read_absences(&builder);
+		*disabled = read_disabled_parts(&builder);
 	close_folder(&builder);
 	return ok;
 }

@@ -17,15 +17,15 @@ bool is_built(struct compilation *cx, const char *code);
 /* Whether there are the tools to build a kit, and the cache has none. Reports nothing. */
 bool lacks_kit(struct compilation *cx);
 
-/* A probe family that is switched off on this kernel. */
-struct absence {
-	const char *family, *reason;
+/* A part of the runtime that is switched off on this kernel. */
+struct disabled_part {
+	const char *name, *reason;
 };
 
-typedef VECTOR(struct absence) absence_list;
+typedef VECTOR(struct disabled_part) disabled_part_list;
 
 /* Unless the cache has a sound one. @code is of any script without embedded C. Reports failure. */
-bool build_kit(struct compilation *cx, const char *code, absence_list *absences);
+bool build_kit(struct compilation *cx, const char *code, disabled_part_list *disabled);
 
 /* Only compiles what emit_embedded_code() gave, and reports its errors. */
 bool check_embedded_code(struct compilation *cx, const struct program *program, const char *code);

@@ -5,7 +5,7 @@
 #include "translator/base/kernel.h"
 #include "translator/base/options.h"
 #include "translator/base/process.h"
-#include "translator/build/absences.h"
+#include "translator/build/optional_parts.h"
 
 static bool has_make(void)
 {
@@ -53,10 +53,13 @@ static bool make(const struct builder *builder, const char *goal)
 {
 	bool ok = run_make(builder, goal);
 
-	/* An error in embedded C could be taken for the runtime's. */
-	while (!ok && !builder->has_kit && !builder->embedded.count && !was_interrupted() &&
-	       switch_off_broken_families(builder))
-		ok = run_make(builder, goal);
+	if (!ok && !builder->has_kit && !builder->embedded.count && !was_interrupted()) {
+		/* With nothing to switch off, this fails again, and so restores the log. */
+		disable_broken_parts(builder);
+		if (!check_needed_parts(builder))
+			return false;
+		ok = !was_interrupted() && run_make(builder, goal);
+	}
 	if (was_interrupted())
 		return false;
 	if (!ok)

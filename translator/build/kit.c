@@ -13,7 +13,7 @@
 #include "common/file.h"
 #include "common/module.h"
 #include "translator/base/cache.h"
-#include "translator/build/absences.h"
+#include "translator/build/optional_parts.h"
 
 #define FOLDER_MARK "@FOLDER@"
 
@@ -131,7 +131,7 @@ bool kit_save(const struct builder *builder)
 	FILE *kit = open_text(&data, &size);
 
 	add_object(builder, kit, "kernel.o");
-	add_object(builder, kit, ABSENCES_FILE);
+	add_object(builder, kit, DISABLED_PARTS_FILE);
 	if (!builder->embedded.count)
 		add_recipe(builder, kit);
 	fclose(kit);

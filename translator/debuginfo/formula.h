@@ -5,7 +5,7 @@
 #ifndef TAPLINE_DEBUGINFO_FORMULA_H
 #define TAPLINE_DEBUGINFO_FORMULA_H
 
-#include "runtime/recipe/recipe.h"
+#include "runtime/shared/bytecode.h"
 #include "translator/base/compilation.h"
 
 struct image;

@@ -6,7 +6,7 @@
 
 #include "common/code/inline_table.h"
 #include "common/identity.h"
-#include "runtime/report_abi.h"
+#include "runtime/abi/report_abi.h"
 #include "translator/base/cache.h"
 
 static const char *name_source(void *image, Dwarf_Die *unit, const char *spelling)

@@ -9,8 +9,8 @@
 #include "translator/debuginfo/image.h"
 
 enum source_table {
-	TABLE_OF_LINES, /* see runtime/tables/lines.h */
-	TABLE_OF_INLINES, /* see runtime/report_abi.h */
+	TABLE_OF_LINES, /* see runtime/shared/line_table.h */
+	TABLE_OF_INLINES, /* see runtime/abi/report_abi.h */
 };
 
 struct line_table {

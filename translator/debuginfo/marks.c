@@ -6,7 +6,7 @@
 #include <limits.h>
 
 #include "common/code/x86_64.h"
-#include "runtime/kernel/x86_registers.h"
+#include "runtime/kernel/arch/x86/registers.h"
 #include "translator/debuginfo/linkage.h"
 
 #define MARK_NOTE_TYPE 3

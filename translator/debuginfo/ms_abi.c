@@ -3,7 +3,7 @@
  * Microsoft's calling convention, which a function gets from the attribute ms_abi. Each parameter
  * takes one word, and its position alone gives its register or its place on the stack.
  */
-#include "runtime/kernel/x86_registers.h"
+#include "runtime/kernel/arch/x86/registers.h"
 #include "translator/debuginfo/location.h"
 
 #define WORD 8

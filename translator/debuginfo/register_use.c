@@ -5,7 +5,7 @@
 #include <Zydis/Zydis.h>
 
 #include "common/code/x86_64.h"
-#include "runtime/kernel/x86_registers.h"
+#include "runtime/kernel/arch/x86/registers.h"
 
 static ZydisRegister widest_form(ZydisRegister name)
 {

@@ -6,7 +6,7 @@
  */
 #include "translator/debuginfo/results.h"
 
-#include "runtime/kernel/x86_registers.h"
+#include "runtime/kernel/arch/x86/registers.h"
 #include "translator/debuginfo/branches.h"
 #include "translator/debuginfo/convention.h"
 #include "translator/debuginfo/dies.h"

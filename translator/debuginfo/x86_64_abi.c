@@ -3,7 +3,7 @@
 #include <sys/param.h>
 
 #include "common/code/listing.h"
-#include "runtime/kernel/x86_registers.h"
+#include "runtime/kernel/arch/x86/registers.h"
 #include "translator/debuginfo/location.h"
 #include "translator/debuginfo/register_use.h"
 #include "translator/debuginfo/results.h"

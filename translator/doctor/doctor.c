@@ -102,18 +102,18 @@ static bool check_options(struct compilation *cx)
 
 static bool check_runtime(struct compilation *cx, bool *probes_kernel)
 {
-	absence_list absences = { 0 };
+	disabled_part_list disabled = { 0 };
 
 	fflush(stdout);
-	if (!build_runtime(cx, &absences))
+	if (!build_runtime(cx, &disabled))
 		return lack(cx, "runtime", "does not build, for the reason on stderr",
 			    CURE_STOCK_KERNEL);
 	finding(true, "runtime", "builds for this kernel");
-	FOR_EACH(absence, absences) {
-		finding(false, "runtime", "%s", absence.reason);
-		*probes_kernel &= !streq(absence.family, "kernel_code");
+	FOR_EACH(part, disabled) {
+		finding(false, "runtime", "%s", part.reason);
+		*probes_kernel &= !streq(part.name, "kernel_code");
 	}
-	if (absences.count)
+	if (disabled.count)
 		print_cure(cx, CURE_STOCK_KERNEL);
 	return true;
 }

@@ -34,7 +34,7 @@ enum outcome {
 };
 
 /* Of the user's options, only those that name the kit count here. */
-bool build_runtime(struct compilation *cx, absence_list *absences)
+bool build_runtime(struct compilation *cx, disabled_part_list *disabled)
 {
 	const struct options *given = cx->options;
 	struct options plain = {
@@ -56,7 +56,7 @@ bool build_runtime(struct compilation *cx, absence_list *absences)
 	library_load(cx, &library);
 	if (!cx->error_count)
 		elaborate(cx, &library, &program);
-	ok = !cx->error_count && build_kit(cx, emit_program(cx, &program), absences);
+	ok = !cx->error_count && build_kit(cx, emit_program(cx, &program), disabled);
 	cx->options = given;
 	limits_deinit(&plain.limits);
 	return ok;
@@ -64,11 +64,11 @@ bool build_runtime(struct compilation *cx, absence_list *absences)
 
 static bool make_runtime(struct compilation *cx)
 {
-	absence_list absences = { 0 };
-	bool ok = build_runtime(cx, &absences);
+	disabled_part_list disabled = { 0 };
+	bool ok = build_runtime(cx, &disabled);
 
-	FOR_EACH(absence, absences)
-		report_warning("%s", absence.reason);
+	FOR_EACH(part, disabled)
+		report_warning("%s", part.reason);
 	return ok;
 }
 

@@ -10,7 +10,7 @@
 bool prepare_kernel(struct compilation *cx);
 
 /* Unless the cache has it. Reports failure. */
-bool build_runtime(struct compilation *cx, absence_list *absences);
+bool build_runtime(struct compilation *cx, disabled_part_list *disabled);
 
 /*
  * For a script that will be built: if the cache lacks the runtime, has @job build it while the

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Reading, changing and deleting variables and the rows of arrays. */
-#include "runtime/kernel/walk.h"
+#include "runtime/kernel/maps/walk.h"
 #include "translator/emit/emitter.h"
 
 /* A variable or a row whose keys have been evaluated. */

@@ -7,7 +7,7 @@
 #include "translator/base/options.h"
 #include "translator/emit/emitter.h"
 
-#include "runtime/kernel/foreign.h"
+#include "runtime/kernel/builtins/embedded_calls.h"
 
 static const char *foreign_type(enum type type, bool is_constant)
 {
@@ -67,16 +67,16 @@ void emit_embedded_call(struct emitter *emitter, const struct routine *function)
 	emit_open(emitter, "struct tl_arguments%zu arguments =", function->number);
 	FOR_EACH(parameter, function->locals) {
 		if (parameter->type == TYPE_STRING)
-			emit_line(emitter, "tl_to_foreign(%s, p%zu),", string_buffer(emitter),
+			emit_line(emitter, "tl_to_embedded(%s, p%zu),", string_buffer(emitter),
 				  parameter_index);
 		else
 			emit_line(emitter, "p%zu,", parameter_index);
 	}
-	emit_line(emitter, "%s,", gives_string ? "tl_to_foreign(buffer, TL_EMPTY)" : "0");
+	emit_line(emitter, "%s,", gives_string ? "tl_to_embedded(buffer, TL_EMPTY)" : "0");
 	emit_close(emitter);
 	emit_line(emitter, ";");
 	context = frame_room(emitter,
-			     TL_FOREIGN_CONTEXT_BYTES + TL_STRING_BYTES(max_string(emitter)));
+			     TL_EMBEDDED_CONTEXT_BYTES + TL_STRING_BYTES(max_string(emitter)));
 	goes_on = emit_temporary(emitter, "bool", "tl_embedded%zu(c, %s, &arguments)",
 				 function->number, context);
 	emit_check(emitter, function->span);
@@ -84,7 +84,7 @@ void emit_embedded_call(struct emitter *emitter, const struct routine *function)
 		emit_line(emitter, "if (%s) goto next_overload;", goes_on);
 	if (function->result != TYPE_VOID)
 		emit_line(emitter, "result = %s;",
-			  gives_string ? "tl_from_foreign(buffer, arguments.__retvalue)" :
+			  gives_string ? "tl_from_embedded(buffer, arguments.__retvalue)" :
 					 "arguments.__retvalue");
 }
 
@@ -95,7 +95,7 @@ size_t emit_accessor_entry(struct emitter *emitter, const struct routine *access
 	emitter->frame_top = 0;
 	for (size_t i = 0; i < accessor->parameter_count; i++) {
 		if (accessor->locals.items[i]->type == TYPE_STRING)
-			arguments = arena_printf(emitter->cx, "%s, tl_from_foreign(%s, p%zu)",
+			arguments = arena_printf(emitter->cx, "%s, tl_from_embedded(%s, p%zu)",
 						 arguments, string_buffer(emitter), i);
 		else
 			arguments = arena_printf(emitter->cx, "%s, p%zu", arguments, i);
@@ -158,7 +158,7 @@ static void emit_body(struct emitter *emitter, const struct routine *function)
 	const char *opening = "{", *closing = "}";
 
 	if (code->is_expression) {
-		opening = function->result == TYPE_STRING ? "tl_from_foreign(STAP_RETVALUE, (" :
+		opening = function->result == TYPE_STRING ? "tl_from_embedded(STAP_RETVALUE, (" :
 							    "STAP_RETVALUE = ((s64)(";
 		closing = "));";
 	}
@@ -196,7 +196,7 @@ static void emit_settings(struct emitter *emitter)
 	long major = strtol(options->language_version, &minor, 10);
 
 	emit_line(emitter, "#define MAXSTRINGLEN %jd", (intmax_t)limits->string_bytes);
-	emit_line(emitter, "#include \"embedded.h\"\n");
+	emit_line(emitter, "#include \"runtime/kernel/embedded.h\"\n");
 	emit_line(emitter, "#define MAXNESTING %jd", (intmax_t)limits->nesting);
 	emit_line(emitter, "#define MAXERRORS %jd", (intmax_t)limits->errors);
 	emit_line(emitter, "#define MAXSKIPPED %jd",

@@ -36,7 +36,7 @@ static void emit_script_unit(struct emitter *emitter)
 {
 	size_t frame_size;
 
-	emit_line(emitter, "#include \"script.h\"\n");
+	emit_line(emitter, "#include \"runtime/kernel/script.h\"\n");
 	/* TL_EMPTY is the first literal. */
 	literal_position(emitter, "");
 	emit_globals(emitter);

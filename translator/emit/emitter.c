@@ -4,7 +4,7 @@
 
 #include <inttypes.h>
 
-#include "runtime/kernel/text.h"
+#include "runtime/kernel/core/text.h"
 #include "translator/base/options.h"
 
 /* Or the text of a long chain of else if would grow with its square. */

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* The storage of globals, their descriptions, and a search written for each array's keys. */
-#include "runtime/kernel/map.h"
+#include "runtime/kernel/maps/map.h"
 #include "translator/emit/emitter.h"
 
 const char *global_name(struct emitter *emitter, const struct variable *global)

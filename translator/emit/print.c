@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* The print family: records for the stager, or strings made in the kernel. */
-#include "runtime/format/format.h"
+#include "runtime/shared/format.h"
 #include "translator/emit/emitter.h"
 
 struct print_values {

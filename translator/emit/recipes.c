@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Encodes descriptions as the recipes of runtime/recipe/recipe.h. Equal ones are kept once. */
+/* Encodes descriptions as the recipes of runtime/shared/bytecode.h. Equal ones are kept once. */
 #include "translator/emit/emitter.h"
 #include "translator/sema/target.h"
 
@@ -46,7 +46,7 @@ static size_t stack_needed(const struct formula *formula)
 
 static void put_phrase(struct compilation *cx, byte_list *bytes, struct phrase phrase)
 {
-	if (phrase.value && stack_needed(phrase.value) > TL_RECIPE_STACK)
+	if (phrase.value && stack_needed(phrase.value) > TL_BYTECODE_STACK)
 		phrase = (struct phrase){ TL_STEP_TEXT, "?" };
 	if (phrase.value)
 		put_formula(cx, bytes, phrase.value);
@@ -130,7 +130,7 @@ static void emit_source_tables(struct emitter *emitter, enum source_table kind, 
 
 void emit_recipes(struct emitter *emitter)
 {
-	emit_bytes(emitter, "const u8 tl_recipes", emitter->recipes.items, emitter->recipes.count);
+	emit_bytes(emitter, "const u8 tl_bytecode", emitter->recipes.items, emitter->recipes.count);
 	emit_source_tables(emitter, TABLE_OF_LINES, "tl_line_tables");
 	emit_source_tables(emitter, TABLE_OF_INLINES, "tl_inline_tables");
 	emit_line(emitter, "struct tl_entry_value tl_entry_values[%s];\n",

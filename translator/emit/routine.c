@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Functions and handlers: what goes around a body. */
-#include "runtime/kernel/text.h"
+#include "runtime/kernel/core/text.h"
 #include "translator/base/options.h"
 #include "translator/emit/emitter.h"
 
@@ -152,9 +152,9 @@ static void emit_fold(struct emitter *emitter, const struct routine *handler)
 	unsigned int to_arrays = shard_access(handler, true);
 
 	if (to_arrays & ~ACCESS_ADD)
-		emit_line(emitter, "if (!tl_fold(c)) return;");
+		emit_line(emitter, "if (!tl_merge_shards(c)) return;");
 	else if (shard_access(handler, false) & ~ACCESS_ADD)
-		emit_line(emitter, "tl_fold_scalars(c);");
+		emit_line(emitter, "tl_merge_scalar_shards(c);");
 	if (to_arrays == ACCESS_ADD)
 		emit_line(emitter, "tl_master_claim();");
 }

@@ -66,7 +66,7 @@ static unsigned int flags_of(const struct program *program, const struct placed_
 	       (uses_registers ? TL_SITE_USES_REGISTERS : 0) | (is_joined ? TL_SITE_JOINED : 0);
 }
 
-/* Returns where they are in tl_traits. Many sites have the same. */
+/* Returns where they are in tl_site_data. Many sites have the same. */
 static size_t add_traits(struct emitter *emitter, const struct site *site)
 {
 	struct compilation *cx = emitter->cx;
@@ -74,7 +74,7 @@ static size_t add_traits(struct emitter *emitter, const struct site *site)
 	size_t number;
 
 	FOR_EACH(trait, site->traits)
-		code = arena_printf(cx, trait.text ? "%sTL_TEXT_TRAIT(%s), " : "%s%s, ", code,
+		code = arena_printf(cx, trait.text ? "%sTL_STRING_FIELD(%s), " : "%s%s, ", code,
 				    trait.text ? whole_literal_position(emitter, trait.text) :
 						 c_number(emitter, trait.number));
 	number = string_set_add(cx, &emitter->traits, code);
@@ -87,7 +87,7 @@ static size_t add_traits(struct emitter *emitter, const struct site *site)
 
 static void emit_traits(struct emitter *emitter)
 {
-	emit_open(emitter, "const s64 tl_traits[] =");
+	emit_open(emitter, "const s64 tl_site_data[] =");
 	FOR_EACH(code, emitter->traits.strings)
 		emit_line(emitter, "%s", code);
 	emit_line(emitter, "0");

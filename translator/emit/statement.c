@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Statements. Every turn of a loop spends an action. */
-#include "runtime/kernel/stat.h"
-#include "runtime/kernel/walk.h"
+#include "runtime/kernel/maps/stat.h"
+#include "runtime/kernel/maps/walk.h"
 #include "translator/emit/emitter.h"
 #include "translator/sema/builtins.h"
 

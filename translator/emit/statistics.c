@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Adding to statistics, and reading them. */
-#include "runtime/kernel/stat.h"
+#include "runtime/kernel/maps/stat.h"
 #include "translator/emit/emitter.h"
 
 size_t first_bucket_cell(const struct variable *stat)

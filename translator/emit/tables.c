@@ -46,37 +46,6 @@ static const char *describe_point(struct compilation *cx, const struct written_p
 			    point->text);
 }
 
-static unsigned int needs_of_handler(const struct provider *provider, const struct routine *handler)
-{
-	unsigned int needs = handler ? handler->effects.needs : 0;
-
-	if (handler && handler->effects.names_place && provider->in_programs != NEVER_IN_PROGRAMS)
-		needs |= TL_NEED_MAPPINGS | TL_NEED_SYMBOLS;
-	if (needs & TL_NEED_MAPPINGS && provider->timing == RUNS_AT_HIT &&
-	    provider->in_programs != ALWAYS_IN_PROGRAMS)
-		needs |= TL_NEED_EARLY_TABLES;
-	if (provider->timing == RUNS_ALONE)
-		needs &= ~TL_NEED_EARLY_INLINES;
-	return needs;
-}
-
-static unsigned int needs_of(const struct emitter *emitter)
-{
-	const struct program *program = emitter->program;
-	bool is_guarded = limits_overload_percent(&emitter->cx->options->limits) < 100;
-	unsigned int needs = program->providers.needs;
-	bool has_uprobes = false;
-
-	FOR_EACH(probe, program->probes) {
-		needs |= needs_of_handler(probe.provider, probe.handler) |
-			 needs_of_handler(probe.provider, probe.handler->at_entry);
-		has_uprobes |= probe.provider->in_programs == ALWAYS_IN_PROGRAMS;
-	}
-	if (has_uprobes && (needs & TL_NEED_CLOCKS || is_guarded))
-		needs |= TL_NEED_COURSE;
-	return needs;
-}
-
 static void emit_info(struct emitter *emitter)
 {
 	struct compilation *cx = emitter->cx;
@@ -88,7 +57,8 @@ static void emit_info(struct emitter *emitter)
 	emit_entry(emitter, TL_INFO_RELEASE, cx->kernel->release);
 	emit_entry(emitter, TL_INFO_VERSION, kernel_build_version(cx, cx->kernel));
 	emit_entry(emitter, TL_INFO_BUILD_ID, providers->kernel_build_id);
-	emit_entry(emitter, TL_INFO_NEEDS, arena_printf(cx, "%#x", needs_of(emitter)));
+	emit_entry(emitter, TL_INFO_NEEDS,
+		   arena_printf(cx, "%#x", runtime_needs(emitter->cx, emitter->program)));
 	FOR_EACH(program, providers->programs) {
 		emit_entry(emitter, TL_INFO_PROGRAM,
 			   arena_printf(cx, "%s %s", program.image->identity, program.image->name));
@@ -154,7 +124,7 @@ static void emit_needs(struct emitter *emitter)
 	emit_line(emitter, ".probes_print = %d, .probes_walk = %d, .probes_insert = %d,", print,
 		  walk, insert);
 	emit_line(emitter, ".regex_room = %zu, .needs = %#x,", emitter->regex_room,
-		  needs_of(emitter));
+		  runtime_needs(emitter->cx, emitter->program));
 }
 
 void emit_tables(struct emitter *emitter, size_t frame_size)

@@ -62,7 +62,7 @@ static const char *emit_formula(const struct reader *reader, const struct formul
 	switch (formula->step) {
 	case TL_STEP_NUMBER:
 		return c_number(emitter, formula->number);
-	case TL_STEP_SUBJECT:
+	case TL_STEP_OPERAND:
 		return reader->subjects[formula->number];
 	case TL_STEP_REGISTER:
 	case TL_STEP_ARGUMENT:

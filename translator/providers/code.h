@@ -6,7 +6,7 @@
 #include "translator/debuginfo/search.h"
 #include "translator/providers/provider.h"
 
-/* See enum tl_path_trait. All zero is for a site that counts on every path. */
+/* See enum tl_path_field. All zero is for a site that counts on every path. */
 struct site_path {
 	bool is_conditional, saves;
 	uint8_t condition, frame_base;

@@ -2,7 +2,7 @@
 /* See guards.h. */
 #include "translator/providers/guards.h"
 
-#include "runtime/kernel/traits.h"
+#include "runtime/abi/site_data.h"
 #include "translator/providers/kernel_address.h"
 
 struct split_function {
@@ -67,24 +67,24 @@ trait_list make_guard(const struct guard_maker *maker, struct code_site *code, u
 	const struct code_place *place = &code->place;
 	const struct split_function *split =
 		maker->split.table ? dictionary_get(&maker->split, key_of(maker, place)) : NULL;
-	enum tl_guard guard = place->callers ? TL_GUARD_CALLERS : TL_GUARD_NONE;
+	enum tl_call_filter guard = place->callers ? TL_FILTER_CALLERS : TL_FILTER_NONE;
 	trait_list traits = { 0 };
 	int64_t count = 0;
 
 	if (split && split->scope && place->is_call_entry)
-		guard = place->is_part ? TL_GUARD_PART : TL_GUARD_WHOLE;
+		guard = place->is_part ? TL_FILTER_PART : TL_FILTER_WHOLE;
 	for (const struct call_chain *call = place->callers; call; call = call->outer)
 		count++;
 	PUSH(cx, traits, ((struct trait){ guard }));
 	PUSH(cx, traits,
-	     ((struct trait){ guard == TL_GUARD_PART ? (int64_t)split->bodies.count : count }));
+	     ((struct trait){ guard == TL_FILTER_PART ? (int64_t)split->bodies.count : count }));
 	for (const struct call_chain *call = place->callers; call; call = call->outer)
 		add_address(maker, &traits, call->address, address);
-	for (size_t i = 0; guard == TL_GUARD_PART && i < split->bodies.count; i++) {
+	for (size_t i = 0; guard == TL_FILTER_PART && i < split->bodies.count; i++) {
 		add_address(maker, &traits, split->bodies.items[i].address, address);
 		PUSH(cx, traits, ((struct trait){ (int64_t)split->bodies.items[i].size }));
 	}
-	if (guard == TL_GUARD_PART)
+	if (guard == TL_FILTER_PART)
 		code->site.fuller_scope = split->scope;
 	return traits;
 }

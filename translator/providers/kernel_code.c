@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Functions and statements of the kernel and its modules, and kprobe points, which use no DWARF. */
-#include "runtime/kernel/traits.h"
+#include "runtime/abi/site_data.h"
 #include "translator/base/kernel.h"
 #include "translator/base/options.h"
 #include "translator/debuginfo/calls.h"
@@ -30,8 +30,8 @@ static void add_guard(const struct guard_maker *guards, struct code_site *code)
 
 	FOR_EACH(trait, traits)
 		PUSH(guards->resolution->cx, code->site.traits, trait);
-	if (traits.items[TL_GUARD_KIND].number != TL_GUARD_NONE)
-		code->site.flags |= TL_SITE_GUARDED | TL_SITE_USES_REGISTERS;
+	if (traits.items[TL_FILTER_KIND].number != TL_FILTER_NONE)
+		code->site.flags |= TL_SITE_FILTERED | TL_SITE_USES_REGISTERS;
 }
 
 static struct problem explain_boot_code(struct compilation *cx, const struct code_place *place)
@@ -160,7 +160,7 @@ static void resolve_kernel_code(struct resolution *resolution)
 				 &unsafe };
 
 	if (!check_range(resolution, "maxactive", 1, MOST_PENDING_RETURNS) ||
-	    !check_range(resolution, "callees", 1, TL_MOST_GUARDED_CALLERS))
+	    !check_range(resolution, "callees", 1, TL_MOST_FILTER_CALLERS))
 		return;
 	if (find_component(point, "absolute")) {
 		add_absolute_site(resolution);
@@ -181,9 +181,6 @@ static void resolve_kernel_code(struct resolution *resolution)
 
 const struct provider kernel_code_provider = {
 	.runtime_name = "tl_provider_kernel_code",
-	.breaks_with =
-		"kprobe|kretprobe|ftrace|klp_|"
-		"/(kernel_code|kernel_calibration|live_patches|optimiser|returns|x86_nesting)\\.c",
 	.timing = RUNS_AT_HIT,
 	.forms = (const char *const[]){ CODE_FORMS("kernel"), CODE_FORMS("module(S)"),
 					INLINER_FORMS("kernel"), INLINER_FORMS("module(S)"),

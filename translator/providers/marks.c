@@ -2,7 +2,7 @@
 /* process.mark: the static probes that a program's authors have placed. */
 #include <sys/user.h>
 
-#include "runtime/kernel/traits.h"
+#include "runtime/abi/site_data.h"
 #include "translator/debuginfo/marks.h"
 #include "translator/debuginfo/pattern.h"
 #include "translator/providers/user_sites.h"
@@ -61,7 +61,7 @@ static bool describe_semaphore(struct compilation *cx, Elf *elf, const struct ma
 	}
 	if (!is_held || !data.p_filesz)
 		return false;
-	traits->own_semaphore = own = NEW_ARRAY(cx, int64_t, TL_SEMAPHORE_TRAITS);
+	traits->own_semaphore = own = NEW_ARRAY(cx, int64_t, TL_SEMAPHORE_FIELDS);
 	own[TL_SEMAPHORE_DISTANCE] = (int64_t)(mark->semaphore - mark->address);
 	own[TL_SEMAPHORE_DATA_DISTANCE] = (int64_t)(data.p_vaddr - mark->address);
 	own[TL_SEMAPHORE_DATA_OFFSET] = (int64_t)data.p_offset;

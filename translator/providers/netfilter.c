@@ -8,7 +8,7 @@
 #include <linux/netfilter_ipv4.h>
 #include <linux/netfilter_ipv6.h>
 
-#include "runtime/kernel/traits.h"
+#include "runtime/abi/site_data.h"
 #include "translator/debuginfo/vmlinux.h"
 #include "translator/providers/provider.h"
 #include "translator/syntax/printer.h"
@@ -115,7 +115,6 @@ static void resolve_netfilter(struct resolution *resolution)
 
 const struct provider netfilter_provider = {
 	.runtime_name = "tl_provider_netfilter",
-	.breaks_with = "netfilter|\\<nf_",
 	.timing = RUNS_AT_HIT,
 	.forms = (const char *const[]){ "netfilter.hook(S).pf(S)", "netfilter.pf(S).hook(S)",
 					"netfilter.hook(S).pf(S).priority(S)",

@@ -3,7 +3,7 @@
 #include "translator/providers/paths.h"
 
 #include "common/code/x86_64.h"
-#include "runtime/kernel/traits.h"
+#include "runtime/abi/site_data.h"
 #include "translator/debuginfo/lines.h"
 #include "translator/debuginfo/variables.h"
 
@@ -153,7 +153,7 @@ void add_inlined_return_sites(struct resolution *resolution, struct image *image
 void add_path_traits(struct compilation *cx, struct site *site, size_t number,
 		     const struct site_path *path)
 {
-	const int64_t traits[TL_PATH_TRAITS] = {
+	const int64_t traits[TL_PATH_FIELDS] = {
 		[TL_PATH_CONDITION] = path->is_conditional ? path->condition : TL_ALWAYS,
 		[TL_PATH_TAKES] = path->takes,
 		[TL_PATH_LEAVES] = path->leaves,

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Sites that count only on some paths. See runtime/kernel/providers/paths.h. */
+/* Sites that count only on some paths. See runtime/kernel/filters/paths.h. */
 #ifndef TAPLINE_PROVIDERS_PATHS_H
 #define TAPLINE_PROVIDERS_PATHS_H
 

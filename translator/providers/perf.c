@@ -3,7 +3,7 @@
 #include <linux/hw_breakpoint.h>
 #include <linux/perf_event.h>
 
-#include "runtime/kernel/traits.h"
+#include "runtime/abi/site_data.h"
 #include "translator/base/options.h"
 #include "translator/debuginfo/vmlinux.h"
 #include "translator/providers/kernel_address.h"
@@ -13,14 +13,14 @@
 #define DEFAULT_PERIOD 1000000
 #define HIGHEST_FREQUENCY 10000
 
-/* @traits are in the order of enum tl_perf_trait. */
+/* @traits are in the order of enum tl_perf_field. */
 static void add_counter(struct resolution *resolution, struct kernel_address address,
-			const int64_t traits[TL_PERF_TRAITS])
+			const int64_t traits[TL_PERF_FIELDS])
 {
 	struct site site = { point_text(resolution->cx, resolution->point), "", address.offset,
 			     address.object };
 
-	for (size_t i = 0; i < TL_PERF_TRAITS; i++)
+	for (size_t i = 0; i < TL_PERF_FIELDS; i++)
 		add_trait(resolution->cx, &site, traits[i]);
 	PUSH(resolution->cx, resolution->sites, site);
 }
@@ -119,7 +119,6 @@ static void resolve_perf(struct resolution *resolution)
 
 const struct provider perf_provider = {
 	.runtime_name = "tl_provider_perf",
-	.breaks_with = "/perf\\.c|perf_event|hw_breakpoint",
 	.timing = RUNS_AT_HIT,
 	.in_programs = SOMETIMES_IN_PROGRAMS,
 	.forms = (const char *const[]){ EVENT_FORMS(EVENT), EVENT_FORMS(EVENT ".sample(N)"),

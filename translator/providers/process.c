@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* The beginnings and ends of processes and threads, and their system calls. */
-#include "runtime/kernel/traits.h"
+#include "runtime/abi/site_data.h"
 #include "translator/providers/programs.h"
 #include "translator/syntax/printer.h"
 
@@ -63,7 +63,6 @@ static void resolve_process(struct resolution *resolution)
 
 const struct provider process_provider = {
 	.runtime_name = "tl_provider_process",
-	.breaks_with = "providers/process\\.c",
 	.timing = RUNS_AT_HIT,
 	.in_programs = SOMETIMES_IN_PROGRAMS,
 	.forms = (const char *const[]){ PROCESS_FORMS(EVENT_FORMS), NULL },

@@ -22,7 +22,7 @@ void resolve_subjects(struct resolution *resolution,
 		      void (*resolve)(struct resolution *resolution, const struct subject *subject,
 				      bool is_alone));
 
-/* The first two of enum tl_user_trait. */
+/* The first two of enum tl_user_field. */
 void add_audience(struct resolution *resolution, const struct subject *subject, struct site *site);
 
 #define PROCESS_FORMS(FORMS) FORMS("process"), FORMS("process(S)"), FORMS("process(N)")

@@ -3,7 +3,7 @@
 #ifndef TAPLINE_PROVIDERS_PROVIDER_H
 #define TAPLINE_PROVIDERS_PROVIDER_H
 
-#include "runtime/kernel/program.h"
+#include "runtime/kernel/base/program.h"
 #include "translator/base/diagnostic.h"
 #include "translator/debuginfo/arrivals.h"
 #include "translator/debuginfo/scope.h"
@@ -94,9 +94,6 @@ struct resolution {
 
 struct provider {
 	const char *runtime_name; /* of its struct tl_provider */
-	/* An extended regex for the errors that switch it off: see build/absences.h. May be NULL.
-	 */
-	const char *breaks_with;
 	enum handler_timing timing;
 	enum in_programs in_programs;
 	const struct primitive

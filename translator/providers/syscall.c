@@ -138,18 +138,18 @@ static void resolve_syscall(struct resolution *resolution)
 }
 
 #define READS (PRIMITIVE_USES_CONTEXT | PRIMITIVE_USES_REGISTERS)
+#define DECODES READS, TL_NEED_SYSCALL_DECODING
 
 const struct provider syscall_provider = {
 	.runtime_name = "tl_provider_syscall",
-	.breaks_with = "providers/syscall\\.c",
 	.timing = RUNS_AT_HIT,
 	.primitives = (const struct primitive[]){ { "syscall_name", "l", TYPE_STRING },
 						  { "syscall_value", "ll", TYPE_LONG, READS },
-						  { "syscall_text", "l", TYPE_STRING, READS },
-						  { "syscall_arguments", "", TYPE_STRING, READS },
-						  { "syscall_string", "l", TYPE_STRING, READS },
-						  { "syscall_address", "ll", TYPE_STRING, READS },
-						  { "syscall_long_at", "ll", TYPE_LONG, READS },
+						  { "syscall_text", "l", TYPE_STRING, DECODES },
+						  { "syscall_arguments", "", TYPE_STRING, DECODES },
+						  { "syscall_string", "l", TYPE_STRING, DECODES },
+						  { "syscall_address", "ll", TYPE_STRING, DECODES },
+						  { "syscall_long_at", "ll", TYPE_LONG, DECODES },
 						  { NULL } },
 	.forms = (const char *const[]){ "kernel.syscall(S)", "kernel.syscall(S).call",
 					"kernel.syscall(S).return",

@@ -2,7 +2,7 @@
 /* kernel.trace and module.trace. */
 #include <sys/param.h>
 
-#include "runtime/kernel/traits.h"
+#include "runtime/abi/site_data.h"
 #include "translator/base/kernel.h"
 #include "translator/debuginfo/modules.h"
 #include "translator/debuginfo/pattern.h"
@@ -275,7 +275,6 @@ static void resolve_tracepoint(struct resolution *resolution)
 
 const struct provider tracepoint_provider = {
 	.runtime_name = "tl_provider_tracepoint",
-	.breaks_with = "providers/tracepoint\\.c|tracepoint_module_notifier",
 	.timing = RUNS_AT_HIT,
 	.forms = (const char *const[]){ "kernel.trace(S)", "module(S).trace(S)", NULL },
 	.resolve = resolve_tracepoint,

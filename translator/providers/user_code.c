@@ -5,7 +5,7 @@
 #include "common/code/listing.h"
 #include "common/code/stubs.h"
 #include "common/mappings.h"
-#include "runtime/kernel/traits.h"
+#include "runtime/abi/site_data.h"
 #include "translator/base/options.h"
 #include "translator/debuginfo/variables.h"
 #include "translator/providers/guards.h"
@@ -248,7 +248,7 @@ static void add_absolute_site(struct resolution *resolution, const struct subjec
 
 static void resolve_user_code(struct resolution *resolution)
 {
-	if (check_range(resolution, "callees", 1, TL_MOST_GUARDED_CALLERS))
+	if (check_range(resolution, "callees", 1, TL_MOST_FILTER_CALLERS))
 		resolve_subjects(resolution, find_component(resolution->point, "absolute") ?
 						     add_absolute_site :
 						     add_sites_in);
@@ -256,7 +256,6 @@ static void resolve_user_code(struct resolution *resolution)
 
 const struct provider user_code_provider = {
 	.runtime_name = "tl_provider_user_code",
-	.breaks_with = "uprobe|utask",
 	.timing = RUNS_AT_HIT,
 	.in_programs = ALWAYS_IN_PROGRAMS,
 	.forms = (const char *const[]){ PROGRAM_FORMS(CODE_FORMS),

@@ -2,7 +2,7 @@
 /* See user_sites.h. */
 #include "translator/providers/user_sites.h"
 
-#include "runtime/kernel/traits.h"
+#include "runtime/abi/site_data.h"
 #include "translator/syntax/primitive.h"
 
 const struct accessors name_accessors = { &(const struct primitive){ "mark_name", "",
@@ -29,7 +29,7 @@ static void add_own_semaphore(struct compilation *cx, struct site *site, const i
 	if (!traits)
 		return;
 	site->traits.items[TL_USER_OWN_SEMAPHORE] = (struct trait){ (int64_t)site->traits.count };
-	for (size_t i = 0; i < TL_SEMAPHORE_TRAITS; i++)
+	for (size_t i = 0; i < TL_SEMAPHORE_FIELDS; i++)
 		add_trait(cx, site, traits[i]);
 }
 
@@ -43,7 +43,7 @@ bool add_user_site(struct resolution *resolution, const struct subject *subject,
 	if (!image_file_offset(subject->image, address, true, &offset))
 		return false;
 	if (!traits.guard.count)
-		PUSH(cx, traits.guard, ((struct trait){ TL_GUARD_NONE }));
+		PUSH(cx, traits.guard, ((struct trait){ TL_FILTER_NONE }));
 	site.address = (int64_t)offset;
 	site.object = program_number(cx, resolution->state, subject->image);
 	site.flags |= TL_SITE_IN_PROGRAM;
@@ -53,7 +53,7 @@ bool add_user_site(struct resolution *resolution, const struct subject *subject,
 	add_text_trait(cx, &site, traits.provider ? traits.provider : "");
 	add_trait(cx, &site, traits.counts_calls);
 	add_trait(cx, &site, (int64_t)traits.exits.count);
-	add_trait(cx, &site, TL_USER_GUARD + (int64_t)traits.guard.count);
+	add_trait(cx, &site, TL_USER_FILTER + (int64_t)traits.guard.count);
 	add_trait(cx, &site, 0);
 	add_trait(cx, &site, 0);
 	FOR_EACH(trait, traits.guard)

@@ -10,11 +10,11 @@
 /* What a site has besides its place. Anything may be left out. */
 struct user_traits {
 	uint64_t semaphore; /* its offset in the file, if the kernel can count it */
-	const int64_t *own_semaphore; /* or else enum tl_semaphore_trait */
+	const int64_t *own_semaphore; /* or else enum tl_semaphore_field */
 	const char *name, *provider;
 	bool counts_calls;
 	struct exit_list exits;
-	trait_list guard; /* enum tl_guard_trait */
+	trait_list guard; /* enum tl_filter_field */
 	struct site_path path;
 };
 

@@ -3,7 +3,7 @@
 #ifndef TAPLINE_REGEX_REGEX_H
 #define TAPLINE_REGEX_REGEX_H
 
-#include "runtime/regex/regex.h"
+#include "runtime/shared/regex.h"
 #include "translator/syntax/tree.h"
 
 struct regex {

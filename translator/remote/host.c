@@ -197,7 +197,7 @@ static void *send_requests(void *argument)
 	for (char **word = words; *word; word++)
 		ok = ok && send_frame(host, REMOTE_WORD, strlen(*word), *word);
 	ok = ok && send_frame(host, REMOTE_MODULE, host->module->size, host->module->data);
-	while (ok && send_frame(host, REMOTE_PULSE, (size_t)(1000 * timeout), NULL)) {
+	while (ok && send_frame(host, REMOTE_HEARTBEAT, (size_t)(1000 * timeout), NULL)) {
 		int signal;
 
 		await_post(&host->news, timeout / PULSES_IN_TIMEOUT);

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Works out what each routine may do, itself or through the functions that it calls. */
-#include "runtime/kernel/stat.h"
+#include "runtime/kernel/maps/stat.h"
 #include "translator/base/options.h"
 #include "translator/regex/regex.h"
 #include "translator/sema/builtins.h"
@@ -323,4 +323,34 @@ struct effects effects_of(struct compilation *cx, struct stmt *stmt)
 	analysis.effects = &effects;
 	analyse_stmt(&analysis, stmt);
 	return effects;
+}
+
+static unsigned int needs_of_handler(const struct provider *provider, const struct routine *handler)
+{
+	unsigned int needs = handler ? handler->effects.needs : 0;
+
+	if (handler && handler->effects.names_place && provider->in_programs != NEVER_IN_PROGRAMS)
+		needs |= TL_NEED_MAPPINGS | TL_NEED_SYMBOLS;
+	if (needs & TL_NEED_MAPPINGS && provider->timing == RUNS_AT_HIT &&
+	    provider->in_programs != ALWAYS_IN_PROGRAMS)
+		needs |= TL_NEED_EARLY_TABLES;
+	if (provider->timing == RUNS_ALONE)
+		needs &= ~TL_NEED_EARLY_INLINES;
+	return needs;
+}
+
+unsigned int runtime_needs(const struct compilation *cx, const struct program *program)
+{
+	bool limits_overload = limits_overload_percent(&cx->options->limits) < 100;
+	unsigned int needs = program->providers.needs;
+	bool has_uprobes = false;
+
+	FOR_EACH(probe, program->probes) {
+		needs |= needs_of_handler(probe.provider, probe.handler) |
+			 needs_of_handler(probe.provider, probe.handler->at_entry);
+		has_uprobes |= probe.provider->in_programs == ALWAYS_IN_PROGRAMS;
+	}
+	if (has_uprobes && (needs & TL_NEED_CLOCKS || limits_overload))
+		needs |= TL_NEED_CALIBRATION_LOOP;
+	return needs;
 }

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* The print family. Every member comes down to a format and its values. */
-#include "runtime/format/format.h"
+#include "runtime/shared/format.h"
 #include "translator/sema/builtins.h"
 
 static const char *const print_names[] = {

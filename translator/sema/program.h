@@ -220,6 +220,8 @@ static inline bool can_divide_by_zero(const struct expr *expr)
 	       (last_operand(expr)->kind != EXPR_NUMBER || !last_operand(expr)->number);
 }
 
+/* Returns the enum tl_need of the whole script, once it has been elaborated. */
+unsigned int runtime_needs(const struct compilation *cx, const struct program *program);
 bool has_embedded_code(const struct program *program);
 
 /* 0 for none. */

@@ -23,7 +23,7 @@ const struct formula *operand_formula(struct compilation *cx, const struct expr 
 {
 	if (operand(expr, index)->kind == EXPR_NUMBER)
 		return formula_number(cx, operand(expr, index)->number);
-	return formula_leaf(cx, TL_STEP_SUBJECT, (int64_t)index);
+	return formula_leaf(cx, TL_STEP_OPERAND, (int64_t)index);
 }
 
 static bool take_variable(struct compilation *cx, const struct scope_variable *variable,

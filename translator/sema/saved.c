@@ -2,9 +2,9 @@
 /*
  * @entry. Its operand is resolved for a routine of its own, which runs when the function is
  * entered, but stays where it was written until pruning and typing are done. Then it moves to that
- * routine, and leaves its place in the saved block behind. See runtime/kernel/saved.h.
+ * routine, and leaves its place in the saved block behind. See runtime/kernel/attach/saved.h.
  */
-#include "runtime/kernel/text.h"
+#include "runtime/kernel/core/text.h"
 #include "translator/base/options.h"
 #include "translator/sema/builtins.h"
 #include "translator/sema/resolver.h"

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Resolves each routine's statements, and checks that they stand where they may. */
-#include "runtime/kernel/stat.h"
+#include "runtime/kernel/maps/stat.h"
 #include "translator/sema/builtins.h"
 #include "translator/sema/resolver.h"
 

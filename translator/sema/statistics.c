@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* @count and its relatives, and histograms. */
-#include "runtime/kernel/stat.h"
+#include "runtime/kernel/maps/stat.h"
 #include "translator/base/options.h"
 #include "translator/sema/builtins.h"
 

@@ -105,7 +105,7 @@ static void settle_number(struct elaboration *elaboration, const struct expr *ex
 		return;
 	target->stores =
 		datum_stores(cx, &evaluation->datum,
-			     formula_leaf(cx, TL_STEP_SUBJECT, (int64_t)expr->operands.count));
+			     formula_leaf(cx, TL_STEP_OPERAND, (int64_t)expr->operands.count));
 	target->flags |= PRIMITIVE_MAY_FAIL;
 	for (size_t i = 0; i < target->stores.count; i++) {
 		bind_formula(elaboration, &target->stores.items[i].place);

@@ -23,7 +23,7 @@ enum primitive_flag {
 	PRIMITIVE_IS_SLOW = 1 << 14, /* may take a millisecond, however short strings are */
 };
 
-/* A tapset calls __NAME, which is tl_NAME in runtime/kernel/primitives.h. */
+/* A tapset calls __NAME, which is tl_NAME in runtime/kernel/core/primitives.h. */
 struct primitive {
 	const char *name;
 	const char *parameters; /* 'l' for each long, and 's' for each string */

@@ -3,8 +3,8 @@
 #ifndef TAPLINE_SYSCALLS_SYSCALLS_H
 #define TAPLINE_SYSCALLS_SYSCALLS_H
 
-#include "runtime/kernel/syscalls/kinds.h"
-#include "runtime/kernel/traits.h"
+#include "runtime/abi/site_data.h"
+#include "runtime/kernel/builtins/syscalls/kinds.h"
 #include "translator/debuginfo/ctype.h"
 
 /* One way to make a call. */

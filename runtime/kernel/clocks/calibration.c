@@ -3,25 +3,25 @@
 #include <linux/timekeeping.h>
 #include <linux/tracepoint.h>
 
-#include "../compat/hrtimer.h"
-#include "../compat/tracing.h"
-#include "../session.h"
-#include "calibration.h"
-#include "trials.h"
+#include "runtime/kernel/base/state.h"
+#include "runtime/kernel/clocks/calibration.h"
+#include "runtime/kernel/clocks/sampling.h"
+#include "runtime/kernel/compat/hrtimer.h"
+#include "runtime/kernel/compat/tracing.h"
 
 #define INTERRUPT_DELAY_NS 20000
 #define INTERRUPT_PATIENCE_NS 1000000
 
-static struct hrtimer trial_timer;
+static struct hrtimer sample_timer;
 
 static void tracepoint_tried(void *unused, int argument)
 {
-	tl_note_trial_hit(TL_BY_TRACEPOINT, tl_trials.hits);
+	tl_note_sampled_hit(TL_BY_TRACEPOINT, tl_sampling.hits);
 }
 
 static enum hrtimer_restart interrupt_tried(struct hrtimer *timer)
 {
-	tl_note_trial_hit(TL_BY_INTERRUPT, tl_trials.hits);
+	tl_note_sampled_hit(TL_BY_INTERRUPT, tl_sampling.hits);
 	return HRTIMER_NORESTART;
 }
 
@@ -40,7 +40,7 @@ static void calibrate_tracepoint(void)
 
 	if (tracepoint_probe_register(own, tracepoint_tried, NULL))
 		return;
-	tl_measure_toll(TL_BY_TRACEPOINT, pass_tracepoint, TL_SPAN_WHOLE, unprobed);
+	tl_measure_overhead(TL_BY_TRACEPOINT, pass_tracepoint, TL_SPAN_WHOLE, unprobed);
 	tracepoint_probe_unregister(own, tracepoint_tried, NULL);
 }
 
@@ -48,34 +48,37 @@ static void calibrate_tracepoint(void)
 static void calibrate_interrupt(void)
 {
 	s32 unprobed = tl_unprobed_time(tl_pass_nothing, TL_SPAN_WHOLE);
-	struct tl_trial_hit *hit = tl_trials.hits;
+	struct tl_sampled_hit *hit = tl_sampling.hits;
 
-	tl_hrtimer_setup(&trial_timer, interrupt_tried, HRTIMER_MODE_REL_PINNED_HARD);
+	tl_hrtimer_setup(&sample_timer, interrupt_tried, HRTIMER_MODE_REL_PINNED_HARD);
 	for (u32 i = 0; i < TL_SAMPLES; i++) {
 		u64 deadline = ktime_get_mono_fast_ns() + INTERRUPT_PATIENCE_NS;
-		struct tl_trial trial = {};
+		struct tl_sample sample = {};
 
-		*hit = (struct tl_trial_hit){};
+		*hit = (struct tl_sampled_hit){};
 		preempt_disable();
-		hrtimer_start(&trial_timer, INTERRUPT_DELAY_NS, HRTIMER_MODE_REL_PINNED_HARD);
+		hrtimer_start(&sample_timer, INTERRUPT_DELAY_NS, HRTIMER_MODE_REL_PINNED_HARD);
 		do {
-			trial = (struct tl_trial){ trial.end, ktime_get_mono_fast_ns() };
-		} while (trial.end < (READ_ONCE(hit->resumed_at) ?: deadline));
+			sample = (struct tl_sample){ sample.end, ktime_get_mono_fast_ns() };
+		} while (sample.end < (READ_ONCE(hit->resumed_at) ?: deadline));
 		preempt_enable();
-		hrtimer_cancel(&trial_timer);
-		if (trial.start)
-			tl_add_trial(trial, hit, unprobed);
+		hrtimer_cancel(&sample_timer);
+		if (sample.start)
+			tl_take_sample(sample, hit, unprobed);
 	}
-	tl_samples_settle(&tl_trials.samples, TL_BY_INTERRUPT);
+	tl_samples_settle(&tl_sampling.samples, TL_BY_INTERRUPT);
 }
 
 void tl_calibrate(void)
 {
-	if (!tl_has_clocks())
-		return;
-	tl_trials.runner = current;
-	calibrate_tracepoint();
-	calibrate_interrupt();
-	tl_calibrate_kernel_code();
-	tl_trials.runner = NULL;
+	tl_sampling.sampler = current;
+	if (tl_has_clocks()) {
+		calibrate_tracepoint();
+		calibrate_interrupt();
+	}
+	tl_for_each_group(group) {
+		if (group->provider->calibrate)
+			group->provider->calibrate();
+	}
+	tl_sampling.sampler = NULL;
 }

@@ -2,17 +2,17 @@
 /* See samples.h. */
 #include <linux/sort.h>
 
-#include "../quoting.h"
-#include "../x86.h"
-#include "clocks.h"
-#include "samples.h"
+#include "runtime/kernel/access/quoting.h"
+#include "runtime/kernel/arch/x86/cpu.h"
+#include "runtime/kernel/clocks/samples.h"
+#include "runtime/kernel/core/thread_clocks.h"
 
 /* Instructions of one class, and tables of probes of different sizes, differ by about this much. */
-#define TOLL_PARTS_PER_UNCERTAINTY 16
-/* Between the first and last deciles. Beyond this part of a toll, it is no constant. */
-#define TOLL_PARTS_PER_WIDE_SCATTER 8
+#define OVERHEAD_PARTS_PER_UNCERTAINTY 16
+/* Between the first and last deciles. Beyond this part of an overhead, it is no constant. */
+#define OVERHEAD_PARTS_PER_WIDE_SCATTER 8
 /* An emulator can be steady in a loop and not elsewhere, so only its exact clock is trusted. */
-#define TOLL_PARTS_PER_EMULATED_SCATTER 64
+#define OVERHEAD_PARTS_PER_EMULATED_SCATTER 64
 
 static bool is_emulated;
 
@@ -41,18 +41,18 @@ s32 tl_median(s32 *values, u32 count)
 void tl_samples_settle(struct tl_samples *samples, enum tl_mechanism mechanism)
 {
 	u32 count = samples->count, decile = count / 10;
-	struct tl_toll toll;
+	struct tl_overhead overhead;
 	s32 sum;
 
 	if (!count)
 		return;
 	sum = tl_median(samples->sums, count);
-	toll.entering = tl_median(samples->entering, count);
-	toll.leaving = tl_median(samples->leaving, count);
-	toll.scatter = samples->sums[count - 1 - decile] - samples->sums[decile];
-	toll.uncertainty = toll.scatter / 2 + sum / TOLL_PARTS_PER_UNCERTAINTY;
+	overhead.entering = tl_median(samples->entering, count);
+	overhead.leaving = tl_median(samples->leaving, count);
+	overhead.scatter = samples->sums[count - 1 - decile] - samples->sums[decile];
+	overhead.uncertainty = overhead.scatter / 2 + sum / OVERHEAD_PARTS_PER_UNCERTAINTY;
 	is_emulated = tl_arch_is_emulator();
-	tl_tolls[mechanism] = toll;
+	tl_overheads[mechanism] = overhead;
 	samples->count = 0;
 }
 
@@ -78,33 +78,34 @@ struct tl_string tl_mechanism_name(const struct tl_context *c, char *buffer, s64
 	struct tl_sink sink = { buffer, buffer + tl_program.max_string };
 
 	tl_sink_text(&sink, (u64)mechanism < TL_MECHANISMS ? names[mechanism] : "");
-	return tl_seal(buffer, sink.next - buffer);
+	return tl_terminate(buffer, sink.next - buffer);
 }
 
-/* A toll of 0 could not be timed. */
-static bool is_unreliable(const struct tl_toll *toll)
+/* A overhead of 0 could not be timed. */
+static bool is_unreliable(const struct tl_overhead *overhead)
 {
-	u32 cost = toll->entering + toll->leaving;
+	u32 cost = overhead->entering + overhead->leaving;
 
-	return !cost || toll->scatter > cost / (is_emulated ? TOLL_PARTS_PER_EMULATED_SCATTER :
-							      TOLL_PARTS_PER_WIDE_SCATTER);
+	return !cost ||
+	       overhead->scatter > cost / (is_emulated ? OVERHEAD_PARTS_PER_EMULATED_SCATTER :
+							 OVERHEAD_PARTS_PER_WIDE_SCATTER);
 }
 
-s64 tl_toll_fact(const struct tl_context *c, s64 mechanism, s64 fact)
+s64 tl_overhead_fact(const struct tl_context *c, s64 mechanism, s64 fact)
 {
-	const struct tl_toll *toll;
+	const struct tl_overhead *overhead;
 
 	if ((u64)mechanism >= TL_MECHANISMS)
 		return 0;
-	toll = &tl_tolls[mechanism];
+	overhead = &tl_overheads[mechanism];
 	switch (fact) {
-	case TL_TOLL_HITS:
-		return tl_toll_count(mechanism);
-	case TL_TOLL_COST:
-		return toll->entering + toll->leaving;
-	case TL_TOLL_UNCERTAINTY:
-		return toll->uncertainty;
+	case TL_OVERHEAD_HITS:
+		return tl_mechanism_hits(mechanism);
+	case TL_OVERHEAD_COST:
+		return overhead->entering + overhead->leaving;
+	case TL_OVERHEAD_UNCERTAINTY:
+		return overhead->uncertainty;
 	default:
-		return is_unreliable(toll);
+		return is_unreliable(overhead);
 	}
 }

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Turns timings of a mechanism into its toll. */
+/* Turns timings of a mechanism into its overhead. */
 #ifndef TAPLINE_KERNEL_CLOCKS_SAMPLES_H
 #define TAPLINE_KERNEL_CLOCKS_SAMPLES_H
 
-#include "../tolls.h"
+#include "runtime/kernel/core/overhead.h"
 
 #define TL_SAMPLES 99
 
@@ -15,7 +15,7 @@ struct tl_samples {
 
 /* Any context. Those beyond TL_SAMPLES are dropped. */
 void tl_samples_add(struct tl_samples *samples, s64 entering, s64 leaving);
-/* Sets the toll by their medians, unless there are none, and empties them. */
+/* Sets the overhead by their medians, unless there are none, and empties them. */
 void tl_samples_settle(struct tl_samples *samples, enum tl_mechanism mechanism);
 /* Sorts them. */
 s32 tl_median(s32 *values, u32 count);

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Linux 6.13 added hrtimer_setup(), which takes the callback, and 6.15 removed hrtimer_init(). */
-#ifndef TAPLINE_COMPAT_HRTIMER_H
-#define TAPLINE_COMPAT_HRTIMER_H
+/* Initialises a timer on CLOCK_MONOTONIC. features.c says how kernels differ. */
+#ifndef TAPLINE_KERNEL_COMPAT_HRTIMER_H
+#define TAPLINE_KERNEL_COMPAT_HRTIMER_H
 
 #include <linux/hrtimer.h>
 
@@ -9,7 +9,7 @@ static inline void tl_hrtimer_setup(struct hrtimer *timer,
 				    enum hrtimer_restart (*callback)(struct hrtimer *),
 				    enum hrtimer_mode mode)
 {
-#ifdef EXPORTS_hrtimer_setup
+#ifdef TL_HAVE_HRTIMER_SETUP
 	hrtimer_setup(timer, callback, CLOCK_MONOTONIC, mode);
 #else
 	hrtimer_init(timer, CLOCK_MONOTONIC, mode);

@@ -1,24 +1,23 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Inodes and open files. */
+/* Inodes and open files. features.c says how kernels differ. */
 #ifndef TAPLINE_KERNEL_COMPAT_INODES_H
 #define TAPLINE_KERNEL_COMPAT_INODES_H
 
 #include <linux/fs.h>
 
-/* Linux 6.6 hid an inode's times behind functions, which stable kernels have taken over too. */
 static inline struct timespec64 tl_inode_change_time(const struct inode *inode)
 {
-#ifdef EXPORTS_inode_set_ctime_current
+#ifdef TL_HAVE_INODE_GET_CTIME
 	return inode_get_ctime(inode);
 #else
 	return inode->i_ctime;
 #endif
 }
 
-/* Since Linux 6.7, a file that is mapped from overlayfs has the path of its layer. */
+/* Returns the path that the process knows, even for a file that is mapped from overlayfs. */
 static inline const struct path *tl_path_as_opened(struct file *file)
 {
-#ifdef EXPORTS_backing_file_user_path
+#ifdef TL_HAVE_FILE_USER_PATH
 	return file_user_path(file);
 #else
 	return &file->f_path;

@@ -3,7 +3,7 @@
 #ifndef TAPLINE_KERNEL_COMPAT_RCU_H
 #define TAPLINE_KERNEL_COMPAT_RCU_H
 
-#ifdef EXPORTS_rcu_expedite_gp
+#ifndef CONFIG_TINY_RCU
 void rcu_expedite_gp(void);
 void rcu_unexpedite_gp(void);
 

@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Linux 6.19 split struct syscore_ops in two, and gave its callbacks an argument. */
+/* Callbacks for the last steps of a suspend. features.c says how kernels differ. */
 #ifndef TAPLINE_KERNEL_COMPAT_SYSCORE_H
 #define TAPLINE_KERNEL_COMPAT_SYSCORE_H
 
 #include <linux/syscore_ops.h>
 
-#ifdef EXPORTS_register_syscore
+#ifdef TL_HAVE_REGISTER_SYSCORE
 #define TL_SYSCORE_PARAMETERS void *unused
 #define TL_DEFINE_SYSCORE(name, ...)                                  \
 	static const struct syscore_ops name##_ops = { __VA_ARGS__ }; \

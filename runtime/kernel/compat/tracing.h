@@ -13,21 +13,14 @@
 #define TL_DECLARE_TRACE DECLARE_TRACE
 #endif
 
-#define TRACE_PUTS_IF_IT_FITS(pointer) \
-	__builtin_choose_expr(__same_type(pointer, &__trace_puts), __trace_puts, NULL)
-
-/* @text ends with a NUL, since later kernels take no length. */
+/* @text must end with a NUL. */
 static inline void tl_trace_puts(const char *text, int length)
 {
-	int (*with_length)(unsigned long ip, const char *text, int length) =
-		TRACE_PUTS_IF_IT_FITS(with_length);
-	int (*without_length)(unsigned long ip, const char *text) =
-		TRACE_PUTS_IF_IT_FITS(without_length);
-
-	if (with_length)
-		with_length(_THIS_IP_, text, length);
-	else
-		without_length(_THIS_IP_, text);
+#ifdef TL_HAVE_TRACE_PUTS_WITHOUT_LENGTH
+	__trace_puts(_THIS_IP_, text);
+#else
+	__trace_puts(_THIS_IP_, text, length);
+#endif
 }
 
 #endif

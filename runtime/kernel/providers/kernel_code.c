@@ -8,21 +8,21 @@
 #include <linux/sched/signal.h>
 #include <linux/slab.h>
 
-#include "../clocks/calibration.h"
-#include "../compat/rcu.h"
-#include "../gates.h"
-#include "../hit_cost.h"
-#include "../objects.h"
-#include "../places.h"
-#include "../refusals.h"
-#include "../runner.h"
-#include "../unwind.h"
-#include "ftrace.h"
-#include "kprobe_hooks.h"
-#include "live_patches.h"
-#include "optimiser.h"
-#include "returns.h"
-#include "x86_kprobes.h"
+#include "runtime/kernel/access/unwind.h"
+#include "runtime/kernel/arch/x86/kprobes.h"
+#include "runtime/kernel/attach/gates.h"
+#include "runtime/kernel/attach/objects.h"
+#include "runtime/kernel/attach/places.h"
+#include "runtime/kernel/attach/refusals.h"
+#include "runtime/kernel/compat/rcu.h"
+#include "runtime/kernel/core/hit.h"
+#include "runtime/kernel/core/hit_cost.h"
+#include "runtime/kernel/kprobes/calibration.h"
+#include "runtime/kernel/kprobes/ftrace.h"
+#include "runtime/kernel/kprobes/kprobe_hooks.h"
+#include "runtime/kernel/kprobes/live_patches.h"
+#include "runtime/kernel/kprobes/optimiser.h"
+#include "runtime/kernel/kprobes/returns.h"
 
 /* What the kernel runs for a hit, as counted on Linux 6.1 and 6.12. */
 #define FTRACE_INSTRUCTIONS 35
@@ -337,7 +337,7 @@ static void kernel_code_detach(u32 object)
 	TL_EXPEDITE(unregister_kretprobes(set->retprobes, set->retprobe_count));
 	tl_ftrace_disarm(set->tracers[0]);
 	tl_ftrace_disarm(set->tracers[1]);
-	if (object >= TL_FIRST_MODULE_OBJECT || tl_kprobe_hooks_guard_breakpoints())
+	if (object >= TL_FIRST_MODULE_OBJECT || tl_kprobe_hooks_allow_nesting())
 		await_removals(set);
 	kvfree(set->retprobes);
 	kvfree(set->kprobes);
@@ -406,6 +406,7 @@ static void lock_and_check_for_silence(void)
 /* The lock can be held for seconds, and timers' handlers should not wait for that. */
 static void kernel_code_serve(void)
 {
+	tl_calibration_serve();
 	if (READ_ONCE(tl_live_patches_have_changed))
 		lock_and_check_for_silence();
 }
@@ -443,6 +444,7 @@ static void kernel_code_refresh(void)
 static void kernel_code_disarm(void)
 {
 	tl_kprobe_hooks_deinit();
+	tl_calibration_deinit();
 	kvfree(code.sets);
 	tl_places_deinit(&code.places);
 	memset(&code, 0, sizeof(code));
@@ -467,6 +469,7 @@ TL_DEFINE_PROVIDER(kernel_code) = {
 	.attach = kernel_code_attach,
 	.detach = kernel_code_detach,
 	.disarm = kernel_code_disarm,
+	.calibrate = tl_calibrate_kernel_code,
 	.enter_phase = kernel_code_enter_phase,
 	.serve = kernel_code_serve,
 	.refresh = kernel_code_refresh,

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* begin, end and error. A site's object is its enum tl_phase. */
-#include "../runner.h"
-#include "../session.h"
-#include "../thread.h"
+#include "runtime/kernel/core/cpu_state.h"
+#include "runtime/kernel/core/errors.h"
+#include "runtime/kernel/core/thread.h"
 
 /* A session that is curtailed has both phases, and "probe end, error" means one report. */
 static bool has_run_as_end(const struct tl_site_group *group, const struct tl_site *site)
@@ -24,7 +24,7 @@ static void lifecycle_enter_phase(const struct tl_site_group *group, enum tl_pha
 	for (const struct tl_site *site = group->sites; site < group->sites + group->count;
 	     site++) {
 		if (site->flags & TL_SITE_JOINED)
-			runs = runs && tl_session_joins(&tl_thread_runner->context, site);
+			runs = runs && tl_session_joins(&tl_thread_state->context, site);
 		else
 			runs = site->object == phase && tl_session_allows(phase);
 		if (runs && !has_run_as_end(group, site))

@@ -3,9 +3,9 @@
 #include <linux/netfilter.h>
 #include <net/net_namespace.h>
 
-#include "../refusals.h"
-#include "../runner.h"
-#include "../traits.h"
+#include "runtime/abi/site_data.h"
+#include "runtime/kernel/attach/refusals.h"
+#include "runtime/kernel/core/hit.h"
 
 #ifdef CONFIG_NETFILTER
 
@@ -52,9 +52,9 @@ static int netfilter_arm(const struct tl_site_group *group)
 		hook->ops = (struct nf_hook_ops){
 			.hook = packet_seen,
 			.priv = hook->sites,
-			.pf = tl_trait(site, TL_NETFILTER_FAMILY),
-			.hooknum = tl_trait(site, TL_NETFILTER_HOOK),
-			.priority = tl_trait(site, TL_NETFILTER_PRIORITY),
+			.pf = tl_site_number(site, TL_NETFILTER_FAMILY),
+			.hooknum = tl_site_number(site, TL_NETFILTER_HOOK),
+			.priority = tl_site_number(site, TL_NETFILTER_PRIORITY),
 		};
 		err = has_family(hook->ops.pf) ? nf_register_net_hook(&init_net, &hook->ops) :
 						 -ENOENT;

@@ -7,12 +7,12 @@
 #include <linux/hw_breakpoint.h>
 #include <linux/perf_event.h>
 
-#include "../hit_cost.h"
-#include "../objects.h"
-#include "../refusals.h"
-#include "../runner.h"
-#include "../target.h"
-#include "../traits.h"
+#include "runtime/abi/site_data.h"
+#include "runtime/kernel/attach/objects.h"
+#include "runtime/kernel/attach/refusals.h"
+#include "runtime/kernel/base/target.h"
+#include "runtime/kernel/core/hit.h"
+#include "runtime/kernel/core/hit_cost.h"
 
 struct counter {
 	const struct tl_site *sites[2]; /* a list of one */
@@ -41,7 +41,7 @@ static void counter_overflowed(struct perf_event *event, struct perf_sample_data
 			       struct pt_regs *regs)
 {
 	const struct counter *counter = event->overflow_handler_context;
-	s64 process = tl_trait(counter->sites[0], TL_PERF_PROCESS);
+	s64 process = tl_site_number(counter->sites[0], TL_PERF_PROCESS);
 
 	if (process == TL_PERF_ANY_PROCESS ||
 	    (tl_target_includes(current) && (process == TL_PERF_TARGET || runs_program(process))))
@@ -53,19 +53,19 @@ static int open_event(struct counter *counter, int cpu)
 	const struct tl_site *site = counter->sites[0];
 	struct perf_event_attr attributes = {
 		.size = sizeof(attributes),
-		.type = tl_trait(site, TL_PERF_TYPE),
-		.sample_period = tl_trait(site, TL_PERF_RATE),
-		.freq = tl_trait(site, TL_PERF_IS_FREQUENCY),
+		.type = tl_site_number(site, TL_PERF_TYPE),
+		.sample_period = tl_site_number(site, TL_PERF_RATE),
+		.freq = tl_site_number(site, TL_PERF_IS_FREQUENCY),
 	};
 	struct perf_event *event;
 
 	if (attributes.type == PERF_TYPE_BREAKPOINT) {
 		attributes.pinned = true;
-		attributes.bp_type = tl_trait(site, TL_PERF_CONFIG);
+		attributes.bp_type = tl_site_number(site, TL_PERF_CONFIG);
 		attributes.bp_addr = tl_object_base(site->object) + site->address;
-		attributes.bp_len = tl_trait(site, TL_PERF_LENGTH);
+		attributes.bp_len = tl_site_number(site, TL_PERF_LENGTH);
 	} else {
-		attributes.config = tl_trait(site, TL_PERF_CONFIG);
+		attributes.config = tl_site_number(site, TL_PERF_CONFIG);
 	}
 	event = perf_event_create_kernel_counter(&attributes, cpu, NULL, counter_overflowed,
 						 counter);
@@ -93,7 +93,7 @@ static void close_events(struct counter *counter)
 
 static void refuse_counter(const struct tl_site *site, int err)
 {
-	u32 type = tl_trait(site, TL_PERF_TYPE);
+	u32 type = tl_site_number(site, TL_PERF_TYPE);
 
 	if (type == PERF_TYPE_BREAKPOINT && err == -ENOSPC)
 		tl_refuse_site_because(site, err, "the processor's four debug registers are in use",

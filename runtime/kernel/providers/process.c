@@ -9,13 +9,13 @@
 #include <linux/kthread.h>
 #include <linux/vmalloc.h>
 
-#include "../places.h"
-#include "../refusals.h"
-#include "../runner.h"
-#include "../target.h"
-#include "../tasks.h"
-#include "../tracepoints.h"
-#include "../traits.h"
+#include "runtime/abi/site_data.h"
+#include "runtime/kernel/attach/places.h"
+#include "runtime/kernel/attach/refusals.h"
+#include "runtime/kernel/base/target.h"
+#include "runtime/kernel/base/tasks.h"
+#include "runtime/kernel/base/tracepoints.h"
+#include "runtime/kernel/core/hit.h"
 
 /* What a process runs. It no longer knows by the time that it ends. */
 enum life {

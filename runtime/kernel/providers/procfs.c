@@ -4,16 +4,17 @@
  * has TL_SITE_RETURN. Whoever reads or writes waits while the session's thread runs the handlers.
  */
 #include <linux/kref.h>
+#include <linux/module.h>
 #include <linux/namei.h>
 #include <linux/proc_fs.h>
 
-#include "../gates.h"
-#include "../places.h"
-#include "../primitives.h"
-#include "../refusals.h"
-#include "../runner.h"
-#include "../thread.h"
-#include "../traits.h"
+#include "runtime/abi/site_data.h"
+#include "runtime/kernel/attach/gates.h"
+#include "runtime/kernel/attach/places.h"
+#include "runtime/kernel/attach/refusals.h"
+#include "runtime/kernel/core/cpu_state.h"
+#include "runtime/kernel/core/primitives.h"
+#include "runtime/kernel/core/thread.h"
 
 /* Counted, since whoever asked can be killed while the thread is at work on it. */
 struct file_request {
@@ -94,8 +95,8 @@ static ssize_t procfs_read(struct file *file, char __user *to, size_t size, loff
 		return -EINVAL;
 	if (!request || !*position) {
 		request_put(request);
-		request =
-			request_create(place->entries, tl_trait(place->entries[0], TL_PROCFS_SIZE));
+		request = request_create(place->entries,
+					 tl_site_number(place->entries[0], TL_PROCFS_SIZE));
 		result = request ? await_handlers(request) : -ENOMEM;
 	}
 	if (!result) {
@@ -147,7 +148,7 @@ struct tl_string tl_procfs_value(const struct tl_context *c, char *buffer)
 	size_t length = min_t(size_t, procfs.serving->length, tl_program.max_string);
 
 	memcpy(buffer, procfs.serving->text, length);
-	return tl_seal(buffer, length);
+	return tl_terminate(buffer, length);
 }
 
 struct tl_string tl_procfs_append(const struct tl_context *c, char *buffer, struct tl_string text)
@@ -212,7 +213,7 @@ static struct proc_dir_entry *make_own_folder(void)
 
 static const char *path_of_place(const struct tl_place *place)
 {
-	return tl_trait_text(place->site, TL_PROCFS_PATH).text;
+	return tl_site_string(place->site, TL_PROCFS_PATH).text;
 }
 
 static bool make_subfolders(const struct tl_place *place)
@@ -239,7 +240,7 @@ static bool make_subfolders(const struct tl_place *place)
 
 static umode_t mode_of_sites(const struct tl_site *const *sites)
 {
-	return *sites ? tl_trait(*sites, TL_PROCFS_MODE) | mode_of_sites(sites + 1) : 0;
+	return *sites ? tl_site_number(*sites, TL_PROCFS_MODE) | mode_of_sites(sites + 1) : 0;
 }
 
 static int procfs_arm(const struct tl_site_group *group)

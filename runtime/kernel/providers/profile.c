@@ -4,11 +4,11 @@
 #include <linux/cpuhotplug.h>
 #include <linux/percpu.h>
 
-#include "../compat/hrtimer.h"
-#include "../hit_cost.h"
-#include "../places.h"
-#include "../primitives.h"
-#include "../runner.h"
+#include "runtime/kernel/attach/places.h"
+#include "runtime/kernel/compat/hrtimer.h"
+#include "runtime/kernel/core/hit.h"
+#include "runtime/kernel/core/hit_cost.h"
+#include "runtime/kernel/core/primitives.h"
 
 struct sampler {
 	struct hrtimer hrtimer;

@@ -7,14 +7,14 @@
 #include <linux/compat.h>
 #include <linux/slab.h>
 
-#include "../memory.h"
-#include "../pending.h"
-#include "../places.h"
-#include "../runner.h"
-#include "../saved.h"
-#include "../tracepoints.h"
-#include "../traits.h"
-#include "../x86.h"
+#include "runtime/abi/site_data.h"
+#include "runtime/kernel/access/memory.h"
+#include "runtime/kernel/arch/x86/cpu.h"
+#include "runtime/kernel/attach/pending.h"
+#include "runtime/kernel/attach/places.h"
+#include "runtime/kernel/attach/saved.h"
+#include "runtime/kernel/base/tracepoints.h"
+#include "runtime/kernel/core/hit.h"
 
 struct syscall_probe {
 	const struct tl_site *const *entries, *const *returns; /* NULL if there are none */
@@ -61,14 +61,14 @@ static u32 compat_word(const struct tl_site *site, struct pt_regs *regs, u32 wor
 		return 0;
 	if (site->object == TL_ABI_32)
 		return *syscall_register(regs, TL_ABI_32, word);
-	tl_guarded_read(&value, (u32)regs->cx + word * sizeof(u32), sizeof(u32), true);
+	tl_read_nofault(&value, (u32)regs->cx + word * sizeof(u32), sizeof(u32), true);
 	return value;
 }
 
 static __always_inline s64 fetch_argument(const struct tl_site *site, struct pt_regs *regs,
 					  u32 slot)
 {
-	u8 source = tl_trait(site, TL_SYSCALL_SOURCES) >> 8 * slot;
+	u8 source = tl_site_number(site, TL_SYSCALL_SOURCES) >> 8 * slot;
 	u32 word = source & ~TL_SOURCE_IS_PAIR;
 
 	if (likely(site->object == TL_ABI_64))
@@ -101,7 +101,7 @@ static void store_arguments(const struct tl_site *site, struct pt_regs *regs, co
 			    const s64 *originals)
 {
 	for (u32 slot = 0; slot < TL_SYSCALL_RESULT && site->object != TL_ABI_SOCKETCALL; slot++) {
-		u8 source = tl_trait(site, TL_SYSCALL_SOURCES) >> 8 * slot;
+		u8 source = tl_site_number(site, TL_SYSCALL_SOURCES) >> 8 * slot;
 		u32 word = source & ~TL_SOURCE_IS_PAIR;
 
 		if (arguments[slot] == originals[slot] || word >= TL_SYSCALL_RESULT)
@@ -177,9 +177,9 @@ static __always_inline void enter_alone(const struct syscall_probe *probe, struc
 	if (unlikely(!tl_hit_enter(&c, TL_INTERRUPTS_ON)))
 		return;
 	if (probe->needs_arguments) {
-		c->arguments = tl_runner_of(c)->syscall_arguments;
-		copy_plain_arguments(regs, tl_runner_of(c)->syscall_arguments);
-		tl_runner_of(c)->syscall_arguments[TL_SYSCALL_NUMBER] = number;
+		c->arguments = tl_cpu_state_of(c)->syscall_arguments;
+		copy_plain_arguments(regs, tl_cpu_state_of(c)->syscall_arguments);
+		tl_cpu_state_of(c)->syscall_arguments[TL_SYSCALL_NUMBER] = number;
 	}
 	tl_run_first(c, probe->lone, regs, NULL);
 	tl_hit_leave(c, TL_INTERRUPTS_ON);
@@ -225,7 +225,7 @@ static void syscall_exited(void *unused, struct pt_regs *regs, long result)
 static struct syscall_probe probe_of_place(const struct tl_place *place)
 {
 	bool is_plain = place->site->object == TL_ABI_64 &&
-			tl_trait(place->site, TL_SYSCALL_SOURCES) == PLAIN_SOURCES;
+			tl_site_number(place->site, TL_SYSCALL_SOURCES) == PLAIN_SOURCES;
 
 	return (struct syscall_probe){
 		.lone = is_plain && !place->returns[0] && !tl_program.is_guru ?
@@ -233,7 +233,7 @@ static struct syscall_probe probe_of_place(const struct tl_place *place)
 				NULL,
 		.has_plain_arguments = is_plain,
 		.entries = place->entries[0] ? place->entries : NULL,
-		.returns = place->returns[0] && tl_trait(place->site, TL_SYSCALL_RETURNS) ?
+		.returns = place->returns[0] && tl_site_number(place->site, TL_SYSCALL_RETURNS) ?
 				   place->returns :
 				   NULL,
 		.site = place->site,
@@ -255,7 +255,7 @@ static void add_place(const struct tl_place *place)
 		return;
 	}
 	for (u32 number = 0; number < TL_SYSCALL_NUMBERS; number++) {
-		if (!(tl_trait(site, TL_SYSCALL_KNOWN + number / 64) & BIT_ULL(number % 64)))
+		if (!(tl_site_number(site, TL_SYSCALL_KNOWN + number / 64) & BIT_ULL(number % 64)))
 			calls.probes[site->object][number] = probe_of_place(place);
 	}
 }

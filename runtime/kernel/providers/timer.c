@@ -9,12 +9,12 @@
 #include <linux/random.h>
 #include <linux/slab.h>
 
-#include "../compat/hrtimer.h"
-#include "../gates.h"
-#include "../hit_cost.h"
-#include "../questions.h"
-#include "../runner.h"
-#include "../thread.h"
+#include "runtime/kernel/attach/gates.h"
+#include "runtime/kernel/compat/hrtimer.h"
+#include "runtime/kernel/core/hit.h"
+#include "runtime/kernel/core/hit_cost.h"
+#include "runtime/kernel/core/thread.h"
+#include "runtime/kernel/user/upcalls.h"
 
 struct interval_timer {
 	const struct tl_site *const

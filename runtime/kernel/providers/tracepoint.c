@@ -4,14 +4,14 @@
 #include <linux/slab.h>
 #include <linux/suspend.h>
 
-#include "../compat/rcu.h"
-#include "../gates.h"
-#include "../objects.h"
-#include "../places.h"
-#include "../runner.h"
-#include "../text.h"
-#include "../tracepoints.h"
-#include "../traits.h"
+#include "runtime/abi/site_data.h"
+#include "runtime/kernel/attach/gates.h"
+#include "runtime/kernel/attach/objects.h"
+#include "runtime/kernel/attach/places.h"
+#include "runtime/kernel/base/tracepoints.h"
+#include "runtime/kernel/compat/rcu.h"
+#include "runtime/kernel/core/hit.h"
+#include "runtime/kernel/core/text.h"
 
 struct event_probe {
 	struct tracepoint *tracepoint; /* NULL while its object is not there */
@@ -48,7 +48,7 @@ struct stacked_words {
 static void tracepoint_hit_with_arguments(void *sites, s64 a, s64 b, s64 c, s64 d, s64 e,
 					  struct stacked_words stacked)
 {
-	u32 count = tl_trait(*(const struct tl_site **)sites, TL_TRACEPOINT_STACKED_WORDS);
+	u32 count = tl_site_number(*(const struct tl_site **)sites, TL_TRACEPOINT_STACKED_WORDS);
 	s64 arguments[TL_TRACEPOINT_WORDS];
 
 	arguments[0] = a;
@@ -97,7 +97,7 @@ static void *callback_of(const struct event_probe *probe)
  */
 static bool crashes_on_waking(const struct event_probe *probe)
 {
-	return !strcmp(tl_trait_text(probe->sites[0], TL_TRACEPOINT_NAME).text, "write_msr");
+	return !strcmp(tl_site_string(probe->sites[0], TL_TRACEPOINT_NAME).text, "write_msr");
 }
 
 static int set_event_armed(struct event_probe *probe, bool is_wanted)
@@ -141,7 +141,7 @@ static int tracepoint_attach(u32 object)
 		if (site->object != object)
 			continue;
 		probe->tracepoint =
-			find_in_object(object, tl_trait_text(site, TL_TRACEPOINT_NAME).text);
+			find_in_object(object, tl_site_string(site, TL_TRACEPOINT_NAME).text);
 		err = probe->tracepoint ? set_event_armed(probe, true) : -ENOENT;
 		if (err) {
 			tl_refuse_sites(probe->sites, err);
@@ -193,7 +193,7 @@ static void watch_sleep(void)
 static int tracepoint_arm(const struct tl_site_group *group)
 {
 	int err = tl_places_init(&trace.places, group);
-	bool is_fragile = false;
+	bool is_blacklisted = false;
 
 	if (err)
 		return err;
@@ -202,9 +202,9 @@ static int tracepoint_arm(const struct tl_site_group *group)
 		return -ENOMEM;
 	for_each_event_probe(probe) {
 		probe->sites = trace.places.places[probe - trace.probes].entries;
-		is_fragile |= crashes_on_waking(probe);
+		is_blacklisted |= crashes_on_waking(probe);
 	}
-	if (is_fragile)
+	if (is_blacklisted)
 		watch_sleep();
 	return 0;
 }

@@ -1,35 +1,36 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
  * Places in programs. A site's object is the number of its file, and its address an offset there.
- * That of a return is its function's entry, and its traits list the exits.
+ * That of a return is its function's entry, and its site data list the exits.
  */
 #include <linux/sched/signal.h>
 #include <linux/slab.h>
 
-#include "../gates.h"
-#include "../paging.h"
-#include "../refusals.h"
-#include "../runner.h"
-#include "../stock.h"
-#include "../target.h"
-#include "../traits.h"
-#include "../user/calls.h"
-#include "../user/planting.h"
-#include "../user/semaphores.h"
-#include "guards.h"
+#include "runtime/abi/site_data.h"
+#include "runtime/kernel/attach/gates.h"
+#include "runtime/kernel/attach/refusals.h"
+#include "runtime/kernel/base/mempool.h"
+#include "runtime/kernel/base/target.h"
+#include "runtime/kernel/core/hit.h"
+#include "runtime/kernel/core/paging.h"
+#include "runtime/kernel/filters/call_filters.h"
+#include "runtime/kernel/uprobes/calibration_loop.h"
+#include "runtime/kernel/uprobes/calls.h"
+#include "runtime/kernel/uprobes/planting.h"
+#include "runtime/kernel/uprobes/semaphores.h"
 
 static struct {
 	const struct tl_site_group *group;
 	struct tl_places places;
 	/* A site for each way in which sites choose a file and its processes. */
-	const struct tl_site **audiences;
-	u32 audience_count;
+	const struct tl_site **process_filters;
+	u32 process_filter_count;
 	bool wants_exits, has_own_semaphores;
 } user;
 
 static bool is_for_everyone(const struct tl_site *site)
 {
-	return tl_trait(site, TL_USER_PROGRAM) < 0 && !tl_trait(site, TL_USER_PID);
+	return tl_site_number(site, TL_USER_PROGRAM) < 0 && !tl_site_number(site, TL_USER_PID);
 }
 
 static bool is_for_process(const struct tl_site *site, struct task_struct *task,
@@ -45,25 +46,26 @@ static bool spares_stager(const struct tl_site *site, const struct mm_struct *mm
 	       !tl_target_is_program(site->object, tl_program_inode(mm));
 }
 
-bool tl_user_code_wants(const struct tl_breakpoint *breakpoint, struct task_struct *task,
-			const struct mm_struct *mm)
+static bool user_code_is_wanted_in(const struct tl_breakpoint *breakpoint, struct task_struct *task,
+				   const struct mm_struct *mm)
 {
 	bool follows = READ_ONCE(breakpoint->is_shared) && tl_follows_jumps(mm);
 
-	for (u32 i = 0; i < user.audience_count; i++) {
-		if ((follows || tl_target_inode(user.audiences[i]->object) == breakpoint->inode) &&
-		    is_for_process(user.audiences[i], task, mm) &&
-		    !spares_stager(user.audiences[i], mm))
+	for (u32 i = 0; i < user.process_filter_count; i++) {
+		if ((follows ||
+		     tl_target_inode(user.process_filters[i]->object) == breakpoint->inode) &&
+		    is_for_process(user.process_filters[i], task, mm) &&
+		    !spares_stager(user.process_filters[i], mm))
 			return true;
 	}
 	return false;
 }
 
-bool tl_user_code_is_everywhere(const struct tl_breakpoint *breakpoint)
+static bool user_code_is_everywhere(const struct tl_breakpoint *breakpoint)
 {
-	for (u32 i = 0; i < user.audience_count; i++) {
-		if (tl_target_inode(user.audiences[i]->object) == breakpoint->inode &&
-		    is_for_everyone(user.audiences[i]))
+	for (u32 i = 0; i < user.process_filter_count; i++) {
+		if (tl_target_inode(user.process_filters[i]->object) == breakpoint->inode &&
+		    is_for_everyone(user.process_filters[i]))
 			return true;
 	}
 	return false;
@@ -71,15 +73,16 @@ bool tl_user_code_is_everywhere(const struct tl_breakpoint *breakpoint)
 
 static bool admits_hit(const struct tl_site *site, struct pt_regs *regs, bool is_new_call)
 {
-	return (is_new_call || !tl_trait(site, TL_USER_COUNTS_CALLS)) &&
+	return (is_new_call || !tl_site_number(site, TL_USER_COUNTS_CALLS)) &&
 	       is_for_process(site, current, current->mm) &&
-	       (tl_trait(site, TL_USER_GUARD) == TL_GUARD_NONE || tl_guard_admits_user(site, regs));
+	       (tl_site_number(site, TL_USER_FILTER) == TL_FILTER_NONE ||
+		tl_filter_admits_user(site, regs));
 }
 
 static bool is_unconditional(const struct tl_site *const *sites)
 {
 	while (*sites && is_for_everyone(*sites) &&
-	       tl_trait(*sites, TL_USER_GUARD) == TL_GUARD_NONE)
+	       tl_site_number(*sites, TL_USER_FILTER) == TL_FILTER_NONE)
 		sites++;
 	return !*sites;
 }
@@ -113,7 +116,7 @@ static void note_returns(const struct tl_breakpoint *entry, struct pt_regs *regs
 	}
 }
 
-void tl_user_code_hit(struct tl_breakpoint *breakpoint, struct pt_regs *regs)
+static void user_code_hit(struct tl_breakpoint *breakpoint, struct pt_regs *regs)
 {
 	bool is_new_call;
 
@@ -134,23 +137,24 @@ void tl_user_code_hit(struct tl_breakpoint *breakpoint, struct pt_regs *regs)
 		tl_calls_note_unwinding();
 }
 
-static void add_audience(const struct tl_site *site)
+static void add_process_filter(const struct tl_site *site)
 {
-	for (u32 i = user.audience_count; i-- > 0;) {
-		const struct tl_site *other = user.audiences[i];
+	for (u32 i = user.process_filter_count; i-- > 0;) {
+		const struct tl_site *other = user.process_filters[i];
 
 		if (other->object == site->object &&
-		    tl_trait(other, TL_USER_PROGRAM) == tl_trait(site, TL_USER_PROGRAM) &&
-		    tl_trait(other, TL_USER_PID) == tl_trait(site, TL_USER_PID))
+		    tl_site_number(other, TL_USER_PROGRAM) ==
+			    tl_site_number(site, TL_USER_PROGRAM) &&
+		    tl_site_number(other, TL_USER_PID) == tl_site_number(site, TL_USER_PID))
 			return;
 	}
-	user.audiences[user.audience_count++] = site;
+	user.process_filters[user.process_filter_count++] = site;
 }
 
 static bool names_any_pid(void)
 {
-	for (u32 i = 0; i < user.audience_count; i++) {
-		if (tl_trait(user.audiences[i], TL_USER_PID))
+	for (u32 i = 0; i < user.process_filter_count; i++) {
+		if (tl_site_number(user.process_filters[i], TL_USER_PID))
 			return true;
 	}
 	return false;
@@ -165,7 +169,7 @@ static struct tl_breakpoint *breakpoint_in_file(const struct tl_site *site, u64 
 
 static struct tl_exit exit_of_site(const struct tl_site *site, u32 number)
 {
-	const s64 *words = &tl_traits[site->traits + tl_trait(site, TL_USER_EXITS)];
+	const s64 *words = &tl_site_data[site->data + tl_site_number(site, TL_USER_EXITS)];
 	struct tl_exit exit;
 
 	memcpy(&exit, words + number * (sizeof(exit) / sizeof(*words)), sizeof(exit));
@@ -174,11 +178,11 @@ static struct tl_exit exit_of_site(const struct tl_site *site, u32 number)
 
 static void take_semaphore(struct tl_breakpoint *breakpoint, const struct tl_site *site)
 {
-	s64 own = tl_trait(site, TL_USER_OWN_SEMAPHORE);
+	s64 own = tl_site_number(site, TL_USER_OWN_SEMAPHORE);
 
-	breakpoint->semaphore = tl_trait(site, TL_USER_SEMAPHORE) ?: breakpoint->semaphore;
+	breakpoint->semaphore = tl_site_number(site, TL_USER_SEMAPHORE) ?: breakpoint->semaphore;
 	if (own) {
-		breakpoint->own_semaphore = &tl_traits[site->traits + own];
+		breakpoint->own_semaphore = &tl_site_data[site->data + own];
 		user.has_own_semaphores = true;
 	}
 }
@@ -204,7 +208,7 @@ static int prepare_place(const struct tl_place *place)
 
 static int prepare_exits(const struct tl_site *site)
 {
-	for (u32 i = 0; i < tl_trait(site, TL_USER_EXIT_COUNT); i++) {
+	for (u32 i = 0; i < tl_site_number(site, TL_USER_EXIT_COUNT); i++) {
 		struct tl_exit exit = exit_of_site(site, i);
 		struct tl_breakpoint *breakpoint = breakpoint_in_file(site, exit.offset);
 
@@ -221,7 +225,7 @@ static void arm_site(const struct tl_site *site)
 {
 	int err = 0;
 
-	for (u32 i = 0; !err && i < tl_trait(site, TL_USER_EXIT_COUNT); i++)
+	for (u32 i = 0; !err && i < tl_site_number(site, TL_USER_EXIT_COUNT); i++)
 		err = tl_breakpoint_arm(breakpoint_in_file(site, exit_of_site(site, i).offset));
 	err = err ?: tl_breakpoint_arm(breakpoint_in_file(site, site->address));
 	if (err)
@@ -234,21 +238,28 @@ static unsigned long identify_program(u32 number)
 	return (unsigned long)tl_target_inode(number);
 }
 
+static const struct tl_breakpoint_ops user_code_ops = {
+	.hit = user_code_hit,
+	.is_wanted_in = user_code_is_wanted_in,
+	.is_everywhere = user_code_is_everywhere,
+};
+
 static int user_code_arm(const struct tl_site_group *group)
 {
 	int err;
 
-	tl_stock_init();
+	tl_breakpoint_ops = &user_code_ops;
+	tl_mempool_init();
 	user.places.identify = identify_program;
 	err = tl_target_follow() ?: tl_places_init(&user.places, group);
 	user.group = group;
-	user.audiences = kvcalloc(group->count, sizeof(*user.audiences), GFP_KERNEL);
-	if (!user.audiences)
+	user.process_filters = kvcalloc(group->count, sizeof(*user.process_filters), GFP_KERNEL);
+	if (!user.process_filters)
 		return -ENOMEM;
 	for (u32 i = 0; !err && i < user.places.count; i++)
 		err = prepare_place(&user.places.places[i]);
 	for (u32 i = 0; !err && i < group->count; i++) {
-		add_audience(&group->sites[i]);
+		add_process_filter(&group->sites[i]);
 		err = prepare_exits(&group->sites[i]);
 	}
 	err = err ?: tl_planting_init(names_any_pid());
@@ -281,16 +292,16 @@ static void user_code_refresh(void)
 	for (u32 i = 0; i < user.group->count; i++) {
 		const struct tl_site *site = &user.group->sites[i];
 
-		user.wants_exits |= tl_trait(site, TL_USER_EXIT_COUNT) &&
+		user.wants_exits |= tl_site_number(site, TL_USER_EXIT_COUNT) &&
 				    tl_gates_admit((const struct tl_site *[]){ site, NULL });
 	}
 	tl_breakpoints_refresh(is_breakpoint_wanted);
 	tl_semaphores_update();
 }
 
-/* The session has stopped the breakpoints. */
 static void user_code_disarm(void)
 {
+	tl_breakpoints_stop();
 	tl_planting_stop();
 	tl_semaphores_deinit();
 	tl_calls_deinit();
@@ -301,37 +312,37 @@ static void user_code_release(void)
 {
 	tl_planting_deinit();
 	tl_follow_deinit();
-	kvfree(user.audiences);
+	tl_breakpoints_deinit();
+	kvfree(user.process_filters);
 }
 
-static u64 toll_of_uprobe(enum tl_user_instruction instruction)
+static u64 overhead_of_uprobe(enum tl_user_instruction instruction)
 {
-	const struct tl_toll *toll = &tl_tolls[TL_BY_UPROBE + instruction];
+	const struct tl_overhead *overhead = &tl_overheads[TL_BY_UPROBE + instruction];
 
-	return toll->entering + toll->leaving;
+	return overhead->entering + overhead->leaving;
 }
 
-/* A step can cost several times what a trap does, so the course has timed each kind. */
+/* A step can cost several times what a trap does, so the calibration loop has timed each kind. */
 static u64 user_code_hit_cycles(const struct tl_context *c)
 {
 	const struct tl_breakpoint *own =
 		tl_find_breakpoint(tl_target_inode(c->site->object), c->site->address);
 	bool is_return = c->site->flags & TL_SITE_RETURN;
-	u64 nanoseconds = is_return ? toll_of_uprobe(TL_USER_STEPPED) : 0;
+	u64 nanoseconds = is_return ? overhead_of_uprobe(TL_USER_STEPPED) : 0;
 
 	/* A return stands for its call too, unless that has a handler. */
 	if (own && !(is_return && own->place && own->place->entries[0]))
-		nanoseconds += toll_of_uprobe(own->instruction);
+		nanoseconds += overhead_of_uprobe(own->instruction);
 	return tl_arch_cycles_in(nanoseconds * NSEC_PER_USEC) / NSEC_PER_USEC;
 }
 
 TL_DEFINE_PROVIDER(user_code) = {
-#ifdef TL_WITHOUT_user_code
-	.absence = TL_WITHOUT_user_code,
-#endif
 	.arm = user_code_arm,
 	.disarm = user_code_disarm,
 	.release = user_code_release,
+	.ioctl = tl_calibration_loop_ioctl,
+	.calibrate = tl_calibration_loop_await,
 	.refresh = user_code_refresh,
 	.hit_cycles = user_code_hit_cycles,
 };

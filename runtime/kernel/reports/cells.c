@@ -1,29 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* See cells.h. */
-#include "cells.h"
-#include "../output.h"
-#include "../runner.h"
+#include "runtime/kernel/reports/cells.h"
+#include "runtime/kernel/core/cpu_state.h"
+#include "runtime/kernel/core/output.h"
 
 struct cell {
 	s64 kind, number, other;
 	struct tl_string name, text; /* not padded */
 };
 
-static char *put_unpadded(char *to, struct tl_string text)
-{
-	size_t size = tl_padded_length(text.length);
-
-	to = tl_put_number(to, text.length);
-	memcpy_and_pad(to, size, text.text, text.length, 0);
-	return to + size;
-}
-
 static void fill_cell(char *to, const void *source)
 {
 	const struct cell *cell = source;
 
 	to = tl_put_number(tl_put_number(tl_put_number(to, cell->kind), cell->number), cell->other);
-	put_unpadded(put_unpadded(to, cell->name), cell->text);
+	tl_put_unpadded(tl_put_unpadded(to, cell->name), cell->text);
 }
 
 static struct tl_string cell_text(const char *text)

@@ -3,7 +3,7 @@
 #ifndef TAPLINE_KERNEL_REPORTS_CELLS_H
 #define TAPLINE_KERNEL_REPORTS_CELLS_H
 
-#include "../text.h"
+#include "runtime/kernel/core/text.h"
 
 /* The cells up to the next row go to @speculation, or to the output if that is 0. */
 void tl_report_row(struct tl_context *c, struct tl_string table, s64 speculation);

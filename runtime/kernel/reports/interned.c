@@ -9,17 +9,18 @@
 #include <linux/sizes.h>
 #include <linux/vmalloc.h>
 
-#include "../../tables/inlines.h"
-#include "../allowance.h"
-#include "../lines.h"
-#include "../objects.h"
-#include "../primitives.h"
-#include "../runner.h"
-#include "../thread.h"
-#include "../user/spaces.h"
-#include "../user/stacks.h"
-#include "../user/unwinder.h"
-#include "cells.h"
+#include "runtime/kernel/access/quoting.h"
+#include "runtime/kernel/attach/objects.h"
+#include "runtime/kernel/base/memory_limit.h"
+#include "runtime/kernel/builtins/lines.h"
+#include "runtime/kernel/builtins/user_stacks.h"
+#include "runtime/kernel/core/cpu_state.h"
+#include "runtime/kernel/core/primitives.h"
+#include "runtime/kernel/core/thread.h"
+#include "runtime/kernel/reports/cells.h"
+#include "runtime/kernel/user/spaces.h"
+#include "runtime/kernel/user/unwinder.h"
+#include "runtime/shared/inline_table.h"
 
 #define INTERNED_FRAMES 127
 #define MOST_INLINED_FRAMES 64 /* in one real frame */
@@ -65,14 +66,14 @@ static void add_kernel_frames(struct tl_context *c, struct interned_stack *draft
 
 	for (u32 i = 0; i < count; i++)
 		draft->frames[draft->count++] =
-			(struct interned_frame){ IN_KERNEL, tl_runner_of(c)->frames[i] -
+			(struct interned_frame){ IN_KERNEL, tl_cpu_state_of(c)->frames[i] -
 								    is_return_address(c, i) };
 }
 
 static void add_user_frames(struct tl_context *c, struct interned_stack *draft, u32 most)
 {
 	const struct pt_regs *regs = tl_registers(c, true);
-	unsigned long *addresses = tl_runner_of(c)->frames;
+	unsigned long *addresses = tl_cpu_state_of(c)->frames;
 	const struct tl_space *space;
 	bool is_whole;
 	u32 count;
@@ -230,25 +231,25 @@ static struct named_frame name_kernel_frame(struct tl_context *c, u64 address, b
 static struct named_frame name_file_frame(struct tl_context *c, const struct interned_frame *place,
 					  bool has_inlines)
 {
-	struct tl_spot spot = tl_spot_in_file(place->file, place->place);
+	struct tl_file_address located = tl_address_in_file(place->file, place->place);
 	bool may_wait = tl_may_sleep(c) && tl_is_thread(c) &&
 			(tl_session_state() == TL_STOPPING || !tl_thread_holds_locks());
 	struct named_frame frame = { "[unknown]", "[unknown]" };
 	struct tl_sink sink = tl_line_open(c);
 
-	if (!spot.tables) {
+	if (!located.tables) {
 		tl_file_note_lookup(place->file);
 		return frame;
 	}
-	frame.object = kbasename(tl_path_at(spot));
+	frame.object = kbasename(tl_path_at(located));
 	frame.function = sink.next;
-	tl_put_user_function(&sink, spot);
+	tl_put_user_function(&sink, located);
 	*sink.next = '\0';
 	if (has_inlines && may_wait)
 		tl_thread_allow_sleep();
 	frame.inlines = has_inlines ? tl_inlines_of(place->file, may_wait) : NULL;
 	if (frame.inlines)
-		frame.innermost = tl_inlined_call_at(frame.inlines, spot.address);
+		frame.innermost = tl_inlined_call_at(frame.inlines, located.address);
 	return frame;
 }
 
@@ -261,7 +262,7 @@ static void send_generated_frame(struct tl_context *c, const struct interned_sta
 	tl_sink_number(&sink, "%u", stack->user);
 	*sink.next = '\0';
 	tl_send_cell(c, TL_CELL_GENERATED_FRAME, "", frame->place, stack->pids,
-		     tl_runner_of(c)->line);
+		     tl_cpu_state_of(c)->line);
 }
 
 void tl_report_frames(struct tl_context *c, s64 kind, struct tl_string name, s64 number)

@@ -3,10 +3,10 @@
 #include <linux/sizes.h>
 #include <linux/vmalloc.h>
 
-#include "../allowance.h"
-#include "../output.h"
-#include "../runner.h"
-#include "cells.h"
+#include "runtime/kernel/base/memory_limit.h"
+#include "runtime/kernel/core/cpu_state.h"
+#include "runtime/kernel/core/output.h"
+#include "runtime/kernel/reports/cells.h"
 
 #define SPECULATION_BITS 11
 #define SPECULATION_BLOCKS 4096
@@ -44,16 +44,16 @@ static struct {
 /* Taken with interrupts off, and where no other handler can run on this CPU. */
 static arch_spinlock_t speculations_lock = __ARCH_SPIN_LOCK_UNLOCKED;
 
-static void lock_speculations(struct tl_quiet *quiet)
+static void lock_speculations(struct tl_inhibition *inhibition)
 {
-	tl_quiet_begin(quiet);
+	tl_inhibit_probes(inhibition);
 	arch_spin_lock(&speculations_lock);
 }
 
-static void unlock_speculations(const struct tl_quiet *quiet)
+static void unlock_speculations(const struct tl_inhibition *inhibition)
 {
 	arch_spin_unlock(&speculations_lock);
-	tl_quiet_end(quiet);
+	tl_allow_probes(inhibition);
 }
 
 static struct speculation *slot_for(s64 number)
@@ -63,17 +63,17 @@ static struct speculation *slot_for(s64 number)
 
 s64 tl_speculation(struct tl_context *c)
 {
-	struct tl_quiet quiet;
+	struct tl_inhibition inhibition;
 	s64 number = 0;
 
-	lock_speculations(&quiet);
+	lock_speculations(&inhibition);
 	for (u32 tries = 0; !number && tries < BIT(SPECULATION_BITS); tries++) {
 		if (!slot_for(++speculations.last_number)->number)
 			number = speculations.last_number;
 	}
 	if (number)
 		*slot_for(number) = (struct speculation){ number };
-	unlock_speculations(&quiet);
+	unlock_speculations(&inhibition);
 	tl_count_loss(c, TL_LOST_SPECULATION, !number);
 	return number;
 }
@@ -112,12 +112,12 @@ void tl_speculate_record(struct tl_context *c, s64 number, u32 type, bool extend
 {
 	struct speculation *speculation;
 	struct held_record *record;
-	struct tl_quiet quiet;
+	struct tl_inhibition inhibition;
 
 	if (!speculations.slots || number <= 0)
 		return;
 	speculation = slot_for(number);
-	lock_speculations(&quiet);
+	lock_speculations(&inhibition);
 	/* As in SystemTap, a number can be used again once it has been committed or discarded. */
 	if (!speculation->number)
 		speculation->number = number;
@@ -135,12 +135,12 @@ void tl_speculate_record(struct tl_context *c, s64 number, u32 type, bool extend
 			fill((char *)(record + 1), source);
 		}
 	}
-	unlock_speculations(&quiet);
+	unlock_speculations(&inhibition);
 }
 
 static void fill_text(char *to, const void *source)
 {
-	put_unpadded(to, *(const struct tl_string *)source);
+	tl_put_unpadded(to, *(const struct tl_string *)source);
 }
 
 void tl_speculate(struct tl_context *c, s64 speculation, struct tl_string text)
@@ -169,21 +169,21 @@ static void send_block(struct tl_context *c, const struct speculation_block *blo
 void tl_end_speculation(struct tl_context *c, s64 number, s64 commits)
 {
 	struct speculation ended = {};
-	struct tl_quiet quiet;
+	struct tl_inhibition inhibition;
 
-	lock_speculations(&quiet);
+	lock_speculations(&inhibition);
 	if (slot_for(number)->number == number)
 		swap(ended, *slot_for(number));
-	unlock_speculations(&quiet);
+	unlock_speculations(&inhibition);
 	for (struct speculation_block *block = ended.first; commits && block; block = block->next)
 		send_block(c, block);
 	tl_count_loss(c, TL_LOST_SPECULATION_ROOM, commits && ended.lost);
 	if (!ended.first)
 		return;
-	lock_speculations(&quiet);
+	lock_speculations(&inhibition);
 	ended.last->next = speculations.free;
 	speculations.free = ended.first;
-	unlock_speculations(&quiet);
+	unlock_speculations(&inhibition);
 }
 
 int tl_speculations_init(void)

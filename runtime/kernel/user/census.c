@@ -10,8 +10,8 @@
 #include <linux/sched/signal.h>
 #include <linux/slab.h>
 
-#include "../session.h"
-#include "census.h"
+#include "runtime/kernel/base/state.h"
+#include "runtime/kernel/user/census.h"
 
 #define FEWEST_CENSUS_BITS 10
 #define FORK_POLL_MICROSECONDS 100

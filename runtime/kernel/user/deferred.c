@@ -12,8 +12,8 @@
 #include <linux/slab.h>
 #include <linux/wait.h>
 
-#include "../tolls.h"
-#include "deferred.h"
+#include "runtime/kernel/core/overhead.h"
+#include "runtime/kernel/user/deferred.h"
 
 /* A carrier is replaced as soon as its work starts, so these are for tasks that are on their way.
  */
@@ -38,7 +38,7 @@ static DEFINE_RAW_SPINLOCK(carriers_lock); /* over taking one */
 static DECLARE_RWSEM(deferred_rwsem); /* read while work runs */
 static DECLARE_WAIT_QUEUE_HEAD(deferred_waiter);
 
-static int stock_carriers(void);
+static int refill_carriers(void);
 
 static int release_carrier(struct inode *inode, struct file *file)
 {
@@ -47,7 +47,7 @@ static int release_carrier(struct inode *inode, struct file *file)
 	if (carrier->task) {
 		down_read(&deferred_rwsem);
 		if (carriers.is_open) {
-			stock_carriers();
+			refill_carriers();
 			if (carrier->task == current && !(current->flags & PF_EXITING))
 				TL_CHARGE(TL_BY_TRACEPOINT, carrier->work.run(&carrier->work));
 		}
@@ -64,7 +64,7 @@ static const struct file_operations carrier_operations = {
 	.release = release_carrier,
 };
 
-static int stock_carriers(void)
+static int refill_carriers(void)
 {
 	while (atomic_read(&carriers.idle_count) <
 	       FEWEST_CARRIERS + CARRIERS_PER_CPU * num_online_cpus()) {
@@ -113,7 +113,7 @@ bool tl_defer(const struct tl_deferred *work)
 int tl_deferred_init(void)
 {
 	carriers.is_open = true;
-	return stock_carriers();
+	return refill_carriers();
 }
 
 /* A task can be stuck in its system call for any time, so the wait for it is bounded. */

@@ -11,7 +11,7 @@
 
 struct tl_deferred {
 	void (*run)(const struct tl_deferred *work);
-	const void *subject;
+	const void *owner;
 	unsigned long words[4];
 };
 

@@ -6,13 +6,13 @@
 #include <linux/sched/mm.h>
 #include <linux/slab.h>
 
-#include "../../tables/checks.h"
-#include "../allowance.h"
-#include "../compat/inodes.h"
-#include "../session.h"
-#include "../stock.h"
-#include "../target.h"
-#include "files.h"
+#include "runtime/kernel/base/memory_limit.h"
+#include "runtime/kernel/base/mempool.h"
+#include "runtime/kernel/base/state.h"
+#include "runtime/kernel/base/target.h"
+#include "runtime/kernel/compat/inodes.h"
+#include "runtime/kernel/user/files.h"
+#include "runtime/shared/table_checks.h"
 
 #define FILE_HASH_BITS 8
 #define MOST_FILES 65536
@@ -83,7 +83,7 @@ static struct file *open_for_tables(struct tl_query *query)
 {
 	struct tl_file *file = container_of(query, struct tl_file, query);
 
-	if (!file->held && query->kind == TL_ASK_TABLES)
+	if (!file->held && query->kind == TL_UPCALL_TABLES)
 		file->held = file_of_user(file);
 	return file->held ? get_file(file->held) : NULL;
 }
@@ -126,7 +126,7 @@ static void take_tables(struct tl_query *query, void *data, size_t size)
 {
 	struct tl_file *file = container_of(query, struct tl_file, query);
 	/* If its user went too soon, another may come. */
-	bool is_out_of_reach = !file->held && query->kind == TL_ASK_TABLES;
+	bool is_out_of_reach = !file->held && query->kind == TL_UPCALL_TABLES;
 	const struct tl_file_tables *tables = data;
 
 	if (keep_answer(data, size, tl_file_tables_are_sound)) {
@@ -135,10 +135,10 @@ static void take_tables(struct tl_query *query, void *data, size_t size)
 		smp_store_release(&file->tables, tables);
 	}
 	if (file->awaits_inlines) {
-		query->kind = TL_ASK_INLINES;
+		query->kind = TL_UPCALL_INLINES;
 		query->answer = take_inlines;
 		atomic_inc(&known_files.awaiting_inlines);
-		tl_ask(query);
+		tl_upcall_queue(query);
 	} else {
 		release_file(file);
 	}
@@ -148,7 +148,7 @@ static void take_tables(struct tl_query *query, void *data, size_t size)
 }
 
 static struct tl_file vdso_file = {
-	.query = { .kind = TL_ASK_VDSO_TABLES, .open = open_for_tables, .answer = take_tables },
+	.query = { .kind = TL_UPCALL_VDSO_TABLES, .open = open_for_tables, .answer = take_tables },
 };
 
 struct tl_file *tl_vdso_file(void)
@@ -164,12 +164,14 @@ static struct tl_file *find_or_add_file(const struct tl_file_key *key)
 		if (!memcmp(&file->key, key, sizeof(*key)))
 			return file;
 	}
-	file = known_files.count < MOST_FILES ? tl_stock_take(sizeof(*file)) : NULL;
+	file = known_files.count < MOST_FILES ? tl_mempool_alloc(sizeof(*file)) : NULL;
 	if (!file)
 		return NULL;
 	*file = (struct tl_file){
 		.key = *key,
-		.query = { .kind = TL_ASK_TABLES, .open = open_for_tables, .answer = take_tables },
+		.query = { .kind = TL_UPCALL_TABLES,
+			   .open = open_for_tables,
+			   .answer = take_tables },
 	};
 	hash_add(known_files.by_key, &file->link, key->number);
 	known_files.count++;
@@ -201,7 +203,7 @@ void tl_file_fetch(struct tl_file *file, struct file *opened)
 	if (!claim_fetch(file))
 		return;
 	file->held = opened ? get_file(opened) : NULL;
-	tl_ask(&file->query);
+	tl_upcall_queue(&file->query);
 }
 
 void tl_file_fetch_from(struct tl_file *file, pid_t user, unsigned long address)
@@ -210,7 +212,7 @@ void tl_file_fetch_from(struct tl_file *file, pid_t user, unsigned long address)
 		return;
 	file->user = user;
 	file->user_address = address;
-	tl_ask(&file->query);
+	tl_upcall_queue(&file->query);
 }
 
 bool tl_file_is_pending(const struct tl_file *file)
@@ -231,7 +233,7 @@ static bool is_no_file_pending(void *unused)
 
 void tl_files_await(void)
 {
-	tl_await_answer(is_no_file_pending, NULL);
+	tl_await_reply(is_no_file_pending, NULL);
 }
 
 static bool have_all_inlines(void *unused)
@@ -242,7 +244,7 @@ static bool have_all_inlines(void *unused)
 void tl_files_await_inlines(void)
 {
 	tl_set_slow_patience(TL_MOST_SLOW_PATIENCE_NS);
-	tl_await_slow_answer(have_all_inlines, NULL);
+	tl_await_slow_reply(have_all_inlines, NULL);
 }
 
 static bool has_inlines(void *file)
@@ -254,7 +256,7 @@ static bool has_inlines(void *file)
 const struct tl_inline_table *tl_inlines_of(struct tl_file *file, bool may_wait)
 {
 	if (may_wait)
-		tl_await_slow_answer(has_inlines, file);
+		tl_await_slow_reply(has_inlines, file);
 	if (has_inlines(file))
 		return file->inlines;
 	if (!xchg(&file->was_missed, true))
@@ -269,7 +271,7 @@ int tl_files_expect(unsigned int fd)
 
 	if (!opened)
 		return -EBADF;
-	tl_stock_init();
+	tl_mempool_init();
 	file = tl_file_of(tl_mapped_inode(opened));
 	if (file)
 		tl_file_fetch(file, opened);

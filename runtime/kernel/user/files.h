@@ -9,7 +9,7 @@
 
 #include <linux/fs.h>
 
-#include "../questions.h"
+#include "runtime/kernel/user/upcalls.h"
 
 struct tl_file_key {
 	u64 device, number, generation;
@@ -51,7 +51,7 @@ void tl_files_await_inlines(void);
 
 /*
  * Of a file that has its tables. NULL if it has no debuginfo, or if that is still being read,
- * which is a loss. @may_wait is for the session thread: see tl_await_slow_answer().
+ * which is a loss. @may_wait is for the session thread: see tl_await_slow_reply().
  */
 const struct tl_inline_table *tl_inlines_of(struct tl_file *file, bool may_wait);
 

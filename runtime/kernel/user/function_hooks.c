@@ -4,10 +4,10 @@
 #include <linux/kprobes.h>
 #include <linux/slab.h>
 
-#include "../../abi.h"
-#include "../compat/rcu.h"
-#include "deferred.h"
-#include "function_hooks.h"
+#include "runtime/abi/abi.h"
+#include "runtime/kernel/compat/rcu.h"
+#include "runtime/kernel/user/deferred.h"
+#include "runtime/kernel/user/function_hooks.h"
 
 #ifdef CONFIG_DYNAMIC_FTRACE_WITH_REGS
 

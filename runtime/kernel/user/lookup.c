@@ -1,14 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* From an address in a process to a place in a file. See spaces.h. */
-#include "../primitives.h"
-#include "../shelter.h"
-#include "../target.h"
-#include "breakpoints.h"
-#include "space_table.h"
+#include "runtime/kernel/base/rcu_usable.h"
+#include "runtime/kernel/base/target.h"
+#include "runtime/kernel/core/primitives.h"
+#include "runtime/kernel/user/space_table.h"
 
 struct tl_space *tl_space_of(const struct task_struct *task)
 {
-	struct tl_space *space = tl_is_sheltered() ? tl_live_space(task->tgid) : NULL;
+	struct tl_space *space = tl_rcu_is_usable() ? tl_live_space(task->tgid) : NULL;
 
 	if (space && !READ_ONCE(space->is_remembered))
 		WRITE_ONCE(space->is_remembered, true);
@@ -40,7 +39,8 @@ const struct tl_mapping *tl_mapping_at(const struct tl_space *space, unsigned lo
 								    NULL;
 }
 
-static struct tl_spot spot_near(const struct tl_mapping *mapping, unsigned long address)
+static struct tl_file_address file_address_near(const struct tl_mapping *mapping,
+						unsigned long address)
 {
 	const struct tl_file_tables *tables = tl_tables_of(mapping->file);
 
@@ -51,48 +51,50 @@ static struct tl_spot spot_near(const struct tl_mapping *mapping, unsigned long 
 		u64 distance = address - mapping->start + within + segment->address;
 
 		if (within < segment->size && distance < tables->size)
-			return (struct tl_spot){ tables, distance };
+			return (struct tl_file_address){ tables, distance };
 	}
-	return (struct tl_spot){};
+	return (struct tl_file_address){};
 }
 
-struct tl_spot tl_spot_in_file(const struct tl_file *file, u64 offset)
+struct tl_file_address tl_address_in_file(const struct tl_file *file, u64 offset)
 {
-	return spot_near(&(struct tl_mapping){ .offset = offset, .file = (struct tl_file *)file },
-			 0);
+	return file_address_near(
+		&(struct tl_mapping){ .offset = offset, .file = (struct tl_file *)file }, 0);
 }
 
 /* A file's data lies either side of its code. */
-struct tl_spot tl_spot_at(const struct tl_space *space, unsigned long address)
+struct tl_file_address tl_file_address_at(const struct tl_space *space, unsigned long address)
 {
 	const struct tl_layout *layout = tl_layout_of(space);
 	u32 count = mappings_up_to(layout, address);
 	const struct tl_mapping *before = count ? &layout->mappings[count - 1] : NULL;
-	struct tl_spot spot = before ? spot_near(before, address) : (struct tl_spot){};
+	struct tl_file_address located = before ? file_address_near(before, address) :
+						  (struct tl_file_address){};
 
-	if (spot.tables || !layout)
-		return spot;
+	if (located.tables || !layout)
+		return located;
 	if (before && address < before->end) {
 		if (!hlist_unhashed_lockless(&space->live_link))
 			tl_file_fetch_from(before->file, space->process, address);
-		return spot;
+		return located;
 	}
-	return count < layout->count ? spot_near(&layout->mappings[count], address) : spot;
+	return count < layout->count ? file_address_near(&layout->mappings[count], address) :
+				       located;
 }
 
-struct tl_spot tl_spot_to_name(const struct tl_space *space, unsigned long address)
+struct tl_file_address tl_file_address_to_name(const struct tl_space *space, unsigned long address)
 {
-	struct tl_spot spot = tl_spot_at(space, address);
-	const struct tl_mapping *mapping = spot.tables ? NULL : tl_mapping_at(space, address);
+	struct tl_file_address located = tl_file_address_at(space, address);
+	const struct tl_mapping *mapping = located.tables ? NULL : tl_mapping_at(space, address);
 
 	if (mapping)
 		tl_file_note_lookup(mapping->file);
-	return spot;
+	return located;
 }
 
 static bool holds_address(const struct tl_space *space, unsigned long address)
 {
-	return tl_mapping_at(space, address) || tl_spot_at(space, address).tables;
+	return tl_mapping_at(space, address) || tl_file_address_at(space, address).tables;
 }
 
 /* Programs that are not position-independent overlap, and forks share everything. */
@@ -118,7 +120,7 @@ bool tl_search_spaces(struct tl_space_search *search, const struct task_struct *
 	search->era = smp_load_acquire(&tl_spaces.era);
 	search->best = NULL;
 	search->missing = search->count;
-	if (!tl_is_sheltered())
+	if (!tl_rcu_is_usable())
 		return true;
 	consider_space(search, task ? tl_live_space(task->tgid) : NULL);
 	consider_space(search, rcu_dereference_raw(tl_spaces.target));
@@ -140,8 +142,7 @@ bool tl_search_is_stale(const struct tl_space_search *search)
 	return search->best && search->era != READ_ONCE(tl_spaces.era);
 }
 
-/* A file that has been unmapped is asked for in vain, so a wait must ask only once. */
-static bool has_all_answers(bool asks)
+bool tl_space_has_tables(bool asks)
 {
 	const struct tl_layout *layout;
 	bool is_pending = false;
@@ -160,17 +161,6 @@ static bool has_all_answers(bool asks)
 		WRITE_ONCE(space->prepared, layout);
 	tl_spaces_unlock();
 	return !is_pending;
-}
-
-static bool is_space_answered(void *unused)
-{
-	return has_all_answers(false);
-}
-
-void tl_spaces_prepare(struct tl_breakpoint *at)
-{
-	if (!has_all_answers(true))
-		tl_breakpoint_await(at, is_space_answered, NULL);
 }
 
 s64 tl_mapped_address(struct tl_context *c, s64 program, s64 distance)

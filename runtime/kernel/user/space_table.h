@@ -5,7 +5,7 @@
 
 #include <linux/hashtable.h>
 
-#include "spaces.h"
+#include "runtime/kernel/user/spaces.h"
 
 #define TL_SPACE_HASH_BITS 10
 

@@ -6,15 +6,15 @@
 #include <linux/sizes.h>
 #include <linux/slab.h>
 
-#include "../primitives.h"
-#include "../session.h"
-#include "../stock.h"
-#include "../target.h"
-#include "../tasks.h"
-#include "../tracepoints.h"
-#include "deferred.h"
-#include "function_hooks.h"
-#include "space_table.h"
+#include "runtime/kernel/base/mempool.h"
+#include "runtime/kernel/base/state.h"
+#include "runtime/kernel/base/target.h"
+#include "runtime/kernel/base/tasks.h"
+#include "runtime/kernel/base/tracepoints.h"
+#include "runtime/kernel/core/primitives.h"
+#include "runtime/kernel/user/deferred.h"
+#include "runtime/kernel/user/function_hooks.h"
+#include "runtime/kernel/user/space_table.h"
 
 #define MOST_RETIRED_SPACES 16384
 /* Each new mapping copies a layout, and any process can map code as often as it likes. */
@@ -52,7 +52,7 @@ static struct tl_layout *create_layout(u32 room)
 
 	if (room > MOST_MAPPINGS || atomic_long_read(&outdated_layout_bytes) > MOST_OUTDATED_BYTES)
 		return NULL;
-	layout = tl_stock_take(bytes);
+	layout = tl_mempool_alloc(bytes);
 	if (layout)
 		*layout = (struct tl_layout){ .users = REFCOUNT_INIT(1), .bytes = bytes };
 	return layout;
@@ -89,7 +89,7 @@ static void retire_space(struct tl_space *space)
 static struct tl_space *add_space(pid_t process, const struct mm_struct *mm)
 {
 	struct tl_space *old = tl_live_space(process);
-	struct tl_space *space = tl_stock_take(sizeof(*space));
+	struct tl_space *space = tl_mempool_alloc(sizeof(*space));
 
 	if (space)
 		*space = (struct tl_space){ .process = process, .mm = mm };
@@ -189,7 +189,7 @@ static bool is_file_answered(void *file)
 
 static void await_tables(const struct tl_deferred *work)
 {
-	tl_await_answer(is_file_answered, (void *)work->subject);
+	tl_await_reply(is_file_answered, (void *)work->owner);
 }
 
 /*
@@ -267,7 +267,7 @@ int tl_spaces_init(void)
 
 	if (!(tl_program.needs & TL_NEED_MAPPINGS))
 		return 0;
-	tl_stock_init();
+	tl_mempool_init();
 	err = tl_target_follow() ?: tl_hooks_register(space_hooks);
 	err = err ?: tl_function_hooks_add(mapping_hooks);
 	return err ?: tl_visit_threads(note_areas);

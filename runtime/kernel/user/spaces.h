@@ -9,9 +9,7 @@
 
 #include <linux/refcount.h>
 
-#include "files.h"
-
-struct tl_breakpoint;
+#include "runtime/kernel/user/files.h"
 
 struct tl_mapping {
 	unsigned long start, end;
@@ -41,7 +39,7 @@ struct tl_space {
 };
 
 /* What an address is in a file. */
-struct tl_spot {
+struct tl_file_address {
 	const struct tl_file_tables *tables; /* NULL if the address is in no file that has any */
 	u32 address;
 };
@@ -61,8 +59,11 @@ int tl_spaces_init(void);
 void tl_spaces_stop(void);
 void tl_spaces_deinit(void);
 
-/* In a uprobe: waits for the tables of all that the current process has mapped. */
-void tl_spaces_prepare(struct tl_breakpoint *at);
+/*
+ * Whether the tables of all the files that the current process has mapped have come. A file that
+ * has been unmapped is asked for in vain, so a wait must set @asks only the first time.
+ */
+bool tl_space_has_tables(bool asks);
 
 /* The rest are for any context, between these two. */
 static inline void tl_spaces_lock(void)
@@ -88,22 +89,17 @@ bool tl_search_is_stale(const struct tl_space_search *search);
 /* @space may be NULL. The first is NULL outside the code of any file. */
 const struct tl_mapping *tl_mapping_at(const struct tl_space *space, unsigned long address);
 /* Finds data too. Tables that are missing are asked for. */
-struct tl_spot tl_spot_at(const struct tl_space *space, unsigned long address);
+struct tl_file_address tl_file_address_at(const struct tl_space *space, unsigned long address);
 /* The same, but counts the loss if the tables have not come. */
-struct tl_spot tl_spot_to_name(const struct tl_space *space, unsigned long address);
+struct tl_file_address tl_file_address_to_name(const struct tl_space *space, unsigned long address);
 
 /* By an offset in its code. Needs no lock. */
-struct tl_spot tl_spot_in_file(const struct tl_file *file, u64 offset);
+struct tl_file_address tl_address_in_file(const struct tl_file *file, u64 offset);
 
-/* These need a spot that has tables. */
-static inline const char *tl_path_at(struct tl_spot spot)
+/* These need a file address that has tables. */
+static inline const char *tl_path_at(struct tl_file_address located)
 {
-	return (const char *)TL_TABLE(spot.tables, strings) + spot.tables->path;
+	return (const char *)TL_TABLE(located.tables, strings) + located.tables->path;
 }
-
-struct tl_sink;
-
-/* stacks.c. One with no name is known by where it starts, as in "gzip+0x4a30". */
-void tl_put_user_function(struct tl_sink *sink, struct tl_spot spot);
 
 #endif

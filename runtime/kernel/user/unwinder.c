@@ -1,13 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* See unwinder.h. Code that no table describes, as a JIT's, is taken to keep a frame pointer. */
+#include <linux/signal.h>
+
 #include <asm/sigcontext.h>
 #include <asm/ucontext.h>
 
-#include "../compat/uprobes.h"
-#include "../memory.h"
-#include "../x86_registers.h"
-#include "spaces.h"
-#include "unwinder.h"
+#include "runtime/kernel/access/memory.h"
+#include "runtime/kernel/arch/x86/registers.h"
+#include "runtime/kernel/compat/uprobe_task.h"
+#include "runtime/kernel/user/spaces.h"
+#include "runtime/kernel/user/unwinder.h"
 
 #define UNWIND_WORD 8
 #define LAZY_STUB_BYTES 16
@@ -46,17 +48,17 @@ static bool read_stack(struct user_frame *frame, u64 *to, u64 address)
 /* NULL if the file's tables have not come. */
 static const struct tl_frame_row *row_for(const struct tl_space *space, unsigned long address)
 {
-	struct tl_spot spot = tl_spot_at(space, address);
+	struct tl_file_address located = tl_file_address_at(space, address);
 	const struct tl_frame_row *rows;
 	u32 low = 0, high;
 
-	if (!spot.tables)
+	if (!located.tables)
 		return tl_mapping_at(space, address) ? NULL : &frame_pointer_row;
-	rows = TL_TABLE(spot.tables, rows);
-	for (high = spot.tables->rows.count; low < high;) {
+	rows = TL_TABLE(located.tables, rows);
+	for (high = located.tables->rows.count; low < high;) {
 		u32 middle = low + (high - low) / 2;
 
-		if (rows[middle].address <= spot.address)
+		if (rows[middle].address <= located.address)
 			low = middle + 1;
 		else
 			high = middle;

@@ -1,0 +1,144 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/*
+ * What a module asks the stager about the files of user programs, and the answers. Both sides are
+ * bound by TL_ABI_VERSION. Registers have their DWARF numbers.
+ */
+#ifndef TAPLINE_ABI_USER_ABI_H
+#define TAPLINE_ABI_USER_ABI_H
+
+#include "runtime/abi/types.h"
+
+/* The value of TL_INFO_NEEDS. A module that has any expects its upcalls to be answered. */
+enum tl_need {
+	TL_NEED_EXITS = 1 << 0,
+	TL_NEED_FRAMES = 1 << 1,
+	TL_NEED_SYMBOLS = 1 << 2,
+	TL_NEED_LINES = 1 << 3,
+	/* These take no answers. */
+	TL_NEED_MAPPINGS = 1 << 4,
+	TL_NEED_FAMILY = 1 << 5, /* the target's descendants */
+	TL_NEED_EARLY_TABLES = 1 << 6, /* a handler that cannot wait for tables uses them */
+	TL_NEED_WHOLE_FAMILY = 1 << 7, /* those it had already too; the session ends with them */
+	TL_NEED_CLOCKS = 1 << 8,
+	TL_NEED_CALIBRATION_LOOP = 1 << 9, /* see report_abi.h */
+	TL_NEED_INTERNED = 1 << 10,
+	TL_NEED_SPECULATIONS = 1 << 11,
+	TL_NEED_INLINES = 1 << 12, /* see report_abi.h */
+	TL_NEED_EARLY_INLINES = 1 << 13, /* stacks are reported before the end */
+	TL_NEED_SYSCALL_DECODING = 1 << 14,
+};
+
+#define TL_NEED_TABLES (TL_NEED_FRAMES | TL_NEED_SYMBOLS | TL_NEED_LINES)
+#define TL_NEED_UPCALLS (TL_NEED_EXITS | TL_NEED_TABLES)
+
+/* From TL_IOCTL_START: the script needs ftrace, which is switched off or not in the kernel. */
+#define TL_ERROR_NO_FTRACE ENOMEDIUM
+
+enum tl_upcall_kind {
+	TL_UPCALL_TABLES, /* answered by a struct tl_file_tables and all that follows it */
+	TL_UPCALL_VDSO_TABLES, /* the same, with no file */
+	TL_UPCALL_EXITS, /* answered by the struct tl_exits of the code at the offset */
+	TL_UPCALL_INLINES, /* answered by a struct tl_inline_table: see report_abi.h */
+	TL_UPCALL_UNWINDERS, /* answered by a TL_EXIT_ENTRY for each function that abandons calls */
+};
+
+struct tl_upcall {
+	u32 kind;
+	s32 fd; /* the stager's to close */
+	u64 offset;
+};
+
+/* An empty one means that there is none. */
+struct tl_reply {
+	u64 data;
+	u64 size;
+};
+
+/* Waits for an upcall. Each must be answered before the next is taken. */
+#define TL_IOCTL_UPCALL _IOR('t', 0xa2, struct tl_upcall)
+#define TL_IOCTL_REPLY _IOW('t', 0xa3, struct tl_reply)
+/* Before the start. Takes the descriptor of a file whose tables will be needed at once. */
+#define TL_IOCTL_EXPECT _IO('t', 0xa4)
+
+enum tl_exit_kind {
+	TL_EXIT_NONE,
+	TL_EXIT_ENTRY, /* no exit: the start of code whose exits are listed with it */
+	TL_EXIT_RETURN,
+	TL_EXIT_LOOP, /* a jump back to the function's first instruction */
+	TL_EXIT_JUMP, /* a tail call to code whose exits are listed with it */
+	TL_EXIT_FAR_JUMP, /* any other that may be one */
+};
+
+#define TL_ALWAYS 0xff
+#define TL_NO_REGISTER 0xff
+#define TL_INSTRUCTION_POINTER 16
+
+/* A jump goes to base + index * scale + displacement, or to the address that is stored there. */
+struct tl_exit {
+	u64 offset; /* in the file */
+	s64 displacement; /* of an entry: from the probe back to the true start */
+	u32 before, after; /* how much of its own function lies either side of it */
+	u8 kind;
+	u8 condition; /* the low four bits of a conditional jump's opcode, or TL_ALWAYS */
+	u8 base, index, scale;
+	u8 is_stored;
+	u8 depth; /* bytes pushed since the call, which only the stubs of lazy binding have */
+	u8 unused;
+};
+
+/* How to find a frame's address, which is that of the caller's stack before its call. */
+enum tl_frame_kind {
+	TL_FRAME_UNDESCRIBED,
+	TL_FRAME_TOO_HARD,
+	TL_FRAME_OUTERMOST,
+	TL_FRAME_PLAIN, /* base + offset */
+	TL_FRAME_STORED, /* what is stored there */
+	TL_FRAME_STORED_BELOW, /* the same plus 8: a saved stack pointer */
+	TL_FRAME_LAZY_STUB, /* base + offset, and 8 more from the 11th of every 16 bytes */
+	TL_FRAME_SIGNAL, /* the stack starts with a ucontext */
+	TL_FRAME_POPPED, /* base + offset, with the return address in rdi, as in vfork() */
+};
+
+/* A slot is a number of words from the frame's address, or one of these. */
+#define TL_SLOT_UNCHANGED 0
+#define TL_SLOT_AT_RBP 1
+#define TL_SLOT_LOST 2
+
+/* Holds until the next. */
+struct tl_frame_row {
+	u32 address;
+	s32 offset;
+	u8 kind;
+	u8 base;
+	s8 rbp_slot, rbx_slot;
+};
+
+struct tl_symbol {
+	u32 address, size;
+	u32 name; /* 0 for a function that only its unwind table tells of */
+};
+
+/* Where something is, from the start of the tables. */
+struct tl_extent {
+	u32 start, count;
+};
+
+struct tl_segment {
+	u32 offset, size; /* in the file, from the start of a page */
+	u32 address;
+};
+
+/* Addresses count from the file's lowest. Rows and symbols are in order of address. */
+struct tl_file_tables {
+	u32 size; /* of the file in memory */
+	u32 rendezvous; /* for version 1: the offset of a dynamic linker's _dl_debug_state, or 0 */
+	u32 path; /* this and the symbols' names are positions in the strings */
+	struct tl_extent segments; /* those with code */
+	struct tl_extent rows, symbols;
+	struct tl_extent lines; /* bytes: see shared/line_table.h */
+	struct tl_extent strings; /* bytes, of which the last is a NUL */
+};
+
+#define TL_TABLE(tables, name) ((const void *)((const char *)(tables) + (tables)->name.start))
+
+#endif

@@ -1,0 +1,44 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* See unwind.h. The kernel exports its unwinder, but none of the simpler functions around it. */
+#include <asm/unwind.h>
+#include <linux/module.h>
+
+#include "runtime/kernel/access/unwind.h"
+
+/* A breakpoint leaves the instruction pointer one byte on, where the frame may be another size. */
+u32 tl_unwind(const struct pt_regs *regs, unsigned long start, unsigned long *frames, u32 room)
+{
+	struct pt_regs corrected = *regs;
+	struct unwind_state state;
+	u32 count = 1;
+
+	frames[0] = corrected.ip = start;
+	if (room == 1)
+		return 1;
+	for (unwind_start(&state, current, &corrected, NULL); !unwind_done(&state);
+	     unwind_next_frame(&state)) {
+		frames[count] = unwind_get_return_address(&state);
+		if (!frames[count] || ++count == room)
+			break;
+	}
+	return count;
+}
+
+u32 tl_unwind_from_here(unsigned long *frames, u32 room)
+{
+	struct unwind_state state;
+	bool has_left = false;
+	u32 count = 0;
+
+	for (unwind_start(&state, current, NULL, NULL); !unwind_done(&state) && count < room;
+	     unwind_next_frame(&state)) {
+		unsigned long address = unwind_get_return_address(&state);
+
+		if (!address)
+			break;
+		has_left |= !within_module_core(address, THIS_MODULE);
+		if (has_left)
+			frames[count++] = address;
+	}
+	return count;
+}

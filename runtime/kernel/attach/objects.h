@@ -1,0 +1,36 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/*
+ * Keeps track of where the objects of tl_program are, as modules come and go, and has the providers
+ * attach to each while it is there.
+ */
+#ifndef TAPLINE_KERNEL_ATTACH_OBJECTS_H
+#define TAPLINE_KERNEL_ATTACH_OBJECTS_H
+
+#include <linux/compiler.h>
+
+#include "runtime/kernel/base/program.h"
+
+#define TL_ABSENT (~0UL)
+
+/* Attaches what is there now. Deinitialising is safe after a failure, and without this call. */
+int tl_objects_init(void);
+/* Detaches everything for good. Addresses are still kept up to date. */
+void tl_objects_detach(void);
+void tl_objects_deinit(void);
+
+/* Held around a provider's attach() and detach(). Whatever else touches their state takes it. */
+void tl_objects_lock(void);
+void tl_objects_unlock(void);
+
+/* Any context. 0 if the kernel lacks it, or the script has not been given it. */
+unsigned long tl_kernel_symbol(enum tl_kernel_symbol_name name);
+
+/*
+ * Any context. The address of an anchor, that of the struct module if there is none, or TL_ABSENT.
+ */
+static __always_inline unsigned long tl_object_base(u32 object)
+{
+	return READ_ONCE(tl_program.object_bases[object]);
+}
+
+#endif

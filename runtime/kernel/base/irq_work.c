@@ -1,0 +1,57 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/*
+ * See irq_work.h. A CPU hits probes on its way down and up, while it takes no interrupts. Work that
+ * it queued for itself would stay pending, and could be neither queued again nor waited for. So it
+ * calls on another CPU, as cpuhp_report_idle_dead() does: irq_work_queue_on() is not exported.
+ */
+#include <linux/cpumask.h>
+
+#include "runtime/kernel/base/irq_work.h"
+#include "runtime/kernel/compat/workqueues.h"
+
+#if TL_SPINLOCKS_SLEEP
+void tl_irq_work_defer(struct irq_work *work)
+{
+	queue_work(TL_UNBOUND_QUEUE, &container_of(work, struct tl_irq_work, irq_work)->sequel);
+}
+
+void tl_irq_work_run_deferred(struct work_struct *sequel)
+{
+	struct tl_irq_work *work = container_of(sequel, struct tl_irq_work, sequel);
+
+	work->function(&work->irq_work);
+}
+#endif
+
+static void queue_relayed(void *argument)
+{
+	struct tl_irq_work *work = argument;
+
+	/* The kernel is done with the relay, and a later queueing must not count on this one. */
+	smp_store_mb(work->is_relaying, false);
+	irq_work_queue(&work->irq_work);
+}
+
+noinline void tl_irq_work_queue(struct tl_irq_work *work)
+{
+	if (likely(cpu_online(raw_smp_processor_id()))) {
+		irq_work_queue(&work->irq_work);
+	} else if (!xchg(&work->is_relaying, true)) {
+		work->has_relayed = true;
+		INIT_CSD(&work->relay, queue_relayed, work);
+		if (smp_call_function_single_async(cpumask_first(cpu_online_mask), &work->relay))
+			WRITE_ONCE(work->is_relaying, false);
+	}
+}
+
+void tl_irq_work_sync(struct tl_irq_work *work)
+{
+	while (READ_ONCE(work->is_relaying))
+		cpu_relax();
+	/* queue_relayed() has ended once its CPU has taken another interrupt. */
+	if (work->has_relayed)
+		kick_all_cpus_sync();
+	irq_work_sync(&work->irq_work);
+	if (work->function)
+		flush_work(&work->sequel);
+}

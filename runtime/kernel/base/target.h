@@ -1,0 +1,52 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* What the stager says to trace: the process of -x or -c, and the files that hold uprobes. */
+#ifndef TAPLINE_KERNEL_BASE_TARGET_H
+#define TAPLINE_KERNEL_BASE_TARGET_H
+
+#include <linux/fs.h>
+#include <linux/sched.h>
+
+#include "runtime/kernel/base/program.h"
+
+/* In the stager's context. Deinitialising is safe after a failed initialisation. */
+int tl_target_init(const struct tl_start *start);
+void tl_target_deinit(void);
+
+/* NULL if the stager sent no such file. */
+struct file *tl_target_program(u32 number);
+/* Its tl_mapped_inode(), or NULL. */
+const struct inode *tl_target_inode(u32 number);
+
+/* On overlayfs, the pages that get mapped belong to the file underneath. */
+static inline struct inode *tl_mapped_inode(const struct file *file)
+{
+	return d_real_inode(file->f_path.dentry);
+}
+
+/* Any context. That of the program that runs in @mm, for comparing only. @mm may be NULL. */
+const struct inode *tl_program_inode(const struct mm_struct *mm);
+bool tl_target_is_program(u32 number, const struct inode *program);
+/* Or one of its helpers, or the command of -c before it has started. */
+bool tl_is_stager(const struct mm_struct *mm);
+/* Whether the program and the pid in a site's enum tl_user_field allow @task; or, if NULL, any. */
+bool tl_site_is_for(const struct tl_site *site, struct task_struct *task,
+		    const struct inode *program);
+/* Whether a file's tables are fetched as soon as @task maps it. */
+bool tl_tables_come_early(const struct task_struct *task);
+
+/* Starts to note the target's descendants, until the session ends. */
+int tl_target_follow(void);
+
+/* Under TL_NEED_WHOLE_FAMILY, whether they all have; the session thread is woken as each goes. */
+bool tl_target_has_gone(void);
+
+/* A bit for each pid: the target and its descendants since then. NULL if there is no target. */
+extern unsigned long *tl_target_family;
+
+/* Needs tl_target_follow(). Without a target, every task is included. */
+static __always_inline bool tl_target_includes(const struct task_struct *task)
+{
+	return !tl_target_family || test_bit(task->tgid, tl_target_family);
+}
+
+#endif

@@ -1,0 +1,102 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Finds the kernel's tracepoints, few of which are exported. */
+#ifndef TAPLINE_KERNEL_BASE_TRACEPOINTS_H
+#define TAPLINE_KERNEL_BASE_TRACEPOINTS_H
+
+#include <linux/string.h>
+#include <linux/tracepoint.h>
+#include <trace/events/sched.h>
+#include <trace/events/syscalls.h>
+
+#include "runtime/kernel/compat/rcu.h"
+
+struct tl_tracepoint_search {
+	const char *name;
+	struct tracepoint *found;
+};
+
+static inline void tl_match_tracepoint(struct tracepoint *tracepoint, void *argument)
+{
+	struct tl_tracepoint_search *search = argument;
+
+	if (!strcmp(tracepoint->name, search->name))
+		search->found = tracepoint;
+}
+
+static inline struct tracepoint *tl_find_tracepoint(const char *name)
+{
+	struct tl_tracepoint_search search = { .name = name };
+
+	for_each_kernel_tracepoint(tl_match_tracepoint, &search);
+	return search.found;
+}
+
+/* Lists of these end with one that has no name. */
+struct tl_hook {
+	const char *name;
+	void *callback;
+	bool has_right_type;
+	struct tracepoint *hooked;
+};
+
+/* Other kernels let a callback ignore the last arguments. Linux 6.18 renamed the option. */
+#define TL_CHECKS_CALLBACKS (IS_ENABLED(CONFIG_CFI_CLANG) || IS_ENABLED(CONFIG_CFI))
+
+#define TL_FITS_TRACEPOINT(name, callback) \
+	__same_type(&check_trace_callback_type_##name, void (*)(typeof(&callback)))
+
+#ifdef TL_STRICT
+#define TL_HOOK(name, callback)                                                          \
+	{                                                                                \
+#name, callback, !BUILD_BUG_ON_ZERO(!TL_FITS_TRACEPOINT(name, callback)) \
+	}
+#else
+#define TL_HOOK(name, callback)                                     \
+	{                                                           \
+#name, callback, TL_FITS_TRACEPOINT(name, callback) \
+	}
+#endif
+
+/* Linux 6.16 gave sched_process_exit a second argument, which no callback needs. */
+#define TL_DEFINE_EXIT_CALLBACK(callback)                                                    \
+	static __maybe_unused void callback##_of_group(void *data, struct task_struct *task, \
+						       bool is_last)                         \
+	{                                                                                    \
+		callback(data, task);                                                        \
+	}
+
+#define TL_EXIT_HOOK(callback)                                                                    \
+	TL_HOOK(sched_process_exit,                                                               \
+		__builtin_choose_expr(TL_FITS_TRACEPOINT(sched_process_exit, callback), callback, \
+				      callback##_of_group))
+
+/* In order. Unregistering is safe after a failure, and without this call. */
+static inline int tl_hooks_register(struct tl_hook *hooks)
+{
+	for (; hooks->name; hooks++) {
+		struct tracepoint *found = tl_find_tracepoint(hooks->name);
+		int err = found ? 0 : -ENOENT;
+
+		if (TL_CHECKS_CALLBACKS && !hooks->has_right_type)
+			return -EPROTOTYPE;
+		err = err ?: tracepoint_probe_register(found, hooks->callback, NULL);
+		if (err)
+			return err;
+		hooks->hooked = found;
+	}
+	return 0;
+}
+
+/* No callback is running when it returns. */
+static inline void tl_hooks_unregister(struct tl_hook *hooks)
+{
+	if (!hooks->hooked)
+		return;
+	for (; hooks->hooked; hooks++) {
+		tracepoint_probe_unregister(hooks->hooked, hooks->callback, NULL);
+		hooks->hooked = NULL;
+	}
+	TL_EXPEDITE(tracepoint_synchronize_unregister());
+}
+
+#endif

@@ -1,0 +1,37 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* From addresses to source lines, for a script that asks. ../tables/lines.h has the format. */
+#ifndef TAPLINE_KERNEL_BUILTINS_LINES_H
+#define TAPLINE_KERNEL_BUILTINS_LINES_H
+
+#include "runtime/kernel/core/text.h"
+
+struct tl_line_table {
+	const u8 *table;
+	u32 object;
+	s64 start; /* from the object's anchor */
+};
+
+/* Defines @name as the bytes of a file in the build folder. */
+#define TL_INCLUDE_FILE(name, file)                                         \
+	__asm__(".pushsection .rodata\n.balign 4\n.globl " #name "\n" #name \
+		": .incbin \"" TL_BUILD_FOLDER "/" file "\"\n.popsection"); \
+	extern const u8 name[]
+
+/* Each goes up to one with no table. Those of the second are struct tl_inline_table. */
+extern const struct tl_line_table tl_line_tables[], tl_inline_tables[];
+
+enum tl_line_part {
+	TL_LINE_FILE = 1 << 0,
+	TL_LINE_NUMBER = 1 << 1,
+};
+
+/* As in "fs/namei.c:4405", or else the address. */
+struct tl_string tl_source_line(const struct tl_context *c, char *buffer, s64 address, s64 parts);
+
+struct tl_sink;
+
+/* The same after @prefix, from any table. False, with nothing added, if it has no such line. */
+bool tl_put_source_line(struct tl_sink *sink, const u8 *table, u64 distance, const char *prefix,
+			u32 parts);
+
+#endif

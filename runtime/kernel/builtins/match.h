@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* =~ and !~, and the last match of a handler's run. Its groups are found only when asked for. */
+#ifndef TAPLINE_KERNEL_BUILTINS_MATCH_H
+#define TAPLINE_KERNEL_BUILTINS_MATCH_H
+
+#include "runtime/kernel/core/text.h"
+#include "runtime/shared/regex.h"
+
+/* For a regular expression that has no automaton. Spends actions, so it may set a fault. */
+bool tl_match_slowly(struct tl_context *c, const struct tl_regex *regex, struct tl_string text);
+
+/* @regex is NULL if there was no match. */
+void tl_remember_match(struct tl_context *c, const struct tl_regex *regex, struct tl_string text);
+
+/* These are primitives. They set a fault if there was no match, or there is no such group. */
+s64 tl_match_group_count(struct tl_context *c);
+struct tl_string tl_match_group(struct tl_context *c, char *buffer, s64 group);
+
+/* For each context's c->match. */
+size_t tl_match_bytes(void);
+
+#endif

@@ -1,0 +1,166 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/*
+ * The path from a probe's callback to a handler.
+ *
+ * Each CPU has one context, and a hit may use it only with interrupts off. The hit claims the
+ * context by complementing its busy count, runs the handlers of its sites, and frees it by negating
+ * the count, which also counts the hit for the overload guard (overload.h). A hit that finds the
+ * context busy has interrupted a handler, as an NMI or a probe inside the runtime can. It is
+ * skipped and counted.
+ *
+ * So the usual hit takes no lock and writes nothing that another CPU reads. An interrupt sent to a
+ * CPU waits for the handler there, which is the grace period for globals and output.
+ *
+ * Everything here is inline, so that a provider's callback calls nothing but the handler. If the
+ * script reads a thread's clocks, a static key adds the calls that stop and resume them.
+ */
+#ifndef TAPLINE_KERNEL_CORE_HIT_H
+#define TAPLINE_KERNEL_CORE_HIT_H
+
+#include <linux/irqflags.h>
+
+#include "runtime/kernel/base/suspend.h"
+#include "runtime/kernel/core/cpu_state.h"
+#include "runtime/kernel/core/overhead.h"
+
+/* Whether the session takes hits. One that it would take if the machine were awake is a loss. */
+static __always_inline bool tl_admits_hit(void)
+{
+	if (likely(tl_session_is_running()))
+		return true;
+	if (unlikely(READ_ONCE(tl_is_asleep)))
+		raw_cpu_read(tl_cpu_states)->lost[TL_LOST_ASLEEP]++;
+	return false;
+}
+
+/* Interrupts are off. False means that no handler may run now. */
+static __always_inline bool tl_claim_context(struct tl_context **result)
+{
+	struct tl_cpu_state *cpu_state;
+
+	if (unlikely(!tl_admits_hit()))
+		return false;
+	cpu_state = raw_cpu_read(tl_cpu_states);
+	if (unlikely((u32)cpu_state->context.busy_count >= TL_BUSY_COUNT_DUE)) {
+		if (tl_is_busy(&cpu_state->context)) {
+			cpu_state->lost[TL_LOST_REENTRANT]++;
+			return false;
+		}
+		/* Inline, since a call here would have every hit save registers. */
+		cpu_state->meter.hit_started = tl_arch_cycles();
+		WRITE_ONCE(cpu_state->context.busy_count, S32_MAX);
+	}
+	tl_arch_complement(&cpu_state->context.busy_count);
+	cpu_state->context.task = current;
+	*result = &cpu_state->context;
+	return true;
+}
+
+/* The @flags below are these, unless the caller knows that they are TL_INTERRUPTS_ON. */
+static __always_inline unsigned long tl_interrupt_flags(void)
+{
+	unsigned long flags;
+
+	raw_local_save_flags(flags);
+	return flags;
+}
+
+/* tl_hit_begin(), for a script that has no clocks or a caller that has stopped them. */
+static __always_inline bool tl_hit_enter(struct tl_context **result, unsigned long flags)
+{
+	raw_local_irq_disable();
+	if (unlikely(!tl_claim_context(result))) {
+		raw_local_irq_restore(flags);
+		return false;
+	}
+	/* Lockdep is told only now, because telling it can itself hit a probe. */
+	if (!raw_irqs_disabled_flags(flags))
+		trace_hardirqs_off();
+	return true;
+}
+
+static __always_inline void tl_hit_leave(struct tl_context *c, unsigned long flags)
+{
+	if (!raw_irqs_disabled_flags(flags))
+		trace_hardirqs_on();
+	if (unlikely(tl_arch_negate(&c->busy_count)))
+		tl_meter_hit(c);
+	raw_local_irq_restore(flags);
+}
+
+/*
+ * Any context, NMI included. Gives this CPU's context, with interrupts off; false means that no
+ * handler may run now. Because handlers run with interrupts off, an IPI waits for them all.
+ */
+static __always_inline bool tl_hit_begin(struct tl_context **result, unsigned long *flags)
+{
+	if (tl_has_clocks() && !tl_clocks_stop(TL_BY_TRACEPOINT))
+		return false;
+	*flags = tl_interrupt_flags();
+	if (likely(tl_hit_enter(result, *flags)))
+		return true;
+	if (tl_has_clocks())
+		tl_clocks_resume();
+	return false;
+}
+
+static __always_inline void tl_hit_end(struct tl_context *c, unsigned long flags)
+{
+	tl_hit_leave(c, flags);
+	if (tl_has_clocks())
+		tl_clocks_resume();
+}
+
+static __always_inline void tl_run_first(struct tl_context *c, const struct tl_site *site,
+					 struct pt_regs *regs, s64 *arguments)
+{
+	c->regs = regs;
+	if (!__builtin_constant_p(!arguments) || arguments)
+		c->arguments = arguments;
+	c->site = site;
+	site->handler(c);
+}
+
+/* Not inline, so that the usual hit, which has one handler, saves few registers. */
+void tl_run_others(struct tl_context *c, const struct tl_site *const *sites);
+
+/* Runs the handlers of a NULL-terminated list that has at least one site. The rest may be NULL. */
+static __always_inline void tl_hit_with(const struct tl_site *const *sites, struct pt_regs *regs,
+					s64 *arguments)
+{
+	unsigned long flags;
+	struct tl_context *c;
+
+	if (unlikely(!tl_hit_begin(&c, &flags)))
+		return;
+	tl_run_first(c, sites[0], regs, arguments);
+	if (unlikely(sites[1]))
+		tl_run_others(c, sites + 1);
+	tl_hit_end(c, flags);
+}
+
+static __always_inline void tl_hit(const struct tl_site *const *sites, struct pt_regs *regs)
+{
+	tl_hit_with(sites, regs, NULL);
+}
+
+/* The site of a list that tl_hit_alone() can serve, or NULL. */
+static inline const struct tl_site *tl_lone_site(const struct tl_site *const *sites)
+{
+	return sites[0] && !sites[1] && !tl_has_clocks() ? sites[0] : NULL;
+}
+
+/* The usual hit, for a provider that chooses a callback for each place. Returns whether it ran. */
+static __always_inline bool tl_hit_alone(const struct tl_site *site, struct pt_regs *regs,
+					 unsigned long flags)
+{
+	struct tl_context *c;
+
+	if (unlikely(!tl_hit_enter(&c, flags)))
+		return false;
+	tl_run_first(c, site, regs, NULL);
+	tl_hit_leave(c, flags);
+	return true;
+}
+
+#endif

@@ -1,0 +1,114 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* See call_filters.h. */
+#include <linux/hash.h>
+
+#include "runtime/abi/site_data.h"
+#include "runtime/kernel/access/unwind.h"
+#include "runtime/kernel/attach/objects.h"
+#include "runtime/kernel/core/cpu_state.h"
+#include "runtime/kernel/filters/call_filters.h"
+#include "runtime/kernel/user/unwinder.h"
+
+#define NOTED_CALL_BITS 11
+
+/* Calls that have passed a split function's entry. A note is needed for only a few instructions. */
+static u64 noted_calls[1 << NOTED_CALL_BITS];
+
+/* A hit of a filtered site. */
+struct filtered_hit {
+	const struct tl_site *site;
+	struct pt_regs *regs;
+	const s64 *filter; /* enum tl_filter_field */
+	bool is_in_program, has_returned;
+};
+
+static struct filtered_hit hit_in_kernel(const struct tl_site *site, struct pt_regs *regs,
+					 bool has_returned)
+{
+	return (struct filtered_hit){ site, regs, &tl_site_data[site->data + TL_CODE_FILTER], false,
+				      has_returned };
+}
+
+static unsigned long filter_address(const struct filtered_hit *hit, u32 item, u32 item_size)
+{
+	const s64 *fields = hit->filter + TL_FILTER_ITEMS + item * item_size;
+
+	return (hit->is_in_program ? hit->regs->ip : tl_object_base(fields[0])) + fields[1];
+}
+
+static u32 unwind_hit(const struct filtered_hit *hit, unsigned long *frames, u32 room)
+{
+	bool is_whole;
+
+	if (hit->is_in_program)
+		return tl_unwind_user(hit->regs, hit->site->flags & TL_SITE_ENTRY, frames, room,
+				      &is_whole);
+	return tl_unwind(hit->regs, hit->has_returned ? hit->regs->ip : tl_site_address(hit->site),
+			 frames, room);
+}
+
+/* At a return, the first frame is already the caller's. */
+static bool has_callers(const struct filtered_hit *hit)
+{
+	unsigned long frames[TL_MOST_FILTER_CALLERS + 1];
+	u32 count = hit->filter[TL_FILTER_COUNT], first = !hit->has_returned;
+
+	if (unwind_hit(hit, frames, first + count) < first + count)
+		return false;
+	for (u32 i = 0; i < count; i++) {
+		if (frames[first + i] != filter_address(hit, i, 2))
+			return false;
+	}
+	return true;
+}
+
+/* The stack may hold a return probe's trampoline, which the unwinder sees through. */
+static bool is_new_call(const struct filtered_hit *hit)
+{
+	unsigned long frames[2] = {};
+	u64 note, *slot;
+
+	unwind_hit(hit, frames, ARRAY_SIZE(frames));
+	note = (frames[1] * GOLDEN_RATIO_64 ^ hit->regs->sp) * GOLDEN_RATIO_64 +
+	       hit->site->detail.offset;
+	slot = &noted_calls[hash_64(note, NOTED_CALL_BITS)];
+	if (hit->filter[TL_FILTER_KIND] == TL_FILTER_WHOLE) {
+		WRITE_ONCE(*slot, note);
+		return true;
+	}
+	for (u32 i = 0; i < hit->filter[TL_FILTER_COUNT]; i++) {
+		if (frames[1] - 1 - filter_address(hit, i, 3) <
+		    hit->filter[TL_FILTER_ITEMS + 3 * i + 2])
+			return false;
+	}
+	return READ_ONCE(*slot) != note;
+}
+
+static bool filter_admits(struct filtered_hit hit)
+{
+	return hit.filter[TL_FILTER_KIND] == TL_FILTER_CALLERS ?
+		       has_callers(&hit) :
+		       hit.has_returned || is_new_call(&hit);
+}
+
+bool tl_filter_admits_call(const struct tl_site *const *returns, struct pt_regs *regs)
+{
+	bool is_wanted = false;
+
+	for (const struct tl_site *site; (site = *returns); returns++)
+		is_wanted |= !(site->flags & TL_SITE_FILTERED) ||
+			     filter_admits(hit_in_kernel(site, regs, false));
+	return is_wanted;
+}
+
+bool tl_filter_admits_user(const struct tl_site *site, struct pt_regs *regs)
+{
+	return filter_admits((struct filtered_hit){
+		site, regs, &tl_site_data[site->data + TL_USER_FILTER], true });
+}
+
+void tl_run_filtered(struct tl_context *c)
+{
+	if (filter_admits(hit_in_kernel(c->site, c->regs, c->site->flags & TL_SITE_RETURN)))
+		tl_probe_of(c->site)->handler(c);
+}

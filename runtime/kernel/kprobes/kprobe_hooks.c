@@ -1,0 +1,128 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* See kprobe_hooks.h. */
+#include <linux/ftrace.h>
+
+#include "runtime/kernel/arch/x86/kprobes.h"
+#include "runtime/kernel/attach/objects.h"
+#include "runtime/kernel/base/state.h"
+#include "runtime/kernel/kprobes/ftrace.h"
+#include "runtime/kernel/kprobes/kprobe_hooks.h"
+#include "runtime/kernel/kprobes/live_patches.h"
+#include "runtime/kernel/kprobes/nesting.h"
+
+static const struct tl_obstacle kprobes_are_off = {
+	"kprobes are switched off", "write 1 to /sys/kernel/debug/kprobes/enabled"
+};
+static const struct tl_obstacle breakpoints_cannot_nest = {
+	"it needs a breakpoint, which cannot be made safe here", "add -g, at your own risk"
+};
+
+static struct {
+	/* The calls of ftrace that are hooked. Each may be 0. */
+	unsigned long kprobes_switch, trap, fault, patch;
+	const bool *are_off; /* the kernel's flag; may be NULL */
+	bool were_off;
+	int err;
+} kprobe_hooks = { .err = -ENOENT };
+
+static bool kprobes_are_off_now(void)
+{
+	return kprobe_hooks.are_off && READ_ONCE(*kprobe_hooks.are_off);
+}
+
+#ifdef CONFIG_DYNAMIC_FTRACE_WITH_REGS
+
+/* The switch is seen before it moves, so a time off is noticed when it ends, at the latest. */
+static void kprobe_hook_hit(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
+			    struct ftrace_regs *regs)
+{
+	struct pt_regs *call = ftrace_get_regs(regs);
+
+	if (likely(ip == kprobe_hooks.trap && call))
+		tl_nesting_trap(ip, call);
+	else if (ip == kprobe_hooks.fault && call)
+		tl_nesting_fault(ip, call);
+	else if (ip == kprobe_hooks.patch)
+		tl_live_patches_note_change();
+	else if (ip == kprobe_hooks.kprobes_switch && kprobes_are_off_now())
+		WRITE_ONCE(kprobe_hooks.were_off, true);
+}
+
+static struct ftrace_ops kprobe_hook_ops = {
+	.func = kprobe_hook_hit,
+	.flags = FTRACE_OPS_FL_PERMANENT | FTRACE_OPS_FL_SAVE_REGS,
+};
+
+static unsigned long hook_function(unsigned long function)
+{
+	unsigned long ip = function ? tl_arch_ftrace_site(function) : 0;
+
+	return ip && !ftrace_set_filter_ip(&kprobe_hook_ops, ip, false, false) ? ip : 0;
+}
+
+static int register_kprobe_hooks(void)
+{
+	kprobe_hooks.kprobes_switch = hook_function(tl_kernel_symbol(TL_SYMBOL_KPROBES_SWITCH));
+	kprobe_hooks.patch = hook_function(tl_kernel_symbol(TL_SYMBOL_PATCH_TRANSITION));
+	if (tl_nesting_init())
+		kprobe_hooks.fault = hook_function(tl_kernel_symbol(TL_SYMBOL_FAULT_HANDLER));
+	if (kprobe_hooks.fault)
+		kprobe_hooks.trap = hook_function(tl_kernel_symbol(TL_SYMBOL_TRAP_HANDLER));
+	/* An empty filter would trace every function, so any that is seldom called stands in. */
+	if (!kprobe_hooks.kprobes_switch && !hook_function((unsigned long)register_kprobe))
+		return -ENOENT;
+	return register_ftrace_function(&kprobe_hook_ops);
+}
+
+void tl_kprobe_hooks_deinit(void)
+{
+	if (tl_kprobe_hooks_allow_nesting())
+		tl_nesting_stop();
+	if (!kprobe_hooks.err)
+		unregister_ftrace_function(&kprobe_hook_ops);
+	if (tl_program.symbol_count)
+		ftrace_free_filter(&kprobe_hook_ops);
+	tl_nesting_deinit();
+	kprobe_hooks.err = -ENOENT;
+}
+
+#else
+
+static int register_kprobe_hooks(void)
+{
+	return -EOPNOTSUPP;
+}
+
+void tl_kprobe_hooks_deinit(void)
+{
+}
+
+#endif
+
+void tl_kprobe_hooks_init(void)
+{
+	kprobe_hooks.are_off = (const bool *)tl_kernel_symbol(TL_SYMBOL_KPROBES_ARE_OFF);
+	if (tl_program.symbol_count)
+		kprobe_hooks.err = register_kprobe_hooks();
+}
+
+bool tl_kprobe_hooks_allow_nesting(void)
+{
+	return !kprobe_hooks.err && kprobe_hooks.trap;
+}
+
+const struct tl_obstacle *tl_kprobe_obstacle(bool is_breakpoint)
+{
+	if (kprobe_hooks.err == TL_FTRACE_IS_OFF)
+		return &tl_ftrace_is_off;
+	if (kprobes_are_off_now())
+		return &kprobes_are_off;
+	if (is_breakpoint && !tl_kprobe_hooks_allow_nesting() && !tl_program.is_guru)
+		return &breakpoints_cannot_nest;
+	return NULL;
+}
+
+bool tl_kprobes_were_off(void)
+{
+	return xchg(&kprobe_hooks.were_off, false) || kprobes_are_off_now();
+}

@@ -1,0 +1,118 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/*
+ * See calibration_loop.h. From the end of one hit to the start of the next is the cost of leaving
+ * the one and of entering the other. Entering is the same for all, and is taken as half the
+ * cheapest such gap.
+ */
+#include <linux/mm.h>
+#include <linux/slab.h>
+#include <linux/timekeeping.h>
+
+#include "runtime/kernel/base/state.h"
+#include "runtime/kernel/base/target.h"
+#include "runtime/kernel/clocks/samples.h"
+#include "runtime/kernel/uprobes/calibration_loop.h"
+
+#define LOOP_PATIENCE (10 * HZ)
+#define LOOP_MECHANISMS (TL_MECHANISMS - TL_BY_UPROBE)
+
+static struct {
+	const struct mm_struct *mm; /* only ever compared */
+	struct tl_samples gaps[LOOP_MECHANISMS];
+	enum tl_mechanism last;
+	u64 resumed_at;
+	bool is_over;
+} loop;
+
+static DECLARE_WAIT_QUEUE_HEAD(loop_waiter);
+
+bool tl_calibration_loop_is_in(const struct mm_struct *mm)
+{
+	return mm == READ_ONCE(loop.mm);
+}
+
+static int arm_loop_at(unsigned long address)
+{
+	struct tl_breakpoint *breakpoint = tl_breakpoint_at_address(address);
+
+	if (!breakpoint)
+		return -EFAULT;
+	WRITE_ONCE(breakpoint->is_in_calibration_loop, true);
+	return tl_breakpoint_arm(breakpoint);
+}
+
+static int arm_loop(const struct tl_calibration_loop __user *from)
+{
+	struct tl_calibration_loop places;
+	int err = 0;
+
+	/* The guard spares a target's own code. */
+	if ((!tl_has_clocks() && tl_target_pid) || loop.mm)
+		return -EINVAL;
+	if (copy_from_user(&places, from, sizeof(places)))
+		return -EFAULT;
+	WRITE_ONCE(loop.mm, current->mm);
+	for (size_t i = 0; !err && i < ARRAY_SIZE(places.addresses); i++)
+		err = arm_loop_at(places.addresses[i]);
+	return err;
+}
+
+void tl_calibration_loop_hit(enum tl_mechanism mechanism)
+{
+	u64 stopped_at = tl_has_clocks() ? tl_clocks_stop(mechanism) : ktime_get_mono_fast_ns();
+
+	if (loop.resumed_at && stopped_at)
+		tl_samples_add(&loop.gaps[loop.last - TL_BY_UPROBE], 0,
+			       stopped_at - loop.resumed_at);
+	loop.last = mechanism;
+	loop.resumed_at = tl_has_clocks() ? tl_clocks_resume() : ktime_get_mono_fast_ns();
+}
+
+static void finish_loop(void)
+{
+	u32 entering;
+
+	for (u32 i = 0; i < LOOP_MECHANISMS; i++)
+		tl_samples_settle(&loop.gaps[i], TL_BY_UPROBE + i);
+	/* A stager with a shadow stack has had no breakpoints on its calls. */
+	if (!tl_overheads[TL_BY_UPROBE + TL_USER_CALL].leaving) {
+		tl_overheads[TL_BY_UPROBE + TL_USER_CALL] =
+			tl_overheads[TL_BY_UPROBE + TL_USER_PUSH];
+		tl_overheads[TL_BY_UPROBE + TL_USER_STEPPED_CALL] =
+			tl_overheads[TL_BY_UPROBE + TL_USER_STEPPED];
+	}
+	/* Another tracer may have stepped the stager first. */
+	if (!tl_overheads[TL_BY_FIRST_STEP].leaving)
+		tl_overheads[TL_BY_FIRST_STEP] = tl_overheads[TL_BY_UPROBE + TL_USER_STEPPED];
+	/* It can be timed only once. */
+	tl_overheads[TL_BY_FIRST_STEP].uncertainty = tl_overheads[TL_BY_FIRST_STEP].leaving / 2;
+	entering = tl_overheads[TL_BY_UPROBE + TL_USER_JUMP].leaving / 2;
+	for (struct tl_overhead *overhead = &tl_overheads[TL_BY_UPROBE];
+	     overhead < tl_overheads + TL_MECHANISMS; overhead++) {
+		overhead->entering = min(entering, overhead->leaving);
+		overhead->leaving -= overhead->entering;
+	}
+	WRITE_ONCE(loop.is_over, true);
+	wake_up(&loop_waiter);
+}
+
+long tl_calibration_loop_ioctl(unsigned int command, unsigned long argument)
+{
+	switch (command) {
+	case TL_IOCTL_CALIBRATE:
+		return arm_loop((const struct tl_calibration_loop __user *)argument);
+	case TL_IOCTL_CALIBRATED:
+		finish_loop();
+		return 0;
+	default:
+		return -ENOTTY;
+	}
+}
+
+void tl_calibration_loop_await(void)
+{
+	if (tl_program.needs & TL_NEED_CALIBRATION_LOOP)
+		wait_event_idle_timeout(loop_waiter,
+					READ_ONCE(loop.is_over) || tl_session_is_abandoned(),
+					LOOP_PATIENCE);
+}

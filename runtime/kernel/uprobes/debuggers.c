@@ -1,0 +1,475 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* See debuggers.h. */
+#include <linux/kdebug.h>
+#include <linux/notifier.h>
+#include <linux/sched/mm.h>
+#include <linux/slab.h>
+
+#include "runtime/kernel/base/state.h"
+#include "runtime/kernel/base/tasks.h"
+#include "runtime/kernel/compat/rcu.h"
+#include "runtime/kernel/uprobes/debuggers.h"
+#include "runtime/kernel/uprobes/patching.h"
+#include "runtime/kernel/uprobes/planting.h"
+#include "runtime/kernel/user/census.h"
+#include "runtime/kernel/user/deferred.h"
+
+enum stop_state {
+	STOP_VOID,
+	STOP_SUSPECTED, /* a breakpoint was there before ours, but it may be another tracer's */
+	STOP_SET,
+};
+
+struct stop {
+	struct list_head link;
+	const struct tl_breakpoint *breakpoint;
+	unsigned long address;
+	enum stop_state state;
+	bool is_probed; /* the process has our breakpoint there too, while that is armed */
+	bool is_lifted;
+};
+
+struct debuggee {
+	struct list_head link, stops;
+	struct mm_struct *mm; /* by mmgrab() */
+	pid_t debugger;
+};
+
+/* Changing a list takes both tl_arming_mutex and this lock. Reading one takes either. */
+static LIST_HEAD(debuggees);
+static DEFINE_RAW_SPINLOCK(debuggees_lock);
+static unsigned long stops_revision;
+static bool diverts_traps;
+
+#define for_each_stop(debuggee, stop)                   \
+	list_for_each_entry(debuggee, &debuggees, link) \
+		list_for_each_entry(stop, &(debuggee)->stops, link)
+
+static void link_locked(struct list_head *link, struct list_head *list)
+{
+	raw_spin_lock_irq(&debuggees_lock);
+	list_add(link, list);
+	raw_spin_unlock_irq(&debuggees_lock);
+}
+
+static void unlink_locked(struct list_head *link)
+{
+	raw_spin_lock_irq(&debuggees_lock);
+	list_del(link);
+	raw_spin_unlock_irq(&debuggees_lock);
+}
+
+/* 0 if it has none. */
+static pid_t debugger_of(const struct task_struct *task)
+{
+	pid_t debugger;
+
+	rcu_read_lock();
+	debugger = READ_ONCE(task->ptrace) ? rcu_dereference(task->parent)->tgid : 0;
+	rcu_read_unlock();
+	return debugger;
+}
+
+static struct debuggee *find_debuggee(const struct mm_struct *mm, pid_t debugger)
+{
+	struct debuggee *debuggee;
+
+	list_for_each_entry(debuggee, &debuggees, link) {
+		if (debuggee->mm == mm && debuggee->debugger == debugger)
+			return debuggee;
+	}
+	return NULL;
+}
+
+static struct stop *find_stop(const struct debuggee *debuggee, unsigned long address)
+{
+	struct stop *stop;
+
+	if (!debuggee)
+		return NULL;
+	list_for_each_entry(stop, &debuggee->stops, link) {
+		if (stop->address == address)
+			return stop;
+	}
+	return NULL;
+}
+
+static void free_debuggee(struct debuggee *debuggee)
+{
+	struct stop *stop, *next;
+
+	unlink_locked(&debuggee->link);
+	list_for_each_entry_safe(stop, next, &debuggee->stops, link)
+		kfree(stop);
+	mmdrop(debuggee->mm);
+	kfree(debuggee);
+}
+
+/* NULL if there is no memory. */
+static struct debuggee *find_or_add_debuggee(struct mm_struct *mm, pid_t debugger)
+{
+	struct debuggee *debuggee = find_debuggee(mm, debugger), *next;
+
+	if (debuggee)
+		return debuggee;
+	list_for_each_entry_safe(debuggee, next, &debuggees, link) {
+		if (!atomic_read(&debuggee->mm->mm_users))
+			free_debuggee(debuggee);
+	}
+	debuggee = kmalloc(sizeof(*debuggee), GFP_KERNEL);
+	if (!debuggee) {
+		tl_session_count_loss(TL_LOST_DEBUGGER_STEP, 1);
+		return NULL;
+	}
+	*debuggee = (struct debuggee){ .mm = mm, .debugger = debugger };
+	INIT_LIST_HEAD(&debuggee->stops);
+	mmgrab(mm);
+	link_locked(&debuggee->link, &debuggees);
+	return debuggee;
+}
+
+/* Any context. A copy of the stop there, which is void if there is none. */
+static struct stop copy_stop(const struct mm_struct *mm, pid_t debugger, unsigned long address)
+{
+	struct stop copy = { .state = STOP_VOID };
+	const struct stop *stop;
+	unsigned long flags;
+
+	raw_spin_lock_irqsave(&debuggees_lock, flags);
+	stop = find_stop(find_debuggee(mm, debugger), address);
+	if (stop)
+		copy = *stop;
+	raw_spin_unlock_irqrestore(&debuggees_lock, flags);
+	return copy;
+}
+
+static struct stop stop_of(const struct task_struct *task, unsigned long address)
+{
+	return copy_stop(READ_ONCE(task->mm), debugger_of(task), address);
+}
+
+bool tl_debuggers_own_stop(const struct mm_struct *mm, unsigned long address)
+{
+	return copy_stop(mm, current->tgid, address).state == STOP_SET;
+}
+
+bool tl_debuggers_hold_hit(const struct task_struct *task, unsigned long address)
+{
+	struct stop stop = stop_of(task, address);
+
+	return stop.state == STOP_SET && stop.is_probed && READ_ONCE(stop.breakpoint->is_armed);
+}
+
+/* To end the chain without NOTIFY_OK keeps the trap from uprobes, and raises the usual SIGTRAP. */
+static int divert_trap(struct notifier_block *block, unsigned long event, void *data)
+{
+	const struct die_args *trap = data;
+
+	if (event != DIE_INT3 || !user_mode(trap->regs) || !current->ptrace)
+		return NOTIFY_DONE;
+	return stop_of(current, instruction_pointer(trap->regs) - TL_BREAKPOINT_SIZE).state ==
+			       STOP_SET ?
+		       NOTIFY_STOP_MASK :
+		       NOTIFY_DONE;
+}
+
+/* That of uprobes is one less. It is registered with the first stop, as every hit pays for it. */
+static struct notifier_block trap_notifier = { .notifier_call = divert_trap, .priority = INT_MAX };
+
+static void remove_stop(struct stop *stop)
+{
+	if (!stop)
+		return;
+	unlink_locked(&stop->link);
+	kfree(stop);
+}
+
+static int add_stop(struct debuggee *debuggee, struct stop model)
+{
+	struct stop *stop = debuggee ? kmemdup(&model, sizeof(model), GFP_KERNEL_ACCOUNT) : NULL,
+		    *old;
+
+	if (!stop)
+		return -ENOMEM;
+	if (!diverts_traps)
+		diverts_traps = !register_die_notifier(&trap_notifier);
+	old = find_stop(debuggee, model.address);
+	link_locked(&stop->link, &debuggee->stops);
+	remove_stop(old);
+	return 0;
+}
+
+bool tl_debuggers_stop_at(const struct tl_breakpoint *breakpoint, const struct mm_struct *mm)
+{
+	const struct debuggee *debuggee;
+	const struct stop *stop;
+	bool is_found = false;
+
+	if (list_empty_careful(&debuggees))
+		return false;
+	raw_spin_lock_irq(&debuggees_lock);
+	list_for_each_entry(debuggee, &debuggees, link) {
+		if (debuggee->mm != mm)
+			continue;
+		list_for_each_entry(stop, &debuggee->stops, link)
+			is_found |= stop->breakpoint == breakpoint &&
+				    READ_ONCE(stop->state) == STOP_SET;
+	}
+	raw_spin_unlock_irq(&debuggees_lock);
+	return is_found;
+}
+
+static bool lock_debuggee(const struct debuggee *debuggee)
+{
+	if (!mmget_not_zero(debuggee->mm))
+		return false;
+	mmap_read_lock(debuggee->mm);
+	return true;
+}
+
+static void unlock_debuggee(const struct debuggee *debuggee)
+{
+	mmap_read_unlock(debuggee->mm);
+	mmput(debuggee->mm);
+}
+
+/* It has to look first: once the uprobe is registered, a new mapping can get ours at any time. */
+int tl_debuggers_scan(const struct tl_breakpoint *breakpoint)
+{
+	struct debuggee *debuggee;
+	struct tl_copies copies;
+	int err = 0;
+
+	list_for_each_entry(debuggee, &debuggees, link) {
+		if (!lock_debuggee(debuggee))
+			continue;
+		tl_find_copies(debuggee->mm, breakpoint, &copies);
+		for (u32 i = 0; !err && i < copies.count; i++) {
+			if (tl_is_trap_at(debuggee->mm, copies.code[i]))
+				err = add_stop(debuggee, (struct stop){ .breakpoint = breakpoint,
+									.address = copies.code[i],
+									.state = STOP_SUSPECTED });
+		}
+		unlock_debuggee(debuggee);
+	}
+	return err;
+}
+
+unsigned long tl_debuggers_revision(void)
+{
+	return READ_ONCE(stops_revision);
+}
+
+static void patch_stop(struct mm_struct *mm, const struct stop *stop, u8 byte)
+{
+	if (tl_area_of_copy(mm, stop->breakpoint, stop->address) &&
+	    tl_patch_code(mm, stop->address, byte))
+		WRITE_ONCE(stops_revision, stops_revision + 1);
+}
+
+/*
+ * The kernel raises a mark's semaphore only as it writes a breakpoint, and lowers it whenever it
+ * takes one out. So a stop there is lifted while the kernel would mistake it for its own.
+ */
+static void lift_stop(struct mm_struct *mm, struct stop *stop)
+{
+	if (stop->state != STOP_SET || !stop->breakpoint->semaphore || stop->is_lifted)
+		return;
+	stop->is_lifted = true;
+	patch_stop(mm, stop, stop->breakpoint->code[0]);
+}
+
+void tl_debuggers_before_planting(const struct tl_breakpoint *breakpoint, struct mm_struct *mm,
+				  bool is_admitted)
+{
+	struct debuggee *debuggee;
+	struct stop *stop;
+
+	for_each_stop(debuggee, stop) {
+		if (debuggee->mm != mm || stop->breakpoint != breakpoint)
+			continue;
+		WRITE_ONCE(stop->is_probed, is_admitted);
+		if (stop->state == STOP_SUSPECTED)
+			WRITE_ONCE(stop->state, tl_uprobe_is_alone(&breakpoint->uprobe) &&
+								tl_is_trap_at(mm, stop->address) ?
+							STOP_SET :
+							STOP_VOID);
+		if (is_admitted)
+			lift_stop(mm, stop);
+	}
+}
+
+void tl_debuggers_before_disarming(const struct tl_breakpoint *breakpoint)
+{
+	struct debuggee *debuggee;
+	struct stop *stop;
+
+	for_each_stop(debuggee, stop) {
+		if (stop->breakpoint != breakpoint || stop->is_probed || !lock_debuggee(debuggee))
+			continue;
+		if (tl_may_have_uprobes(debuggee->mm))
+			lift_stop(debuggee->mm, stop);
+		unlock_debuggee(debuggee);
+	}
+}
+
+static bool is_debugged_by(struct task_struct *process, const struct mm_struct *mm,
+			   const void *debugger)
+{
+	struct task_struct *task;
+
+	for_each_thread(process, task) {
+		if (debugger_of(task) == *(const pid_t *)debugger)
+			return true;
+	}
+	return false;
+}
+
+/* A debugger that has died has left its breakpoints behind, and they are better gone. */
+void tl_debuggers_restore(const struct tl_breakpoint *breakpoint)
+{
+	struct debuggee *debuggee;
+	struct stop *stop;
+
+	for_each_stop(debuggee, stop) {
+		if (stop->breakpoint != breakpoint || !lock_debuggee(debuggee))
+			continue;
+		stop->is_lifted = false;
+		if (stop->state == STOP_SET &&
+		    tl_census_any(debuggee->mm, is_debugged_by, &debuggee->debugger))
+			patch_stop(debuggee->mm, stop, TL_BREAKPOINT_BYTE);
+		else
+			WRITE_ONCE(stop->state, STOP_VOID);
+		unlock_debuggee(debuggee);
+	}
+}
+
+/* A debugger does not take its breakpoints out of a library that has been closed. */
+void tl_debuggers_note_mapping(const struct tl_breakpoint *breakpoint)
+{
+	pid_t debugger = debugger_of(current);
+	struct mm_struct *mm = current->mm;
+	struct tl_copies copies;
+	struct stop *stop;
+
+	tl_find_copies(mm, breakpoint, &copies);
+	for (u32 i = 0; i < copies.count; i++) {
+		if (stop_of(current, copies.code[i]).state != STOP_SET ||
+		    tl_is_trap_at(mm, copies.code[i]))
+			continue;
+		raw_spin_lock_irq(&debuggees_lock);
+		stop = find_stop(find_debuggee(mm, debugger), copies.code[i]);
+		if (stop)
+			WRITE_ONCE(stop->state, STOP_VOID);
+		raw_spin_unlock_irq(&debuggees_lock);
+	}
+}
+
+/* The parent runs this before the debugger hears of the fork. */
+static void inherit_stops(const struct tl_deferred *work)
+{
+	struct mm_struct *mm = tl_census_get(work->owner);
+	struct debuggee *parent, *child;
+	const struct stop *stop;
+
+	if (!mm)
+		return;
+	mutex_lock(&tl_arming_mutex);
+	parent = find_debuggee(current->mm, work->words[0]);
+	child = parent ? find_or_add_debuggee(mm, parent->debugger) : NULL;
+	if (child) {
+		mmap_read_lock(mm);
+		list_for_each_entry(stop, &parent->stops, link) {
+			struct stop copy = *stop;
+
+			copy.is_probed = tl_planting_wants(stop->breakpoint, mm);
+			if (add_stop(child, copy))
+				tl_session_count_loss(TL_LOST_DEBUGGER_STEP, 1);
+		}
+		mmap_read_unlock(mm);
+	}
+	mutex_unlock(&tl_arming_mutex);
+	mmput(mm);
+}
+
+void tl_debuggers_note_fork(const struct task_struct *child)
+{
+	if (!list_empty_careful(&debuggees))
+		tl_defer(&(struct tl_deferred){ inherit_stops, child->mm, { debugger_of(child) } });
+}
+
+void tl_debuggers_note_debuggee(struct mm_struct *mm)
+{
+	find_or_add_debuggee(mm, current->tgid);
+}
+
+/* The kernel runs the file's instruction for a uprobe, and a debugger borrows code for its own. */
+static bool restores_instruction(const struct tl_breakpoint *breakpoint,
+				 const struct tl_debugger_write *write)
+{
+	for (u32 i = 0; i < write->size; i++) {
+		if (write->bytes[i] != breakpoint->code[i] && write->bytes[i] != TL_BREAKPOINT_BYTE)
+			return false;
+	}
+	return true;
+}
+
+/* Since the write, the kernel may have taken the breakpoint out, or we may have put a stop back. */
+static void settle_write(const struct tl_breakpoint *breakpoint,
+			 const struct tl_debugger_write *write)
+{
+	struct debuggee *debuggee = find_debuggee(write->mm, current->tgid);
+	bool is_probed = tl_planting_wants(breakpoint, write->mm);
+	bool is_planted = is_probed && breakpoint->is_armed && tl_may_have_uprobes(write->mm);
+
+	if (write->bytes[0] == TL_BREAKPOINT_BYTE) {
+		if (add_stop(debuggee, (struct stop){ .breakpoint = breakpoint,
+						      .address = write->address,
+						      .state = STOP_SET,
+						      .is_probed = is_probed }))
+			tl_session_count_loss(TL_LOST_DEBUGGER_STEP, 1);
+		tl_patch_code(write->mm, write->address, TL_BREAKPOINT_BYTE);
+		return;
+	}
+	remove_stop(find_stop(debuggee, write->address));
+	if (is_planted && restores_instruction(breakpoint, write)) {
+		tl_patch_code(write->mm, write->address, TL_BREAKPOINT_BYTE);
+		return;
+	}
+	tl_session_count_loss(TL_LOST_TO_DEBUGGER, is_planted);
+	if (write->revision != stops_revision)
+		tl_patch_code(write->mm, write->address, write->bytes[0]);
+}
+
+void tl_debuggers_note_write(const struct tl_breakpoint *breakpoint,
+			     const struct tl_debugger_write *write)
+{
+	mmap_read_lock(write->mm);
+	if (tl_area_of_copy(write->mm, breakpoint, write->address))
+		settle_write(breakpoint, write);
+	mmap_read_unlock(write->mm);
+}
+
+static void note_if_debugged(struct task_struct *task, struct mm_struct *mm, bool is_first)
+{
+	pid_t debugger = debugger_of(task);
+
+	if (!debugger)
+		return;
+	mutex_lock(&tl_arming_mutex);
+	find_or_add_debuggee(mm, debugger);
+	mutex_unlock(&tl_arming_mutex);
+}
+
+int tl_debuggers_init(void)
+{
+	return tl_visit_threads(note_if_debugged);
+}
+
+void tl_debuggers_deinit(void)
+{
+	if (diverts_traps)
+		TL_EXPEDITE(unregister_die_notifier(&trap_notifier));
+	while (!list_empty(&debuggees))
+		free_debuggee(list_first_entry(&debuggees, struct debuggee, link));
+}

@@ -1,0 +1,63 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/*
+ * Sharing an instruction with a debugger. Its breakpoint and a uprobe are the same byte, and
+ * neither knows of the other. Left alone, the debugger saves our breakpoint as the program's code
+ * and puts it back after we have gone, which kills the program; and the kernel swallows the
+ * debugger's traps, and takes its breakpoint out along with ours.
+ *
+ * So a debugger reads the file's byte in place of ours (ptrace.h), and each of its own breakpoints
+ * at one of our places is noted as a stop. A stop's traps go to the debugger. It stays when the
+ * uprobe goes, and the uprobe's breakpoint comes back when it is removed. So a debugger that
+ * removes it to step the instruction gives us the hit after all. One that steps a copy, as gdb
+ * does, costs the hit.
+ */
+#ifndef TAPLINE_KERNEL_UPROBES_DEBUGGERS_H
+#define TAPLINE_KERNEL_UPROBES_DEBUGGERS_H
+
+#include <linux/sched.h>
+
+#include "runtime/kernel/uprobes/breakpoints.h"
+
+/* Once their writes are being watched: notes the processes that are being debugged already. */
+int tl_debuggers_init(void);
+void tl_debuggers_deinit(void);
+
+/* These four need tl_arming_mutex. Before a breakpoint is first armed, looks for stops there. */
+int tl_debuggers_scan(const struct tl_breakpoint *breakpoint);
+/* In its filter, as it is registered. */
+void tl_debuggers_before_planting(const struct tl_breakpoint *breakpoint, struct mm_struct *mm,
+				  bool is_admitted);
+void tl_debuggers_before_disarming(const struct tl_breakpoint *breakpoint);
+/* After any uprobe of its has come or gone. */
+void tl_debuggers_restore(const struct tl_breakpoint *breakpoint);
+
+/* Whether there is a stop there. */
+bool tl_debuggers_stop_at(const struct tl_breakpoint *breakpoint, const struct mm_struct *mm);
+/* Whether the current process, as a debugger, has one there. */
+bool tl_debuggers_own_stop(const struct mm_struct *mm, unsigned long address);
+/* Any context. Whether @task would have a hit at @address, but for a stop. */
+bool tl_debuggers_hold_hit(const struct task_struct *task, unsigned long address);
+
+/* In its filter: the current process has mapped its place, maybe over a stop in other code. */
+void tl_debuggers_note_mapping(const struct tl_breakpoint *breakpoint);
+/* At sched_process_fork, for a child that is traced and has its own memory. */
+void tl_debuggers_note_fork(const struct task_struct *child);
+
+/* Any context. It changes whenever we write to a stop. */
+unsigned long tl_debuggers_revision(void);
+
+/* What the current task, a debugger, has written at a breakpoint's place. */
+struct tl_debugger_write {
+	struct mm_struct *mm;
+	unsigned long address;
+	unsigned long revision; /* from before it wrote */
+	u8 bytes[TL_LONGEST_INSTRUCTION];
+	u32 size;
+};
+
+/* Both need tl_arming_mutex. The first is for any write to code, since a place may come there. */
+void tl_debuggers_note_debuggee(struct mm_struct *mm);
+void tl_debuggers_note_write(const struct tl_breakpoint *breakpoint,
+			     const struct tl_debugger_write *write);
+
+#endif

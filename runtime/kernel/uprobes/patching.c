@@ -1,0 +1,138 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* See patching.h. */
+#include <linux/hash.h>
+#include <linux/highmem.h>
+
+#include "runtime/kernel/uprobes/patching.h"
+
+#define SOLE_AREA_BITS 6
+
+/*
+ * A process can have thousands of areas, and a file thousands of breakpoints. This says that a
+ * range of the file was mapped only once, when the process had these totals.
+ */
+struct sole_area {
+	const struct mm_struct *mm; /* only ever compared */
+	unsigned long areas, pages, code_pages;
+	u64 from, to;
+	unsigned long bias; /* from an offset to its address */
+};
+
+static struct sole_area sole_areas[1 << SOLE_AREA_BITS];
+static DEFINE_SPINLOCK(sole_areas_lock);
+
+struct vm_area_struct *tl_area_of_copy(struct mm_struct *mm, const struct tl_breakpoint *breakpoint,
+				       unsigned long address)
+{
+	struct vm_area_struct *area = vma_lookup(mm, address);
+
+	return area && tl_area_takes_uprobes(area) &&
+			       file_inode(area->vm_file) == breakpoint->inode &&
+			       tl_offset_in_area(area, address) == breakpoint->offset ?
+		       area :
+		       NULL;
+}
+
+static void add_copy(struct tl_copies *copies, const struct vm_area_struct *area,
+		     unsigned long address)
+{
+	if (!(area->vm_flags & VM_EXEC))
+		copies->is_also_data = true;
+	else if (copies->count < TL_MOST_COPIES)
+		copies->code[copies->count++] = address;
+}
+
+/* Returns whether there is just one, and narrows @sole to the range of which that is true. */
+static bool walk_to_copies(struct mm_struct *mm, const struct tl_breakpoint *breakpoint,
+			   struct tl_copies *copies, struct sole_area *sole)
+{
+	struct vm_area_struct *area;
+	VMA_ITERATOR(iterator, mm, 0);
+	u32 count = 0;
+
+	for_each_vma(iterator, area)
+	{
+		u64 from, to;
+
+		if (!tl_area_takes_uprobes(area) || file_inode(area->vm_file) != breakpoint->inode)
+			continue;
+		from = tl_offset_in_area(area, area->vm_start);
+		to = tl_offset_in_area(area, area->vm_end);
+		if (to <= breakpoint->offset) {
+			sole->from = max(sole->from, to);
+		} else if (from > breakpoint->offset) {
+			sole->to = min(sole->to, from);
+		} else {
+			sole->from = max(sole->from, from);
+			sole->to = min(sole->to, to);
+			sole->bias = area->vm_start - from;
+			add_copy(copies, area, sole->bias + breakpoint->offset);
+			count++;
+		}
+	}
+	return count == 1;
+}
+
+void tl_find_copies(struct mm_struct *mm, const struct tl_breakpoint *breakpoint,
+		    struct tl_copies *copies)
+{
+	struct sole_area *slot = &sole_areas[hash_long(
+		(unsigned long)mm ^ (unsigned long)breakpoint->inode, SOLE_AREA_BITS)];
+	struct sole_area now = { mm, mm->map_count, mm->total_vm, mm->exec_vm, 0, U64_MAX }, known;
+	const struct vm_area_struct *area = NULL;
+
+	copies->count = 0;
+	copies->is_also_data = false;
+	spin_lock(&sole_areas_lock);
+	known = *slot;
+	spin_unlock(&sole_areas_lock);
+	if (!memcmp(&known, &now, offsetof(struct sole_area, from)) &&
+	    known.from <= breakpoint->offset && breakpoint->offset < known.to)
+		area = tl_area_of_copy(mm, breakpoint, known.bias + breakpoint->offset);
+	if (area) {
+		add_copy(copies, area, known.bias + breakpoint->offset);
+	} else if (walk_to_copies(mm, breakpoint, copies, &now)) {
+		spin_lock(&sole_areas_lock);
+		*slot = now;
+		spin_unlock(&sole_areas_lock);
+	}
+}
+
+bool tl_read_code(struct mm_struct *mm, unsigned long address, u8 *to, size_t size)
+{
+	struct page *page = tl_get_remote_page(mm, address, FOLL_FORCE);
+
+	if (!page)
+		return false;
+	memcpy_from_page(to, page, offset_in_page(address), size);
+	put_page(page);
+	return true;
+}
+
+/* Negative if it cannot be read. */
+static int byte_of_code(struct mm_struct *mm, unsigned long address)
+{
+	u8 byte;
+
+	return tl_read_code(mm, address, &byte, sizeof(byte)) ? byte : -EFAULT;
+}
+
+bool tl_is_trap_at(struct mm_struct *mm, unsigned long address)
+{
+	return byte_of_code(mm, address) == TL_BREAKPOINT_BYTE;
+}
+
+/* As a debugger does it: the process gets its own copy of the page. */
+bool tl_patch_code(struct mm_struct *mm, unsigned long address, u8 byte)
+{
+	struct page *page = byte_of_code(mm, address) == byte ?
+				    NULL :
+				    tl_get_remote_page(mm, address, FOLL_FORCE | FOLL_WRITE);
+
+	if (!page)
+		return false;
+	memcpy_to_page(page, offset_in_page(address), &byte, sizeof(byte));
+	set_page_dirty_lock(page);
+	put_page(page);
+	return true;
+}

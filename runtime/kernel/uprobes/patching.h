@@ -1,0 +1,45 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* Finds, reads and writes a breakpoint's place in a process. The caller holds its mmap_lock. */
+#ifndef TAPLINE_KERNEL_UPROBES_PATCHING_H
+#define TAPLINE_KERNEL_UPROBES_PATCHING_H
+
+#include <linux/mm.h>
+
+#include "runtime/kernel/uprobes/breakpoints.h"
+
+/* As many as dlmopen() has namespaces. */
+#define TL_MOST_COPIES 16
+
+/* Where a process has mapped one place in a file. */
+struct tl_copies {
+	unsigned long code[TL_MOST_COPIES]; /* the addresses that it can run */
+	u32 count;
+	bool is_also_data; /* it has a mapping that it can only read */
+};
+
+/* Whether the kernel would put a uprobe in it. */
+static inline bool tl_area_takes_uprobes(const struct vm_area_struct *area)
+{
+	return area->vm_file &&
+	       (area->vm_flags & (VM_MAYEXEC | VM_WRITE | VM_MAYSHARE | VM_HUGETLB)) == VM_MAYEXEC;
+}
+
+static inline u64 tl_offset_in_area(const struct vm_area_struct *area, unsigned long address)
+{
+	return address - area->vm_start + ((u64)area->vm_pgoff << PAGE_SHIFT);
+}
+
+void tl_find_copies(struct mm_struct *mm, const struct tl_breakpoint *breakpoint,
+		    struct tl_copies *copies);
+/* The area that has the breakpoint's place at @address, or NULL. */
+struct vm_area_struct *tl_area_of_copy(struct mm_struct *mm, const struct tl_breakpoint *breakpoint,
+				       unsigned long address);
+
+/* From one page. */
+bool tl_read_code(struct mm_struct *mm, unsigned long address, u8 *to, size_t size);
+/* Whether anyone's breakpoint instruction is there. */
+bool tl_is_trap_at(struct mm_struct *mm, unsigned long address);
+/* Leaves the page alone if it has that byte already. Returns whether it has changed it. */
+bool tl_patch_code(struct mm_struct *mm, unsigned long address, u8 byte);
+
+#endif

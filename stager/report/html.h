@@ -1,0 +1,15 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* What the parts of the HTML page share. */
+#ifndef TAPLINE_STAGER_REPORT_HTML_H
+#define TAPLINE_STAGER_REPORT_HTML_H
+
+#include "stager/report/table.h"
+
+/* Safe in an element and in an attribute. */
+void write_escaped(FILE *out, const char *text);
+
+/* flame_graph.c. The second is for a table of which the first holds. */
+bool is_flame_graph(const struct table *table);
+void write_flame_graph(FILE *out, const struct table *table);
+
+#endif

@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* One run of a module, from loading to unloading. */
+#ifndef TAPLINE_STAGER_SESSION_RUN_H
+#define TAPLINE_STAGER_SESSION_RUN_H
+
+#include "common/run_options.h"
+#include "stager/module/info.h"
+
+/*
+ * Whether all went well. Whatever did not has been reported. Unless @armed is -1, a byte is written
+ * to it once the probes are armed.
+ */
+bool run_module(struct module_file *module, const struct module_info *info,
+		const struct run_options *options, int armed);
+
+#endif
