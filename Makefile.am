@@ -96,7 +96,7 @@ data/%.service: data/%.service.in locations.h
 
 # Part of the cache's key for a built runtime, so it covers the code that builds one too.
 runtime-digest.h: $(runtime_files) translator/build/optional_parts.c translator/build/kbuild.c \
-		  translator/build/kit.c translator/toolchain/builder.c
+		  translator/build/prebuilt.c translator/toolchain/builder.c
 	$(AM_V_GEN)printf '#define RUNTIME_DIGEST "%.40s"\n' "$$(cat $^ | sha1sum)" >$@
 
 # Tells the programs that they are in the build folder, and where their data is.
@@ -106,9 +106,10 @@ source-tree:
 # The library, and the pages that are generated from it, go by the folder.
 install-data-local:
 	$(MKDIR_P) '$(DESTDIR)$(sysconfdir)/tapline/scripts' '$(DESTDIR)$(sysconfdir)/tapline/tapsets' \
-		'$(DESTDIR)$(pkgdatadir)/tapsets' '$(DESTDIR)$(docdir)/reference' \
-		'$(DESTDIR)$(mandir)/man3' '$(DESTDIR)$(completionsdir)'
-	$(INSTALL_DATA) '$(srcdir)'/tapsets/* '$(DESTDIR)$(pkgdatadir)/tapsets'
+		'$(DESTDIR)$(docdir)/reference' '$(DESTDIR)$(mandir)/man3' '$(DESTDIR)$(completionsdir)'
+	set -e; for subject in '$(srcdir)'/tapsets/*; do \
+		folder='$(DESTDIR)$(pkgdatadir)/tapsets/'$${subject##*/}; \
+		$(MKDIR_P) "$$folder"; $(INSTALL_DATA) "$$subject"/* "$$folder"; done
 	$(INSTALL_DATA) '$(srcdir)'/docs/reference/* '$(DESTDIR)$(docdir)/reference'
 	$(INSTALL_DATA) '$(srcdir)'/docs/man/* '$(DESTDIR)$(mandir)/man3'
 	$(INSTALL_DATA) '$(srcdir)/data/tapline.bash' '$(DESTDIR)$(completionsdir)/tapline'

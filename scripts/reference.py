@@ -87,7 +87,7 @@ def read_entries(tapline: list[str]) -> list[Entry]:
         term = re.compile(r"^    @(\w+): ?(.*)\n", re.MULTILINE)
         entry = Entry(signature, Path(file).resolve(), int(line), paragraphs_of(term.sub("", body)),
                       dict(term.findall(body)))
-        if entry.path.parent == TAPSETS and not re.match(r"_[^_]", entry.name):
+        if entry.path.parent.parent == TAPSETS and not re.match(r"_[^_]", entry.name):
             entries.append(entry)
     return sorted(entries, key=lambda entry: (entry.path, entry.line))
 

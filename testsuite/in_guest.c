@@ -7,8 +7,8 @@
  */
 #include <getopt.h>
 
-#include "translator/base/kernel.h"
 #include "translator/base/options.h"
+#include "translator/kernel/kernel.h"
 #include "translator/launch/vm.h"
 
 static int describe(struct compilation *cx)

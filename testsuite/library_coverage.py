@@ -30,7 +30,7 @@ class Tests:
                      "@define": set(re.findall(r"@(\w+)", code)),
                      "global": set(re.findall(r"\w+", code))}
         # An alias with an empty body sets nothing: its members' variables are tested as theirs.
-        library = "".join(path.read_text() for path in SUITE.parent.glob("tapsets/*.stp"))
+        library = "".join(path.read_text() for path in SUITE.parent.glob("tapsets/*/*.stp"))
         self.gatherers = set(re.findall(r"^probe ([\w.]+) =[^{(]*\{\}", library, re.M))
         self.shown: dict[str, set[str]] = defaultdict(set)
         for line in (line for case in cases for line in case.get("stdout").splitlines()):

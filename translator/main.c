@@ -1,17 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* tapline: translates a script, builds its module, and runs it; or does another task. */
-#include "translator/base/cache.h"
-#include "translator/base/kernel.h"
 #include "translator/base/paths.h"
 #include "translator/build/build.h"
+#include "translator/cache/cache.h"
 #include "translator/catalog/catalog.h"
 #include "translator/command_line.h"
 #include "translator/doctor/doctor.h"
 #include "translator/driver/passes.h"
 #include "translator/driver/prepare.h"
 #include "translator/emit/emit.h"
+#include "translator/kernel/kernel.h"
 #include "translator/launch/launch.h"
 #include "translator/remote/fleet.h"
+#include "translator/sema/elaborate.h"
 
 static bool run_script(struct compilation *cx)
 {
@@ -55,7 +56,7 @@ static bool examine_library(struct compilation *cx)
 {
 	struct library library = { 0 };
 
-	library_load(cx, &library);
+	parse_script(cx, &library);
 	switch (cx->options->task) {
 	case TASK_CHECK_TAPSETS:
 		return check_tapsets(cx, &library);

@@ -5,8 +5,8 @@
 #include <dwarf.h>
 #include <libiberty/splay-tree.h>
 
+#include "common/code/scratch_handle.h"
 #include "common/code/split_ranges.h"
-#include "common/code/unit_loans.h"
 #include "common/demangle.h"
 #include "runtime/abi/report_abi.h"
 

@@ -6,7 +6,7 @@
 #include <libiberty/splay-tree.h>
 
 #include "common/code/line_rows.h"
-#include "common/code/unit_loans.h"
+#include "common/code/scratch_handle.h"
 #include "common/leb128.h"
 #include "runtime/shared/line_table.h"
 

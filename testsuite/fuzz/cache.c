@@ -3,9 +3,9 @@
 #include <glob.h>
 
 #include "testsuite/fuzz/fuzz.h"
-#include "translator/base/cache.h"
 #include "translator/build/steps.h"
-#include "translator/debuginfo/image.h"
+#include "translator/cache/cache.h"
+#include "translator/debuginfo/elf/image.h"
 
 /* Over the one entry that seeds.py left with this ending. */
 static void replace_index(const char *ending, const char *data, size_t size)

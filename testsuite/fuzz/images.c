@@ -4,9 +4,9 @@
 #include <bpf/libbpf.h>
 
 #include "testsuite/fuzz/fuzz.h"
-#include "translator/debuginfo/description.h"
-#include "translator/debuginfo/kallsyms.h"
-#include "translator/debuginfo/outline.h"
+#include "translator/debuginfo/elf/kallsyms.h"
+#include "translator/debuginfo/elf/stripped_kernel.h"
+#include "translator/debuginfo/values/description.h"
 
 #define ROOM_FOR_TEXT 512
 

@@ -65,7 +65,7 @@ def scripts() -> list[bytes]:
     cases = [case for path in sorted(SUITE.glob("cases/*.test")) for case in read_cases(path)]
     texts = [case.get("script") for case in cases]
     texts += [text for case in cases for text in re.findall(r"-e '([^']+)'", case.shell)]
-    texts += [path.read_text() for pattern in ["tapsets/*", "examples/*/*", "testsuite/fixtures/*.stp"]
+    texts += [path.read_text() for pattern in ["tapsets/*/*", "examples/*/*", "testsuite/fixtures/*.stp"]
               for path in sorted(SUITE.parent.glob(pattern))]
     texts += [Generator(seed).script() for seed in range(20)]
     return [text.encode() for text in texts if 0 < len(text) <= LONGEST_SCRIPT]
@@ -120,7 +120,7 @@ def kernel_and_btf() -> tuple[bytes, bytes]:
 
 
 def stripped_kernels() -> list[bytes]:
-    """The tables of debuginfo/kallsyms.c, in which each character is its own token."""
+    """The tables of debuginfo/elf/kallsyms.c, in which each character is its own token."""
     names = ["T_stext", "T_sinittext", *(f"t{number}" for number in range(1000))]
     lines = [".text; _stext: nop", '.section .init.text, "ax"; _sinittext: nop', ".section .rodata",
              f".quad {len(names)}"]
@@ -135,7 +135,7 @@ def stripped_kernels() -> list[bytes]:
 
 
 def boot_images() -> list[bytes]:
-    """As debuginfo/outline.c reads them. Only gzip's own stream ends in the unpacked size."""
+    """As debuginfo/elf/stripped_kernel.c reads them. Only gzip's own stream ends in the unpacked size."""
     (kernel,) = stripped_kernels()
     size = struct.pack("<I", len(kernel))
     payloads = [gzip.compress(kernel, mtime=0), lzma.compress(kernel) + size, kernel + size]
@@ -148,7 +148,7 @@ def index(ending: str, *words: str) -> bytes:
     output(BUILD / "tapline", "--sysroot=.", "-r", "./tree", *words, TAPLINE_CACHE="cache")
     (path,) = Path("cache").glob(f"indexes/*.{ending}")
     entry = path.read_bytes()
-    assert SEAL.fullmatch(entry[-SEAL_BYTES:]), "translator/base/seal.c has changed"
+    assert SEAL.fullmatch(entry[-SEAL_BYTES:]), "translator/cache/checksum.c has changed"
     return entry[:-SEAL_BYTES]
 
 

@@ -6,7 +6,7 @@
 #include "runtime/shared/table_checks.h"
 #include "stager/symbols/file_tables.h"
 #include "testsuite/fuzz/fuzz.h"
-#include "translator/debuginfo/image.h"
+#include "translator/debuginfo/elf/image.h"
 
 #define MOST_FUNCTIONS_FOLLOWED 64
 

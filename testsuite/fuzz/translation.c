@@ -3,9 +3,10 @@
 #include <fcntl.h>
 
 #include "testsuite/fuzz/fuzz.h"
-#include "translator/base/kernel.h"
 #include "translator/command_line.h"
 #include "translator/emit/emit.h"
+#include "translator/kernel/kernel.h"
+#include "translator/sema/elaborate.h"
 #include "translator/sema/listing.h"
 
 /* The sysroot keeps the paths in a script to the fuzzer's own folder. */
@@ -40,7 +41,7 @@ void translate(const char *line)
 	struct program program = { 0 };
 
 	translation_init(&translation, line);
-	library_load(cx, &library);
+	parse_script(cx, &library);
 	if (!cx->error_count)
 		elaborate(cx, &library, &program);
 	if (!cx->error_count && cx->options->task == TASK_LIST_POINTS) {

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Matching what users type: releases, places in code, and misspelt names. */
 #include "testsuite/unit/unit.h"
-#include "translator/base/kernel.h"
-#include "translator/debuginfo/pattern.h"
+#include "translator/debuginfo/elf/pattern.h"
+#include "translator/kernel/kernel.h"
 
 static struct compilation cx;
 

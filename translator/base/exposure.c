@@ -18,7 +18,8 @@
 
 struct walk {
 	unsigned int links;
-	char *exposure;
+	char *exposed; /* the first part of the path that is */
+	uid_t owner; /* of that part, if its owner is the cause; else 0 */
 };
 
 /* The root of a user namespace cannot load modules, and sees the real root's files as nobody's. */
@@ -37,6 +38,14 @@ static bool is_on_guests_share(const struct stat *status)
 
 	return !statfs("/", &mount) && mount.f_type == FUSE_SUPER_MAGIC &&
 	       (mount.f_flags & ST_RDONLY) && !stat("/", &root) && root.st_dev == status->st_dev;
+}
+
+/* In a user namespace, root's files can show under another number. / is always among them. */
+static bool is_roots(const struct stat *status)
+{
+	struct stat top;
+
+	return !status->st_uid || (!stat("/", &top) && status->st_uid == top.st_uid);
 }
 
 static bool walk_path(struct walk *walk, const char *path, bool is_end);
@@ -60,14 +69,15 @@ static bool take_step(struct walk *walk, const char *path, bool is_end)
 
 	if (lstat(path, &status))
 		return false;
-	if (status.st_uid && !is_on_guests_share(&status))
-		walk->exposure = text_printf("%s belongs to user %u", path, status.st_uid);
+	if (!is_roots(&status) && !is_on_guests_share(&status))
+		walk->owner = status.st_uid;
 	else if (S_ISLNK(status.st_mode))
 		return follow_link(walk, path, is_end);
-	else if ((status.st_mode & SHARED_MODE) && (is_end || !(status.st_mode & S_ISVTX)) &&
-		 !is_on_guests_share(&status))
-		walk->exposure = text_printf("other users can write %s", path);
-	return !walk->exposure;
+	else if (!(status.st_mode & SHARED_MODE) || (!is_end && (status.st_mode & S_ISVTX)) ||
+		 is_on_guests_share(&status))
+		return true;
+	walk->exposed = xstrdup(path);
+	return false;
 }
 
 /* From the top down, so that each step is taken through what is already known to be safe. */
@@ -88,14 +98,29 @@ static bool walk_path(struct walk *walk, const char *path, bool is_end)
 	return goes_on;
 }
 
+char *find_exposed_part(const char *path)
+{
+	AUTO_FREE char *here = lrealpath(".");
+	AUTO_FREE char *absolute = path[0] == '/' ? xstrdup(path) :
+						    text_printf("%s/%s", here, path);
+	struct walk walk = { 0 };
+
+	if (!geteuid())
+		walk_path(&walk, absolute, true);
+	return walk.exposed;
+}
+
 char *exposure_of(const char *path)
 {
 	struct walk walk = { 0 };
+	char *exposure = NULL;
 
-	if (!geteuid() && !walk_path(&walk, path, true) && walk.exposure && is_real_root())
-		return walk.exposure;
-	free(walk.exposure);
-	return NULL;
+	if (!geteuid() && !walk_path(&walk, path, true) && walk.exposed && is_real_root())
+		exposure = walk.owner ?
+				   text_printf("%s belongs to user %u", walk.exposed, walk.owner) :
+				   text_printf("other users can write %s", walk.exposed);
+	free(walk.exposed);
+	return exposure;
 }
 
 bool is_exposed(const char *path)
@@ -110,6 +135,6 @@ bool exists_unexposed(const char *path)
 	struct walk walk = { 0 };
 	bool is_safe = !geteuid() && walk_path(&walk, path, true);
 
-	free(walk.exposure);
+	free(walk.exposed);
 	return is_safe || (file_exists(path) && (geteuid() || !is_real_root()));
 }

@@ -20,4 +20,10 @@ bool is_exposed(const char *path);
 /* All of it exists, and is not exposed. Then no other user can change that. */
 bool exists_unexposed(const char *path);
 
+/*
+ * Returns the file or folder that exposes @path, for the caller to free, or NULL. @path may be
+ * relative. This also holds for the root of a user namespace, who may build for other machines.
+ */
+char *find_exposed_part(const char *path);
+
 #endif

@@ -5,13 +5,13 @@
 #include "common/file.h"
 #include "common/identity.h"
 #include "common/module.h"
-#include "translator/base/cache.h"
 #include "translator/base/options.h"
 #include "translator/base/paths.h"
 #include "translator/base/process.h"
-#include "translator/base/scratch.h"
 #include "translator/build/optional_parts.h"
 #include "translator/build/signing.h"
+#include "translator/cache/cache.h"
+#include "translator/cache/scratch.h"
 
 static bool write_line_tables(const struct builder *builder)
 {

@@ -3,7 +3,7 @@
 #ifndef TAPLINE_BUILD_BUILD_H
 #define TAPLINE_BUILD_BUILD_H
 
-#include "translator/sema/program.h"
+#include "translator/sema/program/program.h"
 
 /*
  * The module's path: in the cache, or NAME.ko under -m. Under --disable-cache, -p4 leaves it in the

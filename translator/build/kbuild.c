@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Building with the kernel's own makefiles, which is always right and takes seconds. */
 #include "common/file.h"
-#include "translator/base/cache.h"
-#include "translator/base/kernel.h"
 #include "translator/base/options.h"
 #include "translator/base/process.h"
 #include "translator/build/optional_parts.h"
+#include "translator/cache/cache.h"
+#include "translator/kernel/kernel.h"
 
 static bool has_make(void)
 {

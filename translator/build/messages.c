@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Turns what the compiler and modpost say of embedded C into messages about the script. */
 #include "common/file.h"
-#include "translator/base/kernel.h"
 #include "translator/build/steps.h"
+#include "translator/kernel/kernel.h"
 #include "translator/syntax/literal.h"
 
 #define MODPOST_ERROR "ERROR: modpost: "

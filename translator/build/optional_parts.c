@@ -8,7 +8,7 @@
 #include "runtime/abi/abi.h"
 #include "translator/base/options.h"
 #include "translator/providers/provider.h"
-#include "translator/sema/program.h"
+#include "translator/sema/program/program.h"
 
 #define PROVIDER_PREFIX "tl_provider_"
 #define DEFINITION "#define TL_WITHOUT_"

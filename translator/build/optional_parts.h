@@ -3,8 +3,8 @@
  * Parts of the runtime that do not build on a kernel: see runtime/kernel/optional.c. When kbuild
  * fails, each part is built alone, those that fail are switched off, and kbuild tries again.
  */
-#ifndef TAPLINE_X_H
-#define TAPLINE_X_H
+#ifndef TAPLINE_BUILD_OPTIONAL_PARTS_H
+#define TAPLINE_BUILD_OPTIONAL_PARTS_H
 
 #include "translator/build/build.h"
 #include "translator/build/steps.h"

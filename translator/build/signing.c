@@ -4,9 +4,9 @@
 
 #include "common/file.h"
 #include "locations.h"
-#include "translator/base/kernel.h"
 #include "translator/base/options.h"
 #include "translator/base/process.h"
+#include "translator/kernel/kernel.h"
 #include "translator/toolchain/builder.h"
 
 static const struct signing_key usual_keys[] = {

@@ -7,7 +7,7 @@
 #ifndef TAPLINE_BUILD_STEPS_H
 #define TAPLINE_BUILD_STEPS_H
 
-#include "translator/sema/embedded.h"
+#include "translator/sema/resolve/embedded.h"
 #include "translator/toolchain/builder.h"
 
 /* As in runtime/kernel/Kbuild. */

@@ -6,9 +6,10 @@
 
 #include "translator/catalog/variables.h"
 #include "translator/providers/forms.h"
-#include "translator/sema/aliases.h"
-#include "translator/sema/embedded.h"
+#include "translator/sema/elaborate.h"
 #include "translator/sema/listing.h"
+#include "translator/sema/resolve/aliases.h"
+#include "translator/sema/resolve/embedded.h"
 #include "translator/syntax/printer.h"
 
 /* One thing that has a name, and may have a comment. */

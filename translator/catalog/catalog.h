@@ -3,7 +3,7 @@
 #ifndef TAPLINE_CATALOG_CATALOG_H
 #define TAPLINE_CATALOG_CATALOG_H
 
-#include "translator/sema/program.h"
+#include "translator/sema/program/program.h"
 
 /* Reports a name that nothing has. */
 bool show_doc(struct compilation *cx, struct library *library, const char *name);

@@ -4,7 +4,7 @@
 #define TAPLINE_CATALOG_VARIABLES_H
 
 #include "translator/catalog/comments.h"
-#include "translator/sema/library.h"
+#include "translator/sema/library/library.h"
 
 /*
  * With those of the declared aliases under it, in order of name, but for names that start with an

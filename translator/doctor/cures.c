@@ -3,9 +3,9 @@
 #include "translator/doctor/cures.h"
 
 #include "common/file.h"
-#include "translator/base/distribution.h"
-#include "translator/base/kernel.h"
 #include "translator/build/signing.h"
+#include "translator/kernel/distribution.h"
+#include "translator/kernel/kernel.h"
 #include "translator/toolchain/builder.h"
 
 #define INDENT "                    "

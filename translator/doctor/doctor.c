@@ -5,12 +5,12 @@
 #include <sys/utsname.h>
 
 #include "common/file.h"
-#include "translator/base/kernel.h"
 #include "translator/base/options.h"
 #include "translator/build/signing.h"
-#include "translator/debuginfo/vmlinux.h"
+#include "translator/debuginfo/elf/vmlinux.h"
 #include "translator/doctor/cures.h"
 #include "translator/driver/prepare.h"
+#include "translator/kernel/kernel.h"
 #include "translator/launch/qemu.h"
 #include "translator/launch/share.h"
 #include "translator/toolchain/builder.h"

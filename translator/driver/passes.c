@@ -8,6 +8,7 @@
 #include "translator/driver/prepare.h"
 #include "translator/emit/emit.h"
 #include "translator/launch/launch.h"
+#include "translator/sema/elaborate.h"
 #include "translator/sema/listing.h"
 #include "translator/syntax/printer.h"
 
@@ -30,7 +31,7 @@ static bool parse(struct translation *translation)
 {
 	const struct library *library = &translation->library;
 
-	library_load(translation->cx, &translation->library);
+	parse_script(translation->cx, &translation->library);
 	for (size_t i = 0; stops_after(translation, PASS_PARSE) && i < library->script_file_count;
 	     i++)
 		print_file(stdout, library->files.items[i]->tree);

@@ -7,18 +7,19 @@
 #include <sys/resource.h>
 #include <sys/wait.h>
 
-#include "translator/base/cache.h"
-#include "translator/base/kernel.h"
 #include "translator/base/options.h"
 #include "translator/build/build.h"
-#include "translator/debuginfo/index.h"
-#include "translator/debuginfo/line_table.h"
-#include "translator/debuginfo/names.h"
-#include "translator/debuginfo/remedies.h"
-#include "translator/debuginfo/tracepoints.h"
-#include "translator/debuginfo/vmlinux.h"
+#include "translator/cache/cache.h"
+#include "translator/debuginfo/code/line_table.h"
+#include "translator/debuginfo/elf/remedies.h"
+#include "translator/debuginfo/elf/vmlinux.h"
+#include "translator/debuginfo/index/index.h"
+#include "translator/debuginfo/marks/tracepoints.h"
+#include "translator/debuginfo/types/names.h"
 #include "translator/emit/emit.h"
 #include "translator/hazards/hazards.h"
+#include "translator/kernel/kernel.h"
+#include "translator/sema/elaborate.h"
 
 /* The runtime cannot be linked without a script. */
 #define STAND_IN_SCRIPT "probe begin { println(1) }"
@@ -53,7 +54,7 @@ bool build_runtime(struct compilation *cx, disabled_part_list *disabled)
 
 	limits_init(&plain.limits);
 	cx->options = &plain;
-	library_load(cx, &library);
+	parse_script(cx, &library);
 	if (!cx->error_count)
 		elaborate(cx, &library, &program);
 	ok = !cx->error_count && build_kit(cx, emit_program(cx, &program), disabled);

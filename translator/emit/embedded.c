@@ -3,7 +3,7 @@
  * Embedded C. It is compiled apart from the script's own code, with the kernel's headers, so that
  * neither can take a name that the other uses. The two meet only in the declarations written here.
  */
-#include "translator/sema/embedded.h"
+#include "translator/sema/resolve/embedded.h"
 #include "translator/base/options.h"
 #include "translator/emit/emitter.h"
 

@@ -3,7 +3,7 @@
 #ifndef TAPLINE_EMIT_EMIT_H
 #define TAPLINE_EMIT_EMIT_H
 
-#include "translator/sema/program.h"
+#include "translator/sema/program/program.h"
 
 /*
  * The C, in the arena. Equal scripts give equal text, so it can name their module in the cache.

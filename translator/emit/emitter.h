@@ -8,7 +8,7 @@
 #define TAPLINE_EMIT_EMITTER_H
 
 #include "translator/base/leb128.h"
-#include "translator/sema/program.h"
+#include "translator/sema/program/program.h"
 
 struct emitter {
 	struct compilation *cx;

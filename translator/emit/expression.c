@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Operators and calls. Kernels are compiled with -fno-strict-overflow, so arithmetic wraps. */
 #include "translator/emit/emitter.h"
-#include "translator/sema/builtins.h"
+#include "translator/sema/resolve/builtins.h"
 
 static bool may_change_variables(const struct expr *expr)
 {

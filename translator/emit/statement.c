@@ -3,7 +3,7 @@
 #include "runtime/kernel/maps/stat.h"
 #include "runtime/kernel/maps/walk.h"
 #include "translator/emit/emitter.h"
-#include "translator/sema/builtins.h"
+#include "translator/sema/resolve/builtins.h"
 
 static void emit_if(struct emitter *emitter, const struct stmt *stmt)
 {

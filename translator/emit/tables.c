@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* What the runtime and the stager read: limits, literals and the module's description. */
-#include "translator/base/kernel.h"
 #include "translator/base/options.h"
 #include "translator/emit/emitter.h"
+#include "translator/kernel/kernel.h"
 
 /* A million rows, a few actions each. Where that takes under the grace time, more are allowed. */
 #define DEFAULT_THREAD_ACTIONS 4000000

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Reading and changing the traced code's data. See sema/target.h. */
-#include "translator/sema/target.h"
+/* Reading and changing the traced code's data. See sema/program/target.h. */
+#include "translator/sema/program/target.h"
 #include "translator/base/options.h"
 #include "translator/emit/emitter.h"
 

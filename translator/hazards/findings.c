@@ -2,7 +2,7 @@
 /* See findings.h. */
 #include "translator/hazards/findings.h"
 
-#include "translator/base/cache.h"
+#include "translator/cache/cache.h"
 #include "translator/hazards/named.h"
 
 /* Raise it with any change to the rules, other than their names. */

@@ -3,7 +3,7 @@
 #ifndef TAPLINE_HAZARDS_FINDINGS_H
 #define TAPLINE_HAZARDS_FINDINGS_H
 
-#include "translator/debuginfo/image.h"
+#include "translator/debuginfo/elf/image.h"
 
 typedef struct file_bytes image_reader(struct compilation *cx, struct image *image);
 

@@ -2,8 +2,8 @@
 /* See functions.h. */
 #include "translator/hazards/functions.h"
 
-#include "translator/debuginfo/assembly.h"
-#include "translator/debuginfo/references.h"
+#include "translator/debuginfo/code/references.h"
+#include "translator/debuginfo/search/assembly.h"
 
 static int compare_with_function(const void *key, const void *item)
 {

@@ -8,7 +8,7 @@
 #ifndef TAPLINE_HAZARDS_HAZARDS_H
 #define TAPLINE_HAZARDS_HAZARDS_H
 
-#include "translator/debuginfo/image.h"
+#include "translator/debuginfo/elf/image.h"
 
 enum hazard {
 	HAZARD_NONE,

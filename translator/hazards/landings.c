@@ -2,8 +2,8 @@
 /* See landings.h. */
 #include "translator/hazards/landings.h"
 
-#include "translator/debuginfo/references.h"
-#include "translator/debuginfo/symbols.h"
+#include "translator/debuginfo/code/references.h"
+#include "translator/debuginfo/elf/symbols.h"
 #include "translator/hazards/findings.h"
 #include "translator/hazards/x86_64.h"
 

@@ -8,7 +8,7 @@
 #ifndef TAPLINE_HAZARDS_LANDINGS_H
 #define TAPLINE_HAZARDS_LANDINGS_H
 
-#include "translator/debuginfo/image.h"
+#include "translator/debuginfo/elf/image.h"
 
 /* @image is the kernel or a module. True of all of a fragment, whose speed does not matter. */
 bool may_have_hidden_landing(struct compilation *cx, struct image *image, uint64_t address);

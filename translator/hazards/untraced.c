@@ -3,7 +3,7 @@
 #include "translator/hazards/untraced.h"
 
 #include "common/code/code_file.h"
-#include "translator/debuginfo/references.h"
+#include "translator/debuginfo/code/references.h"
 #include "translator/hazards/x86_64.h"
 
 /*

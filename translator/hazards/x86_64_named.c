@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* See named.h. */
 #include "common/identity.h"
-#include "translator/debuginfo/pattern.h"
+#include "translator/debuginfo/elf/pattern.h"
 #include "translator/hazards/named.h"
 
 /* Patterns, with a space after each. */

@@ -2,7 +2,7 @@
 /* See startup.h. Every path from where a CPU enters C is followed, as far as a lidt. */
 #include <Zydis/Zydis.h>
 
-#include "translator/debuginfo/references.h"
+#include "translator/debuginfo/code/references.h"
 #include "translator/hazards/startup.h"
 
 #define DEEPEST_CALL 8

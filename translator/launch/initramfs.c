@@ -9,8 +9,8 @@
 
 #include "common/file.h"
 #include "common/module.h"
-#include "translator/base/kernel_modules.h"
 #include "translator/base/paths.h"
+#include "translator/kernel/kernel_modules.h"
 #include "translator/launch/guest.h"
 
 static const struct driver {

@@ -5,11 +5,11 @@
 #include <fcntl.h>
 
 #include "common/file.h"
-#include "translator/base/kernel.h"
 #include "translator/base/options.h"
 #include "translator/base/paths.h"
 #include "translator/base/process.h"
-#include "translator/base/scratch.h"
+#include "translator/cache/scratch.h"
+#include "translator/kernel/kernel.h"
 #include "translator/launch/guest.h"
 #include "translator/launch/vm.h"
 

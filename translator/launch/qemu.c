@@ -6,9 +6,9 @@
 #include <x86intrin.h>
 
 #include "common/file.h"
-#include "translator/base/kernel.h"
 #include "translator/base/options.h"
 #include "translator/base/process.h"
+#include "translator/kernel/kernel.h"
 #include "translator/launch/guest.h"
 #include "translator/launch/share.h"
 

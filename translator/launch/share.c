@@ -20,7 +20,7 @@
 
 #include "common/file.h"
 #include "translator/base/process.h"
-#include "translator/base/scratch.h"
+#include "translator/cache/scratch.h"
 
 /* QEMU 7 came with a server of its own; the separate one that followed it has other options. */
 static const struct server {

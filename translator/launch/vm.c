@@ -11,8 +11,8 @@
 
 #include "common/file.h"
 #include "common/spool.h"
-#include "translator/base/kernel.h"
 #include "translator/base/options.h"
+#include "translator/kernel/kernel.h"
 #include "translator/launch/guest.h"
 #include "translator/launch/initramfs.h"
 #include "translator/launch/qemu.h"

@@ -6,9 +6,9 @@
 #include <inttypes.h>
 
 #include "translator/base/options.h"
-#include "translator/debuginfo/blocks.h"
-#include "translator/debuginfo/remedies.h"
-#include "translator/debuginfo/variables.h"
+#include "translator/debuginfo/elf/remedies.h"
+#include "translator/debuginfo/search/blocks.h"
+#include "translator/debuginfo/values/variables.h"
 #include "translator/providers/paths.h"
 #include "translator/syntax/printer.h"
 

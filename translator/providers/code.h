@@ -3,7 +3,7 @@
 #ifndef TAPLINE_PROVIDERS_CODE_H
 #define TAPLINE_PROVIDERS_CODE_H
 
-#include "translator/debuginfo/search.h"
+#include "translator/debuginfo/search/search.h"
 #include "translator/providers/provider.h"
 
 /* See enum tl_path_field. All zero is for a site that counts on every path. */

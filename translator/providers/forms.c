@@ -3,7 +3,7 @@
 #include "translator/providers/forms.h"
 
 #include "translator/base/bounds.h"
-#include "translator/debuginfo/pattern.h"
+#include "translator/debuginfo/elf/pattern.h"
 
 static const char *argument_form(const struct component *component)
 {

@@ -2,8 +2,8 @@
 /* See kernel_address.h. An address becomes its distance from an anchor: a symbol near it. */
 #include "translator/providers/kernel_address.h"
 
-#include "translator/base/kernel.h"
-#include "translator/debuginfo/modules.h"
+#include "translator/debuginfo/elf/modules.h"
+#include "translator/kernel/kernel.h"
 
 /* It is exported, and moves with the rest of the kernel. */
 #define KERNEL_ANCHOR "_printk"

@@ -3,7 +3,7 @@
 #ifndef TAPLINE_PROVIDERS_KERNEL_ADDRESS_H
 #define TAPLINE_PROVIDERS_KERNEL_ADDRESS_H
 
-#include "translator/debuginfo/image.h"
+#include "translator/debuginfo/elf/image.h"
 #include "translator/providers/provider.h"
 
 /* What the runtime's tl_kernel_address() takes, and a site in the kernel's code holds. */

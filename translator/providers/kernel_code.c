@@ -1,13 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Functions and statements of the kernel and its modules, and kprobe points, which use no DWARF. */
 #include "runtime/abi/site_data.h"
-#include "translator/base/kernel.h"
 #include "translator/base/options.h"
-#include "translator/debuginfo/calls.h"
-#include "translator/debuginfo/modules.h"
-#include "translator/debuginfo/vmlinux.h"
+#include "translator/debuginfo/code/calls.h"
+#include "translator/debuginfo/elf/modules.h"
+#include "translator/debuginfo/elf/vmlinux.h"
 #include "translator/hazards/landings.h"
-#include "translator/providers/guards.h"
+#include "translator/kernel/kernel.h"
+#include "translator/providers/call_filters.h"
 #include "translator/providers/kernel_address.h"
 #include "translator/providers/kernel_hints.h"
 #include "translator/providers/paths.h"

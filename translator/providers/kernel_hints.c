@@ -5,10 +5,10 @@
 #include <ctype.h>
 
 #include "common/file.h"
-#include "translator/base/kernel_modules.h"
-#include "translator/debuginfo/modules.h"
-#include "translator/debuginfo/pattern.h"
-#include "translator/debuginfo/vmlinux.h"
+#include "translator/debuginfo/elf/modules.h"
+#include "translator/debuginfo/elf/pattern.h"
+#include "translator/debuginfo/elf/vmlinux.h"
+#include "translator/kernel/kernel_modules.h"
 #include "translator/syscalls/syscalls.h"
 
 /* Opening every module would make each misspelt name wait for many seconds. */

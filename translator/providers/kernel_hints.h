@@ -3,7 +3,7 @@
 #ifndef TAPLINE_PROVIDERS_KERNEL_HINTS_H
 #define TAPLINE_PROVIDERS_KERNEL_HINTS_H
 
-#include "translator/debuginfo/image.h"
+#include "translator/debuginfo/elf/image.h"
 #include "translator/providers/provider.h"
 
 /* For a point that has no site in @image. Improves the hint, if the function's name is the cause.

@@ -7,7 +7,7 @@
 
 #include "common/file.h"
 #include "common/mappings.h"
-#include "translator/debuginfo/pattern.h"
+#include "translator/debuginfo/elf/pattern.h"
 
 struct library_search {
 	const struct file_view *view;

@@ -3,8 +3,8 @@
 #include <sys/user.h>
 
 #include "runtime/abi/site_data.h"
-#include "translator/debuginfo/marks.h"
-#include "translator/debuginfo/pattern.h"
+#include "translator/debuginfo/elf/pattern.h"
+#include "translator/debuginfo/marks/marks.h"
 #include "translator/providers/user_sites.h"
 #include "translator/syntax/printer.h"
 

@@ -9,7 +9,7 @@
 #include <linux/netfilter_ipv6.h>
 
 #include "runtime/abi/site_data.h"
-#include "translator/debuginfo/vmlinux.h"
+#include "translator/debuginfo/elf/vmlinux.h"
 #include "translator/providers/provider.h"
 #include "translator/syntax/printer.h"
 

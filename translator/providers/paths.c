@@ -4,8 +4,8 @@
 
 #include "common/code/x86_64.h"
 #include "runtime/abi/site_data.h"
-#include "translator/debuginfo/lines.h"
-#include "translator/debuginfo/variables.h"
+#include "translator/debuginfo/search/lines.h"
+#include "translator/debuginfo/values/variables.h"
 
 /* A site for an edge comes after all that count at the instruction itself. */
 #define ORDER_OF_EDGE (INT64_C(1) << 56)

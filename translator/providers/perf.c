@@ -5,7 +5,7 @@
 
 #include "runtime/abi/site_data.h"
 #include "translator/base/options.h"
-#include "translator/debuginfo/vmlinux.h"
+#include "translator/debuginfo/elf/vmlinux.h"
 #include "translator/providers/kernel_address.h"
 #include "translator/providers/programs.h"
 #include "translator/syntax/printer.h"

@@ -8,7 +8,7 @@
 #include "common/file.h"
 #include "common/mappings.h"
 #include "translator/base/options.h"
-#include "translator/base/sysroot.h"
+#include "translator/kernel/sysroot.h"
 
 struct file_view file_view_of(struct compilation *cx, struct provider_state *state, pid_t owner)
 {

@@ -10,8 +10,8 @@
 #include "common/file.h"
 #include "common/mappings.h"
 #include "translator/base/options.h"
-#include "translator/base/sysroot.h"
-#include "translator/debuginfo/pattern.h"
+#include "translator/debuginfo/elf/pattern.h"
+#include "translator/kernel/sysroot.h"
 #include "translator/providers/libraries.h"
 
 typedef VECTOR(struct subject) subject_list;

@@ -5,8 +5,8 @@
 
 #include "runtime/kernel/base/program.h"
 #include "translator/base/diagnostic.h"
-#include "translator/debuginfo/arrivals.h"
-#include "translator/debuginfo/scope.h"
+#include "translator/debuginfo/map/arrivals.h"
+#include "translator/debuginfo/values/scope.h"
 #include "translator/syntax/tree.h"
 
 /* When a family's handlers run, which decides how they share globals. */

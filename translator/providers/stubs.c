@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* process.plt: a file's calls of functions by name, at the stubs that they go through. */
 #include "common/code/stubs.h"
-#include "translator/debuginfo/pattern.h"
+#include "translator/debuginfo/elf/pattern.h"
 #include "translator/providers/user_sites.h"
 #include "translator/syntax/printer.h"
 

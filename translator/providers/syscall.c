@@ -2,8 +2,8 @@
 /*
  * kernel.syscall, which the syscall aliases stand for. A call has a site for each way to make it.
  */
-#include "translator/base/kernel.h"
-#include "translator/debuginfo/pattern.h"
+#include "translator/debuginfo/elf/pattern.h"
+#include "translator/kernel/kernel.h"
 #include "translator/providers/provider.h"
 #include "translator/syntax/primitive.h"
 #include "translator/syntax/printer.h"

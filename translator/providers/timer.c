@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* timer.s(N) and its relatives, and timer.profile. */
-#include "translator/base/kernel.h"
+#include "translator/kernel/kernel.h"
 #include "translator/providers/provider.h"
 #include "translator/syntax/printer.h"
 

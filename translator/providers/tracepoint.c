@@ -3,12 +3,12 @@
 #include <sys/param.h>
 
 #include "runtime/abi/site_data.h"
-#include "translator/base/kernel.h"
-#include "translator/debuginfo/modules.h"
-#include "translator/debuginfo/pattern.h"
-#include "translator/debuginfo/remedies.h"
-#include "translator/debuginfo/tracepoints.h"
-#include "translator/debuginfo/vmlinux.h"
+#include "translator/debuginfo/elf/modules.h"
+#include "translator/debuginfo/elf/pattern.h"
+#include "translator/debuginfo/elf/remedies.h"
+#include "translator/debuginfo/elf/vmlinux.h"
+#include "translator/debuginfo/marks/tracepoints.h"
+#include "translator/kernel/kernel.h"
 #include "translator/providers/kernel_address.h"
 #include "translator/syntax/primitive.h"
 #include "translator/syntax/printer.h"

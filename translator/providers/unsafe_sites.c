@@ -3,8 +3,8 @@
 #include "translator/providers/unsafe_sites.h"
 
 #include "translator/base/options.h"
-#include "translator/debuginfo/remedies.h"
-#include "translator/debuginfo/vmlinux.h"
+#include "translator/debuginfo/elf/remedies.h"
+#include "translator/debuginfo/elf/vmlinux.h"
 #include "translator/hazards/hazards.h"
 #include "translator/providers/kernel_address.h"
 #include "translator/syntax/printer.h"

@@ -7,8 +7,8 @@
 #include "common/mappings.h"
 #include "runtime/abi/site_data.h"
 #include "translator/base/options.h"
-#include "translator/debuginfo/variables.h"
-#include "translator/providers/guards.h"
+#include "translator/debuginfo/values/variables.h"
+#include "translator/providers/call_filters.h"
 #include "translator/providers/user_sites.h"
 #include "translator/syntax/printer.h"
 

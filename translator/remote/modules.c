@@ -5,8 +5,8 @@
 #include <sys/mman.h>
 
 #include "common/file.h"
-#include "translator/base/kernel.h"
 #include "translator/driver/passes.h"
+#include "translator/kernel/kernel.h"
 
 static bool is_kernel_of(struct compilation *cx, const struct host *host)
 {

@@ -2,22 +2,19 @@
 /*
  * The order of elaboration. No step waits for the last to be free of errors, so all show at once.
  */
+#include "translator/sema/elaborate.h"
 #include "translator/base/options.h"
-#include "translator/sema/checks.h"
-#include "translator/sema/passes.h"
+#include "translator/sema/analyse/analyse.h"
+#include "translator/sema/context/context.h"
+#include "translator/sema/plan/plan.h"
+#include "translator/sema/resolve/builtins.h"
+#include "translator/sema/resolve/checks.h"
+#include "translator/sema/resolve/resolve.h"
 
-bool is_survey(const struct compilation *cx)
+void parse_script(struct compilation *cx, struct library *library)
 {
-	return cx->options->task != TASK_SCRIPT;
-}
-
-int64_t row_limit(const struct compilation *cx, const struct variable *array)
-{
-	if (array->global->size)
-		return array->global->size->number;
-	if (cx->options->limits.map_rows)
-		return cx->options->limits.map_rows;
-	return array->global->wraps ? DEFAULT_WRAPPING_ROWS : 0;
+	*library = (struct library){ .check_file = check_form, .macros.is_operator = is_operator };
+	library_load(cx, library);
 }
 
 static bool wants_probes_of(const struct elaboration *elaboration, const struct library_file *file)

@@ -3,7 +3,7 @@
 #ifndef TAPLINE_SEMA_LISTING_H
 #define TAPLINE_SEMA_LISTING_H
 
-#include "translator/sema/program.h"
+#include "translator/sema/program/program.h"
 
 void print_program(struct compilation *cx, FILE *out, const struct program *program);
 

@@ -3,8 +3,8 @@
 #include <fnmatch.h>
 
 #include "translator/base/diagnostic.h"
-#include "translator/base/kernel.h"
 #include "translator/base/options.h"
+#include "translator/kernel/kernel.h"
 #include "translator/syntax/parser.h"
 #include "translator/syntax/token.h"
 

@@ -60,7 +60,8 @@ enum expr_kind {
 	EXPR_INCREMENT, /* op is OP_ADD or OP_SUBTRACT */
 	EXPR_CALL,
 	EXPR_OPERATOR, /* @name(operands) */
-	EXPR_TARGET, /* $name; once resolved, any of the traced code's data: see sema/target.h */
+	EXPR_TARGET, /* $name; once resolved, any of the traced code's data: see
+			sema/program/target.h */
 	EXPR_MEMBER, /* operand->name */
 	EXPR_PRETTY, /* an operand followed by the dollars in text */
 	EXPR_EMBEDDED,

@@ -5,7 +5,7 @@
  */
 #include "translator/syscalls/aliases.h"
 
-#include "translator/debuginfo/pattern.h"
+#include "translator/debuginfo/elf/pattern.h"
 #include "translator/syntax/printer.h"
 #include "translator/syscalls/syscalls.h"
 #include "translator/syscalls/table.h"

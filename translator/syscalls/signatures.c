@@ -2,7 +2,7 @@
 /* The arguments of a system call: from its row, or else from what the kernel keeps for tracefs. */
 #include <strings.h>
 
-#include "translator/debuginfo/vmlinux.h"
+#include "translator/debuginfo/elf/vmlinux.h"
 #include "translator/syscalls/syscalls.h"
 #include "translator/syscalls/table.h"
 

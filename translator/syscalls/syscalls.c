@@ -3,7 +3,7 @@
 #include "translator/syscalls/syscalls.h"
 
 #include "common/file.h"
-#include "translator/base/kernel.h"
+#include "translator/kernel/kernel.h"
 #include "translator/syscalls/table.h"
 
 #define UNKNOWN_CALL "ni_syscall"

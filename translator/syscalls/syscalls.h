@@ -5,7 +5,7 @@
 
 #include "runtime/abi/site_data.h"
 #include "runtime/kernel/builtins/syscalls/kinds.h"
-#include "translator/debuginfo/ctype.h"
+#include "translator/debuginfo/types/ctype.h"
 
 /* One way to make a call. */
 struct syscall_entry {

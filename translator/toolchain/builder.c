@@ -2,10 +2,10 @@
 /* See builder.h. */
 #include "translator/toolchain/builder.h"
 
-#include "translator/base/kernel.h"
 #include "translator/base/options.h"
 #include "translator/base/process.h"
-#include "translator/base/scratch.h"
+#include "translator/cache/scratch.h"
+#include "translator/kernel/kernel.h"
 
 const char *in_folder(const struct builder *builder, const char *name)
 {

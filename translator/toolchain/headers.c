@@ -6,9 +6,9 @@
 
 #include "common/file.h"
 #include "common/identity.h"
-#include "translator/base/cache.h"
 #include "translator/base/process.h"
-#include "translator/base/sysroot.h"
+#include "translator/cache/cache.h"
+#include "translator/kernel/sysroot.h"
 #include "translator/toolchain/builder.h"
 
 #define DESCRIBE_ALL "-g -fno-eliminate-unused-debug-types"

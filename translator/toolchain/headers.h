@@ -3,7 +3,7 @@
 #ifndef TAPLINE_TOOLCHAIN_HEADERS_H
 #define TAPLINE_TOOLCHAIN_HEADERS_H
 
-#include "translator/debuginfo/image.h"
+#include "translator/debuginfo/elf/image.h"
 
 /* @headers is like "<a.h><b.h>". NULL, with @problem set, on failure. */
 struct image *open_headers(struct compilation *cx, const char *headers, bool is_kernel,

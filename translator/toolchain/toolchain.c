@@ -5,8 +5,8 @@
 #include "common/file.h"
 #include "common/identity.h"
 #include "runtime-digest.h"
-#include "translator/base/kernel.h"
 #include "translator/base/options.h"
+#include "translator/kernel/kernel.h"
 #include "translator/toolchain/builder.h"
 
 /* Not by device or inode, which differ when a guest sees the same file. */

@@ -4,11 +4,7 @@
 #define TAPLINE_KERNEL_BASE_PROGRAM_H
 
 #include "runtime/abi/abi.h"
-
-#define tl_likely(x) __builtin_expect(!!(x), 1)
-#define tl_unlikely(x) __builtin_expect(!!(x), 0)
-#define TL_COUNT(array) (sizeof(array) / sizeof((array)[0]))
-#define tl_inline static inline __attribute__((__always_inline__, __unused__))
+#include "runtime/shared/compiler.h"
 
 struct tl_context;
 struct tl_provider;

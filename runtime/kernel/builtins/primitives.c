@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* The primitives that need the kernel's headers, and belong to no other file. */
 #include <linux/ctype.h>
-#include <linux/timekeeping.h>
+#include <linux/ktime.h>
 
 #include "runtime/kernel/compat/tracing.h"
 #include "runtime/kernel/core/cpu_state.h"

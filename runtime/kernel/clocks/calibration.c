@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* See calibration.h. These are the mechanisms that every session with clocks has. */
-#include <linux/timekeeping.h>
+#include <linux/ktime.h>
 #include <linux/tracepoint.h>
 
 #include "runtime/kernel/base/state.h"

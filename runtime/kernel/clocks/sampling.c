@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* See sampling.h. */
-#include <linux/timekeeping.h>
+#include <linux/ktime.h>
 
 #include "runtime/kernel/clocks/sampling.h"
 

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Turns a handler's printing into records, or into strings. */
-#include <linux/timekeeping.h>
+#include <linux/ktime.h>
 
 #include "runtime/kernel/core/cpu_state.h"
 #include "runtime/kernel/core/output.h"

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* See overload.h. */
 #include <linux/hash.h>
-#include <linux/timekeeping.h>
+#include <linux/ktime.h>
 
 #include "runtime/kernel/base/target.h"
 #include "runtime/kernel/core/cpu_state.h"

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
  * What tapsets are built on. A tapset's __NAME(...) is tl_NAME(c, ...), with a buffer after c if
- * it returns a string. translator/sema/primitives.c declares each one's types and effects.
+ * it returns a string. translator/sema/program/primitives.c declares each one's types and effects.
  */
 #ifndef TAPLINE_KERNEL_CORE_PRIMITIVES_H
 #define TAPLINE_KERNEL_CORE_PRIMITIVES_H

@@ -4,8 +4,8 @@
  * only have to wait for it. If it turns out to be long, it goes on with interrupts on, and the
  * probes that need its locks are skipped and counted: that is better than stalling every CPU.
  */
+#include <linux/ktime.h>
 #include <linux/slab.h>
-#include <linux/timekeeping.h>
 
 #include "runtime/kernel/base/memory_limit.h"
 #include "runtime/kernel/core/cpu_state.h"

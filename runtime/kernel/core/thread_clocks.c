@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Keeps the clocks of each thread that has hit a probe. See overhead.h. */
 #include <linux/hash.h>
-#include <linux/timekeeping.h>
+#include <linux/ktime.h>
 #include <linux/vmalloc.h>
 
 #include "runtime/kernel/base/target.h"

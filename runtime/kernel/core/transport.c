@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* See transport.h. */
+#include <linux/ktime.h>
 #include <linux/mm.h>
 #include <linux/sizes.h>
 #include <linux/smp.h>
-#include <linux/timekeeping.h>
 #include <linux/uaccess.h>
 
 #include "runtime/kernel/base/irq_work.h"

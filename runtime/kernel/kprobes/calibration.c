@@ -2,7 +2,7 @@
 /* See calibration.h. These are the mechanisms of probes in the kernel's code. */
 #include <linux/ftrace.h>
 #include <linux/kprobes.h>
-#include <linux/timekeeping.h>
+#include <linux/ktime.h>
 
 #include "runtime/kernel/arch/x86/kprobes.h"
 #include "runtime/kernel/base/state.h"

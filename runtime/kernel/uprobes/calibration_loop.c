@@ -4,9 +4,9 @@
  * the one and of entering the other. Entering is the same for all, and is taken as half the
  * cheapest such gap.
  */
+#include <linux/ktime.h>
 #include <linux/mm.h>
 #include <linux/slab.h>
-#include <linux/timekeeping.h>
 
 #include "runtime/kernel/base/state.h"
 #include "runtime/kernel/base/target.h"

@@ -2,8 +2,8 @@
 /* See planting.h. */
 #include <asm/syscall.h>
 #include <linux/dcache.h>
+#include <linux/ktime.h>
 #include <linux/sched/signal.h>
-#include <linux/timekeeping.h>
 
 #include "runtime/kernel/base/state.h"
 #include "runtime/kernel/base/target.h"

@@ -6,6 +6,7 @@
  */
 #include <linux/anon_inodes.h>
 #include <linux/file.h>
+#include <linux/fs.h>
 #include <linux/llist.h>
 #include <linux/module.h>
 #include <linux/rwsem.h>

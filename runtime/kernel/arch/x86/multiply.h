@@ -3,7 +3,7 @@
 #ifndef TAPLINE_KERNEL_ARCH_X86_MULTIPLY_H
 #define TAPLINE_KERNEL_ARCH_X86_MULTIPLY_H
 
-#include "runtime/kernel/base/program.h"
+#include "runtime/shared/compiler.h"
 
 /* Both halves of the product, xored. For an __int128, gcc would realign each handler's stack. */
 tl_inline u64 tl_mixed_product(u64 a, u64 b)

@@ -3,7 +3,7 @@
 #ifndef TAPLINE_KERNEL_ARCH_X86_REGISTERS_H
 #define TAPLINE_KERNEL_ARCH_X86_REGISTERS_H
 
-#include "runtime/kernel/base/program.h"
+#include "runtime/shared/compiler.h"
 
 struct pt_regs;
 

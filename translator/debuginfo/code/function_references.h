@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/* What leads to a function that other files cannot name. */
+#ifndef TAPLINE_DEBUGINFO_CODE_FUNCTION_REFERENCES_H
+#define TAPLINE_DEBUGINFO_CODE_FUNCTION_REFERENCES_H
+
+#include "translator/debuginfo/elf/image.h"
+
+struct function_reference {
+	enum {
+		REFERENCE_CALL,
+		REFERENCE_JUMP,
+		REFERENCE_ADDRESS,
+	} kind;
+	uint64_t end; /* of a branch's instruction */
+};
+
+typedef VECTOR(struct function_reference) function_reference_list;
+
+/*
+ * The first use scans all of @image. Pointers in the kernel's data are left out, since its tables
+ * for ftrace have every function.
+ */
+function_reference_list references_to_function(struct compilation *cx, struct image *image,
+					       const struct symbol *function);
+
+#endif

@@ -1,0 +1,246 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* See blocks.h. */
+#include "translator/debuginfo/search/blocks.h"
+
+#include <dwarf.h>
+
+#include "translator/base/bounds.h"
+#include "translator/debuginfo/index/declarations.h"
+#include "translator/debuginfo/search/lines.h"
+
+#define DEEPEST_BLOCK 200
+#define CALL_OPCODE 0xe8
+#define JUMP_OPCODE 0xe9
+#define SHORT_JUMP_OPCODE 0xeb
+
+/* The ways through a call graph multiply with depth. This allows 200,000 of them. */
+#define STEPS_FOR_CALLEE 500
+
+struct callee_search {
+	struct image *image;
+	const char *pattern;
+	struct span span;
+	place_list places;
+};
+
+struct block_walk {
+	struct compilation *cx;
+	struct image *image;
+	Dwarf_Addr bias;
+	const struct code_place *owner;
+	const char *pattern;
+	place_list places;
+};
+
+static struct code_place place_in_copy(struct compilation *cx, struct image *image, Dwarf_Die *copy,
+				       uint64_t address)
+{
+	struct declared_place place = declared_at(cx, image, copy);
+
+	return (struct code_place){
+		.function = dwarf_diename(copy),
+		.file = place.file ? image_source_name(cx, image, &place.unit, place.file) : "",
+		.line = place.line,
+		.address = address,
+		.die = die_reference(image, copy),
+	};
+}
+
+/* In C++ and Rust, a function may be defined inside a namespace, a class or another function. */
+static bool find_copy(Dwarf_Die *scope, Dwarf_Addr address, bool is_innermost, Dwarf_Die *copy,
+		      unsigned int room)
+{
+	Dwarf_Die die;
+
+	for (int end = !room || dwarf_child(scope, &die); !end; end = dwarf_siblingof(&die, &die)) {
+		int tag = dwarf_tag(&die);
+		bool is_copy = tag == DW_TAG_subprogram || tag == DW_TAG_inlined_subroutine;
+
+		if ((is_copy || tag == DW_TAG_lexical_block) && die_holds(&die, address)) {
+			if ((is_innermost || !is_copy) &&
+			    find_copy(&die, address, is_innermost, copy, room - 1))
+				return true;
+			*copy = die;
+			return is_copy && dwarf_diename(&die);
+		}
+		if ((tag == DW_TAG_namespace ||
+		     ((is_class_tag(tag) || tag == DW_TAG_subprogram) && die_is_scoped(&die))) &&
+		    find_copy(&die, address, is_innermost, copy, room - 1))
+			return true;
+	}
+	return false;
+}
+
+bool place_at_address(struct compilation *cx, struct image *image, uint64_t address,
+		      bool is_innermost, struct code_place *place)
+{
+	Dwarf_Addr bias, entry;
+	Dwarf *dwarf = image_dwarf(image, &bias);
+	const struct symbol *symbol;
+	Dwarf_Die unit, copy;
+
+	if (dwarf && unit_at_address(image, address - bias, &unit) &&
+	    find_copy(&unit, address - bias, is_innermost, &copy, DEEPEST_BLOCK)) {
+		*place = place_in_copy(cx, image, &copy, address);
+		place->is_call_entry = dwarf_tag(&copy) == DW_TAG_subprogram &&
+				       function_entry(image, &copy, &entry) &&
+				       entry + bias == address;
+		return true;
+	}
+	symbol = function_symbol_at(cx, image, address);
+	if (symbol)
+		*place = (struct code_place){ function_of_symbol(cx, symbol->name),
+					      .address = address,
+					      .is_call_entry = symbol->address == address };
+	return symbol;
+}
+
+/* Visits what belongs to the function itself, and not what is inside the copies inlined there. */
+static void walk_blocks(struct block_walk *walk, Dwarf_Die *block,
+			void (*visit)(struct block_walk *walk, Dwarf_Die *die), unsigned int depth)
+{
+	Dwarf_Die die, origin;
+	Dwarf_Attribute attribute;
+
+	for (int end = dwarf_child(block, &die); !end; end = dwarf_siblingof(&die, &die)) {
+		bool is_rejoined_part =
+			dwarf_tag(&die) == DW_TAG_inlined_subroutine &&
+			dwarf_formref_die(dwarf_attr(&die, DW_AT_abstract_origin, &attribute),
+					  &origin) &&
+			dwarf_diename(&origin) &&
+			streq(dwarf_diename(&origin), walk->owner->function);
+
+		if (dwarf_tag(&die) != DW_TAG_lexical_block && !is_rejoined_part)
+			visit(walk, &die);
+		else if (depth < DEEPEST_BLOCK)
+			walk_blocks(walk, &die, visit, depth + 1);
+	}
+}
+
+static place_list walk_copy(struct block_walk walk,
+			    void (*visit)(struct block_walk *walk, Dwarf_Die *die))
+{
+	Dwarf *dwarf = image_dwarf(walk.image, &walk.bias);
+	Dwarf_Die copy;
+
+	if (dwarf && image_die(walk.image, walk.owner->die, &copy))
+		walk_blocks(&walk, &copy, visit, 0);
+	return walk.places;
+}
+
+static void visit_label(struct block_walk *walk, Dwarf_Die *die)
+{
+	struct code_place place = *walk->owner;
+	Dwarf_Addr address;
+	int line = 0;
+
+	place.label = dwarf_diename(die);
+	if (dwarf_tag(die) != DW_TAG_label || !place.label || dwarf_lowpc(die, &address) ||
+	    !address || !wildcard_matches(walk->pattern, place.label))
+		return;
+	dwarf_decl_line(die, &line);
+	place.line = (uint32_t)line;
+	place.address = address + walk->bias;
+	place.is_call_entry = place.is_call_entry && place.address == walk->owner->address;
+	PUSH(walk->cx, walk->places, place);
+}
+
+place_list find_labels(struct compilation *cx, struct image *image, const struct code_place *entry,
+		       const char *pattern)
+{
+	return walk_copy((struct block_walk){ cx, image, .owner = entry, .pattern = pattern },
+			 visit_label);
+}
+
+/* Of the direct call or jump that ends at @end and is @size bytes long; or 0. */
+static uint64_t branch_target(const struct image *image, uint64_t end, uint8_t opcode, size_t size)
+{
+	uint8_t code[1 + sizeof(int32_t)];
+	int32_t distance;
+
+	if (!image_read(image, end - size, code, size) || code[0] != opcode)
+		return 0;
+	memcpy(&distance, code + 1, size - 1);
+	return end + (uint64_t)(int64_t)(size == sizeof(code) ? distance : (int8_t)code[1]);
+}
+
+static void add_call(struct block_walk *walk, uint64_t end, uint8_t opcode, size_t size)
+{
+	uint64_t target = branch_target(walk->image, end, opcode, size);
+	struct call_chain *chain = NEW(walk->cx, struct call_chain);
+	struct code_place place;
+
+	if (!target || !place_at_address(walk->cx, walk->image, target, false, &place) ||
+	    !place.is_call_entry)
+		return;
+	*chain = (struct call_chain){ end, walk->owner->callers };
+	place.callers = opcode == CALL_OPCODE ? chain : chain->outer;
+	place.jump = opcode == CALL_OPCODE ? 0 : end - size;
+	PUSH(walk->cx, walk->places, place);
+}
+
+static void add_inlined_call(struct block_walk *walk, Dwarf_Die *copy, uint64_t stated_entry)
+{
+	struct code_place place = place_in_copy(walk->cx, walk->image, copy, stated_entry);
+	arrival_list entries = find_entries(walk->cx, walk->image, place.die, stated_entry);
+
+	place.callers = walk->owner->callers;
+	FOR_EACH(entry, entries) {
+		set_arrival(&place, entry);
+		PUSH(walk->cx, walk->places, place);
+	}
+}
+
+/* The instruction tells which copy of a function is called, where DWARF gives only its name. */
+static void visit_call(struct block_walk *walk, Dwarf_Die *die)
+{
+	Dwarf_Attribute attribute;
+	int tag = dwarf_tag(die);
+	Dwarf_Addr address;
+
+	if (tag == DW_TAG_inlined_subroutine && dwarf_diename(die) && die_entry(die, &address))
+		add_inlined_call(walk, die, address + walk->bias);
+	if (tag != DW_TAG_call_site && tag != DW_TAG_GNU_call_site)
+		return;
+	/* clang gives the start of a jump, and gcc its end. */
+	if (!dwarf_formaddr(dwarf_attr(die, DW_AT_call_pc, &attribute), &address)) {
+		add_call(walk, address + walk->bias + 5, JUMP_OPCODE, 5);
+		add_call(walk, address + walk->bias + 2, SHORT_JUMP_OPCODE, 2);
+	} else if (!dwarf_formaddr(dwarf_attr(die, DW_AT_call_return_pc, &attribute), &address) ||
+		   !dwarf_lowpc(die, &address)) {
+		add_call(walk, address + walk->bias, CALL_OPCODE, 5);
+		add_call(walk, address + walk->bias, JUMP_OPCODE, 5);
+		if (dwarf_hasattr(die, DW_AT_call_tail_call) ||
+		    dwarf_hasattr(die, DW_AT_GNU_tail_call))
+			add_call(walk, address + walk->bias, SHORT_JUMP_OPCODE, 2);
+	}
+}
+
+/* A jump leaves no trace on the stack, so what the callee then calls cannot be told apart. */
+static void gather_callees(struct compilation *cx, struct callee_search *search,
+			   const struct code_place *entry, int64_t depth)
+{
+	place_list direct =
+		walk_copy((struct block_walk){ cx, search->image, .owner = entry }, visit_call);
+	struct code_place *caller = NEW(cx, struct code_place);
+
+	*caller = *entry;
+	FOR_EACH(callee, direct) {
+		if (!spend_steps(cx, STEPS_FOR_CALLEE, search->span))
+			return;
+		callee.caller = caller;
+		if (wildcard_matches(search->pattern, callee.function))
+			PUSH(cx, search->places, callee);
+		if (depth > 1 && !callee.jump)
+			gather_callees(cx, search, &callee, depth - 1);
+	}
+}
+
+place_list find_callees(struct compilation *cx, struct image *image, const struct code_place *entry,
+			const char *pattern, int64_t depth, struct span span)
+{
+	struct callee_search search = { image, pattern, span };
+
+	gather_callees(cx, &search, entry, depth);
+	return cx->has_given_up ? (place_list){ 0 } : search.places;
+}

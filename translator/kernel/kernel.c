@@ -1,0 +1,254 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* See kernel.h. */
+#include "translator/kernel/kernel.h"
+
+#include <ctype.h>
+#include <sys/utsname.h>
+
+#include "common/file.h"
+#include "translator/base/paths.h"
+#include "translator/kernel/sysroot.h"
+
+typedef VECTOR(struct kernel *) kernel_list;
+
+static const char *generated_string(struct compilation *cx, const char *build_folder,
+				    const char *header, const char *macro)
+{
+	const char *path = arena_printf(cx, "%s/include/generated/%s", build_folder, header);
+	AUTO_FREE char *text = read_file(path, NULL);
+	const char *value = text ? strstr(text, macro) : NULL;
+
+	value = value ? strchr(value, '"') : NULL;
+	return value ? arena_copy(cx, value + 1, strcspn(value + 1, "\"")) : NULL;
+}
+
+const char *kernel_build_version(struct compilation *cx, const struct kernel *kernel)
+{
+	const char *version =
+		generated_string(cx, kernel->build_folder, "utsversion.h", "UTS_VERSION");
+
+	/* Before Linux 6.1. */
+	return version ? version :
+			 generated_string(cx, kernel->build_folder, "compile.h", "UTS_VERSION");
+}
+
+static struct kernel *packaged_kernel(struct compilation *cx, const char *root, const char *release)
+{
+	struct kernel *kernel = NEW(cx, struct kernel);
+	const char *headers;
+
+	kernel->release = arena_printf(cx, "%s", release);
+	kernel->root = arena_printf(cx, "%s", root);
+	kernel->modules_folder = arena_printf(cx, "%s/lib/modules/%s", root, release);
+	kernel->build_folder = arena_printf(cx, "%s/build", kernel->modules_folder);
+	if (*root && streq(root, sysroot_folder(cx)) &&
+	    (headers = sysroot_resolve(cx, kernel->build_folder + strlen(root))))
+		kernel->build_folder = arena_printf(cx, "%s%s", root, headers);
+	kernel->boot_image = arena_printf(cx, "%s/vmlinuz", kernel->modules_folder);
+	if (!file_exists(kernel->boot_image))
+		kernel->boot_image = arena_printf(cx, "%s/boot/vmlinuz-%s", root, release);
+	return kernel;
+}
+
+static struct kernel *kernel_in_tree(struct compilation *cx, const char *path)
+{
+	const char *tree = arena_adopt(cx, lrealpath(path));
+	struct kernel *kernel = NEW(cx, struct kernel);
+
+	*kernel = (struct kernel){
+		.release = generated_string(cx, tree, "utsrelease.h", "UTS_RELEASE"),
+		.root = "",
+		.build_folder = tree,
+		.modules_folder = tree,
+		.boot_image = arena_printf(cx, "%s/arch/x86/boot/bzImage", tree),
+		.is_build_tree = true,
+	};
+	if (kernel->release)
+		return kernel;
+	report_error("%s is not a kernel build tree: it has no include/generated/utsrelease.h",
+		     path);
+	report_hint("give the folder in which the kernel was built, or a release such as 6.1");
+	return NULL;
+}
+
+static void add_kernels_under(struct compilation *cx, const char *root, kernel_list *kernels)
+{
+	AUTO_WORDS char **folders = find_files(root, "lib/modules/*");
+
+	for (char **folder = folders; *folder; folder++)
+		PUSH(cx, *kernels, packaged_kernel(cx, root, lbasename(*folder)));
+}
+
+static kernel_list known_kernels(struct compilation *cx)
+{
+	AUTO_FREE char *fetched = fetched_kernels_folder();
+	AUTO_WORDS char **roots = find_files(fetched, "*");
+	kernel_list kernels = { 0 };
+
+	if (*sysroot_folder(cx)) {
+		add_kernels_under(cx, sysroot_folder(cx), &kernels);
+		if (kernels.count)
+			return kernels;
+	}
+	/* A fetched kernel is complete, so it is preferred to an installed one of its release. */
+	for (char **root = roots; *root; root++)
+		add_kernels_under(cx, *root, &kernels);
+	add_kernels_under(cx, "", &kernels);
+	return kernels;
+}
+
+bool release_matches(const char *release, const char *prefix)
+{
+	return *prefix && starts_with(release, prefix) &&
+	       !(isalnum((unsigned char)release[strlen(prefix)]) &&
+		 isalnum((unsigned char)prefix[strlen(prefix) - 1]));
+}
+
+bool kernel_is_running(const struct kernel *kernel)
+{
+	struct utsname running;
+
+	return !uname(&running) && streq(running.release, kernel->release);
+}
+
+static bool has_headers(struct compilation *cx, const struct kernel *kernel)
+{
+	return file_exists(arena_printf(cx, "%s/Module.symvers", kernel->build_folder));
+}
+
+string_list debuginfo_folders(struct compilation *cx, const char *root)
+{
+	const char *chosen = getenv("TAPLINE_DEBUGINFO_PATH");
+	string_list folders = { 0 };
+
+	if (!chosen)
+		PUSH(cx, folders, arena_printf(cx, "%s/usr/lib/debug", root));
+	for (char *rest = chosen ? arena_printf(cx, "%s", chosen) : NULL; rest && *rest;)
+		PUSH(cx, folders, strsep(&rest, ":"));
+	return folders;
+}
+
+string_list kernel_debuginfo_paths(struct compilation *cx, const struct kernel *kernel)
+{
+	string_list folders = debuginfo_folders(cx, kernel->root), paths = { 0 };
+	const char *release = kernel->release;
+
+	if (!kernel->is_build_tree) {
+		FOR_EACH(folder, folders) {
+			PUSH(cx, paths, arena_printf(cx, "%s/boot/vmlinux-%s", folder, release));
+			PUSH(cx, paths,
+			     arena_printf(cx, "%s/lib/modules/%s/vmlinux", folder, release));
+		}
+		PUSH(cx, paths, arena_printf(cx, "%s/boot/vmlinux-%s", kernel->root, release));
+	}
+	PUSH(cx, paths, arena_printf(cx, "%s/vmlinux", kernel->build_folder));
+	return paths;
+}
+
+/* The last path does not count: headers can come with a vmlinux that holds only types. */
+static bool has_debuginfo(struct compilation *cx, const struct kernel *kernel)
+{
+	string_list paths = kernel_debuginfo_paths(cx, kernel);
+
+	FOR_EACH(path, paths) {
+		if (path_index + 1 < paths.count && file_exists(path))
+			return true;
+	}
+	return false;
+}
+
+/* What counts, in order: being the very release asked for, headers, debuginfo, running, newer. */
+static bool is_better(struct compilation *cx, const struct kernel *a, const struct kernel *b,
+		      const char *wanted)
+{
+	int order = wanted ? streq(a->release, wanted) - streq(b->release, wanted) : 0;
+
+	if (!order)
+		order = has_headers(cx, a) - has_headers(cx, b);
+	if (!order)
+		order = has_debuginfo(cx, a) - has_debuginfo(cx, b);
+	if (!order)
+		order = kernel_is_running(a) - kernel_is_running(b);
+	return (order ? order : strverscmp(a->release, b->release)) > 0;
+}
+
+static void report_no_kernel(const char *wanted, bool to_boot, const char *choices)
+{
+	if (!wanted)
+		report_error("no kernel is here for a virtual machine to boot");
+	else if (to_boot)
+		report_error("no kernel %s is here for a virtual machine to boot", wanted);
+	else
+		report_error("no kernel %s is here", wanted);
+	if (*choices)
+		report_hint("choose from%s; or install its linux-image and linux-headers packages",
+			    choices);
+	else
+		report_hint("install the packages %slinux-headers-%s, or run ./dev kernels in "
+			    "Tapline's source",
+			    to_boot ? "linux-image-amd64 and " : "", to_boot ? "amd64" : wanted);
+}
+
+struct kernel *kernel_find(struct compilation *cx, const char *wanted, bool to_boot)
+{
+	kernel_list kernels;
+	struct kernel *best = NULL;
+	struct utsname running;
+	const char *choices = "";
+
+	if (wanted && (strchr(wanted, '/') || wanted[0] == '.'))
+		return kernel_in_tree(cx, wanted);
+	uname(&running);
+	if (!wanted && !to_boot)
+		wanted = running.release;
+	kernels = known_kernels(cx);
+	FOR_EACH(kernel, kernels) {
+		if (to_boot && !file_exists(kernel->boot_image))
+			continue;
+		choices = arena_printf(cx, "%s %s", choices, kernel->release);
+		if ((!wanted || release_matches(kernel->release, wanted)) &&
+		    (!best || is_better(cx, kernel, best, wanted)))
+			best = kernel;
+	}
+	if (!to_boot && streq(wanted, running.release) && !(best && kernel_is_running(best)))
+		return packaged_kernel(cx, "", wanted);
+	if (!best && wanted && file_exists(wanted))
+		return kernel_in_tree(cx, wanted);
+	if (!best)
+		report_no_kernel(wanted, to_boot, choices);
+	return best;
+}
+
+bool kernel_can_build(struct compilation *cx, const struct kernel *kernel)
+{
+	return has_headers(cx, kernel) && kernel_build_version(cx, kernel);
+}
+
+bool kernel_check_headers(struct compilation *cx, const struct kernel *kernel)
+{
+	if (kernel_can_build(cx, kernel))
+		return true;
+	report_error("the headers of kernel %s are missing from %s", kernel->release,
+		     kernel->build_folder);
+	if (kernel->is_build_tree)
+		report_hint("finish building it: make bzImage modules");
+	else
+		report_hint("install the package linux-headers-%s, or try another kernel with --vm",
+			    kernel->release);
+	return false;
+}
+
+const char *kernel_option(struct compilation *cx, struct kernel *kernel, const char *name)
+{
+	const char *key = arena_printf(cx, "\n%s=", name), *value;
+
+	if (!kernel->config)
+		kernel->config = arena_adopt(
+			cx, read_file(arena_printf(cx, "%s/.config", kernel->build_folder), NULL));
+	value = kernel->config ? strstr(kernel->config, key) : NULL;
+	if (!value)
+		return "";
+	value += strlen(key);
+	value += *value == '"';
+	return arena_copy(cx, value, strcspn(value, "\"\n"));
+}

@@ -1,0 +1,356 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Works out what each routine may do, itself or through the functions that it calls. */
+#include "runtime/kernel/maps/stat.h"
+#include "translator/base/options.h"
+#include "translator/regex/regex.h"
+#include "translator/sema/analyse/analyse.h"
+#include "translator/sema/analyse/threads.h"
+#include "translator/sema/program/target.h"
+#include "translator/sema/resolve/builtins.h"
+
+#define EVERY_KEY UINT16_MAX
+#define STEPS_PER_USE 10
+
+struct analysis {
+	struct compilation *cx;
+	struct effects *effects;
+	bool checks_loops; /* the effects of functions are complete */
+};
+
+static void analyse_expr(struct analysis *analysis, struct expr *expr, bool is_used);
+static void analyse_stmt(struct analysis *analysis, struct stmt *stmt);
+
+static bool merge_flag(bool *to, bool from)
+{
+	bool changed = from && !*to;
+
+	*to |= from;
+	return changed;
+}
+
+/* Where its use is in the list, or belongs. */
+static size_t place_of_use(const struct effects *effects, const struct variable *global)
+{
+	size_t low = 0;
+
+	for (size_t high = effects->globals.count; low < high;) {
+		size_t middle = low + (high - low) / 2;
+
+		if (effects->globals.items[middle].global->number < global->number)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low;
+}
+
+unsigned int access_to(const struct effects *effects, const struct variable *global)
+{
+	size_t place = place_of_use(effects, global);
+
+	return place < effects->globals.count && effects->globals.items[place].global == global ?
+		       effects->globals.items[place].access :
+		       0;
+}
+
+/* Adds it if it is new. The result lasts until the next call. */
+static struct global_use *use_of(struct compilation *cx, struct effects *effects,
+				 struct variable *global)
+{
+	size_t place = place_of_use(effects, global), count = effects->globals.count;
+	struct global_use *use;
+
+	if (place < count && effects->globals.items[place].global == global)
+		return &effects->globals.items[place];
+	PUSH(cx, effects->globals, (struct global_use){ 0 });
+	use = &effects->globals.items[place];
+	memmove(use + 1, use, (count - place) * sizeof(*use));
+	*use = (struct global_use){ global };
+	return use;
+}
+
+/* Returns whether @to has changed. */
+static bool merge_effects(struct compilation *cx, struct effects *to, const struct effects *from)
+{
+	bool changed = false;
+
+	changed |= merge_flag(&to->may_fail, from->may_fail);
+	changed |= merge_flag(&to->prints, from->prints);
+	changed |= merge_flag(&to->uses_context, from->uses_context);
+	changed |= merge_flag(&to->spends, from->spends);
+	changed |= merge_flag(&to->repeats, from->repeats);
+	changed |= merge_flag(&to->lists_rows, from->lists_rows);
+	changed |= merge_flag(&to->writes_globals, from->writes_globals);
+	changed |= merge_flag(&to->uses_registers, from->uses_registers);
+	changed |= merge_flag(&to->reads_match, from->reads_match);
+	changed |= merge_flag(&to->reads_alias, from->reads_alias);
+	changed |= merge_flag(&to->reads_signature, from->reads_signature);
+	changed |= merge_flag(&to->reads_lines, from->reads_lines);
+	changed |= merge_flag(&to->reads_memory, from->reads_memory);
+	changed |= merge_flag(&to->names_place, from->names_place);
+	changed |= (from->needs & ~to->needs) != 0;
+	to->needs |= from->needs;
+	FOR_EACH(added, from->globals) {
+		struct global_use *use = use_of(cx, to, added.global), before = *use;
+
+		use->access |= added.access;
+		use->other_keys |= added.other_keys;
+		changed |= use->access != before.access || use->other_keys != before.other_keys;
+	}
+	return changed;
+}
+
+static void note_repetition(struct effects *effects)
+{
+	effects->repeats = effects->spends = effects->may_fail = true;
+}
+
+static void note_access(struct analysis *analysis, struct expr *expr, unsigned int access)
+{
+	struct variable *variable = expr->variable;
+	struct global_use *use;
+
+	FOR_EACH(key, expr->operands)
+		analyse_expr(analysis, key, true);
+	if (!variable->global)
+		return;
+	use = use_of(analysis->cx, analysis->effects, variable);
+	use->access |= access;
+	analysis->effects->writes_globals |= access != ACCESS_READ;
+	if (is_many_rows(expr)) {
+		use->other_keys = EVERY_KEY;
+		note_repetition(analysis->effects);
+		return;
+	}
+	FOR_EACH(key, expr->operands)
+		use->other_keys |= is_thread_id(key) ? 0 : 1U << key_index;
+}
+
+static void analyse_assignment(struct analysis *analysis, struct expr *expr, bool is_used)
+{
+	struct expr *target = operand(expr, 0);
+
+	expr->only_adds = expr->op == OP_ACCUMULATE ||
+			  (!is_used && (expr->op == OP_ADD || expr->op == OP_SUBTRACT));
+	note_access(analysis, target, expr->only_adds ? ACCESS_ADD : ACCESS_READ | ACCESS_WRITE);
+	analysis->effects->may_fail |= target->operands.count > 0;
+	if (expr->kind == EXPR_ASSIGN)
+		analyse_expr(analysis, operand(expr, 1), true);
+}
+
+static void note_primitive(struct effects *effects, unsigned int flags)
+{
+	effects->may_fail |= (flags & PRIMITIVE_MAY_FAIL) != 0;
+	effects->prints |= (flags & PRIMITIVE_PRINTS) != 0;
+	effects->uses_context |= (flags & PRIMITIVE_USES_CONTEXT) != 0;
+	effects->uses_registers |= (flags & PRIMITIVE_USES_REGISTERS) != 0;
+	effects->reads_match |= (flags & PRIMITIVE_READS_MATCH) != 0;
+	effects->reads_alias |= (flags & PRIMITIVE_READS_ALIAS) != 0;
+	effects->reads_signature |= (flags & PRIMITIVE_READS_SIGNATURE) != 0;
+	effects->reads_lines |= (flags & PRIMITIVE_READS_LINES) != 0;
+	effects->reads_memory |= (flags & PRIMITIVE_READS_MEMORY) != 0;
+	effects->names_place |= (flags & PRIMITIVE_NAMES_PLACE) != 0;
+	effects->needs |= flags & PRIMITIVE_FINDS_FILE ? TL_NEED_MAPPINGS : 0;
+	effects->spends |= (flags & PRIMITIVE_READS_MATCH) != 0;
+}
+
+static void note_operation(struct effects *effects, const struct expr *expr)
+{
+	effects->may_fail |= can_divide_by_zero(expr);
+	if (expr->regex && !expr->regex->state_count)
+		effects->may_fail = effects->spends = true;
+	switch (expr->kind) {
+	case EXPR_PRIMITIVE:
+		note_primitive(effects, expr->primitive->flags);
+		effects->needs |= expr->primitive->needs;
+		break;
+	case EXPR_TARGET:
+		note_primitive(effects, expr->target->flags);
+		break;
+	case EXPR_SAVED:
+		effects->may_fail |= expr->defers_fault;
+		break;
+	case EXPR_PRINT:
+		effects->prints |= !expr->print->returns_string;
+		if (expr->text && format_reads_memory(expr->text))
+			effects->may_fail = effects->uses_context = effects->reads_memory = true;
+		break;
+	case EXPR_EXTRACT:
+		effects->may_fail |= expr->number != TL_EXTRACT_COUNT &&
+				     expr->number != TL_EXTRACT_SUM;
+		break;
+	case EXPR_HISTOGRAM:
+		effects->may_fail = true;
+		break;
+	default:
+		break;
+	}
+}
+
+static void analyse_expr(struct analysis *analysis, struct expr *expr, bool is_used)
+{
+	note_operation(analysis->effects, expr);
+	if (expr->kind == EXPR_VARIABLE || expr->kind == EXPR_MEMBERSHIP) {
+		note_access(analysis, expr, ACCESS_READ);
+	} else if (expr->kind == EXPR_ASSIGN || expr->kind == EXPR_INCREMENT) {
+		analyse_assignment(analysis, expr, is_used);
+	} else {
+		if (expr->kind == EXPR_CALL && analysis->checks_loops)
+			merge_effects(analysis->cx, analysis->effects, &expr->function->effects);
+		FOR_EACH(operand, expr->operands)
+			analyse_expr(analysis, operand, true);
+	}
+}
+
+/* The loop holds pointers to the array's rows. It can tell only that they have all gone. */
+static void check_foreach_body(struct analysis *analysis, const struct stmt *stmt)
+{
+	const struct variable *array = stmt->foreach->array->variable;
+	struct effects *outer = analysis->effects, body = { 0 };
+
+	analysis->effects = &body;
+	analyse_stmt(analysis, stmt->body);
+	analysis->effects = outer;
+	merge_effects(analysis->cx, outer, &body);
+	stmt->foreach->may_clear = access_to(&body, array) & ACCESS_CLEAR;
+	if (access_to(&body, array) & (ACCESS_WRITE | ACCESS_ADD)) {
+		diag_error(analysis->cx, stmt->span, "%s is changed inside this foreach over it",
+			   array->name);
+		diag_hint(analysis->cx,
+			  "note the changes in another array, and make them after the loop");
+	}
+}
+
+static void analyse_foreach(struct analysis *analysis, struct stmt *stmt)
+{
+	struct foreach *loop = stmt->foreach;
+	struct variable *array = loop->array->variable;
+
+	FOR_EACH(key, loop->keys)
+		note_access(analysis, key, ACCESS_WRITE);
+	if (loop->value)
+		note_access(analysis, loop->value, ACCESS_WRITE);
+	if (loop->limit)
+		analyse_expr(analysis, loop->limit, true);
+	analyse_expr(analysis, loop->array, true);
+	if (array) {
+		use_of(analysis->cx, analysis->effects, array)->other_keys = EVERY_KEY;
+		analysis->effects->lists_rows = true;
+	}
+	if (array && analysis->checks_loops)
+		check_foreach_body(analysis, stmt);
+	else
+		analyse_stmt(analysis, stmt->body);
+}
+
+static void analyse_stmt(struct analysis *analysis, struct stmt *stmt)
+{
+	if (stmt->kind == STMT_FOR || stmt->kind == STMT_FOREACH)
+		note_repetition(analysis->effects);
+	if (stmt->initial)
+		analyse_expr(analysis, stmt->initial, false);
+	if (stmt->kind == STMT_DELETE && !stmt->expr->operands.count)
+		note_access(analysis, stmt->expr, ACCESS_CLEAR);
+	else if (stmt->expr && (stmt->kind == STMT_DELETE || stmt->kind == STMT_TRY))
+		note_access(analysis, stmt->expr, ACCESS_WRITE);
+	else if (stmt->expr)
+		analyse_expr(analysis, stmt->expr, stmt->kind != STMT_EXPR);
+	if (stmt->step)
+		analyse_expr(analysis, stmt->step, false);
+	FOR_EACH(child, stmt->children)
+		analyse_stmt(analysis, child);
+	if (stmt->foreach)
+		analyse_foreach(analysis, stmt);
+	else if (stmt->body)
+		analyse_stmt(analysis, stmt->body);
+	if (stmt->otherwise)
+		analyse_stmt(analysis, stmt->otherwise);
+}
+
+static void analyse_routine(struct analysis *analysis, struct routine *routine)
+{
+	routine->effects = (struct effects){ 0 };
+	if (is_charged(routine) || routine->is_heavy)
+		routine->effects.spends = routine->effects.may_fail = true;
+	routine->effects.may_fail |= routine->uses_next && !routine->successor;
+	/* C can do anything that its macros offer. */
+	if (routine->embedded)
+		note_primitive(&routine->effects, PRIMITIVE_PRINTS | PRIMITIVE_USES_CONTEXT |
+							  PRIMITIVE_USES_REGISTERS |
+							  PRIMITIVE_READS_ALIAS);
+	note_primitive(&routine->effects, routine->list_flags);
+	find_thread_locals(analysis->cx, routine);
+	analysis->effects = &routine->effects;
+	analyse_stmt(analysis, routine->body);
+}
+
+void find_effects(struct compilation *cx, struct program *program)
+{
+	routine_list callees_first = order_by_calls(cx, program);
+	struct analysis analysis = { cx };
+	bool changed = true;
+
+	FOR_EACH(routine, program->routines)
+		analyse_routine(&analysis, routine);
+	while (changed) {
+		changed = false;
+		FOR_EACH(routine, callees_first) {
+			FOR_EACH(callee, routine->callees) {
+				if (!spend_steps(
+					    cx, STEPS_PER_USE * (1 + callee->effects.globals.count),
+					    routine->span))
+					return;
+				changed |= merge_effects(cx, &routine->effects, &callee->effects);
+			}
+		}
+	}
+	analysis.checks_loops = true;
+	FOR_EACH(routine, program->routines) {
+		cx->trail = routine->trail;
+		analysis.effects = &routine->effects;
+		if (routine->effects.lists_rows)
+			analyse_stmt(&analysis, routine->body);
+		/* An error that the run survives is sent like output. */
+		routine->effects.prints |= routine->effects.may_fail && cx->options->limits.errors;
+	}
+}
+
+struct effects effects_of(struct compilation *cx, struct stmt *stmt)
+{
+	struct analysis analysis = { cx, .checks_loops = true };
+	struct effects effects = { 0 };
+
+	analysis.effects = &effects;
+	analyse_stmt(&analysis, stmt);
+	return effects;
+}
+
+static unsigned int needs_of_handler(const struct provider *provider, const struct routine *handler)
+{
+	unsigned int needs = handler ? handler->effects.needs : 0;
+
+	if (handler && handler->effects.names_place && provider->in_programs != NEVER_IN_PROGRAMS)
+		needs |= TL_NEED_MAPPINGS | TL_NEED_SYMBOLS;
+	if (needs & TL_NEED_MAPPINGS && provider->timing == RUNS_AT_HIT &&
+	    provider->in_programs != ALWAYS_IN_PROGRAMS)
+		needs |= TL_NEED_EARLY_TABLES;
+	if (provider->timing == RUNS_ALONE)
+		needs &= ~TL_NEED_EARLY_INLINES;
+	return needs;
+}
+
+unsigned int runtime_needs(const struct compilation *cx, const struct program *program)
+{
+	bool limits_overload = limits_overload_percent(&cx->options->limits) < 100;
+	unsigned int needs = program->providers.needs;
+	bool has_uprobes = false;
+
+	FOR_EACH(probe, program->probes) {
+		needs |= needs_of_handler(probe.provider, probe.handler) |
+			 needs_of_handler(probe.provider, probe.handler->at_entry);
+		has_uprobes |= probe.provider->in_programs == ALWAYS_IN_PROGRAMS;
+	}
+	if (has_uprobes && (needs & TL_NEED_CLOCKS || limits_overload))
+		needs |= TL_NEED_CALIBRATION_LOOP;
+	return needs;
+}

@@ -1,0 +1,278 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Finds the variable or the type that a target starts from. */
+#include <ctype.h>
+
+#include "translator/debuginfo/elf/remedies.h"
+#include "translator/debuginfo/elf/vmlinux.h"
+#include "translator/debuginfo/values/variables.h"
+#include "translator/sema/program/elaboration.h"
+#include "translator/sema/program/target.h"
+
+/* Sets the evaluation's datum, if @image has what @expr's root names. */
+typedef bool root_finder(struct compilation *cx, const struct expr *expr, struct image *image,
+			 struct evaluation *evaluation);
+
+bool evaluation_fails(struct evaluation *evaluation, const char *message, const char *hint)
+{
+	evaluation->problem = (struct problem){ message, hint };
+	return false;
+}
+
+const struct formula *operand_formula(struct compilation *cx, const struct expr *expr, size_t index)
+{
+	if (operand(expr, index)->kind == EXPR_NUMBER)
+		return formula_number(cx, operand(expr, index)->number);
+	return formula_leaf(cx, TL_STEP_OPERAND, (int64_t)index);
+}
+
+static bool take_variable(struct compilation *cx, const struct scope_variable *variable,
+			  struct image *image, const struct code_point *point,
+			  struct evaluation *evaluation)
+{
+	if (!variable)
+		return false;
+	evaluation->variable = variable;
+	evaluation->image = image;
+	if (variable->type)
+		evaluation->datum =
+			datum_of_variable(cx, image, point, variable->type, variable->location);
+	return true;
+}
+
+static bool take_from_scope(struct compilation *cx, struct scope *scope, const char *name,
+			    struct evaluation *evaluation)
+{
+	const struct scope_variable *variable = scope_find(cx, scope, name);
+
+	return take_variable(cx, variable, scope->image, scope->code, evaluation);
+}
+
+static bool take_enumerator(struct compilation *cx, struct image *image, const char *name,
+			    struct evaluation *evaluation)
+{
+	int64_t value;
+
+	if (!find_enumerator(cx, image, name, &value))
+		return false;
+	evaluation->datum = datum_with_value(cx, ctype_integer(cx, "long", sizeof(value), true),
+					     formula_number(cx, value));
+	return true;
+}
+
+static const char *variables_hint(struct compilation *cx, struct scope *scope, const char *name)
+{
+	const char *available = describe_scope(cx, scope);
+	struct suggestions near = { .wanted = name };
+
+	if (!*available)
+		return "it has no variables at all; test for one with @defined";
+	for (struct scope *next = scope; next; next = next->at_entry) {
+		FOR_EACH(variable, next->variables)
+			suggestions_offer(&near, variable.name);
+	}
+	return suggestions_hint(cx, &near, arena_printf(cx, "it has%s", available));
+}
+
+static bool has_variable_list(const struct target *target)
+{
+	const struct scope *scope = target->routine->scope;
+
+	return scope && is_variable_list(target->name) &&
+	       (scope->at_entry != NULL) == streq(target->name, "$$return");
+}
+
+static bool find_variable(struct compilation *cx, const struct target *target,
+			  struct evaluation *evaluation)
+{
+	struct scope *scope = target->routine->scope;
+	const char *name = target->name, *message = arena_printf(cx, "this probe has no %s", name);
+
+	if (!scope)
+		return evaluation_fails(
+			evaluation, message,
+			"only probes in code have $variables; test for one with @defined");
+	if (has_variable_list(target) || take_from_scope(cx, scope, name, evaluation))
+		return true;
+	if (scope->image && isupper((unsigned char)name[1]) &&
+	    take_enumerator(cx, scope->image, name + 1, evaluation))
+		return true;
+	evaluation->concerns_site = true;
+	if (scope->at_entry && (is_variable_list(name) || scope_find(cx, scope->at_entry, name)))
+		return evaluation_fails(
+			evaluation, arena_printf(cx, "%s is gone when the function returns", name),
+			"the probe's own handler can read the value that it had, with @entry");
+	if (!scope->at_entry && (streq(name, "$return") || streq(name, "$$return")))
+		return evaluation_fails(evaluation, message,
+					"only a .return probe has it, outside @entry");
+	if (scope->at_entry && !scope->shortfall.message)
+		scope = scope_filled(cx, scope->at_entry)->shortfall.message ? scope->at_entry :
+									       scope;
+	if (scope->shortfall.message)
+		return evaluation_fails(
+			evaluation, arena_printf(cx, "%s: %s", message, scope->shortfall.message),
+			scope->shortfall.hint);
+	return evaluation_fails(
+		evaluation, message,
+		streq(name, "$return") ?
+			"its function returns nothing; test with @defined($return)" :
+			variables_hint(cx, scope, name));
+}
+
+static bool find_global_in(struct compilation *cx, const struct expr *expr, struct image *image,
+			   struct evaluation *evaluation)
+{
+	const struct target *target = expr->target;
+	struct scope *scope = target->routine->scope;
+	const char *file = strchr(target->name, '@');
+	const char *name = arena_printf(cx, "$%.*s", (int)strcspn(target->name, "@"), target->name);
+	const struct code_point anywhere = { image };
+	const struct code_point *point = scope && scope->image == image && !image->is_kernel ?
+						 scope_filled(cx, scope)->code :
+						 NULL;
+
+	/* The place of a hit is the quickest way to where a program has been loaded. */
+	return take_variable(cx,
+			     find_global_variable(cx, point ? point : &anywhere, name,
+						  file ? file + 1 : NULL),
+			     image, NULL, evaluation);
+}
+
+static bool is_indexed(const struct target *target)
+{
+	return target->steps.count && !target->steps.items->member;
+}
+
+static bool find_type_in(struct compilation *cx, const struct expr *expr, struct image *image,
+			 struct evaluation *evaluation)
+{
+	const struct target *target = expr->target;
+	struct ctype *type = find_ctype(cx, image, target->name);
+	const struct formula *value = operand_formula(cx, expr, 0);
+
+	if (type)
+		type = ctype_complete(cx, type);
+	if (!type || type->is_incomplete)
+		return false;
+	if (type->kind != CTYPE_POINTER && type->kind != CTYPE_ARRAY && is_indexed(target))
+		type = ctype_pointer_to(cx, type);
+	evaluation->datum = type->kind == CTYPE_POINTER || target->root == ROOT_ENUM_VALUE ?
+				    datum_with_value(cx, type, value) :
+				    datum_in_memory(cx, type, value);
+	return true;
+}
+
+static bool find_enumerator_in(struct compilation *cx, const struct expr *expr, struct image *image,
+			       struct evaluation *evaluation)
+{
+	return take_enumerator(cx, image, expr->target->name, evaluation);
+}
+
+static bool has_types(struct compilation *cx, struct image *image)
+{
+	return image_btf(cx, image) || image_has_dwarf(image);
+}
+
+struct root_search {
+	root_finder *find;
+	const char *what;
+	const char *searched; /* for the error */
+	struct problem obstacle; /* the last reason why a module could not be searched in full */
+};
+
+static bool search_image(struct compilation *cx, const struct expr *expr, struct image *image,
+			 struct root_search *search, struct evaluation *evaluation)
+{
+	evaluation->image = image;
+	if (search->find(cx, expr, image, evaluation))
+		return true;
+	search->searched = arena_printf(cx, "%s%s%s", search->searched,
+					*search->searched ? " or " : "", image_title(cx, image));
+	if (search->find == find_global_in ? !image_has_dwarf(image) : !has_types(cx, image))
+		search->obstacle =
+			missing_debuginfo(cx, image, arena_printf(cx, "%ss", search->what));
+	return false;
+}
+
+/* With none named, a probe's own module comes first, and the kernel after it. */
+static bool search_modules(struct elaboration *elaboration, const struct expr *expr,
+			   struct root_search search, struct evaluation *evaluation)
+{
+	struct compilation *cx = elaboration->cx;
+	const struct target *target = expr->target;
+	struct scope *scope = target->routine->scope;
+	struct image *own = scope && !target->modules ? scope->image : NULL;
+	string_list sources = split_type_sources(cx, target->modules ? target->modules : "kernel");
+
+	search.searched = "";
+	if (own && search_image(cx, expr, own, &search, evaluation))
+		return true;
+	if (own && !own->is_kernel && !target->routine->function)
+		sources.count = 0;
+	FOR_EACH(source, sources) {
+		struct image *image = open_type_source(elaboration, source, &search.obstacle);
+
+		if (image && search.find == find_global_in && streq(source, "kernel"))
+			image = vmlinux_open_for_code(cx, &search.obstacle);
+		if (image && image != own && search_image(cx, expr, image, &search, evaluation))
+			return true;
+	}
+	if (search.obstacle.message)
+		return evaluation_fails(evaluation,
+					arena_printf(cx, "cannot find the %s %s: %s", search.what,
+						     target->name, search.obstacle.message),
+					search.obstacle.hint);
+	return evaluation_fails(evaluation,
+				arena_printf(cx, "there is no %s %s in %s", search.what,
+					     target->name, search.searched),
+				"check the name, or give its module as the last argument");
+}
+
+static bool find_global_root(struct elaboration *elaboration, const struct expr *expr,
+			     struct evaluation *evaluation)
+{
+	struct compilation *cx = elaboration->cx;
+	const struct target *target = expr->target;
+	struct scope *scope = target->modules ? NULL : target->routine->scope;
+
+	return (scope &&
+		take_from_scope(cx, scope, arena_printf(cx, "$%s", target->name), evaluation)) ||
+	       search_modules(elaboration, expr, (struct root_search){ find_global_in, "variable" },
+			      evaluation);
+}
+
+static bool find_carried(struct elaboration *elaboration, const struct expr *expr,
+			 struct evaluation *evaluation)
+{
+	struct compilation *cx = elaboration->cx;
+	struct ctype *type = carried_type(elaboration, operand(expr, 0), &evaluation->problem);
+
+	if (!type)
+		return evaluation_fails(evaluation,
+					arena_printf(cx, "%s %s", expr->target->name,
+						     evaluation->problem.message),
+					evaluation->problem.hint);
+	evaluation->image = type->image;
+	evaluation->datum = datum_with_value(cx, type, operand_formula(cx, expr, 0));
+	return true;
+}
+
+bool evaluate_root(struct elaboration *elaboration, const struct expr *expr,
+		   struct evaluation *evaluation)
+{
+	evaluation->span = expr->target->root_span;
+	switch (expr->target->root) {
+	case ROOT_VARIABLE:
+		return find_variable(elaboration->cx, expr->target, evaluation);
+	case ROOT_GLOBAL:
+		return find_global_root(elaboration, expr, evaluation);
+	case ROOT_CARRIED:
+		return find_carried(elaboration, expr, evaluation);
+	case ROOT_ENUMERATOR:
+		return search_modules(elaboration, expr,
+				      (struct root_search){ find_enumerator_in, "enumerator" },
+				      evaluation);
+	default:
+		return search_modules(elaboration, expr,
+				      (struct root_search){ find_type_in, "type" }, evaluation);
+	}
+}

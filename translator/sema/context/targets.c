@@ -1,0 +1,189 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/*
+ * Settles the targets, each into formulas or a description. This comes after pruning, so that a
+ * $variable which is missing matters only if the script needs its value.
+ */
+#include "translator/base/options.h"
+#include "translator/debuginfo/values/variables.h"
+#include "translator/sema/context/context.h"
+#include "translator/sema/program/primitives.h"
+#include "translator/sema/program/target.h"
+
+static bool check_entry(struct compilation *cx, const struct expr *entry)
+{
+	if (entry->function->scope)
+		return true;
+	diag_error(cx, entry->span, "@entry is for the handler of a .return probe");
+	diag_hint(cx, "elsewhere, use the expression itself, or pass its value to the function");
+	return false;
+}
+
+static const char *site_with_scope(const struct program *program, const struct scope *scope)
+{
+	FOR_EACH(probe, program->probes) {
+		FOR_EACH(site, probe.sites) {
+			if (site.scope && (site.scope == scope || site.scope->at_entry == scope))
+				return site.name;
+		}
+	}
+	return NULL;
+}
+
+static const char *liveness_hint(struct compilation *cx, const struct scope *scope,
+				 const struct scope_variable *variable)
+{
+	const char *lines = describe_live_lines(cx, scope->code, variable);
+
+	if (!*lines)
+		return "no line of this copy of the function has it; work it out from other "
+		       "variables";
+	return arena_printf(cx, "it is live at line%s %s: probe one with .statement",
+			    strpbrk(lines, ",-") ? "s" : "", lines);
+}
+
+/* Leaves what later passes can walk. */
+static void give_up(struct elaboration *elaboration, struct expr *expr,
+		    const struct evaluation *evaluation)
+{
+	struct compilation *cx = elaboration->cx;
+	const struct scope *scope = expr->target->routine->scope;
+	const char *site = evaluation->concerns_site && scope ?
+				   site_with_scope(elaboration->program, scope) :
+				   NULL;
+	bool is_string = expr->type == TYPE_STRING;
+
+	if (cx->options->skip_bad_variables) {
+		diag_warning(cx, evaluation->span, "%s, so it is taken as %s",
+			     evaluation->problem.message, is_string ? "\"\"" : "0");
+		*expr = (struct expr){ is_string ? EXPR_STRING : EXPR_NUMBER, expr->span,
+				       .text = "" };
+		return;
+	}
+	diag_error(cx, evaluation->span, "%s", evaluation->problem.message);
+	if (site)
+		diag_hint(cx, "the site is %s", site);
+	diag_hint(cx, "%s",
+		  scope && evaluation->is_optimised_out ?
+			  liveness_hint(cx, scope, evaluation->variable) :
+			  evaluation->problem.hint);
+	expr->type = TYPE_UNKNOWN;
+}
+
+static void settle_string(struct compilation *cx, struct expr *expr,
+			  const struct scope_variable *variable)
+{
+	struct target *target = expr->target;
+	int list = variable_list_number(target->name, target->detail);
+
+	if (!variable) {
+		target->routine->variable_lists |= 1U << list;
+		PUSH(cx, expr->operands, number_create(cx, list, expr->span));
+		become_primitive(expr, "variable_list");
+	} else {
+		expr->kind = EXPR_PRIMITIVE;
+		expr->primitive = target->ending != ENDS_IN_STORE ? variable->accessors->read :
+				  expr->op == OP_NONE		  ? variable->accessors->assign :
+								    variable->accessors->append;
+		expr->op = OP_NONE;
+	}
+}
+
+static void settle_description(struct elaboration *elaboration, struct target *target,
+			       const struct datum *datum)
+{
+	struct compilation *cx = elaboration->cx;
+
+	target->description.is_in_process = target->is_in_process;
+	target->description.room = (size_t)cx->options->limits.string_bytes;
+	if (target->ending == ENDS_IN_NAME)
+		describe_enumerator(cx, &target->description, datum);
+	else
+		describe_datum(cx, &target->description, datum, target->detail);
+	target->flags = bind_description(elaboration, &target->description);
+}
+
+static void settle_number(struct elaboration *elaboration, const struct expr *expr,
+			  const struct evaluation *evaluation)
+{
+	struct compilation *cx = elaboration->cx;
+	struct target *target = expr->target;
+
+	target->value = target_formula(cx, target, evaluation);
+	target->flags = bind_formula(elaboration, &target->value);
+	if (target->ending != ENDS_IN_STORE)
+		return;
+	target->stores =
+		datum_stores(cx, &evaluation->datum,
+			     formula_leaf(cx, TL_STEP_OPERAND, (int64_t)expr->operands.count));
+	target->flags |= PRIMITIVE_MAY_FAIL;
+	for (size_t i = 0; i < target->stores.count; i++) {
+		bind_formula(elaboration, &target->stores.items[i].place);
+		bind_formula(elaboration, &target->stores.items[i].value);
+	}
+}
+
+static void settle_target(struct elaboration *elaboration, struct expr *expr)
+{
+	struct target *target = expr->target;
+	struct evaluation evaluation;
+
+	if (!evaluate_target(elaboration, expr, &evaluation)) {
+		give_up(elaboration, expr, &evaluation);
+		return;
+	}
+	target->is_in_process = evaluation.image && !evaluation.image->is_kernel;
+	if (!evaluation.datum.type)
+		settle_string(elaboration->cx, expr, evaluation.variable);
+	else if (expr->type == TYPE_STRING)
+		settle_description(elaboration, target, &evaluation.datum);
+	else
+		settle_number(elaboration, expr, &evaluation);
+	if (target->is_in_process)
+		target->flags |= PRIMITIVE_USES_CONTEXT;
+}
+
+/* A survey looks at functions that no probe calls, and of whose arguments nothing is known. */
+static bool can_be_settled(const struct compilation *cx, const struct target *target)
+{
+	return !is_survey(cx) || !target->routine->function ||
+	       (target->root != ROOT_VARIABLE && target->root != ROOT_CARRIED);
+}
+
+/* Innermost first, so that one error is not followed by those that it causes. */
+static void settle_expr(struct expr *expr, void *data)
+{
+	struct elaboration *elaboration = data;
+	struct compilation *cx = elaboration->cx;
+	unsigned int earlier_errors = cx->error_count;
+
+	if (expr->kind == EXPR_ENTRY && !check_entry(cx, expr))
+		return;
+	FOR_EACH(operand, expr->operands)
+		settle_expr(operand, elaboration);
+	if (expr->kind != EXPR_TARGET || cx->error_count > earlier_errors ||
+	    !can_be_settled(cx, expr->target) ||
+	    (expr->target->root == ROOT_CARRIED && elaboration->has_bad_target))
+		return;
+	settle_target(elaboration, expr);
+	elaboration->has_bad_target |= cx->error_count > earlier_errors &&
+				       expr->target->root != ROOT_CARRIED;
+}
+
+static void settle_stmt(struct stmt *stmt, void *elaboration)
+{
+	visit_parts(stmt, settle_expr, elaboration);
+}
+
+void resolve_targets(struct elaboration *elaboration)
+{
+	struct compilation *cx = elaboration->cx;
+
+	if (cx->options->task != TASK_SCRIPT && cx->options->task != TASK_CHECK_TAPSETS)
+		return;
+	forget_carried_types(elaboration);
+	FOR_EACH(routine, elaboration->program->routines) {
+		cx->trail = routine->trail;
+		if (routine->is_live && !routine->has_no_probe)
+			visit_stmts(routine->body, settle_stmt, elaboration);
+	}
+}

@@ -1,0 +1,204 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* See search.h. */
+#include "translator/sema/library/search.h"
+
+#include <errno.h>
+#include <fnmatch.h>
+
+#include "common/file.h"
+#include "translator/base/exposure.h"
+#include "translator/base/options.h"
+#include "translator/base/paths.h"
+#include "translator/kernel/kernel.h"
+
+#define DEEPEST_SUBFOLDER 3
+
+enum folder_flag {
+	FOLDER_IS_NAMED = 1 << 0, /* by the user, so it should exist */
+	FOLDER_NEEDS_TRUST = 1 << 1,
+	FOLDER_IS_CHECKED = 1 << 2,
+};
+
+struct search {
+	struct compilation *cx;
+	struct string_set subfolders; /* each is empty, or ends in a slash */
+	tapset_list tapsets;
+};
+
+static void add_subfolders(struct search *search, const char *version, size_t length)
+{
+	static const char *const tails[] = { "linux/x86_64/", "x86_64/", "linux/", "" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(tails); i++)
+		string_set_add(search->cx, &search->subfolders,
+			       arena_printf(search->cx, "%.*s%s%s", (int)length, version,
+					    length ? "/" : "", tails[i]));
+}
+
+/* For 6.1.0-59-amd64: that, 6.1.0, 6.1, 6, and then the folder itself. */
+static void list_subfolders(struct search *search)
+{
+	const char *release = search->cx->kernel->release;
+	size_t length = strspn(release, "0123456789.");
+
+	add_subfolders(search, release, strlen(release));
+	for (const char *end = release + length; end; end = memrchr(release, '.', length)) {
+		length = (size_t)(end - release);
+		add_subfolders(search, release, length);
+	}
+	add_subfolders(search, "", 0);
+}
+
+/* A tapset's C runs in the kernel, so root takes none that another user could have written. */
+static bool is_usable(struct compilation *cx, const char *path, unsigned int flags)
+{
+	AUTO_FREE char *weak = flags & FOLDER_NEEDS_TRUST ? find_exposed_part(path) : NULL;
+
+	if (weak && !cx->options->run.no_warnings) {
+		report_warning("skipping %s: users other than root can write %s", path,
+			       streq(weak, path) ? "it" : weak);
+		report_hint(
+			"give that to root, with chown root and chmod go-w; or trust the folder "
+			"with -I");
+	}
+	return !weak;
+}
+
+/* The name of @kind is what comes before each file's own. */
+static void add_files(struct search *search, const char *folder, const char *pattern,
+		      const struct tapset *kind, unsigned int flags)
+{
+	struct compilation *cx = search->cx;
+	AUTO_WORDS char **paths = find_files(folder, pattern);
+
+	for (char **path = paths; *path; path++) {
+		struct tapset tapset = *kind;
+
+		if (!(ends_with(*path, ".stp") || ends_with(*path, ".stpm")) ||
+		    !is_usable(cx, *path, flags))
+			continue;
+		tapset.path = arena_printf(cx, "%s", *path);
+		tapset.name = arena_printf(cx, "%s%s", kind->name, lbasename(*path));
+		PUSH(cx, search->tapsets, tapset);
+	}
+}
+
+static void search_folder(struct search *search, const char *root, unsigned int flags)
+{
+	struct compilation *cx = search->cx;
+	struct tapset kind = { .is_checked = flags & FOLDER_IS_CHECKED };
+
+	if (access(arena_printf(cx, "%s/.", root), R_OK)) {
+		if ((flags & FOLDER_IS_NAMED || errno == EACCES) && !cx->options->run.no_warnings)
+			report_warning("cannot look for tapsets in %s: %m", root);
+		return;
+	}
+	if (!is_usable(cx, root, flags))
+		return;
+	FOR_EACH(subfolder, search->subfolders.strings) {
+		const char *folder = arena_printf(cx, "%s/%s", root, subfolder);
+
+		kind.name = subfolder;
+		folder = arena_copy(cx, folder, strlen(folder) - 1);
+		if (file_exists(folder) && is_usable(cx, folder, flags))
+			add_files(search, folder, "*.stp*", &kind, flags);
+	}
+}
+
+static int compare_names(const void *a, const void *b)
+{
+	return strcmp(((const struct tapset *)a)->name, ((const struct tapset *)b)->name);
+}
+
+/*
+ * Our own library has a folder for each subject. The folder is no part of a tapset's name, so a
+ * site's file of that name shadows it wherever we keep it.
+ */
+static void search_bundled(struct search *search, const char *root, bool is_checked)
+{
+	const struct tapset kind = { .name = "",
+				     .is_bundled = !is_checked,
+				     .is_checked = is_checked };
+	size_t first = search->tapsets.count;
+
+	add_files(search, root, "*/*.stp*", &kind, 0);
+	if (search->tapsets.count > first)
+		qsort(search->tapsets.items + first, search->tapsets.count - first,
+		      sizeof(struct tapset), compare_names);
+	else if (!search->cx->options->run.no_warnings)
+		report_warning("Tapline's own tapsets are missing from %s", root);
+}
+
+static bool is_same_folder(const char *a, const char *b)
+{
+	AUTO_FREE char *first = realpath(a, NULL), *second = realpath(b, NULL);
+
+	return first && second && streq(first, second);
+}
+
+/* Whether some kernel would have the subfolder of @path searched. */
+static bool is_reachable(const char *path)
+{
+	static const char *const names[] = { "[0-9]*/*", "linux/*",	"x86_64/*", "i?86/*",
+					     "arm*/*",	 "powerpc/*",	"s390/*",   "riscv/*",
+					     "mips/*",	 "loongarch/*", "ia64/*" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(names); i++) {
+		if (!fnmatch(names[i], path, 0))
+			return is_reachable(strchr(path, '/') + 1);
+	}
+	return !strchr(path, '/');
+}
+
+/* Whoever reads the list takes each file once, so this adds only the folders not searched yet. */
+static void add_other_kernels(struct search *search, const char *root)
+{
+	const struct tapset kind = { .name = "",
+				     .is_checked = true,
+				     .is_for_another_kernel = true };
+	const char *pattern = "*.stp*";
+	size_t first = search->tapsets.count;
+
+	for (int depth = 1; depth <= DEEPEST_SUBFOLDER; depth++) {
+		pattern = arena_printf(search->cx, "*/%s", pattern);
+		add_files(search, root, pattern, &kind, 0);
+	}
+	for (size_t i = first; i < search->tapsets.count; i++) {
+		const char *path = search->tapsets.items[i].path, *within = path + strlen(root);
+
+		if (is_reachable(within + strspn(within, "/")) ||
+		    search->cx->options->run.no_warnings)
+			continue;
+		report_warning("no script will find %s", path);
+		report_hint("only subfolders named for a kernel or an architecture are searched");
+	}
+}
+
+tapset_list find_tapsets(struct compilation *cx)
+{
+	const struct options *options = cx->options;
+	const char *variable = getenv("TAPLINE_TAPSET_PATH");
+	char *folders = arena_printf(cx, "%s", variable ? variable : "");
+	const char *bundled = arena_adopt(cx, data_path("tapsets"));
+	struct search search = { cx };
+
+	list_subfolders(&search);
+	if (options->task == TASK_CHECK_TAPSETS && is_same_folder(options->subject, bundled)) {
+		search_bundled(&search, options->subject, true);
+	} else if (options->task == TASK_CHECK_TAPSETS) {
+		search_folder(&search, options->subject, FOLDER_IS_NAMED | FOLDER_IS_CHECKED);
+		add_other_kernels(&search, options->subject);
+	}
+	for (char **folder = options->library_folders; folder && *folder; folder++)
+		search_folder(&search, *folder, FOLDER_IS_NAMED);
+	while (folders) {
+		const char *folder = strsep(&folders, ":");
+
+		if (*folder)
+			search_folder(&search, folder, FOLDER_IS_NAMED | FOLDER_NEEDS_TRUST);
+	}
+	search_folder(&search, arena_adopt(cx, user_tapsets_folder()), FOLDER_NEEDS_TRUST);
+	search_folder(&search, site_tapsets_folder(), FOLDER_NEEDS_TRUST);
+	search_bundled(&search, bundled, false);
+	return search.tapsets;
+}

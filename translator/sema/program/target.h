@@ -1,0 +1,112 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/*
+ * An expression on the traced code's data. It has a root, some steps, and an ending, as in
+ * &$file->f_path->dentry. The script's own expressions in it are the EXPR_TARGET's operands: that
+ * of the root, then the indexes, then any value that is assigned. Formulas call them subjects.
+ */
+#ifndef TAPLINE_SEMA_PROGRAM_TARGET_H
+#define TAPLINE_SEMA_PROGRAM_TARGET_H
+
+#include "translator/debuginfo/values/description.h"
+#include "translator/syntax/tree.h"
+
+struct elaboration;
+
+enum target_root {
+	ROOT_VARIABLE, /* $name, or $$vars and its like */
+	ROOT_GLOBAL, /* @var(name, modules) */
+	ROOT_CAST, /* @cast(operand, name, modules) */
+	ROOT_ENUMERATOR, /* @enum(name) */
+	ROOT_ENUM_VALUE, /* @enumname(operand, name) */
+	ROOT_CARRIED, /* an operand, with the type that it has carried from where it was made */
+};
+
+enum target_ending {
+	ENDS_IN_VALUE,
+	ENDS_IN_ADDRESS,
+	ENDS_IN_TEXT, /* dollars */
+	ENDS_IN_NAME, /* @enumname */
+	ENDS_IN_STORE, /* the expression's op and is_postfix say how */
+};
+
+struct target_step {
+	const char *member; /* NULL for an index */
+	struct span span;
+};
+
+struct target {
+	struct routine *routine; /* whose scope it is in */
+	const char *text; /* as it was written */
+	enum target_root root;
+	struct span root_span;
+	const char *name;
+	const char *modules; /* may be NULL */
+	VECTOR(struct target_step) steps;
+	enum target_ending ending;
+	enum detail detail;
+	bool has_new_value; /* a store that is no increment */
+
+	/* Once it is settled. */
+	unsigned int flags; /* enum primitive_flag */
+	bool is_in_process;
+	const struct formula
+		*value; /* of a store, the old one; else NULL if it has a description */
+	store_list stores; /* their last subject is the new value */
+	struct description description;
+};
+
+/* evaluate.c: what a target's root and steps come to. */
+struct evaluation {
+	struct datum datum;
+	const struct scope_variable *variable; /* the root, if it is one */
+	struct image *image; /* whose type the root has; NULL stands for the kernel */
+	struct problem problem;
+	struct span span; /* of the problem */
+	bool is_optimised_out; /* the problem is that the root is, and other lines may have it */
+	bool concerns_site; /* the problem might not arise at another */
+};
+
+/* False, with the problem set, unless the target can be used as its ending asks. */
+bool evaluate_target(struct elaboration *elaboration, const struct expr *expr,
+		     struct evaluation *evaluation);
+
+/* The value or address that an evaluated target gives. */
+const struct formula *target_formula(struct compilation *cx, const struct target *target,
+				     const struct evaluation *evaluation);
+
+/* roots.c: the first part of evaluating. */
+bool evaluate_root(struct elaboration *elaboration, const struct expr *expr,
+		   struct evaluation *evaluation);
+
+/* A literal's value, or else the subject. */
+const struct formula *operand_formula(struct compilation *cx, const struct expr *expr,
+				      size_t index);
+
+/* Sets the problem, and is false. */
+bool evaluation_fails(struct evaluation *evaluation, const char *message, const char *hint);
+
+/* carried.c. The type of the pointer that @expr is. NULL, with @problem set, if it has none. */
+struct ctype *carried_type(struct elaboration *elaboration, const struct expr *expr,
+			   struct problem *problem);
+
+/* Call this when the program has changed. */
+void forget_carried_types(struct elaboration *elaboration);
+
+/* type_sources.c. The image that one of the modules of @cast or @var names, or NULL. */
+struct image *open_type_source(struct elaboration *elaboration, const char *name,
+			       struct problem *problem);
+
+/* The same as a list, in which "kernel<header.h>" is preceded by "kernel". */
+string_list split_type_sources(struct compilation *cx, const char *modules);
+
+/* binding.c. Makes addresses independent of where the kernel is, and returns primitive flags. */
+unsigned int bind_formula(struct elaboration *elaboration, const struct formula **formula);
+unsigned int bind_description(struct elaboration *elaboration, struct description *description);
+
+/* variable_lists.c. The number of $$vars or one of its like, with @detail; or -1. */
+int variable_list_number(const char *name, enum detail detail);
+
+/* Whether @name is $$vars or one of its like. */
+bool is_variable_list(const char *name);
+
+#endif

@@ -1,0 +1,87 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/*
+ * @defined and @choose_defined. Most are answered as their routine is resolved. One that depends on
+ * a carried type waits, as an EXPR_DEFINED, until all that could give the type has been.
+ */
+#include "translator/sema/program/target.h"
+#include "translator/sema/resolve/resolve.h"
+#include "translator/sema/resolve/resolver.h"
+
+struct definedness {
+	struct elaboration *elaboration;
+	bool can_use_carried_types;
+	bool has_target, has_missing, must_wait;
+};
+
+static void note_part(struct expr *expr, void *data)
+{
+	struct definedness *state = data;
+	struct evaluation evaluation;
+
+	state->has_missing |= expr->kind == EXPR_ENTRY && !expr->function->scope;
+	if (expr->kind != EXPR_TARGET)
+		return;
+	state->has_target = true;
+	if (expr->target->root == ROOT_CARRIED && !state->can_use_carried_types)
+		state->must_wait = true;
+	else if (!state->has_missing)
+		state->has_missing = !evaluate_target(state->elaboration, expr, &evaluation);
+}
+
+/* As in SystemTap, only literals and the traced code's data count as defined. */
+static void decide(struct elaboration *elaboration, struct expr *expr, bool can_use_carried_types)
+{
+	struct definedness state = { elaboration, can_use_carried_types };
+	struct expr *subject = operand(expr, 0);
+
+	visit_expr(subject, note_part, &state);
+	if (state.has_missing || !state.must_wait)
+		become_verdict(expr, !state.has_missing &&
+					     (state.has_target || subject->kind == EXPR_NUMBER ||
+					      subject->kind == EXPR_STRING));
+}
+
+static struct expr *ask(struct resolver *resolver, struct expr *subject, struct span span)
+{
+	struct expr *question = expr_create(resolver->cx, EXPR_DEFINED, span);
+	unsigned int earlier_errors = resolver->cx->error_count;
+
+	resolve_expr(resolver, subject, ALLOW_WHOLE_ARRAY);
+	PUSH(resolver->cx, question->operands, subject);
+	if (resolver->cx->error_count == earlier_errors)
+		decide(resolver->elaboration, question, false);
+	return question;
+}
+
+void resolve_defined(struct resolver *resolver, struct expr *expr)
+{
+	if (check_usage(resolver->cx, expr, expr->operands.count == 1, "($VARIABLE)"))
+		*expr = *ask(resolver, operand(expr, 0), expr->span);
+}
+
+void resolve_choose_defined(struct resolver *resolver, struct expr *expr)
+{
+	struct expr choice = { EXPR_TERNARY, expr->span }, *question;
+
+	if (!check_usage(resolver->cx, expr, expr->operands.count == 2, "($VARIABLE, FALLBACK)"))
+		return;
+	question = ask(resolver, operand(expr, 0), expr->span);
+	if (!question->number)
+		resolve_expr(resolver, operand(expr, 1), 0);
+	PUSH(resolver->cx, choice.operands, question);
+	FOR_EACH(arm, expr->operands)
+		PUSH(resolver->cx, choice.operands, arm);
+	*expr = question->is_verdict ? *operand(expr, !question->number) : choice;
+}
+
+static void decide_waiting(struct expr *expr, void *elaboration)
+{
+	if (expr->kind == EXPR_DEFINED)
+		decide(elaboration, expr, true);
+}
+
+void decide_definedness(struct elaboration *elaboration)
+{
+	FOR_EACH(routine, elaboration->program->routines)
+		visit_exprs(routine->body, decide_waiting, elaboration);
+}

@@ -1,0 +1,320 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* Follows a probe's points through aliases and wildcards, until providers resolve them. */
+#include "translator/base/options.h"
+#include "translator/debuginfo/elf/pattern.h"
+#include "translator/providers/forms.h"
+#include "translator/sema/resolve/aliases.h"
+#include "translator/sema/resolve/handlers.h"
+#include "translator/sema/resolve/resolve.h"
+#include "translator/sema/resolve/specialize.h"
+#include "translator/syntax/printer.h"
+
+/* What it costs to go through all the names that there are. */
+#define STEPS_PER_SEARCH 10000
+
+struct expansion {
+	struct elaboration *elaboration;
+	struct compilation *cx;
+	size_t point_number;
+	size_t failures; /* reported or not */
+	struct dictionary handlers; /* of this probe, by the way that led to them */
+	struct dictionary meanings; /* the first alias of this probe to have each */
+};
+
+/* What came of trying the things that a point can name. */
+struct outcome {
+	bool matched, resolved;
+	bool loops; /* it names an alias that it is part of */
+};
+
+static bool expand_points(struct expansion *expansion, struct step step,
+			  const struct probe_point *use, size_t suffix_start);
+
+static bool is_on_the_way(const struct step *step, const struct alias *alias)
+{
+	while (step && step->alias != alias)
+		step = step->outer;
+	return step;
+}
+
+static size_t depth_of(const struct step *step)
+{
+	size_t depth = 0;
+
+	while ((step = step->outer))
+		depth++;
+	return depth;
+}
+
+/* The sites of one way share a handler, as far as their $variables allow. */
+static struct routine *handler_for(struct expansion *expansion, const struct step *last,
+				   const struct provider *provider, const struct site_group *group)
+{
+	struct compilation *cx = expansion->cx;
+	FILE *out = arena_begin_text(cx);
+	struct routine *handler;
+	const char *way;
+
+	fprintf(out, "%d %s", provider->timing, group->key);
+	for (const struct step *step = last; step; step = step->outer)
+		fprintf(out, " %p %p", (const void *)step->probe,
+			(const void *)step->point->condition);
+	way = arena_end_text(cx);
+	handler = dictionary_get(&expansion->handlers, way);
+	if (handler)
+		return handler;
+	handler = make_handler(expansion->elaboration, last);
+	handler->timing = provider->timing;
+	handler->scope = group->scope;
+	dictionary_put(cx, &expansion->handlers, way, handler);
+	return handler;
+}
+
+static void add_probe(struct expansion *expansion, const struct step *last,
+		      const struct resolution *resolution)
+{
+	struct compilation *cx = expansion->cx;
+	struct expr *condition = conditions_on_the_way(cx, last);
+	site_group_list groups = group_sites(expansion->elaboration, last, resolution->sites);
+	struct probe probe = {
+		.provider = resolution->provider,
+		.point = expansion->point_number,
+		.condition = condition ? condition_text(cx, condition) : "",
+	};
+
+	for (const struct step *step = last; step->alias; step = step->outer) {
+		use_file(expansion->elaboration, step->alias->file, outermost(last)->point->span);
+		probe.alias = step->name;
+	}
+	spend(cx, BOUND_CODE, expr_size(condition), last->point->span);
+	FOR_EACH(group, groups) {
+		if (cx->has_given_up)
+			return;
+		probe.handler = handler_for(expansion, last, resolution->provider, &group);
+		probe.sites = group.sites;
+		PUSH(cx, expansion->elaboration->program->probes, probe);
+	}
+}
+
+static struct problem unknown_point(const struct expansion *expansion,
+				    const struct probe_point *point)
+{
+	struct compilation *cx = expansion->cx;
+	struct suggestions near = { .wanted = point_form(cx, point) };
+	string_list forms = all_forms(cx);
+
+	if (!point->is_optional && diag_shows_errors(cx) &&
+	    spend_steps(cx, STEPS_PER_SEARCH, point->span)) {
+		FOR_EACH(form, forms)
+			suggestions_offer(&near, form);
+		suggest_aliases(cx, expansion->elaboration->library, point, &near);
+	}
+	return (struct problem){
+		arena_printf(cx, "there is no probe point of the form %s", near.wanted),
+		suggestions_hint(cx, &near,
+				 "--dump-probe-types and --dump-probe-aliases list the forms"),
+	};
+}
+
+static void report_unresolved(struct expansion *expansion, const struct step *step,
+			      const struct probe_point *point, struct problem problem)
+{
+	struct compilation *cx = expansion->cx;
+
+	if (point->is_optional || step->is_wild) {
+		if (cx->verbosity)
+			report_progress("leaving out %s: %s", point_text(cx, point),
+					problem.message);
+		return;
+	}
+	expansion->failures++;
+	/* Missing debuginfo fails every point in the same words, and once is enough. */
+	if (dictionary_get(&expansion->elaboration->point_problems, problem.message))
+		return;
+	dictionary_put(cx, &expansion->elaboration->point_problems, problem.message, cx);
+	diag_error(cx, outermost(step)->point->span, "%s", problem.message);
+	if (step->outer)
+		diag_note(cx, step->point->span, "the alias leads to this point");
+	diag_hint(cx, "%s", problem.hint);
+}
+
+/* The first @count components of @point are replaced by those of @start. */
+static struct probe_point *splice(struct compilation *cx, const struct probe_point *start,
+				  const struct probe_point *point, size_t count)
+{
+	struct probe_point *result = NEW(cx, struct probe_point);
+
+	result->span = start->span;
+	FOR_EACH(component, start->components)
+		PUSH(cx, result->components, component);
+	for (size_t i = count; point && i < point->components.count; i++)
+		PUSH(cx, result->components, point->components.items[i]);
+	return result;
+}
+
+/* Scripts list both names of a system call, expecting that only one will exist. */
+static bool is_second_name(struct expansion *expansion, const struct alias *alias)
+{
+	const struct alias *first =
+		alias->meaning ? dictionary_get(&expansion->meanings, alias->meaning) : NULL;
+
+	if (alias->meaning && !first)
+		dictionary_put(expansion->cx, &expansion->meanings, alias->meaning, (void *)alias);
+	return first && first != alias;
+}
+
+/* Tries the first @count components as an alias's name, and the rest as a suffix for its points. */
+static void expand_aliases(struct expansion *expansion, const struct step *step,
+			   const struct probe_point *point, size_t count, struct outcome *outcome)
+{
+	struct compilation *cx = expansion->cx;
+	struct probe_point name = *point;
+	alias_list aliases;
+
+	name.components.count = count;
+	aliases = find_aliases(cx, expansion->elaboration->library, &name);
+	FOR_EACH(alias, aliases) {
+		struct step inner = { alias->probe, .alias = alias, .outer = step };
+
+		if (!spend_steps(cx, depth_of(step), point->span))
+			return;
+		if (is_on_the_way(step, alias)) {
+			outcome->loops = true;
+			continue;
+		}
+		outcome->matched = true;
+		if (!is_survey(cx) && is_second_name(expansion, alias)) {
+			outcome->resolved = true;
+			continue;
+		}
+		inner.name = point_text(cx, splice(cx, alias->name, point, count));
+		inner.is_wild = step->is_wild || point_has_wildcard(&name);
+		outcome->resolved |= expand_points(expansion, inner, point, count);
+	}
+}
+
+/* A point is never cut short, so one wildcard may have any number of sites. */
+static bool can_resolve(struct expansion *expansion, const struct step *step,
+			const struct probe_point *point)
+{
+	struct span span = outermost(step)->point->span;
+	size_t steps = 0;
+
+	FOR_EACH(part, point->components) {
+		if (part.argument && part.argument->kind == EXPR_STRING)
+			steps += strlen(part.argument->text) +
+				 (has_wildcard(part.argument->text) ? STEPS_PER_SEARCH : 0);
+	}
+	return can_go_on(expansion->cx, BOUND_SITES, expansion->elaboration->site_count, span) &&
+	       spend_steps(expansion->cx, steps, span);
+}
+
+static void expand_built_in(struct expansion *expansion, const struct step *step,
+			    const struct probe_point *point, struct outcome *outcome)
+{
+	point_list choices = built_in_points(expansion->cx, point);
+	struct step inner = *step;
+
+	inner.is_wild |= choices.count > 1 || outcome->matched;
+	FOR_EACH(choice, choices) {
+		struct resolution resolution = { expansion->cx,
+						 &expansion->elaboration->program->providers,
+						 choice };
+
+		if (!can_resolve(expansion, step, choice))
+			return;
+		describe_needs(expansion->elaboration, step, &resolution);
+		resolve_point(&resolution);
+		expansion->elaboration->site_count += resolution.sites.count;
+		if (resolution.sites.count)
+			add_probe(expansion, step, &resolution);
+		else
+			report_unresolved(expansion, &inner, choice, resolution.problem);
+		outcome->matched = true;
+		outcome->resolved |= resolution.sites.count > 0;
+	}
+}
+
+static struct problem describe_failure(const struct expansion *expansion,
+				       const struct probe_point *point, struct outcome outcome)
+{
+	struct compilation *cx = expansion->cx;
+
+	if (outcome.matched)
+		return (struct problem){ arena_printf(cx, "nothing that %s stands for is there",
+						      point_text(cx, point)),
+					 "-v says why; add ? to make the point optional" };
+	if (outcome.loops)
+		return (struct problem){ arena_printf(cx, "the alias %s leads back to itself",
+						      point_text(cx, point)),
+					 "make it stand for another point" };
+	return unknown_point(expansion, point);
+}
+
+/* An alias hides a built-in point of its name, except from wildcards. */
+static bool expand_point(struct expansion *expansion, const struct step *step,
+			 const struct probe_point *point)
+{
+	size_t count = point->components.count, earlier_failures = expansion->failures;
+	struct span span = outermost(step)->point->span;
+	struct outcome outcome = { 0 };
+
+	if (!can_go_on(expansion->cx, BOUND_ALIAS_DEPTH, depth_of(step), span) ||
+	    !can_go_on(expansion->cx, BOUND_POINT_PARTS, count, span) ||
+	    !spend(expansion->cx, BOUND_POINTS, 1, span) ||
+	    !spend_steps(expansion->cx, point_has_wildcard(point) ? STEPS_PER_SEARCH : 0, span))
+		return false;
+	expand_aliases(expansion, step, point, count, &outcome);
+	if (!outcome.matched || point_has_wildcard(point))
+		expand_built_in(expansion, step, point, &outcome);
+	while (!outcome.matched && --count)
+		expand_aliases(expansion, step, point, count, &outcome);
+	if (!outcome.matched && !point->is_optional && !step->is_wild)
+		expansion->failures += report_broken_alias(expansion->elaboration, point);
+	/* If it is optional and has matched, the reasons have been given. */
+	if (!outcome.resolved && expansion->failures == earlier_failures &&
+	    !(outcome.matched && (point->is_optional || step->is_wild)))
+		report_unresolved(expansion, step, point,
+				  describe_failure(expansion, point, outcome));
+	return outcome.resolved;
+}
+
+/* @use is the point that named the alias of @step, or NULL. */
+static bool expand_points(struct expansion *expansion, struct step step,
+			  const struct probe_point *use, size_t suffix_start)
+{
+	struct compilation *cx = expansion->cx;
+	struct program *program = expansion->elaboration->program;
+	bool any = false;
+
+	FOR_EACH(written, step.probe->points) {
+		struct probe_point *point = splice(cx, written, use, suffix_start);
+		bool resolved;
+
+		point->is_optional = written->is_optional || (use && use->is_optional);
+		point->is_sufficient = written->is_sufficient;
+		if (!use) {
+			expansion->point_number = program->points.count;
+			PUSH(cx, program->points,
+			     ((struct written_point){ point_text(cx, written), written->span,
+						      written->is_optional }));
+		}
+		step.point = written;
+		resolved = expand_point(expansion, &step, point);
+		any |= resolved;
+		if ((resolved && written->is_sufficient) || cx->has_given_up)
+			break;
+	}
+	return any;
+}
+
+void expand_probe(struct elaboration *elaboration, const struct probe_decl *probe)
+{
+	struct expansion expansion = { elaboration, elaboration->cx };
+	struct step step = { probe, probe->points.items[0] };
+
+	/* The body's errors are worth showing along with those of its points. */
+	if (!expand_points(&expansion, step, NULL, 0) && expansion.failures &&
+	    !expansion.cx->has_given_up)
+		make_handler(elaboration, &step)->has_no_probe = true;
+}
