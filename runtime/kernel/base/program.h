@@ -133,7 +133,7 @@ enum tl_value_type {
 
 #define TL_STRIPES 256
 
-/* How handlers share a global: see "Sharing globals" in docs/internals.md. */
+/* How handlers share a global: see "Sharing globals" in docs/runtime.md. */
 enum tl_sharing {
 	TL_SHARED_WHOLE,
 	TL_SHARED_STRIPED, /* an array in TL_STRIPES tables, chosen by a thread id among the keys */
