@@ -1,39 +1,105 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* The site data of each family's sites, for both its halves. See struct tl_site. */
+/*
+ * What each probe family's half in the translator tells its half in the runtime about a site.
+ *
+ * A site has one struct tl_FAMILY_site, in the array tl_site_data. Sites whose structures are equal
+ * share one, and equal means byte for byte, so no structure here has implicit padding. They refer
+ * to texts and to further data by offset, so that the module needs no relocations for them.
+ */
 #ifndef TAPLINE_ABI_SITE_DATA_H
 #define TAPLINE_ABI_SITE_DATA_H
 
 #include "runtime/abi/types.h"
 
-enum tl_code_field {
-	TL_CODE_PENDING_RETURNS, /* .maxactive, or 0 */
-	TL_CODE_PATH, /* if the site is on one: the field at which enum tl_path_field starts */
-	TL_CODE_FILTER, /* if the site is filtered: from here on, enum tl_filter_field */
+#pragma GCC diagnostic push
+#pragma GCC diagnostic warning "-Wpadded"
+
+/* A string in tl_literals. */
+struct tl_literal {
+	u32 offset;
+	u32 length;
 };
 
-/* A site of the process provider has only the first two. */
-enum tl_user_field {
-	TL_USER_PROGRAM, /* the number of the one that the process must be running, or -1 */
-	TL_USER_PID, /* in the stager's namespace, or 0 */
-	TL_USER_SEMAPHORE, /* its offset in the file, if the kernel counts it; or 0 */
-	TL_USER_NAME, /* of a mark or a stub */
-	TL_USER_PROVIDER,
-	TL_USER_COUNTS_CALLS, /* so that a loop back to the first instruction is no hit */
-	TL_USER_EXIT_COUNT,
-	TL_USER_EXITS, /* the field at which the words of that many struct tl_exit start */
-	TL_USER_PATH, /* as TL_CODE_PATH */
-	TL_USER_OWN_SEMAPHORE, /* the field at which enum tl_semaphore_field starts, or 0 */
-	TL_USER_FILTER, /* from here on, enum tl_filter_field */
+/* An array in tl_site_data. */
+struct tl_array {
+	u32 offset;
+	u32 count;
 };
 
-/* See uprobes/semaphores.h. Distances are in memory, from the mark. */
-enum tl_semaphore_field {
-	TL_SEMAPHORE_DISTANCE,
-	TL_SEMAPHORE_DATA_DISTANCE, /* to a writable byte that comes from the file */
-	TL_SEMAPHORE_DATA_OFFSET, /* of that byte there */
-	TL_SEMAPHORE_FIELDS,
+/* Where a site is in the source. A member is filled in only if the site's handler reads it. */
+struct tl_site_source {
+	struct tl_literal signature;
+	struct tl_literal file;
+	u32 line;
 };
 
+/* The paths on which a site counts, as filters/paths.h explains. All zero is for every path. */
+struct tl_path {
+	u32 takes; /* the token that the site needs, from 1; or 0 */
+	u32 leaves; /* the token that it leaves in place of running its handler, or 0 */
+	s32 frame_offset; /* from frame_base to the frame that the tokens belong to */
+	u8 frame_base; /* a register, by its DWARF number */
+	u8 condition; /* as in struct tl_exit */
+	bool is_conditional;
+	bool saves; /* the token that it leaves holds the values of @entry */
+};
+
+enum tl_filter_kind {
+	TL_FILTER_NONE,
+	TL_FILTER_CALLERS, /* the ranges start at the return addresses that the stack must have */
+	TL_FILTER_WHOLE, /* the entry of a function that has a .part */
+	TL_FILTER_PART, /* that part's entry; the ranges hold the rest of the function */
+};
+
+#define TL_MOST_FILTER_CALLERS 8
+
+struct tl_code_range {
+	s64 offset; /* in the kernel, from the object; in a program, from the site */
+	u32 object;
+	u32 size;
+};
+
+/* The calls for which a site counts, as filters/call_filters.h explains. */
+struct tl_call_filter {
+	u32 kind; /* enum tl_filter_kind */
+	struct tl_array ranges; /* of struct tl_code_range */
+};
+
+/* A site in the kernel's code. */
+struct tl_code_site {
+	struct tl_path path;
+	struct tl_call_filter filter;
+	u32 pending_returns; /* .maxactive, or 0 */
+};
+
+#define TL_ANY_PROGRAM (-1)
+
+/* The processes in which a site counts. */
+struct tl_process_filter {
+	s32 program; /* the number of the one that they must be running, or TL_ANY_PROGRAM */
+	s32 pid; /* in the stager's namespace, or 0 for any */
+};
+
+/* A mark's semaphore that the runtime must count itself. Distances are in memory, from the mark. */
+struct tl_own_semaphore {
+	s64 distance;
+	s64 data_distance; /* to a writable byte that comes from the file */
+	u64 data_offset; /* of that byte in the file */
+};
+
+/* A site in a program's code. Its object is the file's number, and its address an offset there. */
+struct tl_user_site {
+	struct tl_code_site
+		code; /* comes first, so that the filters can read either kind of site */
+	struct tl_process_filter processes;
+	struct tl_literal name, provider; /* of a mark or a PLT stub */
+	struct tl_array exits; /* of struct tl_exit */
+	u64 semaphore; /* its offset in the file, if the kernel counts it; or 0 */
+	u32 own_semaphore; /* the offset of a struct tl_own_semaphore, or 0 */
+	u32 counts_calls; /* if set, a loop back to the first instruction is no hit */
+};
+
+/* The object of a process site. */
 enum tl_process_event {
 	TL_PROCESS_BEGIN,
 	TL_PROCESS_END,
@@ -44,36 +110,13 @@ enum tl_process_event {
 	TL_PROCESS_EVENTS,
 };
 
-/* See filters/paths.h. Tokens are numbered from 1. */
-enum tl_path_field {
-	TL_PATH_CONDITION, /* as in struct tl_exit */
-	TL_PATH_TAKES, /* the token that the site needs, or 0 */
-	TL_PATH_LEAVES, /* the one that it leaves in place of running its handler, or 0 */
-	TL_PATH_SAVES, /* whether that is for a return */
-	TL_PATH_FRAME_BASE, /* a register, by its DWARF number */
-	TL_PATH_FRAME_OFFSET,
-	TL_PATH_FIELDS,
+struct tl_process_site {
+	struct tl_process_filter processes;
 };
 
-enum tl_filter_field {
-	TL_FILTER_KIND,
-	TL_FILTER_COUNT,
-	TL_FILTER_ITEMS, /* each starts with an object and an offset; in a program, from the site */
-};
-
-enum tl_call_filter {
-	TL_FILTER_NONE,
-	TL_FILTER_CALLERS, /* the items are the return addresses that the stack must start with */
-	TL_FILTER_WHOLE, /* the entry of a function that has a .part */
-	TL_FILTER_PART, /* that part's entry; the items are the function's rest, with sizes */
-};
-
-#define TL_MOST_FILTER_CALLERS 8
-
-enum tl_tracepoint_field {
-	TL_TRACEPOINT_NAME,
-	TL_TRACEPOINT_SYSTEM,
-	TL_TRACEPOINT_STACKED_WORDS, /* of its arguments */
+struct tl_tracepoint_site {
+	struct tl_literal name, system;
+	u32 stacked_words; /* how many words of the arguments on the stack its handler can read */
 };
 
 /* The words of a tracepoint's arguments that c->arguments holds, and how many were in registers. */
@@ -106,36 +149,39 @@ enum tl_syscall_slot {
 	TL_SYSCALL_SLOTS,
 };
 
-enum tl_syscall_field {
-	TL_SYSCALL_NAME, /* SystemTap's */
-	TL_SYSCALL_KERNEL_NAME,
-	TL_SYSCALL_KINDS, /* a byte for each slot up to the result: its enum tl_kind */
-	TL_SYSCALL_SOURCES, /* a byte for each argument: which of the caller's six words it is */
-	TL_SYSCALL_HAS_WIDE_TIMES,
-	TL_SYSCALL_RETURNS, /* whether it ever does */
-	TL_SYSCALL_KNOWN, /* only if its number is -1: a bit for each number that is a call */
+/* Its object is an enum tl_syscall_abi, and its address is the call's number, or -1 for no call. */
+struct tl_syscall_site {
+	struct tl_literal name; /* SystemTap's */
+	struct tl_literal kernel_name;
+	u32 known_numbers; /* if its address is -1: the offset of a bitmap of those that are calls
+			    */
+	u8 kinds[TL_SYSCALL_RESULT + 1]; /* the enum tl_kind of each argument, and of the result */
+	u8 sources[TL_SYSCALL_RESULT]; /* which of the caller's six words each argument is */
+	bool has_wide_times;
+	bool returns; /* whether it ever does */
+	u8 unused;
 };
 
-/* The next word is the argument's upper half. */
+/* In a source: the next word is the argument's upper half. */
 #define TL_SOURCE_IS_PAIR 0x80
-
-enum tl_perf_field {
-	TL_PERF_TYPE,
-	TL_PERF_CONFIG, /* of a watchpoint, the accesses that it is for */
-	TL_PERF_RATE,
-	TL_PERF_IS_FREQUENCY,
-	TL_PERF_PROCESS, /* the number of a program, or one of the two below */
-	TL_PERF_LENGTH, /* of what is watched */
-	TL_PERF_FIELDS,
-};
 
 #define TL_PERF_ANY_PROCESS (-1)
 #define TL_PERF_TARGET (-2)
 
-enum tl_netfilter_field {
-	TL_NETFILTER_FAMILY,
-	TL_NETFILTER_HOOK,
-	TL_NETFILTER_PRIORITY,
+/* A watchpoint's object and address give what it watches. */
+struct tl_perf_site {
+	u64 config;
+	u64 rate; /* a period, unless is_frequency */
+	u32 type;
+	s32 program; /* a program's number, TL_PERF_ANY_PROCESS or TL_PERF_TARGET */
+	u32 watched_accesses;
+	u16 watched_bytes;
+	u16 is_frequency;
+};
+
+struct tl_netfilter_site {
+	u32 family, hook;
+	s32 priority;
 };
 
 /* In c->arguments. */
@@ -147,10 +193,19 @@ enum tl_netfilter_slot {
 	TL_NETFILTER_VERDICT,
 };
 
-enum tl_procfs_field {
-	TL_PROCFS_PATH,
-	TL_PROCFS_MODE,
-	TL_PROCFS_SIZE, /* the most that a read can give */
+enum tl_procfs_access {
+	TL_PROCFS_READ,
+	TL_PROCFS_WRITE,
+	TL_PROCFS_ACCESSES,
 };
+
+/* Its object is an enum tl_procfs_access, and its address is the number of its file. */
+struct tl_procfs_site {
+	struct tl_literal path;
+	u32 size; /* the most that a read can give */
+	u32 mode;
+};
+
+#pragma GCC diagnostic pop
 
 #endif

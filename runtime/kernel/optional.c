@@ -69,7 +69,7 @@ DEFINE_DISABLED_PROVIDER(tracepoint);
 
 #ifdef TL_WITHOUT_user_code
 DEFINE_DISABLED_PROVIDER(user_code);
-STUB(s64 tl_is_call_under_way(const struct tl_context *c, s64 stack_pointer), false);
+STUB(s64 tl_is_call_under_way(struct tl_context *c, s64 stack_pointer), false);
 #else
 #include "runtime/kernel/providers/user_code.c"
 #include "runtime/kernel/uprobes/breakpoints.c"

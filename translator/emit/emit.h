@@ -9,9 +9,9 @@
  * The C, in the arena. Equal scripts give equal text, so it can name their module in the cache.
  * With embedded C it holds two units, and is compiled once with TL_HEADERLESS and once without.
  */
-const char *emit_program(struct compilation *cx, const struct program *program);
+const char *emit_program(struct compilation *cx, struct program *program);
 
 /* Only the second unit, which a survey's program can give too. */
-const char *emit_embedded_code(struct compilation *cx, const struct program *program);
+const char *emit_embedded_code(struct compilation *cx, struct program *program);
 
 #endif

@@ -175,21 +175,24 @@ void emit_check(struct emitter *emitter, struct span span)
 	emit_failure(emitter, "c->fault", span);
 }
 
+struct tl_literal add_literal(struct emitter *emitter, const char *text)
+{
+	AUTO_FREE char *cut = xstrndup(text, max_string(emitter));
+
+	return pool_literal(emitter->cx, emitter->pools, cut);
+}
+
+static const char *position_of(struct emitter *emitter, struct tl_literal literal)
+{
+	return arena_printf(emitter->cx, "%" PRIu32 ", %" PRIu32, literal.offset, literal.length);
+}
+
 const char *whole_literal_position(struct emitter *emitter, const char *text)
 {
-	size_t number = string_set_add(emitter->cx, &emitter->literals, text);
-
-	if (number == emitter->literal_offsets.count) {
-		PUSH(emitter->cx, emitter->literal_offsets, emitter->literals_size);
-		emitter->literals_size += (uint32_t)tl_padded_length(strlen(text));
-	}
-	return arena_printf(emitter->cx, "%" PRIu32 ", %zu", emitter->literal_offsets.items[number],
-			    strlen(text));
+	return position_of(emitter, pool_literal(emitter->cx, emitter->pools, text));
 }
 
 const char *literal_position(struct emitter *emitter, const char *text)
 {
-	AUTO_FREE char *cut = xstrndup(text, max_string(emitter));
-
-	return whole_literal_position(emitter, cut);
+	return position_of(emitter, add_literal(emitter, text));
 }

@@ -17,16 +17,12 @@ struct emitter {
 	int depth;
 
 	/* Gathered for the module's tables. */
-	struct string_set literals, formats, places;
-	VECTOR(uint32_t) literal_offsets;
-	uint32_t literals_size;
+	struct pools *pools;
+	struct string_set formats, places;
 	size_t largest_record;
 	struct string_set patterns;
 	size_t regex_room;
 	bool remembers_matches;
-	struct string_set traits; /* of a site, as C */
-	VECTOR(size_t) trait_offsets;
-	size_t trait_count;
 	byte_list recipes;
 	struct string_set recipe_keys;
 	VECTOR(uint32_t) recipe_offsets;
@@ -86,7 +82,9 @@ void emit_check(struct emitter *emitter, struct span span);
 /* The same, where @condition tells of a fault more cheaply than the context does. */
 void emit_failure(struct emitter *emitter, const char *condition, struct span span);
 
-/* "OFFSET, LENGTH" of @text in tl_literals, cut to the longest string. */
+/* Adds @text to tl_literals, cut to the longest string. */
+struct tl_literal add_literal(struct emitter *emitter, const char *text);
+/* Adds @text to tl_literals, cut or whole, and returns "OFFSET, LENGTH". */
 const char *literal_position(struct emitter *emitter, const char *text);
 const char *whole_literal_position(struct emitter *emitter, const char *text);
 size_t max_string(const struct emitter *emitter);

@@ -6,7 +6,7 @@
 static bool may_change_variables(const struct expr *expr)
 {
 	if (expr->kind == EXPR_ASSIGN || expr->kind == EXPR_INCREMENT ||
-	    (expr->kind == EXPR_CALL && expr->function->effects.writes_globals))
+	    (expr->kind == EXPR_CALL && has_effect(expr->function, EFFECT_WRITES_GLOBALS)))
 		return true;
 	FOR_EACH(operand, expr->operands) {
 		if (may_change_variables(operand))
@@ -147,7 +147,8 @@ static const char *emit_call(struct emitter *emitter, const struct expr *call, c
 		emit_line(emitter, "%s);", text);
 	else
 		result = emit_temporary(emitter, c_type(call->type), "%s)", text);
-	if (function ? function->effects.may_fail : call->primitive->flags & PRIMITIVE_MAY_FAIL)
+	if (function ? has_effect(function, EFFECT_MAY_FAIL) :
+		       call->primitive->effects & EFFECT_MAY_FAIL)
 		emit_check(emitter, call->span);
 	return result;
 }

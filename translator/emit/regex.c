@@ -71,7 +71,7 @@ static void emit_regex_if_new(struct expr *expr, void *data)
 void emit_regexes(struct emitter *emitter)
 {
 	FOR_EACH(routine, emitter->program->routines)
-		emitter->remembers_matches |= routine->effects.reads_match;
+		emitter->remembers_matches |= has_effect(routine, EFFECT_READS_MATCH);
 	FOR_EACH(routine, emitter->program->routines)
 		visit_exprs(routine->body, emit_regex_if_new, emitter);
 }

@@ -97,7 +97,7 @@ static void emit_function_body(struct emitter *emitter, const struct routine *fu
 	if (returns)
 		emit_line(emitter, "%s result = %s;", c_type(function->result),
 			  c_zero(function->result));
-	if (function->effects.lists_rows)
+	if (has_effect(function, EFFECT_LISTS_ROWS))
 		emit_line(emitter, "size_t walk_top = c->walk_top;");
 	emitter->fault_label = "leave";
 	emitter->next_label = "next_overload";
@@ -114,7 +114,7 @@ static void emit_function_body(struct emitter *emitter, const struct routine *fu
 	if (function->uses_next)
 		emit_next_overload(emitter, function);
 	emit_label(emitter, "leave");
-	if (function->effects.lists_rows)
+	if (has_effect(function, EFFECT_LISTS_ROWS))
 		emit_line(emitter, "c->walk_top = walk_top;");
 	if (function->is_recursive)
 		emit_line(emitter, "c->nesting--;");
@@ -196,11 +196,11 @@ static bool is_timed(const struct emitter *emitter, const struct routine *handle
 static void emit_handler_start(struct emitter *emitter, const struct routine *handler,
 			       variable_list locked)
 {
-	if (handler->effects.reads_match)
+	if (has_effect(handler, EFFECT_READS_MATCH))
 		emit_line(emitter, "tl_remember_match(c, NULL, TL_EMPTY);");
-	if (handler->effects.prints)
+	if (has_effect(handler, EFFECT_PRINTS))
 		emit_line(emitter, "c->stamp = 0;");
-	if (handler->effects.spends)
+	if (has_effect(handler, EFFECT_SPENDS))
 		emit_line(emitter, "tl_budget_start(c);");
 	if (shard_access(handler, false) & ACCESS_ADD)
 		emit_line(emitter, "tl_choose_shard(c);");
@@ -251,7 +251,7 @@ static void emit_handler_body(struct emitter *emitter, const struct routine *han
 		emit_line(emitter, "tl_note_cycles(c, start);");
 	emit_line(emitter, "return;");
 	emit_label(emitter, "failed");
-	if (handler->effects.may_fail)
+	if (has_effect(handler, EFFECT_MAY_FAIL))
 		emit_line(emitter, "tl_blame(c, %zu);", place_number(emitter, handler->span));
 	emit_line(emitter, "tl_handler_failed(c);");
 	emit_line(emitter, "goto leave;");

@@ -54,8 +54,7 @@ static unsigned int flags_of(const struct program *program, const struct placed_
 {
 	bool is_joined = previous && previous->name_number == placed->name_number &&
 			 !handler->subject;
-	bool uses_registers = handler->effects.uses_registers ||
-			      (handler->at_entry && handler->at_entry->effects.uses_registers);
+	bool uses_registers = handler_has_effect(handler, EFFECT_USES_REGISTERS);
 	/* If one may sleep for a page, any other may have to sleep for its locks. */
 	bool may_sleep = placed->site->flags & TL_SITE_IN_PROGRAM && program->may_need_pages;
 
@@ -66,31 +65,11 @@ static unsigned int flags_of(const struct program *program, const struct placed_
 	       (uses_registers ? TL_SITE_USES_REGISTERS : 0) | (is_joined ? TL_SITE_JOINED : 0);
 }
 
-/* Returns where they are in tl_site_data. Many sites have the same. */
-static size_t add_traits(struct emitter *emitter, const struct site *site)
+static void emit_site_data(struct emitter *emitter)
 {
-	struct compilation *cx = emitter->cx;
-	const char *code = "";
-	size_t number;
-
-	FOR_EACH(trait, site->traits)
-		code = arena_printf(cx, trait.text ? "%sTL_STRING_FIELD(%s), " : "%s%s, ", code,
-				    trait.text ? whole_literal_position(emitter, trait.text) :
-						 c_number(emitter, trait.number));
-	number = string_set_add(cx, &emitter->traits, code);
-	if (number == emitter->trait_offsets.count) {
-		PUSH(cx, emitter->trait_offsets, emitter->trait_count);
-		emitter->trait_count += site->traits.count;
-	}
-	return emitter->trait_offsets.items[number];
-}
-
-static void emit_traits(struct emitter *emitter)
-{
-	emit_open(emitter, "const s64 tl_site_data[] =");
-	FOR_EACH(code, emitter->traits.strings)
-		emit_line(emitter, "%s", code);
-	emit_line(emitter, "0");
+	emit_open(emitter, "const u64 tl_site_data[] =");
+	FOR_EACH(words, emitter->pools->data.items.strings)
+		emit_line(emitter, "%s", words);
 	emit_close(emitter);
 }
 
@@ -112,13 +91,8 @@ static void emit_objects(struct emitter *emitter)
 		  TL_FIRST_MODULE_OBJECT + state->objects.count);
 }
 
-/* Empty unless it is read, since C++ makes them long. */
-static const char *signature_of(struct compilation *cx, const struct routine *handler,
-				const struct site *site)
+static const char *signature_of(struct compilation *cx, const struct site *site)
 {
-	if (!handler->effects.reads_signature &&
-	    !(handler->at_entry && handler->at_entry->effects.reads_signature))
-		return "";
 	if (!site->linkage || !*site->linkage)
 		return site->flags & TL_SITE_IN_CODE ? site->detail : "";
 	return is_mangled(site->linkage) ?
@@ -126,7 +100,22 @@ static const char *signature_of(struct compilation *cx, const struct routine *ha
 		       site->linkage;
 }
 
-_Static_assert(sizeof(struct tl_site) == 2 * sizeof(s64) + 12 * sizeof(u32),
+/* What the handler does not read is left out, since a script can have many thousands of sites. */
+static uint32_t add_source(struct emitter *emitter, const struct routine *handler,
+			   const struct site *site)
+{
+	struct tl_site_source source = { 0 };
+
+	if (handler_has_effect(handler, EFFECT_READS_SIGNATURE))
+		source.signature = add_literal(emitter, signature_of(emitter->cx, site));
+	if (handler_has_effect(handler, EFFECT_READS_POSITION) && site->file) {
+		source.file = add_literal(emitter, site->file);
+		source.line = site->line;
+	}
+	return pool_data(emitter->cx, emitter->pools, &source, sizeof(source));
+}
+
+_Static_assert(sizeof(struct tl_site) == 2 * sizeof(s64) + 10 * sizeof(u32),
 	       "emit_group() lists the members of a site");
 
 /* In assembly, which builds in a sixth of the time that as many initialisers take. */
@@ -145,21 +134,18 @@ static void emit_group(struct emitter *emitter, const char *provider)
 		const char *name =
 			literal_position(emitter, names.strings.items[placed.name_number]);
 		const char *detail = literal_position(emitter, site->detail);
-		const char *signature =
-			literal_position(emitter, signature_of(emitter->cx, handler, site));
+		uint32_t source = add_source(emitter, handler, site);
 		size_t lists =
 			probe->lists ?
 				add_site_recipes(emitter, probe->lists[site - probe->sites.items]) :
 				0;
 
 		emit_line(emitter,
-			  "\t\".quad 0, %" PRId64
-			  "; .long %u, %#x, %zu, %s, %s, %s, %zu, %zu, 0\\n\"",
+			  "\t\".quad 0, %" PRId64 "; .long %u, %#x, %zu, %s, %s, %u, %zu, %u\\n\"",
 			  site->address, site->object,
 			  flags_of(emitter->program, &placed, handler,
 				   placed_index ? &sites.items[placed_index - 1] : NULL),
-			  placed.probe_number, name, detail, signature, lists,
-			  add_traits(emitter, site));
+			  placed.probe_number, name, detail, source, lists, site->data);
 	}
 	emit_line(emitter, "\tTL_SITES_END);\n");
 }
@@ -170,8 +156,7 @@ static void emit_probes(struct emitter *emitter)
 	FOR_EACH(probe, emitter->program->probes) {
 		const struct routine *entry = probe.handler->at_entry;
 		bool saves = entry && entry->saved_bytes;
-		bool reads_alias = probe.handler->effects.reads_alias ||
-				   (saves && entry->effects.reads_alias);
+		bool reads_alias = handler_has_effect(probe.handler, EFFECT_READS_ALIAS);
 
 		emit_line(emitter, "{ %s, %zu, %u, { %s }, %s, %zu },",
 			  routine_name(emitter, probe.handler), probe.point, probe.handler->gate,
@@ -211,7 +196,7 @@ void emit_sites(struct emitter *emitter)
 	emit_close(emitter);
 	emit_probes(emitter);
 	emit_points(emitter);
-	emit_traits(emitter);
+	emit_site_data(emitter);
 	emit_objects(emitter);
 	emit_recipes(emitter);
 }

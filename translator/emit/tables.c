@@ -16,7 +16,7 @@ static void emit_literals(struct emitter *emitter)
 	static const char nuls[] = "\\0\\0\\0\\0\\0\\0\\0\\0";
 
 	emit_line(emitter, "const char tl_literals[] __attribute__((__aligned__(8))) =");
-	FOR_EACH(text, emitter->literals.strings)
+	FOR_EACH(text, emitter->pools->literals.items.strings)
 		emit_line(emitter, "\t%s \"%.*s\"", c_string(emitter, text),
 			  2 * (int)(tl_padded_length(strlen(text)) - strlen(text)), nuls);
 	emit_line(emitter, ";\n");
@@ -116,8 +116,8 @@ static void emit_needs(struct emitter *emitter)
 	bool print = false, walk = false, insert = false;
 
 	FOR_EACH(routine, emitter->program->routines) {
-		print |= runs_at_hit(routine) && routine->effects.prints;
-		walk |= runs_at_hit(routine) && routine->effects.lists_rows;
+		print |= runs_at_hit(routine) && has_effect(routine, EFFECT_PRINTS);
+		walk |= runs_at_hit(routine) && has_effect(routine, EFFECT_LISTS_ROWS);
 		FOR_EACH(use, routine->effects.globals)
 			insert |= inserts_without_sleeping(routine, use);
 	}

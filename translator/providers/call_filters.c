@@ -11,7 +11,7 @@ struct split_function {
 };
 
 /* Overloads share a name, so a program's functions go by their symbols. */
-static const char *key_of(const struct guard_maker *maker, const struct code_place *place)
+static const char *key_of(const struct filter_maker *maker, const struct code_place *place)
 {
 	struct compilation *cx = maker->resolution->cx;
 	const struct symbol *symbol = maker->image->is_kernel ?
@@ -21,10 +21,10 @@ static const char *key_of(const struct guard_maker *maker, const struct code_pla
 	return symbol ? function_of_symbol(cx, symbol->name) : place->function;
 }
 
-struct guard_maker guard_maker_for(struct resolution *resolution, struct image *image,
-				   code_site_list found)
+struct filter_maker filter_maker_for(struct resolution *resolution, struct image *image,
+				     code_site_list found)
 {
-	struct guard_maker maker = { resolution, image };
+	struct filter_maker maker = { resolution, image };
 	struct compilation *cx = resolution->cx;
 	struct split_function *function;
 	symbol_list symbols = { 0 };
@@ -49,42 +49,42 @@ struct guard_maker guard_maker_for(struct resolution *resolution, struct image *
 	return maker;
 }
 
-static void add_address(const struct guard_maker *maker, trait_list *traits, uint64_t linked,
-			uint64_t site)
+static struct tl_code_range range_at(const struct filter_maker *maker, uint64_t start,
+				     uint64_t size, uint64_t site)
 {
-	struct compilation *cx = maker->resolution->cx;
-	struct kernel_address address = { 0, (int64_t)(linked - site) };
+	struct kernel_address address = { .offset = (int64_t)(start - site) };
 
 	if (maker->image->is_kernel)
-		address = kernel_address_of(cx, maker->resolution->state, maker->image, linked);
-	PUSH(cx, *traits, ((struct trait){ address.object }));
-	PUSH(cx, *traits, ((struct trait){ address.offset }));
+		address = kernel_address_of(maker->resolution->cx, maker->resolution->state,
+					    maker->image, start);
+	return (struct tl_code_range){ .offset = address.offset,
+				       .object = address.object,
+				       .size = (uint32_t)size };
 }
 
-trait_list make_guard(const struct guard_maker *maker, struct code_site *code, uint64_t address)
+struct tl_call_filter make_call_filter(const struct filter_maker *maker, struct code_site *code,
+				       uint64_t address)
 {
 	struct compilation *cx = maker->resolution->cx;
 	const struct code_place *place = &code->place;
 	const struct split_function *split =
 		maker->split.table ? dictionary_get(&maker->split, key_of(maker, place)) : NULL;
-	enum tl_call_filter guard = place->callers ? TL_FILTER_CALLERS : TL_FILTER_NONE;
-	trait_list traits = { 0 };
-	int64_t count = 0;
+	struct tl_call_filter filter = { .kind = place->callers ? TL_FILTER_CALLERS :
+								  TL_FILTER_NONE };
+	VECTOR(struct tl_code_range) ranges = { 0 };
 
 	if (split && split->scope && place->is_call_entry)
-		guard = place->is_part ? TL_FILTER_PART : TL_FILTER_WHOLE;
-	for (const struct call_chain *call = place->callers; call; call = call->outer)
-		count++;
-	PUSH(cx, traits, ((struct trait){ guard }));
-	PUSH(cx, traits,
-	     ((struct trait){ guard == TL_FILTER_PART ? (int64_t)split->bodies.count : count }));
-	for (const struct call_chain *call = place->callers; call; call = call->outer)
-		add_address(maker, &traits, call->address, address);
-	for (size_t i = 0; guard == TL_FILTER_PART && i < split->bodies.count; i++) {
-		add_address(maker, &traits, split->bodies.items[i].address, address);
-		PUSH(cx, traits, ((struct trait){ (int64_t)split->bodies.items[i].size }));
-	}
-	if (guard == TL_FILTER_PART)
+		filter.kind = place->is_part ? TL_FILTER_PART : TL_FILTER_WHOLE;
+	if (filter.kind == TL_FILTER_PART) {
 		code->site.fuller_scope = split->scope;
-	return traits;
+		FOR_EACH(body, split->bodies)
+			PUSH(cx, ranges, range_at(maker, body.address, body.size, address));
+	} else {
+		for (const struct call_chain *call = place->callers; call; call = call->outer)
+			PUSH(cx, ranges, range_at(maker, call->address, 0, address));
+	}
+	filter.ranges.count = (uint32_t)ranges.count;
+	filter.ranges.offset =
+		site_data(maker->resolution, ranges.items, ranges.count * sizeof(*ranges.items));
+	return filter;
 }

@@ -5,16 +5,17 @@
 
 #include "translator/providers/code.h"
 
-struct guard_maker {
+struct filter_maker {
 	struct resolution *resolution;
 	struct image *image;
 	struct dictionary split; /* the functions that have a .part */
 };
 
 /* For all the sites that a point has in @image. */
-struct guard_maker guard_maker_for(struct resolution *resolution, struct image *image,
-				   code_site_list found);
-/* Its enum tl_filter_field, if it is to be at @address. May give it a fuller scope. */
-trait_list make_guard(const struct guard_maker *maker, struct code_site *code, uint64_t address);
+struct filter_maker filter_maker_for(struct resolution *resolution, struct image *image,
+				     code_site_list found);
+/* Returns the filter for a site that will be at @address. It may give the site a fuller scope. */
+struct tl_call_filter make_call_filter(const struct filter_maker *maker, struct code_site *code,
+				       uint64_t address);
 
 #endif

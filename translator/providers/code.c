@@ -186,6 +186,8 @@ static void add_site(struct finder *finder, struct code_place place, const char 
 		.is_dispensable = place.is_in_thunk,
 		.doubt = place.doubt,
 		.linkage = place.linkage,
+		.file = place.is_chosen || !place.file || !*place.file ? NULL : place.file,
+		.line = place.line,
 	};
 	if (is_inlined_return && cx->options->task == TASK_SCRIPT)
 		add_inlined_return(finder, code);

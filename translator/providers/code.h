@@ -6,18 +6,10 @@
 #include "translator/debuginfo/search/search.h"
 #include "translator/providers/provider.h"
 
-/* See enum tl_path_field. All zero is for a site that counts on every path. */
-struct site_path {
-	bool is_conditional, saves;
-	uint8_t condition, frame_base;
-	uint32_t takes, leaves;
-	int32_t frame_offset;
-};
-
 struct code_site {
 	struct code_place place;
-	struct site site; /* complete but for its address, its object and its traits */
-	struct site_path path;
+	struct site site; /* complete but for its address, its object and its data */
+	struct tl_path path;
 };
 
 typedef VECTOR(struct code_site) code_site_list;

@@ -24,14 +24,23 @@ struct placer {
 	struct unsafe_sites *unsafe;
 };
 
-static void add_guard(const struct guard_maker *guards, struct code_site *code)
+static void add_site_data(const struct placer *placer, const struct filter_maker *filters,
+			  struct code_site *code)
 {
-	trait_list traits = make_guard(guards, code, code->place.address);
+	struct tl_code_site data = {
+		.path = code->path,
+		.filter = make_call_filter(filters, code, code->place.address),
+		.pending_returns = (uint32_t)placer->pending_returns,
+	};
 
-	FOR_EACH(trait, traits)
-		PUSH(guards->resolution->cx, code->site.traits, trait);
-	if (traits.items[TL_FILTER_KIND].number != TL_FILTER_NONE)
+	if (data.filter.kind != TL_FILTER_NONE)
 		code->site.flags |= TL_SITE_FILTERED | TL_SITE_USES_REGISTERS;
+	code->site.data = site_data(placer->resolution, &data, sizeof(data));
+}
+
+static uint32_t unfiltered_site_data(const struct resolution *resolution)
+{
+	return site_data(resolution, &(struct tl_code_site){ 0 }, sizeof(struct tl_code_site));
 }
 
 static struct problem explain_boot_code(struct compilation *cx, const struct code_place *place)
@@ -77,7 +86,7 @@ static void add_sites_in(struct placer placer, bool explains)
 					     find_code_sites(resolution, image, extras, explains));
 	uint64_t start = image->module_name ? 0 : image_address_of(cx, image, "_stext");
 	uint64_t end = image->module_name ? UINT64_MAX : image_address_of(cx, image, "_etext");
-	struct guard_maker guards = guard_maker_for(resolution, image, found);
+	struct filter_maker filters = filter_maker_for(resolution, image, found);
 
 	RESERVE(cx, resolution->sites, found.count);
 	FOR_EACH(code, found) {
@@ -94,10 +103,7 @@ static void add_sites_in(struct placer placer, bool explains)
 		if (!(code.site.flags & (TL_SITE_ENTRY | TL_SITE_RETURN)) &&
 		    may_have_hidden_landing(cx, image, probed_address(&code.place)))
 			code.site.flags |= TL_SITE_NEVER_OPTIMISED;
-		add_trait(cx, &code.site, placer.pending_returns);
-		add_trait(cx, &code.site, 0);
-		add_guard(&guards, &code);
-		add_path_traits(cx, &code.site, TL_CODE_PATH, &code.path);
+		add_site_data(&placer, &filters, &code);
 		PUSH(cx, resolution->sites, code.site);
 	}
 	if (found.count && !resolution->sites.count)
@@ -136,6 +142,7 @@ static void add_absolute_site(struct resolution *resolution)
 		.address = find_component(resolution->point, "statement")->argument->number,
 		.object = TL_OBJECT_ABSOLUTE,
 		.flags = TL_SITE_IN_KERNEL,
+		.data = unfiltered_site_data(resolution),
 	};
 
 	if (!cx->options->guru) {
@@ -145,7 +152,6 @@ static void add_absolute_site(struct resolution *resolution)
 		};
 		return;
 	}
-	add_trait(cx, &site, 0);
 	prepare_for_breakpoints(resolution);
 	PUSH(cx, resolution->sites, site);
 }
@@ -176,6 +182,19 @@ static void resolve_kernel_code(struct resolution *resolution)
 	report_unsafe_sites(resolution, &unsafe);
 }
 
+static void add_kernel_entry(struct resolution *resolution, struct image *image, uint64_t entry,
+			     struct site site)
+{
+	struct kernel_address address =
+		kernel_address_of(resolution->cx, resolution->state, image, entry);
+
+	site.address = address.offset;
+	site.object = address.object;
+	site.flags |= TL_SITE_IN_KERNEL;
+	site.data = unfiltered_site_data(resolution);
+	PUSH(resolution->cx, resolution->sites, site);
+}
+
 #define INLINER_FORMS(start) \
 	start ".function(S).inlines(S).call", start ".function(S).inlines(S).return"
 
@@ -189,4 +208,5 @@ const struct provider kernel_code_provider = {
 					"kernel.statement(N).absolute",
 					"kprobe.statement(N).absolute", NULL },
 	.resolve = resolve_kernel_code,
+	.add_entry = add_kernel_entry,
 };

@@ -40,17 +40,17 @@ static bool can_kernel_count(Elf *elf, uint64_t offset)
 }
 
 /* False unless it is in writable memory. */
-static bool describe_semaphore(struct compilation *cx, Elf *elf, const struct mark *mark,
-			       struct user_traits *traits)
+static bool describe_semaphore(struct resolution *resolution, Elf *elf, const struct mark *mark,
+			       struct tl_user_site *site)
 {
 	GElf_Phdr segment, data = { 0 };
+	struct tl_own_semaphore own;
 	bool is_held = false;
 	uint64_t offset;
-	int64_t *own;
 
 	if (offset_of_address(elf, mark->semaphore, PF_W, &offset) &&
 	    can_kernel_count(elf, offset)) {
-		traits->semaphore = offset;
+		site->semaphore = offset;
 		return true;
 	}
 	for (int i = 0; !is_held && gelf_getphdr(elf, i, &segment); i++) {
@@ -61,10 +61,12 @@ static bool describe_semaphore(struct compilation *cx, Elf *elf, const struct ma
 	}
 	if (!is_held || !data.p_filesz)
 		return false;
-	traits->own_semaphore = own = NEW_ARRAY(cx, int64_t, TL_SEMAPHORE_FIELDS);
-	own[TL_SEMAPHORE_DISTANCE] = (int64_t)(mark->semaphore - mark->address);
-	own[TL_SEMAPHORE_DATA_DISTANCE] = (int64_t)(data.p_vaddr - mark->address);
-	own[TL_SEMAPHORE_DATA_OFFSET] = (int64_t)data.p_offset;
+	own = (struct tl_own_semaphore){
+		.distance = (int64_t)(mark->semaphore - mark->address),
+		.data_distance = (int64_t)(data.p_vaddr - mark->address),
+		.data_offset = data.p_offset,
+	};
+	site->own_semaphore = site_data(resolution, &own, sizeof(own));
 	return true;
 }
 
@@ -74,13 +76,14 @@ static void add_mark_site(struct resolution *resolution, const struct subject *s
 	struct compilation *cx = resolution->cx;
 	const struct probe_point *point =
 		point_with_text(cx, resolution->point, "mark", mark->name);
-	struct user_traits traits = { .name = mark->name, .provider = mark->provider };
+	struct tl_user_site data = { .name = site_literal(resolution, mark->name),
+				     .provider = site_literal(resolution, mark->provider) };
 	struct mark_scope *scope = NEW(cx, struct mark_scope);
 
 	*scope = (struct mark_scope){
 		{ subject->image, .fill = fill_mark_scope, .lists_dollars = true }, *mark
 	};
-	if (mark->semaphore && !describe_semaphore(cx, subject->image->elf, mark, &traits)) {
+	if (mark->semaphore && !describe_semaphore(resolution, subject->image->elf, mark, &data)) {
 		diag_warning(cx, point->span,
 			     "the mark %s may never fire: its semaphore is not in writable memory",
 			     mark->name);
@@ -90,7 +93,7 @@ static void add_mark_site(struct resolution *resolution, const struct subject *s
 		      (struct site){ point_text(cx, point_with_text(cx, point, "provider",
 								    mark->provider)),
 				     "", .scope = &scope->scope },
-		      mark->address, traits);
+		      mark->address, data, (struct exit_list){ 0 });
 }
 
 /* DTrace writes two underscores in a name as a dash. */

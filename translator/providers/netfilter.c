@@ -96,6 +96,7 @@ static void resolve_netfilter(struct resolution *resolution)
 	struct site site = { point_text(cx, resolution->point), "",
 			     .scope = NEW(cx, struct scope) };
 	int64_t family, hook, priority = 0;
+	struct tl_netfilter_site data;
 
 	if (!find_value(resolution, "pf", families, false, &family) ||
 	    !find_value(resolution, "hook",
@@ -107,9 +108,10 @@ static void resolve_netfilter(struct resolution *resolution)
 	     !find_value(resolution, "priority", priorities, true, &priority)))
 		return;
 	site.scope->fill = fill_hook_scope;
-	add_trait(cx, &site, family);
-	add_trait(cx, &site, hook);
-	add_trait(cx, &site, priority);
+	data = (struct tl_netfilter_site){ .family = (uint32_t)family,
+					   .hook = (uint32_t)hook,
+					   .priority = (int32_t)priority };
+	site.data = site_data(resolution, &data, sizeof(data));
 	PUSH(cx, resolution->sites, site);
 }
 

@@ -149,22 +149,3 @@ void add_inlined_return_sites(struct resolution *resolution, struct image *image
 	if (!has_frames)
 		sites->count = count;
 }
-
-void add_path_traits(struct compilation *cx, struct site *site, size_t number,
-		     const struct site_path *path)
-{
-	const int64_t traits[TL_PATH_FIELDS] = {
-		[TL_PATH_CONDITION] = path->is_conditional ? path->condition : TL_ALWAYS,
-		[TL_PATH_TAKES] = path->takes,
-		[TL_PATH_LEAVES] = path->leaves,
-		[TL_PATH_SAVES] = path->saves,
-		[TL_PATH_FRAME_BASE] = path->frame_base,
-		[TL_PATH_FRAME_OFFSET] = path->frame_offset,
-	};
-
-	if (!(site->flags & TL_SITE_ON_PATH))
-		return;
-	site->traits.items[number].number = (int64_t)site->traits.count;
-	for (size_t i = 0; i < ARRAY_SIZE(traits); i++)
-		add_trait(cx, site, traits[i]);
-}

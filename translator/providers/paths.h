@@ -23,8 +23,4 @@ void add_arrival_sites(struct resolution *resolution, struct image *image, struc
 void add_inlined_return_sites(struct resolution *resolution, struct image *image,
 			      struct code_site code, code_site_list *sites);
 
-/* Appends the path's traits to those of @site, and has the trait @number lead to them. */
-void add_path_traits(struct compilation *cx, struct site *site, size_t number,
-		     const struct site_path *path);
-
 #endif

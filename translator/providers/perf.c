@@ -13,15 +13,17 @@
 #define DEFAULT_PERIOD 1000000
 #define HIGHEST_FREQUENCY 10000
 
-/* @traits are in the order of enum tl_perf_field. */
 static void add_counter(struct resolution *resolution, struct kernel_address address,
-			const int64_t traits[TL_PERF_FIELDS])
+			struct tl_perf_site data)
 {
-	struct site site = { point_text(resolution->cx, resolution->point), "", address.offset,
-			     address.object };
+	struct site site = {
+		.name = point_text(resolution->cx, resolution->point),
+		.detail = "",
+		.address = address.offset,
+		.object = address.object,
+		.data = site_data(resolution, &data, sizeof(data)),
+	};
 
-	for (size_t i = 0; i < TL_PERF_FIELDS; i++)
-		add_trait(resolution->cx, &site, traits[i]);
 	PUSH(resolution->cx, resolution->sites, site);
 }
 
@@ -65,13 +67,18 @@ static void resolve_watchpoint(struct resolution *resolution)
 	while (length < asked)
 		length *= 2;
 	add_counter(resolution, address,
-		    (int64_t[]){ PERF_TYPE_BREAKPOINT,
-				 find_component(resolution->point, "rw") ? HW_BREAKPOINT_RW :
-									   HW_BREAKPOINT_W,
-				 1, false, TL_PERF_ANY_PROCESS, length });
+		    (struct tl_perf_site){
+			    .type = PERF_TYPE_BREAKPOINT,
+			    .rate = 1,
+			    .program = TL_PERF_ANY_PROCESS,
+			    .watched_accesses = find_component(resolution->point, "rw") ?
+							HW_BREAKPOINT_RW :
+							HW_BREAKPOINT_W,
+			    .watched_bytes = (uint16_t)length,
+		    });
 }
 
-static bool find_process(struct resolution *resolution, int64_t *process)
+static bool find_process(struct resolution *resolution, int32_t *process)
 {
 	const struct component *component = find_component(resolution->point, "process");
 	const struct run_options *run = &resolution->cx->options->run;
@@ -82,14 +89,16 @@ static bool find_process(struct resolution *resolution, int64_t *process)
 		return true;
 	image = open_program(resolution);
 	if (image)
-		*process = program_number(resolution->cx, resolution->state, image);
+		*process = (int32_t)program_number(resolution->cx, resolution->state, image);
 	return image;
 }
 
 static void resolve_perf(struct resolution *resolution)
 {
 	const struct probe_point *point = resolution->point;
-	int64_t type = component_number(resolution, "type", 0), process;
+	int64_t type = component_number(resolution, "type", 0);
+	int64_t period = component_number(resolution, "sample", DEFAULT_PERIOD);
+	int32_t process;
 
 	if (find_component(point, "data"))
 		resolve_watchpoint(resolution);
@@ -105,11 +114,13 @@ static void resolve_perf(struct resolution *resolution)
 		 check_range(resolution, "hz", 1, HIGHEST_FREQUENCY) &&
 		 find_process(resolution, &process))
 		add_counter(resolution, (struct kernel_address){ TL_OBJECT_ABSOLUTE },
-			    (int64_t[]){ type, component_number(resolution, "config", 0),
-					 component_number(resolution, "hz",
-							  component_number(resolution, "sample",
-									   DEFAULT_PERIOD)),
-					 find_component(point, "hz") != NULL, process, 0 });
+			    (struct tl_perf_site){
+				    .type = (uint32_t)type,
+				    .config = (uint64_t)component_number(resolution, "config", 0),
+				    .rate = (uint64_t)component_number(resolution, "hz", period),
+				    .is_frequency = find_component(point, "hz") != NULL,
+				    .program = process,
+			    });
 }
 
 #define EVENT "perf.type(N).config(N)"

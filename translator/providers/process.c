@@ -37,11 +37,12 @@ static void add_event(struct resolution *resolution, const struct subject *subje
 	struct compilation *cx = resolution->cx;
 	struct site site = { point_text(cx, resolution->point), "",
 			     .object = event_of(resolution->point) };
+	struct subject process = { .program = subject->image, .pid = subject->pid };
+	struct tl_process_site data = { .processes = process_filter_of(resolution, &process) };
 
 	if (site.object >= TL_PROCESS_SYSCALL)
 		site.scope = syscall_scope(cx, site.object == TL_PROCESS_SYSCALL_RETURN);
-	add_audience(resolution,
-		     &(struct subject){ .program = subject->image, .pid = subject->pid }, &site);
+	site.data = site_data(resolution, &data, sizeof(data));
 	PUSH(cx, resolution->sites, site);
 }
 

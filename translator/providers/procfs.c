@@ -10,13 +10,12 @@
 #define DEFAULT_PATH "command"
 #define DEFAULT_UMASK 0077
 
-static const struct primitive value_reader = { "procfs_value", "", TYPE_STRING };
-static const struct primitive value_assigner = { "procfs_assign", "s", TYPE_STRING,
-						 PRIMITIVE_ACTS };
-static const struct primitive value_appender = { "procfs_append", "s", TYPE_STRING,
-						 PRIMITIVE_ACTS };
-static const struct accessors answer = { &value_reader, &value_assigner, &value_appender };
-static const struct accessors message = { &value_reader };
+static const struct accessors answer = {
+	.read = PRIMITIVE_NAMED(procfs_value),
+	.assign = PRIMITIVE_NAMED(procfs_assign),
+	.append = PRIMITIVE_NAMED(procfs_append),
+};
+static const struct accessors message = { .read = PRIMITIVE_NAMED(procfs_value) };
 
 static bool is_folder_of(struct compilation *cx, const char *folder, const char *path)
 {
@@ -60,7 +59,15 @@ static void resolve_procfs(struct resolution *resolution)
 	const struct expr *named = find_component(point, "procfs")->argument;
 	const char *path = named ? named->text : DEFAULT_PATH;
 	bool is_write = find_component(point, "write");
-	struct site site = { point_text(cx, point), "", .flags = is_write ? TL_SITE_RETURN : 0,
+	int64_t umask = component_number(resolution, "umask", DEFAULT_UMASK);
+	int64_t size = component_number(resolution, "maxsize", default_size(&cx->options->limits));
+	struct tl_procfs_site data = {
+		.path = site_literal(resolution, path),
+		.size = (uint32_t)size - 1,
+		.mode = (is_write ? 0222 : 0444) & ~(uint32_t)umask,
+	};
+	struct site site = { point_text(cx, point), "",
+			     .object = is_write ? TL_PROCFS_WRITE : TL_PROCFS_READ,
 			     .scope = NEW(cx, struct scope) };
 
 	if (!check_path(resolution, path) || !check_range(resolution, "umask", 0, 0777) ||
@@ -68,11 +75,7 @@ static void resolve_procfs(struct resolution *resolution)
 		return;
 	site.address = (int64_t)string_set_add(cx, &resolution->state->procfs_files, path);
 	scope_add_accessors(cx, site.scope, "$value", is_write ? &message : &answer);
-	add_text_trait(cx, &site, path);
-	add_trait(cx, &site,
-		  (is_write ? 0222 : 0444) & ~component_number(resolution, "umask", DEFAULT_UMASK));
-	add_trait(cx, &site,
-		  component_number(resolution, "maxsize", default_size(&cx->options->limits)) - 1);
+	site.data = site_data(resolution, &data, sizeof(data));
 	PUSH(cx, resolution->sites, site);
 }
 

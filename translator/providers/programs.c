@@ -242,13 +242,13 @@ void resolve_subjects(struct resolution *resolution,
 				 "name one file, to learn why");
 }
 
-void add_audience(struct resolution *resolution, const struct subject *subject, struct site *site)
+struct tl_process_filter process_filter_of(struct resolution *resolution,
+					   const struct subject *subject)
 {
-	struct compilation *cx = resolution->cx;
+	struct tl_process_filter filter = { .program = TL_ANY_PROGRAM, .pid = subject->pid };
 
-	add_trait(cx, site,
-		  subject->program ?
-			  (int64_t)program_number(cx, resolution->state, subject->program) :
-			  -1);
-	add_trait(cx, site, subject->pid);
+	if (subject->program)
+		filter.program = (int32_t)program_number(resolution->cx, resolution->state,
+							 subject->program);
+	return filter;
 }

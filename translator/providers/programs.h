@@ -22,8 +22,8 @@ void resolve_subjects(struct resolution *resolution,
 		      void (*resolve)(struct resolution *resolution, const struct subject *subject,
 				      bool is_alone));
 
-/* The first two of enum tl_user_field. */
-void add_audience(struct resolution *resolution, const struct subject *subject, struct site *site);
+struct tl_process_filter process_filter_of(struct resolution *resolution,
+					   const struct subject *subject);
 
 #define PROCESS_FORMS(FORMS) FORMS("process"), FORMS("process(S)"), FORMS("process(N)")
 #define PROGRAM_FORMS(FORMS)                                                               \

@@ -14,6 +14,11 @@ const struct provider *const providers[] = {
 	&procfs_provider,      NULL,
 };
 
+const struct provider *provider_of_code(const struct image *image)
+{
+	return image->is_kernel ? &kernel_code_provider : &user_code_provider;
+}
+
 void resolve_point(struct resolution *resolution)
 {
 	const char *wanted = point_form(resolution->cx, resolution->point);
@@ -79,12 +84,12 @@ bool check_range(struct resolution *resolution, const char *name, int64_t lowest
 					     (intmax_t)highest));
 }
 
-void add_trait(struct compilation *cx, struct site *site, int64_t number)
+uint32_t site_data(const struct resolution *resolution, const void *bytes, size_t size)
 {
-	PUSH(cx, site->traits, ((struct trait){ number }));
+	return pool_data(resolution->cx, &resolution->state->pools, bytes, size);
 }
 
-void add_text_trait(struct compilation *cx, struct site *site, const char *text)
+struct tl_literal site_literal(const struct resolution *resolution, const char *text)
 {
-	PUSH(cx, site->traits, ((struct trait){ .text = text }));
+	return pool_literal(resolution->cx, &resolution->state->pools, text);
 }

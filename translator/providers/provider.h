@@ -7,6 +7,7 @@
 #include "translator/base/diagnostic.h"
 #include "translator/debuginfo/map/arrivals.h"
 #include "translator/debuginfo/values/scope.h"
+#include "translator/providers/pools.h"
 #include "translator/syntax/tree.h"
 
 /* When a family's handlers run, which decides how they share globals. */
@@ -24,13 +25,6 @@ enum in_programs {
 	ALWAYS_IN_PROGRAMS, /* as uprobes, which can wait for a file's tables */
 };
 
-struct trait {
-	int64_t number;
-	const char *text; /* NULL for a number */
-};
-
-typedef VECTOR(struct trait) trait_list;
-
 /* See struct tl_site. */
 struct site {
 	const char *name;
@@ -47,8 +41,10 @@ struct site {
 	bool is_spare; /* is used only if all its kin are left out */
 	enum doubt doubt;
 	const char *missing; /* the variable for which others of its name were left out, or NULL */
-	trait_list traits;
+	uint32_t data; /* from site_data(); 0 if its family has none */
 	const char *linkage; /* see struct code_place */
+	const char *file; /* NULL if it has no place in the source */
+	unsigned int line;
 };
 
 /* See struct tl_object. */
@@ -75,7 +71,7 @@ struct provider_state {
 	unsigned int needs; /* enum tl_need */
 	uint32_t token_count;
 	struct string_set events, procfs_files;
-	struct dictionary event_traits; /* a trait_list for each tracepoint */
+	struct pools pools;
 	struct dictionary images; /* by path */
 };
 
@@ -96,12 +92,16 @@ struct provider {
 	const char *runtime_name; /* of its struct tl_provider */
 	enum handler_timing timing;
 	enum in_programs in_programs;
-	const struct primitive
-		*primitives; /* for its tapsets, up to one with no name; may be NULL */
 	const char *const *forms; /* NULL-terminated; see forms.h */
 
 	/* Gets only points of those forms. Adds sites, or sets the problem. */
 	void (*resolve)(struct resolution *resolution);
+	/*
+	 * Only for families that probe code. Completes @site so that it is hit once for each call
+	 * of the function at @entry, and adds it if that can be done.
+	 */
+	void (*add_entry)(struct resolution *resolution, struct image *image, uint64_t entry,
+			  struct site site);
 };
 
 extern const struct provider lifecycle_provider, timer_provider, kernel_code_provider,
@@ -110,6 +110,9 @@ extern const struct provider lifecycle_provider, timer_provider, kernel_code_pro
 
 /* NULL-terminated. */
 extern const struct provider *const providers[];
+
+/* The family that probes functions in @image. */
+const struct provider *provider_of_code(const struct image *image);
 
 /* For a point of one of their forms. */
 void resolve_point(struct resolution *resolution);
@@ -126,7 +129,9 @@ int64_t component_number(const struct resolution *resolution, const char *name, 
 bool resolution_fails(struct resolution *resolution, const char *message, const char *hint);
 /* The same, unless the component @name is missing or has a number within the range. */
 bool check_range(struct resolution *resolution, const char *name, int64_t lowest, int64_t highest);
-void add_trait(struct compilation *cx, struct site *site, int64_t number);
-void add_text_trait(struct compilation *cx, struct site *site, const char *text);
+
+/* These add to the module's pools, for a site's data and what that refers to. */
+uint32_t site_data(const struct resolution *resolution, const void *bytes, size_t size);
+struct tl_literal site_literal(const struct resolution *resolution, const char *text);
 
 #endif

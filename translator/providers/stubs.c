@@ -31,7 +31,7 @@ static void add_stubs_in(struct resolution *resolution, const struct subject *su
 	const struct stub *stubs = arena_adopt(cx, find_stubs(code, &count));
 
 	for (const struct stub *stub = stubs; stub < stubs + count; stub++) {
-		struct user_traits traits = { .name = stub->name };
+		struct exit_list exits = { 0 };
 		struct site site = { .detail = stub->name,
 				     .flags = TL_SITE_IN_CODE | TL_SITE_ENTRY |
 					      (is_return ? TL_SITE_RETURN : 0),
@@ -43,10 +43,13 @@ static void add_stubs_in(struct resolution *resolution, const struct subject *su
 		}
 		site.name =
 			point_text(cx, point_with_text(cx, resolution->point, "plt", stub->name));
-		if (!is_return || !find_exits(code, stub->range.start, &traits.exits))
-			add_user_site(resolution, subject, site, stub->range.start, traits);
+		if (!is_return || !find_exits(code, stub->range.start, &exits))
+			add_user_site(resolution, subject, site, stub->range.start,
+				      (struct tl_user_site){
+					      .name = site_literal(resolution, stub->name) },
+				      exits);
 		else
-			free(traits.exits.items);
+			free(exits.items);
 	}
 	resolution_fails(
 		resolution,

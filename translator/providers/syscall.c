@@ -5,7 +5,6 @@
 #include "translator/debuginfo/elf/pattern.h"
 #include "translator/kernel/kernel.h"
 #include "translator/providers/provider.h"
-#include "translator/syntax/primitive.h"
 #include "translator/syntax/printer.h"
 #include "translator/syscalls/syscalls.h"
 
@@ -46,12 +45,11 @@ static struct scope *scope_of_call(struct compilation *cx, const struct syscall 
 	return scope;
 }
 
-/* See TL_SYSCALL_SOURCES. */
-static int64_t sources_of(const struct syscall_signature *signature,
-			  const struct syscall_entry *entry)
+static void describe_arguments(const struct syscall_signature *signature,
+			       const struct syscall_entry *entry, struct tl_syscall_site *data)
 {
 	bool is_narrow = entry->abi != TL_ABI_64;
-	uint64_t sources = 0, word = 0;
+	unsigned int word = 0;
 
 	for (size_t slot = 0; slot < TL_SYSCALL_RESULT; slot++) {
 		enum tl_kind kind = slot < signature->arguments.count ?
@@ -62,27 +60,37 @@ static int64_t sources_of(const struct syscall_signature *signature,
 
 		/* A 32-bit clone has the thread's storage before the child's id. */
 		word += is_narrow && slot == 3 && streq(entry->name, "clone");
-		sources |= (word < NO_WORD ? word | (is_pair ? TL_SOURCE_IS_PAIR : 0) : NO_WORD)
-			   << 8 * slot;
+		data->sources[slot] = (uint8_t)(word < NO_WORD ?
+							word | (is_pair ? TL_SOURCE_IS_PAIR : 0) :
+							NO_WORD);
+		data->kinds[slot] = (uint8_t)kind;
 		word += 1 + (is_pair || kind == TL_KIND_POSITION);
 	}
-	return (int64_t)sources;
+	data->kinds[TL_SYSCALL_RESULT] = (uint8_t)signature->result;
 }
 
-static int64_t kinds_of(const struct syscall_signature *signature)
+static uint32_t data_of_entry(struct resolution *resolution, struct syscall *call,
+			      const struct syscall_entry *entry)
 {
-	uint64_t kinds = (uint64_t)signature->result << 8 * TL_SYSCALL_RESULT;
+	const struct syscall_catalog *catalog = syscall_catalog(resolution->cx);
+	struct tl_syscall_site data = {
+		.name = site_literal(resolution, call->name),
+		.kernel_name = site_literal(resolution, entry->name),
+		.has_wide_times = entry->abi == TL_ABI_32 && ends_with(entry->name, "time64"),
+		.returns = !streq(call->name, "exit") && !streq(call->name, "exit_group"),
+	};
 
-	FOR_EACH(argument, signature->arguments)
-		kinds |= (uint64_t)argument.kind << 8 * argument_index;
-	return (int64_t)kinds;
+	describe_arguments(syscall_signature(resolution->cx, call), entry, &data);
+	if (entry->number < 0)
+		data.known_numbers = site_data(resolution, catalog->known[entry->abi],
+					       sizeof(catalog->known[entry->abi]));
+	return site_data(resolution, &data, sizeof(data));
 }
 
 static void add_call(struct resolution *resolution, struct syscall *call)
 {
 	struct compilation *cx = resolution->cx;
 	bool is_return = find_component(resolution->point, "return");
-	const struct syscall_signature *signature = syscall_signature(cx, call);
 	const char *name = point_text_with(cx, resolution->point, "syscall", call->name);
 	struct scope *scope = scope_of_call(cx, call, is_return);
 
@@ -97,17 +105,9 @@ static void add_call(struct resolution *resolution, struct syscall *call)
 			.flags = TL_SITE_SYSCALL | TL_SITE_IN_CODE |
 				 (is_return ? TL_SITE_RETURN : 0),
 			.scope = scope,
+			.data = data_of_entry(resolution, call, &entry),
 		};
 
-		add_text_trait(cx, &site, call->name);
-		add_text_trait(cx, &site, entry.name);
-		add_trait(cx, &site, kinds_of(signature));
-		add_trait(cx, &site, sources_of(signature, &entry));
-		add_trait(cx, &site, entry.abi == TL_ABI_32 && ends_with(entry.name, "time64"));
-		add_trait(cx, &site,
-			  !streq(call->name, "exit") && !streq(call->name, "exit_group"));
-		for (size_t i = 0; entry.number < 0 && i < TL_SYSCALL_NUMBERS / 64; i++)
-			add_trait(cx, &site, (int64_t)syscall_catalog(cx)->known[entry.abi][i]);
 		PUSH(cx, resolution->sites, site);
 	}
 }
@@ -137,20 +137,9 @@ static void resolve_syscall(struct resolution *resolution)
 	};
 }
 
-#define READS (PRIMITIVE_USES_CONTEXT | PRIMITIVE_USES_REGISTERS)
-#define DECODES READS, TL_NEED_SYSCALL_DECODING
-
 const struct provider syscall_provider = {
 	.runtime_name = "tl_provider_syscall",
 	.timing = RUNS_AT_HIT,
-	.primitives = (const struct primitive[]){ { "syscall_name", "l", TYPE_STRING },
-						  { "syscall_value", "ll", TYPE_LONG, READS },
-						  { "syscall_text", "l", TYPE_STRING, DECODES },
-						  { "syscall_arguments", "", TYPE_STRING, DECODES },
-						  { "syscall_string", "l", TYPE_STRING, DECODES },
-						  { "syscall_address", "ll", TYPE_STRING, DECODES },
-						  { "syscall_long_at", "ll", TYPE_LONG, DECODES },
-						  { NULL } },
 	.forms = (const char *const[]){ "kernel.syscall(S)", "kernel.syscall(S).call",
 					"kernel.syscall(S).return",
 					"kernel.syscall(S).return.maxactive(N)", NULL },

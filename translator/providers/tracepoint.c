@@ -27,10 +27,8 @@ struct tracepoint_search {
 	const char *other_system; /* that has a tracepoint of that name */
 };
 
-static const struct primitive name_reader = { "tracepoint_name", "", TYPE_STRING };
-static const struct primitive system_reader = { "tracepoint_system", "", TYPE_STRING };
-static const struct accessors name_accessors = { &name_reader };
-static const struct accessors system_accessors = { &system_reader };
+static const struct accessors name_accessors = { .read = PRIMITIVE_NAMED(tracepoint_name) };
+static const struct accessors system_accessors = { .read = PRIMITIVE_NAMED(tracepoint_system) };
 
 /* The runtime puts the words that come in registers first, and those on the stack after them. */
 static void add_arguments(struct compilation *cx, struct scope *scope, member_list parameters)
@@ -83,27 +81,6 @@ static int64_t stacked_words(struct compilation *cx, struct scope *scope)
 	return words - TL_TRACEPOINT_REGISTERS;
 }
 
-/* The runtime copies the arguments once for all of a tracepoint's sites, as the first one says. */
-static void share_traits(struct resolution *resolution, struct site *site, const char *system,
-			 const char *name)
-{
-	struct compilation *cx = resolution->cx;
-	const char *key = arena_printf(cx, "%u %s", site->object, name);
-	trait_list *traits = dictionary_get(&resolution->state->event_traits, key);
-
-	if (!traits) {
-		add_text_trait(cx, site, name);
-		add_text_trait(cx, site, system);
-		add_trait(cx, site, 0);
-		traits = NEW(cx, trait_list);
-		*traits = site->traits;
-		dictionary_put(cx, &resolution->state->event_traits, key, traits);
-	}
-	site->traits = *traits;
-	if (site->scope)
-		traits->items[TL_TRACEPOINT_STACKED_WORDS].number = stacked_words(cx, site->scope);
-}
-
 /* @site has its object and its scope, if any. */
 static void add_site(struct resolution *resolution, struct site site, const char *module_name,
 		     const char *system, const char *name)
@@ -111,6 +88,11 @@ static void add_site(struct resolution *resolution, struct site site, const char
 	struct compilation *cx = resolution->cx;
 	const struct probe_point *point = resolution->point;
 	const struct component *module = find_component(point, "module");
+	struct tl_tracepoint_site data = {
+		.name = site_literal(resolution, name),
+		.system = site_literal(resolution, system),
+		.stacked_words = site.scope ? (uint32_t)stacked_words(cx, site.scope) : 0,
+	};
 
 	if (module && !strchr(module->argument->text, '/'))
 		point = point_with_text(cx, point, "module", module_name);
@@ -118,7 +100,7 @@ static void add_site(struct resolution *resolution, struct site site, const char
 				    arena_printf(cx, "%s%s%s", system, *system ? ":" : "", name));
 	site.detail = "";
 	site.address = (int64_t)string_set_add(cx, &resolution->state->events, name);
-	share_traits(resolution, &site, system, name);
+	site.data = site_data(resolution, &data, sizeof(data));
 	PUSH(cx, resolution->sites, site);
 }
 

@@ -17,7 +17,7 @@ struct placer {
 	struct compilation *cx;
 	const struct subject *subject;
 	const struct code_file *code;
-	struct guard_maker guards;
+	struct filter_maker filters;
 	size_t refusal_count;
 	struct problem first_refusal;
 };
@@ -111,7 +111,7 @@ static uint64_t settle_place(struct placer *placer, struct code_site *code)
 }
 
 /* An entry's first frame is on top of the stack, and any other takes the tables. */
-static bool guard_unwinds(const struct code_site *code)
+static bool filter_unwinds(const struct code_site *code)
 {
 	return code->place.callers &&
 	       (code->place.callers->outer || !(code->site.flags & TL_SITE_ENTRY));
@@ -120,7 +120,8 @@ static bool guard_unwinds(const struct code_site *code)
 static void add_site(struct placer *placer, struct code_site code)
 {
 	struct resolution *resolution = placer->resolution;
-	struct user_traits traits = { .path = code.path };
+	struct tl_user_site data = { .code.path = code.path };
+	struct exit_list exits = { 0 };
 	const char *failure = NULL;
 	uint64_t address;
 	size_t size;
@@ -128,23 +129,23 @@ static void add_site(struct placer *placer, struct code_site code)
 	if (!code_at(placer->code, code.place.address, &size) ||
 	    !(address = settle_place(placer, &code)))
 		return;
-	traits.counts_calls = code.place.is_on_call ||
-			      (code.site.flags & TL_SITE_ENTRY && !code.place.label &&
-			       find_component(resolution->point, "function"));
+	data.counts_calls = code.place.is_on_call ||
+			    (code.site.flags & TL_SITE_ENTRY && !code.place.label &&
+			     find_component(resolution->point, "function"));
 	if (code.site.flags & TL_SITE_RETURN)
-		failure = find_all_exits(placer, &code.place, &traits.exits);
-	else if (traits.counts_calls && placer->cx->options->task == TASK_SCRIPT)
-		find_loops(placer->code, code.place.address, &traits.exits);
+		failure = find_all_exits(placer, &code.place, &exits);
+	else if (data.counts_calls && placer->cx->options->task == TASK_SCRIPT)
+		find_loops(placer->code, code.place.address, &exits);
 	if (failure) {
 		refuse(placer, &code, "the return of", failure,
 		       "probe the line after its call, or the return of its caller");
-		free(traits.exits.items);
+		free(exits.items);
 		return;
 	}
-	traits.guard = make_guard(&placer->guards, &code, address);
-	if (guard_unwinds(&code))
+	data.code.filter = make_call_filter(&placer->filters, &code, address);
+	if (filter_unwinds(&code))
 		resolution->state->needs |= TL_NEED_FRAMES | TL_NEED_MAPPINGS;
-	add_user_site(resolution, placer->subject, code.site, address, traits);
+	add_user_site(resolution, placer->subject, code.site, address, data, exits);
 }
 
 static void report_refusals(const struct placer *placer)
@@ -197,7 +198,7 @@ static void add_sites_in(struct resolution *resolution, const struct subject *su
 		return;
 	}
 	placer.code = image_code(cx, subject->image);
-	placer.guards = guard_maker_for(resolution, subject->image, found);
+	placer.filters = filter_maker_for(resolution, subject->image, found);
 	FOR_EACH(code, found)
 		add_site(&placer, code);
 	if (resolution->sites.count > earlier || !is_alone)
@@ -243,7 +244,7 @@ static void add_absolute_site(struct resolution *resolution, const struct subjec
 		add_user_site(resolution, &subject,
 			      (struct site){ point_text(cx, resolution->point), "" },
 			      place_for_uprobe(image_code(cx, subject.image), linked),
-			      (struct user_traits){ 0 });
+			      (struct tl_user_site){ 0 }, (struct exit_list){ 0 });
 }
 
 static void resolve_user_code(struct resolution *resolution)
@@ -254,6 +255,18 @@ static void resolve_user_code(struct resolution *resolution)
 						     add_sites_in);
 }
 
+static void add_user_entry(struct resolution *resolution, struct image *image, uint64_t entry,
+			   struct site site)
+{
+	const struct code_file *code = image_code(resolution->cx, image);
+	struct exit_list loops = { 0 };
+
+	find_loops(code, entry, &loops);
+	add_user_site(resolution, &(struct subject){ .image = image }, site,
+		      place_for_uprobe(code, entry), (struct tl_user_site){ .counts_calls = true },
+		      loops);
+}
+
 const struct provider user_code_provider = {
 	.runtime_name = "tl_provider_user_code",
 	.timing = RUNS_AT_HIT,
@@ -261,4 +274,5 @@ const struct provider user_code_provider = {
 	.forms = (const char *const[]){ PROGRAM_FORMS(CODE_FORMS),
 					"process(N).statement(N).absolute", NULL },
 	.resolve = resolve_user_code,
+	.add_entry = add_user_entry,
 };

@@ -7,20 +7,12 @@
 #include "translator/providers/paths.h"
 #include "translator/providers/programs.h"
 
-/* What a site has besides its place. Anything may be left out. */
-struct user_traits {
-	uint64_t semaphore; /* its offset in the file, if the kernel can count it */
-	const int64_t *own_semaphore; /* or else enum tl_semaphore_field */
-	const char *name, *provider;
-	bool counts_calls;
-	struct exit_list exits;
-	trait_list guard; /* enum tl_filter_field */
-	struct site_path path;
-};
-
-/* False unless the file has code at @address. Frees the exits. */
+/*
+ * Completes @site and @data, and adds the site. Returns false if the file has no code at @address.
+ * It frees @exits.
+ */
 bool add_user_site(struct resolution *resolution, const struct subject *subject, struct site site,
-		   uint64_t address, struct user_traits traits);
+		   uint64_t address, struct tl_user_site data, struct exit_list exits);
 
 /* $$name and $$provider. */
 extern const struct accessors name_accessors, provider_accessors;

@@ -89,9 +89,8 @@ const char *syscall_alias_source(struct compilation *cx, const struct alias_name
 			name->call->name);
 	else
 		write_comment(cx, out, name->call);
-	fprintf(out, "probe %s = kernel.syscall(\"%s\")%s\n{\n\tname = __syscall_name(%d)\n",
-		point_text(cx, name->point), name->call->name, is_return ? ".return" : "",
-		TL_SYSCALL_NAME);
+	fprintf(out, "probe %s = kernel.syscall(\"%s\")%s\n{\n\tname = __syscall_name(0)\n",
+		point_text(cx, name->point), name->call->name, is_return ? ".return" : "");
 	if (is_return)
 		fprintf(out, "\tretval = __syscall_value(%d, %d)\n\tretstr = __syscall_text(%d)\n",
 			TL_SYSCALL_RESULT, TL_WIDTH_WORD, TL_SYSCALL_RESULT);

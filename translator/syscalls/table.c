@@ -3,11 +3,13 @@
 #include "translator/syscalls/table.h"
 
 #define AT(name) name ":dirfd "
-#define ADDRESS_PARTS                                                              \
-	"uaddr_af = __syscall_address(1, 1); uaddr_ip = __syscall_address(1, 2); " \
-	"uaddr_ip_port = __syscall_address(1, 3); "                                \
-	"uaddr_ipv6_flowinfo = __syscall_address(1, 4); "                          \
-	"uaddr_ipv6_scope_id = __syscall_address(1, 5)"
+#define ADDRESS_PART(name, part) \
+	"uaddr_" #name " = __syscall_address(1, __constant(\"TL_ADDRESS_" #part "\")); "
+#define ADDRESS_PARTS               \
+	ADDRESS_PART(af, FAMILY)    \
+	ADDRESS_PART(ip, HOST)      \
+	ADDRESS_PART(ip_port, PORT) \
+	ADDRESS_PART(ipv6_flowinfo, FLOW) ADDRESS_PART(ipv6_scope_id, SCOPE)
 #define NO_FLAGS "flags = 0; flags_str = \"0x0\""
 #define PIPE_ENDS "pipe0 = 0; pipe1 = 0"
 #define UTIME_PARTS \

@@ -184,7 +184,7 @@ struct tl_string tl_read_string(struct tl_context *c, char *buffer, s64 address,
 }
 
 struct tl_string tl_read_bytes(struct tl_context *c, char *buffer, s64 address, s64 length,
-			       bool user)
+			       s64 user)
 {
 	if (length > tl_program.max_string) {
 		tl_fail(c, TL_CAUSE_RANGE, "cannot print %lld bytes of memory: MAXSTRINGLEN is %u",

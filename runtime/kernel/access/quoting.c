@@ -96,8 +96,8 @@ static bool add_all_escaped(struct tl_sink *sink, struct tl_string text, size_t 
 	return true;
 }
 
-struct tl_string tl_escape(const struct tl_context *c, char *buffer, struct tl_string text,
-			   s64 most, s64 is_quoted)
+struct tl_string tl_escape(struct tl_context *c, char *buffer, struct tl_string text, s64 most,
+			   s64 is_quoted)
 {
 	struct tl_sink sink = { buffer, buffer + tl_program.max_string };
 
@@ -123,7 +123,7 @@ static const char *error_name(char name[LONGEST_ERROR_NAME], s64 error)
 	return isalpha(name[1]) ? name + 1 : "";
 }
 
-struct tl_string tl_error_name(const struct tl_context *c, char *buffer, s64 error)
+struct tl_string tl_error_name(struct tl_context *c, char *buffer, s64 error)
 {
 	struct tl_sink sink = { buffer, buffer + tl_program.max_string };
 	char name[LONGEST_ERROR_NAME];
@@ -132,7 +132,7 @@ struct tl_string tl_error_name(const struct tl_context *c, char *buffer, s64 err
 	return tl_terminate(buffer, sink.next - buffer);
 }
 
-struct tl_string tl_failure_text(const struct tl_context *c, char *buffer, s64 result)
+struct tl_string tl_failure_text(struct tl_context *c, char *buffer, s64 result)
 {
 	struct tl_sink sink = { buffer, buffer + tl_program.max_string };
 	char room[LONGEST_ERROR_NAME];

@@ -56,30 +56,35 @@ struct pt_regs *tl_registers(const struct tl_context *c, bool user)
 	return user && current->mm && !(current->flags & PF_KTHREAD) ? task_pt_regs(current) : NULL;
 }
 
-s64 tl_probe_address(const struct tl_context *c)
+s64 tl_probe_address(struct tl_context *c)
 {
 	if (c->site->flags & TL_SITE_IN_KERNEL && !tl_has_returned(c))
 		return tl_site_address(c->site);
 	return c->regs ? c->regs->ip : 0;
 }
 
-s64 tl_interrupted_address(const struct tl_context *c)
+s64 tl_interrupted_address(struct tl_context *c)
 {
 	return tl_in_user_mode(c) && !(c->site->flags & TL_SITE_IN_PROGRAM) ? 0 :
 									      tl_probe_address(c);
 }
 
-s64 tl_has_registers(const struct tl_context *c)
+s64 tl_program_stack_pointer(struct tl_context *c)
+{
+	return tl_in_user_mode(c) ? user_stack_pointer(c->regs) : 0;
+}
+
+s64 tl_has_registers(struct tl_context *c)
 {
 	return c->regs != NULL;
 }
 
-s64 tl_in_user_mode(const struct tl_context *c)
+s64 tl_in_user_mode(struct tl_context *c)
 {
 	return c->regs && user_mode(c->regs) && !(c->site->flags & TL_SITE_SYSCALL);
 }
 
-static s64 register_value(const struct tl_context *c, const struct pt_regs *regs, const void *slot)
+static s64 register_value(struct tl_context *c, const struct pt_regs *regs, const void *slot)
 {
 	return regs == c->regs && slot == &regs->ip ? tl_probe_address(c) : *(const s64 *)slot;
 }
@@ -188,7 +193,7 @@ s64 tl_result(struct tl_context *c)
 	return check_registers(c) ? c->regs->ax : 0;
 }
 
-s64 tl_is_32_bit(const struct tl_context *c)
+s64 tl_is_32_bit(struct tl_context *c)
 {
 	struct pt_regs *regs = tl_registers(c, true);
 

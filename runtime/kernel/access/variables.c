@@ -71,27 +71,27 @@ s64 tl_entry_value(struct tl_context *c, s64 key, s64 frame)
 	return 0;
 }
 
-s64 tl_fp_add(const struct tl_context *c, s64 a, s64 b)
+s64 tl_fp_add(struct tl_context *c, s64 a, s64 b)
 {
 	return tl_add_doubles(a, b);
 }
 
-s64 tl_fp_multiply(const struct tl_context *c, s64 a, s64 b)
+s64 tl_fp_multiply(struct tl_context *c, s64 a, s64 b)
 {
 	return tl_multiply_doubles(a, b);
 }
 
-s64 tl_fp_divide(const struct tl_context *c, s64 a, s64 b)
+s64 tl_fp_divide(struct tl_context *c, s64 a, s64 b)
 {
 	return tl_divide_doubles(a, b);
 }
 
-s64 tl_fp_widen(const struct tl_context *c, s64 bits)
+s64 tl_fp_widen(struct tl_context *c, s64 bits)
 {
 	return tl_widen_float(bits);
 }
 
-s64 tl_fp_pack(const struct tl_context *c, s64 sign, s64 significand, s64 exponent)
+s64 tl_fp_pack(struct tl_context *c, s64 sign, s64 significand, s64 exponent)
 {
 	return tl_pack(sign, significand, exponent, sizeof(s64));
 }

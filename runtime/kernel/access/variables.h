@@ -30,9 +30,6 @@ s64 tl_vector_word(struct tl_context *c, s64 key);
 struct tl_string tl_describe(struct tl_context *c, char *buffer, u32 bytecode,
 			     const s64 *sampled_functions);
 
-/* $$vars or one of its like, by the number that the translator gave it. */
-struct tl_string tl_variable_list(struct tl_context *c, char *buffer, s64 number);
-
 extern const u8 tl_bytecode[];
 
 /*
@@ -47,18 +44,8 @@ struct tl_entry_value {
 
 extern struct tl_entry_value tl_entry_values[];
 
-/* The key's low byte is the register's number, and the rest tells the function. */
-void tl_note_entry_value(struct tl_context *c, s64 key);
-
 /* Sets a fault if the value was never noted, or another has taken its slot. */
 s64 tl_entry_value(struct tl_context *c, s64 key, s64 frame);
-
-/* The primitives behind floating_point.stp. */
-s64 tl_fp_add(const struct tl_context *c, s64 a, s64 b);
-s64 tl_fp_multiply(const struct tl_context *c, s64 a, s64 b);
-s64 tl_fp_divide(const struct tl_context *c, s64 a, s64 b);
-s64 tl_fp_widen(const struct tl_context *c, s64 bits);
-s64 tl_fp_pack(const struct tl_context *c, s64 sign, s64 significand, s64 exponent);
 
 /* For @entry: see saved.h. */
 tl_inline void tl_save_string(s64 *place, struct tl_string s)

@@ -6,6 +6,7 @@
 #include "runtime/kernel/attach/gates.h"
 #include "runtime/kernel/base/state.h"
 #include "runtime/kernel/compat/workqueues.h"
+#include "runtime/kernel/core/primitives.h"
 #include "runtime/kernel/core/thread.h"
 
 /*

@@ -13,9 +13,6 @@
 /* A handler that may change a condition calls this before it unlocks. */
 void tl_gates_touch(void);
 
-/* A primitive, through which tl_program.gatekeeper gives its verdicts. */
-void tl_close_gate(struct tl_context *c, s64 gate, s64 is_closed);
-
 #ifndef TL_HEADERLESS
 int tl_gates_init(void);
 

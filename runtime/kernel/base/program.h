@@ -4,18 +4,13 @@
 #define TAPLINE_KERNEL_BASE_PROGRAM_H
 
 #include "runtime/abi/abi.h"
+#include "runtime/abi/site_data.h"
 #include "runtime/shared/compiler.h"
 
 struct tl_context;
 struct tl_provider;
 struct tl_row_count;
 struct tl_table;
-
-/* A string in tl_literals. */
-struct tl_literal {
-	u32 offset;
-	u32 length;
-};
 
 /* A probe point as the script wrote it. It is an error for the kernel to refuse all its sites. */
 struct tl_point {
@@ -70,18 +65,16 @@ struct tl_site {
 	u32 probe; /* in tl_program.probes */
 	struct tl_literal name; /* pp() */
 	struct tl_literal detail; /* ppfunc() */
-	struct tl_literal signature; /* ppsignature() */
+	u32 source; /* the offset of its struct tl_site_source */
 	/* In tl_bytecode: for $$vars and its like, each one's number and bytecode. */
 	u32 variable_lists;
-	u32 data; /* in tl_site_data: the numbers and texts that site_data.h lists for its family */
+	u32 data; /* the offset of its family's structure, which site_data.h declares */
 };
 
 /* Around a table of sites, in assembly. */
 #define TL_SITES_START(name) \
 	".pushsection .data..ro_after_init, \"aw\"; .balign 64; .globl " #name "; " #name ":\n"
 #define TL_SITES_END ".popsection"
-
-#define TL_STRING_FIELD(offset, length) ((s64)(offset) << 32 | (length))
 
 /* Something that is loaded as one piece: the kernel, or a section of a module. */
 enum {
@@ -205,14 +198,21 @@ struct tl_program {
 
 extern const struct tl_program tl_program;
 extern const char tl_literals[];
-extern const s64 tl_site_data[];
+extern const u64 tl_site_data[];
 
 /* The process of -x or -c, as the first namespace numbers it; or 0. */
 extern s32 tl_target_pid;
 
-tl_inline s64 tl_site_number(const struct tl_site *site, u32 number)
+tl_inline const void *tl_data_at(u32 offset)
 {
-	return tl_site_data[site->data + number];
+	return (const char *)tl_site_data + offset;
+}
+
+#define TL_SITE_DATA(family, site) ((const struct tl_##family##_site *)tl_data_at((site)->data))
+
+tl_inline const struct tl_site_source *tl_source_of(const struct tl_site *site)
+{
+	return tl_data_at(site->source);
 }
 
 tl_inline const struct tl_probe *tl_probe_of(const struct tl_site *site)

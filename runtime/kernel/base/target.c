@@ -161,13 +161,12 @@ bool tl_is_stager(const struct mm_struct *mm)
 	return mm && tl_program_inode(mm) == target.stager;
 }
 
-bool tl_site_is_for(const struct tl_site *site, struct task_struct *task,
-		    const struct inode *program)
+bool tl_process_matches(const struct tl_process_filter *filter, struct task_struct *task,
+			const struct inode *program)
 {
-	s64 number = tl_site_number(site, TL_USER_PROGRAM), pid = tl_site_number(site, TL_USER_PID);
-
-	return (number < 0 || tl_target_is_program(number, program)) &&
-	       (!pid || (task && task_tgid_nr_ns(task, target.pids) == pid));
+	return (filter->program == TL_ANY_PROGRAM ||
+		tl_target_is_program(filter->program, program)) &&
+	       (!filter->pid || (task && task_tgid_nr_ns(task, target.pids) == filter->pid));
 }
 
 bool tl_tables_come_early(const struct task_struct *task)

@@ -28,9 +28,9 @@ const struct inode *tl_program_inode(const struct mm_struct *mm);
 bool tl_target_is_program(u32 number, const struct inode *program);
 /* Or one of its helpers, or the command of -c before it has started. */
 bool tl_is_stager(const struct mm_struct *mm);
-/* Whether the program and the pid in a site's enum tl_user_field allow @task; or, if NULL, any. */
-bool tl_site_is_for(const struct tl_site *site, struct task_struct *task,
-		    const struct inode *program);
+/* Whether @filter allows @task, which runs @program. With a NULL task, it must name no pid. */
+bool tl_process_matches(const struct tl_process_filter *filter, struct task_struct *task,
+			const struct inode *program);
 /* Whether a file's tables are fetched as soon as @task maps it. */
 bool tl_tables_come_early(const struct task_struct *task);
 

@@ -41,17 +41,17 @@ void tl_environment_deinit(void)
 	put_cred(xchg(&environment.cred, NULL));
 }
 
-s64 tl_stager_pid(const struct tl_context *c)
+s64 tl_stager_pid(struct tl_context *c)
 {
 	return environment.stager;
 }
 
-s64 tl_seconds_west(const struct tl_context *c)
+s64 tl_seconds_west(struct tl_context *c)
 {
 	return environment.told.seconds_west;
 }
 
-struct tl_string tl_zone_name(const struct tl_context *c, char *buffer)
+struct tl_string tl_zone_name(struct tl_context *c, char *buffer)
 {
 	const char *zone = environment.told.zone;
 
@@ -59,12 +59,12 @@ struct tl_string tl_zone_name(const struct tl_context *c, char *buffer)
 			 S64_MAX);
 }
 
-s64 tl_chosen_pid_namespace(const struct tl_context *c)
+s64 tl_chosen_pid_namespace(struct tl_context *c)
 {
 	return (long)ns_of_pid(environment.pid);
 }
 
-s64 tl_id_in_namespace(const struct tl_context *c, s64 id, s64 is_group)
+s64 tl_id_in_namespace(struct tl_context *c, s64 id, s64 is_group)
 {
 	struct user_namespace *users = environment.cred ? environment.cred->user_ns : &init_user_ns;
 
@@ -82,7 +82,7 @@ void tl_switch_file(struct tl_context *c)
 	tl_send_text(c, TL_RECORD_SWITCH, TL_EMPTY);
 }
 
-s64 tl_is_traced(const struct tl_context *c)
+s64 tl_is_traced(struct tl_context *c)
 {
 	struct task_struct *task = c->task;
 
@@ -90,7 +90,7 @@ s64 tl_is_traced(const struct tl_context *c)
 	       !tl_is_awaiting_reply(task);
 }
 
-s64 tl_is_in_family(const struct tl_context *c, s64 pid)
+s64 tl_is_in_family(struct tl_context *c, s64 pid)
 {
 	return tl_target_family && (u64)pid < PID_MAX_LIMIT && test_bit(pid, tl_target_family);
 }

@@ -6,7 +6,6 @@
 
 #include "runtime/kernel/builtins/environment.h"
 #include "runtime/kernel/builtins/guru.h"
-#include "runtime/kernel/builtins/machine.h"
 #include "runtime/kernel/core/cpu_state.h"
 #include "runtime/kernel/core/primitives.h"
 
@@ -94,7 +93,7 @@ void tl_raise_deinit(void)
 		irq_work_sync(&per_cpu(raised_signals, cpu).work);
 }
 
-void tl_delay_us(const struct tl_context *c, s64 microseconds)
+void tl_delay_us(struct tl_context *c, s64 microseconds)
 {
 	for (; microseconds > 0; microseconds -= USEC_PER_MSEC)
 		udelay(min_t(s64, microseconds, USEC_PER_MSEC));
@@ -116,12 +115,12 @@ void tl_log_in_kernel(struct tl_context *c, s64 level, struct tl_string message)
 		printk(KERN_SOH "%c%s\n", (int)('0' + level), message.text);
 }
 
-void tl_log_stack(const struct tl_context *c)
+void tl_log_stack(struct tl_context *c)
 {
 	dump_stack();
 }
 
-void tl_panic(const struct tl_context *c, struct tl_string message)
+void tl_panic(struct tl_context *c, struct tl_string message)
 {
 	panic("%s", message.text);
 }

@@ -3,6 +3,7 @@
 #include "runtime/kernel/builtins/lines.h"
 #include "runtime/kernel/access/quoting.h"
 #include "runtime/kernel/attach/objects.h"
+#include "runtime/kernel/core/primitives.h"
 #include "runtime/shared/line_table.h"
 
 struct source_line {
@@ -51,7 +52,7 @@ bool tl_put_source_line(struct tl_sink *sink, const u8 *table, u64 distance, con
 	return true;
 }
 
-struct tl_string tl_source_line(const struct tl_context *c, char *buffer, s64 address, s64 parts)
+struct tl_string tl_source_line(struct tl_context *c, char *buffer, s64 address, s64 parts)
 {
 	struct tl_sink sink = { buffer, buffer + tl_program.max_string };
 

@@ -3,6 +3,7 @@
 #ifndef TAPLINE_KERNEL_BUILTINS_LINES_H
 #define TAPLINE_KERNEL_BUILTINS_LINES_H
 
+#include "runtime/abi/constants.h"
 #include "runtime/kernel/core/text.h"
 
 struct tl_line_table {
@@ -19,14 +20,6 @@ struct tl_line_table {
 
 /* Each goes up to one with no table. Those of the second are struct tl_inline_table. */
 extern const struct tl_line_table tl_line_tables[], tl_inline_tables[];
-
-enum tl_line_part {
-	TL_LINE_FILE = 1 << 0,
-	TL_LINE_NUMBER = 1 << 1,
-};
-
-/* As in "fs/namei.c:4405", or else the address. */
-struct tl_string tl_source_line(const struct tl_context *c, char *buffer, s64 address, s64 parts);
 
 struct tl_sink;
 

@@ -7,22 +7,26 @@
 
 #include "runtime/kernel/access/memory.h"
 #include "runtime/kernel/base/rcu_usable.h"
-#include "runtime/kernel/builtins/machine.h"
 #include "runtime/kernel/builtins/timing.h"
 #include "runtime/kernel/core/cpu_state.h"
 #include "runtime/kernel/core/primitives.h"
 
-s64 tl_jiffies(const struct tl_context *c)
+s64 tl_jiffies(struct tl_context *c)
 {
 	return jiffies;
 }
 
-s64 tl_ticks_per_second(const struct tl_context *c)
+s64 tl_ticks_per_second(struct tl_context *c)
 {
 	return HZ;
 }
 
-s64 tl_cycle_count(const struct tl_context *c)
+s64 tl_page_size(struct tl_context *c)
+{
+	return PAGE_SIZE;
+}
+
+s64 tl_cycle_count(struct tl_context *c)
 {
 	return tl_cycles();
 }
@@ -35,7 +39,7 @@ s64 tl_cpu_clock_ns(struct tl_context *c, s64 cpu)
 	return 0;
 }
 
-s64 tl_load_average(const struct tl_context *c, s64 index)
+s64 tl_load_average(struct tl_context *c, s64 index)
 {
 	BUILD_BUG_ON(FSHIFT != 11);
 	return (u64)index < 3 ? READ_ONCE(avenrun[index]) : 0;
@@ -47,7 +51,7 @@ s64 tl_random(struct tl_context *c)
 	return prandom_u32_state(&tl_cpu_state_of(c)->random);
 }
 
-s64 tl_find_task(const struct tl_context *c, s64 tid)
+s64 tl_find_task(struct tl_context *c, s64 tid)
 {
 	struct task_struct *task;
 
@@ -71,13 +75,13 @@ s64 tl_sum_over_cpus(struct tl_context *c, s64 address)
 	return sum;
 }
 
-s64 tl_stack_bytes(const struct tl_context *c)
+s64 tl_stack_bytes(struct tl_context *c)
 {
 	return THREAD_SIZE;
 }
 
 /* No module is told where an interrupt's stack is, but the page below it is not mapped. */
-s64 tl_stack_left(const struct tl_context *c)
+s64 tl_stack_left(struct tl_context *c)
 {
 	unsigned long here = current_stack_pointer, left = here - (unsigned long)current->stack;
 	u64 word;
@@ -91,7 +95,7 @@ s64 tl_stack_left(const struct tl_context *c)
 	return left;
 }
 
-s64 tl_own_module(const struct tl_context *c)
+s64 tl_own_module(struct tl_context *c)
 {
 	return (long)THIS_MODULE;
 }

@@ -12,10 +12,6 @@ bool tl_match_slowly(struct tl_context *c, const struct tl_regex *regex, struct 
 /* @regex is NULL if there was no match. */
 void tl_remember_match(struct tl_context *c, const struct tl_regex *regex, struct tl_string text);
 
-/* These are primitives. They set a fault if there was no match, or there is no such group. */
-s64 tl_match_group_count(struct tl_context *c);
-struct tl_string tl_match_group(struct tl_context *c, char *buffer, s64 group);
-
 /* For each context's c->match. */
 size_t tl_match_bytes(void);
 

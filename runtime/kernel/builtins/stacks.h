@@ -3,31 +3,7 @@
 #ifndef TAPLINE_KERNEL_BUILTINS_STACKS_H
 #define TAPLINE_KERNEL_BUILTINS_STACKS_H
 
-#include "runtime/kernel/core/text.h"
-
-/* How to name an address. One without a symbol is in hexadecimal, but has no module. */
-enum tl_naming {
-	TL_NAMING_SYMBOL, /* vfs_read */
-	TL_NAMING_MODULE, /* kernel */
-	TL_NAMING_FULL, /* vfs_read+0x5/0x310 [kernel] */
-	TL_NAMING_BRIEF, /* vfs_read+0x5 [kernel] */
-	TL_NAMING_FRAME, /* a space, the address, " : " and the full name */
-	/* These two are for processes only. */
-	TL_NAMING_OFFSET, /* main+0x5 */
-	TL_NAMING_FRAME_WITH_LINE,
-};
-
-/* Frame 0 is where the probe is. A level beyond the last sets a fault. */
-s64 tl_stack_frame(struct tl_context *c, s64 level);
-/* Each address with a space after it, as many as fit. */
-struct tl_string tl_backtrace(struct tl_context *c, char *buffer, s64 most);
-void tl_print_backtrace(struct tl_context *c);
-
-struct tl_string tl_name_address(struct tl_context *c, char *buffer, s64 address, s64 naming);
-/* These make a line of each address in a backtrace. */
-struct tl_string tl_name_addresses(struct tl_context *c, char *buffer, struct tl_string addresses,
-				   s64 naming);
-void tl_print_addresses(struct tl_context *c, struct tl_string addresses);
+#include "runtime/kernel/core/primitives.h"
 
 #ifndef TL_HEADERLESS
 /*

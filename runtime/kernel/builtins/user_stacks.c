@@ -26,7 +26,7 @@ static const struct pt_regs *user_registers(const struct tl_context *c)
 	return c->site->flags & TL_SITE_TASKLESS ? NULL : tl_registers(c, true);
 }
 
-s64 tl_user_address(const struct tl_context *c)
+s64 tl_user_address(struct tl_context *c)
 {
 	const struct pt_regs *regs = user_registers(c);
 

@@ -5,7 +5,7 @@
 #include "runtime/kernel/access/quoting.h"
 #include "runtime/kernel/arch/x86/cpu.h"
 #include "runtime/kernel/clocks/samples.h"
-#include "runtime/kernel/core/thread_clocks.h"
+#include "runtime/kernel/core/primitives.h"
 
 /* Instructions of one class, and tables of probes of different sizes, differ by about this much. */
 #define OVERHEAD_PARTS_PER_UNCERTAINTY 16
@@ -56,7 +56,7 @@ void tl_samples_settle(struct tl_samples *samples, enum tl_mechanism mechanism)
 	samples->count = 0;
 }
 
-struct tl_string tl_mechanism_name(const struct tl_context *c, char *buffer, s64 mechanism)
+struct tl_string tl_mechanism_name(struct tl_context *c, char *buffer, s64 mechanism)
 {
 	static const char *const names[TL_MECHANISMS] = {
 		[TL_BY_TRACEPOINT] = "tracepoint",
@@ -91,7 +91,7 @@ static bool is_unreliable(const struct tl_overhead *overhead)
 							 OVERHEAD_PARTS_PER_WIDE_SCATTER);
 }
 
-s64 tl_overhead_fact(const struct tl_context *c, s64 mechanism, s64 fact)
+s64 tl_overhead_fact(struct tl_context *c, s64 mechanism, s64 fact)
 {
 	const struct tl_overhead *overhead;
 

@@ -50,8 +50,4 @@ struct tl_string tl_sprint(char *buffer, const char *format, const struct tl_val
 struct tl_string tl_sprint_histogram(char *buffer, const struct tl_histogram *shape,
 				     const s64 *counts);
 
-/* The bytes for a %m or %M, NULs included. May set a fault. */
-struct tl_string tl_read_bytes(struct tl_context *c, char *buffer, s64 address, s64 length,
-			       bool user);
-
 #endif

@@ -27,7 +27,7 @@ struct tl_string tl_concatenate(char *buffer, struct tl_string a, struct tl_stri
 	return tl_terminate(buffer, a.length + b.length);
 }
 
-struct tl_string tl_substr(const struct tl_context *c, char *buffer, struct tl_string s, s64 start,
+struct tl_string tl_substr(struct tl_context *c, char *buffer, struct tl_string s, s64 start,
 			   s64 length)
 {
 	if (start < 0 || length <= 0 || (size_t)start >= s.length)
@@ -38,7 +38,7 @@ struct tl_string tl_substr(const struct tl_context *c, char *buffer, struct tl_s
 }
 
 /* Rabin and Karp's search. The kernel's takes the product of the two lengths. */
-s64 tl_find(const struct tl_context *c, struct tl_string s, struct tl_string part)
+s64 tl_find(struct tl_context *c, struct tl_string s, struct tl_string part)
 {
 	u64 wanted = 0, seen = 0, power = 1;
 
@@ -59,7 +59,7 @@ s64 tl_find(const struct tl_context *c, struct tl_string s, struct tl_string par
 }
 
 /* So do strspn() and strcspn(). */
-s64 tl_scan(const struct tl_context *c, struct tl_string s, s64 start, struct tl_string set,
+s64 tl_scan(struct tl_context *c, struct tl_string s, s64 start, struct tl_string set,
 	    s64 is_in_set)
 {
 	DECLARE_BITMAP(members, U8_MAX + 1) = {};
@@ -72,7 +72,7 @@ s64 tl_scan(const struct tl_context *c, struct tl_string s, s64 start, struct tl
 	return start;
 }
 
-s64 tl_parse_integer(const struct tl_context *c, struct tl_string s, s64 base)
+s64 tl_parse_integer(struct tl_context *c, struct tl_string s, s64 base)
 {
 	return base < 0 || base > 36 ? 0 : simple_strtoll(s.text, NULL, base);
 }

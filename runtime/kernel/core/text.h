@@ -28,13 +28,6 @@ tl_inline struct tl_string tl_literal(struct tl_literal literal)
 	return TL_LITERAL(literal.offset, literal.length);
 }
 
-/* It may be longer than the longest string. */
-tl_inline struct tl_string tl_site_string(const struct tl_site *site, u32 number)
-{
-	return TL_LITERAL((u64)tl_site_number(site, number) >> 32,
-			  (u32)tl_site_number(site, number));
-}
-
 tl_inline bool tl_is_literal(struct tl_string s)
 {
 	return (unsigned long)s.text - (unsigned long)tl_literals < tl_program.literals_size;

@@ -8,7 +8,7 @@
 #include "runtime/kernel/base/tracepoints.h"
 #include "runtime/kernel/core/cpu_state.h"
 #include "runtime/kernel/core/overhead.h"
-#include "runtime/kernel/core/thread_clocks.h"
+#include "runtime/kernel/core/primitives.h"
 
 #define CLOCK_ROW_BITS 13
 #define CLOCKS_PER_ROW 8
@@ -311,7 +311,7 @@ u64 tl_mechanism_hits(enum tl_mechanism mechanism)
 	return count;
 }
 
-s64 tl_handler_time(const struct tl_context *c)
+s64 tl_handler_time(struct tl_context *c)
 {
 	u64 time = 0;
 	int cpu;

@@ -18,22 +18,19 @@ static u64 noted_calls[1 << NOTED_CALL_BITS];
 struct filtered_hit {
 	const struct tl_site *site;
 	struct pt_regs *regs;
-	const s64 *filter; /* enum tl_filter_field */
 	bool is_in_program, has_returned;
 };
 
-static struct filtered_hit hit_in_kernel(const struct tl_site *site, struct pt_regs *regs,
-					 bool has_returned)
+static const struct tl_call_filter *filter_of(const struct filtered_hit *hit)
 {
-	return (struct filtered_hit){ site, regs, &tl_site_data[site->data + TL_CODE_FILTER], false,
-				      has_returned };
+	return &TL_SITE_DATA(code, hit->site)->filter;
 }
 
-static unsigned long filter_address(const struct filtered_hit *hit, u32 item, u32 item_size)
+static unsigned long range_start(const struct filtered_hit *hit, const struct tl_code_range *range)
 {
-	const s64 *fields = hit->filter + TL_FILTER_ITEMS + item * item_size;
-
-	return (hit->is_in_program ? hit->regs->ip : tl_object_base(fields[0])) + fields[1];
+	return (hit->is_in_program ? instruction_pointer(hit->regs) :
+				     tl_object_base(range->object)) +
+	       range->offset;
 }
 
 static u32 unwind_hit(const struct filtered_hit *hit, unsigned long *frames, u32 room)
@@ -50,13 +47,14 @@ static u32 unwind_hit(const struct filtered_hit *hit, unsigned long *frames, u32
 /* At a return, the first frame is already the caller's. */
 static bool has_callers(const struct filtered_hit *hit)
 {
+	const struct tl_code_range *callers = tl_data_at(filter_of(hit)->ranges.offset);
 	unsigned long frames[TL_MOST_FILTER_CALLERS + 1];
-	u32 count = hit->filter[TL_FILTER_COUNT], first = !hit->has_returned;
+	u32 count = filter_of(hit)->ranges.count, first = !hit->has_returned;
 
 	if (unwind_hit(hit, frames, first + count) < first + count)
 		return false;
 	for (u32 i = 0; i < count; i++) {
-		if (frames[first + i] != filter_address(hit, i, 2))
+		if (frames[first + i] != range_start(hit, &callers[i]))
 			return false;
 	}
 	return true;
@@ -65,6 +63,7 @@ static bool has_callers(const struct filtered_hit *hit)
 /* The stack may hold a return probe's trampoline, which the unwinder sees through. */
 static bool is_new_call(const struct filtered_hit *hit)
 {
+	const struct tl_code_range *rest = tl_data_at(filter_of(hit)->ranges.offset);
 	unsigned long frames[2] = {};
 	u64 note, *slot;
 
@@ -72,13 +71,12 @@ static bool is_new_call(const struct filtered_hit *hit)
 	note = (frames[1] * GOLDEN_RATIO_64 ^ hit->regs->sp) * GOLDEN_RATIO_64 +
 	       hit->site->detail.offset;
 	slot = &noted_calls[hash_64(note, NOTED_CALL_BITS)];
-	if (hit->filter[TL_FILTER_KIND] == TL_FILTER_WHOLE) {
+	if (filter_of(hit)->kind == TL_FILTER_WHOLE) {
 		WRITE_ONCE(*slot, note);
 		return true;
 	}
-	for (u32 i = 0; i < hit->filter[TL_FILTER_COUNT]; i++) {
-		if (frames[1] - 1 - filter_address(hit, i, 3) <
-		    hit->filter[TL_FILTER_ITEMS + 3 * i + 2])
+	for (u32 i = 0; i < filter_of(hit)->ranges.count; i++) {
+		if (frames[1] - 1 - range_start(hit, &rest[i]) < rest[i].size)
 			return false;
 	}
 	return READ_ONCE(*slot) != note;
@@ -86,9 +84,8 @@ static bool is_new_call(const struct filtered_hit *hit)
 
 static bool filter_admits(struct filtered_hit hit)
 {
-	return hit.filter[TL_FILTER_KIND] == TL_FILTER_CALLERS ?
-		       has_callers(&hit) :
-		       hit.has_returned || is_new_call(&hit);
+	return filter_of(&hit)->kind == TL_FILTER_CALLERS ? has_callers(&hit) :
+							    hit.has_returned || is_new_call(&hit);
 }
 
 bool tl_filter_admits_call(const struct tl_site *const *returns, struct pt_regs *regs)
@@ -97,18 +94,22 @@ bool tl_filter_admits_call(const struct tl_site *const *returns, struct pt_regs 
 
 	for (const struct tl_site *site; (site = *returns); returns++)
 		is_wanted |= !(site->flags & TL_SITE_FILTERED) ||
-			     filter_admits(hit_in_kernel(site, regs, false));
+			     filter_admits((struct filtered_hit){ .site = site, .regs = regs });
 	return is_wanted;
 }
 
 bool tl_filter_admits_user(const struct tl_site *site, struct pt_regs *regs)
 {
-	return filter_admits((struct filtered_hit){
-		site, regs, &tl_site_data[site->data + TL_USER_FILTER], true });
+	return filter_admits(
+		(struct filtered_hit){ .site = site, .regs = regs, .is_in_program = true });
 }
 
 void tl_run_filtered(struct tl_context *c)
 {
-	if (filter_admits(hit_in_kernel(c->site, c->regs, c->site->flags & TL_SITE_RETURN)))
+	struct filtered_hit hit = { .site = c->site,
+				    .regs = c->regs,
+				    .has_returned = c->site->flags & TL_SITE_RETURN };
+
+	if (filter_admits(hit))
 		tl_probe_of(c->site)->handler(c);
 }

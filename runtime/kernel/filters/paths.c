@@ -34,18 +34,15 @@ static struct {
 	u32 set_count, block_bytes;
 } tokens;
 
-static const s64 *path_of(const struct tl_site *site)
+static const struct tl_path *path_of(const struct tl_site *site)
 {
-	return &tl_site_data[site->data + tl_site_number(site, site->flags & TL_SITE_IN_PROGRAM ?
-								       TL_USER_PATH :
-								       TL_CODE_PATH)];
+	return &TL_SITE_DATA(code, site)->path;
 }
 
 /* Tasks of one process share their stacks' addresses with no other, and nor do the kernel's. */
-static u64 key_of_token(const struct tl_context *c, const s64 *path, s64 number)
+static u64 key_of_token(const struct tl_context *c, const struct tl_path *path, u32 number)
 {
-	u64 frame =
-		*tl_register_slot(c->regs, path[TL_PATH_FRAME_BASE]) + path[TL_PATH_FRAME_OFFSET];
+	u64 frame = *tl_register_slot(c->regs, path->frame_base) + path->frame_offset;
 	u64 process = c->site->flags & TL_SITE_IN_PROGRAM ? current->tgid : 0;
 
 	return (frame + (process << 32 | number) * GOLDEN_RATIO_64) << 1 | 1;
@@ -113,26 +110,26 @@ static void leave_token(struct tl_context *c, u64 key, bool saves)
 	smp_store_release(&set->keys[way], key);
 }
 
-static void arrive(struct tl_context *c, const s64 *path)
+static void arrive(struct tl_context *c, const struct tl_path *path)
 {
-	if (path[TL_PATH_LEAVES])
-		leave_token(c, key_of_token(c, path, path[TL_PATH_LEAVES]), path[TL_PATH_SAVES]);
+	if (path->leaves)
+		leave_token(c, key_of_token(c, path, path->leaves), path->saves);
 	else if (c->site->flags & TL_SITE_FILTERED)
 		tl_run_filtered(c);
 	else
 		tl_probe_of(c->site)->handler(c);
 }
 
-static void take_token(struct tl_context *c, const s64 *path)
+static void take_token(struct tl_context *c, const struct tl_path *path)
 {
-	u64 key = key_of_token(c, path, path[TL_PATH_TAKES]);
+	u64 key = key_of_token(c, path, path->takes);
 	struct token_set *set = set_of_token(key);
 	int way = claim_token(set, key);
 
 	if (way < 0)
 		return;
 	c->saved = block_of_token(set, way);
-	if (path[TL_PATH_LEAVES] || !tl_probe_of(c->site)->at_entry || *(s64 *)c->saved)
+	if (path->leaves || !tl_probe_of(c->site)->at_entry || *(s64 *)c->saved)
 		arrive(c, path);
 	/* Pairs with the cmpxchg() of claim_token(). */
 	smp_store_release(&set->keys[way], TOKEN_FREE);
@@ -140,12 +137,11 @@ static void take_token(struct tl_context *c, const s64 *path)
 
 void tl_run_on_path(struct tl_context *c)
 {
-	const s64 *path = path_of(c->site);
+	const struct tl_path *path = path_of(c->site);
 
-	if (path[TL_PATH_CONDITION] != TL_ALWAYS &&
-	    !tl_arch_condition_holds(path[TL_PATH_CONDITION], c->regs))
+	if (path->is_conditional && !tl_arch_condition_holds(path->condition, c->regs))
 		return;
-	if (path[TL_PATH_TAKES])
+	if (path->takes)
 		take_token(c, path);
 	else
 		arrive(c, path);
@@ -159,7 +155,7 @@ int tl_paths_init(void)
 	tl_for_each_group(group) {
 		for (const struct tl_site *site = group->sites; site < group->sites + group->count;
 		     site++) {
-			if (!(site->flags & TL_SITE_ON_PATH) || !path_of(site)[TL_PATH_LEAVES])
+			if (!(site->flags & TL_SITE_ON_PATH) || !path_of(site)->leaves)
 				continue;
 			has_tokens = true;
 			tokens.block_bytes =

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * Sites that count only on some paths through a function, as enum tl_path_field describes them.
+ * Sites that count only on some paths through a function, as struct tl_path describes them.
  *
  * A site on a conditional jump can count for one outcome. And one site can leave a token that
  * another then takes, so that the second counts only after the first, in the same frame. That

@@ -170,7 +170,7 @@ static u32 instances_asked_for(const struct tl_site *const *returns)
 	u32 asked = 0;
 
 	while (*returns)
-		asked = max_t(u32, asked, tl_site_number(*returns++, TL_CODE_PENDING_RETURNS));
+		asked = max_t(u32, asked, TL_SITE_DATA(code, *returns++)->pending_returns);
 	return asked ?: tl_program.pending_returns;
 }
 

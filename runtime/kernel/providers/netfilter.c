@@ -45,6 +45,7 @@ static int netfilter_arm(const struct tl_site_group *group)
 		return -ENOMEM;
 	for (const struct tl_site *site = group->sites; site < group->sites + group->count;
 	     site++) {
+		const struct tl_netfilter_site *data = TL_SITE_DATA(netfilter, site);
 		struct packet_hook *hook = &netfilter.hooks[netfilter.count];
 		int err;
 
@@ -52,9 +53,9 @@ static int netfilter_arm(const struct tl_site_group *group)
 		hook->ops = (struct nf_hook_ops){
 			.hook = packet_seen,
 			.priv = hook->sites,
-			.pf = tl_site_number(site, TL_NETFILTER_FAMILY),
-			.hooknum = tl_site_number(site, TL_NETFILTER_HOOK),
-			.priority = tl_site_number(site, TL_NETFILTER_PRIORITY),
+			.pf = data->family,
+			.hooknum = data->hook,
+			.priority = data->priority,
 		};
 		err = has_family(hook->ops.pf) ? nf_register_net_hook(&init_net, &hook->ops) :
 						 -ENOENT;

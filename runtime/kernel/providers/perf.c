@@ -41,7 +41,7 @@ static void counter_overflowed(struct perf_event *event, struct perf_sample_data
 			       struct pt_regs *regs)
 {
 	const struct counter *counter = event->overflow_handler_context;
-	s64 process = tl_site_number(counter->sites[0], TL_PERF_PROCESS);
+	s32 process = TL_SITE_DATA(perf, counter->sites[0])->program;
 
 	if (process == TL_PERF_ANY_PROCESS ||
 	    (tl_target_includes(current) && (process == TL_PERF_TARGET || runs_program(process))))
@@ -51,21 +51,21 @@ static void counter_overflowed(struct perf_event *event, struct perf_sample_data
 static int open_event(struct counter *counter, int cpu)
 {
 	const struct tl_site *site = counter->sites[0];
+	const struct tl_perf_site *data = TL_SITE_DATA(perf, site);
 	struct perf_event_attr attributes = {
 		.size = sizeof(attributes),
-		.type = tl_site_number(site, TL_PERF_TYPE),
-		.sample_period = tl_site_number(site, TL_PERF_RATE),
-		.freq = tl_site_number(site, TL_PERF_IS_FREQUENCY),
+		.type = data->type,
+		.config = data->config,
+		.sample_period = data->rate,
+		.freq = data->is_frequency,
 	};
 	struct perf_event *event;
 
 	if (attributes.type == PERF_TYPE_BREAKPOINT) {
 		attributes.pinned = true;
-		attributes.bp_type = tl_site_number(site, TL_PERF_CONFIG);
+		attributes.bp_type = data->watched_accesses;
 		attributes.bp_addr = tl_object_base(site->object) + site->address;
-		attributes.bp_len = tl_site_number(site, TL_PERF_LENGTH);
-	} else {
-		attributes.config = tl_site_number(site, TL_PERF_CONFIG);
+		attributes.bp_len = data->watched_bytes;
 	}
 	event = perf_event_create_kernel_counter(&attributes, cpu, NULL, counter_overflowed,
 						 counter);
@@ -93,7 +93,7 @@ static void close_events(struct counter *counter)
 
 static void refuse_counter(const struct tl_site *site, int err)
 {
-	u32 type = tl_site_number(site, TL_PERF_TYPE);
+	u32 type = TL_SITE_DATA(perf, site)->type;
 
 	if (type == PERF_TYPE_BREAKPOINT && err == -ENOSPC)
 		tl_refuse_site_because(site, err, "the processor's four debug registers are in use",

@@ -64,7 +64,8 @@ static void announce(enum tl_process_event event, struct task_struct *task, u16 
 	if (!sites || !(life & ~LIFE_STAGES) || !tl_target_includes(task))
 		return;
 	for (; *sites; sites++) {
-		if (!tl_site_is_for(*sites, task, program ? file_inode(program) : NULL))
+		if (!tl_process_matches(&TL_SITE_DATA(process, *sites)->processes, task,
+					program ? file_inode(program) : NULL))
 			continue;
 		if (c ? !tl_session_is_running() && !tl_session_joins(c, *sites) :
 			!tl_hit_begin(&c, &flags))

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
- * Files under /proc/systemtap/MODULE. A site's address is unique to its file, and one for writing
- * has TL_SITE_RETURN. Whoever reads or writes waits while the session's thread runs the handlers.
+ * Files under /proc/systemtap/MODULE. Whoever reads or writes one waits while the session's thread
+ * runs the handlers.
  */
 #include <linux/kref.h>
 #include <linux/module.h>
@@ -28,8 +28,16 @@ struct file_request {
 	char text[];
 };
 
+struct script_file {
+	const char *path; /* NULL if no site has this number */
+	const struct tl_site *const
+		*sites[TL_PROCFS_ACCESSES]; /* NULL for an access that has none */
+	umode_t mode;
+};
+
 static struct {
 	struct tl_places places;
+	struct script_file *files;
 	struct proc_dir_entry *folder;
 	struct file_request *serving;
 	bool is_open;
@@ -87,16 +95,16 @@ static int await_handlers(struct file_request *request)
 /* The handlers run for a read from the start, and later reads go on through what they gave. */
 static ssize_t procfs_read(struct file *file, char __user *to, size_t size, loff_t *position)
 {
-	const struct tl_place *place = pde_data(file_inode(file));
+	const struct script_file *script_file = pde_data(file_inode(file));
+	const struct tl_site *const *sites = script_file->sites[TL_PROCFS_READ];
 	struct file_request *request = xchg(&file->private_data, NULL);
 	ssize_t result = 0;
 
-	if (!place->entries[0])
+	if (!sites)
 		return -EINVAL;
 	if (!request || !*position) {
 		request_put(request);
-		request = request_create(place->entries,
-					 tl_site_number(place->entries[0], TL_PROCFS_SIZE));
+		request = request_create(sites, TL_SITE_DATA(procfs, sites[0])->size);
 		result = request ? await_handlers(request) : -ENOMEM;
 	}
 	if (!result) {
@@ -112,14 +120,15 @@ static ssize_t procfs_read(struct file *file, char __user *to, size_t size, loff
 static ssize_t procfs_write(struct file *file, const char __user *from, size_t size,
 			    loff_t *position)
 {
-	const struct tl_place *place = pde_data(file_inode(file));
+	const struct script_file *script_file = pde_data(file_inode(file));
+	const struct tl_site *const *sites = script_file->sites[TL_PROCFS_WRITE];
 	struct file_request *request;
 	int err = -EFAULT;
 
-	if (!place->returns[0])
+	if (!sites)
 		return -EINVAL;
 	size = min_t(size_t, size, tl_program.max_string);
-	request = request_create(place->returns, size);
+	request = request_create(sites, size);
 	if (!request)
 		return -ENOMEM;
 	if (!copy_from_user(request->text, from, size)) {
@@ -143,7 +152,7 @@ static const struct proc_ops procfs_operations = {
 	.proc_release = procfs_release,
 };
 
-struct tl_string tl_procfs_value(const struct tl_context *c, char *buffer)
+struct tl_string tl_procfs_value(struct tl_context *c, char *buffer)
 {
 	size_t length = min_t(size_t, procfs.serving->length, tl_program.max_string);
 
@@ -151,7 +160,7 @@ struct tl_string tl_procfs_value(const struct tl_context *c, char *buffer)
 	return tl_terminate(buffer, length);
 }
 
-struct tl_string tl_procfs_append(const struct tl_context *c, char *buffer, struct tl_string text)
+struct tl_string tl_procfs_append(struct tl_context *c, char *buffer, struct tl_string text)
 {
 	struct file_request *request = procfs.serving;
 	size_t length = min(text.length, request->capacity - request->length);
@@ -161,7 +170,7 @@ struct tl_string tl_procfs_append(const struct tl_context *c, char *buffer, stru
 	return tl_procfs_value(c, buffer);
 }
 
-struct tl_string tl_procfs_assign(const struct tl_context *c, char *buffer, struct tl_string text)
+struct tl_string tl_procfs_assign(struct tl_context *c, char *buffer, struct tl_string text)
 {
 	procfs.serving->length = 0;
 	return tl_procfs_append(c, buffer, text);
@@ -211,23 +220,18 @@ static struct proc_dir_entry *make_own_folder(void)
 	return proc_mkdir(name, NULL);
 }
 
-static const char *path_of_place(const struct tl_place *place)
+static bool make_subfolders(const struct script_file *file)
 {
-	return tl_site_string(place->site, TL_PROCFS_PATH).text;
-}
-
-static bool make_subfolders(const struct tl_place *place)
-{
-	const char *path = path_of_place(place);
+	const char *path = file->path;
 
 	for (const char *slash = path; (slash = strchr(slash, '/')); slash++) {
-		const struct tl_place *earlier = procfs.places.places;
+		const struct script_file *earlier = procfs.files;
 		char *folder;
 		bool is_made;
 
-		while (strncmp(path_of_place(earlier), path, slash + 1 - path))
+		while (!earlier->path || strncmp(earlier->path, path, slash + 1 - path))
 			earlier++;
-		if (earlier != place)
+		if (earlier != file)
 			continue;
 		folder = kstrndup(path, slash - path, GFP_KERNEL);
 		is_made = folder && proc_mkdir(folder, procfs.folder);
@@ -238,27 +242,40 @@ static bool make_subfolders(const struct tl_place *place)
 	return true;
 }
 
-static umode_t mode_of_sites(const struct tl_site *const *sites)
+static void add_file_sites(const struct tl_place *place)
 {
-	return *sites ? tl_site_number(*sites, TL_PROCFS_MODE) | mode_of_sites(sites + 1) : 0;
+	struct script_file *file = &procfs.files[place->site->address];
+
+	file->path = tl_literal(TL_SITE_DATA(procfs, place->site)->path).text;
+	file->sites[place->site->object] = place->entries;
+	for (const struct tl_site *const *site = place->entries; *site; site++)
+		file->mode |= TL_SITE_DATA(procfs, *site)->mode;
+}
+
+/* procfs takes a mode of 0 to mean that all may read. */
+static bool create_file(struct script_file *file)
+{
+	return procfs.folder && make_subfolders(file) &&
+	       proc_create_data(file->path, file->mode ?: 0400, procfs.folder, &procfs_operations,
+				file);
 }
 
 static int procfs_arm(const struct tl_site_group *group)
 {
 	int err = tl_places_init(&procfs.places, group);
+	u32 count = 0;
 
-	if (err)
-		return err;
+	for (u32 i = 0; i < group->count; i++)
+		count = max_t(u32, count, group->sites[i].address + 1);
+	procfs.files = kvcalloc(count, sizeof(*procfs.files), GFP_KERNEL);
+	if (err || !procfs.files)
+		return err ?: -ENOMEM;
+	for (u32 i = 0; i < procfs.places.count; i++)
+		add_file_sites(&procfs.places.places[i]);
 	procfs.is_open = true;
 	procfs.folder = make_own_folder();
-	for (u32 i = 0; i < procfs.places.count; i++) {
-		struct tl_place *place = &procfs.places.places[i];
-		umode_t mode = mode_of_sites(place->entries) | mode_of_sites(place->returns);
-
-		/* procfs takes a mode of 0 to mean that all may read. */
-		if (!procfs.folder || !make_subfolders(place) ||
-		    !proc_create_data(path_of_place(place), mode ?: 0400, procfs.folder,
-				      &procfs_operations, place))
+	for (u32 i = 0; i < count; i++) {
+		if (procfs.files[i].path && !create_file(&procfs.files[i]))
 			return -ENOMEM;
 	}
 	return 0;
@@ -269,6 +286,7 @@ static void procfs_disarm(void)
 {
 	answer_requests(false);
 	proc_remove(procfs.folder);
+	kvfree(procfs.files);
 	tl_places_deinit(&procfs.places);
 	memset(&procfs, 0, sizeof(procfs));
 }

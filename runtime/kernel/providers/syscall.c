@@ -37,7 +37,7 @@ static struct {
 	struct tl_pending *pending;
 } calls __read_mostly;
 
-#define PLAIN_SOURCES 0x050403020100
+static const u8 plain_sources[TL_SYSCALL_RESULT] = { 0, 1, 2, 3, 4, 5 };
 #define REGISTER_OFFSET(name) offsetof(struct pt_regs, name)
 
 static const u8 syscall_registers[][TL_SYSCALL_RESULT] = {
@@ -68,7 +68,7 @@ static u32 compat_word(const struct tl_site *site, struct pt_regs *regs, u32 wor
 static __always_inline s64 fetch_argument(const struct tl_site *site, struct pt_regs *regs,
 					  u32 slot)
 {
-	u8 source = tl_site_number(site, TL_SYSCALL_SOURCES) >> 8 * slot;
+	u8 source = TL_SITE_DATA(syscall, site)->sources[slot];
 	u32 word = source & ~TL_SOURCE_IS_PAIR;
 
 	if (likely(site->object == TL_ABI_64))
@@ -101,7 +101,7 @@ static void store_arguments(const struct tl_site *site, struct pt_regs *regs, co
 			    const s64 *originals)
 {
 	for (u32 slot = 0; slot < TL_SYSCALL_RESULT && site->object != TL_ABI_SOCKETCALL; slot++) {
-		u8 source = tl_site_number(site, TL_SYSCALL_SOURCES) >> 8 * slot;
+		u8 source = TL_SITE_DATA(syscall, site)->sources[slot];
 		u32 word = source & ~TL_SOURCE_IS_PAIR;
 
 		if (arguments[slot] == originals[slot] || word >= TL_SYSCALL_RESULT)
@@ -225,7 +225,8 @@ static void syscall_exited(void *unused, struct pt_regs *regs, long result)
 static struct syscall_probe probe_of_place(const struct tl_place *place)
 {
 	bool is_plain = place->site->object == TL_ABI_64 &&
-			tl_site_number(place->site, TL_SYSCALL_SOURCES) == PLAIN_SOURCES;
+			!memcmp(TL_SITE_DATA(syscall, place->site)->sources, plain_sources,
+				sizeof(plain_sources));
 
 	return (struct syscall_probe){
 		.lone = is_plain && !place->returns[0] && !tl_program.is_guru ?
@@ -233,7 +234,7 @@ static struct syscall_probe probe_of_place(const struct tl_place *place)
 				NULL,
 		.has_plain_arguments = is_plain,
 		.entries = place->entries[0] ? place->entries : NULL,
-		.returns = place->returns[0] && tl_site_number(place->site, TL_SYSCALL_RETURNS) ?
+		.returns = place->returns[0] && TL_SITE_DATA(syscall, place->site)->returns ?
 				   place->returns :
 				   NULL,
 		.site = place->site,
@@ -255,7 +256,7 @@ static void add_place(const struct tl_place *place)
 		return;
 	}
 	for (u32 number = 0; number < TL_SYSCALL_NUMBERS; number++) {
-		if (!(tl_site_number(site, TL_SYSCALL_KNOWN + number / 64) & BIT_ULL(number % 64)))
+		if (!test_bit(number, tl_data_at(TL_SITE_DATA(syscall, site)->known_numbers)))
 			calls.probes[site->object][number] = probe_of_place(place);
 	}
 }

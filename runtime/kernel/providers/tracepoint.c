@@ -16,6 +16,8 @@
 struct event_probe {
 	struct tracepoint *tracepoint; /* NULL while its object is not there */
 	const struct tl_site **sites;
+	const struct tl_site *lone; /* as from tl_lone_site() */
+	u32 stacked_words; /* the most that any of the sites reads */
 	bool is_armed;
 };
 
@@ -30,14 +32,14 @@ static struct {
 	     probe++)
 
 /* These serve every tracepoint: the calling convention lets a function ignore any arguments. */
-static void tracepoint_hit(void *sites)
+static void tracepoint_hit(const struct event_probe *probe)
 {
-	tl_hit(sites, NULL);
+	tl_hit(probe->sites, NULL);
 }
 
-static void tracepoint_hit_alone(void *sites)
+static void tracepoint_hit_alone(const struct event_probe *probe)
 {
-	tl_hit_alone(*(const struct tl_site **)sites, NULL, tl_interrupt_flags());
+	tl_hit_alone(probe->lone, NULL, tl_interrupt_flags());
 }
 
 /* Large enough to be passed on the stack, where it lies over whatever arguments are there. */
@@ -45,10 +47,9 @@ struct stacked_words {
 	s64 words[TL_TRACEPOINT_WORDS - TL_TRACEPOINT_REGISTERS];
 };
 
-static void tracepoint_hit_with_arguments(void *sites, s64 a, s64 b, s64 c, s64 d, s64 e,
-					  struct stacked_words stacked)
+static void tracepoint_hit_with_arguments(const struct event_probe *probe, s64 a, s64 b, s64 c,
+					  s64 d, s64 e, struct stacked_words stacked)
 {
-	u32 count = tl_site_number(*(const struct tl_site **)sites, TL_TRACEPOINT_STACKED_WORDS);
 	s64 arguments[TL_TRACEPOINT_WORDS];
 
 	arguments[0] = a;
@@ -56,9 +57,9 @@ static void tracepoint_hit_with_arguments(void *sites, s64 a, s64 b, s64 c, s64 
 	arguments[2] = c;
 	arguments[3] = d;
 	arguments[4] = e;
-	for (u32 i = 0; i < count; i++)
+	for (u32 i = 0; i < probe->stacked_words; i++)
 		arguments[TL_TRACEPOINT_REGISTERS + i] = READ_ONCE_NOCHECK(stacked.words[i]);
-	tl_hit_with(sites, NULL, arguments);
+	tl_hit_with(probe->sites, NULL, arguments);
 }
 
 /*
@@ -74,10 +75,11 @@ static bool fires_in_traps(const struct tracepoint *tracepoint)
 }
 
 /* None of those has more arguments. */
-static void tracepoint_hit_outside_traps(void *sites, s64 a, s64 b, s64 c, s64 d)
+static void tracepoint_hit_outside_traps(const struct event_probe *probe, s64 a, s64 b, s64 c,
+					 s64 d)
 {
 	if (!in_nmi())
-		tl_hit_with(sites, NULL, (s64[]){ a, b, c, d });
+		tl_hit_with(probe->sites, NULL, (s64[]){ a, b, c, d });
 	else if (tl_session_is_running())
 		tl_session_count_loss(TL_LOST_IN_TRAP, 1);
 }
@@ -88,7 +90,7 @@ static void *callback_of(const struct event_probe *probe)
 		return tracepoint_hit_outside_traps;
 	if (tl_any_site_has(probe->sites, TL_SITE_USES_REGISTERS))
 		return tracepoint_hit_with_arguments;
-	return tl_lone_site(probe->sites) ? tracepoint_hit_alone : tracepoint_hit;
+	return probe->lone ? tracepoint_hit_alone : tracepoint_hit;
 }
 
 /*
@@ -97,7 +99,8 @@ static void *callback_of(const struct event_probe *probe)
  */
 static bool crashes_on_waking(const struct event_probe *probe)
 {
-	return !strcmp(tl_site_string(probe->sites[0], TL_TRACEPOINT_NAME).text, "write_msr");
+	return !strcmp(tl_literal(TL_SITE_DATA(tracepoint, probe->sites[0])->name).text,
+		       "write_msr");
 }
 
 static int set_event_armed(struct event_probe *probe, bool is_wanted)
@@ -110,9 +113,9 @@ static int set_event_armed(struct event_probe *probe, bool is_wanted)
 		return 0;
 	callback = callback_of(probe);
 	if (is_wanted)
-		err = tracepoint_probe_register(probe->tracepoint, callback, probe->sites);
+		err = tracepoint_probe_register(probe->tracepoint, callback, probe);
 	else
-		tracepoint_probe_unregister(probe->tracepoint, callback, probe->sites);
+		tracepoint_probe_unregister(probe->tracepoint, callback, probe);
 	probe->is_armed = is_wanted && !err;
 	return err;
 }
@@ -140,8 +143,8 @@ static int tracepoint_attach(u32 object)
 
 		if (site->object != object)
 			continue;
-		probe->tracepoint =
-			find_in_object(object, tl_site_string(site, TL_TRACEPOINT_NAME).text);
+		probe->tracepoint = find_in_object(
+			object, tl_literal(TL_SITE_DATA(tracepoint, site)->name).text);
 		err = probe->tracepoint ? set_event_armed(probe, true) : -ENOENT;
 		if (err) {
 			tl_refuse_sites(probe->sites, err);
@@ -202,6 +205,10 @@ static int tracepoint_arm(const struct tl_site_group *group)
 		return -ENOMEM;
 	for_each_event_probe(probe) {
 		probe->sites = trace.places.places[probe - trace.probes].entries;
+		probe->lone = tl_lone_site(probe->sites);
+		for (const struct tl_site *const *site = probe->sites; *site; site++)
+			probe->stacked_words = max(probe->stacked_words,
+						   TL_SITE_DATA(tracepoint, *site)->stacked_words);
 		is_blacklisted |= crashes_on_waking(probe);
 	}
 	if (is_blacklisted)

@@ -28,15 +28,21 @@ static struct {
 	bool wants_exits, has_own_semaphores;
 } user;
 
+static const struct tl_user_site *data_of(const struct tl_site *site)
+{
+	return TL_SITE_DATA(user, site);
+}
+
 static bool is_for_everyone(const struct tl_site *site)
 {
-	return tl_site_number(site, TL_USER_PROGRAM) < 0 && !tl_site_number(site, TL_USER_PID);
+	return data_of(site)->processes.program == TL_ANY_PROGRAM && !data_of(site)->processes.pid;
 }
 
 static bool is_for_process(const struct tl_site *site, struct task_struct *task,
 			   const struct mm_struct *mm)
 {
-	return is_for_everyone(site) || tl_site_is_for(site, task, tl_program_inode(mm));
+	return is_for_everyone(site) ||
+	       tl_process_matches(&data_of(site)->processes, task, tl_program_inode(mm));
 }
 
 /* Its helpers would take millions of hits in the C library while other processes wait for them. */
@@ -73,16 +79,16 @@ static bool user_code_is_everywhere(const struct tl_breakpoint *breakpoint)
 
 static bool admits_hit(const struct tl_site *site, struct pt_regs *regs, bool is_new_call)
 {
-	return (is_new_call || !tl_site_number(site, TL_USER_COUNTS_CALLS)) &&
+	return (is_new_call || !data_of(site)->counts_calls) &&
 	       is_for_process(site, current, current->mm) &&
-	       (tl_site_number(site, TL_USER_FILTER) == TL_FILTER_NONE ||
+	       (data_of(site)->code.filter.kind == TL_FILTER_NONE ||
 		tl_filter_admits_user(site, regs));
 }
 
 static bool is_unconditional(const struct tl_site *const *sites)
 {
 	while (*sites && is_for_everyone(*sites) &&
-	       tl_site_number(*sites, TL_USER_FILTER) == TL_FILTER_NONE)
+	       data_of(*sites)->code.filter.kind == TL_FILTER_NONE)
 		sites++;
 	return !*sites;
 }
@@ -143,9 +149,8 @@ static void add_process_filter(const struct tl_site *site)
 		const struct tl_site *other = user.process_filters[i];
 
 		if (other->object == site->object &&
-		    tl_site_number(other, TL_USER_PROGRAM) ==
-			    tl_site_number(site, TL_USER_PROGRAM) &&
-		    tl_site_number(other, TL_USER_PID) == tl_site_number(site, TL_USER_PID))
+		    data_of(other)->processes.program == data_of(site)->processes.program &&
+		    data_of(other)->processes.pid == data_of(site)->processes.pid)
 			return;
 	}
 	user.process_filters[user.process_filter_count++] = site;
@@ -154,7 +159,7 @@ static void add_process_filter(const struct tl_site *site)
 static bool names_any_pid(void)
 {
 	for (u32 i = 0; i < user.process_filter_count; i++) {
-		if (tl_site_number(user.process_filters[i], TL_USER_PID))
+		if (data_of(user.process_filters[i])->processes.pid)
 			return true;
 	}
 	return false;
@@ -167,22 +172,18 @@ static struct tl_breakpoint *breakpoint_in_file(const struct tl_site *site, u64 
 	return file ? tl_breakpoint_at(file, tl_mapped_inode(file), offset) : NULL;
 }
 
-static struct tl_exit exit_of_site(const struct tl_site *site, u32 number)
+static const struct tl_exit *exits_of(const struct tl_site *site)
 {
-	const s64 *words = &tl_site_data[site->data + tl_site_number(site, TL_USER_EXITS)];
-	struct tl_exit exit;
-
-	memcpy(&exit, words + number * (sizeof(exit) / sizeof(*words)), sizeof(exit));
-	return exit;
+	return tl_data_at(data_of(site)->exits.offset);
 }
 
 static void take_semaphore(struct tl_breakpoint *breakpoint, const struct tl_site *site)
 {
-	s64 own = tl_site_number(site, TL_USER_OWN_SEMAPHORE);
+	u32 own = data_of(site)->own_semaphore;
 
-	breakpoint->semaphore = tl_site_number(site, TL_USER_SEMAPHORE) ?: breakpoint->semaphore;
+	breakpoint->semaphore = data_of(site)->semaphore ?: breakpoint->semaphore;
 	if (own) {
-		breakpoint->own_semaphore = &tl_site_data[site->data + own];
+		breakpoint->own_semaphore = tl_data_at(own);
 		user.has_own_semaphores = true;
 	}
 }
@@ -208,13 +209,13 @@ static int prepare_place(const struct tl_place *place)
 
 static int prepare_exits(const struct tl_site *site)
 {
-	for (u32 i = 0; i < tl_site_number(site, TL_USER_EXIT_COUNT); i++) {
-		struct tl_exit exit = exit_of_site(site, i);
-		struct tl_breakpoint *breakpoint = breakpoint_in_file(site, exit.offset);
+	for (u32 i = 0; i < data_of(site)->exits.count; i++) {
+		const struct tl_exit *exit = &exits_of(site)[i];
+		struct tl_breakpoint *breakpoint = breakpoint_in_file(site, exit->offset);
 
 		if (!breakpoint)
 			return -ENOMEM;
-		tl_breakpoint_take_exit(breakpoint, &exit);
+		tl_breakpoint_take_exit(breakpoint, exit);
 		user.wants_exits = true;
 	}
 	return 0;
@@ -225,8 +226,8 @@ static void arm_site(const struct tl_site *site)
 {
 	int err = 0;
 
-	for (u32 i = 0; !err && i < tl_site_number(site, TL_USER_EXIT_COUNT); i++)
-		err = tl_breakpoint_arm(breakpoint_in_file(site, exit_of_site(site, i).offset));
+	for (u32 i = 0; !err && i < data_of(site)->exits.count; i++)
+		err = tl_breakpoint_arm(breakpoint_in_file(site, exits_of(site)[i].offset));
 	err = err ?: tl_breakpoint_arm(breakpoint_in_file(site, site->address));
 	if (err)
 		tl_refuse_site(site, err);
@@ -292,7 +293,7 @@ static void user_code_refresh(void)
 	for (u32 i = 0; i < user.group->count; i++) {
 		const struct tl_site *site = &user.group->sites[i];
 
-		user.wants_exits |= tl_site_number(site, TL_USER_EXIT_COUNT) &&
+		user.wants_exits |= data_of(site)->exits.count &&
 				    tl_gates_admit((const struct tl_site *[]){ site, NULL });
 	}
 	tl_breakpoints_refresh(is_breakpoint_wanted);

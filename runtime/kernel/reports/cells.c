@@ -3,6 +3,7 @@
 #include "runtime/kernel/reports/cells.h"
 #include "runtime/kernel/core/cpu_state.h"
 #include "runtime/kernel/core/output.h"
+#include "runtime/kernel/core/primitives.h"
 
 struct cell {
 	s64 kind, number, other;

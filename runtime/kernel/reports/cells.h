@@ -3,21 +3,7 @@
 #ifndef TAPLINE_KERNEL_REPORTS_CELLS_H
 #define TAPLINE_KERNEL_REPORTS_CELLS_H
 
-#include "runtime/kernel/core/text.h"
-
-/* The cells up to the next row go to @speculation, or to the output if that is 0. */
-void tl_report_row(struct tl_context *c, struct tl_string table, s64 speculation);
-void tl_report_cell(struct tl_context *c, s64 kind, struct tl_string name, s64 number, s64 other,
-		    struct tl_string text);
-
-/* A speculation is output that is held back. 0 means that there is no room for another. */
-s64 tl_speculation(struct tl_context *c);
-void tl_speculate(struct tl_context *c, s64 speculation, struct tl_string text);
-/* Ends it, and prints what it holds if @commits. */
-void tl_end_speculation(struct tl_context *c, s64 speculation, s64 commits);
-
-/* An interned stack's number is never 0. It has at most @most frames of the sides asked for. */
-s64 tl_intern_stack(struct tl_context *c, s64 has_kernel, s64 has_user, s64 most);
+#include "runtime/kernel/core/primitives.h"
 
 /* These two spare a script the tables that it does not need. */
 tl_inline s64 tl_intern_kernel_stack(struct tl_context *c, s64 most)
@@ -29,9 +15,6 @@ tl_inline s64 tl_intern_user_place(struct tl_context *c)
 {
 	return tl_intern_stack(c, false, true, 1);
 }
-
-/* Sends a cell of @kind, and then the stack's frames by name. */
-void tl_report_frames(struct tl_context *c, s64 kind, struct tl_string name, s64 stack);
 
 #ifndef TL_HEADERLESS
 /* The texts need no padding. */

@@ -6,6 +6,7 @@
 #include "runtime/kernel/base/memory_limit.h"
 #include "runtime/kernel/core/cpu_state.h"
 #include "runtime/kernel/core/output.h"
+#include "runtime/kernel/core/primitives.h"
 #include "runtime/kernel/reports/cells.h"
 
 #define SPECULATION_BITS 11

@@ -31,7 +31,7 @@ struct tl_breakpoint {
 	struct file *file;
 	struct inode *inode;
 	u64 offset, semaphore;
-	const s64 *own_semaphore; /* see semaphores.h; NULL or enum tl_semaphore_field */
+	const struct tl_own_semaphore *own_semaphore; /* may be NULL */
 	const struct task_struct *armer; /* while it is being registered */
 	u8 code[TL_LONGEST_INSTRUCTION]; /* as the file has it */
 	bool has_code; /* from when it is first armed */

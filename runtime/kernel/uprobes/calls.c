@@ -293,7 +293,7 @@ void tl_calls_note_unwinding(void)
 }
 
 /* An arrival has just displaced what was at its own level, unless it came by a tail call. */
-s64 tl_is_call_under_way(const struct tl_context *c, s64 stack_pointer)
+s64 tl_is_call_under_way(struct tl_context *c, s64 stack_pointer)
 {
 	struct tl_calling_process *process =
 		c->site->flags & TL_SITE_IN_PROGRAM ? find_caller(current->tgid) : NULL;
@@ -456,7 +456,7 @@ static void copy_level(struct tl_calling_process *to, const struct tl_stack_leve
 	level->thread = to->id;
 	end = &level->calls;
 	for (const struct tl_user_call *call = original->calls; call; call = call->next) {
-		if (tl_site_number(returns_of(call)[0], TL_USER_PID))
+		if (TL_SITE_DATA(user, returns_of(call)[0])->processes.pid)
 			continue;
 		*end = allocate_for_call(call->size, false);
 		if (*end)

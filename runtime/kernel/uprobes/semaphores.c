@@ -94,20 +94,20 @@ static struct raise *find_raise(struct mm_struct *mm, const struct tl_breakpoint
 static bool has_data_beside(struct mm_struct *mm, const struct tl_breakpoint *breakpoint,
 			    unsigned long mark)
 {
-	const s64 *fields = breakpoint->own_semaphore;
-	unsigned long data = mark + fields[TL_SEMAPHORE_DATA_DISTANCE];
+	const struct tl_own_semaphore *semaphore = breakpoint->own_semaphore;
+	unsigned long data = mark + semaphore->data_distance;
 	const struct vm_area_struct *area = vma_lookup(mm, data);
 
 	return area && area->vm_file && file_inode(area->vm_file) == breakpoint->inode &&
 	       !(area->vm_flags & VM_MAYSHARE) &&
-	       tl_offset_in_area(area, data) == fields[TL_SEMAPHORE_DATA_OFFSET];
+	       tl_offset_in_area(area, data) == semaphore->data_offset;
 }
 
 /* Under its mmap_lock. It never goes below 0, since the program can write to it too. */
 static bool add_to_semaphore(struct mm_struct *mm, const struct tl_breakpoint *breakpoint,
 			     unsigned long mark, int change)
 {
-	unsigned long address = mark + breakpoint->own_semaphore[TL_SEMAPHORE_DISTANCE];
+	unsigned long address = mark + breakpoint->own_semaphore->distance;
 	struct page *page = NULL;
 	u16 *count, old;
 

@@ -20,14 +20,6 @@ struct analysis {
 static void analyse_expr(struct analysis *analysis, struct expr *expr, bool is_used);
 static void analyse_stmt(struct analysis *analysis, struct stmt *stmt);
 
-static bool merge_flag(bool *to, bool from)
-{
-	bool changed = from && !*to;
-
-	*to |= from;
-	return changed;
-}
-
 /* Where its use is in the list, or belongs. */
 static size_t place_of_use(const struct effects *effects, const struct variable *global)
 {
@@ -72,23 +64,9 @@ static struct global_use *use_of(struct compilation *cx, struct effects *effects
 /* Returns whether @to has changed. */
 static bool merge_effects(struct compilation *cx, struct effects *to, const struct effects *from)
 {
-	bool changed = false;
+	bool changed = from->flags & ~to->flags || from->needs & ~to->needs;
 
-	changed |= merge_flag(&to->may_fail, from->may_fail);
-	changed |= merge_flag(&to->prints, from->prints);
-	changed |= merge_flag(&to->uses_context, from->uses_context);
-	changed |= merge_flag(&to->spends, from->spends);
-	changed |= merge_flag(&to->repeats, from->repeats);
-	changed |= merge_flag(&to->lists_rows, from->lists_rows);
-	changed |= merge_flag(&to->writes_globals, from->writes_globals);
-	changed |= merge_flag(&to->uses_registers, from->uses_registers);
-	changed |= merge_flag(&to->reads_match, from->reads_match);
-	changed |= merge_flag(&to->reads_alias, from->reads_alias);
-	changed |= merge_flag(&to->reads_signature, from->reads_signature);
-	changed |= merge_flag(&to->reads_lines, from->reads_lines);
-	changed |= merge_flag(&to->reads_memory, from->reads_memory);
-	changed |= merge_flag(&to->names_place, from->names_place);
-	changed |= (from->needs & ~to->needs) != 0;
+	to->flags |= from->flags;
 	to->needs |= from->needs;
 	FOR_EACH(added, from->globals) {
 		struct global_use *use = use_of(cx, to, added.global), before = *use;
@@ -102,7 +80,7 @@ static bool merge_effects(struct compilation *cx, struct effects *to, const stru
 
 static void note_repetition(struct effects *effects)
 {
-	effects->repeats = effects->spends = effects->may_fail = true;
+	effects->flags |= EFFECT_REPEATS | EFFECT_SPENDS | EFFECT_MAY_FAIL;
 }
 
 static void note_access(struct analysis *analysis, struct expr *expr, unsigned int access)
@@ -116,7 +94,8 @@ static void note_access(struct analysis *analysis, struct expr *expr, unsigned i
 		return;
 	use = use_of(analysis->cx, analysis->effects, variable);
 	use->access |= access;
-	analysis->effects->writes_globals |= access != ACCESS_READ;
+	if (access != ACCESS_READ)
+		analysis->effects->flags |= EFFECT_WRITES_GLOBALS;
 	if (is_many_rows(expr)) {
 		use->other_keys = EVERY_KEY;
 		note_repetition(analysis->effects);
@@ -133,63 +112,47 @@ static void analyse_assignment(struct analysis *analysis, struct expr *expr, boo
 	expr->only_adds = expr->op == OP_ACCUMULATE ||
 			  (!is_used && (expr->op == OP_ADD || expr->op == OP_SUBTRACT));
 	note_access(analysis, target, expr->only_adds ? ACCESS_ADD : ACCESS_READ | ACCESS_WRITE);
-	analysis->effects->may_fail |= target->operands.count > 0;
+	if (target->operands.count)
+		analysis->effects->flags |= EFFECT_MAY_FAIL;
 	if (expr->kind == EXPR_ASSIGN)
 		analyse_expr(analysis, operand(expr, 1), true);
 }
 
-static void note_primitive(struct effects *effects, unsigned int flags)
+/* Leaves out the effects of its operands, and its use of globals. */
+static unsigned int effects_of_operation(const struct expr *expr)
 {
-	effects->may_fail |= (flags & PRIMITIVE_MAY_FAIL) != 0;
-	effects->prints |= (flags & PRIMITIVE_PRINTS) != 0;
-	effects->uses_context |= (flags & PRIMITIVE_USES_CONTEXT) != 0;
-	effects->uses_registers |= (flags & PRIMITIVE_USES_REGISTERS) != 0;
-	effects->reads_match |= (flags & PRIMITIVE_READS_MATCH) != 0;
-	effects->reads_alias |= (flags & PRIMITIVE_READS_ALIAS) != 0;
-	effects->reads_signature |= (flags & PRIMITIVE_READS_SIGNATURE) != 0;
-	effects->reads_lines |= (flags & PRIMITIVE_READS_LINES) != 0;
-	effects->reads_memory |= (flags & PRIMITIVE_READS_MEMORY) != 0;
-	effects->names_place |= (flags & PRIMITIVE_NAMES_PLACE) != 0;
-	effects->needs |= flags & PRIMITIVE_FINDS_FILE ? TL_NEED_MAPPINGS : 0;
-	effects->spends |= (flags & PRIMITIVE_READS_MATCH) != 0;
-}
-
-static void note_operation(struct effects *effects, const struct expr *expr)
-{
-	effects->may_fail |= can_divide_by_zero(expr);
+	if (can_divide_by_zero(expr))
+		return EFFECT_MAY_FAIL;
 	if (expr->regex && !expr->regex->state_count)
-		effects->may_fail = effects->spends = true;
+		return EFFECT_MAY_FAIL | EFFECT_SPENDS;
 	switch (expr->kind) {
 	case EXPR_PRIMITIVE:
-		note_primitive(effects, expr->primitive->flags);
-		effects->needs |= expr->primitive->needs;
-		break;
+		return effects_of_primitive(expr->primitive);
 	case EXPR_TARGET:
-		note_primitive(effects, expr->target->flags);
-		break;
+		return expr->target->effects;
 	case EXPR_SAVED:
-		effects->may_fail |= expr->defers_fault;
-		break;
+		return expr->defers_fault ? EFFECT_MAY_FAIL : 0;
 	case EXPR_PRINT:
-		effects->prints |= !expr->print->returns_string;
-		if (expr->text && format_reads_memory(expr->text))
-			effects->may_fail = effects->uses_context = effects->reads_memory = true;
-		break;
+		return (expr->print->returns_string ? 0 : EFFECT_PRINTS) |
+		       (expr->text && format_reads_memory(expr->text) ?
+				EFFECT_MAY_FAIL | EFFECT_USES_CONTEXT | EFFECT_USES_MEMORY :
+				0);
 	case EXPR_EXTRACT:
-		effects->may_fail |= expr->number != TL_EXTRACT_COUNT &&
-				     expr->number != TL_EXTRACT_SUM;
-		break;
+		return expr->number == TL_EXTRACT_COUNT || expr->number == TL_EXTRACT_SUM ?
+			       0 :
+			       EFFECT_MAY_FAIL;
 	case EXPR_HISTOGRAM:
-		effects->may_fail = true;
-		break;
+		return EFFECT_MAY_FAIL;
 	default:
-		break;
+		return 0;
 	}
 }
 
 static void analyse_expr(struct analysis *analysis, struct expr *expr, bool is_used)
 {
-	note_operation(analysis->effects, expr);
+	analysis->effects->flags |= effects_of_operation(expr);
+	if (expr->kind == EXPR_PRIMITIVE)
+		analysis->effects->needs |= expr->primitive->needs;
 	if (expr->kind == EXPR_VARIABLE || expr->kind == EXPR_MEMBERSHIP) {
 		note_access(analysis, expr, ACCESS_READ);
 	} else if (expr->kind == EXPR_ASSIGN || expr->kind == EXPR_INCREMENT) {
@@ -235,7 +198,7 @@ static void analyse_foreach(struct analysis *analysis, struct stmt *stmt)
 	analyse_expr(analysis, loop->array, true);
 	if (array) {
 		use_of(analysis->cx, analysis->effects, array)->other_keys = EVERY_KEY;
-		analysis->effects->lists_rows = true;
+		analysis->effects->flags |= EFFECT_LISTS_ROWS;
 	}
 	if (array && analysis->checks_loops)
 		check_foreach_body(analysis, stmt);
@@ -269,16 +232,15 @@ static void analyse_stmt(struct analysis *analysis, struct stmt *stmt)
 
 static void analyse_routine(struct analysis *analysis, struct routine *routine)
 {
-	routine->effects = (struct effects){ 0 };
+	routine->effects = (struct effects){ .flags = routine->list_effects };
 	if (is_charged(routine) || routine->is_heavy)
-		routine->effects.spends = routine->effects.may_fail = true;
-	routine->effects.may_fail |= routine->uses_next && !routine->successor;
+		routine->effects.flags |= EFFECT_SPENDS | EFFECT_MAY_FAIL;
+	if (routine->uses_next && !routine->successor)
+		routine->effects.flags |= EFFECT_MAY_FAIL;
 	/* C can do anything that its macros offer. */
 	if (routine->embedded)
-		note_primitive(&routine->effects, PRIMITIVE_PRINTS | PRIMITIVE_USES_CONTEXT |
-							  PRIMITIVE_USES_REGISTERS |
-							  PRIMITIVE_READS_ALIAS);
-	note_primitive(&routine->effects, routine->list_flags);
+		routine->effects.flags |= EFFECT_PRINTS | EFFECT_USES_CONTEXT |
+					  EFFECT_USES_REGISTERS | EFFECT_READS_ALIAS;
 	find_thread_locals(analysis->cx, routine);
 	analysis->effects = &routine->effects;
 	analyse_stmt(analysis, routine->body);
@@ -308,10 +270,11 @@ void find_effects(struct compilation *cx, struct program *program)
 	FOR_EACH(routine, program->routines) {
 		cx->trail = routine->trail;
 		analysis.effects = &routine->effects;
-		if (routine->effects.lists_rows)
+		if (has_effect(routine, EFFECT_LISTS_ROWS))
 			analyse_stmt(&analysis, routine->body);
 		/* An error that the run survives is sent like output. */
-		routine->effects.prints |= routine->effects.may_fail && cx->options->limits.errors;
+		if (has_effect(routine, EFFECT_MAY_FAIL) && cx->options->limits.errors)
+			routine->effects.flags |= EFFECT_PRINTS;
 	}
 }
 
@@ -329,7 +292,10 @@ static unsigned int needs_of_handler(const struct provider *provider, const stru
 {
 	unsigned int needs = handler ? handler->effects.needs : 0;
 
-	if (handler && handler->effects.names_place && provider->in_programs != NEVER_IN_PROGRAMS)
+	if (handler && has_effect(handler, EFFECT_FINDS_FILE))
+		needs |= TL_NEED_MAPPINGS;
+	if (handler && has_effect(handler, EFFECT_NAMES_HIT) &&
+	    provider->in_programs != NEVER_IN_PROGRAMS)
 		needs |= TL_NEED_MAPPINGS | TL_NEED_SYMBOLS;
 	if (needs & TL_NEED_MAPPINGS && provider->timing == RUNS_AT_HIT &&
 	    provider->in_programs != ALWAYS_IN_PROGRAMS)

@@ -11,7 +11,7 @@ bool is_thread_id(const struct expr *expr)
 	if (expr->kind == EXPR_VARIABLE)
 		return expr->variable->holds_thread;
 	if (expr->kind == EXPR_PRIMITIVE)
-		return expr->primitive->flags & PRIMITIVE_IS_THREAD;
+		return expr->primitive->is_thread_id;
 	if (expr->kind != EXPR_CALL || expr->function->body->children.count != 1)
 		return false;
 	body = expr->function->body->children.items[0];

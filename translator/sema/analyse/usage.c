@@ -47,7 +47,7 @@ static bool acts_outside(const struct expr *expr)
 	case EXPR_PRINT:
 		return !expr->print->returns_string;
 	case EXPR_PRIMITIVE:
-		return expr->primitive->flags & PRIMITIVE_ACTS;
+		return expr->primitive->effects & EFFECT_ACTS;
 	case EXPR_TARGET:
 		return expr->is_written;
 	default:

@@ -17,28 +17,15 @@
 static site_list entry_sites(struct elaboration *elaboration, struct image *image, uint64_t entry)
 {
 	struct compilation *cx = elaboration->cx;
-	struct resolution resolution = { cx, &elaboration->program->providers };
+	struct resolution resolution = { .cx = cx, .state = &elaboration->program->providers };
 	const char *function = dwfl_module_addrname(image->module, entry);
 	struct site site = {
 		.name = arena_printf(cx, "the entry of %s", function ? function : "a function"),
 		.detail = "",
 		.flags = TL_SITE_ENTRY,
 	};
-	struct user_traits traits = { .counts_calls = true };
-	struct kernel_address address;
 
-	if (!image->is_kernel) {
-		find_loops(image_code(cx, image), entry, &traits.exits);
-		add_user_site(&resolution, &(struct subject){ image }, site,
-			      place_for_uprobe(image_code(cx, image), entry), traits);
-		return resolution.sites;
-	}
-	address = kernel_address_of(cx, resolution.state, image, entry);
-	site.address = address.offset;
-	site.object = address.object;
-	site.flags |= TL_SITE_IN_KERNEL;
-	add_trait(cx, &site, 0);
-	PUSH(cx, resolution.sites, site);
+	provider_of_code(image)->add_entry(&resolution, image, entry, site);
 	return resolution.sites;
 }
 
@@ -48,9 +35,10 @@ static struct routine *noting_handler(struct elaboration *elaboration, struct im
 	struct compilation *cx = elaboration->cx;
 	struct program *program = elaboration->program;
 	const char *key = arena_printf(cx, "%p %" PRIx64, (void *)image, entry);
-	struct probe probe = { image->is_kernel ? &kernel_code_provider : &user_code_provider,
-			       dictionary_get(&elaboration->entries, key),
-			       .point = program->points.count, .condition = "" };
+	struct probe probe = { .provider = provider_of_code(image),
+			       .handler = dictionary_get(&elaboration->entries, key),
+			       .point = program->points.count,
+			       .condition = "" };
 	struct span span = program->points.items->span;
 
 	if (probe.handler)
@@ -81,7 +69,7 @@ static void note_entry_value(struct elaboration *elaboration, struct image *imag
 			return;
 	}
 	stmt->expr = expr_create(cx, EXPR_PRIMITIVE, handler->span);
-	become_primitive(stmt->expr, "note_entry_value");
+	become_primitive(stmt->expr, PRIMITIVE_NAMED(note_entry_value));
 	PUSH(cx, stmt->expr->operands, number_create(cx, key, handler->span));
 	stmt->expr->type = TYPE_VOID;
 	operand(stmt->expr, 0)->type = TYPE_LONG;
@@ -93,17 +81,17 @@ static unsigned int flags_of_step(enum tl_step step)
 	switch (step) {
 	case TL_STEP_REGISTER:
 	case TL_STEP_ARGUMENT:
-		return PRIMITIVE_USES_REGISTERS | PRIMITIVE_USES_CONTEXT;
+		return EFFECT_USES_REGISTERS | EFFECT_USES_CONTEXT;
 	case TL_STEP_VECTOR:
-		return PRIMITIVE_USES_REGISTERS | PRIMITIVE_USES_CONTEXT | PRIMITIVE_MAY_FAIL;
+		return EFFECT_USES_REGISTERS | EFFECT_USES_CONTEXT | EFFECT_MAY_FAIL;
 	case TL_STEP_THIS_CPU:
 	case TL_STEP_THIS_THREAD:
-		return PRIMITIVE_USES_CONTEXT;
+		return EFFECT_USES_CONTEXT;
 	case TL_STEP_STATIC:
 	case TL_STEP_ENTRY_VALUE:
-		return PRIMITIVE_MAY_FAIL;
+		return EFFECT_MAY_FAIL;
 	case TL_STEP_LOAD:
-		return PRIMITIVE_MAY_FAIL | PRIMITIVE_READS_MEMORY;
+		return EFFECT_MAY_FAIL | EFFECT_USES_MEMORY;
 	default:
 		return 0;
 	}
@@ -135,7 +123,7 @@ unsigned int bind_formula(struct elaboration *elaboration, const struct formula 
 		bound.step = TL_STEP_MAPPED;
 		bound.operands[0] = formula_number(cx, bound.number - code_shift(bound.image));
 		bound.number = program_number(cx, &elaboration->program->providers, bound.image);
-		flags |= PRIMITIVE_FINDS_FILE | PRIMITIVE_USES_CONTEXT;
+		flags |= EFFECT_FINDS_FILE | EFFECT_USES_CONTEXT;
 	} else if (bound.step == TL_STEP_STATIC) {
 		struct kernel_address address = kernel_address_of(
 			cx, &elaboration->program->providers, bound.image, (uint64_t)bound.number);
@@ -143,7 +131,7 @@ unsigned int bind_formula(struct elaboration *elaboration, const struct formula 
 		bound.number = address.object;
 		bound.operands[0] = formula_number(cx, address.offset);
 	}
-	if (flags & PRIMITIVE_MAY_FAIL)
+	if (flags & EFFECT_MAY_FAIL)
 		*formula = formula_of(cx, bound);
 	return flags;
 }
@@ -151,11 +139,11 @@ unsigned int bind_formula(struct elaboration *elaboration, const struct formula 
 /* What cannot be read shows in the text, and is no fault. */
 unsigned int bind_description(struct elaboration *elaboration, struct description *description)
 {
-	unsigned int flags = description->is_in_process ? PRIMITIVE_READS_MEMORY : 0;
+	unsigned int flags = description->is_in_process ? EFFECT_USES_MEMORY : 0;
 
 	for (size_t i = 0; i < description->phrases.count; i++) {
 		if (description->phrases.items[i].value)
 			flags |= bind_formula(elaboration, &description->phrases.items[i].value);
 	}
-	return flags & ~(unsigned int)PRIMITIVE_MAY_FAIL;
+	return flags & ~(unsigned int)EFFECT_MAY_FAIL;
 }

@@ -78,7 +78,7 @@ static void settle_string(struct compilation *cx, struct expr *expr,
 	if (!variable) {
 		target->routine->variable_lists |= 1U << list;
 		PUSH(cx, expr->operands, number_create(cx, list, expr->span));
-		become_primitive(expr, "variable_list");
+		become_primitive(expr, PRIMITIVE_NAMED(variable_list));
 	} else {
 		expr->kind = EXPR_PRIMITIVE;
 		expr->primitive = target->ending != ENDS_IN_STORE ? variable->accessors->read :
@@ -99,7 +99,7 @@ static void settle_description(struct elaboration *elaboration, struct target *t
 		describe_enumerator(cx, &target->description, datum);
 	else
 		describe_datum(cx, &target->description, datum, target->detail);
-	target->flags = bind_description(elaboration, &target->description);
+	target->effects = bind_description(elaboration, &target->description);
 }
 
 static void settle_number(struct elaboration *elaboration, const struct expr *expr,
@@ -109,13 +109,13 @@ static void settle_number(struct elaboration *elaboration, const struct expr *ex
 	struct target *target = expr->target;
 
 	target->value = target_formula(cx, target, evaluation);
-	target->flags = bind_formula(elaboration, &target->value);
+	target->effects = bind_formula(elaboration, &target->value);
 	if (target->ending != ENDS_IN_STORE)
 		return;
 	target->stores =
 		datum_stores(cx, &evaluation->datum,
 			     formula_leaf(cx, TL_STEP_OPERAND, (int64_t)expr->operands.count));
-	target->flags |= PRIMITIVE_MAY_FAIL;
+	target->effects |= EFFECT_MAY_FAIL;
 	for (size_t i = 0; i < target->stores.count; i++) {
 		bind_formula(elaboration, &target->stores.items[i].place);
 		bind_formula(elaboration, &target->stores.items[i].value);
@@ -139,7 +139,7 @@ static void settle_target(struct elaboration *elaboration, struct expr *expr)
 	else
 		settle_number(elaboration, expr, &evaluation);
 	if (target->is_in_process)
-		target->flags |= PRIMITIVE_USES_CONTEXT;
+		target->effects |= EFFECT_USES_CONTEXT;
 }
 
 /* A survey looks at functions that no probe calls, and of whose arguments nothing is known. */

@@ -65,7 +65,7 @@ static struct listed_variables describe_list(struct lister *lister, struct scope
 	description->is_in_process = scope->image && !scope->image->is_kernel;
 	description->room = (size_t)cx->options->limits.string_bytes;
 	describe_variables(cx, description, scope, roles, number % DETAIL_COUNT);
-	reader->list_flags |= bind_description(lister->elaboration, description);
+	reader->list_effects |= bind_description(lister->elaboration, description);
 	if (scope->shortfall.message && roles & 1U << ROLE_LOCAL && !lister->has_warned) {
 		diag_warning(cx, reader->span, "%s is incomplete: %s",
 			     lists[number / DETAIL_COUNT].name, scope->shortfall.message);

@@ -34,7 +34,7 @@ static struct stmt *test_gate(struct compilation *cx, const struct routine *hand
 	struct stmt *attempt = stmt_create(cx, STMT_TRY, span);
 	struct expr *call = expr_create(cx, EXPR_PRIMITIVE, span);
 
-	become_primitive(call, "close_gate");
+	become_primitive(call, PRIMITIVE_NAMED(close_gate));
 	PUSH(cx, call->operands, number_create(cx, handler->gate, span));
 	PUSH(cx, call->operands, handler->guard->expr);
 	call->type = TYPE_VOID;

@@ -30,8 +30,8 @@ static bool is_harmless(const struct hoister *hoister, struct expr *test)
 		return false;
 	effects = effects_of(hoister->cx, &stmt);
 	visit_expr(test, note_regex, &matches);
-	return !effects.may_fail && !effects.spends &&
-	       !(matches && hoister->handler->effects.reads_match);
+	return !(effects.flags & (EFFECT_MAY_FAIL | EFFECT_SPENDS)) &&
+	       !(matches && has_effect(hoister->handler, EFFECT_READS_MATCH));
 }
 
 static bool only_sets_locals(const struct stmt *stmt)
@@ -85,7 +85,7 @@ static bool can_overtake(const struct hoister *hoister, struct expr *test, struc
 		return false;
 	visit_exprs(stmt, note_assignment, &dependence);
 	return !dependence.is_found && (span_outside_macros(stmt->span).source->is_library ||
-					!effects_of(hoister->cx, stmt).may_fail);
+					!(effects_of(hoister->cx, stmt).flags & EFFECT_MAY_FAIL));
 }
 
 static bool needs_lock(const struct hoister *hoister, struct stmt *stmt)

@@ -37,7 +37,7 @@ static struct expr *add_save(struct saver *saver, struct expr *value)
 	PUSH(cx, stmt->expr->operands, value);
 	stmt->expr->type = value->type;
 	stmt->expr->defers_fault = value->kind == EXPR_TARGET && !has_side_effects(value) &&
-				   value->target->flags & PRIMITIVE_MAY_FAIL;
+				   value->target->effects & EFFECT_MAY_FAIL;
 	if (!entry->saved_bytes)
 		entry->saved_bytes = sizeof(int64_t);
 	stmt->expr->number = (int64_t)entry->saved_bytes;

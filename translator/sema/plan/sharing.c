@@ -22,10 +22,8 @@ static bool is_concurrent(const struct routine *routine)
 static bool may_need_pages(const struct program *program)
 {
 	FOR_EACH(probe, program->probes) {
-		const struct routine *entry = probe.handler->at_entry;
-
-		if (probe.sites.count && probe.sites.items->flags & TL_SITE_IN_PROGRAM &&
-		    (probe.handler->effects.reads_memory || (entry && entry->effects.reads_memory)))
+		if (probe.provider->in_programs == ALWAYS_IN_PROGRAMS && probe.sites.count &&
+		    handler_has_effect(probe.handler, EFFECT_USES_MEMORY))
 			return true;
 	}
 	return false;
@@ -38,14 +36,14 @@ static bool belongs_in_thread(const struct program *program, const struct total_
 	if (handler->timing == RUNS_IN_THREAD)
 		return true;
 	if (handler->function || handler->timing != RUNS_AT_HIT_OR_LATER ||
-	    handler->effects.uses_context)
+	    has_effect(handler, EFFECT_USES_CONTEXT))
 		return false;
 	FOR_EACH(use, handler->effects.globals) {
 		if (use.access & ~ACCESS_ADD &&
 		    (program->may_need_pages || totals[use.global->number].has_adder))
 			return true;
 	}
-	return handler->effects.repeats;
+	return has_effect(handler, EFFECT_REPEATS);
 }
 
 static void note_caught_addition(struct expr *expr, void *unused)

@@ -56,7 +56,7 @@ static void open_loaded_modules(struct compilation *cx)
 static const struct routine *first_reader(const struct program *program)
 {
 	FOR_EACH(routine, program->routines) {
-		if (!routine->function && routine->effects.reads_lines)
+		if (!routine->function && has_effect(routine, EFFECT_READS_LINES))
 			return routine;
 	}
 	return NULL;

@@ -23,7 +23,7 @@ size_t weight_of(const struct compilation *cx, const struct expr *expr)
 
 	if (expr->kind == EXPR_CALL)
 		return is_charged(expr->function) ? 0 : expr->function->weight;
-	if (expr->kind == EXPR_PRIMITIVE && expr->primitive->flags & PRIMITIVE_IS_SLOW)
+	if (expr->kind == EXPR_PRIMITIVE && expr->primitive->is_slow)
 		return SLOW_PRIMITIVE_UNITS;
 	FOR_EACH(operand, expr->operands) {
 		if (operand->type == TYPE_STRING)

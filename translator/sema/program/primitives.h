@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* The functions that the runtime gives tapsets, and that operators come down to. */
+/* Calls of names that start with two underscores, which only a tapset can make. */
 #ifndef TAPLINE_SEMA_PROGRAM_PRIMITIVES_H
 #define TAPLINE_SEMA_PROGRAM_PRIMITIVES_H
 
@@ -8,6 +8,11 @@
 
 /* Returns NULL unless @call names a primitive, in a tapset, with the right number of arguments. */
 const struct primitive *find_primitive(const struct expr *call);
-void become_primitive(struct expr *expr, const char *name);
+
+/*
+ * Turns a tapset's __constant(), __kind() or __syscall_names() into a literal. Returns false if
+ * @call is none of those.
+ */
+bool fold_intrinsic(struct compilation *cx, struct expr *call);
 
 #endif

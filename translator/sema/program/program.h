@@ -6,6 +6,7 @@
 #include "translator/debuginfo/code/line_table.h"
 #include "translator/providers/provider.h"
 #include "translator/sema/library/library.h"
+#include "translator/syntax/primitive.h"
 
 /* A type being inferred. Slots that must be equal are joined, and one of them speaks for all. */
 struct type_slot {
@@ -39,20 +40,7 @@ struct global_use {
 /* Of a routine and all that it calls. */
 struct effects {
 	VECTOR(struct global_use) globals; /* only those that it uses, in order of number */
-	bool may_fail;
-	bool prints;
-	bool uses_context; /* what it does depends on the task or the CPU that it interrupted */
-	bool spends; /* actions */
-	bool repeats; /* loops, or goes over many rows */
-	bool lists_rows;
-	bool writes_globals;
-	bool uses_registers;
-	bool reads_match; /* of the last =~ */
-	bool reads_alias; /* pn() */
-	bool reads_signature; /* ppsignature() */
-	bool reads_lines; /* symfileline() */
-	bool reads_memory; /* see PRIMITIVE_READS_MEMORY */
-	bool names_place; /* probefunc() */
+	unsigned int flags; /* enum effect */
 	unsigned int needs; /* enum tl_need */
 };
 
@@ -129,7 +117,7 @@ struct routine {
 	struct stmt *guard; /* the first statement, if it tests the probe's condition */
 	size_t filter_count; /* first statements that only leave or go on, and need no lock */
 	uint32_t gate; /* counted from 1; 0 for none */
-	unsigned int list_flags; /* enum primitive_flag: of its sites' lists of variables */
+	unsigned int list_effects; /* enum effect: of its sites' lists of variables */
 	size_t saved_bytes; /* of one that is another's at_entry */
 	bool is_entry; /* it only keeps values for another handler */
 	bool has_no_probe; /* it is only being checked */
@@ -193,6 +181,18 @@ struct print {
 	bool adds_newline;
 	const char *text; /* the format, or else the delimiter */
 };
+
+static inline bool has_effect(const struct routine *routine, unsigned int effects)
+{
+	return routine->effects.flags & effects;
+}
+
+/* Counts the handler's @entry expressions too, which run in a routine of their own. */
+static inline bool handler_has_effect(const struct routine *handler, unsigned int effects)
+{
+	return has_effect(handler, effects) ||
+	       (handler->at_entry && has_effect(handler->at_entry, effects));
+}
 
 static inline bool runs_at_hit(const struct routine *routine)
 {

@@ -47,7 +47,7 @@ struct target {
 	bool has_new_value; /* a store that is no increment */
 
 	/* Once it is settled. */
-	unsigned int flags; /* enum primitive_flag */
+	unsigned int effects; /* enum effect */
 	bool is_in_process;
 	const struct formula
 		*value; /* of a store, the old one; else NULL if it has a description */

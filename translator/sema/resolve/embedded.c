@@ -73,7 +73,7 @@ static void note_guru(struct expr *expr, void *found)
 	const struct primitive *primitive = expr->kind == EXPR_CALL ? find_primitive(expr) : NULL;
 
 	*(bool *)found |= (expr->kind == EXPR_EMBEDDED && text_has_tag(expr->text, "guru")) ||
-			  (primitive && primitive->flags & PRIMITIVE_NEEDS_GURU);
+			  (primitive && primitive->needs_guru);
 }
 
 bool is_guru_function(const struct function_decl *function)

@@ -172,17 +172,18 @@ void resolve_operands(struct resolver *resolver, struct expr *expr, unsigned int
 
 static void resolve_call(struct resolver *resolver, struct expr *call)
 {
+	bool may_be_primitive =
+		starts_with(call->text, "__") &&
+		(call->span.source->is_bundled || !declares_function(resolver->elaboration, call));
 	unsigned int allowed = 0;
 
 	if (resolve_print(resolver->cx, call)) {
 		if (!call->print->is_formatted && call->operands.count == 1)
 			allowed = ALLOW_HISTOGRAM;
-	} else if ((call->span.source->is_bundled ||
-		    !declares_function(resolver->elaboration, call)) &&
-		   (call->primitive = find_primitive(call))) {
+	} else if (may_be_primitive && fold_intrinsic(resolver->cx, call)) {
+		return;
+	} else if (may_be_primitive && (call->primitive = find_primitive(call))) {
 		call->kind = EXPR_PRIMITIVE;
-		if (call->primitive->fold)
-			call->primitive->fold(resolver->cx, call);
 	} else {
 		call->function = find_function(resolver->elaboration, resolver->routine, call);
 	}

@@ -107,7 +107,8 @@ static bool prepare_access(struct resolver *resolver, struct expr *expr)
 static void resolve_access(struct resolver *resolver, struct expr *expr)
 {
 	if (prepare_access(resolver, expr))
-		become_primitive(expr, is_dereference(expr) ? "read_unsigned" : "read_register");
+		become_primitive(expr, is_dereference(expr) ? PRIMITIVE_NAMED(read_unsigned) :
+							      PRIMITIVE_NAMED(read_register));
 }
 
 static const struct operator_entry {
@@ -215,6 +216,7 @@ bool resolve_operator_write(struct resolver *resolver, struct expr *assignment)
 	resolve_expr(resolver, value, 0);
 	assignment->operands = target->operands;
 	PUSH(cx, assignment->operands, value);
-	become_primitive(assignment, is_dereference(target) ? "write_integer" : "write_register");
+	become_primitive(assignment, is_dereference(target) ? PRIMITIVE_NAMED(write_integer) :
+							      PRIMITIVE_NAMED(write_register));
 	return true;
 }

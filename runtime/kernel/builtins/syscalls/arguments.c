@@ -9,6 +9,7 @@
 #include "runtime/kernel/access/quoting.h"
 #include "runtime/kernel/access/variables.h"
 #include "runtime/kernel/builtins/syscalls/decoder.h"
+#include "runtime/kernel/core/primitives.h"
 
 #define SHOWN_BUFFER_BYTES 45
 
@@ -18,7 +19,7 @@ static const u8 kind_widths[TL_KIND_COUNT] = { TL_KINDS(KIND_WIDTH) };
 
 static enum tl_kind kind_in_slot(const struct tl_site *site, u32 slot)
 {
-	return (u8)(tl_site_number(site, TL_SYSCALL_KINDS) >> 8 * slot);
+	return slot <= TL_SYSCALL_RESULT ? TL_SITE_DATA(syscall, site)->kinds[slot] : 0;
 }
 
 static bool read_word(struct tl_decoder *decoder, u64 list, u32 index, u64 *word)
@@ -171,7 +172,7 @@ static struct tl_decoder decoder_for(struct tl_context *c, char *buffer)
 		.c = c,
 		.sink = { buffer, buffer + tl_program.max_string },
 		.is_compat = is_syscall ? tl_is_compat_syscall(c->site) : tl_is_32_bit(c),
-		.has_wide_times = is_syscall && tl_site_number(c->site, TL_SYSCALL_HAS_WIDE_TIMES),
+		.has_wide_times = is_syscall && TL_SITE_DATA(syscall, c->site)->has_wide_times,
 	};
 }
 

@@ -3,6 +3,7 @@
 #ifndef TAPLINE_KERNEL_BUILTINS_SYSCALLS_DECODER_H
 #define TAPLINE_KERNEL_BUILTINS_SYSCALLS_DECODER_H
 
+#include "runtime/abi/constants.h"
 #include "runtime/kernel/builtins/syscalls/syscalls.h"
 #include "runtime/shared/format.h"
 
@@ -10,15 +11,6 @@ struct tl_decoder {
 	struct tl_context *c;
 	struct tl_sink sink;
 	bool is_compat, has_wide_times; /* of the caller's structures */
-};
-
-enum tl_address_part {
-	TL_ADDRESS_WHOLE,
-	TL_ADDRESS_FAMILY,
-	TL_ADDRESS_HOST,
-	TL_ADDRESS_PORT,
-	TL_ADDRESS_FLOW,
-	TL_ADDRESS_SCOPE,
 };
 
 /* constants.c. For a kind of TL_CONSTANT_KINDS. */

@@ -18,28 +18,13 @@ tl_inline s64 tl_syscall_value(struct tl_context *c, s64 slot, s64 width)
 	return tl_check_syscall(c, slot) ? tl_widen(c->site, c->arguments[slot], width) : 0;
 }
 
-/* @field is TL_SYSCALL_NAME or TL_SYSCALL_KERNEL_NAME. */
-tl_inline struct tl_string tl_syscall_name(struct tl_context *c, char *buffer, s64 field)
+tl_inline struct tl_string tl_syscall_name(struct tl_context *c, char *buffer, s64 is_kernels)
 {
-	return tl_check_syscall(c, 0) ? tl_site_text(c, buffer, field != TL_SYSCALL_NAME) :
-					TL_EMPTY;
+	const struct tl_syscall_site *call = TL_SITE_DATA(syscall, c->site);
+
+	if (!tl_check_syscall(c, 0))
+		return TL_EMPTY;
+	return tl_site_text(c, buffer, is_kernels ? call->kernel_name : call->name);
 }
-
-/* One argument or the result, decoded; and all the arguments. */
-struct tl_string tl_syscall_text(struct tl_context *c, char *buffer, s64 slot);
-struct tl_string tl_syscall_arguments(struct tl_context *c, char *buffer);
-/* The string that an argument points to, without quotes; or else its address. */
-struct tl_string tl_syscall_string(struct tl_context *c, char *buffer, s64 slot);
-/* Part of the socket address that an argument points to: see enum tl_address_part. */
-struct tl_string tl_syscall_address(struct tl_context *c, char *buffer, s64 slot, s64 part);
-
-/* These are for any probe. @other stands for the argument that a kind depends on: see kinds.h. */
-struct tl_string tl_text_of_kind(struct tl_context *c, char *buffer, s64 kind, s64 value,
-				 s64 other);
-struct tl_string tl_socket_address(struct tl_context *c, char *buffer, s64 address, s64 length,
-				   s64 part);
-
-/* One of the caller's longs at @address, or 0. */
-s64 tl_syscall_long_at(struct tl_context *c, s64 address, s64 index);
 
 #endif
