@@ -15,6 +15,8 @@ bin_PROGRAMS = tapline tapline-run
 pkglibexec_PROGRAMS = tapline-guest-init
 noinst_LIBRARIES = libcommon.a libstager.a libtranslator.a
 dist_man_MANS = docs/tapline.1 docs/tapline-run.8
+reference_pages = $(filter-out README.md,$(notdir $(wildcard $(srcdir)/docs/reference/*.md)))
+nodist_man3_MANS = $(reference_pages:%.md=docs/man/tapset-%.3tapline)
 
 translator_libraries = libtranslator.a libcommon.a -ldw -lbpf -larchive -ldeflate -lZydis -lelf \
 	-ljansson -lxxhash -lzstd -liberty -lm -lpthread
@@ -69,8 +71,9 @@ dist_doc_DATA = \
 nodist_systemdunit_DATA = data/tapline@.service data/tapline-run@.service
 
 BUILT_SOURCES = locations.h runtime-digest.h source-tree translator/syntax/parser.h
-CLEANFILES = $(BUILT_SOURCES) $(nodist_systemdunit_DATA) $(nodist_libtranslator_a_SOURCES)
-EXTRA_DIST = data debian dev docs/man docs/reference tapsets \
+CLEANFILES = $(BUILT_SOURCES) $(nodist_systemdunit_DATA) $(nodist_libtranslator_a_SOURCES) \
+	$(nodist_man3_MANS)
+EXTRA_DIST = data debian dev docs/reference tapsets \
 	translator/syntax/lexer.l translator/syntax/parser.y
 
 translator/syntax/parser.c: translator/syntax/parser.y
@@ -94,6 +97,10 @@ data/%.service: data/%.service.in locations.h
 	@$(MKDIR_P) $(@D)
 	$(AM_V_GEN)sed 's|[@]bindir@|$(bindir)|g; s|[@]sysconfdir@|$(sysconfdir)|g' $< >$@
 
+docs/man/tapset-%.3tapline: docs/reference/%.md scripts/reference-to-man.awk
+	@$(MKDIR_P) $(@D)
+	$(AM_V_at)$(AWK) -v topic=$* -f $(srcdir)/scripts/reference-to-man.awk $< >$@.new && mv $@.new $@
+
 # Part of the cache's key for a built runtime, so it covers the code that builds one too.
 runtime-digest.h: $(runtime_files) translator/build/optional_parts.c translator/build/kbuild.c \
 		  translator/build/prebuilt.c translator/toolchain/builder.c
@@ -103,15 +110,14 @@ runtime-digest.h: $(runtime_files) translator/build/optional_parts.c translator/
 source-tree:
 	$(AM_V_GEN)$(LN_S) $(srcdir) $@
 
-# The library, and the pages that are generated from it, go by the folder.
+# The library and its reference are installed as whole folders.
 install-data-local:
 	$(MKDIR_P) '$(DESTDIR)$(sysconfdir)/tapline/scripts' '$(DESTDIR)$(sysconfdir)/tapline/tapsets' \
-		'$(DESTDIR)$(docdir)/reference' '$(DESTDIR)$(mandir)/man3' '$(DESTDIR)$(completionsdir)'
+		'$(DESTDIR)$(docdir)/reference' '$(DESTDIR)$(completionsdir)'
 	set -e; for subject in '$(srcdir)'/tapsets/*; do \
 		folder='$(DESTDIR)$(pkgdatadir)/tapsets/'$${subject##*/}; \
 		$(MKDIR_P) "$$folder"; $(INSTALL_DATA) "$$subject"/* "$$folder"; done
 	$(INSTALL_DATA) '$(srcdir)'/docs/reference/* '$(DESTDIR)$(docdir)/reference'
-	$(INSTALL_DATA) '$(srcdir)'/docs/man/* '$(DESTDIR)$(mandir)/man3'
 	$(INSTALL_DATA) '$(srcdir)/data/tapline.bash' '$(DESTDIR)$(completionsdir)/tapline'
 	$(INSTALL_DATA) '$(srcdir)/data/tapline-run.bash' '$(DESTDIR)$(completionsdir)/tapline-run'
 
@@ -129,8 +135,7 @@ install-stap-links: install
 
 uninstall-local:
 	rm -rf '$(DESTDIR)$(pkgdatadir)/tapsets' '$(DESTDIR)$(docdir)/reference'
-	rm -f '$(DESTDIR)$(mandir)'/man3/tapset-*.3tapline \
-		'$(DESTDIR)$(completionsdir)/tapline' '$(DESTDIR)$(completionsdir)/tapline-run'
+	rm -f '$(DESTDIR)$(completionsdir)/tapline' '$(DESTDIR)$(completionsdir)/tapline-run'
 	@$(call for_each_stap_link,test "$$(readlink "$$link")" != $$file || rm "$$link")
 
 .PHONY: FORCE

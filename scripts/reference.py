@@ -1,6 +1,9 @@
 #!/usr/bin/env python3
 # SPDX-License-Identifier: GPL-2.0-or-later
-"""Writes the library's reference, as Markdown and as manual pages, from its comments."""
+"""Writes the library's reference, as Markdown, from the comments in the tapsets.
+
+The build makes manual pages of it with reference-to-man.awk, which must know each form written here.
+"""
 
 import argparse
 import re
@@ -153,47 +156,21 @@ def markdown_index(topics: list[Topic]) -> str:
     return "\n".join(lines) + "\n"
 
 
-def roff(text: str) -> str:
-    text = re.sub(r"`([^`]*)`", r"\\fB\1\\fP", text.replace("\\", r"\e").replace("-", r"\-"))
-    text = "".join(c if c.isascii() else f"\\[u{ord(c):04X}]" for c in text)
-    return "\\&" * text.startswith((".", "'")) + text
-
-
-def manual_page(topic: Topic) -> str:
-    title, *notes = map(roff, topic.introduction)
-    lines = [f'.\\" {NOTICE}', f".TH tapset-{topic.name} 3tapline", ".ad l", ".nh", ".SH NAME",
-             f"tapset-{topic.name} \\- {title}"]
-    lines += [".SH DESCRIPTION", "\n.PP\n".join(notes)] * bool(notes)
-    glossary = topic.glossary
-    for kind, section in SECTIONS.items():
-        entries = [entry for entry in topic.entries if entry.kind == kind]
-        lines += [f".SH {section.upper()}"] * bool(entries)
-        for entry in entries:
-            lines += [".TP", roff(f"`{entry.heading}`"),
-                      "\n.IP\n".join(map(roff, describe(entry, glossary)))]
-        if kind == "probe" and glossary:
-            lines.append(".SH VARIABLES")
-            for name, text in glossary.items():
-                lines += [".TP", roff(f"`{name}`"), roff(text)]
-    return "\n".join([*lines, ".SH SEE ALSO", ".BR tapline (1)"]) + "\n"
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path, help="gets reference/ and man/, which are emptied")
+    parser.add_argument("folder", type=Path, help="gets reference/, which is emptied first")
     parser.add_argument("tapline", nargs=argparse.REMAINDER, help="the translator, with options")
     options = parser.parse_args()
 
     topics = topics_of(read_entries(options.tapline))
-    pages = {"reference/README.md": markdown_index(topics)}
-    for topic in topics:
-        pages[f"reference/{topic.name}.md"] = markdown_page(topic)
-        pages[f"man/tapset-{topic.name}.3tapline"] = manual_page(topic)
-    for old in [*options.folder.glob("reference/*.md"), *options.folder.glob("man/*.3tapline")]:
+    pages = {f"{topic.name}.md": markdown_page(topic) for topic in topics}
+    pages["README.md"] = markdown_index(topics)
+    folder = options.folder / "reference"
+    folder.mkdir(parents=True, exist_ok=True)
+    for old in folder.glob("*.md"):
         old.unlink()
     for name, text in pages.items():
-        (options.folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (options.folder / name).write_text(text)
+        (folder / name).write_text(text)
 
 
 if __name__ == "__main__":
