@@ -109,28 +109,28 @@ deref_fault:                                 \
 		__attribute__((__unused__)); \
 	} while (0)
 
-#define TL_GUARD(verb, to_or_from, address, size, user)                                        \
+#define TL_ACCESS(verb, to_or_from, address, size, user)                                       \
 	do {                                                                                   \
 		u64 tl_address = (uintptr_t)(address);                                         \
                                                                                                \
-		if (!tl_guarded_##verb(to_or_from, tl_address, size, user)) {                  \
+		if (!tl_##verb##_nofault(to_or_from, tl_address, size, user)) {                \
 			TL_SET_ERROR(TL_FAULT_FORMAT, #verb, TL_SPACE_NAME(user), tl_address); \
 			goto deref_fault;                                                      \
 		}                                                                              \
 	} while (0)
 
-#define TL_FETCH(size, address, user)                                             \
-	({                                                                        \
-		u64 tl_value = 0;                                                 \
-                                                                                  \
-		TL_GUARD(read, &tl_value, address, min_t(size_t, size, 8), user); \
-		tl_value;                                                         \
+#define TL_FETCH(size, address, user)                                              \
+	({                                                                         \
+		u64 tl_value = 0;                                                  \
+                                                                                   \
+		TL_ACCESS(read, &tl_value, address, min_t(size_t, size, 8), user); \
+		tl_value;                                                          \
 	})
 
 #define kderef(size, address) ((s64)TL_FETCH(size, address, false))
 #define uderef(size, address) ((s64)TL_FETCH(size, address, true))
-#define store_kderef(size, address, value) TL_GUARD(write, (u64)(value), address, size, false)
-#define store_uderef(size, address, value) TL_GUARD(write, (u64)(value), address, size, true)
+#define store_kderef(size, address, value) TL_ACCESS(write, (u64)(value), address, size, false)
+#define store_uderef(size, address, value) TL_ACCESS(write, (u64)(value), address, size, true)
 
 #define kread(pointer) ((typeof(*(pointer)))kderef(sizeof(*(pointer)), pointer))
 #define uread(pointer) ((typeof(*(pointer)))uderef(sizeof(*(pointer)), pointer))
