@@ -112,10 +112,16 @@ static void release_master(void)
 	}
 }
 
-void tl_master_claim(void)
+/* The claim lasts until the handler ends. It takes effect once await_spill() has returned. */
+static void begin_claim(void)
 {
 	WRITE_ONCE(spilling.is_claimed, true);
 	tl_thread_defer(release_master);
+}
+
+void tl_master_claim(void)
+{
+	begin_claim();
 	await_spill();
 }
 
@@ -124,7 +130,7 @@ static bool spill_row(struct tl_context *c, struct tl_row *row, u32 generation)
 	const struct tl_global *array = row->array;
 	struct tl_table *table = &array->backlogs[generation];
 
-	/* Pairs with tl_master_release(). A key that is in the backlog needs no second row. */
+	/* Pairs with release_master(). A key that is in the backlog needs no second row. */
 	if (!smp_load_acquire(&spilling.is_claimed) && !tl_table_twin(array, table, row))
 		table = array->storage;
 	if (!tl_table_merge(c, array, table, row))
@@ -389,7 +395,7 @@ static void merge_shards(struct tl_context *c, enum merge_purpose purpose)
 	merge_old_generation(c, with_arrays);
 	/* As late as can be, or the backlogs of both generations would fill with the same keys. */
 	if (purpose == MERGE_TO_READ_ALL)
-		WRITE_ONCE(spilling.is_claimed, true);
+		begin_claim();
 	/* The new users of these shards must find them as we left them. They index by this value.
 	 */
 	smp_store_release(&tl_generation, !tl_generation);
