@@ -1,27 +1,20 @@
 #!/usr/bin/env python3
 # SPDX-License-Identifier: GPL-2.0-or-later
-"""Measures Tapline, beside the other tracers that it is given."""
+"""Measures Tapline beside the other tracers that it is given, and updates docs/performance.md."""
 
 import argparse
 import os
 import shutil
-import subprocess
 import sys
 from pathlib import Path
 from typing import Callable
 
 sys.dont_write_bytecode = True
 
-from benchmarks import arming, arrays, footprint, growth, hits, memory, parallel, stager, start
+from benchmarks import accuracy, arming, arrays, footprint, growth, hits, memory, parallel, stager, start
 from benchmarks.bench import Bench, Peers
-from harness import KERNELS, SUITE, harness
-
-
-def measure_accuracy(bench: Bench) -> None:
-    print(flush=True)
-    subprocess.run([SUITE / "accuracy.py", *(["--here"] if bench.is_here else [])],
-                   cwd=bench.folder("accuracy"), env=bench.environment, check=True)
-
+from benchmarks.page import PAGE
+from harness import KERNELS, harness
 
 PARTS: dict[str, Callable[[Bench], None]] = {
     "hits": hits.measure,
@@ -34,7 +27,7 @@ PARTS: dict[str, Callable[[Bench], None]] = {
     "wildcards": arming.measure_wildcards,
     "stager": stager.measure,
     "memory": memory.measure,
-    "accuracy": measure_accuracy,
+    "accuracy": accuracy.measure,
 }
 
 
@@ -59,6 +52,8 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--cache", type=Path, help="a cache that lasts, under /var/tmp")
     parser.add_argument("--bpftrace", type=program, metavar="PROGRAM")
     parser.add_argument("--stap", type=program, metavar="PROGRAM", help="with staprun beside it")
+    parser.add_argument("--print-only", action="store_true",
+                        help="leave docs/performance.md alone, as --here and other kernels do")
     where = parser.add_mutually_exclusive_group()
     where.add_argument("--kernel", action="append", help="as for --vm; may be repeated")
     where.add_argument("--here", action="store_true",
@@ -81,7 +76,8 @@ def main() -> None:
     peers = Peers(options.bpftrace, options.stap)
     with harness(options.build, options.cache) as suite:
         for kernel in [os.uname().release] if options.here else options.kernel or KERNELS:
-            bench = Bench(suite, kernel, peers, options.here)
+            is_documented = kernel in KERNELS and not options.here and not options.print_only
+            bench = Bench(suite, kernel, peers, options.here, PAGE if is_documented else None)
             if options.find:
                 start.measure_search(bench, str(Path(options.find[0]).resolve()), options.find[1])
                 return

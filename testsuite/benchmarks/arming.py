@@ -6,8 +6,8 @@ import statistics
 from collections import Counter
 
 from benchmarks.bench import RUNS, Bench, Guest
-from benchmarks.rivals import Figures, Rivals, compare_times, rivals_for
-from benchmarks.table import Table
+from benchmarks.rivals import Rivals, compare_times, rivals_for
+from benchmarks.table import TRACERS, Table
 
 EXIT = "probe begin { exit() }"
 BPFTRACE_EXIT = "config = { max_probes = 1000000; max_bpf_progs = 1000000 } BEGIN { exit() }"
@@ -17,8 +17,7 @@ LIST_FUNCTIONS = "cat /sys/kernel/tracing/available_filter_functions; echo; cat 
 # About 1,000 entries, of which ftrace cannot trace a few dozen.
 MIXED = 'global n probe kernel.function("tcp_*").call, kernel.function("ip*").call { n++ }'
 
-# Ten times the sites may take this many times as long.
-LINEAR = 10
+WILDCARD_POINTS = ['kernel.function("tcp_v4_*")', 'kernel.function("*").call']
 
 # A guest's files come from the host, so they are read first. The pause lets the kernel's grace
 # periods from the run before come to an end.
@@ -43,8 +42,8 @@ ONCE = "elapsed 1 %s"
 FUNCTIONS = 1000
 MANY_FUNCTIONS = "#include <unistd.h>\nint main(void) { pause(); }\n" + "".join(
     f"int f{n}(int n) {{ return n + {n}; }}\n" for n in range(FUNCTIONS))
-ARMED_POINTS = {"1 entry": '("f0")', f"{FUNCTIONS} entries": '("f[0-9]*")',
-                f"{FUNCTIONS} returns": '("f[0-9]*").return'}
+ARMED_POINTS = {"1 entry": '("f0")', f"{FUNCTIONS:,} entries": '("f[0-9]*")',
+                f"{FUNCTIONS:,} returns": '("f[0-9]*").return'}
 # Prints the milliseconds from running a module until it is armed, and from SIGTERM to its end.
 ARM_AND_DISARM = """
     start=$EPOCHREALTIME
@@ -53,6 +52,14 @@ ARM_AND_DISARM = """
     wait $!
     echo $(((${armed/./} - ${start/./}) / 1000)) $(((${EPOCHREALTIME/./} - ${armed/./}) / 1000))
 """
+
+SESSION_TITLE = "milliseconds to load, arm, disarm and unload (in a guest, on the instruction clock)"
+KERNEL_PROBES = Table("arming", SESSION_TITLE, [
+    "only `begin`", "a tracepoint", "1 entry", "1,000 entries", "the entries of `tcp_*` and `ip*`",
+    "10,000 entries", "every entry that ftrace can trace", "100 returns"], TRACERS)
+WILDCARDS = Table("wildcards", SESSION_TITLE, [f"`{point}`" for point in WILDCARD_POINTS])
+PROGRAM_PROBES = Table("uprobes", "milliseconds for probes in a running program", list(ARMED_POINTS),
+                       ["arming", "disarming"])
 
 
 def name_of(symbol: str) -> str:
@@ -105,15 +112,10 @@ def has_multiple_attach(bench: Bench) -> bool:
                 re.search(r"kprobe_multi: +yes", bench.live(Guest.REAL_TIME, command)))
 
 
-def time_sessions(bench: Bench, rows: dict[str, tuple[Rivals, str]]) -> dict[str, Figures]:
+def time_sessions(bench: Bench, table: Table, rows: list[tuple[Rivals, str]]) -> None:
     warming = f"'{bench.peers.bpftrace}' -e 'BEGIN {{ exit() }}' >/dev/null 2>&1 || true"
     setup = TIMER + (warming if bench.peers.bpftrace else "")
-    return compare_times(bench, setup, rows)
-
-
-def title(bench: Bench) -> str:
-    return ("milliseconds to load, arm, disarm and unload"
-            + ("" if bench.is_here else ", on the instruction clock"))
+    bench.report(table, compare_times(bench, setup, dict(zip(table.rows, rows, strict=True))).values())
 
 
 def measure_kernel(bench: Bench) -> None:
@@ -130,50 +132,38 @@ def measure_kernel(bench: Bench) -> None:
                           bpftrace if is_quick or with_slow_peers else None,
                           with_slow_peers), ONCE
 
-    everything = f"all {len(traceable.symbols):,} traceable entries"
-    goals = {"1,000 entries": 400, "tcp_* and ip*, some by kprobe": 400, everything: 10000}
-    times = time_sessions(bench, {
-        "only begin": few("", BPFTRACE_EXIT),
+    print(f"\nftrace can trace {len(traceable.symbols):,} of the kernel's entries")
+    time_sessions(bench, KERNEL_PROBES, [
+        few("", BPFTRACE_EXIT),
         # SystemTap would take minutes to find the tracepoints.
-        "a tracepoint": few('global n probe kernel.trace("sys_enter") { n++ }',
-                            bpftrace_script("rawtracepoint:sys_enter"), with_stap=False),
-        "1 entry": few('global n probe kernel.function("vfs_read").call { n++ }',
-                       bpftrace_script("fentry:vfs_read")),
-        "1,000 entries": many(traceable.prefixes(1000), "call", True),
-        "tcp_* and ip*, some by kprobe": (rivals_for(bench, f"{EXIT} {MIXED}"), ONCE),
-        "10,000 entries": many(traceable.prefixes(10000), "call", False),
-        everything: many([""], "call", False),
-        "100 returns": many(traceable.prefixes(100), "return", False),
-    })
-    table = Table(title(bench), bench.peers)
-    for name, (ours, *peers) in times.items():
-        table.row(name, ours, goals.get(name), *peers)
-    table.row("10,000 entries over 1,000", times["10,000 entries"][0] / times["1,000 entries"][0],
-              LINEAR)
+        few('global n probe kernel.trace("sys_enter") { n++ }',
+            bpftrace_script("rawtracepoint:sys_enter"), with_stap=False),
+        few('global n probe kernel.function("vfs_read").call { n++ }', bpftrace_script("fentry:vfs_read")),
+        many(traceable.prefixes(1000), "call", True),
+        (rivals_for(bench, f"{EXIT} {MIXED}"), ONCE),
+        many(traceable.prefixes(10000), "call", False),
+        many([""], "call", False),
+        many(traceable.prefixes(100), "return", False),
+    ])
 
 
 def measure_wildcards(bench: Bench) -> None:
     """These also match code that ftrace cannot trace, which takes a kprobe for each site."""
-    points = ['kernel.function("tcp_v4_*")', 'kernel.function("*").call']
-    times = time_sessions(bench, {
-        point: (rivals_for(bench, f"{EXIT} global n probe {point} {{ n++ }}"), ONCE)
-        for point in points})
-    table = Table(title(bench))
-    for point, (ours, *_) in times.items():
-        table.row(point, ours)
+    time_sessions(bench, WILDCARDS, [(rivals_for(bench, f"{EXIT} global n probe {point} {{ n++ }}"), ONCE)
+                                     for point in WILDCARD_POINTS])
 
 
 def measure_program(bench: Bench) -> None:
     (bench.suite.work / "many.c").write_text(MANY_FUNCTIONS)
     bench.run("gcc", "-g", "-O2", "-o", "many", "many.c")
-    table = Table("milliseconds for probes in a running program")
-    for name, point in ARMED_POINTS.items():
+    figures = []
+    for point in ARMED_POINTS.values():
         module = bench.compile("-e", f'global n probe process("./many").function{point} {{ n++ }}')
         output = bench.live(Guest.REAL_TIME, "mkfifo messages; ./many & target=$!",
                             RUNS * (ARM_AND_DISARM % module), "kill $target; rm messages")
         times = [int(word) for word in output.split() if word.isdigit()]
-        table.row(f"{name}, to arm", statistics.median(times[::2]))
-        table.row(f"{name}, to disarm", statistics.median(times[1::2]))
+        figures.append([statistics.median(times[::2]), statistics.median(times[1::2])])
+    bench.report(PROGRAM_PROBES, figures)
 
 
 def measure(bench: Bench) -> None:

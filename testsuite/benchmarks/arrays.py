@@ -6,10 +6,15 @@ import math
 from benchmarks.bench import Bench, Guest
 from benchmarks.hits import CALL, FUNCTION, Script, added_time
 from benchmarks.rivals import Rivals, compare, compare_times, save
-from benchmarks.table import Table
+from benchmarks.table import TRACERS, Table
 
 LOOKUP_KEYS = [1000, 1_000_000]
 REPORT_KEYS = [10_000, 100_000, 1_000_000]
+
+LOOKUPS = Table("lookups", "{unit} added to a call by a hit that finds a row",
+                [f"among {keys:,} keys" for keys in LOOKUP_KEYS], TRACERS)
+ROWS = Table("rows", "{unit} and bytes for each of n rows; sorting is divided by log2 n",
+             [f"{keys:,} rows" for keys in REPORT_KEYS], ["adding", "sorting", "bytes"])
 
 # A prime, so that the keys come in no order.
 STRIDE = 7919
@@ -43,11 +48,8 @@ def lookups(keys: int) -> Script:
 
 
 def measure_lookups(bench: Bench) -> None:
-    rows = {f"among {keys:,} keys": added_time(bench, lookups(keys)) for keys in LOOKUP_KEYS}
-    results = compare_times(bench, "", rows)
-    table = Table(f"{bench.unit} added to a hit that finds a row", bench.peers)
-    for name, (ours, *peers) in results.items():
-        table.row(name, ours, None, *peers)
+    rows = {name: added_time(bench, lookups(keys)) for name, keys in zip(LOOKUPS.rows, LOOKUP_KEYS)}
+    bench.report(LOOKUPS, compare_times(bench, "", rows).values())
 
 
 def measure_reports(bench: Bench) -> None:
@@ -55,12 +57,11 @@ def measure_reports(bench: Bench) -> None:
     rows = [(Rivals(f"tapline-run {bench.compile('-e', REPORT, str(keys))}"),
              f"echo figures $({memory}) $(%s -c '{memory}')") for keys in REPORT_KEYS]
     results = compare(bench, Guest.INSTRUCTIONS, "", rows)
-    table = Table(f"{bench.unit} and memory for each of n rows")
+    figures = []
     for keys, columns in zip(REPORT_KEYS, results, strict=True):
         before, during, filling, sorting = (ours for ours, *_ in columns)
-        table.row(f"{keys:,}: to add it", filling)
-        table.row(f"{keys:,}: to sort and walk, over log2 n", sorting / math.log2(keys))
-        table.row(f"{keys:,}: bytes, with the module's", 1024 * (during - before) / keys)
+        figures.append([filling, sorting / math.log2(keys), 1024 * (during - before) / keys])
+    bench.report(ROWS, figures)
 
 
 def measure(bench: Bench) -> None:

@@ -8,8 +8,10 @@ import time
 from dataclasses import dataclass
 from enum import Enum
 from pathlib import Path
-from typing import Callable
+from typing import Callable, Iterable, Sequence
 
+from benchmarks.page import fill
+from benchmarks.table import BPFTRACE, STAP, Table, show
 from harness import Harness
 
 RUNS = 5
@@ -39,12 +41,14 @@ class Peers:
 
 
 class Bench:
-    def __init__(self, suite: Harness, kernel: str, peers: Peers, is_here: bool) -> None:
-        """With is_here, probes go into this machine's own kernel, and there is no guest."""
+    def __init__(self, suite: Harness, kernel: str, peers: Peers, is_here: bool,
+                 page: Path | None) -> None:
+        """With is_here, probes go into this machine's own kernel. The page gets the figures."""
         self.suite = suite
         self.kernel = kernel
         self.peers = peers
         self.is_here = is_here
+        self.page = page
         self.environment = suite.environment(kernel)
         self.environment["SYSTEMTAP_DIR"] = str(suite.work / "systemtap")
         self.stap_modules = 0
@@ -57,6 +61,17 @@ class Bench:
     def unit(self) -> str:
         """What a nanosecond of Guest.INSTRUCTIONS is."""
         return "nanoseconds" if self.is_here else "instructions"
+
+    def report(self, table: Table, figures: Iterable[Sequence[float | None]]) -> None:
+        """Takes the figures of each row, in the order of the table's rows and columns."""
+        absent = {BPFTRACE: not self.peers.bpftrace, STAP: not self.peers.stap}
+        rows = dict(zip(table.rows, figures, strict=True))
+        columns = {column: {row: cells[index] for row, cells in rows.items()}
+                   for index, column in enumerate(table.columns) if not absent.get(column)}
+        show(table.title.format(unit=self.unit), table.rows, columns)
+        if self.page:
+            text = fill(self.page.read_text(encoding="utf-8"), table.name, self.kernel, columns)
+            self.page.write_text(text, encoding="utf-8")
 
     def folder(self, name: str) -> Path:
         made = self.suite.work / f"{name}-{self.kernel}"

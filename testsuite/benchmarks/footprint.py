@@ -5,9 +5,6 @@ from benchmarks.bench import Bench
 from benchmarks.expense import expense_of
 from benchmarks.table import Table
 
-MEGABYTES_WITHOUT_DWARF = 60
-MEGABYTES_INDEXING = 400
-
 LIBRARY = """probe vfs.read, vfs.write, ioblock.request, netdev.receive, tcp.sendmsg, signal.send,
     scheduler.cpu_on, vm.pagefault
     { println(pn(), task_execname(task_current()), cmdline_str()) }"""
@@ -17,14 +14,14 @@ VARIABLE = 'probe begin { println(@var("jiffies_64")) }'
 TRACEPOINTS = 'probe kernel.trace("*") { println(pp()) }'
 
 WITHOUT_DWARF = {
-    "a one-liner": "probe begin { println(1) }",
+    "a one-line script": "probe begin { println(1) }",
     "a kernel function's arguments": FUNCTION,
-    "eight families of the library": LIBRARY,
-    "every system call, with argstr": "probe syscall.* { println(name, argstr) }",
-    "the same and the returns, with $$parms":
+    "eight aliases from different tapsets": LIBRARY,
+    "`syscall.*`, with `argstr`": "probe syscall.* { println(name, argstr) }",
+    "`syscall.*` and the returns, with `$$parms`":
         "probe syscall.*, syscall.*.return { println(name, $$parms) }",
     "every tracepoint": TRACEPOINTS,
-    "the same with $$parms": 'probe kernel.trace("*") { println($$parms) }',
+    "every tracepoint, with `$$parms`": 'probe kernel.trace("*") { println($$parms) }',
     "every kernel function": 'probe kernel.function("*") { println(pp()) }',
 }
 
@@ -32,8 +29,17 @@ INDEXING = {
     "functions": FUNCTION,
     "types and variables": VARIABLE,
     "lines": LINES,
-    "all three for one script": FUNCTION + VARIABLE + LINES,
+    "all three, for one script": FUNCTION + VARIABLE + LINES,
 }
+INDEXING_WITHOUT_DWARF = {
+    "the boot image of a kernel without DWARF": FUNCTION,
+    "modules' tracepoints": TRACEPOINTS,
+}
+
+WHILE_INDEXING = Table("indexing", "the translator's megabytes, while it indexes",
+                       [*INDEXING, *INDEXING_WITHOUT_DWARF])
+TRANSLATING = Table("translating", "the translator's megabytes, on a kernel without DWARF",
+                    list(WITHOUT_DWARF))
 
 
 def measure(bench: Bench) -> None:
@@ -43,11 +49,7 @@ def measure(bench: Bench) -> None:
 
     cache = bench.folder("memory")
     no_dwarf = {"TAPLINE_DEBUGINFO_PATH": "/nowhere"}
-    table = Table("the translator's megabytes, while it indexes")
-    for name, script in INDEXING.items():
-        table.row(name, megabytes(script, "--poison-cache"), MEGABYTES_INDEXING)
-    for name, script in ("a boot image", FUNCTION), ("modules' tracepoints", TRACEPOINTS):
-        table.row(name, megabytes(script, **no_dwarf), MEGABYTES_INDEXING)
-    table = Table("the translator's megabytes, on a kernel without DWARF")
-    for name, script in WITHOUT_DWARF.items():
-        table.row(name, megabytes(script, **no_dwarf), MEGABYTES_WITHOUT_DWARF)
+    figures = [[megabytes(script, "--poison-cache")] for script in INDEXING.values()]
+    figures += [[megabytes(script, **no_dwarf)] for script in INDEXING_WITHOUT_DWARF.values()]
+    bench.report(WHILE_INDEXING, figures)
+    bench.report(TRANSLATING, [[megabytes(script, **no_dwarf)] for script in WITHOUT_DWARF.values()])

@@ -7,7 +7,7 @@ from typing import Callable
 
 from benchmarks.bench import Bench
 from benchmarks.expense import Expense, expense_of
-from benchmarks.table import Table
+from benchmarks.table import Table, show
 
 # Of each thing, more than most scripts have.
 USUAL = 30
@@ -16,8 +16,11 @@ USUAL = 30
 TRANSLATED = 10 * USUAL, 100 * USUAL
 COMPILED = USUAL, 10 * USUAL
 
-# Ten times the script may cost this many times as much. A quadratic pass would give 100.
-LINEAR = 12
+GROWTH = Table("growth", "the largest multiple of the cost, for ten times the script",
+               ["the translator, from {:,} to {:,}".format(*TRANSLATED),
+                "the translator and the build, from {:,} to {:,}".format(*COMPILED)],
+               ["CPU time", "memory"])
+
 RUNS = 2
 
 HIT = 'kernel.trace("sched_switch")'
@@ -83,17 +86,23 @@ def measure_pairs(bench: Bench, last_pass: str,
     return expenses
 
 
-def show(what: str, counts: tuple[int, int], figures: dict[str, list[float]]) -> None:
-    table = Table(f"{what} for {counts[1]:,} things, as a multiple of that for {counts[0]:,}")
-    for name, (smaller, larger) in figures.items():
-        table.row(f"{name} ({larger:,.0f})", larger / smaller, LINEAR)
+def largest_multiples(bench: Bench, last_pass: str, counts: tuple[int, int]) -> list[float]:
+    """Shows the figures of each kind of script, and returns the worst for time and for memory."""
+    pairs = measure_pairs(bench, last_pass, counts)
+    time_multiples = {name: large.milliseconds / small.milliseconds
+                      for name, (small, large) in pairs.items()}
+    memory_multiples = {name: large.megabytes / small.megabytes
+                        for name, (small, large) in pairs.items()}
+    show(f"tapline {last_pass} for {counts[1]:,} of each, and the multiple of that for {counts[0]:,}",
+         list(pairs), {
+             "CPU milliseconds": {name: large.milliseconds for name, (_, large) in pairs.items()},
+             "multiple of time": time_multiples,
+             "megabytes": {name: large.megabytes for name, (_, large) in pairs.items()},
+             "multiple of memory": memory_multiples})
+    return [max(time_multiples.values()), max(memory_multiples.values())]
 
 
 def measure(bench: Bench) -> None:
     bench.run("tapline", "-r", bench.kernel, "--prepare")
-    for last_pass, counts, whose in ("-p3", TRANSLATED, "translator"), ("-p4", COMPILED, "build"):
-        pairs = measure_pairs(bench, last_pass, counts).items()
-        show(f"the {whose}'s CPU milliseconds", counts,
-             {name: [expense.milliseconds for expense in pair] for name, pair in pairs})
-        show(f"the {whose}'s megabytes", counts,
-             {name: [expense.megabytes for expense in pair] for name, pair in pairs})
+    bench.report(GROWTH, [largest_multiples(bench, "-p3", TRANSLATED),
+                          largest_multiples(bench, "-p4", COMPILED)])

@@ -1,25 +1,29 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """The memory that a session takes, in the kernel and in the stager."""
 
-from benchmarks.arming import LINEAR, Traceable
+from benchmarks.arming import Traceable
 from benchmarks.bench import RUNS, Bench, Guest
 from benchmarks.rivals import compare, rivals_for, save
-from benchmarks.table import Table
-
-MEGABYTES_FOR_EACH_CPU = 4
+from benchmarks.table import TRACERS, Table
 
 CALL = 'kernel.function("__x64_sys_getpgid").call'
 KPROBE = "kprobe:__x64_sys_getpgid"
 SCRIPTS = {
     "a counter": (f"global n probe {CALL} {{ n++ }}", f"{KPROBE} {{ @n = count() }}"),
-    "a printf": (f'probe {CALL} {{ printf("%s %d\\n", execname(), tid()) }}',
-                 f'{KPROBE} {{ printf("%s %d\\n", comm, tid) }}'),
+    "a `printf`": (f'probe {CALL} {{ printf("%s %d\\n", execname(), tid()) }}',
+                   f'{KPROBE} {{ printf("%s %d\\n", comm, tid) }}'),
     "an array": (f"global n probe {CALL} {{ n[execname()]++ }}",
                  f"{KPROBE} {{ @n[comm] = count() }}"),
-    "an array and a printf": (
+    "an array and a `printf`": (
         f"global n probe {CALL} {{ n[execname()]++; println(tid()) }}",
         f"{KPROBE} {{ @n[comm] = count(); print(tid) }}"),
 }
+ENTRIES = {f"{count:,} entries": count for count in (1000, 10000)}
+
+IN_KERNEL = Table("kernel-memory", "megabytes of the kernel's memory for each CPU",
+                  [*SCRIPTS, *ENTRIES], TRACERS)
+RESIDENT = Table("resident", "megabytes that the tracer's process has resident, at most",
+                 IN_KERNEL.rows, TRACERS)
 
 # The kilobytes that are neither free, even on a CPU's own list, nor programs' pages or files'.
 KERNEL_MEMORY = """
@@ -47,16 +51,9 @@ def measure(bench: Bench) -> None:
         sleep 1
         BEFORE=$(kernel_memory) %s -o /dev/null -c '/bin/bash {save(bench, GAUGE)}'
     done"""
-    rows = {name: rivals_for(bench, *scripts, with_stap=True) for name, scripts in SCRIPTS.items()}
-    for count in 1000, 10000:
-        rows[f"{count:,} entries"] = rivals_for(bench, traceable.script(traceable.prefixes(count)))
-    results = dict(zip(rows, compare(bench, Guest.INSTRUCTIONS, KERNEL_MEMORY,
-                                     [(rivals, code) for rivals in rows.values()])))
-    table = Table("megabytes of the kernel's memory for each CPU", bench.peers)
-    for name, ((ours, *peers), _) in results.items():
-        table.row(name, ours, MEGABYTES_FOR_EACH_CPU if name in SCRIPTS else None, *peers)
-    table.row("10,000 entries over 1,000",
-              results["10,000 entries"][0][0] / results["1,000 entries"][0][0], LINEAR)
-    table = Table("megabytes that the tracer's process has resident, at most", bench.peers)
-    for name, (_, (ours, *peers)) in results.items():
-        table.row(name, ours, None, *peers)
+    rows = [rivals_for(bench, *scripts, with_stap=True) for scripts in SCRIPTS.values()]
+    rows += [rivals_for(bench, traceable.script(traceable.prefixes(count)))
+             for count in ENTRIES.values()]
+    results = compare(bench, Guest.INSTRUCTIONS, KERNEL_MEMORY, [(rivals, code) for rivals in rows])
+    bench.report(IN_KERNEL, [in_kernel for in_kernel, _ in results])
+    bench.report(RESIDENT, [resident for _, resident in results])

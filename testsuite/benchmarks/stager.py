@@ -8,19 +8,18 @@ import statistics
 
 from benchmarks.bench import Bench, Guest
 from benchmarks.rivals import compare, rivals_for, save
-from benchmarks.table import AtLeast, Table
+from benchmarks.table import TRACERS, Table
 
 RECORDS = 100000
-RECORDS_A_SECOND = AtLeast(2000000)
 STREAMS = {"1 stream": 1, "as recorded": 0, "64 streams": 64}
 
 PRINTS = {
-    "a number": "println(n)",
-    "a name and a number": 'printf("%s %d\\n", execname(), tid())',
-    "widths and hex": """printf("%-16s %6d %3d %08x %p\\n",
-                                execname(), tid(), cpu(), n, task_current())""",
-    "a trace's line": """printf("%d %s(%d) %s: %s = %d\\n", gettimeofday_ns(), execname(), pid(),
-                                ppfunc(), "/usr/lib/x86_64-linux-gnu/libc.so.6", -n)""",
+    '`"%d\\n"`': "println(n)",
+    '`"%s %d\\n"`': 'printf("%s %d\\n", execname(), tid())',
+    '`"%-16s %6d %3d %08x %p\\n"`': """printf("%-16s %6d %3d %08x %p\\n",
+        execname(), tid(), cpu(), n, task_current())""",
+    '`"%d %s(%d) %s: %s = %d\\n"`, about 90 bytes': """printf("%d %s(%d) %s: %s = %d\\n",
+        gettimeofday_ns(), execname(), pid(), ppfunc(), "/usr/lib/x86_64-linux-gnu/libc.so.6", -n)""",
 }
 RECORDED = """
     global n
@@ -41,7 +40,8 @@ SELDOM = 'kernel.function("__x64_sys_getpgid").call'
 IDLE_SCRIPTS = {
     "a counter": (f"global n probe {SELDOM} {{ n++ }}",
                   "kprobe:__x64_sys_getpgid { @n = count() }"),
-    "a print": (f"probe {SELDOM} {{ println(tid()) }}", "kprobe:__x64_sys_getpgid { print(tid) }"),
+    "a script that prints": (f"probe {SELDOM} {{ println(tid()) }}",
+                             "kprobe:__x64_sys_getpgid { print(tid) }"),
     "user stacks": (f"global n probe {SELDOM} {{ n[ubacktrace()]++ }}", None),
 }
 # Run by a tracer. Prints the CPU microseconds and the wakeups in each second, for the tracer's
@@ -60,13 +60,21 @@ IDLE_GAUGE = f"""
 
 # Each prints the time, from the session thread or from a probe, at odd moments.
 LATENESS_SCRIPTS = {
-    "threaded timer": """
+    "a timer that runs in the session thread": """
         global n
         probe kernel.trace("sys_enter") { n++ }
         probe timer.ms(137) { if (n >= 0) println(gettimeofday_ns()); n = 0 }""",
-    "probe, seldom": "probe timer.ms(137) { println(gettimeofday_ns()) }",
-    "probe, often": "probe timer.ms(7) { println(gettimeofday_ns()) }",
+    "a probe, every 137 ms": "probe timer.ms(137) { println(gettimeofday_ns()) }",
+    "a probe, every 7 ms": "probe timer.ms(7) { println(gettimeofday_ns()) }",
 }
+
+RATE = Table("stager-rate", "millions of records that the stager writes to a file in a CPU second",
+             list(PRINTS), list(STREAMS))
+IDLING = Table("idling", "in each second without a hit",
+               [f"{name}: {what}" for name in IDLE_SCRIPTS for what in ("CPU microseconds", "wakeups")],
+               TRACERS)
+LATENESS = Table("lateness", "milliseconds from a print to a pipe's reader", list(LATENESS_SCRIPTS),
+                 ["median", "most"])
 
 
 def measure_rate(bench: Bench) -> None:
@@ -74,32 +82,30 @@ def measure_rate(bench: Bench) -> None:
     modules = [bench.compile("-e", RECORDED % (code, RECORDS)) for code in PRINTS.values()]
     recordings = bench.live(Guest.REAL_TIME, *(RECORD % (shlex.quote(str(replay)), module)
                                                for module in modules))
-    table = Table("records that the stager merges, formats and writes to a file in a CPU second")
-    for name, module, encoded in zip(PRINTS, modules, recordings.split(), strict=True):
+    figures = []
+    for module, encoded in zip(modules, recordings.split(), strict=True):
         (bench.suite.work / "recording").write_bytes(gzip.decompress(base64.b64decode(encoded)))
-        for label, streams in STREAMS.items():
-            records, nanoseconds = bench.run(replay, "play", *shlex.split(module), "recording",
-                                             str(streams), "played").split()
-            table.row(f"{name}, {label}", int(records) / int(nanoseconds) * 1e9, RECORDS_A_SECOND)
+        plays = [bench.run(replay, "play", *shlex.split(module), "recording", str(streams),
+                           "played").split() for streams in STREAMS.values()]
+        figures.append([1000 * int(records) / int(nanoseconds) for records, nanoseconds in plays])
+    bench.report(RATE, figures)
 
 
 def measure_idling(bench: Bench) -> None:
     code = f"%s -c '/bin/bash {save(bench, IDLE_GAUGE)}'"
     rows = [(rivals_for(bench, script, bpftrace, bool(bpftrace)), code)
             for script, bpftrace in IDLE_SCRIPTS.values()]
-    table = Table("in each second without a hit", bench.peers)
-    for name, results in zip(IDLE_SCRIPTS, compare(bench, Guest.INSTRUCTIONS, "", rows)):
-        for what, (ours, *peers) in zip(("CPU microseconds", "wakeups"), results, strict=True):
-            table.row(f"{name}, {what}", ours, 0, *peers)
+    results = compare(bench, Guest.INSTRUCTIONS, "", rows)
+    bench.report(IDLING, [figures for columns in results for figures in columns])
 
 
 def measure_lateness(bench: Bench) -> None:
-    table = Table("milliseconds from a print to a pipe's reader")
-    for name, script in LATENESS_SCRIPTS.items():
+    figures = []
+    for script in LATENESS_SCRIPTS.values():
         command = f"tapline-run -T 5 {bench.compile('-e', script)} | lateness"
         delays = [int(line) for line in bench.live(Guest.REAL_TIME, command).split()]
-        table.row(f"{name}, median", statistics.median(delays))
-        table.row(f"{name}, most", max(delays))
+        figures.append([statistics.median(delays), max(delays)])
+    bench.report(LATENESS, figures)
 
 
 def measure(bench: Bench) -> None:

@@ -3,20 +3,19 @@
 
 import shlex
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Callable
 
-from benchmarks.bench import Bench, Guest, Peers, median_milliseconds
+from benchmarks.bench import Bench, Guest, median_milliseconds
 from benchmarks.expense import Expense
-from benchmarks.table import Table
+from benchmarks.table import BPFTRACE, STAP, TAPLINE, Table
 from harness import SYSTEMTAP_EXAMPLES
 
 LINETIMES = [str(SYSTEMTAP_EXAMPLES / "profiling/linetimes.stp"), "kernel", "do_unlinkat"]
 TRACE = "probe syscall.%s { println(name, argstr) }"
 SOURCE_LINE = "probe timer.profile { println(symfileline(addr())) }"
 FUNCTION = 'probe kernel.function("vfs_read") { println(1) }'
-FIRST_RUN_SECONDS = 20
 
 # The shell puts a number of its own in each, so that no run finds its module in the cache.
 BEGIN_LINE = "probe begin { println(%s); exit() }"
@@ -29,20 +28,31 @@ BPFTRACE_FUNCTION_LINE = "fentry:vfs_read { @n = sum(%s) } BEGIN { exit() }"
 class Build:
     name: str
     words: list[str]
-    share: float | None = None  # the goal, as a part of kbuild's time for an empty module
     is_new: bool = True
     asks_stap: bool = True
 
 
 BUILDS = [
-    Build("a new one-liner", ["-e", "probe begin { println(1) }"], 0.15),
-    Build("a new linetimes.stp", LINETIMES, 0.40),
-    Build("a cached linetimes.stp", LINETIMES, 0.10, is_new=False),
-    Build("new, on a kernel function", ["-e", FUNCTION]),
-    Build("new, on one system call", ["-e", TRACE % "read"], asks_stap=False),
-    Build("new, on all system calls", ["-e", TRACE % "*"], asks_stap=False),
-    Build("new, with symfileline()", ["-e", SOURCE_LINE], asks_stap=False),
+    Build("a new one-line script", ["-e", "probe begin { println(1) }"]),
+    Build("a new `linetimes.stp`", LINETIMES),
+    Build("a cached `linetimes.stp`", LINETIMES, is_new=False),
+    Build("a new script on a kernel function", ["-e", FUNCTION]),
+    Build("a new script that prints `argstr` of `syscall.read`", ["-e", TRACE % "read"], asks_stap=False),
+    Build("a new script that prints `argstr` of `syscall.*`", ["-e", TRACE % "*"], asks_stap=False),
+    Build("a new script that calls `symfileline()`", ["-e", SOURCE_LINE], asks_stap=False),
 ]
+
+TO_MODULE = Table("builds", "milliseconds to a module",
+                  [*(build.name for build in BUILDS), "listing every kernel function with `-l`",
+                   "for comparison, kbuild making an empty module"], [TAPLINE, STAP])
+FIRST_RUNS = Table("first-runs", "seconds with an empty cache",
+                   ["the first script", "`--prepare`", "`--prepare` again"])
+SESSIONS = Table("sessions", "millions of {unit} of CPU for a new script, from command to end",
+                 ["`begin` prints and exits", "a sum at `vfs_read`, and `begin` exits",
+                  "the same without the kernel's DWARF"], [TAPLINE, BPFTRACE])
+# Its one column is named after the program.
+SEARCH = Table("search", "milliseconds to find a function",
+               ["`-l`, the first time", "`-l`, with the index cached", "`-L`, with the index cached"])
 
 
 def kbuild_milliseconds(bench: Bench) -> float:
@@ -66,19 +76,17 @@ def builder(bench: Bench, program: str | Path, build: Build) -> Callable[[], obj
 
 
 def measure_builds(bench: Bench) -> None:
-    kbuild = kbuild_milliseconds(bench)
     stap = bench.peers.stap
-    table = Table("milliseconds to a module", Peers(None, stap))
-    table.row("kbuild, for an empty one", kbuild)
+    figures = []
     for build in BUILDS:
         ours = median_milliseconds(builder(bench, "tapline", build))
         theirs = (median_milliseconds(builder(bench, stap, build), runs=1)
                   if stap and build.asks_stap else None)
-        table.row(build.name, ours, build.share and build.share * kbuild, stap=theirs)
+        figures.append((ours, theirs))
     # SystemTap takes minutes.
     listing = median_milliseconds(
         lambda: bench.run("tapline", "-r", bench.kernel, "-l", 'kernel.function("*")'))
-    table.row("listing every kernel function", listing, 2 * kbuild)
+    bench.report(TO_MODULE, [*figures, (listing, None), (kbuild_milliseconds(bench), None)])
 
 
 def measure_first_runs(bench: Bench) -> None:
@@ -88,11 +96,9 @@ def measure_first_runs(bench: Bench) -> None:
         return time.perf_counter() - start
 
     folder = bench.folder("first-runs")
-    table = Table("seconds with an empty cache")
-    table.row("a kernel function, with lines",
-              seconds("script", "-p4", "-e", FUNCTION, "-E", SOURCE_LINE), FIRST_RUN_SECONDS)
-    table.row("--prepare", seconds("prepared", "--prepare"), FIRST_RUN_SECONDS)
-    table.row("--prepare again", seconds("prepared", "--prepare"))
+    bench.report(FIRST_RUNS, [[seconds("script", "-p4", "-e", FUNCTION, "-E", SOURCE_LINE)],
+                              [seconds("prepared", "--prepare")],
+                              [seconds("prepared", "--prepare")]])
 
 
 def session(words: list[str], script: str) -> str:
@@ -105,26 +111,20 @@ def session(words: list[str], script: str) -> str:
 def measure_sessions(bench: Bench) -> None:
     no_dwarf = "TAPLINE_DEBUGINFO_PATH=/nowhere"
     tapline = ["expense", "tapline"]
-    rows = [("begin and exit", session(tapline, BEGIN_LINE), BPFTRACE_BEGIN_LINE),
-            ("a kernel function", session(tapline, FUNCTION_LINE), BPFTRACE_FUNCTION_LINE),
-            ("the same without DWARF", session(["env", no_dwarf, *tapline], FUNCTION_LINE),
-             BPFTRACE_FUNCTION_LINE)]
-    commands = {name: command for name, command, _ in rows}
+    rows = [(session(tapline, BEGIN_LINE), BPFTRACE_BEGIN_LINE),
+            (session(tapline, FUNCTION_LINE), BPFTRACE_FUNCTION_LINE),
+            (session(["env", no_dwarf, *tapline], FUNCTION_LINE), BPFTRACE_FUNCTION_LINE)]
+    commands = {command: command for command, _ in rows}
     bpftrace = bench.peers.bpftrace
     if bpftrace:
-        commands |= {script: session(["expense", str(bpftrace), "-q"], script)
-                     for _, _, script in rows}
+        commands |= {script: session(["expense", str(bpftrace), "-q"], script) for _, script in rows}
     for settings in [], [no_dwarf]:
         bench.run("env", *settings, "tapline", "-r", bench.kernel, "--prepare")
     lines = bench.live(Guest.INSTRUCTIONS, *commands.values()).splitlines()
     # A real machine has other work too, so there the kernel's threads cannot be counted.
     figures = {name: expense.milliseconds if bench.is_here else expense.machine_milliseconds
                for name, expense in zip(commands, map(Expense.parse, lines), strict=True)}
-    table = Table(f"millions of {bench.unit} of CPU for a new one-liner, from command to end",
-                  Peers(bpftrace, None))
-    for name, _, script in rows:
-        theirs = figures.get(script)
-        table.row(name, figures[name], theirs and theirs / 2, bpftrace=theirs)
+    bench.report(SESSIONS, [(figures[command], figures.get(script)) for command, script in rows])
 
 
 def measure(bench: Bench) -> None:
@@ -134,12 +134,9 @@ def measure(bench: Bench) -> None:
 
 
 def measure_search(bench: Bench, program: str, function: str) -> None:
-    point = f'process("{program}").function("{function}")'
-    actions: dict[str, Callable[[], str]] = {
-        "at first": lambda: bench.run("tapline", "-r", bench.kernel, "--poison-cache", "-l", point),
-        "after": lambda: bench.run("tapline", "-r", bench.kernel, "-l", point),
-        "after, with variables": lambda: bench.run("tapline", "-r", bench.kernel, "-L", point),
-    }
-    table = Table(f"milliseconds to find {function} in {Path(program).name}")
-    for name, action in actions.items():
-        table.row(name, median_milliseconds(action))
+    def milliseconds(*words: str) -> float:
+        point = f'process("{program}").function("{function}")'
+        return median_milliseconds(lambda: bench.run("tapline", "-r", bench.kernel, *words, point))
+
+    bench.report(replace(SEARCH, columns=[Path(program).name]),
+                 [[milliseconds("--poison-cache", "-l")], [milliseconds("-l")], [milliseconds("-L")]])

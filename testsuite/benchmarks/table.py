@@ -1,52 +1,43 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
-"""Prints figures beside their goals, and beside the other tracers' with Tapline's ratio to each."""
+"""The tables that benchmarks fill, and how they are shown on a terminal."""
 
 from dataclasses import dataclass
+from typing import Mapping, Sequence
 
-from benchmarks.bench import Peers
+TAPLINE, BPFTRACE, STAP = TRACERS = "Tapline", "bpftrace", "SystemTap"
+COLUMN_WIDTH = 20
 
-NAME_WIDTH = 40
-
-
-@dataclass
-class AtLeast:
-    """A goal is an upper limit unless it is one of these."""
-
-    figure: float
+# A figure for each row. None means that the tracer was not run for the row, or failed.
+Column = Mapping[str, float | None]
 
 
-def number(figure: float) -> str:
+@dataclass(frozen=True)
+class Table:
+    """Declared apart from the code that measures, so that a test can hold the page to it."""
+
+    name: str  # in the page's markers
+    title: str  # {unit} stands for Bench.unit
+    rows: Sequence[str]
+    columns: Sequence[str] = (TAPLINE,)
+
+
+def number(figure: float | None) -> str:
+    if figure is None:
+        return ""
     return f"{figure:,.0f}" if abs(figure) >= 10 or figure == int(figure) else f"{figure:.2f}"
 
 
-def goal_cell(ours: float, goal: float | AtLeast | None) -> str:
-    if goal is None:
-        return ""
-    if isinstance(goal, AtLeast):
-        return f"{'' if ours >= goal.figure else 'missed '}>= {number(goal.figure)}"
-    return f"{'' if ours <= goal else 'missed '}<= {number(goal)}"
+def show(title: str, rows: Sequence[str], columns: Mapping[str, Column]) -> None:
+    """Tapline's ratio to each other tracer follows that tracer's figure."""
+    def cell(column: str, row: str) -> str:
+        figure = columns[column][row]
+        ours = columns[TAPLINE][row] if column in (BPFTRACE, STAP) else None
+        return number(figure) + (f" ({ours / figure:.2f})" if ours is not None and figure else "")
 
-
-def peer_cell(ours: float, theirs: float | None) -> str:
-    if theirs is None:
-        return "-"
-    return f"{number(theirs)} ({ours / theirs:.2f})" if theirs else number(theirs)
-
-
-class Table:
-    def __init__(self, title: str, peers: Peers | None = None) -> None:
-        """Prints the heading. Without peers, the table is of Tapline alone."""
-        self.has_bpftrace = bool(peers and peers.bpftrace)
-        self.has_stap = bool(peers and peers.stap)
-        print(f"\n{title}")
-        self.line("", "tapline", "goal", "bpftrace (ratio)", "SystemTap (ratio)")
-
-    def line(self, name: str, ours: str, goal: str, bpftrace: str, stap: str) -> None:
-        text = f"  {name:<{NAME_WIDTH}}{ours:>11}{goal:>20}"
-        text += f"{bpftrace:>20}" * self.has_bpftrace + f"{stap:>20}" * self.has_stap
-        print(text.rstrip(), flush=True)
-
-    def row(self, name: str, ours: float, goal: float | AtLeast | None = None,
-            bpftrace: float | None = None, stap: float | None = None) -> None:
-        self.line(name, number(ours), goal_cell(ours, goal), peer_cell(ours, bpftrace),
-                  peer_cell(ours, stap))
+    lines = {"": list(columns)} | {row: [cell(column, row) for column in columns] for row in rows}
+    width = max(map(len, rows))
+    column_width = max(COLUMN_WIDTH, *(len(column) + 2 for column in columns))
+    print(f"\n{title}")
+    for row, cells in lines.items():
+        text = "".join(f"{cell:>{column_width}}" for cell in cells)
+        print(f"  {row.replace('`', ''):<{width}}{text}".rstrip(), flush=True)
