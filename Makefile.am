@@ -51,6 +51,7 @@ example_files = \
 
 nobase_dist_pkgdata_DATA = $(runtime_files) $(example_files)
 dist_doc_DATA = \
+	CONTRIBUTING.md \
 	NEWS \
 	README.md \
 	docs/counts.md \
@@ -60,6 +61,7 @@ dist_doc_DATA = \
 	docs/probes.md \
 	docs/production.md \
 	docs/profiling.md \
+	docs/runtime.md \
 	docs/safety.md \
 	docs/systemtap.md \
 	docs/tapsets.md \
