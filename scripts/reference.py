@@ -138,8 +138,10 @@ def markdown_page(topic: Topic) -> str:
 
 def markdown_index(topics: list[Topic]) -> str:
     lines = [f"<!-- {NOTICE} -->", "", "# The library", "",
-             "`tapline --doc NAME` gives any one entry. The [system calls' aliases]"
-             "(../probes.md#system-calls) are only there.", "", "| topic | | has |", "|---|---|---|"]
+             "These pages describe the functions, aliases, globals and macros that every script can use.",
+             "`tapline --doc NAME` prints the entry for one name. Use it for the",
+             "[aliases of system calls](../probes.md#system-calls), which are not listed here.", "",
+             "| topic | subject | includes |", "|---|---|---|"]
     for topic in topics:
         families = dict.fromkeys(entry.name.split(".")[0] + ".*" * ("." in entry.name)
                                  for entry in topic.entries if entry.kind == "probe")
