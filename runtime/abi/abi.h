@@ -1,8 +1,17 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * The protocol between a module and the stager. Users keep precompiled modules, so a change that
- * an older module would not survive needs a new TL_ABI_VERSION and a stager that still speaks the
- * old one.
+ * The protocol between a module and the stager. Users keep precompiled modules, so the stager runs
+ * those of every released version. Version 1 is that of release 78a68ed.
+ *
+ * A structure can grow at its end without a new request or version:
+ *
+ * - The number of an ioctl holds the size of its argument. The module takes any size, treats fields
+ *   that the stager did not send as 0, and fails with E2BIG if one that it does not know is set.
+ *   Modules of version 1 take only the sizes that they were built with.
+ * - A batch, a chunk and a record each state their size.
+ * - The tables of a file are found by offsets in their header.
+ *
+ * Any other change needs a new TL_ABI_VERSION, and a stager that still speaks the old ones.
  */
 #ifndef TAPLINE_ABI_ABI_H
 #define TAPLINE_ABI_ABI_H
@@ -18,6 +27,7 @@
  */
 #define TL_INFO_SECTION ".tapline.info"
 #define TL_INFO_ABI "abi"
+#define TL_INFO_ARCH "arch" /* uname -m; if it is absent, TL_DEFAULT_ARCH_NAME */
 #define TL_INFO_RELEASE "release" /* uname -r */
 #define TL_INFO_VERSION "version" /* uname -v */
 #define TL_INFO_BUILD_ID "build_id" /* of the kernel, when sites depend on its layout */
@@ -58,17 +68,9 @@ struct tl_start {
 	u64 read_size; /* out: the buffer that read() needs */
 };
 
-/* What a module takes instead, if it answers that with ENOTTY. It lists no globals. */
-struct tl_short_start {
-	s32 target;
-	u32 program_count;
-	u64 program_fds;
-	u64 read_size;
-};
-
 #define TL_ZONE_BYTES 24
 
-/* Sent before the start. A module that answers ENOTTY has no use for it. */
+/* The stager sends this before the start. */
 struct tl_environment {
 	s32 namespaces; /* the pid, in the caller's namespace, of a process in them; 0: the caller
 			 */
@@ -91,12 +93,11 @@ struct tl_environment {
 
 #define TL_IOCTL_ENVIRONMENT _IOW('t', 0xa7, struct tl_environment)
 #define TL_IOCTL_START _IOWR('t', 0xa0, struct tl_start)
-#define TL_IOCTL_SHORT_START _IOWR('t', 0xa0, struct tl_short_start)
 #define TL_IOCTL_STOP _IO('t', 0xa1)
 
 /*
- * Until the next read(), poll() reports any record at all. Without this, or if a module answers
- * ENOTTY, it reports a probe's records only once enough have gathered.
+ * Until the next read(), poll() reports any record at all. Otherwise it
+ * reports a probe's records only once enough have gathered.
  */
 #define TL_IOCTL_IDLE _IO('t', 0xa8)
 /* Since version 2. It may be used at any time after the start, and beside read(). */
@@ -163,8 +164,6 @@ struct tl_losses {
 	u64 count; /* of those; any that the module does not know is set to 0 */
 };
 
-#define TL_VERSION_1_LOSS_CAUSES 16
-
 /*
  * read() never blocks and returns one batch: this header, then any number of chunks. Every record
  * stamped at or before the watermark is in this batch or an earlier one, with one exception: the
@@ -172,10 +171,22 @@ struct tl_losses {
  */
 struct tl_batch {
 	u64 watermark;
-	u32 state; /* enum tl_state; TL_FINISHED marks the last batch */
+	u16 state; /* enum tl_state; TL_FINISHED marks the last batch */
+	u16 header_size; /* 0 in version 1, whose header is a struct tl_batch_v1 */
 	u32 stream_count;
-	u64 lost[TL_VERSION_1_LOSS_CAUSES]; /* only in version 1: totals, in the last batch */
 };
+
+#define TL_VERSION_1_LOSS_CAUSES 16
+
+struct tl_batch_v1 {
+	struct tl_batch batch;
+	u64 lost[TL_VERSION_1_LOSS_CAUSES]; /* totals, valid in the last batch */
+};
+
+static inline size_t tl_batch_header_size(const struct tl_batch *batch)
+{
+	return batch->header_size ? batch->header_size : sizeof(struct tl_batch_v1);
+}
 
 /*
  * How far the watermark lags if probes print: far longer than a store takes to become visible, or
@@ -206,7 +217,7 @@ enum tl_record_type {
 	TL_RECORD_HISTOGRAM, /* struct tl_histogram, then a count for each bucket */
 	TL_RECORD_WARNING, /* message */
 	TL_RECORD_ERROR, /* enum tl_cause, place counted from 1 (0: none), message, probe name */
-	TL_RECORD_REFUSAL, /* errno, enum tl_severity, site name; maybe a reason and a remedy */
+	TL_RECORD_REFUSAL, /* errno, enum tl_severity, site name, reason, remedy */
 	TL_RECORD_TIMING, /* point, site name; hits; least, mean and most cycles; variance */
 	TL_RECORD_TEXT, /* of at most TL_LONGEST_TEXT bytes, which embedded C has formatted */
 	TL_RECORD_CELL, /* see report_abi.h */

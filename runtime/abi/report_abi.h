@@ -5,7 +5,7 @@
 #ifndef TAPLINE_ABI_REPORT_ABI_H
 #define TAPLINE_ABI_REPORT_ABI_H
 
-#include "runtime/abi/types.h"
+#include "runtime/abi/arch.h"
 
 /* A TL_RECORD_CELL is one of these, two numbers, a name and a text. Those not listed are unused. */
 enum tl_cell_kind {
@@ -61,16 +61,6 @@ struct tl_inlined_call {
  */
 #define TL_IOCTL_SLOW_UPCALL _IOR('t', 0xb0, struct tl_upcall)
 #define TL_IOCTL_SLOW_REPLY _IOW('t', 0xb1, struct tl_reply)
-
-/* What a uprobe costs depends on how the kernel then runs the instruction under it. */
-enum tl_user_instruction {
-	TL_USER_JUMP, /* these three are emulated */
-	TL_USER_PUSH,
-	TL_USER_CALL,
-	TL_USER_STEPPED,
-	TL_USER_STEPPED_CALL,
-	TL_USER_INSTRUCTIONS,
-};
 
 /* Code of the stager's own, which has one of each, with hardly anything between them. */
 struct tl_calibration_loop {

@@ -6,7 +6,7 @@
 #ifndef TAPLINE_ABI_USER_ABI_H
 #define TAPLINE_ABI_USER_ABI_H
 
-#include "runtime/abi/types.h"
+#include "runtime/abi/arch.h"
 
 /* The value of TL_INFO_NEEDS. A module that has any expects its upcalls to be answered. */
 enum tl_need {
@@ -67,50 +67,6 @@ enum tl_exit_kind {
 	TL_EXIT_LOOP, /* a jump back to the function's first instruction */
 	TL_EXIT_JUMP, /* a tail call to code whose exits are listed with it */
 	TL_EXIT_FAR_JUMP, /* any other that may be one */
-};
-
-#define TL_ALWAYS 0xff
-#define TL_NO_REGISTER 0xff
-#define TL_INSTRUCTION_POINTER 16
-
-/* A jump goes to base + index * scale + displacement, or to the address that is stored there. */
-struct tl_exit {
-	u64 offset; /* in the file */
-	s64 displacement; /* of an entry: from the probe back to the true start */
-	u32 before, after; /* how much of its own function lies either side of it */
-	u8 kind;
-	u8 condition; /* the low four bits of a conditional jump's opcode, or TL_ALWAYS */
-	u8 base, index, scale;
-	u8 is_stored;
-	u8 depth; /* bytes pushed since the call, which only the stubs of lazy binding have */
-	u8 unused;
-};
-
-/* How to find a frame's address, which is that of the caller's stack before its call. */
-enum tl_frame_kind {
-	TL_FRAME_UNDESCRIBED,
-	TL_FRAME_TOO_HARD,
-	TL_FRAME_OUTERMOST,
-	TL_FRAME_PLAIN, /* base + offset */
-	TL_FRAME_STORED, /* what is stored there */
-	TL_FRAME_STORED_BELOW, /* the same plus 8: a saved stack pointer */
-	TL_FRAME_LAZY_STUB, /* base + offset, and 8 more from the 11th of every 16 bytes */
-	TL_FRAME_SIGNAL, /* the stack starts with a ucontext */
-	TL_FRAME_POPPED, /* base + offset, with the return address in rdi, as in vfork() */
-};
-
-/* A slot is a number of words from the frame's address, or one of these. */
-#define TL_SLOT_UNCHANGED 0
-#define TL_SLOT_AT_RBP 1
-#define TL_SLOT_LOST 2
-
-/* Holds until the next. */
-struct tl_frame_row {
-	u32 address;
-	s32 offset;
-	u8 kind;
-	u8 base;
-	s8 rbp_slot, rbx_slot;
 };
 
 struct tl_symbol {

@@ -52,39 +52,46 @@ static int control_release(struct inode *inode, struct file *file)
 	return 0;
 }
 
-static int control_start(struct file *file, struct tl_start __user *argument)
+static int control_start(struct file *file, struct tl_start *start)
 {
-	struct tl_start start;
 	int err;
 
-	if (copy_from_user(&start, argument, sizeof(start)))
-		return -EFAULT;
 	if (start_tried)
 		return -EBUSY;
 	start_tried = true;
-	err = tl_target_init(&start);
+	err = tl_target_init(start)							     ?:
+		      tl_globals_set(u64_to_user_ptr(start->settings), start->setting_count) ?:
+		      tl_session_start(file, start->buffer_mb);
 	if (!err)
-		err = tl_globals_set(u64_to_user_ptr(start.settings), start.setting_count);
-	if (!err)
-		err = tl_session_start(file, start.buffer_mb);
-	return err ?: put_user(tl_transport_read_size(), &argument->read_size);
+		start->read_size = tl_transport_read_size();
+	return err;
 }
 
-static int control_environment(const struct tl_environment __user *argument)
+static int control_losses(const struct tl_losses *losses)
 {
-	struct tl_environment told;
+	u64 __user *totals = u64_to_user_ptr(losses->totals);
 
-	if (copy_from_user(&told, argument, sizeof(told)))
-		return -EFAULT;
-	return start_tried ? -EBUSY : tl_environment_init(&told);
+	if (tl_session_state() == TL_IDLE)
+		return -EINVAL;
+	tl_session_collect_losses();
+	for (u64 cause = 0; cause < losses->count; cause++) {
+		if (put_user(cause < TL_LOSS_CAUSES ? tl_total_losses(cause) : 0, totals + cause))
+			return -EFAULT;
+	}
+	return 0;
 }
 
-static int control_idle(void)
+/* Serves the requests that must overlap neither with each other nor with a read(). */
+static int serve_exclusively(struct file *file, unsigned int command, void *data)
 {
 	int err = 0;
 
 	mutex_lock(&control_mutex);
-	if (tl_session_state() == TL_IDLE)
+	if (command == TL_IOCTL_START)
+		err = control_start(file, data);
+	else if (command == TL_IOCTL_ENVIRONMENT)
+		err = start_tried ? -EBUSY : tl_environment_init(data);
+	else if (tl_session_state() == TL_IDLE)
 		err = -EINVAL;
 	else
 		tl_transport_idle();
@@ -92,59 +99,76 @@ static int control_idle(void)
 	return err;
 }
 
-static int control_losses(const struct tl_losses __user *argument)
+/* @data is the kernel's copy of the structure that @argument points to, if the request has one. */
+static int serve_request(struct file *file, unsigned int command, unsigned long argument,
+			 void *data)
 {
-	struct tl_losses losses;
-	u64 __user *totals;
+	switch (command) {
+	case TL_IOCTL_START:
+	case TL_IOCTL_ENVIRONMENT:
+	case TL_IOCTL_IDLE:
+		return serve_exclusively(file, command, data);
+	case TL_IOCTL_STOP:
+		tl_session_stop();
+		return 0;
+	case TL_IOCTL_LOSSES:
+		return control_losses(data);
+	case TL_IOCTL_UPCALL:
+	case TL_IOCTL_SLOW_UPCALL:
+		return tl_upcalls_fetch(data, command == TL_IOCTL_SLOW_UPCALL);
+	case TL_IOCTL_REPLY:
+	case TL_IOCTL_SLOW_REPLY:
+		return tl_upcalls_take_reply(data, command == TL_IOCTL_SLOW_REPLY);
+	case TL_IOCTL_EXPECT:
+		return tl_files_expect(argument);
+	default:
+		return tl_session_ioctl(command, data);
+	}
+}
 
-	if (tl_session_state() == TL_IDLE)
-		return -EINVAL;
-	if (copy_from_user(&losses, argument, sizeof(losses)))
-		return -EFAULT;
-	totals = u64_to_user_ptr(losses.totals);
-	tl_session_collect_losses();
-	for (u64 cause = 0; cause < losses.count; cause++) {
-		if (put_user(cause < TL_LOSS_CAUSES ? tl_total_losses(cause) : 0, totals + cause))
-			return -EFAULT;
+/* Returns @sent with the size that this module's own structure has, or 0 if it is unknown. */
+static unsigned int own_command(unsigned int sent)
+{
+	static const unsigned int commands[] = {
+		TL_IOCTL_START,	      TL_IOCTL_ENVIRONMENT, TL_IOCTL_IDLE,
+		TL_IOCTL_STOP,	      TL_IOCTL_LOSSES,	    TL_IOCTL_UPCALL,
+		TL_IOCTL_SLOW_UPCALL, TL_IOCTL_REPLY,	    TL_IOCTL_SLOW_REPLY,
+		TL_IOCTL_EXPECT,      TL_IOCTL_CALIBRATE,   TL_IOCTL_CALIBRATED,
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(commands); i++) {
+		if (!((commands[i] ^ sent) & ~IOCSIZE_MASK))
+			return commands[i];
 	}
 	return 0;
 }
 
-static long control_ioctl(struct file *file, unsigned int command, unsigned long argument)
+/* The stager's structure may be longer or shorter than ours, as abi.h explains. */
+static long control_ioctl(struct file *file, unsigned int sent, unsigned long argument)
 {
-	int err;
+	union {
+		struct tl_start start;
+		struct tl_environment environment;
+		struct tl_losses losses;
+		struct tl_upcall upcall;
+		struct tl_reply reply;
+		struct tl_calibration_loop loop;
+	} data;
+	unsigned int command = own_command(sent);
+	size_t own_size = _IOC_SIZE(command), size = _IOC_SIZE(sent), common = min(own_size, size);
+	void __user *user = (void __user *)argument;
+	int err = 0;
 
-	switch (command) {
-	case TL_IOCTL_START:
-		mutex_lock(&control_mutex);
-		err = control_start(file, (struct tl_start __user *)argument);
-		mutex_unlock(&control_mutex);
-		return err;
-	case TL_IOCTL_ENVIRONMENT:
-		mutex_lock(&control_mutex);
-		err = control_environment((const struct tl_environment __user *)argument);
-		mutex_unlock(&control_mutex);
-		return err;
-	case TL_IOCTL_STOP:
-		tl_session_stop();
-		return 0;
-	case TL_IOCTL_IDLE:
-		return control_idle();
-	case TL_IOCTL_LOSSES:
-		return control_losses((const struct tl_losses __user *)argument);
-	case TL_IOCTL_UPCALL:
-	case TL_IOCTL_SLOW_UPCALL:
-		return tl_upcalls_fetch((struct tl_upcall __user *)argument,
-					command == TL_IOCTL_SLOW_UPCALL);
-	case TL_IOCTL_REPLY:
-	case TL_IOCTL_SLOW_REPLY:
-		return tl_upcalls_take_reply((const struct tl_reply __user *)argument,
-					     command == TL_IOCTL_SLOW_REPLY);
-	case TL_IOCTL_EXPECT:
-		return tl_files_expect(argument);
-	default:
-		return tl_session_ioctl(command, argument);
-	}
+	if (!command || WARN_ON_ONCE(own_size > sizeof(data)))
+		return -ENOTTY;
+	memset(&data, 0, sizeof(data));
+	if (command & IOC_IN)
+		err = copy_struct_from_user(&data, own_size, user, size);
+	err = err ?: serve_request(file, command, argument, &data);
+	if (!err && command & IOC_OUT &&
+	    (copy_to_user(user, &data, common) || clear_user(user + common, size - common)))
+		return -EFAULT;
+	return err;
 }
 
 static ssize_t control_read(struct file *file, char __user *to, size_t size, loff_t *position)
@@ -198,6 +222,9 @@ static void __exit control_exit(void)
 	proc_remove(control_entry);
 }
 module_exit(control_exit);
+
+/* The linker adds this to the entries that the translator has written. */
+static const char arch_entry[] __used __section(TL_INFO_SECTION) = TL_INFO_ARCH "=" TL_ARCH_NAME;
 
 MODULE_DESCRIPTION("A Tapline script");
 MODULE_LICENSE("GPL");

@@ -139,13 +139,13 @@ void tl_session_collect_losses(void)
 	mutex_unlock(&collecting_mutex);
 }
 
-long tl_session_ioctl(unsigned int command, unsigned long argument)
+int tl_session_ioctl(unsigned int command, void *data)
 {
-	long result = -ENOTTY;
+	int result = -ENOTTY;
 
 	tl_for_each_group(group) {
 		if (result == -ENOTTY && group->provider->ioctl)
-			result = group->provider->ioctl(command, argument);
+			result = group->provider->ioctl(command, data);
 	}
 	return result;
 }

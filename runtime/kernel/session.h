@@ -14,6 +14,6 @@ void tl_session_close(void);
 /* Brings the totals of losses up to date. Call it in process context, after the start. */
 void tl_session_collect_losses(void);
 /* Passes a request of the stager's to the providers. Returns -ENOTTY if none knows it. */
-long tl_session_ioctl(unsigned int command, unsigned long argument);
+int tl_session_ioctl(unsigned int command, void *data);
 
 #endif

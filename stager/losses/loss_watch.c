@@ -152,8 +152,8 @@ void loss_watch_stop(struct loss_watch *watch, const struct tl_batch *last)
 	pthread_join(watch->thread, NULL);
 	loss_watch_totals(watch);
 	pthread_mutex_lock(&watch->mutex);
-	if (last && !watch->is_live)
-		losses_take_old(&watch->latest, last);
+	if (last && !last->header_size)
+		losses_take_old(&watch->latest, (const struct tl_batch_v1 *)last);
 	watch->control = -1;
 	pthread_mutex_unlock(&watch->mutex);
 }

@@ -19,7 +19,7 @@ static_assert(1
 	      "each cause of loss needs one entry in loss_causes.def");
 #undef LOSS
 
-void losses_take_old(struct losses *losses, const struct tl_batch *last)
+void losses_take_old(struct losses *losses, const struct tl_batch_v1 *last)
 {
 	static const unsigned int wider[TL_VERSION_1_LOSS_CAUSES] = {
 		[TL_LOST_OUTPUT] = LOST_OLD_OUTPUT,    [TL_LOST_RETURN] = LOST_OLD_RETURN,

@@ -39,7 +39,7 @@ struct losses {
 };
 
 /* Takes the totals from the last batch of a module of version 1. */
-void losses_take_old(struct losses *losses, const struct tl_batch *last);
+void losses_take_old(struct losses *losses, const struct tl_batch_v1 *last);
 
 #define MOST_LOSS_NOTES 10
 #define LOSS_NOTE_BYTES 1024

@@ -28,6 +28,7 @@ bool module_info_init(struct module_info *info, const struct module_file *module
 {
 	const char *abi = module_entry(module, TL_INFO_SECTION, TL_INFO_ABI, NULL);
 	const char *needs = module_entry(module, TL_INFO_SECTION, TL_INFO_NEEDS, NULL);
+	const char *arch = module_entry(module, TL_INFO_SECTION, TL_INFO_ARCH, NULL);
 	int64_t version = 0;
 
 	*info = (struct module_info){
@@ -44,6 +45,12 @@ bool module_info_init(struct module_info *info, const struct module_file *module
 	if (!abi || !info->release || !info->version) {
 		report_error("%s is not a Tapline module, or is damaged", path);
 		report_hint("make one with: tapline -p4 -m NAME SCRIPT");
+		return false;
+	}
+	arch = arch ? arch : TL_DEFAULT_ARCH_NAME;
+	if (!streq(arch, TL_ARCH_NAME)) {
+		report_error("%s was built for %s, but this machine is " TL_ARCH_NAME, path, arch);
+		report_hint("compile the script again, for this machine's kernel");
 		return false;
 	}
 	info->abi_version = (unsigned int)version;

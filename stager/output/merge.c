@@ -105,10 +105,13 @@ static void add_piece(struct merger *merger, struct merge_queue *queue, const ch
 
 bool merger_add_batch(struct merger *merger, const struct tl_batch *batch, size_t size)
 {
-	const char *next = (const char *)(batch + 1), *end = (const char *)batch + size;
+	size_t header_size = size < sizeof(*batch) ? 0 : tl_batch_header_size(batch);
+	const char *next, *end = (const char *)batch + size;
 
-	if (size < sizeof(*batch) || batch->stream_count > MOST_STREAMS)
+	if (header_size < sizeof(*batch) || header_size > size || header_size % sizeof(u64) ||
+	    batch->stream_count > MOST_STREAMS)
 		return false;
+	next = (const char *)batch + header_size;
 	if (!merger->queues) {
 		merger->stream_count = batch->stream_count;
 		merger->queues = xcalloc(merger->stream_count, sizeof(*merger->queues));

@@ -264,11 +264,12 @@ static bool print_error(struct printer *printer, const struct tl_record *record)
 static bool print_refusal(struct printer *printer, const struct tl_record *record)
 {
 	struct tl_value values[TL_MAX_FORMAT_VALUES];
-	bool is_explained = decode(record, "nnsss", values) && values[3].length;
 	const char *reason;
+	bool is_explained;
 
-	if (!decode(record, "nnsss", values) && !decode(record, "nns", values))
+	if (!decode(record, "nnsss", values))
 		return false;
+	is_explained = values[3].length;
 	reason = is_explained ? values[3].text : refusal_reason((int)values[0].number);
 	if (values[1].number == TL_REFUSAL_LATE) {
 		report_warning("the kernel refuses a probe at %s: %s", values[2].text, reason);

@@ -25,7 +25,8 @@ bool reader_print(struct reader *reader, struct printer *printer, const struct t
 	bool is_intact;
 	const struct tl_record *record;
 
-	reader->is_quiet = size == sizeof(*batch) && !reader->merger.is_holding;
+	reader->is_quiet = size >= sizeof(*batch) && size == tl_batch_header_size(batch) &&
+			   !reader->merger.is_holding;
 	if (!reader->is_quiet)
 		reader->active_at = monotonic_seconds();
 	is_intact = merger_add_batch(&reader->merger, batch, size);
@@ -45,9 +46,10 @@ const struct timespec *reader_prepare_wait(struct reader *reader, int control)
 	bool was_idle = reader->is_idle, is_holding = reader->merger.is_holding;
 	double quiet_ns = 1e9 * (monotonic_seconds() - reader->active_at);
 
-	reader->is_idle = reader->is_quiet && quiet_ns >= (double)read_interval.tv_nsec &&
-			  !ioctl(control, TL_IOCTL_IDLE);
-	if (reader->is_idle)
+	reader->is_idle = reader->is_quiet && quiet_ns >= (double)read_interval.tv_nsec;
+	if (reader->is_idle) {
+		ioctl(control, TL_IOCTL_IDLE);
 		return NULL;
+	}
 	return was_idle && is_holding ? &waking_delay : &read_interval;
 }

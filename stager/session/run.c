@@ -250,30 +250,16 @@ static bool describe_environment(const struct run *run)
 	localtime_r(&now, &local);
 	environment.seconds_west = (s32)-local.tm_gmtoff;
 	snprintf(environment.zone, sizeof(environment.zone), "%s", local.tm_zone);
-	if (!ioctl(run->loaded.control, TL_IOCTL_ENVIRONMENT, &environment) || errno == ENOTTY)
+	if (!ioctl(run->loaded.control, TL_IOCTL_ENVIRONMENT, &environment))
 		return true;
 	report_error("cannot use the namespaces of process %d: %m", environment.namespaces);
 	report_hint("name a process that is running in them");
 	return false;
 }
 
-/* Sets errno if it fails. */
-static bool request_start(int control, struct tl_start *start)
-{
-	struct tl_short_start short_start = { start->target, start->program_count,
-					      start->program_fds };
-
-	if (!ioctl(control, TL_IOCTL_START, start))
-		return true;
-	if (errno != ENOTTY || ioctl(control, TL_IOCTL_SHORT_START, &short_start))
-		return false;
-	start->read_size = short_start.read_size;
-	return true;
-}
-
 static bool start_session(const struct run *run, struct tl_start *start)
 {
-	if (request_start(run->loaded.control, start)) {
+	if (!ioctl(run->loaded.control, TL_IOCTL_START, start)) {
 		if (run->needs & TL_NEED_CALIBRATION_LOOP)
 			run_calibration_loop(run->loaded.control);
 		return true;

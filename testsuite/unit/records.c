@@ -33,7 +33,9 @@ static bool submit(struct merger *merger, struct batch *batch, u64 watermark)
 {
 	size_t size = sizeof(batch->header) + batch->count * sizeof(batch->records[0]);
 
-	batch->header = (struct tl_batch){ .watermark = watermark, .stream_count = STREAMS };
+	batch->header = (struct tl_batch){ .watermark = watermark,
+					   .header_size = sizeof(batch->header),
+					   .stream_count = STREAMS };
 	batch->count = 0;
 	return merger_add_batch(merger, &batch->header, size);
 }

@@ -25,7 +25,7 @@ struct tl_provider {
 	void (*release)(void);
 
 	/* Serves the family's own requests from the stager, and returns -ENOTTY for others. */
-	long (*ioctl)(unsigned int command, unsigned long argument);
+	int (*ioctl)(unsigned int command, void *data);
 	/* Measures the overhead of its mechanisms, in the session thread before begin probes run.
 	 */
 	void (*calibrate)(void);

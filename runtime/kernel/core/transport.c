@@ -273,7 +273,7 @@ static u64 transport_watermark(void)
 
 ssize_t tl_transport_read(char __user *start, size_t size)
 {
-	struct tl_batch batch = { .stream_count = nr_cpu_ids + 1 };
+	struct tl_batch batch = { .header_size = sizeof(batch), .stream_count = nr_cpu_ids + 1 };
 	char __user *to = start + sizeof(batch);
 	int cpu, err;
 

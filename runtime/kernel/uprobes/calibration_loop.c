@@ -41,19 +41,16 @@ static int arm_loop_at(unsigned long address)
 	return tl_breakpoint_arm(breakpoint);
 }
 
-static int arm_loop(const struct tl_calibration_loop __user *from)
+static int arm_loop(const struct tl_calibration_loop *stager_loop)
 {
-	struct tl_calibration_loop places;
 	int err = 0;
 
 	/* The guard spares a target's own code. */
 	if ((!tl_has_clocks() && tl_target_pid) || loop.mm)
 		return -EINVAL;
-	if (copy_from_user(&places, from, sizeof(places)))
-		return -EFAULT;
 	WRITE_ONCE(loop.mm, current->mm);
-	for (size_t i = 0; !err && i < ARRAY_SIZE(places.addresses); i++)
-		err = arm_loop_at(places.addresses[i]);
+	for (size_t i = 0; !err && i < ARRAY_SIZE(stager_loop->addresses); i++)
+		err = arm_loop_at(stager_loop->addresses[i]);
 	return err;
 }
 
@@ -96,11 +93,11 @@ static void finish_loop(void)
 	wake_up(&loop_waiter);
 }
 
-long tl_calibration_loop_ioctl(unsigned int command, unsigned long argument)
+int tl_calibration_loop_ioctl(unsigned int command, void *data)
 {
 	switch (command) {
 	case TL_IOCTL_CALIBRATE:
-		return arm_loop((const struct tl_calibration_loop __user *)argument);
+		return arm_loop(data);
 	case TL_IOCTL_CALIBRATED:
 		finish_loop();
 		return 0;

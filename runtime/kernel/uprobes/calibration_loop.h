@@ -8,7 +8,7 @@
 #include "runtime/kernel/uprobes/breakpoints.h"
 
 /* Serves TL_IOCTL_CALIBRATE and TL_IOCTL_CALIBRATED. */
-long tl_calibration_loop_ioctl(unsigned int command, unsigned long argument);
+int tl_calibration_loop_ioctl(unsigned int command, void *data);
 /* In the session thread: waits until the stager has run the loop, if the script needs that. */
 void tl_calibration_loop_await(void);
 

@@ -158,10 +158,9 @@ static int open_query(struct upcall_queue *queue, struct tl_upcall *upcall)
 	return -EAGAIN;
 }
 
-int tl_upcalls_fetch(struct tl_upcall __user *to, bool is_slow)
+int tl_upcalls_fetch(struct tl_upcall *upcall, bool is_slow)
 {
 	struct upcall_queue *queue = is_slow ? &slow_queue : &quick_queue;
-	struct tl_upcall upcall;
 	int err = -EAGAIN;
 
 	if (mutex_lock_interruptible(&queue->mutex))
@@ -170,33 +169,30 @@ int tl_upcalls_fetch(struct tl_upcall __user *to, bool is_slow)
 		close_query(queue, NULL, 0);
 	while (err == -EAGAIN) {
 		if (queue->taken)
-			err = open_query(queue, &upcall);
+			err = open_query(queue, upcall);
 		else if (wait_event_interruptible(server_waiter, !llist_empty(&queue->asked)))
 			err = -ERESTARTSYS;
 		else
 			queue->taken = llist_reverse_order(llist_del_all(&queue->asked));
 	}
 	mutex_unlock(&queue->mutex);
-	return err ?: copy_to_user(to, &upcall, sizeof(upcall)) ? -EFAULT : 0;
+	return err;
 }
 
-int tl_upcalls_take_reply(const struct tl_reply __user *from, bool is_slow)
+int tl_upcalls_take_reply(const struct tl_reply *reply, bool is_slow)
 {
 	struct upcall_queue *queue = is_slow ? &slow_queue : &quick_queue;
-	struct tl_reply answer;
 	void *data = NULL;
 	int err = 0;
 
-	if (copy_from_user(&answer, from, sizeof(answer)))
-		return -EFAULT;
-	if (answer.size && answer.size <= min_t(u64, tl_memory_share(), INT_MAX) &&
-	    tl_can_spare(answer.size))
-		data = vmemdup_user(u64_to_user_ptr(answer.data), answer.size);
+	if (reply->size && reply->size <= min_t(u64, tl_memory_share(), INT_MAX) &&
+	    tl_can_spare(reply->size))
+		data = vmemdup_user(u64_to_user_ptr(reply->data), reply->size);
 	if (IS_ERR(data))
 		data = NULL;
 	mutex_lock(&queue->mutex);
 	if (queue->open) {
-		close_query(queue, data, answer.size);
+		close_query(queue, data, reply->size);
 	} else {
 		kvfree(data);
 		err = -EINVAL;

@@ -42,8 +42,8 @@ void tl_upcalls_release_threads(void);
 void tl_upcalls_hold_threads(void);
 
 /* TL_IOCTL_UPCALL and TL_IOCTL_REPLY, or their slow forms. */
-int tl_upcalls_fetch(struct tl_upcall __user *to, bool is_slow);
-int tl_upcalls_take_reply(const struct tl_reply __user *from, bool is_slow);
+int tl_upcalls_fetch(struct tl_upcall *upcall, bool is_slow);
+int tl_upcalls_take_reply(const struct tl_reply *reply, bool is_slow);
 void tl_upcalls_deinit(void);
 
 #endif
