@@ -6,8 +6,10 @@
  *   TL_ARCH_NAME              its name, as uname -m prints it
  *   TL_INSTRUCTION_POINTER    the DWARF number of that register
  *   struct tl_exit            an instruction at which a call can end
- *   struct tl_frame_row       a row of an unwind table, with enum tl_frame_kind
- *   enum tl_user_instruction  the classes of instruction on which a uprobe costs differently
+ *   struct tl_frame_row       a row of an unwind table, with enum tl_frame_kind and
+ *                             TL_ENTRY_FRAME_ROW
+ *   enum tl_user_instruction  the classes of instruction on which a uprobe costs differently,
+ *                             with TL_USER_INSTRUCTION_NAMES in the same order
  */
 #ifndef TAPLINE_ABI_ARCH_H
 #define TAPLINE_ABI_ARCH_H

@@ -70,4 +70,8 @@ enum tl_user_instruction {
 	TL_USER_INSTRUCTIONS,
 };
 
+#define TL_USER_INSTRUCTION_NAMES                                                      \
+	"uprobe on a jump", "uprobe on a push", "uprobe on a call", "uprobe, stepped", \
+		"uprobe on an indirect call"
+
 #endif

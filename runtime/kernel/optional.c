@@ -7,6 +7,7 @@
  * A disabled family refuses its sites. The translator refuses a script that needs another part.
  */
 #include "runtime/kernel/access/page_in.h"
+#include "runtime/kernel/arch/select.h"
 #include "runtime/kernel/base/provider.h"
 #include "runtime/kernel/core/primitives.h"
 #include "runtime/kernel/reports/cells.h"
@@ -27,11 +28,11 @@
 #ifdef TL_WITHOUT_kernel_code
 DEFINE_DISABLED_PROVIDER(kernel_code);
 #else
+#include TL_ARCH_FILE(nesting.c)
 #include "runtime/kernel/kprobes/calibration.c"
 #include "runtime/kernel/kprobes/ftrace.c"
 #include "runtime/kernel/kprobes/kprobe_hooks.c"
 #include "runtime/kernel/kprobes/live_patches.c"
-#include "runtime/kernel/kprobes/nesting.c"
 #include "runtime/kernel/kprobes/optimiser.c"
 #include "runtime/kernel/kprobes/returns.c"
 #include "runtime/kernel/providers/kernel_code.c"

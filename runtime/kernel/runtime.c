@@ -9,9 +9,7 @@
 #include "runtime/kernel/access/page_cache.c"
 #include "runtime/kernel/access/quoting.c"
 #include "runtime/kernel/access/registers.c"
-#include "runtime/kernel/access/unwind.c"
 #include "runtime/kernel/access/variables.c"
-#include "runtime/kernel/access/vectors.c"
 #include "runtime/kernel/attach/gates.c"
 #include "runtime/kernel/attach/objects.c"
 #include "runtime/kernel/attach/pending.c"
@@ -77,3 +75,7 @@
 #include "runtime/shared/printf.c"
 #include "runtime/shared/regex.c"
 #include "runtime/shared/table_checks.c"
+
+#include TL_ARCH_FILE(registers.c)
+#include TL_ARCH_FILE(unwind.c)
+#include TL_ARCH_FILE(vectors.c)

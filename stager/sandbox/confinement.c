@@ -14,10 +14,9 @@
 #include <sys/resource.h>
 
 #include "common/file.h"
+#include "stager/arch/arch.h"
 #include "stager/sandbox/rights.h"
 
-/* Another tracer's return probe has us make this call. Some kernels from 6.11 on filter it. */
-#define SYS_URETPROBE 335
 #define MOST_DESCRIPTORS 64
 
 static struct sock_filter instructions[BPF_MAXINSNS];
@@ -41,7 +40,6 @@ static int allow_calls(scmp_filter_ctx rules)
 		SCMP_SYS(fstat),   SCMP_SYS(lseek),	      SCMP_SYS(mremap),
 		SCMP_SYS(munmap),  SCMP_SYS(pread64),	      SCMP_SYS(read),
 		SCMP_SYS(recvmsg), SCMP_SYS(restart_syscall), SCMP_SYS(sysinfo), /* for qsort() */
-		SYS_URETPROBE,
 	};
 	const struct {
 		int call;
@@ -61,6 +59,9 @@ static int allow_calls(scmp_filter_ctx rules)
 				   SCMP_A2(SCMP_CMP_MASKED_EQ, PROT_EXEC, 0),
 				   SCMP_A3(SCMP_CMP_MASKED_EQ, MAP_SHARED, 0));
 
+	/* Some kernels from 6.11 on filter the call that another tracer's return probe makes. */
+	if (!err && stager_arch.uretprobe_call >= 0)
+		err = seccomp_rule_add(rules, SCMP_ACT_ALLOW, stager_arch.uretprobe_call, 0);
 	for (size_t i = 0; !err && i < ARRAY_SIZE(always); i++)
 		err = seccomp_rule_add(rules, SCMP_ACT_ALLOW, always[i], 0);
 	for (size_t i = 0; !err && i < ARRAY_SIZE(sometimes); i++)

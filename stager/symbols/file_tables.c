@@ -3,12 +3,11 @@
 #include "stager/symbols/file_tables.h"
 
 #include <limits.h>
-#include <sys/user.h>
+#include <unistd.h>
 
 #include "common/code/go_functions.h"
 #include "common/code/inline_table.h"
 #include "common/code/stubs.h"
-#include "common/code/x86_64.h"
 #include "common/demangle.h"
 
 /* A line of a backtrace has room for this, and two paths. */
@@ -70,7 +69,7 @@ static struct code_range extent_of(Elf *elf)
 		if (segment.p_type != PT_LOAD)
 			continue;
 		if (!extent.end)
-			extent.start = segment.p_vaddr - segment.p_offset % PAGE_SIZE;
+			extent.start = segment.p_vaddr - segment.p_offset % (uint64_t)getpagesize();
 		extent.end = segment.p_vaddr + segment.p_memsz;
 	}
 	extent.end = extent.start + MIN(extent.end - extent.start, UINT32_MAX);
@@ -83,7 +82,7 @@ static bool write_segments(struct tabulation *tabulation)
 
 	start_table(tabulation, &tabulation->header.segments);
 	for (int i = 0; gelf_getphdr(tabulation->file->elf, i, &segment); i++) {
-		uint64_t slack = segment.p_offset % PAGE_SIZE;
+		uint64_t slack = segment.p_offset % (uint64_t)getpagesize();
 
 		if (segment.p_type == PT_LOAD && segment.p_flags & PF_X)
 			add_item(tabulation, &tabulation->header.segments,
@@ -108,8 +107,7 @@ static void add_row(struct tabulation *tabulation, uint64_t address, struct tl_f
 /* Some linkers leave their stubs undescribed, and those keep no frame pointer. */
 static void add_gap(struct tabulation *tabulation, uint64_t start, uint64_t end)
 {
-	static const struct tl_frame_row at_entry = { 0, sizeof(uint64_t), TL_FRAME_PLAIN,
-						      X86_RSP };
+	static const struct tl_frame_row at_entry = TL_ENTRY_FRAME_ROW;
 	GElf_Shdr stubs;
 
 	add_row(tabulation, start, (struct tl_frame_row){ .kind = TL_FRAME_UNDESCRIBED });

@@ -8,6 +8,7 @@
 #include "common/code/exits.h"
 #include "common/code/unwinders.h"
 #include "common/identity.h"
+#include "stager/arch/arch.h"
 #include "stager/symbols/file_tables.h"
 #include "stager/symbols/parser_dwarf.h"
 
@@ -35,13 +36,13 @@ static char *exits_at(const struct code_file *file, uint64_t offset, size_t *siz
 	return (char *)exits.items;
 }
 
-static bool is_x86_64(Dwfl_Module *module)
+static bool is_native(Dwfl_Module *module)
 {
 	GElf_Addr bias;
 	Elf *elf = module ? dwfl_module_getelf(module, &bias) : NULL;
 	GElf_Ehdr header;
 
-	return gelf_getehdr(elf, &header) && header.e_machine == EM_X86_64 &&
+	return gelf_getehdr(elf, &header) && header.e_machine == stager_arch.elf_machine &&
 	       header.e_ident[EI_CLASS] == ELFCLASS64;
 }
 
@@ -67,7 +68,7 @@ char *parse_for_answer(int fd, const void *message, size_t *size)
 	mallopt(M_MMAP_THRESHOLD, HEAP_STEP_BYTES);
 	mallopt(M_TRIM_THRESHOLD, HEAP_STEP_BYTES);
 	dwfl_report_end(session, NULL, NULL);
-	if (!is_x86_64(module))
+	if (!is_native(module))
 		return NULL;
 	if (reads_dwarf(request, module))
 		source = open_parser_dwarf(module);

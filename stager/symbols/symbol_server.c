@@ -18,12 +18,11 @@
 #include "common/command.h"
 #include "common/file.h"
 #include "common/mappings.h"
+#include "stager/arch/arch.h"
 #include "stager/sandbox/confinement.h"
 #include "stager/sandbox/rights.h"
 #include "stager/symbols/debug_search.h"
 #include "stager/symbols/parser.h"
-
-#define DYNAMIC_LINKER "/lib64/ld-linux-x86-64.so.2"
 
 /* A file that has been too much for a parser, which is not to hold the others up again. */
 struct failure {
@@ -67,7 +66,7 @@ void symbol_server_expect(const struct symbol_server *server, const char *comman
 	if (!(server->needs & TL_NEED_TABLES))
 		return;
 	program = command ? command_program(command) : NULL;
-	expect_file(server, DYNAMIC_LINKER);
+	expect_file(server, stager_arch.dynamic_linker);
 	expect_file(server, program);
 	if (server->needs & TL_NEED_INLINES && server->needs & TL_NEED_EARLY_INLINES)
 		expect_reported_files(server, command);

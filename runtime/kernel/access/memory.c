@@ -1,11 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* See memory.h. The primitives here turn a failure into a fault. */
-#include <asm/vsyscall.h>
 #include <linux/mm.h>
 #include <linux/uaccess.h>
 
 #include "runtime/kernel/access/memory.h"
-#include "runtime/kernel/arch/x86/cpu.h"
+#include "runtime/kernel/arch/memory.h"
 #include "runtime/kernel/core/output.h"
 #include "runtime/kernel/core/primitives.h"
 
@@ -34,15 +33,13 @@ static bool read_from_user(void *to, u64 address, size_t size)
 {
 	struct mm_struct *mm = current->mm;
 
-	/* Unlike copy_from_user_nofault(), this takes no lock to check a vmalloc destination. */
-	return mm && !reaches_device(mm, address, size) &&
-	       !copy_from_user_nmi(to, (const void __user *)address, size);
+	return mm && !reaches_device(mm, address, size) && tl_arch_read_user(to, address, size);
 }
 
 bool tl_read_user_word(u64 *to, u64 address, u64 *last_page)
 {
 	if (address - *last_page <= PAGE_SIZE - sizeof(*to) && *last_page)
-		return !copy_from_user_nmi(to, (const void __user *)address, sizeof(*to));
+		return tl_arch_read_user(to, address, sizeof(*to));
 	if (!read_from_user(to, address, sizeof(*to)))
 		return false;
 	*last_page = address & PAGE_MASK;
@@ -58,14 +55,6 @@ bool tl_read_nofault(void *to, u64 address, size_t size, bool user)
 	return !copy_from_kernel_nofault(to, (const void *)address, size);
 }
 
-/*
- * What copy_from_kernel_nofault() allows: a fault at such an address takes no lock, and is silent.
- */
-static __always_inline bool is_kernel_address(u64 address)
-{
-	return address >= -BIT_ULL(__VIRTUAL_MASK_SHIFT) && address < VSYSCALL_ADDR - sizeof(u64);
-}
-
 #define LOAD_FROM_KERNEL(to, address, type, label)                           \
 	do {                                                                 \
 		type word;                                                   \
@@ -76,7 +65,7 @@ static __always_inline bool is_kernel_address(u64 address)
 
 __always_inline bool tl_read_word_nofault(u64 *to, u64 address, size_t size, bool user)
 {
-	if (unlikely(user || !is_kernel_address(address) || may_reach_device(address))) {
+	if (unlikely(user || !tl_arch_is_kernel_address(address) || may_reach_device(address))) {
 		*to = 0;
 		return tl_read_nofault(to, address, size, user);
 	}

@@ -5,7 +5,8 @@
 
 #include "runtime/kernel/access/memory.h"
 #include "runtime/kernel/access/variables.h"
-#include "runtime/kernel/arch/x86/cpu.h"
+#include "runtime/kernel/arch/cpu.h"
+#include "runtime/kernel/core/cpu_state.h"
 #include "runtime/kernel/core/primitives.h"
 
 s64 tl_load(struct tl_context *c, s64 size, s64 address)
@@ -26,6 +27,18 @@ s64 tl_load_from_process(struct tl_context *c, s64 size, s64 address)
 s64 tl_this_thread(s64 distance)
 {
 	return distance + tl_arch_thread_pointer();
+}
+
+s64 tl_vector_word(struct tl_context *c, s64 key)
+{
+	u64 value = 0;
+
+	BUILD_BUG_ON(TL_LINE_BYTES < TL_ARCH_VECTOR_SCRATCH_BYTES);
+	if (!tl_arch_read_vector((u8)key, key >> 8, tl_cpu_state_of(c)->line, &value))
+		tl_fail(c, TL_CAUSE_NO_REGISTERS,
+			"this variable is in a vector register, which cannot be read "
+			"without " TL_ARCH_VECTOR_FEATURE);
+	return value;
 }
 
 s64 tl_this_cpu(s64 address)

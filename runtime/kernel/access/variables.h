@@ -3,7 +3,7 @@
 #ifndef TAPLINE_KERNEL_ACCESS_VARIABLES_H
 #define TAPLINE_KERNEL_ACCESS_VARIABLES_H
 
-#include "runtime/kernel/arch/x86/registers.h"
+#include "runtime/kernel/arch/registers.h"
 #include "runtime/kernel/core/context.h"
 #include "runtime/kernel/core/text.h"
 #include "runtime/shared/bytecode.h"

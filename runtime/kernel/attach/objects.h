@@ -33,4 +33,10 @@ static __always_inline unsigned long tl_object_base(u32 object)
 	return READ_ONCE(tl_program.object_bases[object]);
 }
 
+/* Returns the address of a site that has TL_SITE_IN_KERNEL. */
+static inline unsigned long tl_site_address(const struct tl_site *site)
+{
+	return tl_object_base(site->object) + site->address;
+}
+
 #endif

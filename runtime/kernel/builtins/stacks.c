@@ -4,7 +4,8 @@
 #include <linux/kallsyms.h>
 
 #include "runtime/kernel/access/quoting.h"
-#include "runtime/kernel/access/unwind.h"
+#include "runtime/kernel/arch/cpu.h"
+#include "runtime/kernel/attach/objects.h"
 #include "runtime/kernel/base/rcu_usable.h"
 #include "runtime/kernel/builtins/stacks.h"
 #include "runtime/kernel/core/cpu_state.h"
@@ -21,8 +22,8 @@ u32 tl_take_frames(struct tl_context *c, u32 most)
 	if (tl_in_user_mode(c) || !tl_rcu_is_usable())
 		return 0;
 	if (c->regs && !user_mode(c->regs))
-		return tl_unwind(c->regs, tl_probe_address(c), frames, most);
-	return tl_unwind_from_here(frames, most);
+		return tl_arch_unwind(c->regs, tl_probe_address(c), frames, most);
+	return tl_arch_unwind_from_here(frames, most);
 }
 
 s64 tl_stack_frame(struct tl_context *c, s64 level)

@@ -2,6 +2,7 @@
 /* See user_stacks.h. */
 #include "runtime/kernel/builtins/user_stacks.h"
 #include "runtime/kernel/access/quoting.h"
+#include "runtime/kernel/arch/cpu.h"
 #include "runtime/kernel/builtins/lines.h"
 #include "runtime/kernel/core/cpu_state.h"
 #include "runtime/kernel/core/primitives.h"
@@ -33,7 +34,7 @@ s64 tl_user_address(struct tl_context *c)
 	if (!regs)
 		return 0;
 	tl_spaces_lock();
-	tl_file_address_at(tl_space_of(current), regs->ip);
+	tl_file_address_at(tl_space_of(current), tl_arch_ip(regs));
 	tl_spaces_unlock();
 	return tl_user_instruction(regs);
 }

@@ -3,7 +3,7 @@
 #include <linux/sort.h>
 
 #include "runtime/kernel/access/quoting.h"
-#include "runtime/kernel/arch/x86/cpu.h"
+#include "runtime/kernel/arch/cpu.h"
 #include "runtime/kernel/clocks/samples.h"
 #include "runtime/kernel/core/primitives.h"
 
@@ -68,11 +68,7 @@ struct tl_string tl_mechanism_name(struct tl_context *c, char *buffer, s64 mecha
 		[TL_BY_KPROBE_STEPPED] = "kprobe, stepped",
 		[TL_BY_KPROBE_EMULATED] = "kprobe, emulated",
 		[TL_BY_KPROBE_OPTIMISED] = "kprobe, optimised",
-		[TL_BY_UPROBE + TL_USER_JUMP] = "uprobe on a jump",
-		[TL_BY_UPROBE + TL_USER_PUSH] = "uprobe on a push",
-		[TL_BY_UPROBE + TL_USER_CALL] = "uprobe on a call",
-		[TL_BY_UPROBE + TL_USER_STEPPED] = "uprobe, stepped",
-		[TL_BY_UPROBE + TL_USER_STEPPED_CALL] = "uprobe on an indirect call",
+		[TL_BY_UPROBE] = TL_USER_INSTRUCTION_NAMES,
 		[TL_BY_FIRST_STEP] = "uprobe, a process's first step",
 	};
 	struct tl_sink sink = { buffer, buffer + tl_program.max_string };

@@ -5,9 +5,6 @@
 
 /* sparse has no __has_include. */
 #ifndef __CHECKER__
-#if __has_include(<asm/cpuid/api.h>)
-#include <asm/cpuid/api.h>
-#endif
 #if __has_include(<linux/hex.h>)
 #include <linux/hex.h>
 #endif

@@ -9,7 +9,7 @@
 #include <linux/sched.h>
 
 #include "runtime/abi/site_data.h"
-#include "runtime/kernel/arch/x86/cpu.h"
+#include "runtime/kernel/arch/cpu.h"
 #include "runtime/kernel/core/budget.h"
 #include "runtime/kernel/core/errors.h"
 #include "runtime/kernel/core/lock.h"

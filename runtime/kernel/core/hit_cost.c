@@ -1,18 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* See hit_cost.h. Instructions are as counted on Linux 6.1 and 6.12. */
 #include "runtime/kernel/core/hit_cost.h"
-#include "runtime/kernel/arch/x86/cpu.h"
+#include "runtime/kernel/arch/cpu.h"
 #include "runtime/kernel/base/state.h"
 
 /* The quickest round counts, since nothing has interrupted it. */
 #define PRICING_ROUNDS 5
 #define CALLS_IN_ROUND 32
 #define TRAPS_IN_ROUND 2
-
-/* Of our own callback, outside the part that the guard times. */
-#define CALLBACK_INSTRUCTIONS 30
-#define TRACEPOINT_INSTRUCTIONS 35
-#define INTERRUPT_INSTRUCTIONS 700
 
 static struct {
 	u64 round_of_calls;
@@ -64,17 +59,17 @@ int tl_hit_cost_init(void)
 
 u64 tl_interrupt_cycles(const struct tl_context *c)
 {
-	return tl_cycles_for(INTERRUPT_INSTRUCTIONS, 1);
+	return tl_cycles_for(TL_ARCH_INTERRUPT_INSTRUCTIONS, 1);
 }
 
 u64 tl_hit_cost(const struct tl_context *c)
 {
-	u64 own = tl_cycles_for(CALLBACK_INSTRUCTIONS, 0);
+	u64 own = tl_cycles_for(TL_ARCH_CALLBACK_INSTRUCTIONS, 0);
 
 	tl_for_each_group(group) {
 		if (c->site >= group->sites && c->site < group->sites + group->count &&
 		    group->provider->hit_cycles)
 			return own + group->provider->hit_cycles(c);
 	}
-	return own + tl_cycles_for(TRACEPOINT_INSTRUCTIONS, 0);
+	return own + tl_cycles_for(TL_ARCH_TRACEPOINT_INSTRUCTIONS, 0);
 }

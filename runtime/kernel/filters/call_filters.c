@@ -3,7 +3,7 @@
 #include <linux/hash.h>
 
 #include "runtime/abi/site_data.h"
-#include "runtime/kernel/access/unwind.h"
+#include "runtime/kernel/arch/cpu.h"
 #include "runtime/kernel/attach/objects.h"
 #include "runtime/kernel/core/cpu_state.h"
 #include "runtime/kernel/filters/call_filters.h"
@@ -40,8 +40,9 @@ static u32 unwind_hit(const struct filtered_hit *hit, unsigned long *frames, u32
 	if (hit->is_in_program)
 		return tl_unwind_user(hit->regs, hit->site->flags & TL_SITE_ENTRY, frames, room,
 				      &is_whole);
-	return tl_unwind(hit->regs, hit->has_returned ? hit->regs->ip : tl_site_address(hit->site),
-			 frames, room);
+	return tl_arch_unwind(
+		hit->regs, hit->has_returned ? tl_arch_ip(hit->regs) : tl_site_address(hit->site),
+		frames, room);
 }
 
 /* At a return, the first frame is already the caller's. */
@@ -68,7 +69,7 @@ static bool is_new_call(const struct filtered_hit *hit)
 	u64 note, *slot;
 
 	unwind_hit(hit, frames, ARRAY_SIZE(frames));
-	note = (frames[1] * GOLDEN_RATIO_64 ^ hit->regs->sp) * GOLDEN_RATIO_64 +
+	note = (frames[1] * GOLDEN_RATIO_64 ^ tl_arch_sp(hit->regs)) * GOLDEN_RATIO_64 +
 	       hit->site->detail.offset;
 	slot = &noted_calls[hash_64(note, NOTED_CALL_BITS)];
 	if (filter_of(hit)->kind == TL_FILTER_WHOLE) {

@@ -9,7 +9,7 @@
 #include <linux/slab.h>
 
 #include "runtime/abi/site_data.h"
-#include "runtime/kernel/arch/x86/registers.h"
+#include "runtime/kernel/arch/registers.h"
 #include "runtime/kernel/base/memory_limit.h"
 #include "runtime/kernel/core/cpu_state.h"
 #include "runtime/kernel/filters/call_filters.h"

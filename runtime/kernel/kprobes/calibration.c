@@ -4,7 +4,8 @@
 #include <linux/kprobes.h>
 #include <linux/ktime.h>
 
-#include "runtime/kernel/arch/x86/kprobes.h"
+#include "runtime/kernel/arch/ftrace.h"
+#include "runtime/kernel/arch/kprobes.h"
 #include "runtime/kernel/base/state.h"
 #include "runtime/kernel/clocks/sampling.h"
 #include "runtime/kernel/kprobes/calibration.h"
@@ -86,7 +87,7 @@ static void calibrate_ftrace(enum tl_mechanism mechanism, void *function, void (
 	s32 unprobed = tl_unprobed_time(pass, TL_SPAN_WHOLE);
 
 	sampled->ops.func = ftrace_tried;
-	sampled->ops.flags = mechanism == TL_BY_FTRACE ? 0 : FTRACE_OPS_FL_SAVE_REGS;
+	sampled->ops.flags = mechanism == TL_BY_FTRACE ? 0 : TL_ARCH_FTRACE_WITH_REGS;
 	sampled->is_armed = !ftrace_set_filter_ip(&sampled->ops,
 						  tl_arch_ftrace_site((unsigned long)function),
 						  false, false) &&

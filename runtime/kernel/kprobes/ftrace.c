@@ -5,6 +5,7 @@
 #include <linux/reboot.h>
 #include <linux/slab.h>
 
+#include "runtime/kernel/arch/ftrace.h"
 #include "runtime/kernel/attach/gates.h"
 #include "runtime/kernel/attach/places.h"
 #include "runtime/kernel/core/hit.h"
@@ -58,14 +59,14 @@ static void entry_hit_with_registers(unsigned long ip, unsigned long parent_ip,
 {
 	const struct tl_site *const *sites = entry_slot(ops, ip)->sites;
 
-	if (likely(sites && ftrace_get_regs(regs)))
-		tl_hit(sites, ftrace_get_regs(regs));
+	if (likely(sites && tl_arch_ftrace_regs(regs)))
+		tl_hit(sites, tl_arch_ftrace_regs(regs));
 }
 
 static void entry_hit_charged(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
 			      struct ftrace_regs *regs)
 {
-	bool has_registers = ops->flags & FTRACE_OPS_FL_SAVE_REGS;
+	bool has_registers = ops->flags & TL_ARCH_FTRACE_WITH_REGS;
 
 	if (!tl_clocks_stop(has_registers ? TL_BY_FTRACE_WITH_REGISTERS : TL_BY_FTRACE))
 		return;
@@ -116,7 +117,7 @@ static struct tl_ftrace *tracer_create(const struct tl_ftrace_entry *entries, u3
 	 * Permanent, so that clearing kernel.ftrace_enabled fails, and does not silence the probes.
 	 */
 	tracer->ops.flags = FTRACE_OPS_FL_PERMANENT |
-			    (saves_registers ? FTRACE_OPS_FL_SAVE_REGS : 0);
+			    (saves_registers ? TL_ARCH_FTRACE_WITH_REGS : 0);
 	return tracer;
 }
 

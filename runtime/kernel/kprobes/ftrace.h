@@ -12,7 +12,7 @@ extern const struct tl_obstacle tl_ftrace_is_off;
 struct tl_ftrace;
 
 struct tl_ftrace_entry {
-	unsigned long ip; /* of the call to __fentry__ */
+	unsigned long ip; /* of the function's ftrace call */
 	const struct tl_site *const *sites;
 };
 

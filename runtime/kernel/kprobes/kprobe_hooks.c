@@ -2,13 +2,13 @@
 /* See kprobe_hooks.h. */
 #include <linux/ftrace.h>
 
-#include "runtime/kernel/arch/x86/kprobes.h"
+#include "runtime/kernel/arch/ftrace.h"
+#include "runtime/kernel/arch/kprobes.h"
 #include "runtime/kernel/attach/objects.h"
 #include "runtime/kernel/base/state.h"
 #include "runtime/kernel/kprobes/ftrace.h"
 #include "runtime/kernel/kprobes/kprobe_hooks.h"
 #include "runtime/kernel/kprobes/live_patches.h"
-#include "runtime/kernel/kprobes/nesting.h"
 
 static const struct tl_obstacle kprobes_are_off = {
 	"kprobes are switched off", "write 1 to /sys/kernel/debug/kprobes/enabled"
@@ -30,18 +30,18 @@ static bool kprobes_are_off_now(void)
 	return kprobe_hooks.are_off && READ_ONCE(*kprobe_hooks.are_off);
 }
 
-#ifdef CONFIG_DYNAMIC_FTRACE_WITH_REGS
+#if TL_ARCH_FTRACE_HAS_REGS
 
 /* The switch is seen before it moves, so a time off is noticed when it ends, at the latest. */
 static void kprobe_hook_hit(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
 			    struct ftrace_regs *regs)
 {
-	struct pt_regs *call = ftrace_get_regs(regs);
+	struct pt_regs *call = tl_arch_ftrace_regs(regs);
 
 	if (likely(ip == kprobe_hooks.trap && call))
-		tl_nesting_trap(ip, call);
+		tl_arch_nesting_trap(ip, call);
 	else if (ip == kprobe_hooks.fault && call)
-		tl_nesting_fault(ip, call);
+		tl_arch_nesting_fault(ip, call);
 	else if (ip == kprobe_hooks.patch)
 		tl_live_patches_note_change();
 	else if (ip == kprobe_hooks.kprobes_switch && kprobes_are_off_now())
@@ -50,7 +50,7 @@ static void kprobe_hook_hit(unsigned long ip, unsigned long parent_ip, struct ft
 
 static struct ftrace_ops kprobe_hook_ops = {
 	.func = kprobe_hook_hit,
-	.flags = FTRACE_OPS_FL_PERMANENT | FTRACE_OPS_FL_SAVE_REGS,
+	.flags = FTRACE_OPS_FL_PERMANENT | TL_ARCH_FTRACE_WITH_REGS,
 };
 
 static unsigned long hook_function(unsigned long function)
@@ -64,7 +64,8 @@ static int register_kprobe_hooks(void)
 {
 	kprobe_hooks.kprobes_switch = hook_function(tl_kernel_symbol(TL_SYMBOL_KPROBES_SWITCH));
 	kprobe_hooks.patch = hook_function(tl_kernel_symbol(TL_SYMBOL_PATCH_TRANSITION));
-	if (tl_nesting_init())
+	if (tl_arch_nesting_init(tl_kernel_symbol(TL_SYMBOL_CURRENT_KPROBE),
+				 tl_kernel_symbol(TL_SYMBOL_KPROBE_STATE)))
 		kprobe_hooks.fault = hook_function(tl_kernel_symbol(TL_SYMBOL_FAULT_HANDLER));
 	if (kprobe_hooks.fault)
 		kprobe_hooks.trap = hook_function(tl_kernel_symbol(TL_SYMBOL_TRAP_HANDLER));
@@ -77,12 +78,12 @@ static int register_kprobe_hooks(void)
 void tl_kprobe_hooks_deinit(void)
 {
 	if (tl_kprobe_hooks_allow_nesting())
-		tl_nesting_stop();
+		tl_arch_nesting_stop();
 	if (!kprobe_hooks.err)
 		unregister_ftrace_function(&kprobe_hook_ops);
 	if (tl_program.symbol_count)
 		ftrace_free_filter(&kprobe_hook_ops);
-	tl_nesting_deinit();
+	tl_arch_nesting_deinit();
 	kprobe_hooks.err = -ENOENT;
 }
 

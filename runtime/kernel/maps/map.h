@@ -16,7 +16,7 @@
 #ifndef TAPLINE_KERNEL_MAPS_MAP_H
 #define TAPLINE_KERNEL_MAPS_MAP_H
 
-#include "runtime/kernel/arch/x86/multiply.h"
+#include "runtime/kernel/arch/multiply.h"
 #include "runtime/kernel/core/lock.h"
 #include "runtime/kernel/core/text.h"
 #include "runtime/kernel/maps/pool.h"

@@ -314,7 +314,8 @@ static void merge_scalars(int cpu, u32 generation)
 	}
 }
 
-/* x86 shows a CPU's stores in order, so this misses no run that has ended. */
+/* A run's stores are visible before it frees its context (arch/cpu.h), so this misses none that has
+ * ended. */
 static bool may_have_added(int cpu, u32 generation, bool with_arrays)
 {
 	if (tl_is_busy(&per_cpu(tl_cpu_states, cpu)->context))

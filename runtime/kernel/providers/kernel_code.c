@@ -8,8 +8,9 @@
 #include <linux/sched/signal.h>
 #include <linux/slab.h>
 
-#include "runtime/kernel/access/unwind.h"
-#include "runtime/kernel/arch/x86/kprobes.h"
+#include "runtime/kernel/arch/cpu.h"
+#include "runtime/kernel/arch/ftrace.h"
+#include "runtime/kernel/arch/kprobes.h"
 #include "runtime/kernel/attach/gates.h"
 #include "runtime/kernel/attach/objects.h"
 #include "runtime/kernel/attach/places.h"
@@ -23,13 +24,6 @@
 #include "runtime/kernel/kprobes/live_patches.h"
 #include "runtime/kernel/kprobes/optimiser.h"
 #include "runtime/kernel/kprobes/returns.h"
-
-/* What the kernel runs for a hit, as counted on Linux 6.1 and 6.12. */
-#define FTRACE_INSTRUCTIONS 35
-#define FTRACE_WITH_REGISTERS_INSTRUCTIONS 60
-#define OPTIMISED_KPROBE_INSTRUCTIONS 110
-#define BREAKPOINT_INSTRUCTIONS 430
-#define KRETPROBE_INSTRUCTIONS 370
 
 #define REMOVAL_PATIENCE (2 * HZ)
 #define MOST_KPROBES_OUTLASTING_FTRACE 1000
@@ -99,15 +93,14 @@ static const struct tl_obstacle *obstacle_at(const struct tl_place *place, bool 
 		"a kprobe in this module's last function would crash this kernel",
 		"probe a function that it calls"
 	};
-	static const struct tl_obstacle retpoline = {
-		"it starts with a call through a retpoline, where a kprobe would crash the kernel",
-		"probe the line before it, or the function that it calls"
+	static const struct tl_obstacle misemulation = {
+		TL_ARCH_MISEMULATION, "probe the line before it, or the function that it calls"
 	};
 
 	if (is_patched_away(place))
 		return &patch;
 	if (tl_arch_would_emulate_wrongly(tl_site_address(place->site)))
-		return &retpoline;
+		return &misemulation;
 	if (place->site->object != TL_OBJECT_KERNEL &&
 	    tl_optimiser_would_overrun(tl_site_address(place->site)))
 		return &overrun;
@@ -450,17 +443,18 @@ static void kernel_code_disarm(void)
 	memset(&code, 0, sizeof(code));
 }
 
-/* A return stands for its call too. The kernel handles a breakpoint as it does an NMI. */
+/* A return stands for its call too.  */
 static u64 kernel_code_hit_cycles(const struct tl_context *c)
 {
 	if (c->site->flags & TL_SITE_RETURN)
-		return tl_cycles_for(KRETPROBE_INSTRUCTIONS, 0);
+		return tl_cycles_for(TL_ARCH_KRETPROBE_INSTRUCTIONS, 0);
 	if (!c->regs)
-		return tl_cycles_for(FTRACE_INSTRUCTIONS, 0);
-	if (in_nmi())
-		return tl_cycles_for(BREAKPOINT_INSTRUCTIONS, 2);
-	return tl_cycles_for(c->site->flags & TL_SITE_ENTRY ? FTRACE_WITH_REGISTERS_INSTRUCTIONS :
-							      OPTIMISED_KPROBE_INSTRUCTIONS,
+		return tl_cycles_for(TL_ARCH_FTRACE_INSTRUCTIONS, 0);
+	if (tl_arch_is_in_breakpoint())
+		return tl_cycles_for(TL_ARCH_BREAKPOINT_INSTRUCTIONS, 2);
+	return tl_cycles_for(c->site->flags & TL_SITE_ENTRY ?
+				     TL_ARCH_FTRACE_WITH_REGISTERS_INSTRUCTIONS :
+				     TL_ARCH_OPTIMISED_KPROBE_INSTRUCTIONS,
 			     0);
 }
 

@@ -96,7 +96,8 @@ static void refuse_counter(const struct tl_site *site, int err)
 	u32 type = TL_SITE_DATA(perf, site)->type;
 
 	if (type == PERF_TYPE_BREAKPOINT && err == -ENOSPC)
-		tl_refuse_site_because(site, err, "the processor's four debug registers are in use",
+		tl_refuse_site_because(site, err,
+				       "the processor's " TL_ARCH_WATCHPOINTS " are in use",
 				       "watch fewer addresses at once");
 	else if (type == PERF_TYPE_BREAKPOINT)
 		tl_refuse_site_because(site, err, "the processor cannot watch that address",

@@ -3,13 +3,13 @@
  * System calls. All the sites share the two raw tracepoints, and a table by number leads to them. A
  * site's object is its enum tl_syscall_abi, and its address the call's number.
  */
-#include <asm/syscall.h>
 #include <linux/compat.h>
 #include <linux/slab.h>
 
 #include "runtime/abi/site_data.h"
 #include "runtime/kernel/access/memory.h"
-#include "runtime/kernel/arch/x86/cpu.h"
+#include "runtime/kernel/arch/cpu.h"
+#include "runtime/kernel/arch/syscalls.h"
 #include "runtime/kernel/attach/pending.h"
 #include "runtime/kernel/attach/places.h"
 #include "runtime/kernel/attach/saved.h"
@@ -38,19 +38,6 @@ static struct {
 } calls __read_mostly;
 
 static const u8 plain_sources[TL_SYSCALL_RESULT] = { 0, 1, 2, 3, 4, 5 };
-#define REGISTER_OFFSET(name) offsetof(struct pt_regs, name)
-
-static const u8 syscall_registers[][TL_SYSCALL_RESULT] = {
-	[TL_ABI_64] = { REGISTER_OFFSET(di), REGISTER_OFFSET(si), REGISTER_OFFSET(dx),
-			REGISTER_OFFSET(r10), REGISTER_OFFSET(r8), REGISTER_OFFSET(r9) },
-	[TL_ABI_32] = { REGISTER_OFFSET(bx), REGISTER_OFFSET(cx), REGISTER_OFFSET(dx),
-			REGISTER_OFFSET(si), REGISTER_OFFSET(di), REGISTER_OFFSET(bp) },
-};
-
-static __always_inline unsigned long *syscall_register(struct pt_regs *regs, u32 abi, u32 word)
-{
-	return (void *)regs + syscall_registers[abi][word];
-}
 
 /* socketcall has the real call's words in memory. */
 static u32 compat_word(const struct tl_site *site, struct pt_regs *regs, u32 word)
@@ -60,8 +47,9 @@ static u32 compat_word(const struct tl_site *site, struct pt_regs *regs, u32 wor
 	if (word >= TL_SYSCALL_RESULT)
 		return 0;
 	if (site->object == TL_ABI_32)
-		return *syscall_register(regs, TL_ABI_32, word);
-	tl_read_nofault(&value, (u32)regs->cx + word * sizeof(u32), sizeof(u32), true);
+		return *tl_arch_syscall_word(regs, true, word);
+	tl_read_nofault(&value, (u32)*tl_arch_syscall_word(regs, true, 1) + word * sizeof(u32),
+			sizeof(u32), true);
 	return value;
 }
 
@@ -72,26 +60,16 @@ static __always_inline s64 fetch_argument(const struct tl_site *site, struct pt_
 	u32 word = source & ~TL_SOURCE_IS_PAIR;
 
 	if (likely(site->object == TL_ABI_64))
-		return word < TL_SYSCALL_RESULT ? *syscall_register(regs, TL_ABI_64, word) : 0;
+		return word < TL_SYSCALL_RESULT ? *tl_arch_syscall_word(regs, false, word) : 0;
 	return compat_word(site, regs, word) |
 	       (source & TL_SOURCE_IS_PAIR ? (u64)compat_word(site, regs, word + 1) << 32 : 0);
-}
-
-static __always_inline void copy_plain_arguments(const struct pt_regs *regs, s64 *arguments)
-{
-	arguments[0] = regs->di;
-	arguments[1] = regs->si;
-	arguments[2] = regs->dx;
-	arguments[3] = regs->r10;
-	arguments[4] = regs->r8;
-	arguments[5] = regs->r9;
 }
 
 static __always_inline void fetch_arguments(const struct syscall_probe *probe, struct pt_regs *regs,
 					    s64 *arguments)
 {
 	if (likely(probe->has_plain_arguments))
-		return copy_plain_arguments(regs, arguments);
+		return tl_arch_copy_syscall_words(regs, arguments);
 	for (u32 slot = 0; slot < TL_SYSCALL_RESULT; slot++)
 		arguments[slot] = fetch_argument(probe->site, regs, slot);
 }
@@ -106,10 +84,10 @@ static void store_arguments(const struct tl_site *site, struct pt_regs *regs, co
 
 		if (arguments[slot] == originals[slot] || word >= TL_SYSCALL_RESULT)
 			continue;
-		*syscall_register(regs, site->object, word) = arguments[slot];
+		*tl_arch_syscall_word(regs, site->object != TL_ABI_64, word) = arguments[slot];
 		if (source & TL_SOURCE_IS_PAIR)
-			*syscall_register(regs, site->object, word + 1) = (u64)arguments[slot] >>
-									  32;
+			*tl_arch_syscall_word(regs, site->object != TL_ABI_64, word + 1) =
+				(u64)arguments[slot] >> 32;
 	}
 }
 
@@ -145,11 +123,11 @@ static noinline void enter_with_arguments(const struct syscall_probe *probe, str
 static __always_inline const struct syscall_probe *probe_for(struct pt_regs *regs,
 							     unsigned long number)
 {
-	u32 abi = unlikely(in_ia32_syscall()) ? TL_ABI_32 : TL_ABI_64;
+	u32 abi = unlikely(tl_arch_in_compat_syscall()) ? TL_ABI_32 : TL_ABI_64;
 
 	if (unlikely(abi == TL_ABI_32 && number == TL_SOCKETCALL_NUMBER)) {
 		abi = TL_ABI_SOCKETCALL;
-		number = (u32)regs->bx;
+		number = (u32)*tl_arch_syscall_word(regs, true, 0);
 	}
 	return &calls.probes[abi][min_t(unsigned long, number, TL_SYSCALL_NUMBERS - 1)];
 }
@@ -178,7 +156,7 @@ static __always_inline void enter_alone(const struct syscall_probe *probe, struc
 		return;
 	if (probe->needs_arguments) {
 		c->arguments = tl_cpu_state_of(c)->syscall_arguments;
-		copy_plain_arguments(regs, tl_cpu_state_of(c)->syscall_arguments);
+		tl_arch_copy_syscall_words(regs, tl_cpu_state_of(c)->syscall_arguments);
 		tl_cpu_state_of(c)->syscall_arguments[TL_SYSCALL_NUMBER] = number;
 	}
 	tl_run_first(c, probe->lone, regs, NULL);
@@ -189,7 +167,7 @@ static void syscall_entered(void *unused, struct pt_regs *regs, long number)
 {
 	const struct syscall_probe *probe;
 
-	if (unlikely(in_ia32_syscall() || (unsigned long)number >= TL_SYSCALL_NUMBERS))
+	if (unlikely(tl_arch_in_compat_syscall() || (unsigned long)number >= TL_SYSCALL_NUMBERS))
 		return enter_fully(regs, number);
 	probe = &calls.probes[TL_ABI_64][number];
 	if (likely(probe->lone))
@@ -214,12 +192,12 @@ static void syscall_exited(void *unused, struct pt_regs *regs, long result)
 		fetch_arguments(call->probe, regs, arguments);
 	arguments[TL_SYSCALL_RESULT] = result;
 	arguments[TL_SYSCALL_NUMBER] = site->object == TL_ABI_SOCKETCALL ? TL_SOCKETCALL_NUMBER :
-				       site->address < 0		 ? (long)regs->orig_ax :
-									   site->address;
+				       site->address < 0 ? tl_arch_syscall_number(regs) :
+							   site->address;
 	tl_hit_return(call->probe->returns, regs, arguments, call->saved);
 	tl_pending_remove(calls.pending, call);
 	if (unlikely(arguments[TL_SYSCALL_RESULT] != result))
-		regs->ax = arguments[TL_SYSCALL_RESULT];
+		regs_set_return_value(regs, arguments[TL_SYSCALL_RESULT]);
 }
 
 static struct syscall_probe probe_of_place(const struct tl_place *place)

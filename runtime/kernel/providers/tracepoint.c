@@ -5,6 +5,7 @@
 #include <linux/suspend.h>
 
 #include "runtime/abi/site_data.h"
+#include "runtime/kernel/arch/tracepoints.h"
 #include "runtime/kernel/attach/gates.h"
 #include "runtime/kernel/attach/objects.h"
 #include "runtime/kernel/attach/places.h"
@@ -42,23 +43,12 @@ static void tracepoint_hit_alone(const struct event_probe *probe)
 	tl_hit_alone(probe->lone, NULL, tl_interrupt_flags());
 }
 
-/* Large enough to be passed on the stack, where it lies over whatever arguments are there. */
-struct stacked_words {
-	s64 words[TL_TRACEPOINT_WORDS - TL_TRACEPOINT_REGISTERS];
-};
-
-static void tracepoint_hit_with_arguments(const struct event_probe *probe, s64 a, s64 b, s64 c,
-					  s64 d, s64 e, struct stacked_words stacked)
+static void tracepoint_hit_with_arguments(const struct event_probe *probe,
+					  TL_ARCH_TRACEPOINT_PARAMETERS)
 {
 	s64 arguments[TL_TRACEPOINT_WORDS];
 
-	arguments[0] = a;
-	arguments[1] = b;
-	arguments[2] = c;
-	arguments[3] = d;
-	arguments[4] = e;
-	for (u32 i = 0; i < probe->stacked_words; i++)
-		arguments[TL_TRACEPOINT_REGISTERS + i] = READ_ONCE_NOCHECK(stacked.words[i]);
+	TL_ARCH_COPY_TRACEPOINT_WORDS(arguments, probe->stacked_words);
 	tl_hit_with(probe->sites, NULL, arguments);
 }
 
@@ -93,14 +83,10 @@ static void *callback_of(const struct event_probe *probe)
 	return probe->lone ? tracepoint_hit_alone : tracepoint_hit;
 }
 
-/*
- * A CPU that wakes fires this before it has its per-CPU data again. The kernel's own code for the
- * tracepoint then resets the machine, if any callback is registered.
- */
 static bool crashes_on_waking(const struct event_probe *probe)
 {
 	return !strcmp(tl_literal(TL_SITE_DATA(tracepoint, probe->sites[0])->name).text,
-		       "write_msr");
+		       TL_ARCH_WAKING_TRACEPOINT);
 }
 
 static int set_event_armed(struct event_probe *probe, bool is_wanted)

@@ -6,7 +6,7 @@
 #include <linux/sched/signal.h>
 #include <linux/slab.h>
 
-#include "runtime/kernel/arch/x86/cpu.h"
+#include "runtime/kernel/arch/cpu.h"
 #include "runtime/kernel/base/memory_limit.h"
 #include "runtime/kernel/base/target.h"
 #include "runtime/kernel/compat/rcu.h"

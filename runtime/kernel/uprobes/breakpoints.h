@@ -7,7 +7,7 @@
 #ifndef TAPLINE_KERNEL_UPROBES_BREAKPOINTS_H
 #define TAPLINE_KERNEL_UPROBES_BREAKPOINTS_H
 
-#include "runtime/kernel/arch/x86/uprobes.h"
+#include "runtime/kernel/arch/uprobes.h"
 #include "runtime/kernel/attach/places.h"
 #include "runtime/kernel/compat/uprobes.h"
 #include "runtime/kernel/user/upcalls.h"

@@ -72,11 +72,10 @@ static void finish_loop(void)
 	for (u32 i = 0; i < LOOP_MECHANISMS; i++)
 		tl_samples_settle(&loop.gaps[i], TL_BY_UPROBE + i);
 	/* A stager with a shadow stack has had no breakpoints on its calls. */
-	if (!tl_overheads[TL_BY_UPROBE + TL_USER_CALL].leaving) {
-		tl_overheads[TL_BY_UPROBE + TL_USER_CALL] =
-			tl_overheads[TL_BY_UPROBE + TL_USER_PUSH];
-		tl_overheads[TL_BY_UPROBE + TL_USER_STEPPED_CALL] =
-			tl_overheads[TL_BY_UPROBE + TL_USER_STEPPED];
+	for (u32 i = 0; i < TL_USER_INSTRUCTIONS; i++) {
+		if (!tl_overheads[TL_BY_UPROBE + i].leaving)
+			tl_overheads[TL_BY_UPROBE + i] =
+				tl_overheads[TL_BY_UPROBE + tl_arch_without_call(i)];
 	}
 	/* Another tracer may have stepped the stager first. */
 	if (!tl_overheads[TL_BY_FIRST_STEP].leaving)

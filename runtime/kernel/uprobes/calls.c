@@ -5,8 +5,8 @@
 
 #include "runtime/abi/site_data.h"
 #include "runtime/kernel/access/memory.h"
-#include "runtime/kernel/arch/x86/cpu.h"
-#include "runtime/kernel/arch/x86/registers.h"
+#include "runtime/kernel/arch/cpu.h"
+#include "runtime/kernel/arch/registers.h"
 #include "runtime/kernel/attach/saved.h"
 #include "runtime/kernel/base/mempool.h"
 #include "runtime/kernel/base/tasks.h"
@@ -146,16 +146,18 @@ static void displace_level(struct tl_calling_process *process, struct tl_stack_l
 
 static bool read_return_address(unsigned long stack_pointer, unsigned long *address)
 {
-	if (get_user(*address, (unsigned long __user *)stack_pointer))
+	unsigned long slot = tl_arch_return_slot(stack_pointer);
+
+	if (get_user(*address, (unsigned long __user *)slot))
 		return false;
-	*address = tl_true_return_address(stack_pointer, *address);
+	*address = tl_true_return_address(slot, *address);
 	return true;
 }
 
 /* A stack may end before the words do. Those that cannot be read count as 0. */
 static void digest_caller(unsigned long stack_pointer, u16 digests[TL_CALLER_WORDS])
 {
-	const unsigned long __user *words = (const unsigned long __user *)stack_pointer + 1;
+	const unsigned long __user *words = (void __user *)stack_pointer + TL_FRAME_AT_ENTRY;
 	unsigned long word;
 
 	memset(digests, 0, TL_CALLER_WORDS * sizeof(*digests));
@@ -228,7 +230,7 @@ static struct tl_stack_level *make_level(struct tl_calling_process *process,
 	level->thread = current->pid;
 	level->unwindings = READ_ONCE(process->displaced.unwindings);
 	level->is_looping = level->was_passed_over = false;
-	if (identify_call(regs, regs->sp, &level->identity))
+	if (identify_call(regs, tl_arch_sp(regs), &level->identity))
 		return level;
 	tl_free_level(level);
 	return NULL;
@@ -264,8 +266,8 @@ static struct tl_calling_process *find_watched_caller(struct tl_breakpoint *entr
 bool tl_calls_arrive(struct tl_breakpoint *entry, const struct pt_regs *regs)
 {
 	struct tl_calling_process *process = find_watched_caller(entry);
-	struct tl_stack_level *level = take_live_level(process, regs->sp);
-	bool has_jumped = level && level->destination == regs->ip + entry->entry_distance;
+	struct tl_stack_level *level = take_live_level(process, tl_arch_sp(regs));
+	bool has_jumped = level && level->destination == tl_arch_ip(regs) + entry->entry_distance;
 	bool has_looped = has_jumped && level->is_looping;
 
 	if (has_jumped && level->calls) {
@@ -298,18 +300,17 @@ s64 tl_is_call_under_way(struct tl_context *c, s64 stack_pointer)
 	struct tl_calling_process *process =
 		c->site->flags & TL_SITE_IN_PROGRAM ? find_caller(current->tgid) : NULL;
 	const struct tl_stack_level *level;
-	unsigned long stored;
+	unsigned long slot = tl_arch_return_slot(stack_pointer), stored;
 	bool is_under_way;
 
-	if (!process || stack_pointer < c->regs->sp)
+	if (!process || stack_pointer < tl_arch_sp(c->regs))
 		return false;
 	raw_spin_lock(&process->lock);
 	level = rb_entry_safe(rb_find((void *)stack_pointer, &process->levels, compare_with_level),
 			      struct tl_stack_level, node);
-	is_under_way =
-		level && level->calls &&
-		(!tl_read_nofault(&stored, stack_pointer, sizeof(stored), true) ||
-		 tl_true_return_address(stack_pointer, stored) == level->identity.return_address);
+	is_under_way = level && level->calls &&
+		       (!tl_read_nofault(&stored, slot, sizeof(stored), true) ||
+			tl_true_return_address(slot, stored) == level->identity.return_address);
 	raw_spin_unlock(&process->lock);
 	return is_under_way;
 }
@@ -335,7 +336,7 @@ void tl_calls_add(const struct tl_breakpoint *entry, const struct tl_site *const
 	};
 	if (saved_size)
 		tl_hit_entry(returns, regs, NULL, call->saved);
-	level = take_live_level(process, regs->sp) ?: make_level(process, regs);
+	level = take_live_level(process, tl_arch_sp(regs)) ?: make_level(process, regs);
 	if (!level) {
 		tl_free_calls(call);
 		return;
@@ -350,16 +351,15 @@ static void run_returns(const struct tl_stack_level *level, struct pt_regs *regs
 {
 	struct pt_regs returned = *regs;
 
-	returned.ip = level->identity.return_address;
-	returned.sp += sizeof(long);
+	tl_arch_move_to(&returned, level->identity.return_address,
+			tl_arch_sp(regs) + TL_FRAME_AT_ENTRY);
 	tl_paging_begin();
 	for (struct tl_user_call *call = level->calls; call; call = call->next) {
 		if (tl_is_call_current(call))
 			tl_hit_return(returns_of(call), &returned, NULL, call->saved);
 	}
 	tl_paging_end();
-	returned.ip = regs->ip;
-	returned.sp = regs->sp;
+	tl_arch_move_to(&returned, tl_arch_ip(regs), tl_arch_sp(regs));
 	*regs = returned;
 }
 
@@ -399,17 +399,17 @@ static bool follow_far_jump(struct tl_breakpoint *jump, struct pt_regs *regs,
 static void take_jump(struct tl_breakpoint *jump, struct pt_regs *regs)
 {
 	const struct tl_exit *exit = &jump->exit;
-	unsigned long destination, start = regs->ip - exit->before;
+	unsigned long destination, start = tl_arch_ip(regs) - exit->before;
 	struct tl_calling_process *process;
 	struct tl_stack_level *level;
 	bool is_looping;
 
 	if (!find_destination(exit, regs, &destination) ||
-	    (destination > start && destination < regs->ip + exit->after))
+	    (destination > start && destination < tl_arch_ip(regs) + exit->after))
 		return;
 	is_looping = destination == start;
 	process = is_looping ? find_or_add_caller(current->tgid, true) : find_caller(current->tgid);
-	level = take_leaving_level(process, regs, regs->sp + exit->depth);
+	level = take_leaving_level(process, regs, tl_arch_sp(regs) + exit->depth);
 	if (!level && is_looping)
 		level = make_level(process, regs);
 	if (!level)
@@ -435,7 +435,7 @@ void tl_calls_leave(struct tl_breakpoint *exit, struct pt_regs *regs)
 		return;
 	}
 	process = find_caller(current->tgid);
-	level = take_leaving_level(process, regs, regs->sp);
+	level = take_leaving_level(process, regs, tl_arch_sp(regs));
 	if (!level)
 		return;
 	if (tl_program.needs & TL_NEED_TABLES)
@@ -473,7 +473,8 @@ static void copy_level(struct tl_calling_process *to, const struct tl_stack_leve
 
 static bool inherits_stack(struct task_struct *child, struct task_struct *parent)
 {
-	return thread_group_leader(child) && task_pt_regs(child)->sp == task_pt_regs(parent)->sp;
+	return thread_group_leader(child) &&
+	       tl_arch_sp(task_pt_regs(child)) == tl_arch_sp(task_pt_regs(parent));
 }
 
 /* The child returns from the calls that the forking thread is in. It is not running yet. */

@@ -163,14 +163,10 @@ bool tl_debuggers_hold_hit(const struct task_struct *task, unsigned long address
 /* To end the chain without NOTIFY_OK keeps the trap from uprobes, and raises the usual SIGTRAP. */
 static int divert_trap(struct notifier_block *block, unsigned long event, void *data)
 {
-	const struct die_args *trap = data;
+	unsigned long address = current->ptrace ? tl_arch_trapped_at(event, data) : 0;
 
-	if (event != DIE_INT3 || !user_mode(trap->regs) || !current->ptrace)
-		return NOTIFY_DONE;
-	return stop_of(current, instruction_pointer(trap->regs) - TL_BREAKPOINT_SIZE).state ==
-			       STOP_SET ?
-		       NOTIFY_STOP_MASK :
-		       NOTIFY_DONE;
+	return address && stop_of(current, address).state == STOP_SET ? NOTIFY_STOP_MASK :
+									NOTIFY_DONE;
 }
 
 /* That of uprobes is one less. It is registered with the first stop, as every hit pays for it. */

@@ -5,6 +5,7 @@
 #include <linux/ktime.h>
 #include <linux/sched/signal.h>
 
+#include "runtime/kernel/arch/syscalls.h"
 #include "runtime/kernel/base/state.h"
 #include "runtime/kernel/base/target.h"
 #include "runtime/kernel/base/tracepoints.h"
@@ -55,7 +56,7 @@ static bool has_shadow_stack(struct mm_struct *mm)
 
 	for_each_vma(iterator, area)
 	{
-		if (area->vm_flags & TL_SHADOW_STACK_AREA)
+		if (area->vm_flags & TL_SHADOW_STACK_VMA)
 			return true;
 	}
 	return false;
@@ -221,7 +222,7 @@ static void area_changed(struct pt_regs *regs)
 
 	if (area->vm_mm != current->mm)
 		return;
-	if (area->vm_flags & TL_SHADOW_STACK_AREA && tl_may_have_uprobes(current->mm))
+	if (area->vm_flags & TL_SHADOW_STACK_VMA && tl_may_have_uprobes(current->mm))
 		tl_defer(&(struct tl_deferred){ withdraw_from_calls });
 	if (is_probed_code(area))
 		tl_semaphores_note_code(area, call);
@@ -279,8 +280,8 @@ static const struct tl_function_hook planting_function_hooks[] = {
 	{ "arch_ptrace", tl_ptrace_hook },
 	{ "mem_read", tl_mem_read_hook },
 	{ "mem_write", tl_mem_write_hook },
-	{ "__x64_sys_mremap", tl_mremap_hook },
-	{ "__x64_sys_process_vm_readv", tl_process_vm_read_hook },
+	{ TL_ARCH_SYSCALL_SYMBOL(mremap), tl_mremap_hook },
+	{ TL_ARCH_SYSCALL_SYMBOL(process_vm_readv), tl_process_vm_read_hook },
 	{},
 };
 

@@ -242,21 +242,6 @@ static void defer_access(void (*finish)(const struct tl_deferred *work), const v
 		tl_session_count_loss(TL_LOST_DEBUGGER_STEP, 1);
 }
 
-/* Returns false if the call has not set it. */
-static bool find_new_ip(long request, unsigned long address, unsigned long data, unsigned long *ip)
-{
-	struct iovec set = { (void __user *)data, sizeof(struct user_regs_struct) };
-
-	*ip = data;
-	if (request == PTRACE_POKEUSR)
-		return address == TL_PTRACE_IP_OFFSET;
-	if (request == PTRACE_SETREGSET &&
-	    (address != NT_PRSTATUS || copy_from_user(&set, (void __user *)data, sizeof(set))))
-		return false;
-	return set.iov_len > TL_PTRACE_IP_OFFSET &&
-	       !get_user(*ip, (unsigned long __user *)(set.iov_base + TL_PTRACE_IP_OFFSET));
-}
-
 /*
  * A thread that is taken from a stop is to run a copy of that instruction. One that is only moved
  * back over a breakpoint has not reached it yet.
@@ -265,7 +250,8 @@ static void finish_move(const struct tl_deferred *work)
 {
 	unsigned long from = work->words[0], to;
 
-	if (!result_of_call() && find_new_ip(work->words[1], work->words[2], work->words[3], &to) &&
+	if (!result_of_call() &&
+	    tl_arch_ptrace_new_ip(work->words[1], work->words[2], work->words[3], &to) &&
 	    to != from && to != from - TL_BREAKPOINT_SIZE && tl_session_is_running())
 		tl_session_count_loss(TL_LOST_TO_DEBUGGER, 1);
 }
@@ -307,7 +293,7 @@ static void note_move(const struct task_struct *child, long request, unsigned lo
 				    { ip, request, address, data } };
 
 	if (!tl_debuggers_hold_hit(child, ip)) {
-		if (!tl_arch_has_hardware_stop(child, ip))
+		if (!tl_arch_has_hardware_breakpoint(child, ip))
 			return;
 		work.run = finish_move_from_hardware_stop;
 	}
@@ -331,11 +317,9 @@ void tl_ptrace_hook(struct pt_regs *regs)
 	case PTRACE_POKEDATA:
 		defer_access(finish_poke, READ_ONCE(child->mm), address, data, sizeof(long));
 		break;
-	case PTRACE_POKEUSR:
-	case PTRACE_SETREGS:
-	case PTRACE_SETREGSET:
-		note_move(child, request, address, data);
-		break;
+	default:
+		if (tl_arch_ptrace_sets_registers(request))
+			note_move(child, request, address, data);
 	}
 }
 

@@ -9,6 +9,7 @@
 #include <linux/sched/mm.h>
 
 #include "runtime/abi/site_data.h"
+#include "runtime/kernel/arch/syscalls.h"
 #include "runtime/kernel/base/mempool.h"
 #include "runtime/kernel/base/state.h"
 #include "runtime/kernel/base/tasks.h"
@@ -310,7 +311,9 @@ static void semaphores_forked(void *unused, struct task_struct *parent, struct t
 
 static struct tl_hook semaphore_hooks[] = { TL_HOOK(sched_process_fork, semaphores_forked), {} };
 
-static const struct tl_function_hook closing_hooks[] = { { "__x64_sys_close", file_closed }, {} };
+static const struct tl_function_hook closing_hooks[] = {
+	{ TL_ARCH_SYSCALL_SYMBOL(close), file_closed }, {}
+};
 
 int tl_semaphores_init(void)
 {

@@ -3,6 +3,7 @@
 #include <linux/sched/task_stack.h>
 
 #include "runtime/kernel/access/memory.h"
+#include "runtime/kernel/arch/cpu.h"
 #include "runtime/kernel/base/tasks.h"
 #include "runtime/kernel/compat/uprobe_task.h"
 #include "runtime/kernel/uprobes/displaced.h"
@@ -24,7 +25,8 @@ static bool may_be_on_stack(const struct tl_stack_level *level, bool has_mmap_lo
 {
 	unsigned long stored;
 
-	if (tl_read_nofault(&stored, level->identity.stack_pointer, sizeof(stored), true))
+	if (tl_read_nofault(&stored, tl_arch_return_slot(level->identity.stack_pointer),
+			    sizeof(stored), true))
 		return stored == level->identity.return_address || tl_may_be_trampoline(stored);
 	return !has_mmap_lock || vma_lookup(current->mm, level->identity.stack_pointer);
 }
@@ -72,7 +74,7 @@ static struct tl_stack_level *first_level_from(struct tl_calling_process *proces
  */
 static void empty_own_stack(struct tl_calling_process *process, bool has_mmap_lock)
 {
-	unsigned long pointer = current_pt_regs()->sp, bottom = pointer;
+	unsigned long pointer = tl_arch_sp(current_pt_regs()), bottom = pointer;
 	unsigned long top = thread_group_leader(current) ? current->mm->start_stack :
 							   tl_arch_top_of_thread_stack(current);
 	const struct vm_area_struct *area = has_mmap_lock ? vma_lookup(current->mm, top) : NULL;

@@ -5,11 +5,12 @@
 #include <linux/slab.h>
 
 #include "runtime/abi/abi.h"
+#include "runtime/kernel/arch/ftrace.h"
 #include "runtime/kernel/compat/rcu.h"
 #include "runtime/kernel/user/deferred.h"
 #include "runtime/kernel/user/function_hooks.h"
 
-#ifdef CONFIG_DYNAMIC_FTRACE_WITH_REGS
+#if TL_ARCH_FTRACE_HAS_REGS
 
 #define MOST_FUNCTION_HOOKS 12
 
@@ -24,24 +25,24 @@ static void run_function_hooks(unsigned long ip, unsigned long parent_ip, struct
 			       struct ftrace_regs *regs)
 {
 	/* Pairs with tl_function_hooks_add(). */
-	u32 count = ftrace_get_regs(regs) ? smp_load_acquire(&hooked.count) : 0;
+	u32 count = tl_arch_ftrace_regs(regs) ? smp_load_acquire(&hooked.count) : 0;
 
 	preempt_disable_notrace();
 	for (u32 i = 0; i < count; i++) {
 		if (hooked.addresses[i] == ip)
-			hooked.hooks[i]->callback(ftrace_get_regs(regs));
+			hooked.hooks[i]->callback(tl_arch_ftrace_regs(regs));
 	}
 	preempt_enable_notrace();
 }
 
 static struct ftrace_ops function_hook_ops = {
 	.func = run_function_hooks,
-	.flags = FTRACE_OPS_FL_SAVE_REGS | FTRACE_OPS_FL_PERMANENT,
+	.flags = TL_ARCH_FTRACE_WITH_REGS | FTRACE_OPS_FL_PERMANENT,
 };
 
 /*
  * ftrace's own search by name decompresses the name of every function. A kprobe that is never armed
- * finds the address far sooner, and moves it past an endbr64, as ftrace reports it.
+ * finds the address far sooner, and moves it past any landing pad, as ftrace reports it.
  */
 static int find_functions(const struct tl_function_hook *hooks, u32 count, unsigned long *addresses)
 {

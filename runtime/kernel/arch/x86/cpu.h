@@ -1,30 +1,49 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* What the runtime knows of x86-64 instructions. */
+/* The x86-64 definitions for ../cpu.h. */
 #ifndef TAPLINE_KERNEL_ARCH_X86_CPU_H
 #define TAPLINE_KERNEL_ARCH_X86_CPU_H
 
-#include <asm/e820/types.h>
+#include <asm/asm.h>
+#include <asm/fpu/types.h>
 #include <asm/msr.h>
 #include <asm/tsc.h>
-#include <linux/mm.h>
-#include <linux/uaccess.h>
+#include <linux/ptrace.h>
+#include <linux/sched.h>
+
+/* Linux 6.15 moved cpuid() to a header of its own. sparse has no __has_include. */
+#ifndef __CHECKER__
+#if __has_include(<asm/cpuid/api.h>)
+#include <asm/cpuid/api.h>
+#endif
+#endif
 
 #include "runtime/abi/abi.h"
-#include "runtime/kernel/compat/moved.h"
 
 #define X86_CALL_OPCODE 0xe8
 #define X86_HYPERVISOR_LEAF 0x40000000
 
-/* As the flags of raw_local_irq_restore(). */
 #define TL_INTERRUPTS_ON X86_EFLAGS_IF
 
-/* Each is one instruction, which no NMI can divide, and a barrier to the compiler. */
+/* These were counted on Linux 6.1 and 6.12. */
+#define TL_ARCH_SAVING_INSTRUCTIONS 14
+#define TL_ARCH_TRAP_INSTRUCTIONS 450
+#define TL_ARCH_CALLBACK_INSTRUCTIONS 30
+#define TL_ARCH_TRACEPOINT_INSTRUCTIONS 35
+#define TL_ARCH_INTERRUPT_INSTRUCTIONS 700
+
+#define TL_ARCH_WATCHPOINTS "four debug registers"
+
+#define X86_XSAVE_ALIGNMENT 64
+#define TL_ARCH_VECTOR_SCRATCH_BYTES \
+	(X86_XSAVE_ALIGNMENT + sizeof(struct xregs_state) + sizeof(struct avx_512_hi16_state))
+#define TL_ARCH_VECTOR_FEATURE "XSAVEC"
+
+/* One instruction cannot be divided by an NMI, and x86 makes stores visible in order. */
 static __always_inline void tl_arch_complement(s32 *number)
 {
 	asm volatile("notl %0" : "+m"(*number)::"memory");
 }
 
-/* Returns whether the result is negative. */
 static __always_inline bool tl_arch_negate(s32 *number)
 {
 	bool is_negative;
@@ -44,80 +63,18 @@ static inline u64 tl_arch_cycles_in(u64 nanoseconds)
 	return nanoseconds / NSEC_PER_USEC * (tsc_khz / MSEC_PER_SEC ?: NSEC_PER_USEC);
 }
 
-/* What a function that does only this takes, with a loop that calls it. */
-#define TL_ARCH_SAVING_INSTRUCTIONS 14
-
 static __always_inline void tl_arch_save_registers(void)
 {
 	asm volatile("" ::: "rbx", "r12", "r13", "r14", "r15");
 }
 
-/* What the kernel runs for that trap. */
-#define TL_ARCH_TRAP_INSTRUCTIONS 450
-
-/* A general protection fault. The kernel would warn of one in __get_kernel_nofault(). */
+/* Takes a general protection fault. The kernel would warn of one in __get_kernel_nofault(). */
 static __always_inline void tl_arch_take_trap(void)
 {
 	asm volatile("1: cmpb $0, (%0)\n2:\n" _ASM_EXTABLE(1b, 2b)::"r"(BIT_ULL(63)) : "cc");
 }
 
-/* Video memory and ROMs, which the kernel maps as if they were RAM. A read can start just below. */
-static __always_inline bool tl_x86_is_legacy_hole(u64 address)
-{
-	return address - (PAGE_OFFSET + ISA_START_ADDRESS - PAGE_SIZE) <
-	       ISA_END_ADDRESS - ISA_START_ADDRESS + PAGE_SIZE;
-}
-
-/* ioremap() takes addresses where vmalloc() does, and the interrupt controllers have fixed ones. */
-static __always_inline bool tl_arch_may_be_device(u64 address)
-{
-	return tl_x86_is_legacy_hole(address) ||
-	       (address >= VMALLOC_START && (address < VMEMMAP_START || address >= MODULES_END));
-}
-
-/* Interrupts are off. Each entry is read once, since another CPU may be changing it. */
-static inline u64 tl_x86_user_page_flags(struct mm_struct *mm, unsigned long address)
-{
-	pgd_t pgd = READ_ONCE(*pgd_offset(mm, address));
-	p4d_t p4d;
-	pud_t pud;
-	pmd_t pmd;
-
-	if (!pgd_present(pgd))
-		return 0;
-	p4d = READ_ONCE(*p4d_offset(&pgd, address));
-	if (!p4d_present(p4d))
-		return 0;
-	pud = READ_ONCE(*pud_offset(&p4d, address));
-	if (!pud_present(pud) || pud_leaf(pud))
-		return pud_flags(pud);
-	pmd = READ_ONCE(*pmd_offset(&pud, address));
-	if (!pmd_present(pmd) || pmd_leaf(pmd))
-		return pmd_flags(pmd);
-	return pte_flags(READ_ONCE(*pte_offset_kernel(&pmd, address)));
-}
-
-static inline u64 tl_x86_kernel_page_flags(unsigned long address)
-{
-	unsigned int level;
-	const pte_t *entry = lookup_address(address, &level);
-
-	return entry ? pte_flags(*entry) : 0;
-}
-
-/* Interrupts are off. @mm is NULL for an address in the kernel. */
-static inline bool tl_arch_is_device(struct mm_struct *mm, unsigned long address)
-{
-	u64 flags = mm ? tl_x86_user_page_flags(mm, address) : tl_x86_kernel_page_flags(address);
-
-	if (!mm && tl_x86_is_legacy_hole(address))
-		return address >= PAGE_OFFSET + ISA_START_ADDRESS;
-	return flags & _PAGE_PRESENT && flags & (_PAGE_PCD | _PAGE_PWT);
-}
-
-/*
- * Whether a conditional jump would be taken. Each odd condition is the opposite of the one before.
- */
+/* Each odd condition code is the opposite of the one before it. */
 static inline bool tl_arch_condition_holds(u8 condition, const struct pt_regs *regs)
 {
 	bool carry = regs->flags & X86_EFLAGS_CF, zero = regs->flags & X86_EFLAGS_ZF;
@@ -135,31 +92,28 @@ static inline u64 tl_arch_thread_pointer(void)
 	return __rdmsr(MSR_FS_BASE);
 }
 
-#define X86_CLASSIFIED_BYTES 4
-
-/* How arch/x86/kernel/uprobes.c runs the instruction that starts with these bytes. */
-static inline enum tl_user_instruction tl_arch_user_instruction(const u8 *code)
-{
-	bool has_rex = (code[0] & 0xf0) == 0x40;
-
-	code += code[0] == 0xf2 || has_rex;
-	if ((code[0] & 0xf8) == 0x50)
-		return TL_USER_PUSH;
-	if (code[0] == X86_CALL_OPCODE)
-		return TL_USER_CALL;
-	if (code[0] == 0xe9 || code[0] == 0xeb || code[0] == 0x90 || (code[0] & 0xf0) == 0x70 ||
-	    (code[0] == 0x0f && (code[1] & 0xf0) == 0x80))
-		return TL_USER_JUMP;
-	return code[0] == 0xff && (code[1] & 0x38) == 0x10 ? TL_USER_STEPPED_CALL : TL_USER_STEPPED;
-}
-
-/* Whether this is QEMU without KVM. */
+/* QEMU without KVM gives this signature. */
 static inline bool tl_arch_is_emulator(void)
 {
 	u32 highest, name[3];
 
 	cpuid(X86_HYPERVISOR_LEAF, &highest, &name[0], &name[1], &name[2]);
 	return !memcmp(name, "TCGTCGTCGTCG", sizeof(name));
+}
+
+static __always_inline unsigned long tl_arch_ip(const struct pt_regs *regs)
+{
+	return regs->ip;
+}
+
+static __always_inline unsigned long tl_arch_sp(const struct pt_regs *regs)
+{
+	return regs->sp;
+}
+
+static inline bool tl_arch_runs_32_bit(const struct pt_regs *regs)
+{
+	return !user_64bit_mode((struct pt_regs *)regs);
 }
 
 #endif

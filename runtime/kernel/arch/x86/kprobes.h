@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* What probes in the kernel's code need to know of x86-64. */
+/* The x86-64 definitions for ../kprobes.h. */
 #ifndef TAPLINE_KERNEL_ARCH_X86_KPROBES_H
 #define TAPLINE_KERNEL_ARCH_X86_KPROBES_H
 
@@ -7,32 +7,20 @@
 
 #include "runtime/kernel/arch/x86/cpu.h"
 
-#define X86_ENDBR_BYTES 4
 #define X86_INT3_OPCODE 0xcc
 #define X86_CS_PREFIX 0x2e
+/* This is longer than any instruction, and even. */
+#define X86_TAIL_BYTES 16
 
-/* endbr64, or one of the two fillers with which the kernel seals an unused one. */
-static inline bool tl_x86_is_landing_pad(const u8 *code)
-{
-	return !memcmp(code, "\xf3\x0f\x1e\xfa", X86_ENDBR_BYTES) ||
-	       !memcmp(code, "\x66\x0f\x1f\x00", X86_ENDBR_BYTES) ||
-	       !memcmp(code, "\x0f\x1f\x40\xd6", X86_ENDBR_BYTES);
-}
+/* These were counted on Linux 6.1 and 6.12. */
+#define TL_ARCH_FTRACE_INSTRUCTIONS 35
+#define TL_ARCH_FTRACE_WITH_REGISTERS_INSTRUCTIONS 60
+#define TL_ARCH_OPTIMISED_KPROBE_INSTRUCTIONS 110
+#define TL_ARCH_BREAKPOINT_INSTRUCTIONS 430
+#define TL_ARCH_KRETPROBE_INSTRUCTIONS 370
 
-/* Where @function seems to have its ftrace call, active or not, or 0. Only ftrace can be sure. */
-static inline unsigned long tl_arch_ftrace_site(unsigned long function)
-{
-	static const u8 nop[] = { 0x0f, 0x1f, 0x44, 0x00, 0x00 };
-	u8 code[X86_ENDBR_BYTES + sizeof(nop)];
-	size_t offset;
-
-	if (copy_from_kernel_nofault(code, (const void *)function, sizeof(code)))
-		return 0;
-	offset = tl_x86_is_landing_pad(code) ? X86_ENDBR_BYTES : 0;
-	if (code[offset] == X86_CALL_OPCODE || !memcmp(code + offset, nop, sizeof(nop)))
-		return function + offset;
-	return 0;
-}
+#define TL_ARCH_MISEMULATION \
+	"it starts with a call through a retpoline, where a kprobe would crash the kernel"
 
 /*
  * The kernel emulates a probed call as if it had five bytes, so one with a prefix returns into its
@@ -46,14 +34,14 @@ static inline bool tl_arch_would_emulate_wrongly(unsigned long address)
 	       code[0] == X86_CS_PREFIX && code[1] == X86_CALL_OPCODE;
 }
 
-/* A kprobe's own flags never say so. */
+/* A kprobe's own flags never show this. */
 static inline bool tl_arch_is_optimised(const struct kprobe *kprobe)
 {
 	return READ_ONCE(*kprobe->addr) != X86_INT3_OPCODE;
 }
 
 /*
- * In its handler: whether a second trap will follow. None does if the instruction is emulated or
+ * No second trap follows if the instruction is emulated or
  * boosted, or while the probe waits for the optimiser and already runs its detour. That flag is on
  * the kernel's aggregate, which follows the first kprobe that was registered at the address.
  */
@@ -66,16 +54,15 @@ static inline bool tl_arch_is_stepped(const struct kprobe *kprobe)
 }
 
 /*
- * Defines tl_pass_NAME() with a place for a kprobe, for three names.
- * The kernel cannot optimise the first two, because a jump leads to the instruction after the
- * probe. The prefix keeps a kernel without preemption from boosting the first.
+ * The kernel cannot optimise the first two samples, because a jump leads to the instruction after
+ * the probe. The prefix keeps a kernel without preemption from boosting the first.
  */
 #define TL_DEFINE_KPROBE_SAMPLES()                                                         \
 	X86_KPROBE_SAMPLE(stepped, "test %%rsp, %%rsp; jz 1f", "cs mov %%eax, %%eax; 1:"); \
 	X86_KPROBE_SAMPLE(emulated, "", "jmp 1f; 1:");                                     \
 	X86_KPROBE_SAMPLE(optimisable, "", "mov $0, %%eax")
 
-/* By its distance, since objtool objects to a pointer into the middle of a function. */
+/* This adds a distance, since objtool objects to a pointer into the middle of a function. */
 #define TL_KPROBE_SAMPLE(name) ((void *)tl_pass_##name + tl_##name##_distance)
 
 #define X86_KPROBE_SAMPLE(name, before, probed)                                              \
@@ -87,5 +74,36 @@ static inline bool tl_arch_is_stepped(const struct kprobe *kprobe)
 				    "\n.popsection" ::                                       \
 					    : "eax", "cc");                                  \
 	}
+
+/* The kernel handles a breakpoint as it does an NMI. */
+static inline bool tl_arch_is_in_breakpoint(void)
+{
+	return in_nmi();
+}
+
+/* The decoder is not exported, but a kprobe anywhere else is refused before it is optimised. */
+static inline bool tl_x86_starts_instruction(unsigned long address)
+{
+	struct kprobe sample = { .addr = (kprobe_opcode_t *)address,
+				 .flags = KPROBE_FLAG_DISABLED };
+
+	if (register_kprobe(&sample))
+		return false;
+	unregister_kprobe(&sample);
+	return true;
+}
+
+static inline bool tl_arch_optimiser_overruns(unsigned long end)
+{
+	u8 tail[X86_TAIL_BYTES];
+
+	if (copy_from_kernel_nofault(tail, (const void *)end - X86_TAIL_BYTES, X86_TAIL_BYTES))
+		return true;
+	if (!memchr_inv(tail, X86_INT3_OPCODE, X86_TAIL_BYTES))
+		return false;
+	/* Two zeros are an instruction. */
+	return memchr_inv(tail, 0, X86_TAIL_BYTES) ||
+	       !tl_x86_starts_instruction(end - X86_TAIL_BYTES);
+}
 
 #endif

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Where struct pt_regs has each register. Its layout is part of ptrace's, and so never changes. */
+/* The x86-64 definitions for ../registers.h. The layout of struct pt_regs is part of ptrace's ABI.
+ */
 #ifndef TAPLINE_KERNEL_ARCH_X86_REGISTERS_H
 #define TAPLINE_KERNEL_ARCH_X86_REGISTERS_H
 
@@ -9,6 +10,7 @@ struct pt_regs;
 
 #define TL_REGISTER_COUNT 17
 #define TL_STACK_POINTER 7
+#define TL_PARAMETER_REGISTERS 6
 
 /* DWARF numbers the vector registers in two banks. */
 #define TL_XMM0 17
@@ -18,7 +20,6 @@ struct pt_regs;
 /* A frame's address is that of the caller's stack, before it pushed the return address. */
 #define TL_FRAME_AT_ENTRY 8
 
-/* @number is DWARF's, and below TL_REGISTER_COUNT. */
 tl_inline s64 *tl_register_slot(struct pt_regs *regs, u32 number)
 {
 	/* ax, dx, cx, bx, si, di, bp, sp, r8 to r15, ip */
@@ -26,6 +27,14 @@ tl_inline s64 *tl_register_slot(struct pt_regs *regs, u32 number)
 						     8,	 7,  6,	 3, 2,	1,  0, 16 };
 
 	return (s64 *)regs + slots[number];
+}
+
+tl_inline s64 *tl_parameter_slot(struct pt_regs *regs, u32 index)
+{
+	/* di, si, dx, cx, r8, r9 */
+	static const u8 numbers[TL_PARAMETER_REGISTERS] = { 5, 4, 1, 2, 8, 9 };
+
+	return tl_register_slot(regs, numbers[index]);
 }
 
 #endif

@@ -1,16 +1,27 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
- * See nesting.h, and arch/x86/kernel/kprobes/core.c. Interrupts are off throughout, but an NMI can
- * come between any two instructions. It finds a kprobe under way, so whatever it hits restores all
- * that it changes.
+ * Lets the kernel's breakpoints nest to any depth.
+ *
+ * While a kprobe is being handled, a CPU has room for one more, which it steps over with no
+ * handler. An NMI, a machine check or a fault can come during that step and hit a third. Then the
+ * kernel dies
+ * ("Unrecoverable kprobe"), or if the state was half written, goes on with a wrong one.
+ *
+ * So each breakpoint that finds another under way has the CPU's whole state saved, is shown to the
+ * kernel as the second, and has the state put back when it is over. That takes a call around the
+ * kernel's two handlers, which ftrace provides. It serves all tracers' breakpoints, and several
+ * sessions can do it at once.
+ *
+ * The kernel's side is in arch/x86/kernel/kprobes/core.c. Interrupts are off throughout, but an NMI
+ * can come between any two instructions. It finds a kprobe under way, so whatever it hits restores
+ * all that it changes.
  */
 #include <linux/ftrace.h>
 #include <linux/kprobes.h>
 #include <linux/objtool.h>
 #include <linux/smp.h>
 
-#include "runtime/kernel/attach/objects.h"
-#include "runtime/kernel/kprobes/nesting.h"
+#include "runtime/kernel/arch/kprobes.h"
 
 /* A fault, a debug trap, an NMI and a machine check can each add one. */
 #define DEEPEST_NESTING 8
@@ -33,23 +44,23 @@ static struct {
 	bool has_stopped;
 } nesting;
 
-bool tl_nesting_init(void)
+bool tl_arch_nesting_init(unsigned long running_kprobe, unsigned long control_block)
 {
-	nesting.kprobe = (struct kprobe * __percpu *)tl_kernel_symbol(TL_SYMBOL_CURRENT_KPROBE);
-	nesting.block = (struct kprobe_ctlblk __percpu *)tl_kernel_symbol(TL_SYMBOL_KPROBE_STATE);
+	nesting.kprobe = (struct kprobe * __percpu *)running_kprobe;
+	nesting.block = (struct kprobe_ctlblk __percpu *)control_block;
 	if (nesting.kprobe && nesting.block)
 		nesting.saved = alloc_percpu(struct saved_states);
 	return nesting.saved;
 }
 
-void tl_nesting_deinit(void)
+void tl_arch_nesting_deinit(void)
 {
 	free_percpu(nesting.saved);
 	nesting.saved = NULL;
 }
 
 /* A CPU takes no interrupt from saving a state until it has restored it. */
-void tl_nesting_stop(void)
+void tl_arch_nesting_stop(void)
 {
 	WRITE_ONCE(nesting.has_stopped, true);
 	kick_all_cpus_sync();
@@ -118,7 +129,7 @@ static void end_step(struct saved_states *saved, struct pt_regs *call)
 	restore_state(saved);
 }
 
-void tl_nesting_trap(unsigned long ip, struct pt_regs *call)
+void tl_arch_nesting_trap(unsigned long ip, struct pt_regs *call)
 {
 	const struct kprobe *kprobe = kprobe_under_way(ip, call);
 	struct saved_states *saved = raw_cpu_ptr(nesting.saved);
@@ -138,7 +149,7 @@ void tl_nesting_trap(unsigned long ip, struct pt_regs *call)
 		restore_state(saved);
 }
 
-void tl_nesting_fault(unsigned long ip, struct pt_regs *call)
+void tl_arch_nesting_fault(unsigned long ip, struct pt_regs *call)
 {
 	const struct kprobe *kprobe = kprobe_under_way(ip, call);
 

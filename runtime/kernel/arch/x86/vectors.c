@@ -4,37 +4,43 @@
  * it for something else, and are then in the task's save area, with TIF_NEED_FPU_LOAD set. A
  * handler runs with interrupts off, so neither can change while it reads.
  */
-#include "runtime/kernel/access/variables.h"
-#include "runtime/kernel/compat/fpu.h"
-#include "runtime/kernel/core/cpu_state.h"
+#include "runtime/kernel/arch/cpu.h"
+#include "runtime/kernel/arch/registers.h"
 
-#define XSAVE_ALIGNMENT 64
+/*
+ * The save area was the last member of thread_struct, which it made very large, until Linux 6.16
+ * put it just after task_struct. x86_task_fpu() finds it there, but is not always exported.
+ */
+static const struct fpstate *saved_vectors(const struct task_struct *task)
+{
+	const struct fpu *fpu = sizeof(task->thread) > sizeof(*fpu) ?
+					(const struct fpu *)(&task->thread + 1) - 1 :
+					(const struct fpu *)(task + 1);
 
-static_assert(TL_LINE_BYTES >=
-	      XSAVE_ALIGNMENT + sizeof(struct xregs_state) + sizeof(struct avx_512_hi16_state));
+	return fpu->fpstate;
+}
 
 /* XSAVE keeps the registers in several components. */
-struct vector_place {
+struct xsave_position {
 	enum xfeature component;
 	u32 word;
 };
 
-static struct vector_place place_of_word(u32 number, u32 word)
+static struct xsave_position position_of_word(u32 number, u32 word)
 {
 	if (number >= TL_XMM16)
-		return (struct vector_place){ XFEATURE_Hi16_ZMM, 8 * (number - TL_XMM16) + word };
+		return (struct xsave_position){ XFEATURE_Hi16_ZMM, 8 * (number - TL_XMM16) + word };
 	number -= TL_XMM0;
 	if (word >= 4)
-		return (struct vector_place){ XFEATURE_ZMM_Hi256, 4 * number + word - 4 };
-	return (struct vector_place){ word >= 2 ? XFEATURE_YMM : XFEATURE_SSE,
-				      2 * number + word % 2 };
+		return (struct xsave_position){ XFEATURE_ZMM_Hi256, 4 * number + word - 4 };
+	return (struct xsave_position){ word >= 2 ? XFEATURE_YMM : XFEATURE_SSE,
+					2 * number + word % 2 };
 }
 
-/* Into the cpu_state's line. It changes nothing in the processor. NULL if it would not fit. */
-static const struct xregs_state *save_component(struct tl_context *c, enum xfeature component)
+/* Saves a component in @scratch, and leaves the processor as it is. NULL if it would not fit. */
+static const struct xregs_state *save_component(void *scratch, enum xfeature component)
 {
-	struct xregs_state *state =
-		(void *)PTR_ALIGN(&tl_cpu_state_of(c)->line[0], XSAVE_ALIGNMENT);
+	struct xregs_state *state = PTR_ALIGN(scratch, X86_XSAVE_ALIGNMENT);
 	u32 mask = BIT(component);
 
 	state->header.xfeatures = state->header.xcomp_bv = 0;
@@ -49,7 +55,7 @@ static const struct xregs_state *save_component(struct tl_context *c, enum xfeat
 	return state;
 }
 
-/* NULL for one of AVX-512 in the standard format, whose place only the slow CPUID tells. */
+/* NULL for one of AVX-512 in the standard format, whose position only the slow CPUID tells. */
 static const u64 *find_component(const struct xregs_state *state, enum xfeature component)
 {
 	static const u16 sizes[XFEATURE_Hi16_ZMM] = {
@@ -71,22 +77,20 @@ static const u64 *find_component(const struct xregs_state *state, enum xfeature 
 	return (const u64 *)start;
 }
 
-s64 tl_vector_word(struct tl_context *c, s64 key)
+bool tl_arch_read_vector(u32 number, u32 word, void *scratch, u64 *value)
 {
-	struct vector_place place = place_of_word((u8)key, key >> 8);
+	struct xsave_position position = position_of_word(number, word);
 	const struct xregs_state *state = test_thread_flag(TIF_NEED_FPU_LOAD) ?
-						  &tl_saved_vectors(current)->regs.xsave :
-						  save_component(c, place.component);
-	const u64 *words = state ? find_component(state, place.component) : NULL;
+						  &saved_vectors(current)->regs.xsave :
+						  save_component(scratch, position.component);
+	const u64 *words = state ? find_component(state, position.component) : NULL;
 
-	if (!words) {
-		tl_fail(c, TL_CAUSE_NO_REGISTERS,
-			"this variable is in a vector register, which cannot be read without "
-			"XSAVEC");
-		return 0;
-	}
+	if (!words)
+		return false;
 	/* A component that is all zeros may not have been written. */
-	if (boot_cpu_has(X86_FEATURE_XSAVE) && !(state->header.xfeatures & BIT(place.component)))
-		return 0;
-	return words[place.word];
+	if (boot_cpu_has(X86_FEATURE_XSAVE) && !(state->header.xfeatures & BIT(position.component)))
+		*value = 0;
+	else
+		*value = words[position.word];
+	return true;
 }

@@ -1,12 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See unwind.h. The kernel exports its unwinder, but none of the simpler functions around it. */
+/* Walks the kernel's stack. x86 exports its unwinder, but none of the simpler functions around it.
+ */
 #include <asm/unwind.h>
 #include <linux/module.h>
 
-#include "runtime/kernel/access/unwind.h"
+#include "runtime/kernel/arch/cpu.h"
 
 /* A breakpoint leaves the instruction pointer one byte on, where the frame may be another size. */
-u32 tl_unwind(const struct pt_regs *regs, unsigned long start, unsigned long *frames, u32 room)
+u32 tl_arch_unwind(const struct pt_regs *regs, unsigned long start, unsigned long *frames, u32 room)
 {
 	struct pt_regs corrected = *regs;
 	struct unwind_state state;
@@ -24,7 +25,7 @@ u32 tl_unwind(const struct pt_regs *regs, unsigned long start, unsigned long *fr
 	return count;
 }
 
-u32 tl_unwind_from_here(unsigned long *frames, u32 room)
+u32 tl_arch_unwind_from_here(unsigned long *frames, u32 room)
 {
 	struct unwind_state state;
 	bool has_left = false;

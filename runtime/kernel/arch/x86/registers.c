@@ -1,0 +1,54 @@
+// SPDX-License-Identifier: GPL-2.0-or-later
+/* The names that scripts have for the registers of x86-64. */
+#include <linux/string.h>
+
+#include "runtime/kernel/arch/cpu.h"
+
+#define REGISTER_NAME(name, field)                    \
+	{                                             \
+		name, offsetof(struct pt_regs, field) \
+	}
+
+/* With an r or an e before them, the first nine name 64 or 32 bits. */
+static const struct {
+	char name[10];
+	u8 offset;
+} register_names[] = {
+	REGISTER_NAME("ax", ax),
+	REGISTER_NAME("bx", bx),
+	REGISTER_NAME("cx", cx),
+	REGISTER_NAME("dx", dx),
+	REGISTER_NAME("si", si),
+	REGISTER_NAME("di", di),
+	REGISTER_NAME("bp", bp),
+	REGISTER_NAME("sp", sp),
+	REGISTER_NAME("ip", ip),
+	REGISTER_NAME("flags", flags),
+	REGISTER_NAME("r8", r8),
+	REGISTER_NAME("r9", r9),
+	REGISTER_NAME("r10", r10),
+	REGISTER_NAME("r11", r11),
+	REGISTER_NAME("r12", r12),
+	REGISTER_NAME("r13", r13),
+	REGISTER_NAME("r14", r14),
+	REGISTER_NAME("r15", r15),
+	REGISTER_NAME("cs", cs),
+	REGISTER_NAME("xcs", cs),
+	REGISTER_NAME("ss", ss),
+	REGISTER_NAME("xss", ss),
+	REGISTER_NAME("orig_ax", orig_ax),
+	REGISTER_NAME("orig_rax", orig_ax),
+	REGISTER_NAME("orig_eax", orig_ax),
+};
+
+s64 *tl_arch_named_register(struct pt_regs *regs, const char *name, bool *is_narrow)
+{
+	const char *stem = name + (name[0] == 'e' || name[0] == 'r');
+
+	*is_narrow = name[0] == 'e' && strlen(name) == strlen("eax");
+	for (u32 i = 0; i < ARRAY_SIZE(register_names); i++) {
+		if (!strcmp(register_names[i].name, name) || !strcmp(register_names[i].name, stem))
+			return (void *)regs + register_names[i].offset;
+	}
+	return NULL;
+}
