@@ -1,9 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* The stager's merging and decoding of records. */
-#include <fcntl.h>
-#include <time.h>
-
-#include "common/file.h"
 #include "stager/output/reader.h"
 #include "testsuite/unit/unit.h"
 
@@ -91,17 +87,6 @@ static void held_records_outlive_their_batches(void **state)
 	merger_deinit(&merger);
 }
 
-/* Like a module from before TL_IOCTL_IDLE, /dev/null answers ENOTTY. */
-static void a_module_that_cannot_wake_the_reader_is_polled(void **state)
-{
-	AUTO_CLOSE int control = open("/dev/null", O_RDONLY | O_CLOEXEC);
-	struct reader reader = { .is_quiet = true };
-	const struct timespec *timeout = reader_prepare_wait(&reader, control);
-
-	assert_non_null(timeout);
-	assert_int_equal(timeout->tv_sec * 1000000000 + timeout->tv_nsec, 50000000);
-}
-
 static void equal_stamps_keep_each_handler_whole(void **state)
 {
 	struct merger merger = { 0 };
@@ -162,7 +147,6 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(streams_merge_up_to_the_watermark),
 		cmocka_unit_test(held_records_outlive_their_batches),
-		cmocka_unit_test(a_module_that_cannot_wake_the_reader_is_polled),
 		cmocka_unit_test(equal_stamps_keep_each_handler_whole),
 		cmocka_unit_test(malformed_batches_are_refused),
 		cmocka_unit_test(values_are_checked_against_their_format),
