@@ -4,6 +4,7 @@
 #define TAPLINE_SHARED_INLINE_TABLE_H
 
 #include "runtime/abi/report_abi.h"
+#include "runtime/shared/search.h"
 
 static inline const struct tl_inline_range *tl_inline_ranges(const struct tl_inline_table *table)
 {
@@ -32,17 +33,9 @@ static inline const struct tl_inlined_call *tl_inlined_call_at(const struct tl_i
 							       u64 distance)
 {
 	const struct tl_inline_range *ranges = tl_inline_ranges(table);
-	u32 low = 0, high = table->range_count;
+	size_t count = TL_UPPER_BOUND(ranges, table->range_count, distance, distance);
 
-	while (low < high) {
-		u32 middle = low + (high - low) / 2;
-
-		if (ranges[middle].distance <= distance)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return tl_inlined_call(table, low ? ranges[low - 1].call : 0);
+	return tl_inlined_call(table, count ? ranges[count - 1].call : 0);
 }
 
 #endif

@@ -7,6 +7,7 @@
 
 #include "common/file.h"
 #include "common/mappings.h"
+#include "runtime/shared/search.h"
 #include "stager/sandbox/rights.h"
 
 /* A JIT goes on writing, so a report that comes each second reads the file again. */
@@ -140,21 +141,6 @@ static struct perf_map *map_for(struct perf_maps *maps, uint64_t pids, int64_t u
 	return &maps->maps[maps->count - 1];
 }
 
-static size_t entries_up_to(const struct perf_map *map, uint64_t address)
-{
-	size_t low = 0, high = map->count;
-
-	while (low < high) {
-		size_t middle = low + (high - low) / 2;
-
-		if (map->entries[middle].start <= address)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low;
-}
-
 const char *perf_maps_name(struct perf_maps *maps, uint64_t pids, int64_t user, uint64_t address)
 {
 	struct perf_map *map = map_for(maps, pids, user);
@@ -164,7 +150,7 @@ const char *perf_maps_name(struct perf_maps *maps, uint64_t pids, int64_t user, 
 		read_map(map);
 		map->read_at = monotonic_seconds();
 	}
-	for (size_t i = entries_up_to(map, address);
+	for (size_t i = TL_UPPER_BOUND(map->entries, map->count, start, address);
 	     i-- > 0 && address - map->entries[i].start < map->largest;) {
 		const struct generated_code *code = &map->entries[i];
 

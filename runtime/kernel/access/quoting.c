@@ -77,10 +77,10 @@ void tl_sink_string_at(struct tl_context *c, struct tl_sink *sink, u64 address, 
 
 struct tl_string tl_quote_at(struct tl_context *c, char *buffer, s64 address, s64 user)
 {
-	struct tl_sink sink = { buffer, buffer + tl_program.max_string };
+	struct tl_sink sink = tl_string_sink(buffer);
 
 	tl_sink_string_at(c, &sink, address, user, TL_UNTIL_NUL);
-	return tl_terminate(buffer, sink.next - buffer);
+	return tl_sink_string(buffer, &sink);
 }
 
 static bool add_all_escaped(struct tl_sink *sink, struct tl_string text, size_t spare)
@@ -99,7 +99,7 @@ static bool add_all_escaped(struct tl_sink *sink, struct tl_string text, size_t 
 struct tl_string tl_escape(struct tl_context *c, char *buffer, struct tl_string text, s64 most,
 			   s64 is_quoted)
 {
-	struct tl_sink sink = { buffer, buffer + tl_program.max_string };
+	struct tl_sink sink = tl_string_sink(buffer);
 
 	if (most > 0 && most < tl_program.max_string)
 		sink.end = buffer + most;
@@ -111,7 +111,7 @@ struct tl_string tl_escape(struct tl_context *c, char *buffer, struct tl_string 
 		add_all_escaped(&sink, text, strlen(CUT_MARK));
 		tl_sink_text(&sink, CUT_MARK);
 	}
-	return tl_terminate(buffer, sink.next - buffer);
+	return tl_sink_string(buffer, &sink);
 }
 
 /* The kernel's printf gives "-ENOENT", or a number if it has no name for the error. */
@@ -125,21 +125,21 @@ static const char *error_name(char name[LONGEST_ERROR_NAME], s64 error)
 
 struct tl_string tl_error_name(struct tl_context *c, char *buffer, s64 error)
 {
-	struct tl_sink sink = { buffer, buffer + tl_program.max_string };
+	struct tl_sink sink = tl_string_sink(buffer);
 	char name[LONGEST_ERROR_NAME];
 
 	tl_sink_text(&sink, error_name(name, error < 0 ? error : -error));
-	return tl_terminate(buffer, sink.next - buffer);
+	return tl_sink_string(buffer, &sink);
 }
 
 struct tl_string tl_failure_text(struct tl_context *c, char *buffer, s64 result)
 {
-	struct tl_sink sink = { buffer, buffer + tl_program.max_string };
+	struct tl_sink sink = tl_string_sink(buffer);
 	char room[LONGEST_ERROR_NAME];
 	const char *name = error_name(room, result);
 
 	tl_format(&sink, *name ? "%d (%s)" : "%d",
 		  (struct tl_value[]){ { .number = result },
 				       { .length = strlen(name), .text = name } });
-	return tl_terminate(buffer, sink.next - buffer);
+	return tl_sink_string(buffer, &sink);
 }

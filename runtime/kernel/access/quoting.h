@@ -6,6 +6,7 @@
 #include <linux/bitops.h>
 
 #include "runtime/kernel/core/context.h"
+#include "runtime/kernel/core/output.h"
 #include "runtime/shared/format.h"
 
 #define TL_UNTIL_NUL SIZE_MAX

@@ -48,9 +48,9 @@ void tl_refuse_site(const struct tl_site *site, int err)
 
 void tl_refuse_disabled_provider(const struct tl_site_group *group)
 {
-	for (u32 i = 0; i < group->count; i++)
+	tl_for_each_site(site, group)
 		tl_refuse_site_because(
-			&group->sites[i], -EOPNOTSUPP, group->provider->disabled_because,
+			site, -EOPNOTSUPP, group->provider->disabled_because,
 			"use another kind of probe, a newer Tapline or another kernel");
 }
 

@@ -60,6 +60,6 @@ void tl_hit_return(const struct tl_site *const *returns, struct pt_regs *regs, s
 		if (!saves_at_call(c->site) || likely(*(s64 *)block))
 			c->site->handler(c);
 		block += tl_probe_of(c->site)->saved_bytes;
-	} while (*returns && (tl_session_is_running() || tl_session_joins(c, *returns)));
+	} while (tl_hit_continues(c, *returns));
 	tl_hit_end(c, flags);
 }

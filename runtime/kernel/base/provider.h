@@ -47,6 +47,10 @@ struct tl_provider {
 	extern const struct tl_provider tl_provider_##name; \
 	const struct tl_provider tl_provider_##name
 
+#define tl_for_each_site(site, group)                                                             \
+	for (const struct tl_site *site = (group)->sites; site < (group)->sites + (group)->count; \
+	     site++)
+
 #define tl_for_each_group(group)                                    \
 	for (const struct tl_site_group *group = tl_program.groups; \
 	     group < tl_program.groups + tl_program.group_count; group++)

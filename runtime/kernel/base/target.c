@@ -10,7 +10,6 @@
 #include "runtime/kernel/base/state.h"
 #include "runtime/kernel/base/target.h"
 #include "runtime/kernel/base/tasks.h"
-#include "runtime/kernel/base/tracepoints.h"
 
 #define MOST_PROGRAMS 65536
 
@@ -22,6 +21,7 @@ static struct {
 	u32 program_count;
 	const struct inode *stager; /* only ever compared */
 	struct pid_namespace *pids; /* the stager's, which it keeps alive */
+	bool ends_with_family;
 } target;
 
 /* Scripts see pids as the initial namespace numbers them. */
@@ -65,14 +65,13 @@ static int take_programs(const s32 __user *fds, u32 count)
 	return 0;
 }
 
-static void note_exit(void *unused, struct task_struct *task)
+static void note_exit(struct task_struct *task)
 {
 	if (tl_target_includes(task) && tl_is_last_thread(task))
 		tl_session_wake();
 }
-TL_DEFINE_EXIT_CALLBACK(note_exit)
 
-static struct tl_hook exit_hooks[] = { TL_EXIT_HOOK(note_exit), {} };
+static struct tl_task_hooks exit_hooks = { .exit = note_exit };
 
 /* The stager may itself have come from the target. */
 static bool descends_from_target(const struct task_struct *task)
@@ -95,7 +94,8 @@ static int watch_whole_family(void)
 			set_bit(process->tgid, tl_target_family);
 	}
 	rcu_read_unlock();
-	err = tl_hooks_register(exit_hooks);
+	err = tl_task_hooks_register(&exit_hooks);
+	target.ends_with_family = !err;
 	tl_session_wake();
 	return err;
 }
@@ -103,7 +103,7 @@ static int watch_whole_family(void)
 bool tl_target_has_gone(void)
 {
 	struct task_struct *process;
-	bool has_gone = exit_hooks->hooked;
+	bool has_gone = target.ends_with_family;
 
 	rcu_read_lock();
 	for_each_process(process) {
@@ -175,12 +175,12 @@ bool tl_tables_come_early(const struct task_struct *task)
 }
 
 /* Every new process passes here before it runs, so a reused pid never keeps an old bit. */
-static void note_fork(void *unused, struct task_struct *parent, struct task_struct *child)
+static void note_fork(struct task_struct *parent, struct task_struct *child)
 {
 	assign_bit(child->pid, tl_target_family, tl_target_includes(parent));
 }
 
-static struct tl_hook family_hooks[] = { TL_HOOK(sched_process_fork, note_fork), {} };
+static struct tl_task_hooks family_hooks = { .fork = note_fork };
 
 int tl_target_follow(void)
 {
@@ -190,13 +190,13 @@ int tl_target_follow(void)
 	if (!tl_target_family)
 		return -ENOMEM;
 	set_bit(tl_target_pid, tl_target_family);
-	return tl_hooks_register(family_hooks);
+	return tl_task_hooks_register(&family_hooks);
 }
 
 void tl_target_deinit(void)
 {
-	tl_hooks_unregister(exit_hooks);
-	tl_hooks_unregister(family_hooks);
+	tl_task_hooks_unregister(&exit_hooks);
+	tl_task_hooks_unregister(&family_hooks);
 	vfree(tl_target_family);
 	while (target.program_count)
 		fput(target.programs[--target.program_count]);

@@ -5,6 +5,25 @@
 
 #include <linux/sched/signal.h>
 
+#include "runtime/kernel/base/tracepoints.h"
+
+/*
+ * Callbacks for the scheduler's sched_process_* tracepoints. Each is optional, and runs with
+ * preemption off. For one event, those that were registered first run first.
+ */
+struct tl_task_hooks {
+	void (*fork)(struct task_struct *parent, struct task_struct *child);
+	void (*exec)(struct task_struct *task);
+	void (*exit)(struct task_struct *task);
+	void (*free)(struct task_struct *task);
+
+	struct tl_hook registered[5]; /* private: one for each callback, and a terminator */
+};
+
+int tl_task_hooks_register(struct tl_task_hooks *hooks);
+/* Returns once no callback is running. It is safe after a failed registration, and without one. */
+void tl_task_hooks_unregister(struct tl_task_hooks *hooks);
+
 /*
  * May sleep, and so may @visit. Calls it for each thread that has an address space now, holding
  * both. @is_first is set for one thread of each process.

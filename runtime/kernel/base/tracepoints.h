@@ -35,6 +35,7 @@ static inline struct tracepoint *tl_find_tracepoint(const char *name)
 struct tl_hook {
 	const char *name;
 	void *callback;
+	void *data; /* the first argument of the callback */
 	bool has_right_type;
 	struct tracepoint *hooked;
 };
@@ -46,29 +47,16 @@ struct tl_hook {
 	__same_type(&check_trace_callback_type_##name, void (*)(typeof(&callback)))
 
 #ifdef TL_STRICT
-#define TL_HOOK(name, callback)                                                          \
-	{                                                                                \
-#name, callback, !BUILD_BUG_ON_ZERO(!TL_FITS_TRACEPOINT(name, callback)) \
-	}
+#define TL_CHECK_TYPE(fits) (!BUILD_BUG_ON_ZERO(!(fits)))
 #else
-#define TL_HOOK(name, callback)                                     \
-	{                                                           \
-#name, callback, TL_FITS_TRACEPOINT(name, callback) \
-	}
+#define TL_CHECK_TYPE(fits) (fits)
 #endif
 
-/* Linux 6.16 gave sched_process_exit a second argument, which no callback needs. */
-#define TL_DEFINE_EXIT_CALLBACK(callback)                                                    \
-	static __maybe_unused void callback##_of_group(void *data, struct task_struct *task, \
-						       bool is_last)                         \
-	{                                                                                    \
-		callback(data, task);                                                        \
+#define TL_HOOK(event, function)                                                     \
+	{                                                                            \
+		.name = #event, .callback = function,                                \
+		.has_right_type = TL_CHECK_TYPE(TL_FITS_TRACEPOINT(event, function)) \
 	}
-
-#define TL_EXIT_HOOK(callback)                                                                    \
-	TL_HOOK(sched_process_exit,                                                               \
-		__builtin_choose_expr(TL_FITS_TRACEPOINT(sched_process_exit, callback), callback, \
-				      callback##_of_group))
 
 /* In order. Unregistering is safe after a failure, and without this call. */
 static inline int tl_hooks_register(struct tl_hook *hooks)
@@ -79,7 +67,7 @@ static inline int tl_hooks_register(struct tl_hook *hooks)
 
 		if (TL_CHECKS_CALLBACKS && !hooks->has_right_type)
 			return -EPROTOTYPE;
-		err = err ?: tracepoint_probe_register(found, hooks->callback, NULL);
+		err = err ?: tracepoint_probe_register(found, hooks->callback, hooks->data);
 		if (err)
 			return err;
 		hooks->hooked = found;
@@ -93,7 +81,7 @@ static inline void tl_hooks_unregister(struct tl_hook *hooks)
 	if (!hooks->hooked)
 		return;
 	for (; hooks->hooked; hooks++) {
-		tracepoint_probe_unregister(hooks->hooked, hooks->callback, NULL);
+		tracepoint_probe_unregister(hooks->hooked, hooks->callback, hooks->data);
 		hooks->hooked = NULL;
 	}
 	TL_EXPEDITE(tracepoint_synchronize_unregister());

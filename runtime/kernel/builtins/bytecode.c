@@ -145,7 +145,7 @@ struct tl_string tl_describe(struct tl_context *c, char *buffer, u32 bytecode,
 		.next = tl_bytecode + bytecode + 1,
 		.sampled_functions = sampled_functions,
 		.is_in_process = tl_bytecode[bytecode],
-		.sink = { .next = buffer, .end = buffer + tl_program.max_string },
+		.sink = tl_string_sink(buffer),
 		.top = vm.stack,
 	};
 
@@ -154,7 +154,7 @@ struct tl_string tl_describe(struct tl_context *c, char *buffer, u32 bytecode,
 
 		interpret_step(&vm, step, tl_step_has_number(step) ? tl_read_leb128(&vm.next) : 0);
 	}
-	return tl_terminate(buffer, vm.sink.next - buffer);
+	return tl_sink_string(buffer, &vm.sink);
 }
 
 /* The translator has seen to it that the site has every list that its handler asks for. */

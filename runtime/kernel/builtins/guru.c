@@ -29,8 +29,7 @@ static void send_raised(struct irq_work *work)
 	signals = xchg(&raised->signals, 0);
 	tl_allow_probes(&inhibition);
 	rcu_read_lock();
-	for_each_set_bit(bit, &signals, _NSIG)
-	{
+	for_each_set_bit(bit, &signals, _NSIG) {
 		struct task_struct *task = pid_task(thread, PIDTYPE_PID);
 
 		if (task)

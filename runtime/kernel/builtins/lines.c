@@ -5,6 +5,7 @@
 #include "runtime/kernel/attach/objects.h"
 #include "runtime/kernel/core/primitives.h"
 #include "runtime/shared/line_table.h"
+#include "runtime/shared/search.h"
 
 struct source_line {
 	s64 line, file;
@@ -13,21 +14,14 @@ struct source_line {
 static struct source_line find_line(const u8 *table, u64 distance)
 {
 	const struct tl_line_block *blocks = (const void *)(table + sizeof(u32));
-	u32 low = 0, high = *(const u32 *)table - 1;
+	u32 count = *(const u32 *)table;
+	size_t after = TL_UPPER_BOUND(blocks, count, distance, distance);
 	struct source_line found = {};
 	s64 reached = 0;
 
-	if (distance < blocks[low].distance || distance >= blocks[high].distance)
+	if (!after || after == count)
 		return found;
-	while (high - low > 1) {
-		u32 middle = low + (high - low) / 2;
-
-		if (blocks[middle].distance <= distance)
-			low = middle;
-		else
-			high = middle;
-	}
-	for (const u8 *next = table + blocks[low].rows; next < table + blocks[high].rows;) {
+	for (const u8 *next = table + blocks[after - 1].rows; next < table + blocks[after].rows;) {
 		reached += tl_read_leb128(&next);
 		if (reached > distance)
 			break;
@@ -54,7 +48,7 @@ bool tl_put_source_line(struct tl_sink *sink, const u8 *table, u64 distance, con
 
 struct tl_string tl_source_line(struct tl_context *c, char *buffer, s64 address, s64 parts)
 {
-	struct tl_sink sink = { buffer, buffer + tl_program.max_string };
+	struct tl_sink sink = tl_string_sink(buffer);
 
 	for (const struct tl_line_table *lines = tl_line_tables; lines->table; lines++) {
 		unsigned long base = tl_object_base(lines->object);
@@ -62,8 +56,8 @@ struct tl_string tl_source_line(struct tl_context *c, char *buffer, s64 address,
 		if (base != TL_ABSENT &&
 		    tl_put_source_line(&sink, lines->table, address - base - lines->start, "",
 				       parts))
-			return tl_terminate(buffer, sink.next - buffer);
+			return tl_sink_string(buffer, &sink);
 	}
 	tl_sink_number(&sink, "0x%x", address);
-	return tl_terminate(buffer, sink.next - buffer);
+	return tl_sink_string(buffer, &sink);
 }

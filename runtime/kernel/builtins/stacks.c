@@ -36,7 +36,7 @@ s64 tl_stack_frame(struct tl_context *c, s64 level)
 
 struct tl_string tl_backtrace(struct tl_context *c, char *buffer, s64 most)
 {
-	struct tl_sink sink = { buffer, buffer + tl_program.max_string };
+	struct tl_sink sink = tl_string_sink(buffer);
 	u32 room = tl_program.max_string / strlen("0xffffffff81000000 ");
 	u32 count = most && room ?
 			    tl_take_frames(c, min3((u64)most, (u64)room, (u64)TL_MOST_FRAMES)) :
@@ -44,7 +44,7 @@ struct tl_string tl_backtrace(struct tl_context *c, char *buffer, s64 most)
 
 	for (u32 i = 0; i < count; i++)
 		tl_sink_number(&sink, "0x%x ", tl_cpu_state_of(c)->frames[i]);
-	return tl_terminate(buffer, sink.next - buffer);
+	return tl_sink_string(buffer, &sink);
 }
 
 char *tl_look_up_symbol(struct tl_context *c, u64 address)
@@ -85,10 +85,10 @@ static void name_address(struct tl_context *c, struct tl_sink *sink, u64 address
 
 struct tl_string tl_name_address(struct tl_context *c, char *buffer, s64 address, s64 naming)
 {
-	struct tl_sink sink = { buffer, buffer + tl_program.max_string };
+	struct tl_sink sink = tl_string_sink(buffer);
 
 	name_address(c, &sink, address, naming);
-	return tl_terminate(buffer, sink.next - buffer);
+	return tl_sink_string(buffer, &sink);
 }
 
 bool tl_next_address(const char **list, u64 *address)
@@ -107,7 +107,7 @@ bool tl_next_address(const char **list, u64 *address)
 struct tl_string tl_name_addresses(struct tl_context *c, char *buffer, struct tl_string addresses,
 				   s64 naming)
 {
-	struct tl_sink sink = { buffer, buffer + tl_program.max_string };
+	struct tl_sink sink = tl_string_sink(buffer);
 	size_t length = 0;
 	u64 address;
 
@@ -129,14 +129,8 @@ struct tl_sink tl_line_open(struct tl_context *c)
 
 void tl_line_print(struct tl_context *c, struct tl_sink *sink)
 {
-	char *line = tl_cpu_state_of(c)->line, *to;
-	struct tl_string text;
-
 	*sink->next++ = '\n';
-	text = tl_terminate(line, sink->next - line);
-	to = tl_record_open(c, TL_RECORD_TEXT, tl_string_record_size(text));
-	if (to)
-		tl_record_close(c, tl_put_string(to, text));
+	tl_send_text(c, TL_RECORD_TEXT, tl_sink_string(tl_cpu_state_of(c)->line, sink));
 }
 
 static void print_frame(struct tl_context *c, const char *title, u64 address)

@@ -9,6 +9,7 @@
 #include "runtime/kernel/core/thread.h"
 #include "runtime/kernel/user/spaces.h"
 #include "runtime/kernel/user/unwinder.h"
+#include "runtime/shared/search.h"
 
 #define STACK_CUT_MARK "..."
 #define CUT_LINE STACK_CUT_MARK " (stack cut short)\n"
@@ -68,7 +69,7 @@ static void count_cut(struct tl_context *c, enum tl_loss cause, u32 count)
 
 struct tl_string tl_user_backtrace(struct tl_context *c, char *buffer, s64 most)
 {
-	struct tl_sink sink = { buffer, buffer + tl_program.max_string };
+	struct tl_sink sink = tl_string_sink(buffer);
 	u32 fitting = tl_program.max_string / strlen("0x400000 ") + 1, written = 0;
 	struct user_stack stack = {};
 
@@ -84,7 +85,7 @@ struct tl_string tl_user_backtrace(struct tl_context *c, char *buffer, s64 most)
 									    TL_LOST_FRAMES,
 			  written);
 	}
-	return tl_terminate(buffer, sink.next - buffer);
+	return tl_sink_string(buffer, &sink);
 }
 
 /* The spaces are locked, and the session thread may unlock them for a moment. */
@@ -112,19 +113,11 @@ static struct tl_space *space_for(struct tl_context *c, const unsigned long *add
 static const struct tl_symbol *function_at(struct tl_file_address located)
 {
 	const struct tl_symbol *symbols = TL_TABLE(located.tables, symbols);
-	u32 low = 0, high = located.tables->symbols.count;
+	size_t count =
+		TL_UPPER_BOUND(symbols, located.tables->symbols.count, address, located.address);
+	const struct tl_symbol *last = count ? &symbols[count - 1] : NULL;
 
-	while (low < high) {
-		u32 middle = low + (high - low) / 2;
-
-		if (symbols[middle].address <= located.address)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low && located.address - symbols[low - 1].address < symbols[low - 1].size ?
-		       &symbols[low - 1] :
-		       NULL;
+	return last && located.address - last->address < last->size ? last : NULL;
 }
 
 static const struct tl_symbol *symbol_at(struct tl_file_address located)
@@ -202,13 +195,13 @@ static void name_user_address(struct tl_sink *sink, const struct tl_space *space
 
 struct tl_string tl_name_user_address(struct tl_context *c, char *buffer, s64 address, s64 naming)
 {
-	struct tl_sink sink = { buffer, buffer + tl_program.max_string };
+	struct tl_sink sink = tl_string_sink(buffer);
 
 	tl_spaces_lock();
 	name_user_address(&sink, space_for(c, &(unsigned long){ address }, 1), address, false,
 			  naming);
 	tl_spaces_unlock();
-	return tl_terminate(buffer, sink.next - buffer);
+	return tl_sink_string(buffer, &sink);
 }
 
 struct tl_string tl_name_user_place(struct tl_context *c, char *buffer)
@@ -218,7 +211,7 @@ struct tl_string tl_name_user_place(struct tl_context *c, char *buffer)
 
 struct tl_string tl_user_source_line(struct tl_context *c, char *buffer, s64 address, s64 parts)
 {
-	struct tl_sink sink = { buffer, buffer + tl_program.max_string };
+	struct tl_sink sink = tl_string_sink(buffer);
 
 	tl_spaces_lock();
 	if (!put_user_line(&sink,
@@ -227,7 +220,7 @@ struct tl_string tl_user_source_line(struct tl_context *c, char *buffer, s64 add
 			   "", parts))
 		tl_sink_number(&sink, "0x%x", address);
 	tl_spaces_unlock();
-	return tl_terminate(buffer, sink.next - buffer);
+	return tl_sink_string(buffer, &sink);
 }
 
 static struct user_stack parse_user_stack(struct tl_context *c, const char *text)
@@ -264,7 +257,7 @@ struct tl_string tl_name_user_addresses(struct tl_context *c, char *buffer,
 		sink.next = markable;
 		tl_sink_text(&sink, CUT_LINE);
 	}
-	return tl_terminate(buffer, sink.next - buffer);
+	return tl_sink_string(buffer, &sink);
 }
 
 /* The thread may sleep as it prints. A probe has interrupts off, which keeps its space. */

@@ -71,10 +71,10 @@ struct tl_string tl_mechanism_name(struct tl_context *c, char *buffer, s64 mecha
 		[TL_BY_UPROBE] = TL_USER_INSTRUCTION_NAMES,
 		[TL_BY_FIRST_STEP] = "uprobe, a process's first step",
 	};
-	struct tl_sink sink = { buffer, buffer + tl_program.max_string };
+	struct tl_sink sink = tl_string_sink(buffer);
 
 	tl_sink_text(&sink, (u64)mechanism < TL_MECHANISMS ? names[mechanism] : "");
-	return tl_terminate(buffer, sink.next - buffer);
+	return tl_sink_string(buffer, &sink);
 }
 
 /* A overhead of 0 could not be timed. */

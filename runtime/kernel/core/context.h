@@ -60,6 +60,12 @@ struct tl_context {
 	char *fault_message;
 };
 
+tl_inline void tl_run_site(struct tl_context *c, const struct tl_site *site)
+{
+	c->site = site;
+	site->handler(c);
+}
+
 tl_inline bool tl_has_returned(const struct tl_context *c)
 {
 	return c->site->flags & TL_SITE_RETURN && !c->is_saving;

@@ -69,6 +69,11 @@ int tl_cpu_states_create(size_t match_bytes, size_t timing_bytes);
 void tl_cpu_states_destroy(void);
 /* Returns zeroed memory for kvfree() that shares no cache line with another CPU's, or NULL. */
 void *tl_allocate_on_node(size_t size, int node);
+/* Handlers run with interrupts off, so a CPU that has run this has ended the one it was in. */
+static inline void tl_empty_interrupt(void *unused)
+{
+}
+
 /* Returns all that the session has lost to @cause so far. */
 u64 tl_total_losses(enum tl_loss cause);
 

@@ -4,8 +4,6 @@
 
 noinline void tl_run_others(struct tl_context *c, const struct tl_site *const *sites)
 {
-	for (; *sites && (tl_session_is_running() || tl_session_joins(c, *sites)); sites++) {
-		c->site = *sites;
-		c->site->handler(c);
-	}
+	while (tl_hit_continues(c, *sites))
+		tl_run_site(c, *sites++);
 }

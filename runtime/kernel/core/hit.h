@@ -117,8 +117,16 @@ static __always_inline void tl_run_first(struct tl_context *c, const struct tl_s
 	c->regs = regs;
 	if (!__builtin_constant_p(!arguments) || arguments)
 		c->arguments = arguments;
-	c->site = site;
-	site->handler(c);
+	tl_run_site(c, site);
+}
+
+/*
+ * After a handler has run in @c, says whether the hit goes on to @next, which is NULL at the end of
+ * a list. Every loop over a hit's handlers ends by this rule.
+ */
+static __always_inline bool tl_hit_continues(struct tl_context *c, const struct tl_site *next)
+{
+	return next && (tl_session_is_running() || tl_session_joins(c, next));
 }
 
 /* Not inline, so that the usual hit, which has one handler, saves few registers. */

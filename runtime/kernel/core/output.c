@@ -80,32 +80,27 @@ void tl_print_histogram(struct tl_context *c, const struct tl_histogram *shape, 
 	tl_record_close(c, to + sizeof(*shape) + size);
 }
 
-static struct tl_sink string_sink(char *buffer)
-{
-	return (struct tl_sink){ .next = buffer, .end = buffer + tl_program.max_string };
-}
-
 /* %c and %b can write a NUL, where the string then ends. */
-static struct tl_string sink_string(char *buffer, const struct tl_sink *sink)
+static struct tl_string string_up_to_nul(char *buffer, const struct tl_sink *sink)
 {
 	return tl_terminate(buffer, strnlen(buffer, sink->next - buffer));
 }
 
 struct tl_string tl_sprint(char *buffer, const char *format, const struct tl_value *values)
 {
-	struct tl_sink sink = string_sink(buffer);
+	struct tl_sink sink = tl_string_sink(buffer);
 
 	tl_format(&sink, format, values);
-	return sink_string(buffer, &sink);
+	return string_up_to_nul(buffer, &sink);
 }
 
 struct tl_string tl_sprint_histogram(char *buffer, const struct tl_histogram *shape,
 				     const s64 *counts)
 {
-	struct tl_sink sink = string_sink(buffer);
+	struct tl_sink sink = tl_string_sink(buffer);
 
 	tl_format_histogram(&sink, shape, counts);
-	return sink_string(buffer, &sink);
+	return string_up_to_nul(buffer, &sink);
 }
 
 void tl_send_text(struct tl_context *c, u32 type, struct tl_string text)

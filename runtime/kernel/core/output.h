@@ -4,6 +4,7 @@
 #define TAPLINE_KERNEL_CORE_OUTPUT_H
 
 #include "runtime/kernel/core/text.h"
+#include "runtime/shared/format.h"
 
 /*
  * Starts a record with @size bytes of values, and returns where they go. NULL means that the
@@ -33,6 +34,18 @@ char *tl_put_unpadded(char *to, struct tl_string text);
 
 /* Sends a record that holds one string. */
 void tl_send_text(struct tl_context *c, u32 type, struct tl_string text);
+
+/* Returns a sink that fills a string's @buffer, and drops what goes beyond the longest string. */
+tl_inline struct tl_sink tl_string_sink(char *buffer)
+{
+	return (struct tl_sink){ .next = buffer, .end = buffer + tl_program.max_string };
+}
+
+/* Returns what @sink has written to @buffer, as a string. */
+tl_inline struct tl_string tl_sink_string(char *buffer, const struct tl_sink *sink)
+{
+	return tl_terminate(buffer, (size_t)(sink->next - buffer));
+}
 
 tl_inline struct tl_value tl_number_value(s64 number)
 {

@@ -222,10 +222,9 @@ static void run_for(const struct tl_site *site, struct task_struct *task)
 	struct tl_context *c = &tl_thread_state->context;
 
 	c->task = task;
-	c->site = site;
 	c->walk_top = 0;
 	tl_thread_state->has_aborted = false;
-	site->handler(c);
+	tl_run_site(c, site);
 	if (thread.deferred)
 		thread.deferred();
 	thread.deferred = NULL;

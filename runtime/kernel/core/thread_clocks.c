@@ -5,6 +5,7 @@
 #include <linux/vmalloc.h>
 
 #include "runtime/kernel/base/target.h"
+#include "runtime/kernel/base/tasks.h"
 #include "runtime/kernel/base/tracepoints.h"
 #include "runtime/kernel/core/cpu_state.h"
 #include "runtime/kernel/core/overhead.h"
@@ -204,7 +205,7 @@ static void switch_in(struct thread_clocks *clocks, u64 now)
 }
 
 /* This comes after its last switch, and before its memory can be another task's. */
-static void task_freed(void *unused, struct task_struct *task)
+static void task_freed(struct task_struct *task)
 {
 	const struct thread_clocks *clocks = clocks_of(task);
 	struct clock_row *row = clock_row_of(task);
@@ -232,7 +233,7 @@ static void clocks_switched(void *unused, bool is_preempted, struct task_struct 
 }
 
 /* A forked child returns from its parent's calls, with the times that those saved. */
-static void clocks_forked(void *unused, struct task_struct *parent, struct task_struct *child)
+static void clocks_forked(struct task_struct *parent, struct task_struct *child)
 {
 	struct thread_clocks *original = clocks_of(parent), *copy;
 	unsigned long flags;
@@ -248,12 +249,8 @@ static void clocks_forked(void *unused, struct task_struct *parent, struct task_
 	leave_clocks(flags);
 }
 
-static struct tl_hook clock_hooks[] = {
-	TL_HOOK(sched_process_free, task_freed),
-	TL_HOOK(sched_switch, clocks_switched),
-	TL_HOOK(sched_process_fork, clocks_forked),
-	{},
-};
+static struct tl_task_hooks clock_hooks = { .fork = clocks_forked, .free = task_freed };
+static struct tl_hook switch_hooks[] = { TL_HOOK(sched_switch, clocks_switched), {} };
 
 int tl_clocks_init(void)
 {
@@ -262,7 +259,9 @@ int tl_clocks_init(void)
 	if (!(tl_program.needs & TL_NEED_CLOCKS))
 		return 0;
 	clock_rows = vzalloc(sizeof(*clock_rows) << CLOCK_ROW_BITS);
-	err = clock_rows ? tl_hooks_register(clock_hooks) : -ENOMEM;
+	if (!clock_rows)
+		return -ENOMEM;
+	err = tl_task_hooks_register(&clock_hooks) ?: tl_hooks_register(switch_hooks);
 	if (!err)
 		static_branch_enable(&tl_clocks_key);
 	return err;
@@ -273,7 +272,8 @@ void tl_clocks_deinit(void)
 {
 	if (tl_has_clocks())
 		static_branch_disable(&tl_clocks_key);
-	tl_hooks_unregister(clock_hooks);
+	tl_hooks_unregister(switch_hooks);
+	tl_task_hooks_unregister(&clock_hooks);
 	vfree(clock_rows);
 	clock_rows = NULL;
 }

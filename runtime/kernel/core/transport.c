@@ -246,10 +246,6 @@ static int read_stream(char __user **to, u32 number, struct tl_stream *stream)
 	}
 }
 
-static void do_nothing(void *unused)
-{
-}
-
 /*
  * A handler marks its CPU busy before it reads the clock. So a CPU that is not busy now can only
  * write records stamped later than now, and the handler on a busy one has ended once the CPU has
@@ -264,7 +260,7 @@ static u64 transport_watermark(void)
 	smp_mb();
 	for_each_online_cpu(cpu) {
 		if (transport.cpus && tl_is_busy(&per_cpu(tl_cpu_states, cpu)->context))
-			smp_call_function_single(cpu, do_nothing, NULL, true);
+			smp_call_function_single(cpu, tl_empty_interrupt, NULL, true);
 	}
 	/* What begin printed must be out before the stager starts the command. */
 	watermark = max(watermark, tl_session_admitted_at());
@@ -321,7 +317,7 @@ void tl_transport_idle(void)
 
 		/* A handler that has changed sub-buffers prints on without the flag. */
 		if (xchg(&cpu_state->stream.has_headroom, false) || tl_is_busy(&cpu_state->context))
-			smp_call_function_single(cpu, do_nothing, NULL, true);
+			smp_call_function_single(cpu, tl_empty_interrupt, NULL, true);
 		if (has_unread_records(&cpu_state->stream))
 			WRITE_ONCE(transport.has_news, true);
 	}

@@ -153,8 +153,7 @@ int tl_paths_init(void)
 	size_t count;
 
 	tl_for_each_group(group) {
-		for (const struct tl_site *site = group->sites; site < group->sites + group->count;
-		     site++) {
+		tl_for_each_site(site, group) {
 			if (!(site->flags & TL_SITE_ON_PATH) || !path_of(site)->leaves)
 				continue;
 			has_tokens = true;

@@ -12,8 +12,6 @@
 #include "runtime/kernel/kprobes/kprobe_hooks.h"
 #include "runtime/kernel/kprobes/optimiser.h"
 
-#define CALIBRATION_REMOVAL_PATIENCE (2 * HZ)
-
 enum optimised_state {
 	OPTIMISED_UNSEEN,
 	OPTIMISED_WANTED,
@@ -221,5 +219,5 @@ void tl_calibration_deinit(void)
 	}
 	unregister_kprobes(armed, count);
 	while (count--)
-		tl_optimiser_await_removal(armed[count], jiffies + CALIBRATION_REMOVAL_PATIENCE);
+		tl_optimiser_await_removal(armed[count], jiffies + TL_KPROBE_REMOVAL_TIMEOUT);
 }

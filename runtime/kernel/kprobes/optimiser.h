@@ -5,6 +5,8 @@
 
 #include <linux/kprobes.h>
 
+#define TL_KPROBE_REMOVAL_TIMEOUT (2 * HZ)
+
 /*
  * Whether registering a kprobe at @address could oops. can_optimize() decodes the whole function,
  * and by kallsyms a module's last one runs to the end of its page. If the last instruction that it

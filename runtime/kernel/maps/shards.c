@@ -330,10 +330,6 @@ static bool may_have_added(int cpu, u32 generation, bool with_arrays)
 	return with_arrays && READ_ONCE(arena_of(cpu, generation)->first);
 }
 
-static void pass_handler(void *unused)
-{
-}
-
 /* Handlers run with interrupts off, so those under way have ended once their CPUs have taken one.
  */
 static void interrupt_cpus(const struct cpumask *cpus)
@@ -343,13 +339,13 @@ static void interrupt_cpus(const struct cpumask *cpus)
 	preempt_disable();
 	are_online = cpumask_subset(cpus, cpu_online_mask);
 	if (are_online)
-		smp_call_function_many(cpus, pass_handler, NULL, true);
+		smp_call_function_many(cpus, tl_empty_interrupt, NULL, true);
 	preempt_enable();
 	if (are_online)
 		return;
 	/* One on its way up or down hits probes, and would get no interrupt. */
 	cpus_read_lock();
-	on_each_cpu_mask(cpus, pass_handler, NULL, true);
+	on_each_cpu_mask(cpus, tl_empty_interrupt, NULL, true);
 	cpus_read_unlock();
 }
 

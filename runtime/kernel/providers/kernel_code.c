@@ -25,7 +25,6 @@
 #include "runtime/kernel/kprobes/optimiser.h"
 #include "runtime/kernel/kprobes/returns.h"
 
-#define REMOVAL_PATIENCE (2 * HZ)
 #define MOST_KPROBES_OUTLASTING_FTRACE 1000
 
 /* What is armed in one object. */
@@ -253,7 +252,7 @@ static int kernel_code_attach(u32 object)
 
 static void await_removals(const struct probe_set *set)
 {
-	unsigned long deadline = jiffies + REMOVAL_PATIENCE;
+	unsigned long deadline = jiffies + TL_KPROBE_REMOVAL_TIMEOUT;
 
 	for (u32 i = 0; i < set->kprobe_count; i++)
 		tl_optimiser_await_removal(set->kprobes[i], deadline);

@@ -21,8 +21,7 @@ static void lifecycle_enter_phase(const struct tl_site_group *group, enum tl_pha
 {
 	bool runs = false;
 
-	for (const struct tl_site *site = group->sites; site < group->sites + group->count;
-	     site++) {
+	tl_for_each_site(site, group) {
 		if (site->flags & TL_SITE_JOINED)
 			runs = runs && tl_session_joins(&tl_thread_state->context, site);
 		else

@@ -43,8 +43,7 @@ static int netfilter_arm(const struct tl_site_group *group)
 	netfilter.hooks = kvcalloc(group->count, sizeof(*netfilter.hooks), GFP_KERNEL);
 	if (!netfilter.hooks)
 		return -ENOMEM;
-	for (const struct tl_site *site = group->sites; site < group->sites + group->count;
-	     site++) {
+	tl_for_each_site(site, group) {
 		const struct tl_netfilter_site *data = TL_SITE_DATA(netfilter, site);
 		struct packet_hook *hook = &netfilter.hooks[netfilter.count];
 		int err;

@@ -67,14 +67,11 @@ static void announce(enum tl_process_event event, struct task_struct *task, u16 
 		if (!tl_process_matches(&TL_SITE_DATA(process, *sites)->processes, task,
 					program ? file_inode(program) : NULL))
 			continue;
-		if (c ? !tl_session_is_running() && !tl_session_joins(c, *sites) :
-			!tl_hit_begin(&c, &flags))
+		if (c ? !tl_hit_continues(c, *sites) : !tl_hit_begin(&c, &flags))
 			break;
 		c->task = task;
-		c->regs = regs;
 		c->arguments = arguments;
-		c->site = *sites;
-		c->site->handler(c);
+		tl_run_first(c, *sites, regs, NULL);
 	}
 	if (c)
 		tl_hit_end(c, flags);
@@ -90,7 +87,7 @@ static void announce_begin(struct task_struct *task)
 		announce(TL_PROCESS_BEGIN, task, life, NULL, NULL);
 }
 
-static void process_forked(void *unused, struct task_struct *parent, struct task_struct *child)
+static void process_forked(struct task_struct *parent, struct task_struct *child)
 {
 	if (!thread_group_leader(child)) {
 		announce(TL_THREAD_BEGIN, child, life_of(child), NULL, NULL);
@@ -101,8 +98,7 @@ static void process_forked(void *unused, struct task_struct *parent, struct task
 	announce_begin(child);
 }
 
-static void process_replaced(void *unused, struct task_struct *task, pid_t old_pid,
-			     struct linux_binprm *program)
+static void process_replaced(struct task_struct *task)
 {
 	u16 life = life_in(task->mm);
 
@@ -110,7 +106,7 @@ static void process_replaced(void *unused, struct task_struct *task, pid_t old_p
 	announce_begin(task);
 }
 
-static void process_exited(void *unused, struct task_struct *task)
+static void process_exited(struct task_struct *task)
 {
 	u16 life = life_of(task);
 
@@ -120,7 +116,6 @@ static void process_exited(void *unused, struct task_struct *task)
 	    !(xchg(&process_events.lives[task->tgid], life | LIFE_ENDED) & LIFE_ENDED))
 		announce(TL_PROCESS_END, task->group_leader, life, NULL, NULL);
 }
-TL_DEFINE_EXIT_CALLBACK(process_exited)
 
 static void announce_syscall(enum tl_process_event event, struct pt_regs *regs)
 {
@@ -145,11 +140,10 @@ static void process_returned(void *unused, struct pt_regs *regs, long result)
 	announce_syscall(TL_PROCESS_SYSCALL_RETURN, regs);
 }
 
-static struct tl_hook life_hooks[] = {
-	TL_EXIT_HOOK(process_exited),
-	TL_HOOK(sched_process_exec, process_replaced),
-	TL_HOOK(sched_process_fork, process_forked),
-	{},
+static struct tl_task_hooks life_hooks = {
+	.fork = process_forked,
+	.exec = process_replaced,
+	.exit = process_exited,
 };
 static struct tl_hook syscall_entry_hooks[] = { TL_HOOK(sys_enter, process_called), {} };
 static struct tl_hook syscall_return_hooks[] = { TL_HOOK(sys_exit, process_returned), {} };
@@ -172,7 +166,7 @@ static int process_arm(const struct tl_site_group *group)
 
 		process_events.sites[place->site->object] = place->entries;
 	}
-	err = tl_hooks_register(life_hooks) ?: tl_visit_threads(note_life);
+	err = tl_task_hooks_register(&life_hooks) ?: tl_visit_threads(note_life);
 	if (!err && process_events.sites[TL_PROCESS_SYSCALL])
 		err = tl_hooks_register(syscall_entry_hooks);
 	if (!err && process_events.sites[TL_PROCESS_SYSCALL_RETURN])
@@ -205,7 +199,7 @@ static void process_disarm(void)
 {
 	tl_hooks_unregister(syscall_return_hooks);
 	tl_hooks_unregister(syscall_entry_hooks);
-	tl_hooks_unregister(life_hooks);
+	tl_task_hooks_unregister(&life_hooks);
 	vfree(process_events.lives);
 	tl_places_deinit(&process_events.places);
 	memset(&process_events, 0, sizeof(process_events));

@@ -15,6 +15,7 @@
 #include "runtime/kernel/uprobes/breakpoints.h"
 #include "runtime/kernel/uprobes/calibration_loop.h"
 #include "runtime/kernel/uprobes/debuggers.h"
+#include "runtime/kernel/uprobes/patching.h"
 #include "runtime/kernel/uprobes/planting.h"
 #include "runtime/kernel/user/spaces.h"
 
@@ -143,8 +144,7 @@ struct tl_breakpoint *tl_breakpoint_at_address(unsigned long address)
 	area = vma_lookup(current->mm, address);
 	if (area && area->vm_file && !(area->vm_flags & (VM_WRITE | VM_MAYSHARE | VM_HUGETLB)))
 		breakpoint = tl_breakpoint_at(area->vm_file, file_inode(area->vm_file),
-					      address - area->vm_start +
-						      ((u64)area->vm_pgoff << PAGE_SHIFT));
+					      tl_offset_in_area(area, address));
 	mmap_read_unlock(current->mm);
 	return breakpoint;
 }

@@ -10,7 +10,6 @@
 #include "runtime/kernel/attach/saved.h"
 #include "runtime/kernel/base/mempool.h"
 #include "runtime/kernel/base/tasks.h"
-#include "runtime/kernel/base/tracepoints.h"
 #include "runtime/kernel/compat/uprobe_task.h"
 #include "runtime/kernel/core/paging.h"
 #include "runtime/kernel/core/primitives.h"
@@ -478,7 +477,7 @@ static bool inherits_stack(struct task_struct *child, struct task_struct *parent
 }
 
 /* The child returns from the calls that the forking thread is in. It is not running yet. */
-static void caller_forked(void *unused, struct task_struct *parent, struct task_struct *child)
+static void caller_forked(struct task_struct *parent, struct task_struct *child)
 {
 	struct tl_calling_process *from =
 		inherits_stack(child, parent) ? find_caller(parent->tgid) : NULL;
@@ -520,8 +519,7 @@ static void forget_caller(pid_t id)
 		free_caller(process);
 }
 
-static void caller_replaced(void *unused, struct task_struct *task, pid_t old_pid,
-			    struct linux_binprm *program)
+static void caller_replaced(struct task_struct *task)
 {
 	forget_caller(task->tgid);
 }
@@ -539,19 +537,17 @@ static void caller_leaves_space(struct pt_regs *unused)
 }
 
 /* Later kernels come here before they take the address space away. */
-static void caller_exited(void *unused, struct task_struct *task)
+static void caller_exited(struct task_struct *task)
 {
 	caller_leaves_space(NULL);
 	if (tl_is_last_thread(task))
 		forget_caller(task->tgid);
 }
-TL_DEFINE_EXIT_CALLBACK(caller_exited)
 
-static struct tl_hook call_hooks[] = {
-	TL_EXIT_HOOK(caller_exited),
-	TL_HOOK(sched_process_exec, caller_replaced),
-	TL_HOOK(sched_process_fork, caller_forked),
-	{},
+static struct tl_task_hooks call_hooks = {
+	.fork = caller_forked,
+	.exec = caller_replaced,
+	.exit = caller_exited,
 };
 
 static const struct tl_function_hook leaving_hooks[] = {
@@ -561,7 +557,7 @@ static const struct tl_function_hook leaving_hooks[] = {
 
 int tl_calls_init(void)
 {
-	return tl_hooks_register(call_hooks) ?: tl_function_hooks_add(leaving_hooks);
+	return tl_task_hooks_register(&call_hooks) ?: tl_function_hooks_add(leaving_hooks);
 }
 
 void tl_calls_deinit(void)
@@ -570,7 +566,7 @@ void tl_calls_deinit(void)
 	struct hlist_node *next;
 	int bucket;
 
-	tl_hooks_unregister(call_hooks);
+	tl_task_hooks_unregister(&call_hooks);
 	hash_for_each_safe(calling_processes, bucket, next, process, link) {
 		hash_del(&process->link);
 		free_caller(process);

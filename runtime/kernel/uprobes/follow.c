@@ -157,8 +157,7 @@ static struct tl_breakpoint *next_file_with_code(unsigned long *address)
 
 	if (mmap_read_lock_killable(current->mm))
 		return NULL;
-	for_each_vma(iterator, area)
-	{
+	for_each_vma(iterator, area) {
 		if (area->vm_flags & VM_EXEC && tl_area_takes_uprobes(area)) {
 			start = tl_breakpoint_at(area->vm_file, file_inode(area->vm_file), 0);
 			*address = area->vm_end;

@@ -50,8 +50,7 @@ static bool walk_to_copies(struct mm_struct *mm, const struct tl_breakpoint *bre
 	VMA_ITERATOR(iterator, mm, 0);
 	u32 count = 0;
 
-	for_each_vma(iterator, area)
-	{
+	for_each_vma(iterator, area) {
 		u64 from, to;
 
 		if (!tl_area_takes_uprobes(area) || file_inode(area->vm_file) != breakpoint->inode)

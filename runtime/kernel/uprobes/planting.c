@@ -8,7 +8,7 @@
 #include "runtime/kernel/arch/syscalls.h"
 #include "runtime/kernel/base/state.h"
 #include "runtime/kernel/base/target.h"
-#include "runtime/kernel/base/tracepoints.h"
+#include "runtime/kernel/base/tasks.h"
 #include "runtime/kernel/uprobes/calibration_loop.h"
 #include "runtime/kernel/uprobes/copied_code.h"
 #include "runtime/kernel/uprobes/debuggers.h"
@@ -54,8 +54,7 @@ static bool has_shadow_stack(struct mm_struct *mm)
 	struct vm_area_struct *area;
 	VMA_ITERATOR(iterator, mm, 0);
 
-	for_each_vma(iterator, area)
-	{
+	for_each_vma(iterator, area) {
 		if (area->vm_flags & TL_SHADOW_STACK_VMA)
 			return true;
 	}
@@ -260,7 +259,7 @@ static void sweep_after_fork(const struct tl_deferred *work)
 	tl_breakpoints_sweep_soon();
 }
 
-static void breakpoints_forked(void *unused, struct task_struct *parent, struct task_struct *child)
+static void breakpoints_forked(struct task_struct *parent, struct task_struct *child)
 {
 	if (!child->mm || child->mm == parent->mm)
 		return;
@@ -270,10 +269,7 @@ static void breakpoints_forked(void *unused, struct task_struct *parent, struct 
 		tl_defer(&(struct tl_deferred){ sweep_after_fork });
 }
 
-static struct tl_hook planting_hooks[] = {
-	TL_HOOK(sched_process_fork, breakpoints_forked),
-	{},
-};
+static struct tl_task_hooks planting_hooks = { .fork = breakpoints_forked };
 
 static const struct tl_function_hook planting_function_hooks[] = {
 	{ "perf_event_mmap", area_changed },
@@ -291,13 +287,14 @@ int tl_planting_init(bool names_pids)
 
 	planting.names_pids = names_pids;
 	planting.swept_at = ktime_get_ns();
-	err = tl_function_hooks_add(planting_function_hooks) ?: tl_hooks_register(planting_hooks);
+	err = tl_function_hooks_add(planting_function_hooks) ?:
+		      tl_task_hooks_register(&planting_hooks);
 	return err ?: tl_debuggers_init();
 }
 
 void tl_planting_stop(void)
 {
-	tl_hooks_unregister(planting_hooks);
+	tl_task_hooks_unregister(&planting_hooks);
 	tl_function_hooks_stop();
 }
 

@@ -13,7 +13,6 @@
 #include "runtime/kernel/base/mempool.h"
 #include "runtime/kernel/base/state.h"
 #include "runtime/kernel/base/tasks.h"
-#include "runtime/kernel/base/tracepoints.h"
 #include "runtime/kernel/uprobes/patching.h"
 #include "runtime/kernel/uprobes/planting.h"
 #include "runtime/kernel/uprobes/semaphores.h"
@@ -82,8 +81,7 @@ static struct raise *find_raise(struct mm_struct *mm, const struct tl_breakpoint
 {
 	struct raise *raise;
 
-	hlist_for_each_entry(raise, bucket_of(mm), link)
-	{
+	hlist_for_each_entry(raise, bucket_of(mm), link) {
 		if (is_in_space(raise, mm) && raise->breakpoint == breakpoint &&
 		    raise->mark == mark)
 			break;
@@ -167,8 +165,7 @@ static void prune_raises(bool takes_all)
 
 	for (size_t i = 0; i < HASH_SIZE(raises.by_space); i++) {
 		raw_spin_lock(&raises_lock);
-		hlist_for_each_entry_safe(raise, next, &raises.by_space[i], link)
-		{
+		hlist_for_each_entry_safe(raise, next, &raises.by_space[i], link) {
 			if (!raise->breakpoint && !atomic_read(&raise->mm->mm_users))
 				cancel_raise(raise);
 			if (!takes_all && raise->mark && atomic_read(&raise->mm->mm_users))
@@ -180,8 +177,7 @@ static void prune_raises(bool takes_all)
 		raw_spin_unlock(&raises_lock);
 	}
 	WRITE_ONCE(raises.prune_at, max_t(u32, FEWEST_RAISES_PRUNED, 2 * READ_ONCE(raises.count)));
-	hlist_for_each_entry_safe(raise, next, &taken, link)
-	{
+	hlist_for_each_entry_safe(raise, next, &taken, link) {
 		lower_raise(raise);
 		mmdrop(raise->mm);
 		tl_mempool_free(raise);
@@ -219,8 +215,7 @@ static bool has_raises(struct mm_struct *mm)
 	const struct raise *raise;
 
 	raw_spin_lock(&raises_lock);
-	hlist_for_each_entry(raise, bucket_of(mm), link)
-	{
+	hlist_for_each_entry(raise, bucket_of(mm), link) {
 		if (is_in_space(raise, mm))
 			break;
 	}
@@ -264,8 +259,7 @@ void tl_semaphores_note_code(const struct vm_area_struct *area, int call)
 		return;
 	}
 	raw_spin_lock(&raises_lock);
-	hlist_for_each_entry(raise, bucket_of(mm), link)
-	{
+	hlist_for_each_entry(raise, bucket_of(mm), link) {
 		if (is_in_space(raise, mm) && raise->breakpoint && raise->mark >= area->vm_start &&
 		    raise->mark < area->vm_end)
 			cancel_raise(raise);
@@ -291,7 +285,7 @@ static void file_closed(struct pt_regs *regs)
 }
 
 /* The child has inherited what we added. */
-static void semaphores_forked(void *unused, struct task_struct *parent, struct task_struct *child)
+static void semaphores_forked(struct task_struct *parent, struct task_struct *child)
 {
 	const struct raise *raise;
 	bool has_any = false;
@@ -299,8 +293,7 @@ static void semaphores_forked(void *unused, struct task_struct *parent, struct t
 	if (!child->mm || child->mm == parent->mm)
 		return;
 	raw_spin_lock(&raises_lock);
-	hlist_for_each_entry(raise, bucket_of(parent->mm), link)
-	{
+	hlist_for_each_entry(raise, bucket_of(parent->mm), link) {
 		if (is_in_space(raise, parent->mm) && raise->breakpoint)
 			has_any |= add_raise(child->mm, raise->breakpoint, raise->mark);
 	}
@@ -309,7 +302,7 @@ static void semaphores_forked(void *unused, struct task_struct *parent, struct t
 		update_own_space_soon();
 }
 
-static struct tl_hook semaphore_hooks[] = { TL_HOOK(sched_process_fork, semaphores_forked), {} };
+static struct tl_task_hooks semaphore_hooks = { .fork = semaphores_forked };
 
 static const struct tl_function_hook closing_hooks[] = {
 	{ TL_ARCH_SYSCALL_SYMBOL(close), file_closed }, {}
@@ -319,7 +312,7 @@ int tl_semaphores_init(void)
 {
 	raises.prune_at = FEWEST_RAISES_PRUNED;
 	WRITE_ONCE(raises.is_on, true);
-	return tl_hooks_register(semaphore_hooks) ?: tl_function_hooks_add(closing_hooks);
+	return tl_task_hooks_register(&semaphore_hooks) ?: tl_function_hooks_add(closing_hooks);
 }
 
 /* A process that forks while its semaphores are being lowered may pass some on. */
@@ -328,7 +321,7 @@ void tl_semaphores_deinit(void)
 	if (!raises.is_on)
 		return;
 	prune_raises(true);
-	tl_hooks_unregister(semaphore_hooks);
+	tl_task_hooks_unregister(&semaphore_hooks);
 	prune_raises(true);
 	raises.is_on = false;
 }

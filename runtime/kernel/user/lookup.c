@@ -4,6 +4,7 @@
 #include "runtime/kernel/base/target.h"
 #include "runtime/kernel/core/primitives.h"
 #include "runtime/kernel/user/space_table.h"
+#include "runtime/shared/search.h"
 
 struct tl_space *tl_space_of(const struct task_struct *task)
 {
@@ -17,17 +18,7 @@ struct tl_space *tl_space_of(const struct task_struct *task)
 /* How many mappings start at or before @address. */
 static u32 mappings_up_to(const struct tl_layout *layout, unsigned long address)
 {
-	u32 low = 0, high = layout ? layout->count : 0;
-
-	while (low < high) {
-		u32 middle = low + (high - low) / 2;
-
-		if (layout->mappings[middle].start <= address)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low;
+	return layout ? TL_UPPER_BOUND(layout->mappings, layout->count, start, address) : 0;
 }
 
 const struct tl_mapping *tl_mapping_at(const struct tl_space *space, unsigned long address)

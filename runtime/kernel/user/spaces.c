@@ -10,7 +10,6 @@
 #include "runtime/kernel/base/state.h"
 #include "runtime/kernel/base/target.h"
 #include "runtime/kernel/base/tasks.h"
-#include "runtime/kernel/base/tracepoints.h"
 #include "runtime/kernel/core/primitives.h"
 #include "runtime/kernel/user/deferred.h"
 #include "runtime/kernel/user/function_hooks.h"
@@ -208,7 +207,7 @@ static void area_mapped(struct pt_regs *regs)
 		tl_defer(&(struct tl_deferred){ await_tables, file });
 }
 
-static void space_forked(void *unused, struct task_struct *parent, struct task_struct *child)
+static void space_forked(struct task_struct *parent, struct task_struct *child)
 {
 	struct tl_space *original, *copy;
 
@@ -225,7 +224,7 @@ static void space_forked(void *unused, struct task_struct *parent, struct task_s
 	raw_spin_unlock(&spaces_lock);
 }
 
-static void space_exited(void *unused, struct task_struct *task)
+static void space_exited(struct task_struct *task)
 {
 	struct tl_space *space;
 
@@ -237,15 +236,10 @@ static void space_exited(void *unused, struct task_struct *task)
 		retire_space(space);
 	raw_spin_unlock(&spaces_lock);
 }
-TL_DEFINE_EXIT_CALLBACK(space_exited)
 
 static const struct tl_function_hook mapping_hooks[] = { { "perf_event_mmap", area_mapped }, {} };
 
-static struct tl_hook space_hooks[] = {
-	TL_HOOK(sched_process_fork, space_forked),
-	TL_EXIT_HOOK(space_exited),
-	{},
-};
+static struct tl_task_hooks space_hooks = { .fork = space_forked, .exit = space_exited };
 
 static void note_areas(struct task_struct *task, struct mm_struct *mm, bool is_first)
 {
@@ -268,7 +262,7 @@ int tl_spaces_init(void)
 	if (!(tl_program.needs & TL_NEED_MAPPINGS))
 		return 0;
 	tl_mempool_init();
-	err = tl_target_follow() ?: tl_hooks_register(space_hooks);
+	err = tl_target_follow() ?: tl_task_hooks_register(&space_hooks);
 	err = err ?: tl_function_hooks_add(mapping_hooks);
 	return err ?: tl_visit_threads(note_areas);
 }
@@ -276,7 +270,7 @@ int tl_spaces_init(void)
 void tl_spaces_stop(void)
 {
 	tl_function_hooks_stop();
-	tl_hooks_unregister(space_hooks);
+	tl_task_hooks_unregister(&space_hooks);
 }
 
 void tl_spaces_deinit(void)

@@ -8,6 +8,7 @@
 #include "runtime/kernel/compat/uprobe_task.h"
 #include "runtime/kernel/user/spaces.h"
 #include "runtime/kernel/user/unwinder.h"
+#include "runtime/shared/search.h"
 
 struct unwinding {
 	struct tl_user_frame frame;
@@ -32,21 +33,14 @@ static const struct tl_frame_row *row_for(const struct tl_space *space, unsigned
 {
 	struct tl_file_address located = tl_file_address_at(space, address);
 	const struct tl_frame_row *rows;
-	u32 low = 0, high;
+	size_t count;
 
 	if (!located.tables)
 		return tl_mapping_at(space, address) ? NULL : &tl_arch_frame_pointer_row;
 	rows = TL_TABLE(located.tables, rows);
-	for (high = located.tables->rows.count; low < high;) {
-		u32 middle = low + (high - low) / 2;
-
-		if (rows[middle].address <= located.address)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low && rows[low - 1].kind != TL_FRAME_UNDESCRIBED ? &rows[low - 1] :
-								   &tl_arch_frame_pointer_row;
+	count = TL_UPPER_BOUND(rows, located.tables->rows.count, address, located.address);
+	return count && rows[count - 1].kind != TL_FRAME_UNDESCRIBED ? &rows[count - 1] :
+								       &tl_arch_frame_pointer_row;
 }
 
 static bool is_outermost(const struct tl_user_frame *frame, const struct tl_frame_row *row)

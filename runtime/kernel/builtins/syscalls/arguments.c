@@ -170,7 +170,7 @@ static struct tl_decoder decoder_for(struct tl_context *c, char *buffer)
 
 	return (struct tl_decoder){
 		.c = c,
-		.sink = { buffer, buffer + tl_program.max_string },
+		.sink = tl_string_sink(buffer),
 		.is_compat = is_syscall ? tl_is_compat_syscall(c->site) : tl_is_32_bit(c),
 		.has_wide_times = is_syscall && TL_SITE_DATA(syscall, c->site)->has_wide_times,
 	};
@@ -185,7 +185,7 @@ struct tl_string tl_syscall_text(struct tl_context *c, char *buffer, s64 slot)
 	if (slot == TL_SYSCALL_RESULT && IS_ERR_VALUE(c->arguments[slot]))
 		return tl_failure_text(c, buffer, c->arguments[slot]);
 	decode_slot(&decoder, slot);
-	return tl_terminate(buffer, decoder.sink.next - buffer);
+	return tl_sink_string(buffer, &decoder.sink);
 }
 
 struct tl_string tl_syscall_arguments(struct tl_context *c, char *buffer)
@@ -200,7 +200,7 @@ struct tl_string tl_syscall_arguments(struct tl_context *c, char *buffer)
 		tl_sink_text(&decoder.sink, slot ? ", " : "");
 		decode_slot(&decoder, slot);
 	}
-	return tl_terminate(buffer, decoder.sink.next - buffer);
+	return tl_sink_string(buffer, &decoder.sink);
 }
 
 struct tl_string tl_syscall_string(struct tl_context *c, char *buffer, s64 slot)
@@ -219,7 +219,7 @@ struct tl_string tl_text_of_kind(struct tl_context *c, char *buffer, s64 kind, s
 	const s64 arguments[] = { other, other, value, other };
 
 	decode_argument(&decoder, (u64)kind < TL_KIND_COUNT ? kind : TL_KIND_NONE, &arguments[2]);
-	return tl_terminate(buffer, decoder.sink.next - buffer);
+	return tl_sink_string(buffer, &decoder.sink);
 }
 
 struct tl_string tl_socket_address(struct tl_context *c, char *buffer, s64 address, s64 length,
@@ -229,7 +229,7 @@ struct tl_string tl_socket_address(struct tl_context *c, char *buffer, s64 addre
 
 	if (!tl_decode_address(&decoder, address, length, part))
 		return TL_EMPTY;
-	return tl_terminate(buffer, decoder.sink.next - buffer);
+	return tl_sink_string(buffer, &decoder.sink);
 }
 
 struct tl_string tl_syscall_address(struct tl_context *c, char *buffer, s64 slot, s64 part)
