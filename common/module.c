@@ -11,7 +11,7 @@
 void module_file_adopt(struct module_file *module, char *data, size_t size)
 {
 	elf_version(EV_CURRENT);
-	*module = (struct module_file){ data, size, elf_memory(data, size) };
+	*module = (struct module_file){ .data = data, .size = size, .elf = elf_memory(data, size) };
 }
 
 bool module_file_init(struct module_file *module, const char *path)

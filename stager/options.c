@@ -147,7 +147,7 @@ bool stager_options_init(struct stager_options *options, int argc, char **argv)
 {
 	int code;
 
-	*options = (struct stager_options){ ACTION_RUN };
+	*options = (struct stager_options){ .action = ACTION_RUN };
 	/* --serve reads a second command line. */
 	optind = 0;
 	while ((code = getopt_long(argc, argv, ":hVAdDLRuC:" RUN_OPTION_LETTERS, long_options,

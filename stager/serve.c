@@ -21,7 +21,7 @@ static int connection, nowhere;
 
 static bool receive_in_time(struct remote_frame *frame, int milliseconds)
 {
-	return poll(&(struct pollfd){ connection, POLLIN }, 1, milliseconds) > 0 &&
+	return poll(&(struct pollfd){ .fd = connection, .events = POLLIN }, 1, milliseconds) > 0 &&
 	       read_all(connection, frame, sizeof(*frame));
 }
 

@@ -30,9 +30,10 @@ static inline struct tl_unpacked tl_unpack(u64 number)
 	int shift;
 
 	if (biased)
-		return (struct tl_unpacked){ fraction | 1ULL << 52, (s64)biased - 1075 };
+		return (struct tl_unpacked){ .significand = fraction | 1ULL << 52,
+					     .exponent = (s64)biased - 1075 };
 	shift = fraction ? __builtin_clzll(fraction) - 11 : 0;
-	return (struct tl_unpacked){ fraction << shift, -1074 - shift };
+	return (struct tl_unpacked){ .significand = fraction << shift, .exponent = -1074 - shift };
 }
 
 /* The lowest bit tells whether any were lost, which is all that rounding needs of them. */

@@ -319,7 +319,7 @@ const char *tl_parse_piece(const char *format, struct tl_piece *piece)
 
 	while (*end && *end != '%')
 		end++;
-	*piece = (struct tl_piece){ format, (size_t)(end - format) };
+	*piece = (struct tl_piece){ .text = format, .length = (size_t)(end - format) };
 	if (!*end)
 		return NULL;
 	end = tl_parse_directive(end + 1, &piece->directive);

@@ -59,8 +59,9 @@ static s32 take_step(struct tl_regex_search *search, s32 at, struct tl_regex_det
 		*(*top)++ = (struct tl_regex_detour){ .step = at + step->second };
 		return at + step->first;
 	case TL_REGEX_MARK:
-		*(*top)++ = (struct tl_regex_detour){ -1, (u16)step->first,
-						      search->marks[step->first] };
+		*(*top)++ = (struct tl_regex_detour){ .step = -1,
+						      .mark = (u16)step->first,
+						      .value = search->marks[step->first] };
 		search->marks[step->first] = (u16)search->position;
 		return at + 1;
 	case TL_REGEX_AT_START:

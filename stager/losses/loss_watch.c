@@ -32,7 +32,8 @@ void loss_watch_deinit(struct loss_watch *watch)
 
 struct losses loss_watch_totals(struct loss_watch *watch)
 {
-	struct tl_losses request = { (uintptr_t)watch->latest.counts, TL_LOSS_CAUSES };
+	struct tl_losses request = { .totals = (uintptr_t)watch->latest.counts,
+				     .count = TL_LOSS_CAUSES };
 	struct losses totals;
 
 	pthread_mutex_lock(&watch->mutex);

@@ -64,7 +64,7 @@ static bool publish(const struct metrics *metrics, const char *given, size_t giv
 	fwrite(given, 1, given_size, out);
 	fclose(out);
 	return replace_file_as(metrics->options->metrics, fill_with_bytes,
-			       &(struct file_bytes){ text, size }, 0644);
+			       &(struct file_bytes){ .data = text, .size = size }, 0644);
 }
 
 /* The collector refuses the whole of a file whose last line is unfinished. */

@@ -121,7 +121,7 @@ static int open_build(struct sandbox *sandbox, const char *path, const char *ide
 		errno = errno == ENOEXEC ? ESTALE : errno;
 		return -1;
 	}
-	if (!sandbox_run(sandbox, &(struct sandbox_job){ fd }))
+	if (!sandbox_run(sandbox, &(struct sandbox_job){ .file = fd }))
 		error = ECHILD;
 	else if (!sandbox->result || sandbox->result_size != strlen(identity) ||
 		 memcmp(sandbox->result, identity, sandbox->result_size) != 0)
@@ -139,7 +139,7 @@ static int open_program(const char *entry, pid_t owner)
 	const char *name = strchrnul(entry, ' ');
 	AUTO_FREE char *identity = xstrndup(entry, (size_t)(name - entry));
 	AUTO_FREE char *owned = NULL;
-	struct sandbox sandbox = { parse_for_identity };
+	struct sandbox sandbox = { .work = parse_for_identity };
 	int fd;
 
 	name += *name == ' ';

@@ -45,7 +45,7 @@ static bool read_setting(struct tl_setting *setting, char kind, const char *name
 static bool add_setting(struct settings *settings, const struct module_info *info, const char *name,
 			const char *value, bool warns)
 {
-	struct tl_setting setting = { find_global(&info->globals, name) };
+	struct tl_setting setting = { .global = find_global(&info->globals, name) };
 
 	if (setting.global == info->globals.count) {
 		if (warns)

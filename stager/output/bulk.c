@@ -13,7 +13,7 @@ bool bulk_init(struct bulk *bulk, const struct run_options *options)
 {
 	uint32_t cpus = (uint32_t)sysconf(_SC_NPROCESSORS_CONF);
 
-	*bulk = (struct bulk){ xcalloc(cpus, sizeof(*bulk->files)) };
+	*bulk = (struct bulk){ .files = xcalloc(cpus, sizeof(*bulk->files)) };
 	while (bulk->file_count < cpus) {
 		uint32_t cpu = bulk->file_count++;
 		AUTO_FREE char *pattern = options->output ?
@@ -38,7 +38,9 @@ const struct output *bulk_write(struct bulk *bulk, uint32_t cpu, const char *tex
 	struct output *file = &bulk->files[cpu % bulk->file_count];
 	AUTO_FREE struct packet *packet = xmalloc(sizeof(*packet) + size);
 
-	*packet = (struct packet){ { 0xf0, 0x9f, 0xa9, 0xba }, ++bulk->sequence, (uint32_t)size };
+	*packet = (struct packet){ .magic = { 0xf0, 0x9f, 0xa9, 0xba },
+				   .sequence = ++bulk->sequence,
+				   .length = (uint32_t)size };
 	memcpy(packet->text, text, size);
 	output_write_whole(file, packet, sizeof(*packet) + size);
 	return file;

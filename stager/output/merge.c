@@ -97,7 +97,8 @@ static void add_piece(struct merger *merger, struct merge_queue *queue, const ch
 		merger->pieces =
 			xrealloc(merger->pieces, merger->piece_capacity * sizeof(*merger->pieces));
 	}
-	merger->pieces[merger->piece_count++] = (struct merge_piece){ records, records + size };
+	merger->pieces[merger->piece_count++] =
+		(struct merge_piece){ .start = records, .end = records + size };
 	(queue->last ? &merger->pieces[queue->last - 1] : &queue->first)->next =
 		merger->piece_count;
 	queue->last = merger->piece_count;
@@ -151,7 +152,8 @@ static void hold_rest(const struct merger *merger, struct merge_queue *queue)
 		if (!piece.next)
 			break;
 	}
-	queue->first = (struct merge_piece){ queue->held, size ? queue->held + size : queue->held };
+	queue->first = (struct merge_piece){ .start = queue->held,
+					     .end = size ? queue->held + size : queue->held };
 	queue->last = 0;
 }
 

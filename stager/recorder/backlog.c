@@ -4,7 +4,7 @@
 
 void backlog_init(struct backlog *backlog, size_t capacity)
 {
-	*backlog = (struct backlog){ xmalloc(capacity), capacity };
+	*backlog = (struct backlog){ .ring = xmalloc(capacity), .capacity = capacity };
 }
 
 void backlog_deinit(struct backlog *backlog)

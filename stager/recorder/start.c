@@ -33,7 +33,9 @@ static _Noreturn void be_daemon(const char *name, int listener, int starter,
 				const struct run_options *options)
 {
 	int null = open(_PATH_DEVNULL, O_RDWR), output[2], messages[2], armed[2];
-	struct daemon_links links = { name, DAEMON_LISTENER, DAEMON_STARTER };
+	struct daemon_links links = { .name = name,
+				      .listener = DAEMON_LISTENER,
+				      .starter = DAEMON_STARTER };
 	pid_t daemon = getpid();
 	sigset_t signals, usual;
 

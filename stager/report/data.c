@@ -97,7 +97,8 @@ static void write_csv_cell(FILE *out, const struct cell *cell)
 	if (cell_is_text(cell) || cell->kind == TL_CELL_LINE)
 		csv_write_field(out, ",", cell->text);
 	if (cell->kind == TL_CELL_STACK) {
-		AUTO_WORDS char **path = row_path(&(struct row){ NULL, (struct cell *)cell, 1 });
+		AUTO_WORDS char **path =
+			row_path(&(struct row){ .cells = (struct cell *)cell, .cell_count = 1 });
 		AUTO_FREE char *folded = fold_path(path);
 
 		csv_write_field(out, ",", folded);
@@ -138,9 +139,10 @@ static void write_csv_table(struct page *page, const struct table *table)
 
 static void write_csv_line(struct page *page, const char *line)
 {
-	struct cell cell = { TL_CELL_STRING, PRINTED_TABLE, (char *)line };
+	struct cell cell = { .kind = TL_CELL_STRING, .name = PRINTED_TABLE, .text = (char *)line };
 
-	write_csv_row(page, &(struct table){ PRINTED_TABLE }, &(struct row){ NULL, &cell, 1 });
+	write_csv_row(page, &(struct table){ .name = PRINTED_TABLE },
+		      &(struct row){ .cells = &cell, .cell_count = 1 });
 }
 
 const struct report_writer csv_writer = { .write_table = write_csv_table,
@@ -179,5 +181,6 @@ static void finish_folded(struct page *page)
 		"folded output is for stacks and samples; for other tables use text, json or csv");
 }
 
-const struct report_writer folded_writer = { NULL, write_folded_table, write_folded_line,
-					     finish_folded };
+const struct report_writer folded_writer = { .write_table = write_folded_table,
+					     .write_line = write_folded_line,
+					     .finish = finish_folded };

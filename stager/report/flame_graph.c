@@ -87,12 +87,13 @@ void write_flame_graph(FILE *out, const struct table *table)
 {
 	AUTO_FREE struct weighted_path *paths = xcalloc(table->row_count, sizeof(*paths));
 	AUTO_FREE char *unit = cell_heading(row_cell(table->rows, TL_CELL_WEIGHT));
-	struct flame_graph graph = { out, unit };
+	struct flame_graph graph = { .out = out, .unit = unit };
 
 	for (size_t i = 0; i < table->row_count; i++)
-		paths[i] =
-			(struct weighted_path){ row_path(&table->rows[i]),
-						row_cell(&table->rows[i], TL_CELL_WEIGHT)->number };
+		paths[i] = (struct weighted_path){
+			.parts = row_path(&table->rows[i]),
+			.weight = row_cell(&table->rows[i], TL_CELL_WEIGHT)->number
+		};
 	qsort(paths, table->row_count, sizeof(*paths), compare_paths);
 	graph.total = MAX(weight_of(paths, paths + table->row_count), 1);
 	fputs("<div class=\"flames\">", out);

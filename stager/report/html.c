@@ -225,5 +225,8 @@ static void finish_html(struct page *page)
 	fputs(page_end, page->out);
 }
 
-const struct report_writer html_writer = { start_html, write_html_table, write_html_line,
-					   finish_html, write_html_losses };
+const struct report_writer html_writer = { .start = start_html,
+					   .write_table = write_html_table,
+					   .write_line = write_html_line,
+					   .finish = finish_html,
+					   .write_losses = write_html_losses };

@@ -118,7 +118,7 @@ static void read_map(struct perf_map *map)
 	map->count = 0;
 	while (text) {
 		char *line = strsep(&text, "\r\n");
-		struct generated_code code = { strtoull(line, &line, 16) };
+		struct generated_code code = { .start = strtoull(line, &line, 16) };
 
 		code.size = strtoull(line, &line, 16);
 		code.name = line + strspn(line, " \t");
@@ -137,7 +137,8 @@ static struct perf_map *map_for(struct perf_maps *maps, uint64_t pids, int64_t u
 		if (maps->maps[i].pids == pids && maps->maps[i].user == user)
 			return &maps->maps[i];
 	}
-	APPEND(maps->maps, maps->count, ((struct perf_map){ pids, user, -FRESH_SECONDS }));
+	APPEND(maps->maps, maps->count,
+	       ((struct perf_map){ .pids = pids, .user = user, .read_at = -FRESH_SECONDS }));
 	return &maps->maps[maps->count - 1];
 }
 

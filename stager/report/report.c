@@ -44,8 +44,8 @@ void report_init(struct report *report, enum report_format format, cookie_write_
 	};
 
 	*report = (struct report){
-		writers[format],
-		{ fopencookie(cookie, "w", (cookie_io_functions_t){ .write = write }) },
+		.writer = writers[format],
+		.page = { fopencookie(cookie, "w", (cookie_io_functions_t){ .write = write }) },
 	};
 	if (report->writer->start)
 		report->writer->start(&report->page);
@@ -139,16 +139,17 @@ static struct frame frame_of(struct report *report, const struct tl_value *value
 	int64_t user;
 
 	if (values[VALUE_KIND].number == TL_CELL_FRAME)
-		return (struct frame){ valid_text(values[VALUE_NAME].text),
-				       valid_text(values[VALUE_TEXT].text), address,
-				       values[VALUE_OTHER].number };
+		return (struct frame){ .object = valid_text(values[VALUE_NAME].text),
+				       .function = valid_text(values[VALUE_TEXT].text),
+				       .is_in_kernel = address,
+				       .is_inlined = values[VALUE_OTHER].number };
 	if (!parse_integer(values[VALUE_TEXT].text, 0, UINT32_MAX, &user))
 		user = UNKNOWN_USER;
 	name = perf_maps_name(&report->perf_maps, (uint64_t)values[VALUE_OTHER].number, user,
 			      address);
 	number = text_printf("%#" PRIx64, address);
-	return (struct frame){ xstrdup(name ? "[jit]" : "[unknown]"),
-			       valid_text(name ? name : number) };
+	return (struct frame){ .object = xstrdup(name ? "[jit]" : "[unknown]"),
+			       .function = valid_text(name ? name : number) };
 }
 
 static void add_frame(struct cell *cell, struct frame frame)
@@ -185,9 +186,11 @@ bool report_add_cell(struct report *report, uint64_t stamp, const struct tl_valu
 			add_frame(&row->cells[row->cell_count - 1], frame_of(report, values));
 	} else if (kind != TL_CELL_ROW) {
 		APPEND(row->cells, row->cell_count,
-		       ((struct cell){ (enum tl_cell_kind)kind, valid_text(values[VALUE_NAME].text),
-				       valid_text(values[VALUE_TEXT].text),
-				       values[VALUE_NUMBER].number, values[VALUE_OTHER].number }));
+		       ((struct cell){ .kind = (enum tl_cell_kind)kind,
+				       .name = valid_text(values[VALUE_NAME].text),
+				       .text = valid_text(values[VALUE_TEXT].text),
+				       .number = values[VALUE_NUMBER].number,
+				       .whole = values[VALUE_OTHER].number }));
 	}
 	return true;
 }
@@ -195,8 +198,10 @@ bool report_add_cell(struct report *report, uint64_t stamp, const struct tl_valu
 static void add_own_cell(struct row *row, const char *name, const char *text, uint64_t number)
 {
 	APPEND(row->cells, row->cell_count,
-	       ((struct cell){ text ? TL_CELL_STRING : TL_CELL_NUMBER, xstrdup(name),
-			       xstrdup(text ? text : ""), (int64_t)number }));
+	       ((struct cell){ .kind = text ? TL_CELL_STRING : TL_CELL_NUMBER,
+			       .name = xstrdup(name),
+			       .text = xstrdup(text ? text : ""),
+			       .number = (int64_t)number }));
 }
 
 void report_add_loss(struct report *report, const char *cause, uint64_t count, const char *what,

@@ -83,8 +83,11 @@ static void add_percent(struct row *row, int64_t total)
 	row->cells = xrealloc(row->cells, (row->cell_count + 1) * sizeof(*row->cells));
 	memmove(row->cells + after + 1, row->cells + after,
 		(row->cell_count++ - after) * sizeof(*row->cells));
-	row->cells[after] = (struct cell){ TL_CELL_PERCENT, xstrdup("percent"), xstrdup(""),
-					   row->cells[after - 1].number, total };
+	row->cells[after] = (struct cell){ .kind = TL_CELL_PERCENT,
+					   .name = xstrdup("percent"),
+					   .text = xstrdup(""),
+					   .number = row->cells[after - 1].number,
+					   .whole = total };
 }
 
 static int64_t wrapping_sum(int64_t a, int64_t b)

@@ -24,7 +24,8 @@ struct rights owner_rights(int fd)
 	if (fstat(fd, &status))
 		return NOBODY_RIGHTS;
 	/* chown USER leaves root's group on a file. */
-	return (struct rights){ status.st_uid, status.st_gid ? status.st_gid : NOBODY };
+	return (struct rights){ .user = status.st_uid,
+				.group = status.st_gid ? status.st_gid : NOBODY };
 }
 
 struct rights owner_rights_here(int fd)
@@ -40,8 +41,8 @@ struct rights common_rights(struct rights a, struct rights b)
 {
 	if (!a.user || !b.user)
 		return a.user ? a : b;
-	return (struct rights){ a.user == b.user ? a.user : NOBODY,
-				a.group == b.group ? a.group : NOBODY };
+	return (struct rights){ .user = a.user == b.user ? a.user : NOBODY,
+				.group = a.group == b.group ? a.group : NOBODY };
 }
 
 bool drop_capabilities(void)
@@ -106,7 +107,11 @@ static void *open_as_user(void *argument)
 /* A thread that changes its ids loses its parent-death signal, so one is made for the purpose. */
 int open_plain_file(struct rights rights, int folder, const char *path, uint64_t resolve)
 {
-	struct opening opening = { rights, folder, path, resolve, -EPERM };
+	struct opening opening = { .rights = rights,
+				   .folder = folder,
+				   .path = path,
+				   .resolve = resolve,
+				   .result = -EPERM };
 	pthread_t thread;
 
 	if (!rights.user || geteuid()) {

@@ -13,8 +13,8 @@ struct rights {
 };
 
 #define NOBODY 65534
-#define ROOT_RIGHTS ((struct rights){ 0, 0 })
-#define NOBODY_RIGHTS ((struct rights){ NOBODY, NOBODY })
+#define ROOT_RIGHTS ((struct rights){ .user = 0, .group = 0 })
+#define NOBODY_RIGHTS ((struct rights){ .user = NOBODY, .group = NOBODY })
 
 /* Those of the owner of @fd, within the tree of files that it came from. */
 struct rights owner_rights(int fd);

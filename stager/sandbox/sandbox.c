@@ -99,7 +99,7 @@ static uint64_t most_bytes(void)
 /* A message is never empty, since that would look like the end. @file may be -1. */
 static bool send_file(int channel, int file, const void *data, size_t size)
 {
-	struct iovec contents = { size ? (void *)data : "", MAX(size, 1) };
+	struct iovec contents = { .iov_base = size ? (void *)data : "", .iov_len = MAX(size, 1) };
 	union descriptor_space space = { .header = { .cmsg_len = CMSG_LEN(sizeof(file)),
 						     .cmsg_level = SOL_SOCKET,
 						     .cmsg_type = SCM_RIGHTS } };
@@ -115,7 +115,7 @@ static bool send_file(int channel, int file, const void *data, size_t size)
 static int receive_file(void *data, size_t size)
 {
 	union descriptor_space space;
-	struct msghdr message = { .msg_iov = &(struct iovec){ data, size },
+	struct msghdr message = { .msg_iov = &(struct iovec){ .iov_base = data, .iov_len = size },
 				  .msg_iovlen = 1,
 				  .msg_control = &space,
 				  .msg_controllen = sizeof(space) };
@@ -183,7 +183,7 @@ bool sandbox_start(struct sandbox *sandbox)
 /* Returns its status. One that a filesystem will not let die is left behind. */
 static int end_child(struct sandbox *sandbox)
 {
-	struct pollfd end = { sandbox->channel };
+	struct pollfd end = { .fd = sandbox->channel };
 	int status = 0;
 
 	if (!sandbox->pid)
@@ -283,7 +283,7 @@ static bool check_usage(struct sandbox *sandbox, struct usage *usage)
 /* Time in which we are stopped does not count, since Ctrl-Z stops the child too. */
 static bool await_message(struct sandbox *sandbox, struct usage *usage)
 {
-	struct pollfd channel = { sandbox->channel, POLLIN };
+	struct pollfd channel = { .fd = sandbox->channel, .events = POLLIN };
 
 	while (poll(&channel, 1, WATCH_MILLISECONDS) <= 0) {
 		if (!check_usage(sandbox, usage))
@@ -324,7 +324,7 @@ static bool send_job(const struct sandbox *sandbox, const struct sandbox_job *jo
 
 bool sandbox_run(struct sandbox *sandbox, const struct sandbox_job *job)
 {
-	struct usage usage = { size_of_file(job->file) };
+	struct usage usage = { .file_bytes = size_of_file(job->file) };
 	struct message message;
 
 	/* A child that was started early may have been killed as it waited. */

@@ -80,8 +80,8 @@ static struct kinship *list_processes(size_t *count)
 		if (state)
 			APPEND(processes, *count,
 			       ((struct kinship){
-				       (pid_t)strtol(line, NULL, 10),
-				       (pid_t)strtol(state + strlen(") S"), NULL, 10) }));
+				       .process = (pid_t)strtol(line, NULL, 10),
+				       .parent = (pid_t)strtol(state + strlen(") S"), NULL, 10) }));
 	}
 	return processes;
 }

@@ -243,7 +243,7 @@ static bool relay_output(struct run *run, size_t read_size)
 
 static bool describe_environment(const struct run *run)
 {
-	struct tl_environment environment = { run->options->namespaces };
+	struct tl_environment environment = { .namespaces = run->options->namespaces };
 	time_t now = time(NULL);
 	struct tm local;
 
@@ -304,9 +304,12 @@ static bool run_session(struct run *run, const struct module_info *info, const i
 	struct printer *printer = &run->printer;
 	bool ok;
 
-	run->server = (struct symbol_server){ run->loaded.control,  info->needs,
-					      start.target,	    programs,
-					      info->programs.count, run->losses.tally };
+	run->server = (struct symbol_server){ .control = run->loaded.control,
+					      .needs = info->needs,
+					      .target = start.target,
+					      .programs = programs,
+					      .program_count = info->programs.count,
+					      .tally = run->losses.tally };
 	symbol_server_expect(&run->server, run->options->command);
 	ok = printer_init(printer, info, run->options);
 	printer->report.page.sources.rights = rights_for_sources(info, programs);

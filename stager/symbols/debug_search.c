@@ -38,8 +38,10 @@ PRINTF_LIKE(2) static void add_place(struct places *places, const char *format, 
 
 	va_start(args, format);
 	APPEND(places->items, places->count,
-	       ((struct place){ places->start, text_vprintf(format, args), places->is_inside,
-				places->is_home }));
+	       ((struct place){ .start = places->start,
+				.path = text_vprintf(format, args),
+				.is_inside = places->is_inside,
+				.is_home = places->is_home }));
 	va_end(args);
 }
 
@@ -214,8 +216,8 @@ static int open_place(struct debug_search *search, const struct place *place, st
 
 static int fetch(const struct debug_request *request)
 {
-	AUTO_FREE char *path =
-		download_debuginfo(&(struct download){ request->build_id, request->build_id_size });
+	AUTO_FREE char *path = download_debuginfo(&(struct download){
+		.build_id = request->build_id, .id_size = request->build_id_size });
 
 	return path ? open_plain_file(ROOT_RIGHTS, AT_FDCWD, path, 0) : -1;
 }
@@ -226,7 +228,7 @@ static int open_next(struct debug_search *search, const struct debug_request *re
 	AUTO_FREE char *target_root = root_of(search->target);
 	AUTO_FREE char *home =
 		text_printf("%.*s", MAX(folder_length(search->name) - 1, 0), search->name);
-	struct places places = { request, home };
+	struct places places = { .request = request, .home = home };
 	struct rights here;
 	int fd = -1;
 

@@ -87,9 +87,10 @@ static bool write_segments(struct tabulation *tabulation)
 		if (segment.p_type == PT_LOAD && segment.p_flags & PF_X)
 			add_item(tabulation, &tabulation->header.segments,
 				 &(struct tl_segment){
-					 (uint32_t)(segment.p_offset - slack),
-					 (uint32_t)(segment.p_filesz + slack),
-					 (uint32_t)(segment.p_vaddr - slack - tabulation->lowest) },
+					 .offset = (uint32_t)(segment.p_offset - slack),
+					 .size = (uint32_t)(segment.p_filesz + slack),
+					 .address = (uint32_t)(segment.p_vaddr - slack -
+							       tabulation->lowest) },
 				 sizeof(struct tl_segment));
 	}
 	return tabulation->header.segments.count;
@@ -199,8 +200,11 @@ static void gather_symbols(struct tabulation *tabulation)
 		    address - tabulation->lowest >= tabulation->header.size)
 			continue;
 		APPEND(tabulation->names, tabulation->name_count,
-		       ((struct named_range){ address, symbol.st_size, name, "",
-					      rank_of(name, &symbol) }));
+		       ((struct named_range){ .address = address,
+					      .size = symbol.st_size,
+					      .name = name,
+					      .suffix = "",
+					      .rank = rank_of(name, &symbol) }));
 		note_if_root(tabulation, name, address);
 		if (streq(name, RENDEZVOUS_FUNCTION) &&
 		    offset_of_address(tabulation->file->elf, address, PF_X, &offset))
@@ -219,8 +223,11 @@ static void gather_go_functions(struct tabulation *tabulation)
 
 		if (range.start - tabulation->lowest < tabulation->header.size)
 			APPEND(tabulation->names, tabulation->name_count,
-			       ((struct named_range){ range.start, range.end - range.start,
-						      functions[i].name, "", UINT_MAX - 1 }));
+			       ((struct named_range){ .address = range.start,
+						      .size = range.end - range.start,
+						      .name = functions[i].name,
+						      .suffix = "",
+						      .rank = UINT_MAX - 1 }));
 	}
 }
 
@@ -231,9 +238,10 @@ static void gather_stubs(struct tabulation *tabulation)
 
 	for (size_t i = 0; i < count; i++)
 		APPEND(tabulation->names, tabulation->name_count,
-		       ((struct named_range){ stubs[i].range.start,
-					      stubs[i].range.end - stubs[i].range.start,
-					      stubs[i].name, "@plt" }));
+		       ((struct named_range){ .address = stubs[i].range.start,
+					      .size = stubs[i].range.end - stubs[i].range.start,
+					      .name = stubs[i].name,
+					      .suffix = "@plt" }));
 }
 
 /* So that a profile can gather the samples of a stripped function. */
@@ -243,8 +251,11 @@ static void gather_nameless(struct tabulation *tabulation)
 		struct code_range range = tabulation->file->ranges[i];
 
 		APPEND(tabulation->names, tabulation->name_count,
-		       ((struct named_range){ range.start, range.end - range.start, "", "",
-					      UINT_MAX }));
+		       ((struct named_range){ .address = range.start,
+					      .size = range.end - range.start,
+					      .name = "",
+					      .suffix = "",
+					      .rank = UINT_MAX }));
 	}
 }
 
@@ -276,8 +287,8 @@ static void add_symbol(struct tabulation *tabulation, const struct named_range *
 {
 	AUTO_FREE char *unversioned = xstrndup(named->name, strcspn(named->name, "@"));
 	AUTO_FREE char *readable = demangled(unversioned);
-	struct tl_symbol symbol = { (uint32_t)(named->address - tabulation->lowest),
-				    (uint32_t)MAX(named->size, 1) };
+	struct tl_symbol symbol = { .address = (uint32_t)(named->address - tabulation->lowest),
+				    .size = (uint32_t)MAX(named->size, 1) };
 
 	if (*named->name)
 		symbol.name =
@@ -349,8 +360,10 @@ char *make_file_tables(const struct code_file *file, struct line_source source, 
 	size_t string_bytes;
 	char *tables;
 	struct code_range extent = extent_of(file->elf);
-	struct tabulation tabulation = { file, .header.size = (uint32_t)(extent.end - extent.start),
-					 .lowest = extent.start, .out = open_text(&tables, size),
+	struct tabulation tabulation = { .file = file,
+					 .header.size = (uint32_t)(extent.end - extent.start),
+					 .lowest = extent.start,
+					 .out = open_text(&tables, size),
 					 .strings = open_text(&strings, &string_bytes) };
 	bool has_code;
 

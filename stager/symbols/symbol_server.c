@@ -98,7 +98,10 @@ static struct failure failure_for(const struct tl_upcall *upcall, int fd)
 	struct stat status = { 0 };
 
 	fstat(fd, &status);
-	return (struct failure){ status.st_dev, status.st_ino, status.st_mtim, upcall->kind };
+	return (struct failure){ .device = status.st_dev,
+				 .inode = status.st_ino,
+				 .changed = status.st_mtim,
+				 .kind = upcall->kind };
 }
 
 static bool has_failed(const struct helper *helper, const struct failure *wanted)
@@ -124,14 +127,17 @@ static void find_answer(struct helper *helper, const struct tl_upcall *upcall)
 	bool is_vdso = upcall->kind == TL_UPCALL_VDSO_TABLES;
 	AUTO_CLOSE int fd = is_vdso ? copy_of_vdso() : upcall->fd;
 	AUTO_FREE char *name = is_vdso ? xstrdup("[vdso]") : name_of_descriptor(fd);
-	struct parser_request request = { *upcall, server->needs };
-	struct debug_search search = { fd, request.name, server->target, is_probed(server, fd) };
-	const struct sandbox_job job = { fd,
-					 &request,
-					 sizeof(request),
-					 debug_search_open,
-					 &search,
-					 upcall->kind == TL_UPCALL_INLINES };
+	struct parser_request request = { .upcall = *upcall, .needs = server->needs };
+	struct debug_search search = { .program = fd,
+				       .name = request.name,
+				       .target = server->target,
+				       .may_fetch = is_probed(server, fd) };
+	const struct sandbox_job job = { .file = fd,
+					 .request = &request,
+					 .request_size = sizeof(request),
+					 .open_file = debug_search_open,
+					 .opener = &search,
+					 .needs_many_files = upcall->kind == TL_UPCALL_INLINES };
 	struct failure failure = failure_for(upcall, fd);
 
 	if (has_failed(helper, &failure))
@@ -153,7 +159,7 @@ static _Noreturn void serve_upcalls(const struct symbol_server *server, enum upc
 				    pid_t stager)
 {
 	static const int ignored[] = { SIGINT, SIGTERM, SIGHUP, SIGUSR2 };
-	struct helper helper = { server, { parse_for_answer } };
+	struct helper helper = { .server = server, .sandbox = { parse_for_answer } };
 	unsigned long ask = queue == QUEUE_SLOW ? TL_IOCTL_SLOW_UPCALL : TL_IOCTL_UPCALL;
 	unsigned long answer = queue == QUEUE_SLOW ? TL_IOCTL_SLOW_REPLY : TL_IOCTL_REPLY;
 	struct tl_upcall upcall;
@@ -175,8 +181,8 @@ static _Noreturn void serve_upcalls(const struct symbol_server *server, enum upc
 			_exit(EXIT_FAILURE);
 		find_answer(&helper, &upcall);
 		ioctl(server->control, answer,
-		      &(struct tl_reply){ (uintptr_t)helper.sandbox.result,
-					  helper.sandbox.result_size });
+		      &(struct tl_reply){ .data = (uintptr_t)helper.sandbox.result,
+					  .size = helper.sandbox.result_size });
 		sandbox_stop(&helper.sandbox);
 	}
 }

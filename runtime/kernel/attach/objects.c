@@ -193,8 +193,10 @@ static int module_sheds(struct notifier_block *block, unsigned long state, void 
 	return NOTIFY_OK;
 }
 
-static struct notifier_block arrival_notifier = { module_arrives, .priority = INT_MIN };
-static struct notifier_block shedding_notifier = { module_sheds, .priority = INT_MAX };
+static struct notifier_block arrival_notifier = { .notifier_call = module_arrives,
+						  .priority = INT_MIN };
+static struct notifier_block shedding_notifier = { .notifier_call = module_sheds,
+						   .priority = INT_MAX };
 
 /* find_module() is not exported. One that is still starting is too far on for its init code. */
 static void find_loaded_object(u32 object)

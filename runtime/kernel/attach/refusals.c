@@ -34,7 +34,11 @@ void tl_refuse_site_because(const struct tl_site *site, int err, const char *rea
 	if (severity == TL_REFUSAL_FATAL)
 		tl_session_fail_to_arm();
 	if (refusal) {
-		*refusal = (struct refusal){ {}, site, reason, remedy, err, severity };
+		*refusal = (struct refusal){ .site = site,
+					     .reason = reason,
+					     .remedy = remedy,
+					     .err = err,
+					     .severity = severity };
 		list_add_tail(&refusal->link, &refusals);
 	}
 	mutex_unlock(&refusals_mutex);

@@ -19,7 +19,7 @@ struct tl_irq_work {
 
 /* Its function runs in the interrupt on any kernel, so it may take only raw spinlocks. */
 #define TL_DEFINE_HARD_IRQ_WORK(name, function) \
-	struct tl_irq_work name = { IRQ_WORK_INIT_HARD(function) }
+	struct tl_irq_work name = { .irq_work = IRQ_WORK_INIT_HARD(function) }
 
 #if TL_SPINLOCKS_SLEEP
 /*
@@ -29,15 +29,16 @@ struct tl_irq_work {
 void tl_irq_work_defer(struct irq_work *work);
 void tl_irq_work_run_deferred(struct work_struct *sequel);
 
-#define TL_DEFINE_IRQ_WORK(name, function)                                           \
-	struct tl_irq_work name = { IRQ_WORK_INIT_HARD(tl_irq_work_defer), function, \
+#define TL_DEFINE_IRQ_WORK(name, function)                                             \
+	struct tl_irq_work name = { .irq_work = IRQ_WORK_INIT_HARD(tl_irq_work_defer), \
+				    .function = function,                              \
 				    __WORK_INITIALIZER(name.sequel, tl_irq_work_run_deferred) }
 #define TL_DEFINE_LAZY_IRQ_WORK TL_DEFINE_IRQ_WORK
 #else
 #define TL_DEFINE_IRQ_WORK TL_DEFINE_HARD_IRQ_WORK
 /* Waits for the next tick, so that the traced code takes no interrupt for it. */
 #define TL_DEFINE_LAZY_IRQ_WORK(name, function) \
-	struct tl_irq_work name = { IRQ_WORK_INIT_LAZY(function) }
+	struct tl_irq_work name = { .irq_work = IRQ_WORK_INIT_LAZY(function) }
 #endif
 
 /* Any context, even an NMI or a CPU that is offline. */

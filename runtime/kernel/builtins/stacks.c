@@ -123,8 +123,8 @@ struct tl_string tl_name_addresses(struct tl_context *c, char *buffer, struct tl
 
 struct tl_sink tl_line_open(struct tl_context *c)
 {
-	return (struct tl_sink){ tl_cpu_state_of(c)->line,
-				 tl_cpu_state_of(c)->line + TL_LINE_BYTES - 1 };
+	return (struct tl_sink){ .next = tl_cpu_state_of(c)->line,
+				 .end = tl_cpu_state_of(c)->line + TL_LINE_BYTES - 1 };
 }
 
 void tl_line_print(struct tl_context *c, struct tl_sink *sink)

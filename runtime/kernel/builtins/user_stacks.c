@@ -42,7 +42,7 @@ s64 tl_user_address(struct tl_context *c)
 
 static struct user_stack take_user_stack(struct tl_context *c, u32 most)
 {
-	struct user_stack stack = { tl_cpu_state_of(c)->frames };
+	struct user_stack stack = { .frames = tl_cpu_state_of(c)->frames };
 	const struct pt_regs *regs = user_registers(c);
 	bool is_whole = true;
 
@@ -104,7 +104,7 @@ static void find_space(struct tl_context *c, struct tl_space_search *search)
 
 static struct tl_space *space_for(struct tl_context *c, const unsigned long *addresses, u32 count)
 {
-	struct tl_space_search search = { addresses, count };
+	struct tl_space_search search = { .addresses = addresses, .count = count };
 
 	find_space(c, &search);
 	return search.best;
@@ -225,7 +225,7 @@ struct tl_string tl_user_source_line(struct tl_context *c, char *buffer, s64 add
 
 static struct user_stack parse_user_stack(struct tl_context *c, const char *text)
 {
-	struct user_stack stack = { tl_cpu_state_of(c)->frames };
+	struct user_stack stack = { .frames = tl_cpu_state_of(c)->frames };
 	u64 address;
 
 	while (stack.count < TL_MOST_FRAMES && tl_next_address(&text, &address))
@@ -240,7 +240,7 @@ struct tl_string tl_name_user_addresses(struct tl_context *c, char *buffer,
 {
 	struct user_stack stack = parse_user_stack(c, addresses.text);
 	char *limit = buffer + tl_program.max_string, *markable = buffer;
-	struct tl_sink sink = { buffer, limit };
+	struct tl_sink sink = { .next = buffer, .end = limit };
 	const struct tl_space *space;
 
 	tl_spaces_lock();
@@ -263,7 +263,7 @@ struct tl_string tl_name_user_addresses(struct tl_context *c, char *buffer,
 /* The thread may sleep as it prints. A probe has interrupts off, which keeps its space. */
 static void print_user_stack(struct tl_context *c, struct user_stack stack, enum tl_naming naming)
 {
-	struct tl_space_search search = { stack.frames, stack.count };
+	struct tl_space_search search = { .addresses = stack.frames, .count = stack.count };
 	struct tl_sink sink;
 
 	for (u32 i = 0; i < stack.count; i++) {

@@ -59,7 +59,8 @@ static void calibrate_interrupt(void)
 		preempt_disable();
 		hrtimer_start(&sample_timer, INTERRUPT_DELAY_NS, HRTIMER_MODE_REL_PINNED_HARD);
 		do {
-			sample = (struct tl_sample){ sample.end, ktime_get_mono_fast_ns() };
+			sample = (struct tl_sample){ .start = sample.end,
+						     .end = ktime_get_mono_fast_ns() };
 		} while (sample.end < (READ_ONCE(hit->resumed_at) ?: deadline));
 		preempt_enable();
 		hrtimer_cancel(&sample_timer);

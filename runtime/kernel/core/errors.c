@@ -84,7 +84,8 @@ static void send_error(struct tl_context *c, const struct handler_error *error)
 
 void tl_session_send_error(struct tl_context *c, const struct tl_site *site, enum tl_cause cause)
 {
-	send_error(c, &(struct handler_error){ site, cause, .message = c->fault_message });
+	send_error(c, &(struct handler_error){
+			      .site = site, .cause = cause, .message = c->fault_message });
 }
 
 /* Running out of memory is no mistake of the script's, so what it has gathered is still good. */
@@ -100,7 +101,10 @@ static void curtail_for(struct tl_context *c, const struct handler_error *error)
 
 static void count_error(struct tl_context *c)
 {
-	struct handler_error error = { c->site, c->fault_cause, c->fault_place, c->fault_message };
+	struct handler_error error = { .site = c->site,
+				       .cause = c->fault_cause,
+				       .place = c->fault_place,
+				       .message = c->fault_message };
 	s64 beyond_limit;
 
 	if (tl_program.suppresses_errors) {

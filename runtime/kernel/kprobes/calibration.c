@@ -179,8 +179,10 @@ static void calibrate_kprobes(void)
 	measure_kprobe(TL_BY_KPROBE_EMULATED, tl_pass_emulated);
 	/* A guess for the few hits before its own is known. */
 	tl_overheads[TL_BY_KPROBE_OPTIMISED] =
-		(struct tl_overhead){ emulated->entering / 2, emulated->leaving / 2,
-				      emulated->scatter / 2, emulated->entering / 2 };
+		(struct tl_overhead){ .entering = emulated->entering / 2,
+				      .leaving = emulated->leaving / 2,
+				      .scatter = emulated->scatter / 2,
+				      .uncertainty = emulated->entering / 2 };
 }
 
 void tl_calibrate_kernel_code(void)

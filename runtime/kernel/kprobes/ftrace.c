@@ -11,8 +11,8 @@
 #include "runtime/kernel/core/hit.h"
 #include "runtime/kernel/kprobes/ftrace.h"
 
-const struct tl_obstacle tl_ftrace_is_off = { "ftrace is switched off",
-					      "run sysctl kernel.ftrace_enabled=1" };
+const struct tl_obstacle tl_ftrace_is_off = { .reason = "ftrace is switched off",
+					      .remedy = "run sysctl kernel.ftrace_enabled=1" };
 
 #ifdef CONFIG_DYNAMIC_FTRACE
 

@@ -11,10 +11,12 @@
 #include "runtime/kernel/kprobes/live_patches.h"
 
 static const struct tl_obstacle kprobes_are_off = {
-	"kprobes are switched off", "write 1 to /sys/kernel/debug/kprobes/enabled"
+	.reason = "kprobes are switched off",
+	.remedy = "write 1 to /sys/kernel/debug/kprobes/enabled"
 };
 static const struct tl_obstacle breakpoints_cannot_nest = {
-	"it needs a breakpoint, which cannot be made safe here", "add -g, at your own risk"
+	.reason = "it needs a breakpoint, which cannot be made safe here",
+	.remedy = "add -g, at your own risk"
 };
 
 static struct {

@@ -182,7 +182,7 @@ static bool can_share(const struct tl_site *const *returns)
 
 struct tl_return_pool tl_return_pool_for(const struct tl_place *places, u32 count, u32 all_places)
 {
-	struct tl_return_pool pool = { all_places };
+	struct tl_return_pool pool = { .all_places = all_places };
 
 	for (u32 i = 0; all_places > MOST_UNSHARED_POOLS && i < count; i++) {
 		if (can_share(places[i].returns)) {

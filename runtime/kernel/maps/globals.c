@@ -63,7 +63,7 @@ int tl_globals_set(const struct tl_setting __user *settings, u32 count)
 
 struct tl_pool_demand tl_globals_init(void)
 {
-	struct tl_pool_demand demand = { 1, 1 };
+	struct tl_pool_demand demand = { .largest_row = 1, .usual_row = 1 };
 
 	tl_hash_seed = get_random_u64();
 	for (u32 i = 0; i < tl_program.global_count; i++) {

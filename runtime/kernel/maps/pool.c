@@ -300,7 +300,7 @@ static struct tl_pool_chunk *take_chunk(struct tl_context *c)
 
 static struct tl_span whole_span(struct tl_pool_chunk *chunk)
 {
-	return (struct tl_span){ chunk->bytes, (char *)chunk + depot.chunk_size };
+	return (struct tl_span){ .next = chunk->bytes, .end = (char *)chunk + depot.chunk_size };
 }
 
 size_t tl_pool_largest_block(void)

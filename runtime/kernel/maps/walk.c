@@ -199,7 +199,7 @@ static size_t list_sorted(struct tl_context *c, struct row_cursor *cursor, const
 	if (!entries)
 		return 0;
 	while ((row = next_row(c, cursor))) {
-		struct tl_walk_entry entry = { rank_row(c, sort, row), row };
+		struct tl_walk_entry entry = { .rank = rank_row(c, sort, row), .row = row };
 
 		if (count == room) {
 			merge_sort(c, sort, entries, entries + room, count);

@@ -85,15 +85,16 @@ static bool is_patched_away(const struct tl_place *place)
 static const struct tl_obstacle *obstacle_at(const struct tl_place *place, bool is_breakpoint)
 {
 	static const struct tl_obstacle patch = {
-		"a live patch has replaced the function that holds it",
-		"probe the function's entry, or the module of the patch"
+		.reason = "a live patch has replaced the function that holds it",
+		.remedy = "probe the function's entry, or the module of the patch"
 	};
 	static const struct tl_obstacle overrun = {
-		"a kprobe in this module's last function would crash this kernel",
-		"probe a function that it calls"
+		.reason = "a kprobe in this module's last function would crash this kernel",
+		.remedy = "probe a function that it calls"
 	};
 	static const struct tl_obstacle misemulation = {
-		TL_ARCH_MISEMULATION, "probe the line before it, or the function that it calls"
+		.reason = TL_ARCH_MISEMULATION,
+		.remedy = "probe the line before it, or the function that it calls"
 	};
 
 	if (is_patched_away(place))
@@ -167,7 +168,8 @@ static int arm_places(struct probe_set *set, bool with_registers, struct tl_ftra
 		if (tl_any_site_has(place->entries, TL_SITE_USES_REGISTERS) != with_registers ||
 		    (place->returns[0] && arm_returns(set, place)) || !place->entries[0])
 			continue;
-		entries[count] = (struct tl_ftrace_entry){ ftrace_site(place), place->entries };
+		entries[count] = (struct tl_ftrace_entry){ .ip = ftrace_site(place),
+							   .sites = place->entries };
 		if (entries[count].ip)
 			entry_places[count++] = place;
 		else
@@ -334,7 +336,7 @@ static void kernel_code_detach(u32 object)
 	kvfree(set->retprobes);
 	kvfree(set->kprobes);
 	kvfree(set->probes);
-	*set = (struct probe_set){ set->places, set->place_count };
+	*set = (struct probe_set){ .places = set->places, .place_count = set->place_count };
 }
 
 /* A module may not come until calibration is over. */

@@ -26,7 +26,11 @@ static struct tl_string cell_text(const char *text)
 void tl_send_cell(struct tl_context *c, enum tl_cell_kind kind, const char *name, s64 number,
 		  s64 other, const char *text)
 {
-	const struct cell cell = { kind, number, other, cell_text(name), cell_text(text) };
+	const struct cell cell = { .kind = kind,
+				   .number = number,
+				   .other = other,
+				   .name = cell_text(name),
+				   .text = cell_text(text) };
 	size_t size = 3 * sizeof(s64) + tl_string_record_size(cell.name) +
 		      tl_string_record_size(cell.text);
 	char *to;

@@ -66,8 +66,9 @@ static void add_kernel_frames(struct tl_context *c, struct interned_stack *draft
 
 	for (u32 i = 0; i < count; i++)
 		draft->frames[draft->count++] =
-			(struct interned_frame){ IN_KERNEL, tl_cpu_state_of(c)->frames[i] -
-								    is_return_address(c, i) };
+			(struct interned_frame){ .file = IN_KERNEL,
+						 .place = tl_cpu_state_of(c)->frames[i] -
+							  is_return_address(c, i) };
 }
 
 static void add_user_frames(struct tl_context *c, struct interned_stack *draft, u32 most)
@@ -89,10 +90,10 @@ static void add_user_frames(struct tl_context *c, struct interned_stack *draft, 
 		const struct tl_mapping *mapping = tl_mapping_at(space, address);
 
 		draft->frames[draft->count++] =
-			mapping ?
-				(struct interned_frame){ mapping->file, address - mapping->start +
-										mapping->offset } :
-				(struct interned_frame){ IN_NO_FILE, address };
+			mapping ? (struct interned_frame){ .file = mapping->file,
+							   .place = address - mapping->start +
+								    mapping->offset } :
+				  (struct interned_frame){ .file = IN_NO_FILE, .place = address };
 		if (mapping)
 			continue;
 		draft->pids = TL_PIDS(current->tgid, task_tgid_vnr(current));
@@ -209,7 +210,7 @@ static void send_frame(struct tl_context *c, const struct named_frame *frame)
 static struct named_frame name_kernel_frame(struct tl_context *c, u64 address, bool has_inlines)
 {
 	char *symbol = tl_look_up_symbol(c, address), *rest = symbol;
-	struct named_frame frame = { "kernel", symbol, true };
+	struct named_frame frame = { .object = "kernel", .function = symbol, .is_in_kernel = true };
 
 	strsep(&rest, " ");
 	*strchrnul(symbol, '+') = '\0';
@@ -234,7 +235,7 @@ static struct named_frame name_file_frame(struct tl_context *c, const struct int
 	struct tl_file_address located = tl_address_in_file(place->file, place->place);
 	bool may_wait = tl_may_sleep(c) && tl_is_thread(c) &&
 			(tl_session_state() == TL_STOPPING || !tl_thread_holds_locks());
-	struct named_frame frame = { "[unknown]", "[unknown]" };
+	struct named_frame frame = { .object = "[unknown]", .function = "[unknown]" };
 	struct tl_sink sink = tl_line_open(c);
 
 	if (!located.tables) {

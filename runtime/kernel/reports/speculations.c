@@ -73,7 +73,7 @@ s64 tl_speculation(struct tl_context *c)
 			number = speculations.last_number;
 	}
 	if (number)
-		*slot_for(number) = (struct speculation){ number };
+		*slot_for(number) = (struct speculation){ .number = number };
 	unlock_speculations(&inhibition);
 	tl_count_loss(c, TL_LOST_SPECULATION, !number);
 	return number;
@@ -132,7 +132,7 @@ void tl_speculate_record(struct tl_context *c, s64 number, u32 type, bool extend
 			speculation->row_offset = (char *)record - speculation->last->records;
 		}
 		if (record) {
-			*record = (struct held_record){ type, size };
+			*record = (struct held_record){ .type = type, .size = size };
 			fill((char *)(record + 1), source);
 		}
 	}

@@ -329,10 +329,11 @@ void tl_calls_add(const struct tl_breakpoint *entry, const struct tl_site *const
 
 	if (!call)
 		return;
-	*call = (struct tl_user_call){
-		NULL,	       entry, READ_ONCE(entry->epoch), size, returns[1] ? returns : NULL,
-		{ returns[0] }
-	};
+	*call = (struct tl_user_call){ .entry = entry,
+				       .epoch = READ_ONCE(entry->epoch),
+				       .size = size,
+				       .returns = returns[1] ? returns : NULL,
+				       .only = { returns[0] } };
 	if (saved_size)
 		tl_hit_entry(returns, regs, NULL, call->saved);
 	level = take_live_level(process, tl_arch_sp(regs)) ?: make_level(process, regs);

@@ -65,7 +65,7 @@ static void clean_copied_code(const struct tl_deferred *work)
 void tl_check_copied_code(unsigned long address)
 {
 	if (tl_may_have_uprobes(current->mm) && tl_target_includes(current) &&
-	    !tl_defer(&(struct tl_deferred){ clean_copied_code, NULL, { address } }))
+	    !tl_defer(&(struct tl_deferred){ .run = clean_copied_code, .words = { address } }))
 		tl_session_count_loss(TL_LOST_PLANTING, 1);
 }
 

@@ -391,7 +391,9 @@ static void inherit_stops(const struct tl_deferred *work)
 void tl_debuggers_note_fork(const struct task_struct *child)
 {
 	if (!list_empty_careful(&debuggees))
-		tl_defer(&(struct tl_deferred){ inherit_stops, child->mm, { debugger_of(child) } });
+		tl_defer(&(struct tl_deferred){ .run = inherit_stops,
+						.owner = child->mm,
+						.words = { debugger_of(child) } });
 }
 
 void tl_debuggers_note_debuggee(struct mm_struct *mm)

@@ -71,10 +71,10 @@ static bool join_followers(struct tl_breakpoint *jump)
 	mutex_lock(&followers_mutex);
 	follower = find_follower(current->mm);
 	if (!follower && (follower = kmalloc(sizeof(*follower), GFP_KERNEL))) {
-		*follower =
-			(struct follower){ followers,
-					   tl_program_inode(current->mm),
-					   { .open = open_nothing, .answer = plant_for_follower } };
+		*follower = (struct follower){ .next = followers,
+					       .program = tl_program_inode(current->mm),
+					       .query = { .open = open_nothing,
+							  .answer = plant_for_follower } };
 		/* Pairs with find_follower(). */
 		smp_store_release(&followers, follower);
 		tl_upcall_queue(&follower->query);
@@ -129,8 +129,10 @@ static void ask_once(struct tl_breakpoint *destination, enum tl_upcall_kind kind
 	if (cmpxchg(&destination->following, FOLLOWING_UNASKED, FOLLOWING_ASKED) !=
 	    FOLLOWING_UNASKED)
 		return;
-	destination->query =
-		(struct tl_query){ {}, kind, destination->offset, open_destination, take_exits };
+	destination->query = (struct tl_query){ .kind = kind,
+						.offset = destination->offset,
+						.open = open_destination,
+						.answer = take_exits };
 	tl_upcall_queue(&destination->query);
 }
 

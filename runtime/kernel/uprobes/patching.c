@@ -77,7 +77,13 @@ void tl_find_copies(struct mm_struct *mm, const struct tl_breakpoint *breakpoint
 {
 	struct sole_area *slot = &sole_areas[hash_long(
 		(unsigned long)mm ^ (unsigned long)breakpoint->inode, SOLE_AREA_BITS)];
-	struct sole_area now = { mm, mm->map_count, mm->total_vm, mm->exec_vm, 0, U64_MAX }, known;
+	struct sole_area now = { .mm = mm,
+				 .areas = mm->map_count,
+				 .pages = mm->total_vm,
+				 .code_pages = mm->exec_vm,
+				 .from = 0,
+				 .to = U64_MAX },
+			 known;
 	const struct vm_area_struct *area = NULL;
 
 	copies->count = 0;

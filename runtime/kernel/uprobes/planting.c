@@ -222,7 +222,7 @@ static void area_changed(struct pt_regs *regs)
 	if (area->vm_mm != current->mm)
 		return;
 	if (area->vm_flags & TL_SHADOW_STACK_VMA && tl_may_have_uprobes(current->mm))
-		tl_defer(&(struct tl_deferred){ withdraw_from_calls });
+		tl_defer(&(struct tl_deferred){ .run = withdraw_from_calls });
 	if (is_probed_code(area))
 		tl_semaphores_note_code(area, call);
 	if (call != __NR_mprotect && call != __NR_pkey_mprotect)
@@ -230,7 +230,8 @@ static void area_changed(struct pt_regs *regs)
 	if (area->vm_flags & VM_EXEC && !tl_area_takes_uprobes(area))
 		tl_check_copied_code(area->vm_start);
 	else if (is_probed_code(area) &&
-		 !tl_defer(&(struct tl_deferred){ plant_in_new_code, file_inode(area->vm_file) }))
+		 !tl_defer(&(struct tl_deferred){ .run = plant_in_new_code,
+						  .owner = file_inode(area->vm_file) }))
 		tl_session_count_loss(TL_LOST_PLANTING, 1);
 }
 
@@ -266,7 +267,7 @@ static void breakpoints_forked(struct task_struct *parent, struct task_struct *c
 	if (child->ptrace)
 		tl_debuggers_note_fork(child);
 	if (planting.names_pids && tl_may_have_uprobes(child->mm))
-		tl_defer(&(struct tl_deferred){ sweep_after_fork });
+		tl_defer(&(struct tl_deferred){ .run = sweep_after_fork });
 }
 
 static struct tl_task_hooks planting_hooks = { .fork = breakpoints_forked };

@@ -104,7 +104,9 @@ static void hide_breakpoints(const struct code_access *access)
 static void report_write(const struct code_access *access, const struct tl_breakpoint *breakpoint,
 			 unsigned long address)
 {
-	struct tl_debugger_write write = { access->mm, address, access->revision };
+	struct tl_debugger_write write = { .mm = access->mm,
+					   .address = address,
+					   .revision = access->revision };
 	size_t skipped = address - access->address;
 
 	write.size = min_t(size_t, sizeof(write.bytes), access->size - skipped);
@@ -214,9 +216,10 @@ static void finish_vector_read(const struct tl_deferred *work)
 		access.buffer = local.iov_base;
 		access.size = min3((size_t)left, local.iov_len, remote.iov_len);
 		hide_breakpoints(&access);
-		local = (struct iovec){ local.iov_base + access.size, local.iov_len - access.size };
-		remote = (struct iovec){ remote.iov_base + access.size,
-					 remote.iov_len - access.size };
+		local = (struct iovec){ .iov_base = local.iov_base + access.size,
+					.iov_len = local.iov_len - access.size };
+		remote = (struct iovec){ .iov_base = remote.iov_base + access.size,
+					 .iov_len = remote.iov_len - access.size };
 		left -= access.size;
 	}
 	mmput(access.mm);
@@ -238,7 +241,9 @@ static void defer_access(void (*finish)(const struct tl_deferred *work), const v
 			 unsigned long address, unsigned long data, unsigned long size)
 {
 	if (!tl_defer(&(struct tl_deferred){
-		    finish, mm, { address, data, size, tl_debuggers_revision() } }))
+		    .run = finish,
+		    .owner = mm,
+		    .words = { address, data, size, tl_debuggers_revision() } }))
 		tl_session_count_loss(TL_LOST_DEBUGGER_STEP, 1);
 }
 
@@ -258,7 +263,9 @@ static void finish_move(const struct tl_deferred *work)
 
 static bool is_planted_at(struct mm_struct *mm, unsigned long address)
 {
-	const struct code_access access = { mm, address, TL_BREAKPOINT_SIZE };
+	const struct code_access access = { .mm = mm,
+					    .address = address,
+					    .size = TL_BREAKPOINT_SIZE };
 	struct code_span span = { .end = address };
 	const struct tl_breakpoint *breakpoint =
 		next_code_span(&access, &span) ? breakpoint_in_span(&span, address) : NULL;
@@ -288,9 +295,9 @@ static void note_move(const struct task_struct *child, long request, unsigned lo
 		      unsigned long data)
 {
 	unsigned long ip = instruction_pointer(task_pt_regs(child));
-	struct tl_deferred work = { finish_move,
-				    READ_ONCE(child->mm),
-				    { ip, request, address, data } };
+	struct tl_deferred work = { .run = finish_move,
+				    .owner = READ_ONCE(child->mm),
+				    .words = { ip, request, address, data } };
 
 	if (!tl_debuggers_hold_hit(child, ip)) {
 		if (!tl_arch_has_hardware_breakpoint(child, ip))

@@ -60,7 +60,7 @@ static bool add_raise(struct mm_struct *mm, const struct tl_breakpoint *breakpoi
 		tl_session_count_loss(TL_LOST_PLANTING, 1);
 		return false;
 	}
-	*raise = (struct raise){ {}, mm, breakpoint, mark };
+	*raise = (struct raise){ .mm = mm, .breakpoint = breakpoint, .mark = mark };
 	mmgrab(mm);
 	hlist_add_head(&raise->link, bucket_of(mm));
 	raises.count++;
@@ -242,7 +242,7 @@ static void update_own_space(const struct tl_deferred *work)
 
 static void update_own_space_soon(void)
 {
-	if (!tl_defer(&(struct tl_deferred){ update_own_space }))
+	if (!tl_defer(&(struct tl_deferred){ .run = update_own_space }))
 		tl_session_count_loss(TL_LOST_PLANTING, 1);
 }
 

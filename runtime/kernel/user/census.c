@@ -71,7 +71,7 @@ static size_t list_processes(size_t room)
 			continue;
 		for (entry = &census.slots[hash_ptr(mm, census.bits)]; entry->mm;)
 			entry = next_slot(entry);
-		*entry = (struct census_entry){ mm, process->tgid };
+		*entry = (struct census_entry){ .mm = mm, .process = process->tgid };
 	}
 	rcu_read_unlock();
 	return count;

@@ -36,8 +36,11 @@ static struct tl_file_key key_of_inode(const struct inode *inode)
 {
 	struct timespec64 changed = tl_inode_change_time(inode);
 
-	return (struct tl_file_key){ inode->i_sb->s_dev, inode->i_ino, inode->i_generation,
-				     i_size_read(inode), timespec64_to_ns(&changed) };
+	return (struct tl_file_key){ .device = inode->i_sb->s_dev,
+				     .number = inode->i_ino,
+				     .generation = inode->i_generation,
+				     .size = i_size_read(inode),
+				     .changed = timespec64_to_ns(&changed) };
 }
 
 /* Renaming or deleting a file changes its time. */

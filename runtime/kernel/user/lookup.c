@@ -42,7 +42,7 @@ static struct tl_file_address file_address_near(const struct tl_mapping *mapping
 		u64 distance = address - mapping->start + within + segment->address;
 
 		if (within < segment->size && distance < tables->size)
-			return (struct tl_file_address){ tables, distance };
+			return (struct tl_file_address){ .tables = tables, .address = distance };
 	}
 	return (struct tl_file_address){};
 }

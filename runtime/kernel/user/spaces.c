@@ -162,9 +162,11 @@ static struct tl_file *file_of_area(struct vm_area_struct *area)
 /* The caller holds the lock of the area's address space. Returns any file that it has asked for. */
 static struct tl_file *note_area(const struct task_struct *task, struct vm_area_struct *area)
 {
-	struct tl_mapping mapping = { area->vm_start, area->vm_end,
-				      area->vm_file ? (u64)area->vm_pgoff << PAGE_SHIFT : 0,
-				      file_of_area(area) };
+	struct tl_mapping mapping = { .start = area->vm_start,
+				      .end = area->vm_end,
+				      .offset = area->vm_file ? (u64)area->vm_pgoff << PAGE_SHIFT :
+								0,
+				      .file = file_of_area(area) };
 	bool asks = mapping.file && tl_tables_come_early(task) && !tl_is_stager(area->vm_mm);
 	struct tl_space *space;
 
@@ -204,7 +206,7 @@ static void area_mapped(struct pt_regs *regs)
 		return;
 	file = note_area(current, area);
 	if (file && tl_file_is_pending(file))
-		tl_defer(&(struct tl_deferred){ await_tables, file });
+		tl_defer(&(struct tl_deferred){ .run = await_tables, .owner = file });
 }
 
 static void space_forked(struct task_struct *parent, struct task_struct *child)

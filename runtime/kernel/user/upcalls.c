@@ -145,7 +145,7 @@ static int open_query(struct upcall_queue *queue, struct tl_upcall *upcall)
 
 	queue->taken = query->link.next;
 	queue->open = query;
-	*upcall = (struct tl_upcall){ query->kind, -1, query->offset };
+	*upcall = (struct tl_upcall){ .kind = query->kind, .fd = -1, .offset = query->offset };
 	if (query->kind == TL_UPCALL_VDSO_TABLES)
 		return 0;
 	if (file && (upcall->fd = get_unused_fd_flags(O_CLOEXEC)) >= 0) {

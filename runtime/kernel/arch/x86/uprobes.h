@@ -122,7 +122,8 @@ static inline bool tl_arch_ptrace_sets_registers(long request)
 static inline bool tl_arch_ptrace_new_ip(long request, unsigned long address, unsigned long data,
 					 unsigned long *ip)
 {
-	struct iovec set = { (void __user *)data, sizeof(struct user_regs_struct) };
+	struct iovec set = { .iov_base = (void __user *)data,
+			     .iov_len = sizeof(struct user_regs_struct) };
 
 	*ip = data;
 	if (request == PTRACE_POKEUSR)

@@ -29,12 +29,14 @@ struct xsave_position {
 static struct xsave_position position_of_word(u32 number, u32 word)
 {
 	if (number >= TL_XMM16)
-		return (struct xsave_position){ XFEATURE_Hi16_ZMM, 8 * (number - TL_XMM16) + word };
+		return (struct xsave_position){ .component = XFEATURE_Hi16_ZMM,
+						.word = 8 * (number - TL_XMM16) + word };
 	number -= TL_XMM0;
 	if (word >= 4)
-		return (struct xsave_position){ XFEATURE_ZMM_Hi256, 4 * number + word - 4 };
-	return (struct xsave_position){ word >= 2 ? XFEATURE_YMM : XFEATURE_SSE,
-					2 * number + word % 2 };
+		return (struct xsave_position){ .component = XFEATURE_ZMM_Hi256,
+						.word = 4 * number + word - 4 };
+	return (struct xsave_position){ .component = word >= 2 ? XFEATURE_YMM : XFEATURE_SSE,
+					.word = 2 * number + word % 2 };
 }
 
 /* Saves a component in @scratch, and leaves the processor as it is. NULL if it would not fit. */

@@ -241,7 +241,7 @@ struct tl_string tl_syscall_address(struct tl_context *c, char *buffer, s64 slot
 
 s64 tl_syscall_long_at(struct tl_context *c, s64 address, s64 index)
 {
-	struct tl_decoder decoder = { c, .is_compat = tl_is_compat_syscall(c->site) };
+	struct tl_decoder decoder = { .c = c, .is_compat = tl_is_compat_syscall(c->site) };
 	u64 word;
 
 	return read_word(&decoder, address, index, &word) ? tl_widen(c->site, word, TL_WIDTH_LONG) :
