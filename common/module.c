@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See module.h. */
+/* Reads and renames a module's file through libelf, and checks whether modules may be loaded. */
 #include "common/module.h"
 
 #include <gelf.h>
@@ -93,7 +93,7 @@ bool may_load_modules(void)
 		file_contains("/proc/self/uid_map", " 4294967295"));
 }
 
-/* The bytes from @name to the next entry, less the NUL that must end it. */
+/* Returns the bytes from @name to the next entry, less the NUL that must end it. */
 static size_t room_at(const char *name, const char *end)
 {
 	const char *next = name + strnlen(name, (size_t)(end - name));

@@ -15,17 +15,22 @@ struct module_file {
 	Elf *elf;
 };
 
-/* False, with errno set, if @path cannot be read. A file that is not ELF just has no sections. */
+/*
+ * Returns false, with errno set, if @path cannot be read. A file that is not ELF has no sections.
+ */
 bool module_file_init(struct module_file *module, const char *path);
 
 /* Takes over @data, which is from malloc() and has a NUL after its @size bytes. */
 void module_file_adopt(struct module_file *module, char *data, size_t size);
 void module_file_deinit(struct module_file *module);
 
-/* Points into module->data. NULL if there is no such section. */
+/* Returns a pointer into module->data, or NULL if there is no such section. */
 char *module_section(const struct module_file *module, const char *name, size_t *size);
 
-/* The value of the next "@key=value" entry after @previous, or of the first if that is NULL. */
+/*
+ * Returns the value of the next "@key=value" entry after @previous, or of the first if that is
+ * NULL.
+ */
 char *module_entry(const struct module_file *module, const char *section, const char *key,
 		   const char *previous);
 
@@ -34,7 +39,7 @@ bool module_is_signed(const struct module_file *module);
 
 /* Whether the running kernel is locked down, and so takes only signed modules. */
 bool is_locked_down(void);
-/* Whether this process has the privilege. */
+/* Whether this process has CAP_SYS_MODULE in the initial user namespace. */
 bool may_load_modules(void);
 
 /* Fails unless the module was linked with room for @name. */

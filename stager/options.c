@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See options.h. */
+/* Parses tapline-run's command line. */
 #include "stager/options.h"
 
 #include <errno.h>
@@ -100,7 +100,7 @@ static bool take_option(struct stager_options *options, int code)
 	return run_options_take(&options->run, code, optarg);
 }
 
-/* The words that are not options: the module, and then settings of globals. */
+/* Takes the words that are not options: the module, and then settings of globals. */
 static bool take_module(struct stager_options *options, char *const *words)
 {
 	options->subject = *words;

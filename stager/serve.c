@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See serve.h. */
+/* Receives a module and its command line over the connection, and then watches the connection. */
 #include "stager/serve.h"
 
 #include <errno.h>
@@ -47,7 +47,7 @@ static void *watch_connection(void *first_heartbeat)
 	return NULL;
 }
 
-/* With a NUL after it. */
+/* The result has a NUL after it. */
 static char *receive_contents(const struct remote_frame *frame)
 {
 	char *contents = frame->value < LARGEST_CONTENTS ? xcalloc(frame->value + 1, 1) : NULL;

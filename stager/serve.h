@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* The far end of tapline --remote. See common/remote.h. */
+/* The far end of tapline --remote, whose frames common/remote.h describes. */
 #ifndef TAPLINE_STAGER_SERVE_H
 #define TAPLINE_STAGER_SERVE_H
 

@@ -35,7 +35,7 @@
 #define TL_INFO_PLACE "place" /* list of "FILE:LINE:COLUMN\nEXCERPT" */
 #define TL_INFO_PROGRAM "program" /* list of "IDENTITY PATH": files that hold uprobes */
 #define TL_INFO_OWNER "owner" /* list: for each program, the pid whose file it is, or 0 */
-#define TL_INFO_NEEDS "needs" /* see user_abi.h */
+#define TL_INFO_NEEDS "needs" /* a mask of enum tl_need */
 #define TL_INFO_GLOBAL "global" /* list of an enum tl_global_kind and then a name */
 #define TL_INFO_POINT "point" /* under -t, list of "FILE:LINE:COLUMN\nPOINT", as written */
 
@@ -51,7 +51,7 @@ enum tl_global_kind {
 /* A module parameter that reads "Y" once the control file has been opened and closed. */
 #define TL_SPENT_PARAMETER "spent"
 
-/* A global's first value. */
+/* Gives a global its initial value. */
 struct tl_setting {
 	u32 global; /* its position among TL_INFO_GLOBAL */
 	u32 unused;
@@ -72,22 +72,22 @@ struct tl_start {
 
 /* The stager sends this before the start. */
 struct tl_environment {
-	s32 namespaces; /* the pid, in the caller's namespace, of a process in them; 0: the caller
-			 */
+	/* The module uses the namespaces of this pid, as the caller sees it. 0 is the caller. */
+	s32 namespaces;
 	s32 seconds_west; /* of UTC */
 	char zone[TL_ZONE_BYTES];
 };
 
-/* Files of the module's in procfs. If they are there, the stager writes its input to them. */
+/* These files are in the module's procfs folder. The stager writes its input to any that exists. */
 #define TL_PROCFS_FOLDER "systemtap"
 #define TL_INPUT_BYTES_FILE "__stdin"
 #define TL_INPUT_LINES_FILE "__stdin_lines"
 
-/* One that it reads for --prometheus, and the most that it can hold. */
+/* The stager reads this file for --prometheus. It holds at most TL_METRICS_BYTES. */
 #define TL_METRICS_FILE "__prometheus"
 #define TL_METRICS_BYTES 1048575
 
-/* Globals of the library's, which the stager sets on a remote host if the script has them. */
+/* On a remote host, the stager sets these globals of the library if the script has them. */
 #define TL_REMOTE_ID_GLOBAL "_remote_id"
 #define TL_REMOTE_URI_GLOBAL "_remote_uri"
 
@@ -96,11 +96,11 @@ struct tl_environment {
 #define TL_IOCTL_STOP _IO('t', 0xa1)
 
 /*
- * Until the next read(), poll() reports any record at all. Otherwise it
- * reports a probe's records only once enough have gathered.
+ * Until the next read(), poll() reports any record at all. Without this request, it reports a
+ * probe's records only once enough have gathered.
  */
 #define TL_IOCTL_IDLE _IO('t', 0xa8)
-/* Since version 2. It may be used at any time after the start, and beside read(). */
+/* This request is new in version 2. It is valid at any time after the start, even during read(). */
 #define TL_IOCTL_LOSSES _IOW('t', 0xa9, struct tl_losses)
 
 enum tl_state {
@@ -111,7 +111,10 @@ enum tl_state {
 	TL_FINISHED,
 };
 
-/* The stager has words for each in loss_causes.def, and knows which were wider in version 1. */
+/*
+ * The causes of loss. stager/losses/loss_causes.def has the name, text and hint of each, and says
+ * which covered more in version 1.
+ */
 enum tl_loss {
 	TL_LOST_REENTRANT,
 	TL_LOST_LOCKED,
@@ -129,7 +132,7 @@ enum tl_loss {
 	TL_LOST_ROOM, /* for a thread's clocks */
 	TL_LOST_SPECULATION, /* none was free */
 	TL_LOST_LOOKUP, /* of a name, a stack or a task, outside RCU's protection */
-	/* The rest are since version 2. */
+	/* Version 2 added the causes from here on. */
 	TL_LOST_USER_RETURN,
 	TL_LOST_SYSCALL_RETURN,
 	TL_LOST_REARMING, /* a site that had been accepted could not be armed again */
@@ -152,16 +155,16 @@ enum tl_loss {
 	TL_LOST_WHILE_ARMING, /* a condition came true while its probes were disarmed */
 	TL_LOST_TO_COPY, /* sites in code that a process has replaced with a copy */
 	TL_LOST_TO_SUSPEND, /* suspends for which a tracepoint was disarmed */
-	TL_LOST_TOKEN, /* see filters/paths.h */
-	TL_LOST_UNSEEN_RETURN, /* this and the next: see uprobes/displaced.h */
+	TL_LOST_TOKEN, /* tokens that were evicted from the table of filters/paths.c */
+	TL_LOST_UNSEEN_RETURN, /* calls in a program that ended without a return */
 	TL_LOST_PAIRING,
 	TL_LOSS_CAUSES,
 };
 
-/* For the totals so far. */
+/* Asks for the totals of losses so far. */
 struct tl_losses {
 	u64 totals; /* address of a u64 for each enum tl_loss that the caller knows */
-	u64 count; /* of those; any that the module does not know is set to 0 */
+	u64 count; /* of the totals; any cause that the module does not know gets 0 */
 };
 
 /*
@@ -194,7 +197,7 @@ static inline size_t tl_batch_header_size(const struct tl_batch *batch)
  */
 #define TL_WATERMARK_MARGIN_NS 1000000
 
-/* Followed by whole records of one stream, oldest first. */
+/* A chunk's header is followed by whole records of one stream, oldest first. */
 struct tl_chunk {
 	u32 stream; /* TL_THREAD_STREAM, or one more than a CPU's number */
 	u32 size;
@@ -203,9 +206,9 @@ struct tl_chunk {
 #define TL_THREAD_STREAM 0
 
 /*
- * Followed by values, each a multiple of eight bytes: a number is an s64, and a string is a u64
- * length and then its bytes, padded with one to eight NULs. All the records of one run of a
- * handler carry the same stamp.
+ * A record's header is followed by its values, each a multiple of eight bytes. A number is an s64.
+ * A string is a u64 length and then its bytes, padded with one to eight NULs. All the records of
+ * one run of a handler carry the same stamp.
  */
 struct tl_record {
 	u64 stamp; /* CLOCK_MONOTONIC, ns */
@@ -216,11 +219,11 @@ struct tl_record {
 enum tl_record_type {
 	TL_RECORD_HISTOGRAM, /* struct tl_histogram, then a count for each bucket */
 	TL_RECORD_WARNING, /* message */
-	TL_RECORD_ERROR, /* enum tl_cause, place counted from 1 (0: none), message, probe name */
+	TL_RECORD_ERROR, /* enum tl_cause, location from 1 (0: none), message, probe name */
 	TL_RECORD_REFUSAL, /* errno, enum tl_severity, site name, reason, remedy */
 	TL_RECORD_TIMING, /* point, site name; hits; least, mean and most cycles; variance */
 	TL_RECORD_TEXT, /* of at most TL_LONGEST_TEXT bytes, which embedded C has formatted */
-	TL_RECORD_CELL, /* see report_abi.h */
+	TL_RECORD_CELL, /* enum tl_cell_kind, two numbers, name, text */
 	TL_RECORD_COMMAND, /* for the shell */
 	TL_RECORD_SWITCH, /* an empty string: output is to go on in the next file */
 	TL_RECORD_FORMAT = 16,
@@ -231,7 +234,7 @@ enum tl_record_type {
 enum tl_severity {
 	TL_REFUSAL_PARTIAL,
 	TL_REFUSAL_FATAL, /* of the last site of a point, so that the session does not start */
-	TL_REFUSAL_LATE, /* the same, when a module is loaded; the session goes on */
+	TL_REFUSAL_LATE, /* of the last site, as a module is loaded; the session goes on */
 };
 
 /* Why a handler failed. The stager has a remedy for each. */

@@ -138,7 +138,7 @@ enum tl_syscall_abi {
 	TL_ABI_COUNT,
 };
 
-/* The last stands for all that are larger. */
+/* The last number stands for all larger ones. */
 #define TL_SYSCALL_NUMBERS 1024
 #define TL_SOCKETCALL_NUMBER 102
 
@@ -162,7 +162,7 @@ struct tl_syscall_site {
 	u8 unused;
 };
 
-/* In a source: the next word is the argument's upper half. */
+/* This flag in a source says that the next word is the argument's upper half. */
 #define TL_SOURCE_IS_PAIR 0x80
 
 #define TL_PERF_ANY_PROCESS (-1)
@@ -184,7 +184,7 @@ struct tl_netfilter_site {
 	s32 priority;
 };
 
-/* In c->arguments. */
+/* These index c->arguments in a netfilter probe. */
 enum tl_netfilter_slot {
 	TL_NETFILTER_HOOK_NUMBER,
 	TL_NETFILTER_SKB,

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * What a module asks the stager about the files of user programs, and the answers. Both sides are
- * bound by TL_ABI_VERSION. Registers have their DWARF numbers.
+ * The upcalls, by which a module asks the stager about the files of programs, and their replies.
+ * Both sides are bound by TL_ABI_VERSION. Registers have their DWARF numbers.
  */
 #ifndef TAPLINE_ABI_USER_ABI_H
 #define TAPLINE_ABI_USER_ABI_H
@@ -14,16 +14,16 @@ enum tl_need {
 	TL_NEED_FRAMES = 1 << 1,
 	TL_NEED_SYMBOLS = 1 << 2,
 	TL_NEED_LINES = 1 << 3,
-	/* These take no answers. */
+	/* The needs from here on cause no upcalls by themselves. */
 	TL_NEED_MAPPINGS = 1 << 4,
 	TL_NEED_FAMILY = 1 << 5, /* the target's descendants */
 	TL_NEED_EARLY_TABLES = 1 << 6, /* a handler that cannot wait for tables uses them */
-	TL_NEED_WHOLE_FAMILY = 1 << 7, /* those it had already too; the session ends with them */
+	TL_NEED_WHOLE_FAMILY = 1 << 7, /* older descendants too; the session ends with them */
 	TL_NEED_CLOCKS = 1 << 8,
-	TL_NEED_CALIBRATION_LOOP = 1 << 9, /* see report_abi.h */
+	TL_NEED_CALIBRATION_LOOP = 1 << 9, /* the stager must send TL_IOCTL_CALIBRATE */
 	TL_NEED_INTERNED = 1 << 10,
 	TL_NEED_SPECULATIONS = 1 << 11,
-	TL_NEED_INLINES = 1 << 12, /* see report_abi.h */
+	TL_NEED_INLINES = 1 << 12, /* the stager must serve TL_IOCTL_SLOW_UPCALL */
 	TL_NEED_EARLY_INLINES = 1 << 13, /* stacks are reported before the end */
 	TL_NEED_SYSCALL_DECODING = 1 << 14,
 };
@@ -31,14 +31,14 @@ enum tl_need {
 #define TL_NEED_TABLES (TL_NEED_FRAMES | TL_NEED_SYMBOLS | TL_NEED_LINES)
 #define TL_NEED_UPCALLS (TL_NEED_EXITS | TL_NEED_TABLES)
 
-/* From TL_IOCTL_START: the script needs ftrace, which is switched off or not in the kernel. */
+/* TL_IOCTL_START fails with this if the script needs ftrace, which is switched off or absent. */
 #define TL_ERROR_NO_FTRACE ENOMEDIUM
 
 enum tl_upcall_kind {
 	TL_UPCALL_TABLES, /* answered by a struct tl_file_tables and all that follows it */
-	TL_UPCALL_VDSO_TABLES, /* the same, with no file */
+	TL_UPCALL_VDSO_TABLES, /* like TL_UPCALL_TABLES, but with no file */
 	TL_UPCALL_EXITS, /* answered by the struct tl_exits of the code at the offset */
-	TL_UPCALL_INLINES, /* answered by a struct tl_inline_table: see report_abi.h */
+	TL_UPCALL_INLINES, /* answered by a struct tl_inline_table */
 	TL_UPCALL_UNWINDERS, /* answered by a TL_EXIT_ENTRY for each function that abandons calls */
 };
 
@@ -48,7 +48,7 @@ struct tl_upcall {
 	u64 offset;
 };
 
-/* An empty one means that there is none. */
+/* A reply of size 0 means that there is nothing to give. */
 struct tl_reply {
 	u64 data;
 	u64 size;
@@ -57,7 +57,7 @@ struct tl_reply {
 /* Waits for an upcall. Each must be answered before the next is taken. */
 #define TL_IOCTL_UPCALL _IOR('t', 0xa2, struct tl_upcall)
 #define TL_IOCTL_REPLY _IOW('t', 0xa3, struct tl_reply)
-/* Before the start. Takes the descriptor of a file whose tables will be needed at once. */
+/* Before the start, passes the descriptor of a file whose tables will be needed at once. */
 #define TL_IOCTL_EXPECT _IO('t', 0xa4)
 
 enum tl_exit_kind {
@@ -66,7 +66,7 @@ enum tl_exit_kind {
 	TL_EXIT_RETURN,
 	TL_EXIT_LOOP, /* a jump back to the function's first instruction */
 	TL_EXIT_JUMP, /* a tail call to code whose exits are listed with it */
-	TL_EXIT_FAR_JUMP, /* any other that may be one */
+	TL_EXIT_FAR_JUMP, /* any other jump that may be a tail call */
 };
 
 struct tl_symbol {
@@ -74,7 +74,7 @@ struct tl_symbol {
 	u32 name; /* 0 for a function that only its unwind table tells of */
 };
 
-/* Where something is, from the start of the tables. */
+/* Locates one table, by its offset from the start of the struct tl_file_tables. */
 struct tl_extent {
 	u32 start, count;
 };
@@ -91,7 +91,7 @@ struct tl_file_tables {
 	u32 path; /* this and the symbols' names are positions in the strings */
 	struct tl_extent segments; /* those with code */
 	struct tl_extent rows, symbols;
-	struct tl_extent lines; /* bytes: see shared/line_table.h */
+	struct tl_extent lines; /* bytes, in the format of shared/line_table.h */
 	struct tl_extent strings; /* bytes, of which the last is a NUL */
 };
 

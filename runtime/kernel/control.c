@@ -19,7 +19,7 @@
 #include "runtime/kernel/user/files.h"
 
 static struct proc_dir_entry *control_entry;
-static DEFINE_MUTEX(control_mutex); /* over the flags below, and reading */
+static DEFINE_MUTEX(control_mutex); /* protects the flags below, and reading */
 static bool opened, start_tried;
 
 static bool spent;
@@ -210,7 +210,7 @@ static int __init control_init(void)
 	char name[sizeof(TL_CONTROL_PREFIX) + MODULE_NAME_LEN];
 
 	give_sites_handlers();
-	/* Not KBUILD_MODNAME: modules are named after they are linked. */
+	/* KBUILD_MODNAME will not do, since modules are named after they are linked. */
 	snprintf(name, sizeof(name), TL_CONTROL_PREFIX "%s", THIS_MODULE->name);
 	control_entry = proc_create(name, 0400, NULL, &control_operations);
 	return control_entry ? 0 : -ENOMEM;

@@ -93,12 +93,12 @@ static inline bool tl_context_close(struct context *context)
 #define STAP_ERROR(...) TL_LEAVE_AFTER(TL_SET_ERROR(__VA_ARGS__))
 #define STAP_NEXT TL_LEAVE_AFTER(c->next = true)
 
-/* One of these is STAP_RETURN. */
+/* STAP_RETURN is defined as one of these. */
 #define TL_RETURN_void() TL_LEAVE_AFTER()
 #define TL_RETURN_long(value) TL_LEAVE_AFTER(STAP_RETVALUE = (s64)(value))
 #define TL_RETURN_string(text) TL_LEAVE_AFTER(tl_from_embedded(STAP_RETVALUE, text))
 
-/* Linux 6.8 removed it, and scripts are older than that. */
+/* Scripts still use this, which Linux 6.8 dropped in d26270061ae6 ("string: Remove strlcpy()"). */
 #undef strlcpy
 #define strlcpy(to, from, size) ((size_t)snprintf(to, size, "%s", from))
 

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * Bytecode programs: how to work out values of the traced code, and describe them in text. They are
- * data, so that $$vars costs no code however many sites have it. bytecode is a byte that says
- * whether its addresses are all the process's, and then steps for a stack machine. It only ever
+ * Bytecode computes values of the traced code, and describes them in text. It is data, so that
+ * $$vars costs no code however many sites have it. A program starts with a byte that says whether
+ * its addresses are all the process's, and goes on with steps for a stack machine. It only ever
  * jumps forward, and the translator has checked its use of the stack.
  */
 #ifndef TAPLINE_SHARED_BYTECODE_H
@@ -48,11 +48,11 @@ enum tl_step {
 	TL_STEP_NARROW_EXTENDED, /* the low 64 bits of a long double, and then the 16 above */
 	TL_STEP_EQUAL,
 	TL_STEP_LESS,
-	/* [bytes to skip]. The first pops a value, and skips if that is 0. */
+	/* [bytes to skip] TL_STEP_CHOOSE pops a value, and skips only if that is 0. */
 	TL_STEP_CHOOSE,
 	TL_STEP_SKIP,
 	/*
-	 * These add to the text. All but the first pop a value, which shows as ? if it was not had.
+	 * These add to the text. All but TL_STEP_TEXT pop a value, which shows as ? after a fault.
 	 */
 	TL_STEP_TEXT, /* [bytes up to a NUL] */
 	TL_STEP_SIGNED,
@@ -78,7 +78,7 @@ static inline s64 tl_vector_key(u64 number, u64 word)
 	return (s64)(word << 8 | number);
 }
 
-/* One of the steps that replace two values. Any operands have a result. */
+/* Applies one of the steps that replace two values. Any operands have a result. */
 static inline __attribute__((__always_inline__)) s64 tl_combine(enum tl_step step, s64 a, s64 b)
 {
 	switch (step) {

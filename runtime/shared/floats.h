@@ -13,7 +13,7 @@
 #define TL_DOUBLE_INFINITY 0x7ff0000000000000ULL
 #define TL_DOUBLE_NAN 0x7ff8000000000000ULL
 
-/* Its magnitude is the significand, times two to the exponent. */
+/* A number's magnitude is its significand, times two to its exponent. */
 struct tl_unpacked {
 	u64 significand; /* bit 52 is its highest, unless it is 0 */
 	s64 exponent;
@@ -42,7 +42,7 @@ static inline u64 tl_shift_down(u64 bits, s64 count)
 	return count > 63 ? bits != 0 : bits >> count | ((bits & ((1ULL << count) - 1)) != 0);
 }
 
-/* To a number of 4 or 8 @bytes, with the sign of @sign. */
+/* Rounds to a number of 4 or 8 @bytes, with the sign of @sign. */
 static inline s64 tl_pack(u64 sign, u64 significand, s64 exponent, s64 bytes)
 {
 	s64 fraction_bits = bytes == 4 ? 23 : 52, bias = bytes == 4 ? 127 : 1023;
@@ -71,7 +71,7 @@ static inline s64 tl_float_of_integer(s64 number, s64 bytes)
 	return tl_pack((u64)number, number < 0 ? -(u64)number : (u64)number, 0, bytes);
 }
 
-/* From the float in the low 32 @bits to a double. */
+/* Converts the float in the low 32 @bits to a double. */
 static inline s64 tl_widen_float(s64 bits)
 {
 	u64 sign = (u64)bits << 32 & TL_DOUBLE_SIGN, fraction = (u64)bits & 0x7fffff;
@@ -83,7 +83,7 @@ static inline s64 tl_widen_float(s64 bits)
 	return tl_pack(sign, biased ? fraction | 1 << 23 : fraction, (biased ?: 1) - 150, 8);
 }
 
-/* From a double to a number of @bytes. */
+/* Converts a double to a number of @bytes. */
 static inline s64 tl_narrow_double(s64 number, s64 bytes)
 {
 	struct tl_unpacked parts = tl_unpack((u64)number);
@@ -93,7 +93,7 @@ static inline s64 tl_narrow_double(s64 number, s64 bytes)
 	return tl_pack((u64)number, parts.significand, parts.exponent, bytes);
 }
 
-/* From the two parts of the x87's 80 bits to a double. Its significand shows its leading 1. */
+/* Converts the two parts of an 80-bit extended number, which shows its leading 1, to a double. */
 static inline s64 tl_narrow_extended(u64 significand, u64 sign_and_exponent)
 {
 	u64 sign = sign_and_exponent << 48 & TL_DOUBLE_SIGN;

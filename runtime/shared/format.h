@@ -23,7 +23,7 @@ void tl_sink_repeat(struct tl_sink *sink, char c, s64 count);
 
 #define TL_LONGEST_ESCAPE 4
 
-/* As it would be written in C, between two of @quote. Returns the length. */
+/* Writes @byte as it would be written in C, between two of @quote. Returns the length. */
 size_t tl_escape_byte(char escape[TL_LONGEST_ESCAPE], u8 byte, char quote);
 
 enum tl_directive_flag {
@@ -48,7 +48,7 @@ struct tl_directive {
 /* Parses the directive that follows a '%', and returns its end. */
 const char *tl_parse_directive(const char *text, struct tl_directive *directive);
 
-/* Parses the next directive that takes a value, and returns its end. NULL if there is none. */
+/* Parses the next directive that takes a value, and returns its end, or NULL if there is none. */
 const char *tl_next_conversion(const char *format, struct tl_directive *directive);
 
 /* %m and %M count as text: the handler has already read the memory. */
@@ -67,7 +67,7 @@ struct tl_piece {
 /* Returns the rest of the format, or NULL after its last piece. */
 const char *tl_parse_piece(const char *format, struct tl_piece *piece);
 
-/* As tl_format(), for a format that is used often enough to be parsed beforehand. */
+/* Does what tl_format() does, for a format that has been parsed beforehand. */
 void tl_format_pieces(struct tl_sink *sink, const struct tl_piece *pieces, size_t count,
 		      const struct tl_value *values);
 

@@ -44,7 +44,7 @@ static struct tl_value bucket_label(char buffer[LABEL_SIZE], const struct tl_his
 	return format_label(buffer, "%d", bucket_start(shape, bucket));
 }
 
-/* From the first to the last bucket in use, with a margin of empty ones. */
+/* Chooses from the first to the last bucket in use, with a margin of empty ones. */
 static void choose_buckets(const struct tl_histogram *shape, const s64 *counts,
 			   struct histogram_layout *layout)
 {

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Reading a struct tl_inline_table. */
+/* Reads a struct tl_inline_table. */
 #ifndef TAPLINE_SHARED_INLINE_TABLE_H
 #define TAPLINE_SHARED_INLINE_TABLE_H
 
@@ -21,14 +21,14 @@ static inline const char *tl_inline_names(const struct tl_inline_table *table)
 	return (const char *)(tl_inlined_calls(table) + table->call_count);
 }
 
-/* NULL for @number 0. */
+/* Returns NULL if @number is 0. */
 static inline const struct tl_inlined_call *tl_inlined_call(const struct tl_inline_table *table,
 							    u32 number)
 {
 	return number ? tl_inlined_calls(table) + number - 1 : NULL;
 }
 
-/* The innermost, or NULL. */
+/* Returns the innermost call at @distance, or NULL. */
 static inline const struct tl_inlined_call *tl_inlined_call_at(const struct tl_inline_table *table,
 							       u64 distance)
 {

@@ -20,7 +20,7 @@ struct tl_line_block {
 	u32 rows; /* where they are in the table; the last block only marks their end */
 };
 
-/* Signed. Moves *@next past it. */
+/* Reads a signed number, and moves *@next past it. */
 static inline s64 tl_read_leb128(const u8 **next)
 {
 	unsigned int bits = 0;

@@ -35,7 +35,7 @@ void tl_sink_repeat(struct tl_sink *sink, char c, s64 count)
 	}
 }
 
-/* For the usual piece of text, which is short and fits: a call would cost more than the copy. */
+/* This is for the usual text, which is short and fits. A call would cost more than the copy. */
 static inline void sink_put(struct tl_sink *sink, const char *text, size_t length)
 {
 	char *to = sink->next;
@@ -169,7 +169,7 @@ static char *integer_prefix(char *end, const struct tl_directive *directive, s64
 #define TEN_PAIRS(tens) \
 	tens "0" tens "1" tens "2" tens "3" tens "4" tens "5" tens "6" tens "7" tens "8" tens "9"
 
-/* Two at a time, since each division waits for the one before. */
+/* This makes two digits at a time, since each division waits for the one before. */
 static char *decimal_digits(char *end, u64 value)
 {
 	static const char pairs[] = TEN_PAIRS("0") TEN_PAIRS("1") TEN_PAIRS("2") TEN_PAIRS("3")

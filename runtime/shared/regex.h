@@ -50,7 +50,7 @@ static inline bool tl_byte_set_has(const struct tl_byte_set *set, u8 byte)
 	return set->words[byte / 64] >> (byte % 64) & 1;
 }
 
-/* Whether @text holds a match. Needs the automaton. */
+/* Whether @text holds a match. @regex must have its automaton. */
 static inline bool tl_regex_accepts(const struct tl_regex *regex, const char *text)
 {
 	size_t state = TL_REGEX_INITIAL;
@@ -85,14 +85,14 @@ struct tl_regex_search {
 	} * detours;
 };
 
-/* The bytes of room that a search needs. */
+/* Returns the bytes of room that a search needs. */
 size_t tl_regex_room(const struct tl_regex *regex);
 
 /* @room is aligned to eight bytes. */
 void tl_regex_search_init(struct tl_regex_search *search, const struct tl_regex *regex,
 			  const char *text, void *room);
 
-/* Takes one byte. False means that the search is over. */
+/* Takes one byte, and returns false if the search is over. */
 bool tl_regex_search_advance(struct tl_regex_search *search);
 
 #endif

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See table_checks.h. */
+/* Checks every offset, count and index in the stager's replies. */
 #include "runtime/shared/table_checks.h"
 
 #include "runtime/shared/inline_table.h"

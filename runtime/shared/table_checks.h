@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * The stager's answers are made from files that anyone may have written. The module follows no
- * length or index in one until it has passed here. Being sound does not make an answer true.
+ * The stager's replies are made from files that anyone may have written. The module follows no
+ * length or index in one until it has passed here. A reply that is valid may still be untrue.
  */
 #ifndef TAPLINE_SHARED_TABLE_CHECKS_H
 #define TAPLINE_SHARED_TABLE_CHECKS_H

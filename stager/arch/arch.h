@@ -10,8 +10,9 @@
 struct stager_arch {
 	uint16_t elf_machine; /* of the programs that can be probed */
 	const char *dynamic_linker; /* the usual one's path */
-	/* Another tracer's return probe makes a process use this system call. It is -1 if none
-	 * does. */
+	/*
+	 * Another tracer's return probe makes a process use this system call, or -1 if none does.
+	 */
 	int uretprobe_call;
 };
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See loss_watch.h. The kernel only tallies some losses, so the module cannot wake us for one. */
+/* Polls the module for its losses. The kernel only tallies some, so the module cannot wake us. */
 #include "stager/losses/loss_watch.h"
 
 #include <inttypes.h>
@@ -46,7 +46,7 @@ struct losses loss_watch_totals(struct loss_watch *watch)
 	return totals;
 }
 
-/* They name files, which anyone may have named. */
+/* Notes name files, whose names anyone may have chosen. */
 static void write_new_notes(struct loss_watch *watch, FILE *out)
 {
 	while (watch->notes_told < watch->tally->note_count) {
@@ -107,7 +107,7 @@ static void log_news(const char *name, const char *news)
 		syslog(LOG_WARNING, "%s: %s", name, strsep(&rest, "\n"));
 }
 
-/* Returns whether there was any. */
+/* Returns whether there was any news. */
 static bool tell_news(struct loss_watch *watch)
 {
 	AUTO_FREE char *news = gather_news(watch);

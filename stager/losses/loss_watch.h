@@ -15,7 +15,7 @@ struct loss_watch {
 	bool is_live; /* the module can be asked; one of version 1 tells only at the end */
 	const char *log_name; /* for syslog; NULL unless stderr may never be read */
 
-	pthread_mutex_t mutex; /* over the next two; never held while writing */
+	pthread_mutex_t mutex; /* protects the next two; never held while writing */
 	int control; /* -1 unless it is watching */
 	struct losses latest;
 
@@ -33,17 +33,23 @@ struct loss_watch {
 void loss_watch_init(struct loss_watch *watch, unsigned int abi_version);
 void loss_watch_deinit(struct loss_watch *watch);
 
-/* Once the session has started, with its output going to @output. Reports failure. */
+/* Call this once the session has started, with its output going to @output. It reports failure. */
 bool loss_watch_start(struct loss_watch *watch, int control, int output, const char *log_name);
-/* Before the control file is closed. @last is the last batch, or NULL. It may be called again. */
+/*
+ * Call this before the control file is closed. @last is the last batch, or NULL. It may be called
+ * again.
+ */
 void loss_watch_stop(struct loss_watch *watch, const struct tl_batch *last);
 
-/* The totals so far. Any thread may ask, at any time. */
+/* Returns the totals so far. Any thread may ask, at any time. */
 struct losses loss_watch_totals(struct loss_watch *watch);
-/* After the stop. */
+/* Call this after loss_watch_stop(). */
 void loss_watch_report_totals(struct loss_watch *watch);
 
-/* Output is written between the first two, with a call of the third after a line now and then. */
+/*
+ * Output is written between a hold and a release. The writer calls loss_watch_write_news() after a
+ * whole line now and then.
+ */
 void loss_watch_hold_news(struct loss_watch *watch);
 void loss_watch_release_news(struct loss_watch *watch);
 void loss_watch_write_news(struct loss_watch *watch);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See losses.h. */
+/* The table of causes of loss, and the tally that the stager shares with its symbol server. */
 #include "stager/losses/losses.h"
 
 #include <assert.h>

@@ -45,8 +45,8 @@ void losses_take_old(struct losses *losses, const struct tl_batch_v1 *last);
 #define LOSS_NOTE_BYTES 1024
 
 /*
- * The stager's own losses, in memory that it shares with its helper, which must never wait for
- * stderr. One process at a time adds to it.
+ * This counts the stager's own losses, in memory that it shares with the symbol server, which must
+ * never wait for stderr. One process at a time adds to it.
  */
 struct loss_tally {
 	_Atomic u64 counts[LOSS_CAUSES];

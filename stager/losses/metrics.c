@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See metrics.h. As with input, handlers may wait for the reader, so this has its own thread. */
+/*
+ * Rewrites the metrics file at intervals. Reading the script's metrics runs handlers, which may
+ * wait for their output to be read, so this has its own thread.
+ */
 #include "stager/losses/metrics.h"
 
 #include <errno.h>

@@ -21,16 +21,16 @@ struct metrics {
 	bool has_warned_of_size, is_failing;
 };
 
-/* Before the module is loaded. Reports a file that cannot be written. */
+/* Reports a file that cannot be written. Call it before the module is loaded. */
 bool metrics_check(const struct run_options *options);
 
-/* Once the probes are armed. Reports a script that has no such probe. */
+/* Call this once the probes are armed. It reports a script that has no prometheus probe. */
 bool metrics_start(struct metrics *metrics, const struct run_options *options, const char *module,
 		   struct loss_watch *losses);
 
 /*
- * Once they are disarmed. It removes the file, or its figures would pass for current ones for ever.
- * Safe on a structure of zeros.
+ * Call this once the probes are disarmed. It removes the file, or its figures would pass for
+ * current ones for ever. It is safe on a structure of zeros.
  */
 void metrics_stop(struct metrics *metrics);
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See info.h. */
+/* Reads a module's .tapline.info, and checks it against this kernel and the probed programs. */
 #include "stager/module/info.h"
 
 #include <errno.h>

@@ -211,8 +211,7 @@ bool module_unload(struct loaded_module *loaded)
 	if (loaded->control >= 0)
 		close(loaded->control);
 	/*
-	 * Once closed, ours is spent. If it is in use, another run has removed ours and taken the
-	 * name.
+	 * Our module is spent once it is closed. If one is in use, another run has taken the name.
 	 */
 	done = delete_module(loaded->name) || (errno == EWOULDBLOCK && !is_spent(loaded->name)) ||
 	       delete_module_patiently(loaded->name);

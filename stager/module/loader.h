@@ -14,7 +14,7 @@ struct loaded_module {
 	pid_t watchdog;
 };
 
-/* Opens the control file too. Renames @module if its name is taken. Reports any failure. */
+/* Also opens the control file, and renames @module if its name is taken. It reports any failure. */
 bool module_load(struct loaded_module *loaded, struct module_file *module);
 bool module_unload(struct loaded_module *loaded);
 

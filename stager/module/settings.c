@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See settings.h. */
+/* Parses NAME=VALUE words into the settings that TL_IOCTL_START takes. */
 #include "stager/module/settings.h"
 
 #include <errno.h>
@@ -14,7 +14,7 @@ static bool read_number(const char *text, s64 *number)
 	return end != text && !*end && !errno;
 }
 
-/* The position of its TL_INFO_GLOBAL entry, or the number of entries. */
+/* Returns the position of the global's TL_INFO_GLOBAL entry, or else the number of entries. */
 static u32 find_global(const struct info_list *globals, const char *name)
 {
 	u32 i = 0;

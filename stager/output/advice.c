@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See advice.h. */
+/* The hints for a handler's faults, and the reasons and remedies for the kernel's refusals. */
 #include "stager/output/advice.h"
 
 #include <errno.h>
@@ -39,7 +39,7 @@ static const char *const fault_advice[] = {
 				"in module(\"NAME\").statement(...), or the function's entry",
 };
 
-/* Whether it comes of what one hit found, so that later hits may well succeed. */
+/* Whether the fault comes of what one hit found, so that later hits may well succeed. */
 static bool is_passing(int64_t cause)
 {
 	switch (cause) {

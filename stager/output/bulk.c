@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See bulk.h. */
+/* Writes output as numbered packets, in a file for each CPU. */
 #include "stager/output/bulk.h"
 
 struct packet {

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See merge.h. */
+/* Merges the streams with a heap, and holds back the records that are after the watermark. */
 #include "stager/output/merge.h"
 
 #define MOST_STREAMS (1U << 20)
@@ -10,7 +10,7 @@ struct merge_piece {
 	uint32_t next;
 };
 
-/* What is held of a stream, and then its pieces of the batch. */
+/* A queue has what is held of a stream, and then the stream's pieces of the batch. */
 struct merge_queue {
 	struct merge_piece first;
 	uint32_t last; /* of its pieces, counted from 1; 0 if the batch has none */

@@ -10,7 +10,7 @@ struct merge_queue;
 struct merge_piece;
 struct merge_head;
 
-/* All zero is an empty merger. */
+/* A zeroed merger is empty. */
 struct merger {
 	struct merge_queue *queues; /* one for each stream */
 	struct merge_head *heap; /* the streams with a record that is due, earliest first */
@@ -25,11 +25,13 @@ void merger_deinit(struct merger *merger);
 
 /*
  * Takes the result of one read() from the control file, which must stay as it is until
- * merger_next() has given NULL. False if it is malformed.
+ * merger_next() has given NULL. Returns false if the batch is malformed.
  */
 bool merger_add_batch(struct merger *merger, const struct tl_batch *batch, size_t size);
 
-/* The next record that no later batch can precede, or NULL. Valid until the next call. */
+/*
+ * Returns the next record that no later batch can precede, or NULL. It lasts until the next call.
+ */
 const struct tl_record *merger_next(struct merger *merger);
 
 #endif

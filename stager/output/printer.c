@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See printer.h. */
+/* Decodes each type of record, and formats it or passes it on. */
 #include "stager/output/printer.h"
 
 #include <inttypes.h>
@@ -328,7 +328,7 @@ static bool run_command(struct printer *printer, const struct tl_record *record)
 	return true;
 }
 
-/* A page cannot be cut into pieces. */
+/* An HTML page cannot be cut into pieces. */
 void printer_switch_files(struct printer *printer)
 {
 	if (printer->options->format != FORMAT_HTML)

@@ -38,16 +38,16 @@ bool printer_init(struct printer *printer, const struct module_info *info,
 		  const struct run_options *options);
 void printer_deinit(struct printer *printer);
 
-/* From any thread. Until it is undone, writing waits as it would for a full pipe. */
+/* Makes writing wait as it would for a full pipe, until it is undone. Any thread may call it. */
 void hold_printers(bool is_held);
 
-/* False if @record is malformed. */
+/* Returns false if @record is malformed. */
 bool printer_print(struct printer *printer, const struct tl_record *record, uint32_t stream);
-/* The run that is at @watermark may add to its table. */
+/* The run of a handler that is stamped @watermark may still add to its table. */
 void printer_flush(struct printer *printer, uint64_t watermark);
 /* Goes on in the next file, if the output is in files. */
 void printer_switch_files(struct printer *printer);
-/* After the last record. Only the formats that are made of tables have them. */
+/* Call this after the last record. Only the formats that are made of tables show losses. */
 void printer_print_losses(struct printer *printer, const struct losses *losses);
 /* Ends the output, and reports any failure to write it. */
 bool printer_finish(struct printer *printer);

@@ -6,7 +6,7 @@
 #include "stager/output/merge.h"
 #include "stager/output/printer.h"
 
-/* All zero is a reader that has read nothing. */
+/* A zeroed reader has read nothing. */
 struct reader {
 	struct merger merger;
 	double active_at; /* when it last had a record, in monotonic_seconds() */
@@ -20,7 +20,7 @@ void reader_deinit(struct reader *reader);
 bool reader_print(struct reader *reader, struct printer *printer, const struct tl_batch *batch,
 		  size_t size);
 
-/* The timeout for a poll() of @control that comes next. NULL means that the module will wake us. */
+/* Returns the timeout for the next poll() of @control, or NULL if the module will wake us. */
 const struct timespec *reader_prepare_wait(struct reader *reader, int control);
 
 #endif

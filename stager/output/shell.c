@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See shell.h. */
+/* Starts the commands of system(), and reaps them. */
 #include "stager/output/shell.h"
 
 #include <paths.h>

@@ -7,13 +7,13 @@
 
 #include "common/base.h"
 
-/* All zero has none. */
+/* A zeroed structure has no commands. */
 struct shells {
 	pid_t *running;
 	size_t count;
 };
 
-/* Warns of failure. */
+/* Warns if the command cannot be started. */
 void shells_start(struct shells *shells, const char *command);
 void shells_reap(struct shells *shells);
 void shells_deinit(struct shells *shells);

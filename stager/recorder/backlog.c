@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See backlog.h. */
+/* A ring buffer of text that drops its oldest lines. */
 #include "stager/recorder/backlog.h"
 
 void backlog_init(struct backlog *backlog, size_t capacity)
@@ -19,7 +19,7 @@ void backlog_consume(struct backlog *backlog, size_t size)
 	backlog->start = backlog->size ? (backlog->start + size) % backlog->capacity : 0;
 }
 
-/* How much of the text comes before the ring's end. */
+/* Returns how much of the text comes before the ring's end. */
 static size_t first_part(const struct backlog *backlog)
 {
 	return MIN(backlog->size, backlog->capacity - backlog->start);

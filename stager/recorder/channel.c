@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See channel.h. */
+/* Sends and receives a recorder's packets, and manages the sockets in its folder. */
 #include "stager/recorder/channel.h"
 
 #include <errno.h>

@@ -13,13 +13,13 @@
 
 /* A packet's first byte. */
 enum packet_kind {
-	/* To a recorder. A connection starts with one of the first three. */
+	/* These go to a recorder. A connection starts with one of the first three. */
 	PACKET_ATTACH = 'A',
 	PACKET_REMOVE = 'D',
 	PACKET_DESCRIBE = 'L',
 	PACKET_SIGNAL = 'K', /* a byte: its number */
 	PACKET_HOLD = 'H', /* a byte: whether to send only messages for now; older daemons go on */
-	/* From one. The last three end the connection. */
+	/* These come from a recorder. The last three end the connection. */
 	PACKET_OUTPUT = '1',
 	PACKET_MESSAGES = '2',
 	PACKET_STARTED = 'S', /* the recorder's name; only to the process that started it */
@@ -33,9 +33,9 @@ struct packet {
 	char contents[PACKET_BYTES + 1]; /* a NUL follows what is received */
 };
 
-/* Never waits, and is safe in a signal handler. False, with errno set, on failure. */
+/* This never waits, and is safe in a signal handler. On failure it sets errno and returns false. */
 bool packet_send(int socket, enum packet_kind kind, const void *contents, size_t size);
-/* False at the end of the connection. */
+/* Returns false at the end of the connection. */
 bool packet_receive(int socket, struct packet *packet);
 
 /* These return a socket, or -1 with errno set. A name in use is EADDRINUSE. */
@@ -43,7 +43,7 @@ int channel_listen(const char *name);
 int channel_connect(const char *name);
 void channel_remove(const char *name);
 
-/* Those that match a pattern, sorted. Any may have been killed, and left its socket behind. */
+/* Returns the sorted names that match @pattern. Any may be that of a recorder that was killed. */
 char **channel_names(const char *pattern);
 
 #endif

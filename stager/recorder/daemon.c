@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See daemon.h. */
+/* The recorder daemon's loop, which reads the stager's pipes and serves one client at a time. */
 #include "stager/recorder/daemon.h"
 
 #include <errno.h>
@@ -17,7 +17,7 @@
 #define USUAL_BACKLOG_MB 16
 #define MESSAGE_BACKLOG_BYTES ((size_t)256 * 1024)
 
-/* A caller states its business as it connects. */
+/* A client sends its request as soon as it connects. */
 #define CALLER_PATIENCE_SECONDS 5
 
 enum visit {

@@ -10,7 +10,7 @@
 
 #include "common/run_options.h"
 
-/* The daemon's ends of what joins it to others. */
+/* These are the daemon's ends of its sockets and pipes. */
 struct daemon_links {
 	const char *name;
 	int listener;
@@ -20,7 +20,10 @@ struct daemon_links {
 	int armed; /* one on which it writes when they are */
 };
 
-/* Those that keep() takes from a descriptor. They must be blocked before the stager is started. */
+/*
+ * Gives the signals that run_daemon() takes from a descriptor. They must be blocked before the
+ * stager is started.
+ */
 void daemon_signals(sigset_t *signals);
 
 /* Returns when the stager has ended, and what it wrote has been read or given up. */

@@ -6,16 +6,16 @@
 #include "common/run_options.h"
 #include "stager/module/info.h"
 
-/* start.c. Returns once the probes are armed. */
+/* Returns once the probes are armed. */
 bool recorder_start(struct module_file *module, const struct module_info *info,
 		    const struct run_options *options);
 
-/* visits.c. A name may be given as the module's path. */
+/* In these, a recorder's name may be given as its module's path. */
 bool recorder_attach(const char *name, const struct run_options *options);
 bool recorders_remove(const char *pattern);
 bool recorders_list(void);
 
-/* What the first does in the process that called it, with its connection to the daemon. */
+/* recorder_start() calls this in the original process, with its connection to the daemon. */
 bool recorder_await(int socket, pid_t daemon, const struct run_options *options);
 
 #endif

@@ -11,7 +11,7 @@
 #include "stager/recorder/recorder.h"
 #include "stager/session/run.h"
 
-/* Where the processes have their descriptors, so that they can close all the others. */
+/* The processes have their descriptors at these numbers, so that they can close all the others. */
 enum {
 	DAEMON_LISTENER = STDERR_FILENO + 1,
 	DAEMON_STARTER,
@@ -43,7 +43,7 @@ static _Noreturn void be_daemon(const char *name, int listener, int starter,
 	keep_descriptors((int[]){ null, null, null, listener, starter }, DAEMON_STARTER + 1);
 	daemon_signals(&signals);
 	sigprocmask(SIG_BLOCK, &signals, &usual);
-	/* If it is ignored, as it can be by inheritance, there is no child to wait for. */
+	/* If SIGCHLD is ignored, as it can be by inheritance, there is no child to wait for. */
 	signal(SIGCHLD, SIG_DFL);
 	if (pipe(output) || pipe(messages) || pipe(armed) || (links.stager = fork()) < 0)
 		_exit(EXIT_FAILURE);
@@ -67,7 +67,7 @@ static _Noreturn void be_daemon(const char *name, int listener, int starter,
 	_exit(EXIT_SUCCESS);
 }
 
-/* It has its module's name if that is free. */
+/* A recorder has its module's name if that is free. */
 static int listen_under_free_name(const struct module_file *module, char **name)
 {
 	const char *own = module_entry(module, ".modinfo", "name", NULL);

@@ -95,7 +95,7 @@ bool recorder_await(int socket, pid_t daemon, const struct run_options *options)
 	follow(socket, &output, &last);
 	if (last.kind != PACKET_STARTED)
 		return ended_well(&last, "the recorder");
-	/* As SystemTap does, for those who stop it with kill. */
+	/* Like SystemTap, print the pid for those who stop a recorder with kill. */
 	if (options->output || options->is_bulk)
 		printf("%d\n", daemon);
 	else
@@ -152,7 +152,7 @@ bool recorder_attach(const char *name, const struct run_options *options)
 	return ok;
 }
 
-/* Returns how many there were. */
+/* Returns how many recorders matched. */
 static size_t call_each(const char *pattern, enum packet_kind business, bool *ok)
 {
 	AUTO_WORDS char **names = channel_names(pattern);

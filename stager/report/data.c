@@ -166,7 +166,7 @@ static void write_folded_table(struct page *page, const struct table *table)
 	}
 }
 
-/* It would be taken for a stack. */
+/* On stdout, a printed line would be taken for a stack. */
 static void write_folded_line(struct page *page, const char *line)
 {
 	fprintf(stderr, "%s\n", line);

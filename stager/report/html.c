@@ -120,7 +120,7 @@ static void write_html_cell(FILE *out, const struct cell *cell)
 	}
 }
 
-/* The source from line @first up to @end, which has no rows. */
+/* Writes the source from line @first up to @end, for which there are no rows. */
 static void write_context(struct page *page, const struct row *row, int64_t first, int64_t end)
 {
 	const char *file = row_cell(row, TL_CELL_LINE)->text;
@@ -137,7 +137,9 @@ static void write_context(struct page *page, const struct row *row, int64_t firs
 	}
 }
 
-/* In lines, to the row @step away, if that is a little further on in the same file. Else 0. */
+/*
+ * Returns the lines to the row @step away, if that is a little further on in the file, or else 0.
+ */
 static int64_t distance_to(const struct table *table, const struct row *row, ptrdiff_t step)
 {
 	const struct cell *line = row_cell(row, TL_CELL_LINE), *other;
@@ -201,7 +203,7 @@ static void write_html_table(struct page *page, const struct table *table)
 	}
 }
 
-/* They are known last, and the style shows them first. */
+/* Losses are known last, and the style sheet shows them first. */
 static void write_html_losses(struct page *page, const struct table *table)
 {
 	close_table(page);

@@ -5,10 +5,10 @@
 
 #include "stager/report/table.h"
 
-/* Safe in an element and in an attribute. */
+/* Writes text that is safe in an element and in an attribute. */
 void write_escaped(FILE *out, const char *text);
 
-/* flame_graph.c. The second is for a table of which the first holds. */
+/* write_flame_graph() is for a table of which is_flame_graph() is true. */
 bool is_flame_graph(const struct table *table);
 void write_flame_graph(FILE *out, const struct table *table);
 

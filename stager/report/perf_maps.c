@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See perf_maps.h. A line is "START SIZE NAME", in hexadecimal, and a later one overrides. */
+/* Reads perf maps. A line is "START SIZE NAME", in hexadecimal, and a later one overrides. */
 #include "stager/report/perf_maps.h"
 
 #include <fcntl.h>
@@ -82,7 +82,7 @@ static bool is_genuine(struct perf_map *map, const struct stat *status)
 	return !is_foreign;
 }
 
-/* NULL if there is nothing new. A container's is inside it, under the pid that it has there. */
+/* Returns NULL if there is nothing new. A container's map is inside it, under its pid there. */
 static char *read_if_changed(struct perf_map *map)
 {
 	uint32_t global = (uint32_t)(map->pids >> 32), own = (uint32_t)map->pids;

@@ -7,18 +7,18 @@
 
 struct perf_map;
 
-/* All zero at first. */
+/* A zeroed structure has no maps. */
 struct perf_maps {
 	struct perf_map *maps;
 	size_t count;
 };
 
-/* A module of version 1 does not tell. */
+/* A module of version 1 does not say who ran a process. */
 #define UNKNOWN_USER (-1)
 
 /*
- * @pids are from TL_PIDS(), and @user ran that process. NULL if there is no name. Valid until the
- * next call.
+ * Returns the name, which lasts until the next call, or NULL. @pids are from TL_PIDS(), and @user
+ * ran that process.
  */
 const char *perf_maps_name(struct perf_maps *maps, uint64_t pids, int64_t user, uint64_t address);
 void perf_maps_deinit(struct perf_maps *maps);

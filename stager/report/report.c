@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See report.h. */
+/* Builds rows and tables from cells, and passes finished ones to the format's writer. */
 #include "stager/report/report.h"
 
 #include <inttypes.h>

@@ -21,10 +21,14 @@ struct page {
 struct report_writer {
 	void (*start)(struct page *page); /* may be NULL, as may finish() */
 	void (*write_table)(struct page *page, const struct table *table);
-	/* One line of what the script prints, without its newline. NULL if that passes as it is. */
+	/*
+	 * Writes a line that the script printed, without its newline. If NULL, text passes as is.
+	 */
 	void (*write_line)(struct page *page, const char *line);
 	void (*finish)(struct page *page);
-	/* NULL if the format has no place for them, apart from the script's own output. */
+	/*
+	 * This is NULL if the format has no place for losses, apart from the script's own output.
+	 */
 	void (*write_losses)(struct page *page, const struct table *table);
 };
 
@@ -48,11 +52,11 @@ void report_init(struct report *report, enum report_format format, cookie_write_
 /* Writes what is left. Safe on a zeroed report. */
 void report_deinit(struct report *report);
 
-/* @values are those of a TL_RECORD_CELL. False if they are malformed. */
+/* @values are those of a TL_RECORD_CELL. Returns false if they are malformed. */
 bool report_add_cell(struct report *report, uint64_t stamp, const struct tl_value *values);
-/* What the script has printed. False if it is the caller's to write, which it then may. */
+/* Takes what the script has printed. Returns false if the caller is to write it. */
 bool report_add_text(struct report *report, const char *text, size_t size);
-/* After the last flush: a row for each cause of loss, and then their table. */
+/* After the last flush, these add a row for each cause of loss, and then write their table. */
 void report_add_loss(struct report *report, const char *cause, uint64_t count, const char *what,
 		     const char *hint);
 void report_write_losses(struct report *report);

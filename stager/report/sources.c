@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See sources.h. */
+/* Finds and reads source files, with no more rights than their authors have. */
 #include "stager/report/sources.h"
 
 #include <errno.h>

@@ -5,7 +5,7 @@
 
 #include "stager/sandbox/rights.h"
 
-/* All zero at first. It holds the latest file, since rows come in order. */
+/* This starts zeroed. It holds only the latest file, since rows come in order. */
 struct sources {
 	struct rights rights; /* for a file in no folder that root has named */
 	bool has_warned;
@@ -14,7 +14,10 @@ struct sources {
 	size_t line_count;
 };
 
-/* Printable, with tabs expanded. NULL if it is not found. Valid until the next call. */
+/*
+ * Returns the line in printable form with tabs expanded, or NULL if it is not found. It lasts until
+ * the next call.
+ */
 const char *source_line(struct sources *sources, const char *file, int64_t line);
 void sources_deinit(struct sources *sources);
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See table.h. */
+/* Merges and sorts a table's rows, and turns its cells into text. */
 #include "stager/report/table.h"
 
 #include <ctype.h>
@@ -235,7 +235,7 @@ char *valid_text(const char *text)
 	return copy;
 }
 
-/* U+0080 to U+009F, which terminals obey too. */
+/* Matches U+0080 to U+009F, which terminals obey too. */
 static bool is_high_control(const char *text)
 {
 	return text[0] == '\xc2' && ((unsigned char)text[1] & 0xe0) == 0x80;

@@ -26,7 +26,7 @@ struct row {
 	size_t cell_count;
 };
 
-/* All zero is an empty one. */
+/* A zeroed table is empty. */
 struct table {
 	char *name;
 	struct row *rows;
@@ -45,27 +45,30 @@ void table_clear(struct table *table);
 /* If the rows have weights: merges them, puts the heaviest first, and adds their percentages. */
 void table_merge(struct table *table);
 
-/* The first of its kind, or NULL. */
+/* Returns the row's first cell of that kind, or NULL. */
 const struct cell *row_cell(const struct row *row, enum tl_cell_kind kind);
-/* The names of its cells, which tell whether two rows go under one heading. The caller frees it. */
+/*
+ * Returns the names of the row's cells, which tell whether two rows go under one heading. The
+ * caller frees the result.
+ */
 char *row_shape(const struct table *table, const struct row *row);
-/* Its texts, and then its stack from the outermost frame. For freeargv(). */
+/* Returns the row's texts, and then its stack from the outermost frame, for freeargv(). */
 char **row_path(const struct row *row);
 
-/* Flame graph tools know a frame's kind by these. The first also goes on an inlined one. */
+/* Flame graph tools know a frame's kind by these. The kernel's takes precedence. */
 #define KERNEL_SUFFIX "_[k]"
 #define INLINED_SUFFIX "_[i]"
 
-/* For people. The caller frees it. */
+/* Returns text for people to read, which the caller frees. */
 char *frame_display(const struct frame *frame);
 
 bool cell_is_text(const struct cell *cell);
 double cell_percent(const struct cell *cell);
-/* For people. The caller frees these. */
+/* These return text for people to read, which the caller frees. */
 char *cell_heading(const struct cell *cell);
 char *cell_display(const struct cell *cell);
 
-/* A copy, with U+FFFD for each byte that is no UTF-8. */
+/* Returns a copy, with U+FFFD for each byte that is no UTF-8. */
 char *valid_text(const char *text);
 /* Replaces, in place, what would break a line or steer a terminal. */
 char *make_printable(char *text);

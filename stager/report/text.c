@@ -71,7 +71,7 @@ static void write_stack(struct page *page, const struct cell *stack)
 	fputc('\n', page->out);
 }
 
-/* The rows from @first on that go under its heading. */
+/* Returns the end of the rows from @first on that go under its heading. */
 static const struct row *end_of_run(const struct table *table, const struct row *first)
 {
 	AUTO_FREE char *shape = row_shape(table, first);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See confinement.h. */
+/* Confines a process with resource limits, a change of user and a seccomp filter. */
 #include "stager/sandbox/confinement.h"
 
 #include <errno.h>
@@ -59,7 +59,10 @@ static int allow_calls(scmp_filter_ctx rules)
 				   SCMP_A2(SCMP_CMP_MASKED_EQ, PROT_EXEC, 0),
 				   SCMP_A3(SCMP_CMP_MASKED_EQ, MAP_SHARED, 0));
 
-	/* Some kernels from 6.11 on filter the call that another tracer's return probe makes. */
+	/*
+	 * Linux 6.11 added a call that another tracer's return probe makes, and some kernels filter
+	 * it. See commit ff474a78cef5 ("uprobe: Add uretprobe syscall to speed up return probe").
+	 */
 	if (!err && stager_arch.uretprobe_call >= 0)
 		err = seccomp_rule_add(rules, SCMP_ACT_ALLOW, stager_arch.uretprobe_call, 0);
 	for (size_t i = 0; !err && i < ARRAY_SIZE(always); i++)
@@ -120,7 +123,7 @@ static bool become_nobody(void)
 
 bool confine(pid_t parent, uint64_t most_seconds, uint64_t most_bytes)
 {
-	/* It can hold secrets. */
+	/* The environment can hold secrets. */
 	for (char **setting = environ; *setting; setting++)
 		explicit_bzero(*setting, strlen(*setting));
 	be_first_to_die();

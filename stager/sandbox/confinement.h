@@ -5,7 +5,7 @@
 
 #include "common/base.h"
 
-/* Where keep_only_descriptors() puts those of a confined process. It can write to no others. */
+/* keep_only_descriptors() puts a confined process's descriptors here. It can write to no others. */
 enum {
 	CONFINED_CHANNEL = STDERR_FILENO + 1,
 	CONFINED_RESULT,
@@ -14,12 +14,15 @@ enum {
 /* Closes all the others, the highest last. */
 void keep_only_descriptors(int channel, int result);
 
-/* In the parent. It saves each child the compiling of its filter. False, with errno set. */
+/*
+ * Compiles the filter in the parent, so that no child has to. On failure it sets errno and returns
+ * false.
+ */
 bool prepare_confinement(void);
 
 /*
  * After this, a child of @parent can only compute, and use descriptors that it has or is sent. The
- * limits are on its CPU time and on what it writes. False, with errno set, on failure.
+ * limits are on its CPU time and on what it writes. On failure it sets errno and returns false.
  */
 bool confine(pid_t parent, uint64_t most_seconds, uint64_t most_bytes);
 

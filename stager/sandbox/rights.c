@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See rights.h. */
+/* Opens files in a thread that has taken another user's ids. */
 #include "stager/sandbox/rights.h"
 
 #include <errno.h>
@@ -118,7 +118,7 @@ int open_plain_file(struct rights rights, int folder, const char *path, uint64_t
 		opening.result = examine_and_open(&opening);
 	} else if (start_thread(&thread, open_as_user, &opening)) {
 		pthread_join(thread, NULL);
-		/* It has also switched off the core dumps of the whole process. */
+		/* The change of ids has also switched off the core dumps of the whole process. */
 		prctl(PR_SET_DUMPABLE, 1);
 	}
 	if (opening.result >= 0)

@@ -16,11 +16,11 @@ struct rights {
 #define ROOT_RIGHTS ((struct rights){ .user = 0, .group = 0 })
 #define NOBODY_RIGHTS ((struct rights){ .user = NOBODY, .group = NOBODY })
 
-/* Those of the owner of @fd, within the tree of files that it came from. */
+/* Returns the rights of the owner of @fd, within the tree of files that it came from. */
 struct rights owner_rights(int fd);
-/* The same in our own tree, where a container's root counts for no one. */
+/* Returns the owner's rights in our own tree, where a container's root counts for no one. */
 struct rights owner_rights_here(int fd);
-/* No more than either has. */
+/* Returns no more rights than either has. */
 struct rights common_rights(struct rights a, struct rights b);
 
 /*
@@ -30,7 +30,7 @@ struct rights common_rights(struct rights a, struct rights b);
  */
 int open_plain_file(struct rights rights, int folder, const char *path, uint64_t resolve);
 
-/* Of the calling thread, for good. */
+/* Drops the calling thread's capabilities for good. */
 bool drop_capabilities(void);
 
 #endif

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
- * See sandbox.h. The parent watches the child's time and memory. A resource limit on memory would
- * count mapped files, and would have libdw leave things out without a word.
+ * Runs a job in a confined child, and watches the child's time and memory. A resource limit on
+ * memory would count mapped files, and would have libdw leave things out without a word.
  */
 #include "stager/sandbox/sandbox.h"
 
@@ -23,7 +23,7 @@
 #define MEGABYTES_VARIABLE "TAPLINE_PARSER_MEGABYTES"
 #define MEGABYTE (1 << 20)
 
-/* Of CPU time: enough for an emulated machine on a busy host. */
+/* This much CPU time is enough for an emulated machine on a busy host. */
 #define LEAST_SECONDS 10
 #define SECONDS_PER_MEGABYTE 2
 #define MOST_SECONDS 600
@@ -36,7 +36,7 @@
 #define MOST_FILES_ASKED_FOR 64
 #define MOST_OF_MANY_FILES (1 << 18)
 
-/* From the child. */
+/* The child sends these to its parent. */
 struct message {
 	enum {
 		MESSAGE_DONE,
@@ -54,7 +54,7 @@ union descriptor_space {
 	char bytes[CMSG_SPACE(sizeof(int))];
 };
 
-/* 0 if it is not set, and -1 if it is no count. */
+/* Returns 0 if @variable is not set, and -1 if it is no count. */
 static int64_t chosen_limit(const char *variable)
 {
 	const char *text = getenv(variable);
@@ -180,7 +180,7 @@ bool sandbox_start(struct sandbox *sandbox)
 	return false;
 }
 
-/* Returns its status. One that a filesystem will not let die is left behind. */
+/* Returns the child's status. One that a filesystem will not let die is left behind. */
 static int end_child(struct sandbox *sandbox)
 {
 	struct pollfd end = { .fd = sandbox->channel };

@@ -37,13 +37,13 @@ struct sandbox_job {
 /* Reports a bad value for a limit in the environment. */
 bool sandbox_check_limits(void);
 
-/* Starts the child for the next job, so that the job need not. False, with errno set. */
+/* Starts the child for the next job ahead of time. On failure it sets errno and returns false. */
 bool sandbox_start(struct sandbox *sandbox);
 /* If it fails, sandbox->failure says how. The result lasts until the stop, which must follow. */
 bool sandbox_run(struct sandbox *sandbox, const struct sandbox_job *job);
 void sandbox_stop(struct sandbox *sandbox);
 
-/* In the child. Returns a descriptor, or -1. */
+/* The child calls this. It returns a descriptor, or -1. */
 int sandbox_ask_for_file(const void *request, size_t size);
 
 #endif

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See calibration_loop.h. */
+/* Has the module probe the architecture's loop, and runs it. */
 #include "stager/session/calibration_loop.h"
 
 #include <sys/ioctl.h>

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See child.h. */
+/* Forks and holds the command of -c, and ends its tree of processes afterwards. */
 #include "stager/session/child.h"
 
 #include <errno.h>
@@ -98,7 +98,7 @@ static void terminate_listed(pid_t pid, struct kinship *processes, size_t count)
 	}
 }
 
-/* They are listed first: once a parent has gone, its children have another. */
+/* The processes are listed first, since the children of one that has gone get another parent. */
 static void terminate_tree(pid_t pid)
 {
 	size_t count;

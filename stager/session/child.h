@@ -17,7 +17,7 @@ struct child {
 bool child_create(struct child *child, const char *command);
 void child_release(struct child *child);
 
-/* Does not wait. True at the one call that finds it gone. */
+/* This does not wait. It returns true at the one call that finds the child gone. */
 bool child_reap(struct child *child);
 
 /* Asks whatever is left of the command to end. */

@@ -13,13 +13,18 @@ struct input {
 	bool is_running;
 };
 
-/* Once the probes are armed. It leaves the input alone if the script has no use for it. */
+/*
+ * Call this once the probes are armed. It leaves the input alone if the script has no use for it.
+ */
 void input_start(struct input *input, const char *module);
 
-/* Once they are disarmed, or the control file is closed. Safe on a structure of zeros. */
+/*
+ * Call this once the probes are disarmed, or the control file is closed. It is safe on a structure
+ * of zeros.
+ */
 void input_stop(struct input *input);
 
-/* Puts the terminal back as it was. For signal handlers too. */
+/* Puts the terminal back as it was. A signal handler may call it. */
 void input_restore_terminal(void);
 
 #endif

@@ -162,7 +162,7 @@ static void wait_for_news(struct run *run)
 	sigaddset(&news, SIGCHLD);
 	sigaddset(&news, SIGUSR2);
 	sigprocmask(SIG_BLOCK, &news, &usual);
-	/* We may have been started with them blocked. */
+	/* We may have been started with these signals blocked. */
 	waiting = usual;
 	sigdelset(&waiting, SIGCHLD);
 	sigdelset(&waiting, SIGUSR2);

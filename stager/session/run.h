@@ -7,8 +7,8 @@
 #include "stager/module/info.h"
 
 /*
- * Whether all went well. Whatever did not has been reported. Unless @armed is -1, a byte is written
- * to it once the probes are armed.
+ * Returns whether all went well, and reports whatever did not. Unless @armed is -1, a byte is
+ * written to it once the probes are armed.
  */
 bool run_module(struct module_file *module, const struct module_info *info,
 		const struct run_options *options, int armed);

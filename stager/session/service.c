@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See service.h. It is one datagram, and loading libsystemd for it would slow every start. */
+/* Sends systemd's datagram directly, since loading libsystemd for it would slow every start. */
 #include "stager/session/service.h"
 
 #include <sys/socket.h>

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See debug_search.h. The places are those of libdw's own search, which the translator uses. */
+/*
+ * Lists and opens the candidates for a debug file. They are those of libdw's own search, which the
+ * translator uses.
+ */
 #include "stager/symbols/debug_search.h"
 
 #include <elf.h>
@@ -83,7 +86,7 @@ static void add_by_name(struct places *places, const char *program, const char *
 	}
 }
 
-/* Those of @folders that are relative. @home leads to the program's folder. */
+/* Adds those of @folders that are relative. @home leads to the program's folder. */
 static void add_below(struct places *places, const char *program, const char *home, char **folders)
 {
 	for (char **folder = folders; !places->request->is_shared && *folder; folder++) {
@@ -145,7 +148,7 @@ static void list_places(struct places *places, const struct debug_search *search
 	}
 }
 
-/* Those that are relative lie in the program's folder. */
+/* Relative folders lie in the program's folder. */
 static char **debug_folders(void)
 {
 	const char *chosen = getenv("TAPLINE_DEBUGINFO_PATH");
@@ -157,7 +160,7 @@ static char **debug_folders(void)
 	return folders;
 }
 
-/* NULL if it is ours. */
+/* Returns NULL if the target's root is ours. */
 static char *root_of(pid_t target)
 {
 	char *path = text_printf("/proc/%d/root", live_thread_of(target));

@@ -35,7 +35,7 @@ struct debug_search {
 
 void debug_search_deinit(struct debug_search *search);
 
-/* For a struct sandbox_job, with a struct debug_search as the opener. */
+/* This is the open_file callback of a struct sandbox_job, whose opener is a struct debug_search. */
 int debug_search_open(void *opener, const void *message, size_t size);
 
 #endif

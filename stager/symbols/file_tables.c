@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See file_tables.h. */
+/* Turns a file's segments, unwind information, symbols and lines into flat tables. */
 #include "stager/symbols/file_tables.h"
 
 #include <limits.h>
@@ -59,7 +59,7 @@ static void write_table(struct tabulation *tabulation, struct tl_extent *extent,
 		fwrite(items, item_size, extent->count, tabulation->out);
 }
 
-/* From the start of its first page in memory. */
+/* The extent begins at the start of the file's first page in memory. */
 static struct code_range extent_of(Elf *elf)
 {
 	struct code_range extent = { 0 };
@@ -154,7 +154,7 @@ static void write_rows(struct tabulation *tabulation)
 	free(tabulation->rows);
 }
 
-/* The name that a caller would write: exported, and with the fewest underscores before it. */
+/* Prefers the name that a caller would write: exported, and with the fewest leading underscores. */
 static unsigned int rank_of(const char *name, const GElf_Sym *symbol)
 {
 	return (GELF_ST_BIND(symbol->st_info) == STB_LOCAL) << 24 |
@@ -162,7 +162,7 @@ static unsigned int rank_of(const char *name, const GElf_Sym *symbol)
 	       (unsigned int)MIN(strcspn(name, "@"), UINT16_MAX);
 }
 
-/* A goroutine's stack starts with the first, and a thread's own with one of the rest. */
+/* A goroutine's stack starts with the first of these names, and a thread's with one of the rest. */
 static bool is_go_root(const char *name)
 {
 	static const char *const roots[] = { "runtime.goexit", "runtime.mcall", "runtime.morestack",
@@ -212,7 +212,7 @@ static void gather_symbols(struct tabulation *tabulation)
 	}
 }
 
-/* Stripping leaves these. They rank below any symbol at the same address. */
+/* Stripping leaves Go's table of functions. They rank below any symbol at the same address. */
 static void gather_go_functions(struct tabulation *tabulation)
 {
 	size_t count = 0;
@@ -244,7 +244,7 @@ static void gather_stubs(struct tabulation *tabulation)
 					      .suffix = "@plt" }));
 }
 
-/* So that a profile can gather the samples of a stripped function. */
+/* Nameless functions let a profile gather the samples of stripped code. */
 static void gather_nameless(struct tabulation *tabulation)
 {
 	for (size_t i = 0; i < tabulation->file->range_count; i++) {
@@ -302,8 +302,7 @@ static void write_symbols(struct tabulation *tabulation, unsigned int needs)
 
 	gather_stubs(tabulation);
 	gather_go_functions(tabulation);
-	/* Only interned stacks use those, and a module from before them would take one for named.
-	 */
+	/* Only interned stacks use nameless functions. */
 	if (needs & TL_NEED_INTERNED)
 		gather_nameless(tabulation);
 	if (tabulation->name_count)

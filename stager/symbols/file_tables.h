@@ -7,12 +7,15 @@
 #include "common/code/line_table.h"
 
 /*
- * A struct tl_file_tables and all that follows it, for the caller to free. NULL on failure.
- * @source needs only its DWARF, which may be NULL, and its bias.
+ * Returns a struct tl_file_tables and all that follows it, for the caller to free, or NULL on
+ * failure. @source needs only its DWARF, which may be NULL, and its bias.
  */
 char *make_file_tables(const struct code_file *file, struct line_source source, const char *path,
 		       unsigned int needs, size_t *size);
-/* The same for its struct tl_inline_table, whose distances are the addresses of those tables. */
+/*
+ * Returns the file's struct tl_inline_table, for the caller to free, or NULL. Its distances are the
+ * addresses of the file's tables.
+ */
 char *make_inline_table(const struct code_file *file, struct line_source source, size_t *size);
 
 #endif

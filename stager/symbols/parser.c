@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See parser.h. The process ends with its one file, so little is freed. */
+/* Parses one file for one upcall. The process then ends, so little is freed. */
 #include "stager/symbols/parser.h"
 
 #include <assert.h>

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See parser_dwarf.h. */
+/* Finds a program's separate, shared and split debug files through the symbol server. */
 #include "stager/symbols/parser_dwarf.h"
 
 #include <assert.h>
@@ -57,7 +57,7 @@ static bool is_wanted(int fd, const struct debug_request *request, GElf_Word che
 	return matches;
 }
 
-/* Asks again until it gets the right file. -1 if there is none. */
+/* Asks again until it gets the right file. Returns -1 if there is none. */
 static int ask_for_file(struct debug_request *request, GElf_Word checksum)
 {
 	int fd;
@@ -217,7 +217,7 @@ static bool find_in_file(struct split_finder *finder, const char *path, Dwarf_Di
 	}
 }
 
-/* In the package, where it was built, or among the program's debug files. */
+/* Looks in the package, where the unit was built, and among the program's debug files. */
 static bool find_split(void *finder, Dwarf_Die *skeleton, struct split_unit *unit)
 {
 	const char *name = split_file_name(skeleton), *folder = unit_folder(skeleton);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See symbol_server.h. */
+/* Forks a server for each queue of upcalls, and has a parser make each reply. */
 #include "stager/symbols/symbol_server.h"
 
 #include <dlfcn.h>
@@ -24,7 +24,9 @@
 #include "stager/symbols/debug_search.h"
 #include "stager/symbols/parser.h"
 
-/* A file that has been too much for a parser, which is not to hold the others up again. */
+/*
+ * This records a file that was too much for a parser, so that it does not delay the others again.
+ */
 struct failure {
 	dev_t device;
 	ino_t inode;
@@ -72,7 +74,7 @@ void symbol_server_expect(const struct symbol_server *server, const char *comman
 		expect_reported_files(server, command);
 }
 
-/* Every 64-bit process has the same. */
+/* Every 64-bit process has the same vDSO as we do. */
 static int copy_of_vdso(void)
 {
 	/* NOLINTNEXTLINE(performance-no-int-to-ptr) */
@@ -118,7 +120,7 @@ static bool has_failed(const struct helper *helper, const struct failure *wanted
 }
 
 /*
- * Leaves the answer in the sandbox. Traced threads wait, so debuginfod is only for the files that
+ * Leaves the reply in the sandbox. Traced threads wait, so debuginfod is only for the files that
  * the translator has asked it about.
  */
 static void find_answer(struct helper *helper, const struct tl_upcall *upcall)
@@ -168,7 +170,7 @@ static _Noreturn void serve_upcalls(const struct symbol_server *server, enum upc
 	if (prctl(PR_SET_PDEATHSIG, SIGKILL) || getppid() != stager)
 		_exit(EXIT_FAILURE);
 	prctl(PR_SET_NAME, queue == QUEUE_SLOW ? "tapline-inlines" : "tapline-tables");
-	/* The end probes need answers too. */
+	/* The end probes need replies too. */
 	for (size_t i = 0; i < ARRAY_SIZE(ignored); i++)
 		signal(ignored[i], SIG_IGN);
 	signal(SIGALRM, SIG_DFL);
@@ -234,7 +236,7 @@ static void await_absence(struct answering_process *process)
 	process->pid = 0;
 }
 
-/* The module takes the upcall that was left open as having no answer. */
+/* The module takes the upcall that was left open as having an empty reply. */
 void symbol_server_revive(struct symbol_server *server)
 {
 	for (enum upcall_queue queue = 0; queue < QUEUE_COUNT; queue++) {

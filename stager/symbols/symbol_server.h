@@ -9,7 +9,7 @@
 
 #include "stager/losses/losses.h"
 
-/* Each has a process. See TL_IOCTL_SLOW_UPCALL. */
+/* Each queue has a process of its own. */
 enum upcall_queue {
 	QUEUE_QUICK,
 	QUEUE_SLOW,
@@ -33,7 +33,10 @@ struct symbol_server {
 
 /* Before the session starts: names the files that @command, which may be NULL, will run first. */
 void symbol_server_expect(const struct symbol_server *server, const char *command);
-/* Once it has started. Does nothing if the module has no upcalls. Reports failure. */
+/*
+ * Call this once the session has started. It does nothing if the module makes no upcalls, and
+ * reports failure.
+ */
 bool symbol_server_start(struct symbol_server *server);
 /* Starts another process for any that has died. */
 void symbol_server_revive(struct symbol_server *server);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See memory.h. The primitives here turn a failure into a fault. */
+/* Reads and writes untrusted addresses. The primitives here turn a failure into a fault. */
 #include <linux/mm.h>
 #include <linux/uaccess.h>
 

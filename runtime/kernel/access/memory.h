@@ -8,26 +8,29 @@
 
 #include "runtime/kernel/access/page_in.h"
 
-/* Takes "read" or "write", TL_SPACE_NAME() and the address. */
+/* This format takes "read" or "write", TL_SPACE_NAME() and the address. */
 #define TL_FAULT_FORMAT "%s fault at %s address 0x%llx"
 #define TL_SPACE_NAME(user) ((user) ? "user" : "kernel")
 
-/* No page comes in for these four. */
+/* These four functions never bring a page in. */
 bool tl_read_nofault(void *to, u64 address, size_t size, bool user);
 
-/* For a run of reads, in which each page is checked only once. *@last_page starts as 0. */
+/* Reads one of a series of words, and checks each page only once. *@last_page starts as 0. */
 bool tl_read_user_word(u64 *to, u64 address, u64 *last_page);
 
-/* @size is 1, 2, 4 or 8. The first widens what it reads, and is quick in the kernel's memory. */
+/* @size is 1, 2, 4 or 8. A read widens its value, and is quick in the kernel's memory. */
 bool tl_read_word_nofault(u64 *to, u64 address, size_t size, bool user);
 bool tl_write_nofault(u64 value, u64 address, size_t size, bool user);
 
-/* page_cache.c. Only on the way from the process's own code, where the kernel holds few locks. */
+/*
+ * Reads a page that is cached but not mapped. Call it only on the way from the process's own code,
+ * where the kernel holds few locks.
+ */
 bool tl_read_through_page_cache(void *to, u64 address, size_t size);
 int tl_page_cache_init(void);
 void tl_page_cache_deinit(void);
 
-/* tl_read_nofault(), and more if the probe that @c is running for allows. */
+/* Tries tl_read_nofault(), and then the page cache and paging if the probe in @c allows them. */
 static inline bool tl_read_for(struct tl_context *c, void *to, u64 address, size_t size, bool user)
 {
 	if (likely(tl_read_nofault(to, address, size, user)))

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
- * A program's string literal is often untouched when it is passed to a system call, so its page is
- * not mapped yet. The file's page is mostly in memory all the same.
+ * Reads a process's memory through the page cache. A program's string literal is often untouched
+ * when it is passed to a system call, so its page is not mapped yet. The file's page is mostly in
+ * memory all the same.
  */
 #include <linux/highmem.h>
 #include <linux/irq_work.h>
@@ -12,7 +13,7 @@
 #include "runtime/kernel/access/memory.h"
 #include "runtime/kernel/compat/realtime.h"
 
-/* More than the longest string has. */
+/* This is more pages than the longest string has. */
 #define MOST_BORROWED_PAGES 20
 
 /*

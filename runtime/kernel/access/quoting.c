@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See quoting.h. The primitives that escape strings and name errors are here too. */
+/* Quotes memory, and has the primitives that escape strings and name errors. */
 #include <linux/ctype.h>
 #include <linux/err.h>
 #include <linux/mm.h>
@@ -23,7 +23,7 @@ void tl_sink_number(struct tl_sink *sink, const char *format, s64 number)
 	tl_format(sink, format, &(struct tl_value){ .number = number });
 }
 
-/* False, with nothing added, unless @spare bytes of room are left after it. */
+/* Adds nothing and returns false, unless @spare bytes of room would be left. */
 static bool add_escaped(struct tl_sink *sink, u8 byte, char quote, size_t spare)
 {
 	char escape[TL_LONGEST_ESCAPE];

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Putting bytes and numbers into text, for the runtime's own descriptions. */
+/* Puts bytes and numbers into text, for the runtime's own descriptions. */
 #ifndef TAPLINE_KERNEL_ACCESS_QUOTING_H
 #define TAPLINE_KERNEL_ACCESS_QUOTING_H
 
@@ -13,15 +13,15 @@
 
 void tl_sink_text(struct tl_sink *sink, const char *text);
 void tl_sink_number(struct tl_sink *sink, const char *format, s64 number);
-/* As it would be written in C, between two of @quote. */
+/* Adds @byte as it would be written in C, between two of @quote. */
 void tl_sink_escaped(struct tl_sink *sink, u8 byte, char quote);
 /*
- * The @length bytes at @address in quotes, with "..." after them if more than @shown or the sink's
- * room were there. False, with nothing added, if they cannot be read.
+ * Adds the @length bytes at @address in quotes. "..." follows if there were more than @shown, or
+ * than the sink has room for. If they cannot be read, it adds nothing and returns false.
  */
 bool tl_quote_memory(struct tl_context *c, struct tl_sink *sink, u64 address, bool user,
 		     size_t length, size_t shown);
-/* The same with no limit but the room, or else the address. */
+/* Quotes as many bytes as there is room for, or adds the address if they cannot be read. */
 void tl_sink_string_at(struct tl_context *c, struct tl_sink *sink, u64 address, bool user,
 		       size_t length);
 

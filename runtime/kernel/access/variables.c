@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See variables.h. Bytecode programs are in bytecode.c. */
+/* Loads the traced code's variables, and keeps the values that registers had at entries. */
 #include <linux/hash.h>
 #include <linux/percpu.h>
 

@@ -14,27 +14,30 @@ tl_inline bool tl_is_user_address(s64 address)
 	return address >= 0;
 }
 
-/* Of 1, 2, 4 or 8 bytes, unsigned. A bad address sets a fault, and gives 0. */
+/* These load an unsigned number of 1, 2, 4 or 8 bytes. A bad address sets a fault, and gives 0. */
 s64 tl_load(struct tl_context *c, s64 size, s64 address);
 s64 tl_load_from_process(struct tl_context *c, s64 size, s64 address);
 
-/* The address of this CPU's copy of a per-CPU variable. */
+/* Returns the address of this CPU's copy of a per-CPU variable. */
 s64 tl_this_cpu(s64 address);
-/* The address that is this far from the thread pointer of the current program. */
+/* Returns the address that is this far from the thread pointer of the current program. */
 s64 tl_this_thread(s64 distance);
 
-/* vectors.c. In a program's probe; @key is from tl_vector_key(). May set a fault. */
+/*
+ * Reads a vector register in a program's probe. @key is from tl_vector_key(). It may set a fault.
+ */
 s64 tl_vector_word(struct tl_context *c, s64 key);
 
-/* @bytecode is an offset in tl_bytecode. */
+/* Runs the program at the offset @bytecode in tl_bytecode, and returns its text. */
 struct tl_string tl_describe(struct tl_context *c, char *buffer, u32 bytecode,
 			     const s64 *sampled_functions);
 
 extern const u8 tl_bytecode[];
 
 /*
- * What registers held at the entries of the calls under way, by the call's frame. There is no lock,
- * and nothing is ever removed: the check tells whether a value is whole, and is the one wanted.
+ * This table keeps what registers held at the entries of the calls under way, by the call's frame.
+ * There is no lock, and nothing is ever removed. The check tells whether a value is whole, and is
+ * the one wanted.
  */
 struct tl_entry_value {
 	u64 value, check;
@@ -47,7 +50,7 @@ extern struct tl_entry_value tl_entry_values[];
 /* Sets a fault if the value was never noted, or another has taken its slot. */
 s64 tl_entry_value(struct tl_context *c, s64 key, s64 frame);
 
-/* For @entry: see saved.h. */
+/* These two keep a string in a block of @entry values (attach/saved.h). */
 tl_inline void tl_save_string(s64 *place, struct tl_string s)
 {
 	*place = (s64)s.length;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See gates.h. */
+/* Tests the conditions in the session thread, and has a worker arm and disarm their probes. */
 #include <linux/jiffies.h>
 #include <linux/slab.h>
 
@@ -27,7 +27,7 @@ static struct {
 	unsigned long tested_at;
 } gates;
 
-/* Not in the session thread, whose timers' handlers would be late. */
+/* A worker does this, because in the session thread it would make timers' handlers late. */
 static void refresh_providers(struct work_struct *work)
 {
 	tl_for_each_group(group) {
@@ -94,7 +94,7 @@ static void test_conditions(void)
 	tl_thread_run(&gatekeeper);
 }
 
-/* Returns whether one that is closed has yet to be shut. @opened gets those that need arming. */
+/* Returns whether a closed gate has yet to be shut. @opened gets the number that need arming. */
 static bool move_gates(u32 *opened)
 {
 	bool has_changed = false, is_waiting = false;

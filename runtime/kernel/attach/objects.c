@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See objects.h. No module stays pinned, so any can be unloaded while the script runs. */
+/* Follows modules through their notifiers. None is pinned, so any can be unloaded during a run. */
 #include <linux/kobject.h>
 #include <linux/module.h>
 #include <linux/mutex.h>
@@ -155,7 +155,7 @@ static void find_object(u32 object, struct module *module, bool has_started)
 		refuse_object(object, err, "", "");
 }
 
-/* Last, so that ftrace, jump labels and the kprobe blacklist are ready for the module. */
+/* This notifier runs last, so that ftrace, jump labels and the kprobe blacklist are ready. */
 static int module_arrives(struct notifier_block *block, unsigned long state, void *module)
 {
 	if (state != MODULE_STATE_COMING)
@@ -167,7 +167,7 @@ static int module_arrives(struct notifier_block *block, unsigned long state, voi
 	return NOTIFY_OK;
 }
 
-/* First, so that our probes are gone before kprobes and tracepoints look for leftovers. */
+/* This notifier runs first, so that our probes are gone before the kernel looks for leftovers. */
 static int module_sheds(struct notifier_block *block, unsigned long state, void *argument)
 {
 	struct module *module = argument;
@@ -198,7 +198,10 @@ static struct notifier_block arrival_notifier = { .notifier_call = module_arrive
 static struct notifier_block shedding_notifier = { .notifier_call = module_sheds,
 						   .priority = INT_MAX };
 
-/* find_module() is not exported. One that is still starting is too far on for its init code. */
+/*
+ * find_module() is not exported. A module that is still starting is too far on for its init code to
+ * be probed.
+ */
 static void find_loaded_object(u32 object)
 {
 	struct kobject *folder =

@@ -18,15 +18,19 @@ int tl_objects_init(void);
 void tl_objects_detach(void);
 void tl_objects_deinit(void);
 
-/* Held around a provider's attach() and detach(). Whatever else touches their state takes it. */
+/*
+ * This lock is held around a provider's attach() and detach(). Whatever else touches their state
+ * takes it too.
+ */
 void tl_objects_lock(void);
 void tl_objects_unlock(void);
 
-/* Any context. 0 if the kernel lacks it, or the script has not been given it. */
+/* Returns 0 if the kernel lacks the symbol or the script was not given it. Any context will do. */
 unsigned long tl_kernel_symbol(enum tl_kernel_symbol_name name);
 
 /*
- * Any context. The address of an anchor, that of the struct module if there is none, or TL_ABSENT.
+ * Returns the address of the object's anchor, or of its struct module if it has no anchor. The
+ * result is TL_ABSENT if it is not loaded. Any context will do.
  */
 static __always_inline unsigned long tl_object_base(u32 object)
 {

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See pending.h. A thread has one bucket, whose owners fill a cache line. */
+/* A set-associative table by task. A thread has one bucket, whose owners fill a cache line. */
 #include <linux/hash.h>
 #include <linux/sched.h>
 #include <linux/sizes.h>

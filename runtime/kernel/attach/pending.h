@@ -11,10 +11,13 @@
 struct tl_pending;
 
 struct tl_pending *tl_pending_create(size_t block_size);
-/* Takes NULL too. */
+/* @pending may be NULL. */
 void tl_pending_destroy(struct tl_pending *pending);
 
-/* These are for the current thread. NULL from the first means no room, and has been counted. */
+/*
+ * These are for the current thread. If there is no room, tl_pending_add() counts the loss and
+ * returns NULL.
+ */
 void *tl_pending_add(struct tl_pending *pending);
 void *tl_pending_find(struct tl_pending *pending);
 void tl_pending_remove(struct tl_pending *pending, void *block);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See places.h. */
+/* Sorts a provider's sites by place, and makes the lists for each place. */
 #include <linux/slab.h>
 #include <linux/sort.h>
 

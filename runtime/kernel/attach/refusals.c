@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See refusals.h. */
+/* Keeps the list of refusals, and turns them into records. */
 #include <linux/list.h>
 #include <linux/mutex.h>
 #include <linux/slab.h>
@@ -17,7 +17,7 @@ struct refusal {
 	enum tl_severity severity;
 };
 
-static DEFINE_MUTEX(refusals_mutex); /* over the list, and the points' counts */
+static DEFINE_MUTEX(refusals_mutex); /* protects the list, and the points' counts */
 static LIST_HEAD(refusals);
 
 void tl_refuse_site_because(const struct tl_site *site, int err, const char *reason,

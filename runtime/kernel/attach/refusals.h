@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * Sites that cannot be armed. A module can be loaded at any time, so refusals come from any thread,
- * and wait for the session's. At the start, it is an error for all the sites of a point to be
- * refused.
+ * Reports sites that cannot be armed. A module can be loaded at any time, so refusals come from any
+ * thread, and wait in a list for the session thread. At the start, it is an error for all the sites
+ * of a point to be refused.
  */
 #ifndef TAPLINE_KERNEL_ATTACH_REFUSALS_H
 #define TAPLINE_KERNEL_ATTACH_REFUSALS_H
@@ -14,9 +14,12 @@ struct tl_obstacle {
 	const char *reason, *remedy;
 };
 
-/* Process context. */
+/* This needs process context. */
 void tl_refuse_site(const struct tl_site *site, int err);
-/* The same, where the family knows better than @err why, and what to do. The texts must last. */
+/*
+ * Refuses a site with a reason and a remedy of the family's own. The texts must outlast the
+ * session.
+ */
 void tl_refuse_site_because(const struct tl_site *site, int err, const char *reason,
 			    const char *remedy);
 void tl_refuse_disabled_provider(const struct tl_site_group *group);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See saved.h. */
+/* Runs the handlers that save values at a call, and those that use them at its return. */
 #include "runtime/kernel/attach/saved.h"
 
 /* The end of an inlined call has its values in a token. */

@@ -9,10 +9,16 @@
 
 #include "runtime/kernel/core/hit.h"
 
-/* Of the block for a NULL-terminated list of return sites. It must be aligned to eight bytes. */
+/*
+ * Returns the size of the block for a NULL-terminated list of return sites. The block must be
+ * aligned to eight bytes.
+ */
 size_t tl_saved_size(const struct tl_site *const *returns);
 
-/* Like tl_hit_with(), at the call and at its return. Only for a size above 0. */
+/*
+ * These are like tl_hit_with(), at the call and at its return. tl_hit_entry() is needed only if the
+ * block's size is above 0.
+ */
 void tl_hit_entry(const struct tl_site *const *returns, struct pt_regs *regs, s64 *arguments,
 		  char *block);
 void tl_hit_return(const struct tl_site *const *returns, struct pt_regs *regs, s64 *arguments,

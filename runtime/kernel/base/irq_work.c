@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
- * See irq_work.h. A CPU hits probes on its way down and up, while it takes no interrupts. Work that
- * it queued for itself would stay pending, and could be neither queued again nor waited for. So it
- * calls on another CPU, as cpuhp_report_idle_dead() does: irq_work_queue_on() is not exported.
+ * Queues an irq_work safely from a CPU that is offline. A CPU hits probes on its way down and up,
+ * while it takes no interrupts. Work that it queued for itself would stay pending, and could be
+ * neither queued again nor waited for. So it asks another CPU to queue the work, as
+ * cpuhp_report_idle_dead() does. irq_work_queue_on() is not exported.
  */
 #include <linux/cpumask.h>
 
@@ -27,7 +28,9 @@ static void queue_relayed(void *argument)
 {
 	struct tl_irq_work *work = argument;
 
-	/* The kernel is done with the relay, and a later queueing must not count on this one. */
+	/*
+	 * The kernel is done with the call's data, and a later queueing must not count on this one.
+	 */
 	smp_store_mb(work->is_relaying, false);
 	irq_work_queue(&work->irq_work);
 }

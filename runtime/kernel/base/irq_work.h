@@ -41,10 +41,10 @@ void tl_irq_work_run_deferred(struct work_struct *sequel);
 	struct tl_irq_work name = { .irq_work = IRQ_WORK_INIT_LAZY(function) }
 #endif
 
-/* Any context, even an NMI or a CPU that is offline. */
+/* Queues @work from any context, even an NMI or a CPU that is offline. */
 void tl_irq_work_queue(struct tl_irq_work *work);
 
-/* Nothing can queue it any more. Returns once its function has run. */
+/* Returns once the function has run. The caller ensures that nothing can queue @work again. */
 void tl_irq_work_sync(struct tl_irq_work *work);
 
 #endif

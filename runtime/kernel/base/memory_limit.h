@@ -9,7 +9,7 @@
 #include <linux/mm.h>
 #include <linux/sizes.h>
 
-/* The most for one purpose, unless the user has said otherwise. */
+/* Returns the most bytes to take for one purpose, unless the user has said otherwise. */
 static inline size_t tl_memory_share(void)
 {
 	return min_t(u64, totalram_pages() * PAGE_SIZE / 4, SZ_1G);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See mempool.h. */
+/* Keeps a reserve of blocks in power-of-two size classes, for kernels whose spinlocks sleep. */
 #include <linux/llist.h>
 #include <linux/sizes.h>
 #include <linux/slab.h>
@@ -20,7 +20,7 @@ struct size_class {
 };
 
 static struct size_class size_classes[LARGEST_BLOCK_ORDER + 1];
-static DEFINE_RAW_SPINLOCK(size_classes_lock); /* over taking a block */
+static DEFINE_RAW_SPINLOCK(size_classes_lock); /* serialises the taking of blocks */
 static LLIST_HEAD(given_blocks);
 static struct tl_supplier refiller;
 

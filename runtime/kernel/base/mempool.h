@@ -1,22 +1,22 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
  * kmalloc() and kfree() for hooks that run with preemption off. Where those calls are not allowed
- * (compat/realtime.h), a supplier keeps some blocks of each size in reserve. Not for an NMI, nor
- * for where the allocator's own locks may be held.
+ * (compat/realtime.h), a supplier keeps some blocks of each size in reserve. These functions must
+ * not be called in an NMI, nor where the allocator's own locks may be held.
  */
 #ifndef TAPLINE_KERNEL_BASE_MEMPOOL_H
 #define TAPLINE_KERNEL_BASE_MEMPOOL_H
 
 #include <linux/types.h>
 
-/* The first may be repeated. The second is safe without it. */
+/* tl_mempool_init() may be called repeatedly, and tl_mempool_deinit() is safe without it. */
 void tl_mempool_init(void);
 void tl_mempool_deinit(void);
 
-/* Uninitialised memory, or NULL. */
+/* Returns uninitialised memory, or NULL. */
 void *tl_mempool_alloc(size_t size);
 
-/* Takes any block of kmalloc()'s. */
+/* Frees a block from tl_mempool_alloc() or from kmalloc(). */
 void tl_mempool_free(void *block);
 
 #endif

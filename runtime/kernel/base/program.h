@@ -17,13 +17,15 @@ struct tl_point {
 	u32 refusals_left;
 };
 
-/* One way from a written point, through aliases, to some sites. */
+/*
+ * Each expansion of a written probe point through its aliases becomes one probe, with some sites.
+ */
 struct tl_probe {
 	void (*handler)(struct tl_context *c);
 	u32 point; /* in tl_program.points */
 	u32 gate; /* 0 for none */
 	struct tl_literal alias; /* pn(); empty if that is pp(), or is never asked for */
-	void (*at_entry)(struct tl_context *c); /* for @entry: see saved.h; may be NULL */
+	void (*at_entry)(struct tl_context *c); /* saves the values of @entry; may be NULL */
 	u32 saved_bytes;
 };
 
@@ -48,15 +50,18 @@ enum tl_site_flag {
 		1 << 7, /* its handler is tl_run_filtered(), which may call its probe's */
 	TL_SITE_SYSCALL = 1 << 8, /* c->regs are the caller's, and hold the arguments */
 	TL_SITE_IN_PROGRAM = 1 << 9, /* a uprobe */
-	TL_SITE_MAY_SLEEP = 1 << 10, /* one that may wait for a page: see paging.h */
+	TL_SITE_MAY_SLEEP = 1 << 10, /* a uprobe whose handler may wait for a page */
 	TL_SITE_TASKLESS = 1 << 11, /* the task that it runs in has nothing to do with it */
 	TL_SITE_NEVER_OPTIMISED = 1 << 12, /* a jump may land just after it */
 	TL_SITE_ON_PATH = 1 << 13, /* its handler is tl_run_on_path(), which may call its probe's */
-	TL_SITE_INEXACT = 1 << 14, /* the hits of its function or line may not be the source's */
+	TL_SITE_INEXACT = 1 << 14, /* its count may differ from the source's */
 	TL_SITE_HAS_NAMESAKE = 1 << 15, /* its point matches another function of the same name */
 };
 
-/* One place where a handler runs. Each provider gives address and object its own meaning. */
+/*
+ * A site is one address or event at which a handler runs. Each provider gives the members address
+ * and object its own meaning.
+ */
 struct tl_site {
 	void (*handler)(struct tl_context *c); /* set as the module loads, to save a relocation */
 	s64 address;
@@ -66,17 +71,17 @@ struct tl_site {
 	struct tl_literal name; /* pp() */
 	struct tl_literal detail; /* ppfunc() */
 	u32 source; /* the offset of its struct tl_site_source */
-	/* In tl_bytecode: for $$vars and its like, each one's number and bytecode. */
+	/* This offset in tl_bytecode leads to the numbers and bytecode of $$vars and its like. */
 	u32 variable_lists;
 	u32 data; /* the offset of its family's structure, which site_data.h declares */
 };
 
-/* Around a table of sites, in assembly. */
+/* These enclose a table of sites that is written in assembly. */
 #define TL_SITES_START(name) \
 	".pushsection .data..ro_after_init, \"aw\"; .balign 64; .globl " #name "; " #name ":\n"
 #define TL_SITES_END ".popsection"
 
-/* Something that is loaded as one piece: the kernel, or a section of a module. */
+/* An object is something that is loaded as one piece: the kernel, or a section of a module. */
 enum {
 	TL_OBJECT_KERNEL,
 	TL_OBJECT_ABSOLUTE, /* is at address 0 */
@@ -90,11 +95,11 @@ struct tl_object {
 	bool is_init; /* goes when the module has started */
 };
 
-/* What the kernel does not export, and kprobes need: see kprobes/kprobe_hooks.h. */
+/* kprobes/kprobe_hooks.c needs these symbols, which the kernel does not export. */
 enum tl_kernel_symbol_name {
 	TL_SYMBOL_KPROBES_SWITCH,
 	TL_SYMBOL_KPROBES_ARE_OFF,
-	/* The rest are given only if a site takes a breakpoint. */
+	/* The symbols from here on are given only if a site takes a breakpoint. */
 	TL_SYMBOL_TRAP_HANDLER,
 	TL_SYMBOL_FAULT_HANDLER,
 	TL_SYMBOL_CURRENT_KPROBE,
@@ -105,7 +110,7 @@ enum tl_kernel_symbol_name {
 	TL_KERNEL_SYMBOLS,
 };
 
-/* One that the kernel lacks is at the absolute address 0. */
+/* A symbol that the kernel lacks is at the absolute address 0. */
 struct tl_kernel_symbol {
 	u32 object;
 	s64 offset;
@@ -138,7 +143,7 @@ struct tl_global {
 	void *storage; /* the master copy: value cells, or an array's tables */
 	char *buffer; /* for the text of a string that is no array */
 	struct tl_row_count *row_count; /* over all the stripes of an array that has a limit */
-	struct tl_table *backlogs; /* of a sharded array, one for each generation: see shards.h */
+	struct tl_table *backlogs; /* of a sharded array, one for each generation */
 	u32 shard_offset;
 	u32 row_limit; /* 0: none */
 	u16 value_cells;
@@ -162,7 +167,7 @@ struct tl_program {
 	u32 gate_count;
 
 	const struct tl_object *objects; /* from TL_FIRST_MODULE_OBJECT on */
-	unsigned long *object_bases; /* see objects.h */
+	unsigned long *object_bases; /* kept up to date by attach/objects.c */
 	u32 object_count;
 	u32 symbol_count;
 	const struct tl_kernel_symbol *symbols; /* by enum tl_kernel_symbol_name */
@@ -183,7 +188,7 @@ struct tl_program {
 	u32 overload_percent; /* of a CPU, that handlers may take */
 	u64 max_memory; /* for arrays; 0 leaves it to the runtime */
 	s64 max_errors; /* that the session survives */
-	s64 max_skipped; /* the same, for hits; negative for any number */
+	s64 max_skipped; /* skipped hits that it survives; negative for any number */
 	u32 pending_returns; /* for each function; 0 leaves it to the runtime */
 	u32 needs; /* enum tl_need */
 	bool is_guru;
@@ -200,7 +205,7 @@ extern const struct tl_program tl_program;
 extern const char tl_literals[];
 extern const u64 tl_site_data[];
 
-/* The process of -x or -c, as the first namespace numbers it; or 0. */
+/* This is the pid of -x or -c in the initial namespace, or 0. */
 extern s32 tl_target_pid;
 
 tl_inline const void *tl_data_at(u32 offset)

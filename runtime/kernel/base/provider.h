@@ -10,12 +10,12 @@
  * time.
  */
 struct tl_provider {
-	/* If the family does not build on this kernel, the reason. See optional.c. */
+	/* If the family does not build on this kernel, optional.c puts the reason here. */
 	const char *disabled_because;
 
 	/* Reports each site that it cannot arm to tl_refuse_site(), and goes on with the others. */
 	int (*arm)(const struct tl_site_group *group);
-	/* Called after arm() for each object that is loaded, and for later ones. See objects.h. */
+	/* Called after arm() for each object that is loaded, and for each that is loaded later. */
 	int (*attach)(u32 object);
 	/* Called before an object goes and before disarm(), even if attach() has not succeeded. */
 	void (*detach)(u32 object);
@@ -35,7 +35,10 @@ struct tl_provider {
 	void (*serve)(void);
 	/* Arms the sites that tl_gates_admit(), and disarms the rest. May overlap with serve(). */
 	void (*refresh)(void);
-	/* Counts the losses that the kernel only tallies. May overlap with the three above. */
+	/*
+	 * Counts the losses that the kernel only tallies. It may overlap with enter_phase(),
+	 * serve() and refresh().
+	 */
 	void (*collect_losses)(void);
 
 	/* Estimates the kernel's cost for the hit in @c. The default is a tracepoint's cost. */

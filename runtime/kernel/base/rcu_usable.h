@@ -10,7 +10,7 @@
 
 /*
  * A grace period does not wait for a CPU that is offline, nor for one deep in the idle loop, where
- * Linux 6.1 allows probes. Any context. A refusal is counted as a loss.
+ * Linux 6.1 allows probes. This may be called in any context, and counts a refusal as a loss.
  */
 static inline bool tl_rcu_is_usable(void)
 {

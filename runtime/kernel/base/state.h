@@ -39,7 +39,7 @@ u64 tl_session_losses_outside_handlers(enum tl_loss cause);
 /* Wakes the session thread at once, which a probe handler must not do. */
 void tl_session_wake(void);
 
-/* The rest are for session.c alone. */
+/* The remaining functions are for session.c alone. */
 void tl_state_start(struct task_struct *thread);
 /* Lets probes run their handlers. Returns false if the session has already stopped. */
 bool tl_state_admit_hits(bool is_armed);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See supplier.h. */
+/* Runs a supplier's refill function in its worker and in its rescuer. */
 #include <linux/sched.h>
 #include <uapi/linux/sched/types.h>
 
@@ -26,7 +26,10 @@ static struct kthread_worker *rescuer_create(void)
 	if (IS_ERR(rescuer))
 		return NULL;
 	sched_setattr_nocheck(rescuer->task, &highest);
-	/* Since Linux 6.14, a new worker is not started. */
+	/*
+	 * Since Linux 6.14 a new worker must be woken, because of commit b04e317b5226 ("treewide:
+	 * Introduce kthread_run_worker[_on_cpu]()").
+	 */
 	wake_up_process(rescuer->task);
 	return rescuer;
 }

@@ -19,14 +19,14 @@ struct tl_supplier {
 };
 
 /*
- * @refill may sleep, and may run twice at once. It first runs here. A rescue may be keeping a
- * real-time task waiting, and so should do little.
+ * Calls @refill for the first time. It may sleep, and may later run twice at once. A rescue may be
+ * keeping a real-time task waiting, and so should do little.
  */
 void tl_supplier_init(struct tl_supplier *supplier, void (*refill)(bool is_rescue));
-/* Safe without the above. Nothing can call the supplier any more. */
+/* This is safe without tl_supplier_init(). Nothing may call the supplier any more. */
 void tl_supplier_deinit(struct tl_supplier *supplier);
 
-/* From a hard irq_work. Does nothing before the initialisation. */
+/* Asks for a refill, from a hard irq_work. It does nothing before tl_supplier_init(). */
 void tl_supplier_call(struct tl_supplier *supplier, bool is_urgent);
 
 #endif

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See suspend.h. Both callbacks run on the only CPU that is online, with interrupts off. */
+/*
+ * Pauses the session around a suspend. Both callbacks run on the only online CPU, with interrupts
+ * off.
+ */
 #include "runtime/kernel/base/suspend.h"
 #include "runtime/kernel/base/state.h"
 #include "runtime/kernel/compat/syscore.h"

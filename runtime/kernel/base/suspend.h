@@ -9,10 +9,10 @@
 
 #include <linux/types.h>
 
-/* Meanwhile, the session's state says that it is not running. */
+/* While this is set, the session's state says that it is not running. */
 extern bool tl_is_asleep;
 
-/* The second is safe without the first. */
+/* tl_suspend_deinit() is safe without tl_suspend_init(). */
 int tl_suspend_init(void);
 void tl_suspend_deinit(void);
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See target.h. */
+/* Holds the probed files open, and follows the target's descendants as they fork and exit. */
 #include <linux/file.h>
 #include <linux/pid.h>
 #include <linux/pid_namespace.h>

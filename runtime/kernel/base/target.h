@@ -8,13 +8,13 @@
 
 #include "runtime/kernel/base/program.h"
 
-/* In the stager's context. Deinitialising is safe after a failed initialisation. */
+/* Call this in the stager's task. tl_target_deinit() is safe after a failure. */
 int tl_target_init(const struct tl_start *start);
 void tl_target_deinit(void);
 
-/* NULL if the stager sent no such file. */
+/* Returns NULL if the stager sent no such file. */
 struct file *tl_target_program(u32 number);
-/* Its tl_mapped_inode(), or NULL. */
+/* Returns the tl_mapped_inode() of that file, or NULL. */
 const struct inode *tl_target_inode(u32 number);
 
 /* On overlayfs, the pages that get mapped belong to the file underneath. */
@@ -23,10 +23,13 @@ static inline struct inode *tl_mapped_inode(const struct file *file)
 	return d_real_inode(file->f_path.dentry);
 }
 
-/* Any context. That of the program that runs in @mm, for comparing only. @mm may be NULL. */
+/*
+ * Returns the inode of the program that runs in @mm, which may be NULL. The result is only for
+ * comparing. It may be called in any context.
+ */
 const struct inode *tl_program_inode(const struct mm_struct *mm);
 bool tl_target_is_program(u32 number, const struct inode *program);
-/* Or one of its helpers, or the command of -c before it has started. */
+/* Whether @mm is that of the stager, one of its helpers, or the command of -c before its exec. */
 bool tl_is_stager(const struct mm_struct *mm);
 /* Whether @filter allows @task, which runs @program. With a NULL task, it must name no pid. */
 bool tl_process_matches(const struct tl_process_filter *filter, struct task_struct *task,
@@ -37,13 +40,19 @@ bool tl_tables_come_early(const struct task_struct *task);
 /* Starts to note the target's descendants, until the session ends. */
 int tl_target_follow(void);
 
-/* Under TL_NEED_WHOLE_FAMILY, whether they all have; the session thread is woken as each goes. */
+/*
+ * Whether TL_NEED_WHOLE_FAMILY is set and the whole family has exited. The session thread is woken
+ * as each member does.
+ */
 bool tl_target_has_gone(void);
 
-/* A bit for each pid: the target and its descendants since then. NULL if there is no target. */
+/*
+ * This has a bit set for the pid of the target and of each descendant. It is NULL if there is no
+ * target.
+ */
 extern unsigned long *tl_target_family;
 
-/* Needs tl_target_follow(). Without a target, every task is included. */
+/* This needs tl_target_follow(). Without a target, every task is included. */
 static __always_inline bool tl_target_includes(const struct task_struct *task)
 {
 	return !tl_target_family || test_bit(task->tgid, tl_target_family);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See tasks.h. */
+/* Visits the threads that exist, and adapts the scheduler's tracepoints to struct tl_task_hooks. */
 #include <linux/sched/mm.h>
 #include <linux/sched/task.h>
 #include <linux/slab.h>
@@ -8,7 +8,7 @@
 
 #define FIRST_THREAD_ROOM 1024
 
-/* Returns how many there are, and holds as many of them as there is room for. */
+/* Returns how many threads there are, and takes a reference to as many as there is room for. */
 static size_t list_threads(struct task_struct **threads, size_t room)
 {
 	struct task_struct *process, *task;

@@ -25,12 +25,12 @@ int tl_task_hooks_register(struct tl_task_hooks *hooks);
 void tl_task_hooks_unregister(struct tl_task_hooks *hooks);
 
 /*
- * May sleep, and so may @visit. Calls it for each thread that has an address space now, holding
- * both. @is_first is set for one thread of each process.
+ * Calls @visit for each thread that has an address space now, with a reference to both. @is_first
+ * is set for one thread of each process. This may sleep, and so may @visit.
  */
 int tl_visit_threads(void (*visit)(struct task_struct *task, struct mm_struct *mm, bool is_first));
 
-/* At sched_process_exit. Two threads that exit together may both see this. */
+/* This is for an exit hook. Two threads that exit together may both be told that they are last. */
 static inline bool tl_is_last_thread(const struct task_struct *task)
 {
 	return !atomic_read(&task->signal->live);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Finds the kernel's tracepoints, few of which are exported. */
+/* Finds and hooks the kernel's tracepoints by name, since few of them are exported. */
 #ifndef TAPLINE_KERNEL_BASE_TRACEPOINTS_H
 #define TAPLINE_KERNEL_BASE_TRACEPOINTS_H
 
@@ -31,7 +31,7 @@ static inline struct tracepoint *tl_find_tracepoint(const char *name)
 	return search.found;
 }
 
-/* Lists of these end with one that has no name. */
+/* A list of hooks ends with one that has no name. */
 struct tl_hook {
 	const char *name;
 	void *callback;
@@ -40,7 +40,10 @@ struct tl_hook {
 	struct tracepoint *hooked;
 };
 
-/* Other kernels let a callback ignore the last arguments. Linux 6.18 renamed the option. */
+/*
+ * Only control-flow integrity makes a callback's type matter. Linux 6.18 renamed its option, in
+ * commit 23ef9d439769 ("kcfi: Rename CONFIG_CFI_CLANG to CONFIG_CFI").
+ */
 #define TL_CHECKS_CALLBACKS (IS_ENABLED(CONFIG_CFI_CLANG) || IS_ENABLED(CONFIG_CFI))
 
 #define TL_FITS_TRACEPOINT(name, callback) \
@@ -58,7 +61,7 @@ struct tl_hook {
 		.has_right_type = TL_CHECK_TYPE(TL_FITS_TRACEPOINT(event, function)) \
 	}
 
-/* In order. Unregistering is safe after a failure, and without this call. */
+/* Registers the hooks in order. tl_hooks_unregister() is safe after a failure, and without this. */
 static inline int tl_hooks_register(struct tl_hook *hooks)
 {
 	for (; hooks->name; hooks++) {

@@ -24,7 +24,7 @@ static const char *bytecode_text(const u8 **next)
 	return text;
 }
 
-/* One that cannot be read to its end shows as its address. An array need not end in a NUL. */
+/* A string that cannot be read to its end shows as its address. An array need not end in a NUL. */
 static void interpret_string(struct interpreter *vm, s64 address, u64 most_bytes)
 {
 	bool user = vm->is_in_process || tl_is_user_address(address);
@@ -136,7 +136,7 @@ static void interpret_step(struct interpreter *vm, enum tl_step step, s64 number
 	}
 }
 
-/* bytecode can only be left between two phrases, where no fault is pending. */
+/* The loop can end only between two phrases, where no fault is pending. */
 struct tl_string tl_describe(struct tl_context *c, char *buffer, u32 bytecode,
 			     const s64 *sampled_functions)
 {

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See embedded_calls.h. */
+/* Enters and leaves embedded C, and prints for it. */
 #include <linux/ctype.h>
 
 #include "runtime/kernel/builtins/embedded_calls.h"
@@ -9,7 +9,7 @@
 
 #define LONGEST_ADAPTED_FORMAT 256
 
-/* As in a probe, C can use this CPU's data. */
+/* Migration is disabled so that embedded C can use this CPU's data, as it can in a probe. */
 void tl_embedded_enter(struct tl_context *c)
 {
 	if (tl_is_thread(c)) {

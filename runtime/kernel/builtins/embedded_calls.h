@@ -5,10 +5,10 @@
 
 #include "runtime/kernel/core/text.h"
 
-/* Of the frame, for a struct context but for its error_buffer. */
+/* A struct context takes at most this much of the frame, not counting its error_buffer. */
 #define TL_EMBEDDED_CONTEXT_BYTES 128
 
-/* C may hold any lock, so between these the runtime never sleeps. */
+/* Embedded C may hold any lock, so between these two the runtime never sleeps. */
 void tl_embedded_enter(struct tl_context *c);
 void tl_embedded_leave(struct tl_context *c);
 
@@ -19,7 +19,7 @@ __attribute__((__format__(__printf__, 2, 3))) void tl_embedded_printf(enum tl_re
 /* Makes a string of @text, which may be @buffer itself. */
 struct tl_string tl_from_embedded(char *buffer, const char *text);
 
-/* A copy that C may change. */
+/* Returns a copy that embedded C may change. */
 tl_inline char *tl_to_embedded(char *buffer, struct tl_string s)
 {
 	tl_copy_words(buffer, s);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See environment.h. */
+/* Keeps what TL_IOCTL_ENVIRONMENT has said, and has the primitives that use it. */
 #include <linux/cred.h>
 #include <linux/pid.h>
 

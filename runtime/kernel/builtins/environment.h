@@ -5,7 +5,7 @@
 
 #include "runtime/kernel/core/text.h"
 
-/* In the stager's own task, before the session starts. Deinitialising is always safe. */
+/* Call this in the stager's task, before the session starts. Deinitialising is always safe. */
 int tl_environment_init(const struct tl_environment *environment);
 void tl_environment_deinit(void);
 

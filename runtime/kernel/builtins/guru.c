@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See guru.h. */
+/* The primitives that raise signals, delay, write memory, log and panic. */
 #include <linux/delay.h>
 #include <linux/irq_work.h>
 #include <linux/sched/signal.h>

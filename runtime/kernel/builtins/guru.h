@@ -5,7 +5,7 @@
 
 #include "runtime/kernel/core/text.h"
 
-/* Before any handler can run, and once none can. */
+/* Call these before any handler can run, and once none can. */
 int tl_raise_init(void);
 void tl_raise_deinit(void);
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See line_table.h. */
+/* Looks addresses up in the tables of shared/line_table.h. */
 #include "runtime/kernel/builtins/lines.h"
 #include "runtime/kernel/access/quoting.h"
 #include "runtime/kernel/attach/objects.h"

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* From addresses to source lines, for a script that asks. ../tables/lines.h has the format. */
+/*
+ * Maps kernel addresses to source lines, for a script that asks. shared/line_table.h has the
+ * format.
+ */
 #ifndef TAPLINE_KERNEL_BUILTINS_LINES_H
 #define TAPLINE_KERNEL_BUILTINS_LINES_H
 
@@ -18,12 +21,18 @@ struct tl_line_table {
 		": .incbin \"" TL_BUILD_FOLDER "/" file "\"\n.popsection"); \
 	extern const u8 name[]
 
-/* Each goes up to one with no table. Those of the second are struct tl_inline_table. */
+/*
+ * Each array ends with an entry that has no table. tl_inline_tables leads to struct
+ * tl_inline_table.
+ */
 extern const struct tl_line_table tl_line_tables[], tl_inline_tables[];
 
 struct tl_sink;
 
-/* The same after @prefix, from any table. False, with nothing added, if it has no such line. */
+/*
+ * Adds @prefix and the @parts of the line at @distance in @table. If there is no such line, it adds
+ * nothing and returns false.
+ */
 bool tl_put_source_line(struct tl_sink *sink, const u8 *table, u64 distance, const char *prefix,
 			u32 parts);
 

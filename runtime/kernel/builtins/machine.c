@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See machine.h. */
+/* The primitives that describe the machine: its clocks, load, tasks, CPUs and stacks. */
 #include <linux/jiffies.h>
 #include <linux/pid_namespace.h>
 #include <linux/sched/clock.h>

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See match.h. */
+/* Runs the search of shared/regex.h within a handler's budget, and keeps the last match. */
 #include "runtime/kernel/builtins/match.h"
 #include "runtime/kernel/core/budget.h"
 #include "runtime/kernel/core/primitives.h"

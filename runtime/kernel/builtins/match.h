@@ -6,13 +6,13 @@
 #include "runtime/kernel/core/text.h"
 #include "runtime/shared/regex.h"
 
-/* For a regular expression that has no automaton. Spends actions, so it may set a fault. */
+/* Matches a regular expression that has no automaton. It spends actions, so it may set a fault. */
 bool tl_match_slowly(struct tl_context *c, const struct tl_regex *regex, struct tl_string text);
 
 /* @regex is NULL if there was no match. */
 void tl_remember_match(struct tl_context *c, const struct tl_regex *regex, struct tl_string text);
 
-/* For each context's c->match. */
+/* Returns the size of each context's c->match. */
 size_t tl_match_bytes(void);
 
 #endif

@@ -14,7 +14,7 @@
 		     :                                   \
 		     : "i"(offsetof(struct task_struct, field)))
 
-/* Never called: only inside a function can assembly be given a constant from C. */
+/* This is never called. Only inside a function can assembly be given a constant from C. */
 static void __used define_task_offsets(void)
 {
 	BUILD_BUG_ON(sizeof_field(struct task_struct, comm) < 2 * sizeof(u64));

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See user_stacks.h. Names come from the running kernel's kallsyms, so they cover every module. */
+/* Takes and names the kernel's stacks. Names come from kallsyms, so they cover every module. */
 #include <linux/ctype.h>
 #include <linux/kallsyms.h>
 

@@ -7,18 +7,18 @@
 
 #ifndef TL_HEADERLESS
 /*
- * Into the cpu_state's frames. A probe that interrupted a process's own code has none. @most is not
- * 0.
+ * Unwinds into the frames of the CPU's state, and returns how many there are. A probe that
+ * interrupted a process's own code has none. @most is not 0.
  */
 u32 tl_take_frames(struct tl_context *c, u32 most);
 /*
- * Into the cpu_state's symbol: "NAME+OFFSET/SIZE", with " [MODULE]" after it in a module; or else
- * the number.
+ * Returns "NAME+OFFSET/SIZE", with " [MODULE]" after it in a module, or else the address as a
+ * number. The text is in the CPU's state.
  */
 char *tl_look_up_symbol(struct tl_context *c, u64 address);
-/* Moves *@list past it. False at the end of the list. */
+/* Parses an address and moves *@list past it. Returns false at the end of the list. */
 bool tl_next_address(const char **list, u64 *address);
-/* For a line of a backtrace. Printing it adds the newline. */
+/* These build and print one line of a backtrace. Printing adds the newline. */
 struct tl_sink tl_line_open(struct tl_context *c);
 void tl_line_print(struct tl_context *c, struct tl_sink *sink);
 #endif

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See timing.h. Each context has a statistic for each site, in the order of the groups. */
+/* Times handlers for -t. Each context has a statistic for each site, in the order of the groups. */
 #include "runtime/kernel/builtins/timing.h"
 #include <linux/timex.h>
 
@@ -11,7 +11,7 @@
 
 #define TIMING_CELLS (TL_STAT_CELLS + TL_SQUARES_CELLS)
 
-/* For NULL, the number of sites. */
+/* If @site is NULL, this returns the number of sites. */
 static size_t site_number(const struct tl_site *site)
 {
 	size_t number = 0;

@@ -11,10 +11,10 @@ u64 tl_cycles(void);
 void tl_note_cycles(struct tl_context *c, u64 start);
 
 #ifndef TL_HEADERLESS
-/* For each context's c->timings. */
+/* Returns the size of each context's c->timings. */
 size_t tl_timing_bytes(void);
 
-/* Session thread, once no probe runs. */
+/* The session thread calls this once no probe runs. */
 void tl_timing_report(void);
 #endif
 

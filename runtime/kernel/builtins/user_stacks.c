@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See user_stacks.h. */
+/* Takes the stacks of processes, and names their addresses by the tables that the stager sent. */
 #include "runtime/kernel/builtins/user_stacks.h"
 #include "runtime/kernel/access/quoting.h"
 #include "runtime/kernel/arch/cpu.h"
@@ -16,7 +16,7 @@
 /* With interrupts off, a search for whose addresses these are has to be short. */
 #define SPACES_IN_SHORT_SEARCH 512
 
-/* The frames are in the cpu_state. */
+/* The frames are in the CPU's state. */
 struct user_stack {
 	unsigned long *frames;
 	u32 count;

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* The primitives behind backtraces and the names of addresses in processes. See ../stacks.h. */
+/* The primitives behind backtraces and the names of addresses in processes. */
 #ifndef TAPLINE_KERNEL_BUILTINS_USER_STACKS_H
 #define TAPLINE_KERNEL_BUILTINS_USER_STACKS_H
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See calibration.h. These are the mechanisms that every session with clocks has. */
+/* Calibrates tracepoints and interrupts, which every session with clocks uses. */
 #include <linux/ktime.h>
 #include <linux/tracepoint.h>
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See samples.h. */
+/* Reduces samples to overheads, and has the primitives that describe those. */
 #include <linux/sort.h>
 
 #include "runtime/kernel/access/quoting.h"
@@ -9,7 +9,7 @@
 
 /* Instructions of one class, and tables of probes of different sizes, differ by about this much. */
 #define OVERHEAD_PARTS_PER_UNCERTAINTY 16
-/* Between the first and last deciles. Beyond this part of an overhead, it is no constant. */
+/* If the first and last deciles differ by more than this part of an overhead, it is no constant. */
 #define OVERHEAD_PARTS_PER_WIDE_SCATTER 8
 /* An emulator can be steady in a loop and not elsewhere, so only its exact clock is trusted. */
 #define OVERHEAD_PARTS_PER_EMULATED_SCATTER 64
@@ -77,7 +77,7 @@ struct tl_string tl_mechanism_name(struct tl_context *c, char *buffer, s64 mecha
 	return tl_sink_string(buffer, &sink);
 }
 
-/* A overhead of 0 could not be timed. */
+/* An overhead of 0 means that the mechanism could not be timed. */
 static bool is_unreliable(const struct tl_overhead *overhead)
 {
 	u32 cost = overhead->entering + overhead->leaving;

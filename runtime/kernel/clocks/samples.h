@@ -7,17 +7,17 @@
 
 #define TL_SAMPLES 99
 
-/* Zeroed at first. */
+/* A zeroed structure has no samples. */
 struct tl_samples {
 	u32 count;
 	s32 entering[TL_SAMPLES], leaving[TL_SAMPLES], sums[TL_SAMPLES];
 };
 
-/* Any context. Those beyond TL_SAMPLES are dropped. */
+/* Samples beyond TL_SAMPLES are dropped. Any context will do. */
 void tl_samples_add(struct tl_samples *samples, s64 entering, s64 leaving);
-/* Sets the overhead by their medians, unless there are none, and empties them. */
+/* Sets the overhead from the samples' medians, unless there are none, and empties @samples. */
 void tl_samples_settle(struct tl_samples *samples, enum tl_mechanism mechanism);
-/* Sorts them. */
+/* This sorts @values. */
 s32 tl_median(s32 *values, u32 count);
 
 #endif

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See sampling.h. */
+/* Takes timed samples of a function, with and without a probe in it. */
 #include <linux/ktime.h>
 
 #include "runtime/kernel/clocks/sampling.h"

@@ -14,7 +14,7 @@ struct tl_sampled_hit {
 	u64 stopped_at, resumed_at;
 };
 
-/* Of one sample: from its start to its end, or to and from the time that is read inside it. */
+/* A sample is timed from its start to its end, or to or from the time that is read inside it. */
 enum tl_sample_span {
 	TL_SPAN_WHOLE,
 	TL_SPAN_BEFORE,
@@ -26,7 +26,7 @@ struct tl_sample {
 };
 
 struct tl_sampling {
-	struct task_struct *sampler; /* others may call the sampled_functions too */
+	struct task_struct *sampler; /* others may call the sampled functions too */
 	struct tl_sampled_hit hits[2]; /* at an entry, and at a return */
 	u64 inside; /* the time between those two */
 	struct tl_samples samples;
@@ -44,7 +44,7 @@ static __always_inline void tl_note_sampled_hit(enum tl_mechanism mechanism,
 	WRITE_ONCE(kept->resumed_at, tl_clocks_resume());
 }
 
-/* These are for the sampler. The probe of a sample is in @pass. */
+/* Only the sampler calls these. @pass is the function that holds the probe. */
 s32 tl_unprobed_time(void (*pass)(void), enum tl_sample_span span);
 void tl_measure_overhead(enum tl_mechanism mechanism, void (*pass)(void), enum tl_sample_span span,
 			 s32 unprobed);

@@ -1,11 +1,14 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Linux 6.7 put a kretprobe's instances in an objpool, where each possible CPU has room for all. */
+/*
+ * Linux 6.7 put a kretprobe's instances in an objpool, where each possible CPU has room for all.
+ * That was commit 4bbd93455659 ("kprobes: kretprobe scalability improvement").
+ */
 #ifndef TAPLINE_KERNEL_COMPAT_KRETPROBES_H
 #define TAPLINE_KERNEL_COMPAT_KRETPROBES_H
 
 #include <linux/kprobes.h>
 
-/* What an instance takes besides its data, if their number is a power of two. */
+/* Returns the bytes that an instance takes besides its data, if their number is a power of two. */
 static inline size_t tl_kretprobe_instance_bytes(void)
 {
 #ifdef OBJPOOL_NR_OBJECT_MAX

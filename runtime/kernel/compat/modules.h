@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Linux 6.4 replaced a module's two layouts with an array of struct module_memory. */
+/*
+ * Finds a module's read-only data, whose description changed in Linux 6.4 with commit ac3b43283923
+ * ("module: replace module_layout with module_memory").
+ */
 #ifndef TAPLINE_KERNEL_COMPAT_MODULES_H
 #define TAPLINE_KERNEL_COMPAT_MODULES_H
 

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Declarations that later kernels have moved out of the headers which all code includes. */
+/*
+ * Includes declarations that later kernels have moved out of the common headers, as the commit
+ * "kernel.h: drop hex.h and update all hex.h users" did.
+ */
 #ifndef TAPLINE_KERNEL_COMPAT_MOVED_H
 #define TAPLINE_KERNEL_COMPAT_MOVED_H
 

@@ -8,11 +8,11 @@ void rcu_expedite_gp(void);
 void rcu_unexpedite_gp(void);
 
 /*
- * Runs a call that waits for grace periods in microseconds, and not in several ticks for each. That
+ * Runs @call with expedited grace periods, which take microseconds and not several ticks each. That
  * interrupts the CPUs, as removing a probe does anyway, unless rcupdate.rcu_normal forbids it.
  *
- * Not for unregister_ftrace_function(), which waits 100 ms more if it finds a runnable task. Only
- * an ordinary grace period gives the kernel's own threads time to go to sleep.
+ * Do not use it for unregister_ftrace_function(), which waits 100 ms more if it finds a runnable
+ * task. Only an ordinary grace period gives the kernel's own threads time to go to sleep.
  */
 #define TL_EXPEDITE(call)            \
 	do {                         \

@@ -1,12 +1,15 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Tracepoints of our own, and ftrace's buffer. */
+/* Declares tracepoints of our own, and writes to ftrace's buffer. */
 #ifndef TAPLINE_KERNEL_COMPAT_TRACING_H
 #define TAPLINE_KERNEL_COMPAT_TRACING_H
 
 #include <linux/kernel.h>
 #include <linux/tracepoint.h>
 
-/* Since Linux 6.16, DECLARE_TRACE() adds "_tp" to the name. */
+/*
+ * Linux 6.16 changed the names, in commit ac01fa73f530 ("tracepoint: Have tracepoints created with
+ * DECLARE_TRACE() have _tp suffix").
+ */
 #ifdef DECLARE_TRACE_EVENT
 #define TL_DECLARE_TRACE DECLARE_TRACE_EVENT
 #else

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* What the kernel's uprobes, ours or another tracer's, do to the current thread's addresses. */
+/* Undoes what uprobes, ours or another tracer's, do to the current thread's addresses. */
 #ifndef TAPLINE_KERNEL_COMPAT_UPROBE_TASK_H
 #define TAPLINE_KERNEL_COMPAT_UPROBE_TASK_H
 
@@ -17,7 +17,7 @@ static inline bool tl_may_be_trampoline(unsigned long address)
 #define tl_uprobe_unstep(address) (address)
 #define tl_true_return_address(slot, stored) (stored)
 #else
-/* The kernel steps a copy of a probed instruction. This leads from there to the original. */
+/* The kernel steps a copy of a probed instruction. This maps an address there to the original. */
 static inline unsigned long tl_uprobe_unstep(unsigned long address)
 {
 	const struct uprobe_task *stepping = current->utask;
@@ -28,8 +28,8 @@ static inline unsigned long tl_uprobe_unstep(unsigned long address)
 }
 
 /*
- * What the current thread's call pushed at @slot, which now holds @stored. Another tracer's
- * uretprobe puts its trampoline there, and keeps the original.
+ * Returns the address that the current thread's call saved at @slot, which now holds @stored.
+ * Another tracer's uretprobe puts its trampoline there, and keeps the original.
  */
 static inline unsigned long tl_true_return_address(unsigned long slot, unsigned long stored)
 {

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Registering uprobes, and reaching the pages of their processes. See features.c. */
+/* Registers uprobes and reaches their processes' pages. features.c says how kernels differ. */
 #ifndef TAPLINE_KERNEL_COMPAT_UPROBES_H
 #define TAPLINE_KERNEL_COMPAT_UPROBES_H
 
@@ -65,7 +65,7 @@ static inline void tl_uprobe_synchronize(void)
 #endif
 }
 
-/* In its filter, while it is being registered: whether no other tracer has a uprobe there. */
+/* Says whether no other tracer has a uprobe there. Call it in the filter, during registration. */
 static inline bool tl_uprobe_is_alone(const struct tl_uprobe *uprobe)
 {
 #ifdef TL_HAVE_UPROBE_HANDLES
@@ -76,8 +76,8 @@ static inline bool tl_uprobe_is_alone(const struct tl_uprobe *uprobe)
 }
 
 /*
- * In a filter. Since Linux 6.12 it can also be called after a hit, with no lock, if another tracer
- * has asked to have its breakpoint removed.
+ * Says whether the caller of a filter holds the mmap_lock. Since Linux 6.12 a filter can also be
+ * called after a hit, with no lock, if another tracer has asked to have its breakpoint removed.
  */
 static inline bool tl_uprobe_filter_holds_lock(struct mm_struct *mm)
 {
@@ -86,8 +86,9 @@ static inline bool tl_uprobe_filter_holds_lock(struct mm_struct *mm)
 }
 
 /*
- * Only then does the kernel look for a uprobe when @mm traps, or take one out of it. Linux 6.18
- * wrapped the flags in a structure.
+ * Only if this is true does the kernel look for a uprobe when @mm traps, or remove one from it. The
+ * cast is for Linux 6.18, which wrapped the flags in a structure: see commit 12e423ba4eae ("mm:
+ * convert core mm to mm_flags_*() accessors").
  */
 static inline bool tl_may_have_uprobes(const struct mm_struct *mm)
 {

@@ -1,18 +1,24 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See budget.h. */
+/* Enforces the limits on a handler's actions, time, nesting and stack. */
 #include <linux/sched/task_stack.h>
 
 #include "runtime/kernel/core/budget.h"
 #include "runtime/kernel/core/cpu_state.h"
 #include "runtime/kernel/core/thread.h"
 
-/* How far calls may deepen the stack. A probe on an interrupt's cannot know how much is in use. */
+/*
+ * Calls may deepen the stack by this much. A probe on an interrupt's stack cannot know how much of
+ * it is in use.
+ */
 #define PROBE_STACK_BYTES 3072
 #define THREAD_STACK_BYTES (THREAD_SIZE * 5 / 8)
-/* Below the last call that is checked: its frame, a leaf's, and the runtime's and the kernel's. */
+/*
+ * This is kept free below the last call that is checked, for that call's frame, a leaf's, and those
+ * of the runtime and the kernel.
+ */
 #define SPARE_STACK_BYTES (THREAD_SIZE / 4)
 
-/* Far short of what the kernel takes for a lockup. */
+/* This is far short of what the kernel takes for a lockup. */
 #define LONGEST_TIME_WITH_INTERRUPTS_OFF NSEC_PER_SEC
 
 static __always_inline void grant_slice(struct tl_context *c, s64 left)

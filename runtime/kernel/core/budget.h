@@ -15,16 +15,18 @@
 void tl_budget_start(struct tl_context *c);
 __attribute__((__cold__)) void tl_budget_renew(struct tl_context *c);
 
-/* For a routine that can take long without spending anything. May set a fault. */
+/*
+ * Checks the time, for a routine that can take long without spending actions. It may set a fault.
+ */
 void tl_keep_time(struct tl_context *c);
 
-/* Negative once they are overspent. */
+/* The result is negative once the actions are overspent. */
 tl_inline s64 tl_actions_left(const struct tl_context *c)
 {
 	return c->actions + c->actions_beyond_slice;
 }
 
-/* False means that a fault is set. */
+/* Returns false if a fault is set. */
 tl_inline bool tl_spend(struct tl_context *c, s64 actions)
 {
 	c->actions -= actions;
@@ -34,7 +36,10 @@ tl_inline bool tl_spend(struct tl_context *c, s64 actions)
 	return !c->fault;
 }
 
-/* For a function that calls others. May set a fault; the caller undoes c->nesting either way. */
+/*
+ * A function that calls others starts with this. It may set a fault, and the caller undoes
+ * c->nesting either way.
+ */
 void tl_enter_function(struct tl_context *c, bool recursive);
 
 #endif

@@ -27,21 +27,21 @@ struct tl_walk_entry {
 };
 
 struct tl_context {
-	s32 busy_count; /* see overload.h */
+	s32 busy_count; /* negative while in use, as overload.h explains */
 	u32 fault; /* enum tl_fault */
 	const struct tl_site *site;
 	void *task;
 	struct pt_regs *regs; /* of the code that was interrupted; may be NULL */
 	s64 *arguments; /* of a family whose scopes have some */
-	char *saved; /* see saved.h */
+	char *saved; /* this site's part of the block of @entry values */
 	bool is_saving; /* the site is a return's, but this is its call */
 	char *frame;
 	void *shards[2];
 	void *shard; /* the one that this run adds to */
 	u64 stamp; /* of this run's records; 0 until it prints */
-	struct tl_free_list *free_lists; /* by size class: see pool.h */
+	struct tl_free_list *free_lists; /* by size class */
 
-	s64 actions, actions_beyond_slice; /* that are left: see budget.h */
+	s64 actions, actions_beyond_slice; /* left in this slice, and after it */
 	u64 time_read_at; /* in cycles; 0 until this run has read it */
 	u64 cycles_run;
 	unsigned long stack_floor;
@@ -53,7 +53,7 @@ struct tl_context {
 
 	struct tl_match *match;
 	s64 *timings;
-	s64 row_speculation; /* see reports/cells.h */
+	s64 row_speculation; /* that the current row goes to; or 0 */
 
 	u32 fault_cause; /* enum tl_cause */
 	u32 fault_place;
@@ -79,7 +79,7 @@ __attribute__((__cold__, __format__(__printf__, 3, 4))) void tl_fail(struct tl_c
 /* Called as a fault leaves a handler: an error beyond MAXERRORS ends the session. */
 __attribute__((__cold__)) void tl_handler_failed(struct tl_context *c);
 
-/* A fault is blamed on the innermost place in the user's script that it passes. */
+/* A fault is blamed on the innermost location in the user's script that it passes. */
 tl_inline void tl_blame(struct tl_context *c, u32 place)
 {
 	if (!c->fault_place)
@@ -94,10 +94,12 @@ tl_inline void tl_blame(struct tl_context *c, u32 place)
 		}                             \
 	} while (0)
 
-/* Which of each CPU's two shards the probes are adding to. */
+/* This says which of each CPU's two shards the probes are adding to. */
 extern u32 tl_generation;
 
-/* Once a run, so that a merge sees all of it or none. In the session thread, both are the master.
+/*
+ * A run chooses its shard once, so that a merge sees all of the run or none of it. In the session
+ * thread, both shards are the master.
  */
 tl_inline void tl_choose_shard(struct tl_context *c)
 {

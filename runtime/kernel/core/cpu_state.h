@@ -18,9 +18,9 @@
 #include "runtime/kernel/core/transport.h"
 
 #define TL_MOST_FRAMES 128
-/* For a symbol's name, its module's, and their numbers. */
+/* This is room for a symbol's name, its module's name, and their numbers. */
 #define TL_SYMBOL_BYTES 640
-/* A printed line, which may hold a C++ name and two paths. */
+/* This is room for a printed line, which may hold a C++ name and two paths. */
 #define TL_LINE_BYTES 2048
 
 struct tl_pool_cache;
@@ -31,12 +31,12 @@ struct tl_cpu_state {
 	struct tl_meter meter;
 	size_t walk_capacity, match_bytes;
 	bool is_in_embedded_c;
-	bool has_aborted; /* the last handler */
+	bool has_aborted; /* the last handler called abort() */
 	u64 lost[TL_LOSS_CAUSES];
 	struct tl_pool_cache *pool;
 	struct rnd_state random;
 	s64 syscall_arguments[TL_SYSCALL_SLOTS]; /* at a call, so that the result stays 0 */
-	/* For user_stacks.c, which would take too much of the stack. */
+	/* These are scratch space for backtraces, which would take too much of the stack. */
 	unsigned long frames[TL_MOST_FRAMES];
 	char symbol[TL_SYMBOL_BYTES], line[TL_STRING_BYTES(TL_LINE_BYTES)];
 };
@@ -78,8 +78,8 @@ static inline void tl_empty_interrupt(void *unused)
 u64 tl_total_losses(enum tl_loss cause);
 
 /*
- * Process context. Between these, no handler runs on this CPU, so the caller may take a lock that
- * handlers take. They nest.
+ * Between tl_inhibit_probes() and tl_allow_probes(), interrupts are off and no handler runs on this
+ * CPU, so the caller may take a lock that handlers take. The calls nest.
  */
 struct tl_inhibition {
 	unsigned long flags;

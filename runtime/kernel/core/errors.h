@@ -6,7 +6,7 @@
 #include "runtime/kernel/base/state.h"
 #include "runtime/kernel/core/context.h"
 
-/* Holds any fault's message, padded as a string. */
+/* This holds any fault's message, padded as a string. */
 #define TL_MESSAGE_BYTES (tl_program.max_string + 256)
 
 /* Whether a handler for @phase should still run. */

@@ -2,11 +2,15 @@
 /*
  * The path from a probe's callback to a handler.
  *
- * Each CPU has one context, and a hit may use it only with interrupts off. The hit claims the
- * context by complementing its busy count, runs the handlers of its sites, and frees it by negating
- * the count, which also counts the hit for the overload guard (overload.h). A hit that finds the
- * context busy has interrupted a handler, as an NMI or a probe inside the runtime can. It is
- * skipped and counted.
+ * Each CPU has one context, and a hit may use it only with interrupts off. A hit goes like this:
+ *
+ * 1. It disables interrupts, and checks that the session is running.
+ * 2. It claims the context by complementing its busy count. If the context is busy already, the
+ *    hit has interrupted a handler, as an NMI or a probe inside the runtime can. It is then
+ *    skipped and counted.
+ * 3. It runs the handlers of its sites, in script order.
+ * 4. It frees the context by negating the count, which also counts the hit for the overload
+ *    guard (overload.h).
  *
  * So the usual hit takes no lock and writes nothing that another CPU reads. An interrupt sent to a
  * CPU waits for the handler there, which is the grace period for globals and output.
@@ -23,7 +27,7 @@
 #include "runtime/kernel/core/cpu_state.h"
 #include "runtime/kernel/core/overhead.h"
 
-/* Whether the session takes hits. One that it would take if the machine were awake is a loss. */
+/* Whether the session takes hits. A hit that is refused only because of a suspend is a loss. */
 static __always_inline bool tl_admits_hit(void)
 {
 	if (likely(tl_session_is_running()))
@@ -33,7 +37,7 @@ static __always_inline bool tl_admits_hit(void)
 	return false;
 }
 
-/* Interrupts are off. False means that no handler may run now. */
+/* The caller has interrupts off. Returns false if no handler may run now. */
 static __always_inline bool tl_claim_context(struct tl_context **result)
 {
 	struct tl_cpu_state *cpu_state;
@@ -46,7 +50,7 @@ static __always_inline bool tl_claim_context(struct tl_context **result)
 			cpu_state->lost[TL_LOST_REENTRANT]++;
 			return false;
 		}
-		/* Inline, since a call here would have every hit save registers. */
+		/* This is inline, since a call here would have every hit save registers. */
 		cpu_state->meter.hit_started = tl_arch_cycles();
 		WRITE_ONCE(cpu_state->context.busy_count, S32_MAX);
 	}
@@ -56,7 +60,7 @@ static __always_inline bool tl_claim_context(struct tl_context **result)
 	return true;
 }
 
-/* The @flags below are these, unless the caller knows that they are TL_INTERRUPTS_ON. */
+/* Pass the result as @flags below, unless it is known to be TL_INTERRUPTS_ON. */
 static __always_inline unsigned long tl_interrupt_flags(void)
 {
 	unsigned long flags;
@@ -65,7 +69,7 @@ static __always_inline unsigned long tl_interrupt_flags(void)
 	return flags;
 }
 
-/* tl_hit_begin(), for a script that has no clocks or a caller that has stopped them. */
+/* Does what tl_hit_begin() does, for a script with no clocks or a caller that has stopped them. */
 static __always_inline bool tl_hit_enter(struct tl_context **result, unsigned long flags)
 {
 	raw_local_irq_disable();
@@ -89,8 +93,8 @@ static __always_inline void tl_hit_leave(struct tl_context *c, unsigned long fla
 }
 
 /*
- * Any context, NMI included. Gives this CPU's context, with interrupts off; false means that no
- * handler may run now. Because handlers run with interrupts off, an IPI waits for them all.
+ * Claims this CPU's context and disables interrupts. Returns false if no handler may run now. It
+ * may be called in any context, even an NMI.
  */
 static __always_inline bool tl_hit_begin(struct tl_context **result, unsigned long *flags)
 {
@@ -129,10 +133,13 @@ static __always_inline bool tl_hit_continues(struct tl_context *c, const struct 
 	return next && (tl_session_is_running() || tl_session_joins(c, next));
 }
 
-/* Not inline, so that the usual hit, which has one handler, saves few registers. */
+/* This is not inline, so that the usual hit, which has one handler, saves few registers. */
 void tl_run_others(struct tl_context *c, const struct tl_site *const *sites);
 
-/* Runs the handlers of a NULL-terminated list that has at least one site. The rest may be NULL. */
+/*
+ * Runs the handlers of a NULL-terminated list of at least one site. @regs and @arguments may be
+ * NULL.
+ */
 static __always_inline void tl_hit_with(const struct tl_site *const *sites, struct pt_regs *regs,
 					s64 *arguments)
 {
@@ -152,13 +159,16 @@ static __always_inline void tl_hit(const struct tl_site *const *sites, struct pt
 	tl_hit_with(sites, regs, NULL);
 }
 
-/* The site of a list that tl_hit_alone() can serve, or NULL. */
+/* Returns the only site of a list if tl_hit_alone() can serve it, and otherwise NULL. */
 static inline const struct tl_site *tl_lone_site(const struct tl_site *const *sites)
 {
 	return sites[0] && !sites[1] && !tl_has_clocks() ? sites[0] : NULL;
 }
 
-/* The usual hit, for a provider that chooses a callback for each place. Returns whether it ran. */
+/*
+ * Serves the usual hit, for a provider that chooses a callback for each place. Returns whether the
+ * handler ran.
+ */
 static __always_inline bool tl_hit_alone(const struct tl_site *site, struct pt_regs *regs,
 					 unsigned long flags)
 {

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See hit_cost.h. Instructions are as counted on Linux 6.1 and 6.12. */
+/* Times a call and a trap on this machine, and prices hits from those two. */
 #include "runtime/kernel/core/hit_cost.h"
 #include "runtime/kernel/arch/cpu.h"
 #include "runtime/kernel/base/state.h"
@@ -24,7 +24,7 @@ static noinline void pass_trap(void)
 	tl_arch_take_trap();
 }
 
-/* Through a pointer, so that the price includes the kernel's defences against speculation. */
+/* The call goes through a pointer, so that its price includes the defences against speculation. */
 static u64 quickest_round(void (*pass)(void), u32 passes)
 {
 	u64 quickest = U64_MAX;

@@ -10,15 +10,15 @@
 
 #include "runtime/kernel/core/context.h"
 
-/* Before any probe is armed. Takes some microseconds. */
+/* Measures the prices, in a few microseconds. Call it before any probe is armed. */
 int tl_hit_cost_init(void);
 
-/* For providers: the cycles of so many instructions, and traps in the kernel. */
+/* Returns the cycles that the kernel takes for so many instructions and traps. */
 u64 tl_cycles_for(u32 instructions, u32 traps);
-/* The hit_cycles() of a family whose hits are interrupts. */
+/* This is the hit_cycles() callback of a family whose hits are interrupts. */
 u64 tl_interrupt_cycles(const struct tl_context *c);
 
-/* In cycles, of the hit whose handler has just run in @c. */
+/* Returns the kernel's cycles for the hit whose handler has just run in @c. */
 u64 tl_hit_cost(const struct tl_context *c);
 
 #endif

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Waiting for a lock. */
+/* The slow paths of the locks on globals. */
 #include <linux/processor.h>
 
 #include "runtime/kernel/core/cpu_state.h"
@@ -12,8 +12,9 @@
  */
 #define MOST_SPINS (1U << 22)
 /*
- * But a holder may be asleep: see paging.h. Most pages come within the spins. The naps end
- * because the page may be for this very thread to serve, through userfaultfd or FUSE.
+ * A holder may be asleep while a page is brought in (paging.h). Most pages come within the spins.
+ * The naps are limited because this very thread may have to serve the page, through userfaultfd or
+ * FUSE.
  */
 #define SPINS_BEFORE_NAP (1U << 8)
 #define MOST_SPINS_FOR_PAGING (1U << 14)
@@ -24,7 +25,7 @@ static bool wait_for_lock(struct tl_context *c, struct tl_lock *lock)
 	for (unsigned int spins = 0, naps = 0; spins < MOST_SPINS; spins++) {
 		u16 state;
 
-		/* First, so that those who were waiting already get their turn. */
+		/* This comes first, so that those who were waiting already get their turn. */
 		cpu_relax();
 		state = READ_ONCE(lock->state);
 		if (state == TL_UNLOCKED && try_cmpxchg_acquire(&lock->state, &state, c->lock_mark))

@@ -19,7 +19,9 @@ struct tl_lock {
 	union {
 		struct {
 			u16 state;
-			/* A newcomer waits too, or one busy CPU could keep it from all others. */
+			/*
+			 * A newcomer queues behind these, or one busy CPU could starve all others.
+			 */
 			u16 waiters;
 		};
 		u32 both; /* with no waiters, the same number as state */
@@ -28,7 +30,7 @@ struct tl_lock {
 
 bool tl_lock_contended(struct tl_context *c, struct tl_lock *lock);
 
-/* False means that the handler must not run. The loss has been counted. */
+/* Returns false if the handler must not run, and has then counted the loss. */
 tl_inline bool tl_lock(struct tl_context *c, struct tl_lock *lock)
 {
 	u32 unwanted = TL_UNLOCKED;
@@ -43,7 +45,9 @@ tl_inline void tl_unlock(struct tl_lock *lock)
 	__atomic_store_n(&lock->state, TL_UNLOCKED, __ATOMIC_RELEASE);
 }
 
-/* For the runtime's own locks, whose holders have probes inhibited and do little. A full barrier.
+/*
+ * Takes one of the runtime's own locks, and is a full barrier. It never gives up, since such a lock
+ * is held with probes inhibited, and only briefly.
  */
 void tl_lock_surely(struct tl_lock *lock);
 

@@ -7,7 +7,7 @@
 #include "runtime/kernel/core/thread.h"
 #include "runtime/shared/format.h"
 
-/* In c->stamp: a record of this run was dropped, so the rest are too. */
+/* This value of c->stamp says that a record of this run was dropped, so the rest are too. */
 #define STAMP_DROPPING U64_MAX
 
 /*

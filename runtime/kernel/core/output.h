@@ -29,7 +29,7 @@ tl_inline char *tl_put_string(char *to, struct tl_string s)
 	return tl_copy_words(tl_put_number(to, (s64)s.length), s);
 }
 
-/* Does the same for text that has no padding of its own. */
+/* Does what tl_put_string() does, for text that has no padding of its own. */
 char *tl_put_unpadded(char *to, struct tl_string text);
 
 /* Sends a record that holds one string. */

@@ -24,11 +24,11 @@ enum tl_mechanism {
 	TL_BY_KPROBE_OPTIMISED,
 	TL_BY_UPROBE, /* and on, by enum tl_user_instruction */
 	TL_BY_FIRST_STEP =
-		TL_BY_UPROBE + TL_USER_INSTRUCTIONS, /* makes the process a page for it */
+		TL_BY_UPROBE + TL_USER_INSTRUCTIONS, /* for which the kernel maps a page */
 	TL_MECHANISMS,
 };
 
-/* In nanoseconds. */
+/* All four times are in nanoseconds. */
 struct tl_overhead {
 	u32 entering, leaving;
 	u32 scatter; /* of their sum, among the samples */
@@ -45,22 +45,23 @@ static __always_inline bool tl_has_clocks(void)
 }
 
 /*
- * Any context, if tl_has_clocks(). These go around a hit, which may sleep. They nest, and the
- * outermost counts. Each gives the time that it read; or 0 for a hit from within the clocks' own
- * work, which has been counted as lost.
+ * These go around a hit, which may sleep, in any context and only if tl_has_clocks(). They nest,
+ * and the outermost pair counts. Each returns the time that it read. It returns 0 for a hit from
+ * within the clocks' own work, which has been counted as lost.
  */
 u64 tl_clocks_stop(enum tl_mechanism mechanism);
 u64 tl_clocks_resume(void);
 
-/* Both do nothing unless the script needs clocks. The second is safe after a failure. */
+/* These do nothing unless the script needs clocks. tl_clocks_deinit() is safe after a failure. */
 int tl_clocks_init(void);
 void tl_clocks_deinit(void);
 
-/* The hits of all threads. */
+/* Returns the hits by @mechanism in all threads. */
 u64 tl_mechanism_hits(enum tl_mechanism mechanism);
 
 /*
- * For a callback whose mechanism is no plain call. @mechanism is worked out only if it is needed.
+ * Runs @statement with the clocks stopped, for a callback whose mechanism is no plain call.
+ * @mechanism is evaluated only if it is needed.
  */
 #define TL_CHARGE(mechanism, statement)            \
 	do {                                       \

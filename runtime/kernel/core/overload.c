@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See overload.h. */
+/* Charges timed hits to their CPU, and ends the session when a CPU stays overloaded. */
 #include <linux/hash.h>
 #include <linux/ktime.h>
 
@@ -7,9 +7,9 @@
 #include "runtime/kernel/core/cpu_state.h"
 #include "runtime/kernel/core/hit_cost.h"
 
-/* One would do, but for a hypervisor that suspends the CPU in the middle of a timed hit. */
+/* One interval would do, but a hypervisor may suspend the CPU in the middle of a timed hit. */
 #define OVERLOADED_INTERVALS 3
-/* For the same reason, a hit speaks for at most this part of an interval that it did not see. */
+/* Since a hypervisor can stretch a timed hit, it stands for at most this part of an interval. */
 #define INTERVAL_PARTS_PER_GUESS 8
 
 #define CYCLES_BETWEEN_TIMED_HITS (1 << 18)
@@ -60,7 +60,7 @@ static void charge_meter(struct tl_context *c, u64 cycles, u64 now)
 		close_interval(meter, now);
 }
 
-/* It varies, so as not to keep in step with a pattern of hits. */
+/* The stride varies, so that it does not keep in step with a pattern of hits. */
 static u32 next_stride(u32 stride, u64 elapsed, u64 now)
 {
 	u32 most = min_t(u64, (u64)stride * CYCLES_BETWEEN_TIMED_HITS / (elapsed | 1),

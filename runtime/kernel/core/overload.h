@@ -27,10 +27,10 @@
 struct tl_meter {
 	u64 hit_started; /* of the hit that is being timed, less what has been charged of it */
 	u64 last_timed;
-	u32 stride; /* the hits that it stands for */
+	u32 stride; /* how many hits a timed one stands for */
 	u32 overloaded_intervals; /* in a row */
 	u64 interval_started, spent;
-	/* A weighted majority vote, so this is of the point that takes over half, if one does. */
+	/* A weighted majority vote finds the probe point that takes over half the time, if any. */
 	const struct tl_site *suspect;
 	u64 suspect_lead;
 };
@@ -43,13 +43,13 @@ static __always_inline bool tl_is_busy(const struct tl_context *c)
 /* Ends a timed hit, and frees the context. */
 __attribute__((__cold__)) void tl_meter_hit(struct tl_context *c);
 
-/* For a probe's handler that has run for @cycles, up to @now, and goes on. */
+/* Charges a probe's handler that has run for @cycles, up to @now, and goes on. */
 void tl_meter_slice(struct tl_context *c, u64 cycles, u64 now);
 
-/* For the session thread, after each handler that runs while the probes do. */
+/* The session thread calls this after each handler that runs while the probes do. */
 void tl_meter_thread(struct tl_context *c);
 
-/* Around a sleep, during which other hits have the context. */
+/* These go around a sleep, during which other hits have the context. */
 void tl_meter_suspend(struct tl_context *c);
 void tl_meter_resume(struct tl_context *c);
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See paging.h. */
+/* Sets a handler's context aside while it sleeps, and restores it afterwards. */
 #include <linux/delay.h>
 #include <linux/slab.h>
 
@@ -8,7 +8,7 @@
 #include "runtime/kernel/core/paging.h"
 #include "runtime/kernel/core/thread.h"
 
-/* All of a context that the next handler on its CPU may overwrite. */
+/* This holds all of a context that the next handler on its CPU may overwrite. */
 struct tl_parked_context {
 	struct tl_context context;
 	char memory[];
@@ -16,7 +16,7 @@ struct tl_parked_context {
 
 atomic_t tl_paging_handlers __read_mostly;
 
-/* Returns the size of the copy, which it only works out if @memory is NULL. */
+/* Returns the size of the copy. If @memory is NULL, it copies nothing. */
 static size_t copy_scratch(struct tl_context *c, char *memory, bool restores)
 {
 	const struct {
@@ -80,7 +80,7 @@ bool tl_paging_nap(struct tl_context *c)
 	struct tl_parked_context *parked;
 
 	if (tl_is_thread(c)) {
-		/* It may hold other locks, so it is now a sleeping holder too. */
+		/* The thread may hold other locks, so it now counts as a sleeping holder too. */
 		atomic_inc(&tl_paging_handlers);
 		tl_thread_pause(nap);
 		atomic_dec(&tl_paging_handlers);

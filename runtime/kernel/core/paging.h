@@ -21,7 +21,9 @@ static __always_inline bool tl_is_anyone_paging(void)
 	return atomic_read(&tl_paging_handlers);
 }
 
-/* Around the hits of uprobes. A handler points into its CPU's context, so it must wake there. */
+/*
+ * These go around a uprobe's hit. A handler points into its CPU's context, so it must wake there.
+ */
 static inline void tl_paging_begin(void)
 {
 	migrate_disable();
@@ -32,7 +34,7 @@ static inline void tl_paging_end(void)
 	migrate_enable();
 }
 
-/* Lets a sleeping holder of locks run for a moment. False if this handler cannot sleep. */
+/* Lets a sleeping holder of locks run for a moment. Returns false if this handler cannot sleep. */
 bool tl_paging_nap(struct tl_context *c);
 
 struct tl_parked_context;

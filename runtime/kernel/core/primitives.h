@@ -173,14 +173,14 @@ tl_inline s64 tl_byte_at(const struct tl_context *c, struct tl_string s, s64 pos
 	return (u64)position < s.length ? (s8)s.text[position] : 0;
 }
 
-/*
- * Of the user's side or the kernel's. NULL if this run has none, for which the others set a fault.
- */
+/* Returns the user's or the kernel's registers, or NULL if this run has none. */
 struct pt_regs *tl_registers(const struct tl_context *c, bool user);
 
-/* The address that is @offset bytes into one of the kernel's objects. It may set a fault. */
+/*
+ * Returns the address that is @offset bytes into one of the kernel's objects. It may set a fault.
+ */
 s64 tl_kernel_address(struct tl_context *c, s64 object, s64 offset);
-/* The address that is @distance bytes from where a program's offset 0 would be mapped. */
+/* Returns the address that is @distance bytes from where a program's offset 0 would be mapped. */
 s64 tl_mapped_address(struct tl_context *c, s64 program, s64 distance);
 
 #endif

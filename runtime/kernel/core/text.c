@@ -37,7 +37,7 @@ struct tl_string tl_substr(struct tl_context *c, char *buffer, struct tl_string 
 	return tl_terminate(buffer, length);
 }
 
-/* Rabin and Karp's search. The kernel's takes the product of the two lengths. */
+/* This is Rabin and Karp's search. The kernel's strstr() takes the product of the two lengths. */
 s64 tl_find(struct tl_context *c, struct tl_string s, struct tl_string part)
 {
 	u64 wanted = 0, seen = 0, power = 1;
@@ -58,7 +58,9 @@ s64 tl_find(struct tl_context *c, struct tl_string s, struct tl_string part)
 	return -1;
 }
 
-/* So do strspn() and strcspn(). */
+/*
+ * The kernel's strspn() and strcspn() take the product of the two lengths, so this uses a bitmap.
+ */
 s64 tl_scan(struct tl_context *c, struct tl_string s, s64 start, struct tl_string set,
 	    s64 is_in_set)
 {

@@ -14,7 +14,7 @@
 #define ACTIONS_WITH_INTERRUPTS_OFF 32768
 #define OUTPUT_FLUSH_BYTES (64 * 1024)
 
-/* Enough that a handler within ACTIONS_WITH_INTERRUPTS_OFF seldom has to sleep for more. */
+/* With this much, a handler within ACTIONS_WITH_INTERRUPTS_OFF seldom has to sleep for more. */
 #define OUTPUT_BYTES_FOR_HOLD (1024 * 1024)
 #define WALK_ENTRIES_FOR_HOLD (2 * ACTIONS_WITH_INTERRUPTS_OFF)
 

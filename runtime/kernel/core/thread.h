@@ -14,7 +14,7 @@
 struct task_struct;
 
 void tl_thread_run(const struct tl_site *site);
-/* A NULL-terminated list. pid() and its like answer for @task. */
+/* Runs the handlers of a NULL-terminated list. In them, pid() and its like describe @task. */
 void tl_thread_run_all(const struct tl_site *const *sites, struct task_struct *task);
 
 /* Has @function called when the current handler ends. There is room for one such function. */
@@ -26,10 +26,10 @@ bool tl_thread_holds_asleep(void);
 
 /* Call before sleeping in a handler. If it holds locks, probes that need them are now skipped. */
 void tl_thread_allow_sleep(void);
-/* While it is taking its locks: calls @sleep with interrupts on. */
+/* Calls @sleep with interrupts on, while the thread is taking its locks. */
 void tl_thread_pause(void (*sleep)(void));
 
-/* For budget.c. A run may go on beyond its actions for as long as it has grace. */
+/* budget.c calls these. A run may go on beyond its actions for as long as it has grace. */
 void tl_thread_start_run(void);
 bool tl_thread_has_grace(void);
 
@@ -42,14 +42,14 @@ bool tl_thread_reserve_walk(struct tl_context *c, size_t count);
 /* Makes room for what is printed while the thread cannot sleep. */
 void tl_thread_prepare_output(void);
 
-/* The thread's side of tl_record_open() and tl_record_close(). */
+/* These are the session thread's side of tl_record_open() and tl_record_close(). */
 void *tl_thread_reserve_output(struct tl_context *c, size_t size);
 void tl_thread_commit_output(char *end);
 
 /* Hands over all that the thread has printed, waiting for the reader if need be. */
 void tl_thread_flush(void);
 
-/* The stamp of output that the thread has not finished, or U64_MAX. */
+/* Returns the stamp of output that the thread has not finished, or U64_MAX. */
 u64 tl_thread_open_stamp(void);
 
 void tl_thread_deinit(void);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Keeps the clocks of each thread that has hit a probe. See overhead.h. */
+/* Keeps the clocks of each thread that has hit a probe, as overhead.h describes them. */
 #include <linux/hash.h>
 #include <linux/ktime.h>
 #include <linux/vmalloc.h>
@@ -20,7 +20,7 @@ enum off_cpu_reason {
 	OFF_CPU_FOR_US, /* preempted by one of our own threads */
 };
 
-/* Changed only with interrupts off, by its own thread or by the switch to it. */
+/* These change only with interrupts off, in their own thread or in the switch to it. */
 struct thread_clocks {
 	u64 stopped_at, resumed_at; /* of the latest hit */
 	u64 switched_out_at; /* 0 while it runs */
@@ -76,7 +76,7 @@ static struct thread_clocks *add_clocks(struct task_struct *task)
 	return NULL;
 }
 
-/* Left until the next hit, where the time that it takes is seen. */
+/* This is left until the next hit, so that the time that it takes is itself measured. */
 static void settle_hit(struct thread_clocks *clocks)
 {
 	u64 within = clocks->resumed_at - clocks->stopped_at;
@@ -204,7 +204,7 @@ static void switch_in(struct thread_clocks *clocks, u64 now)
 	clocks->switched_out_at = 0;
 }
 
-/* This comes after its last switch, and before its memory can be another task's. */
+/* This runs after the task's last switch, and before its memory can be another task's. */
 static void task_freed(struct task_struct *task)
 {
 	const struct thread_clocks *clocks = clocks_of(task);
@@ -267,7 +267,7 @@ int tl_clocks_init(void)
 	return err;
 }
 
-/* No probe is armed. */
+/* The caller has disarmed all probes. */
 void tl_clocks_deinit(void)
 {
 	if (tl_has_clocks())

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See transport.h. */
+/* The writers' slow paths, the reader, and the watermark. transport.h gives the design. */
 #include <linux/ktime.h>
 #include <linux/mm.h>
 #include <linux/sizes.h>
@@ -100,7 +100,7 @@ void tl_transport_close(void)
 	memset(&transport, 0, sizeof(transport));
 }
 
-/* NULL for a CPU that has never been online. */
+/* Returns NULL for a CPU that has never been online. */
 static struct rchan_buf *buffer_of(const struct rchan *channel, int cpu)
 {
 	return READ_ONCE(*per_cpu_ptr(channel->buf, cpu));
@@ -275,7 +275,7 @@ ssize_t tl_transport_read(char __user *start, size_t size)
 
 	if (size < tl_transport_read_size())
 		return -EINVAL;
-	/* News that arrives from here on may be too late for this batch. */
+	/* Records that arrive from here on may be too late for this batch. */
 	WRITE_ONCE(transport.reader_is_idle, false);
 	smp_store_mb(transport.has_news, false);
 	batch.state = tl_session_state();

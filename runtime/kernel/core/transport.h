@@ -1,8 +1,19 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * Carries records to the stager, in relay buffers: one for each CPU and one for the session
- * thread, so that each has a single writer. Relay's own read() races with writers, so a writer
- * publishes a cursor and the reader copies up to it. Records never straddle sub-buffers.
+ * Carries records from handlers to the stager.
+ *
+ * A stream is a relay buffer with a single writer. There is one for each CPU, and one for the
+ * session thread. Relay's own read() races with writers, so a writer publishes a cursor after each
+ * record, and the control file's read() copies up to it. Records never straddle sub-buffers.
+ *
+ * A probe never waits. If its stream is full, its output is dropped and counted. The session thread
+ * waits for the reader instead, so a report is never cut.
+ *
+ * Each read() also gives a watermark, which is a time before which no more records can appear. The
+ * stager merges the streams by their stamps up to that time.
+ *
+ * A hit does not normally wake the reader, which comes at intervals. The exceptions are when an
+ * eighth of a buffer has filled, and the first record after the reader has gone idle.
  */
 #ifndef TAPLINE_KERNEL_CORE_TRANSPORT_H
 #define TAPLINE_KERNEL_CORE_TRANSPORT_H
@@ -17,14 +28,14 @@ struct tl_stream {
 	char *limit; /* the end of the cursor's sub-buffer */
 	bool has_headroom; /* the next sub-buffer is known to be free, and the reader awake */
 	struct rchan_buf *buffer; /* NULL until the first write */
-	size_t read_offset; /* the reader's */
+	size_t read_offset; /* where the reader goes on */
 };
 
 /* @control stays open until the transport is closed. Closing is safe after a failed opening. */
 int tl_transport_open(struct file *control, u32 buffer_mb);
 void tl_transport_close(void);
 
-/* Probe context. */
+/* These two are for probe context, on the stream's own CPU. */
 bool tl_stream_check_headroom(struct tl_stream *stream);
 void *tl_stream_switch(struct tl_stream *stream);
 
@@ -44,13 +55,13 @@ static __always_inline void tl_stream_commit(struct tl_stream *stream, char *end
 /* Session thread: sends whole records, and waits for room unless the session is abandoned. */
 void tl_transport_send(struct tl_stream *stream, const char *records, size_t size);
 
-/* Process context. */
+/* These need process context. */
 void tl_transport_wake_reader(void);
 void tl_transport_wake_writer(void);
 
 size_t tl_transport_read_size(void);
 ssize_t tl_transport_read(char __user *to, size_t size);
-/* See TL_IOCTL_IDLE. Not during a read. */
+/* Serves TL_IOCTL_IDLE. The caller keeps it from overlapping with a read. */
 void tl_transport_idle(void);
 __poll_t tl_transport_poll(struct file *file, poll_table *wait);
 

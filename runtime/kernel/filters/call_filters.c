@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See call_filters.h. */
+/* Judges a filtered site's hit by unwinding the first frames of its stack. */
 #include <linux/hash.h>
 
 #include "runtime/abi/site_data.h"
@@ -11,10 +11,12 @@
 
 #define NOTED_CALL_BITS 11
 
-/* Calls that have passed a split function's entry. A note is needed for only a few instructions. */
+/*
+ * This notes calls that have passed a split function's entry. A note is needed for only a few
+ * instructions.
+ */
 static u64 noted_calls[1 << NOTED_CALL_BITS];
 
-/* A hit of a filtered site. */
 struct filtered_hit {
 	const struct tl_site *site;
 	struct pt_regs *regs;

@@ -16,9 +16,9 @@
 
 struct pt_regs;
 
-/* At the entry of a function whose return is probed. False if that return is not wanted. */
+/* Call this at the entry of a function whose return is probed. It says if the return is wanted. */
 bool tl_filter_admits_call(const struct tl_site *const *returns, struct pt_regs *regs);
-/* In a uprobe, for any site that has a filter. A return is judged at its entry. */
+/* Call this in a uprobe, for any site that has a filter. A return is judged at its entry. */
 bool tl_filter_admits_user(const struct tl_site *site, struct pt_regs *regs);
 
 /* The handler of a site with TL_SITE_FILTERED. It runs the probe's handler if the call counts. */

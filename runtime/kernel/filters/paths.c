@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
- * See paths.h. Tokens are in a set-associative table with no lock. A call that is abandoned leaves
- * its token behind, so a full set gives up its oldest.
+ * Keeps the tokens of paths.h in a set-associative table with no lock. A call that is abandoned
+ * leaves its token behind, so a full set gives up its oldest.
  */
 #include <linux/hash.h>
 #include <linux/jiffies.h>
@@ -30,7 +30,7 @@ struct token_set {
 
 static struct {
 	struct token_set *sets;
-	char *blocks; /* see saved.h */
+	char *blocks; /* of @entry values, one for each slot */
 	u32 set_count, block_bytes;
 } tokens;
 
@@ -39,7 +39,7 @@ static const struct tl_path *path_of(const struct tl_site *site)
 	return &TL_SITE_DATA(code, site)->path;
 }
 
-/* Tasks of one process share their stacks' addresses with no other, and nor do the kernel's. */
+/* A frame's address is unique within a process, and within the kernel. */
 static u64 key_of_token(const struct tl_context *c, const struct tl_path *path, u32 number)
 {
 	u64 frame = *tl_register_slot(c->regs, path->frame_base) + path->frame_offset;

@@ -10,7 +10,7 @@
 #ifndef TAPLINE_KERNEL_FILTERS_PATHS_H
 #define TAPLINE_KERNEL_FILTERS_PATHS_H
 
-/* The second is safe without the first, once no probe is armed. */
+/* tl_paths_deinit() is safe without tl_paths_init(), once no probe is armed. */
 int tl_paths_init(void);
 void tl_paths_deinit(void);
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See calibration.h. These are the mechanisms of probes in the kernel's code. */
+/* Calibrates the mechanisms of probes in the kernel's code. */
 #include <linux/ftrace.h>
 #include <linux/kprobes.h>
 #include <linux/ktime.h>
@@ -18,7 +18,7 @@ enum optimised_state {
 	OPTIMISED_MEASURED,
 };
 
-/* A function of the kernel's that is cheap, harmless, and seldom called by others. */
+/* This traces a function of the kernel's that is cheap, harmless, and seldom called by others. */
 struct sampled_by_ftrace {
 	struct ftrace_ops ops;
 	bool is_armed;
@@ -127,7 +127,9 @@ static void measure_kprobe(enum tl_mechanism mechanism, void (*pass)(void))
 			    tl_unprobed_time(tl_pass_nothing, TL_SPAN_WHOLE));
 }
 
-/* The first hit of an optimised kprobe asks for this. Ours may be a moment behind it. */
+/*
+ * The first hit of an optimised kprobe asks for this. Our sample may be optimised a moment later.
+ */
 void tl_calibration_serve(void)
 {
 	const struct kprobe *sampled = kprobe_for(TL_BY_KPROBE_OPTIMISED);
@@ -177,7 +179,7 @@ static void calibrate_kprobes(void)
 	arm_sampled(TL_BY_KPROBE_EMULATED, TL_KPROBE_SAMPLE(emulated));
 	measure_kprobe(TL_BY_KPROBE_STEPPED, tl_pass_stepped);
 	measure_kprobe(TL_BY_KPROBE_EMULATED, tl_pass_emulated);
-	/* A guess for the few hits before its own is known. */
+	/* This is a guess, for the few hits before the optimised kind has been measured. */
 	tl_overheads[TL_BY_KPROBE_OPTIMISED] =
 		(struct tl_overhead){ .entering = emulated->entering / 2,
 				      .leaving = emulated->leaving / 2,

@@ -11,10 +11,10 @@ struct tl_code_probe {
 	struct kretprobe retprobe; /* a plain kprobe uses only its kp */
 	const struct tl_site *const *entries;
 	const struct tl_site *const *returns;
-	const struct tl_site *lone_entry, *lone_return; /* see tl_lone_site() */
-	struct kprobe *lender; /* see returns.h; NULL unless it borrows */
+	const struct tl_site *lone_entry, *lone_return; /* from tl_lone_site() */
+	struct kprobe *lender; /* the kretprobe whose pool it borrows, or NULL */
 	bool has_filtered_return, saves_values;
-	/* The kernel's counts, as they were last collected. */
+	/* These are the kernel's counts, as they were last collected. */
 	u32 return_misses;
 	unsigned long nested_misses;
 };

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See ftrace.h. */
+/* Runs the handlers of function entries from an ftrace_ops, through a hash table by address. */
 #include <linux/ftrace.h>
 #include <linux/hash.h>
 #include <linux/reboot.h>
@@ -33,9 +33,7 @@ static __always_inline struct tl_ftrace_entry *entry_slot(struct ftrace_ops *ops
 	return &tracer->slots[i];
 }
 
-/*
- * Needs no recursion guard from ftrace: nothing traceable is called until the CPU is marked busy.
- */
+/* This needs no protection from recursion, as it calls nothing traceable until the CPU is busy. */
 static void entry_hit(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
 		      struct ftrace_regs *regs)
 {

@@ -5,7 +5,7 @@
 
 #include "runtime/kernel/attach/refusals.h"
 
-/* What registering a permanent ftrace_ops gives while kernel.ftrace_enabled is 0. */
+/* Registering a permanent ftrace_ops fails with this while kernel.ftrace_enabled is 0. */
 #define TL_FTRACE_IS_OFF (-EBUSY)
 extern const struct tl_obstacle tl_ftrace_is_off;
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See kprobe_hooks.h. */
+/* Hooks the kernel's switch of kprobes, its trap and fault handlers, and its live patching. */
 #include <linux/ftrace.h>
 
 #include "runtime/kernel/arch/ftrace.h"
@@ -20,7 +20,7 @@ static const struct tl_obstacle breakpoints_cannot_nest = {
 };
 
 static struct {
-	/* The calls of ftrace that are hooked. Each may be 0. */
+	/* These are the ftrace calls that are hooked. Each may be 0. */
 	unsigned long kprobes_switch, trap, fault, patch;
 	const bool *are_off; /* the kernel's flag; may be NULL */
 	bool were_off;
@@ -34,7 +34,7 @@ static bool kprobes_are_off_now(void)
 
 #if TL_ARCH_FTRACE_HAS_REGS
 
-/* The switch is seen before it moves, so a time off is noticed when it ends, at the latest. */
+/* The hook runs before the switch moves, so a time off is noticed when it ends, at the latest. */
 static void kprobe_hook_hit(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
 			    struct ftrace_regs *regs)
 {

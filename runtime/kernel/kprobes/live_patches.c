@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See live_patches.h. */
+/* Searches the kernel's list of live patches. */
 #include <linux/kallsyms.h>
 #include <linux/livepatch.h>
 

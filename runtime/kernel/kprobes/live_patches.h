@@ -8,10 +8,10 @@
 
 #include <linux/types.h>
 
-/* Process context. Whether @address is in a function that a patch has replaced. */
+/* Whether @address is in a function that a patch has replaced. This needs process context. */
 bool tl_is_live_patched(unsigned long address);
 
-/* Any context: a patch is coming or going. Sets the flag, and wakes the session thread. */
+/* Sets the flag and wakes the session thread, as a patch comes or goes. Any context will do. */
 void tl_live_patches_note_change(void);
 extern bool tl_live_patches_have_changed;
 

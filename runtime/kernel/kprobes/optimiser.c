@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See optimiser.h. */
+/* Finds where the optimiser would read too far, and waits for it to remove probes. */
 #include <linux/delay.h>
 #include <linux/kallsyms.h>
 
@@ -8,7 +8,7 @@
 #include "runtime/kernel/kprobes/ftrace.h"
 #include "runtime/kernel/kprobes/optimiser.h"
 
-/* 0 if kallsyms does not know, when the optimiser too leaves the code alone. */
+/* Returns 0 if kallsyms does not know, in which case the optimiser too leaves the code alone. */
 static unsigned long end_of_symbol(unsigned long address)
 {
 	char symbol[KSYM_SYMBOL_LEN], *numbers;

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See returns.h. A callback at an entry returns 1 if the call's return is not wanted. */
+/*
+ * The callbacks and pools of kretprobes. An entry's callback returns 1 if the return is unwanted.
+ */
 #include <linux/sizes.h>
 
 #include "runtime/abi/site_data.h"
@@ -23,11 +25,13 @@ struct shared_call {
 	char saved[];
 };
 
-/* While a borrower's hit is being passed on. No other kprobe's handler runs on the CPU meanwhile.
+/*
+ * This is set while a borrower's hit is passed on. No other kprobe's handler runs on the CPU
+ * meanwhile.
  */
 static DEFINE_PER_CPU(const struct tl_code_probe *, current_borrower);
 
-/* NULL once the probe has been unregistered. */
+/* Returns NULL once the probe has been unregistered. */
 static __always_inline const struct tl_code_probe *probe_of_instance(
 	struct kretprobe_instance *instance)
 {
@@ -60,7 +64,7 @@ static int retprobe_returned(struct kretprobe_instance *instance, struct pt_regs
 	return 0;
 }
 
-/* The same two for a lone site. */
+/* The next two callbacks are for a lone site. */
 static int retprobe_entered_alone(struct kretprobe_instance *instance, struct pt_regs *regs)
 {
 	const struct tl_code_probe *probe = probe_of_instance(instance);
@@ -80,7 +84,9 @@ static int retprobe_returned_alone(struct kretprobe_instance *instance, struct p
 	return 0;
 }
 
-/* The rest serve filters, saved values, clocks and shared pools, so that those above need not test.
+/*
+ * The callbacks from here on serve filters, saved values, clocks and shared pools, so that those
+ * above need not test for them.
  */
 static __always_inline int enter_with_data(const struct tl_code_probe *probe, struct pt_regs *regs,
 					   char *saved)
@@ -164,7 +170,7 @@ static int borrower_hit(struct kprobe *kprobe, struct pt_regs *regs)
 	return 0;
 }
 
-/* By .maxactive or -DKRETACTIVE; or 0. */
+/* Returns the number that .maxactive or -DKRETACTIVE gives, or 0. */
 static u32 instances_asked_for(const struct tl_site *const *returns)
 {
 	u32 asked = 0;
@@ -193,7 +199,7 @@ struct tl_return_pool tl_return_pool_for(const struct tl_place *places, u32 coun
 	return pool;
 }
 
-/* Of a pool that serves so many @places, each of which has an equal part of the budget. */
+/* Returns the size of a pool for so many @places, each of which has an equal part of the budget. */
 static u32 instances_for(const struct tl_return_pool *pool, u32 places, size_t instance_bytes)
 {
 	u64 affordable =

@@ -11,7 +11,7 @@
 #include "runtime/kernel/attach/places.h"
 #include "runtime/kernel/kprobes/code_probe.h"
 
-/* Of the places in one object. */
+/* This plans the pool for the places in one object. */
 struct tl_return_pool {
 	u32 all_places; /* that have returns, in any object */
 	u32 sharers; /* 0 if each has a pool of its own */

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See globals.h. */
+/* Gives globals their initial values and tables, and counts and merges what they hold. */
 #include <linux/random.h>
 #include <linux/uaccess.h>
 

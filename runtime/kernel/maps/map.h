@@ -31,7 +31,10 @@ struct tl_age {
 struct tl_row {
 	union {
 		struct tl_age age;
-		/* In a shard, whose arena has the order. NULL once the row is spilled. */
+		/*
+		 * A shard's row has this instead, since its arena gives the order. Spilling clears
+		 * it.
+		 */
 		const struct tl_global *array;
 	};
 	struct tl_row *next;
@@ -55,7 +58,7 @@ struct tl_row_count {
 	u32 rows;
 } __attribute__((__aligned__(64)));
 
-/* The value cells of an array of strings. A literal is referred to, and not copied. */
+/* These are the value cells of an array of strings. A literal is referred to, and not copied. */
 struct tl_stored_string {
 	struct tl_string value;
 	char *block;
@@ -89,7 +92,7 @@ tl_inline struct tl_row **tl_bucket(const struct tl_global *array, struct tl_tab
 {
 	u32 index = hash & table->mask;
 
-	/* A short cut, where it is both likely and free to ask for. */
+	/* Most stripes have one bucket, and generated code knows at compile time if this is one. */
 	if (__builtin_constant_p(array->sharing) && array->sharing == TL_SHARED_STRIPED &&
 	    tl_likely(!table->mask))
 		return &table->only_bucket;
@@ -114,7 +117,7 @@ tl_inline struct tl_string tl_stored_string(const s64 *cells)
 	return ((const struct tl_stored_string *)cells)->value;
 }
 
-/* Without the bytes of string keys. */
+/* Returns the size of a row without the bytes of its string keys. */
 tl_inline size_t tl_fixed_row_size(const struct tl_global *array)
 {
 	return sizeof(struct tl_row) + (array->key_count + array->value_cells) * sizeof(s64);
@@ -124,7 +127,7 @@ tl_inline void tl_clear_value(const struct tl_global *array, struct tl_row *row)
 {
 	volatile s64 *cells = row->cells + array->key_count;
 
-	/* Mostly one cell, too few for the memset() that gcc would call. */
+	/* There is mostly one cell, too few for the memset() that gcc would call. */
 	for (unsigned int i = 0, count = array->value_cells; i < count; i++)
 		cells[i] = 0;
 	if (array->type == TL_STRING)
@@ -168,11 +171,11 @@ tl_inline void tl_unlink_row(const struct tl_global *array, struct tl_table *tab
 	age.newer->older = age.older;
 }
 
-/* Adds a row that holds 0, "" or an empty statistic. NULL means that a fault is set. */
+/* Adds a row that holds 0, "" or an empty statistic. Returns NULL if a fault is set. */
 struct tl_row *tl_insert(struct tl_context *c, const struct tl_global *array,
 			 struct tl_table *table, u32 hash, const struct tl_value *keys);
 
-/* tl_insert(), for a sharded array. The shard's other rows may go: see shards.h. */
+/* Does what tl_insert() does, for a sharded array. It may spill the shard's other rows. */
 struct tl_row *tl_shard_insert(struct tl_context *c, const struct tl_global *array,
 			       struct tl_table *table, u32 hash, const struct tl_value *keys);
 
@@ -214,7 +217,7 @@ tl_inline struct tl_row *tl_insert_plain(struct tl_context *c, const struct tl_g
 	return row;
 }
 
-/* tl_remove(), for generated code. */
+/* Does what tl_remove() does, inline where it can. */
 tl_inline void tl_delete(struct tl_context *c, const struct tl_global *array,
 			 struct tl_table *table, struct tl_row *row)
 {
@@ -226,10 +229,10 @@ tl_inline void tl_delete(struct tl_context *c, const struct tl_global *array,
 	}
 }
 
-/* May set a fault. */
+/* This may set a fault. */
 void tl_store_string(struct tl_context *c, s64 *cells, struct tl_string value);
 
-/* For a handler that needs the whole of a striped array. Fails as tl_lock() does. */
+/* Locks the whole of a striped array. It fails as tl_lock() does. */
 bool tl_lock_stripes(struct tl_context *c, struct tl_table *tables);
 void tl_unlock_stripes(struct tl_table *tables);
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See pool.h. */
+/* The depot of chunks and free blocks, its supplier, and the caches and arenas that draw on it. */
 #include <linux/mm.h>
 #include <linux/sizes.h>
 #include <linux/slab.h>
@@ -34,26 +34,26 @@
 #define CHUNKS_PER_RESCUE 2
 
 static struct {
-	struct tl_lock lock; /* over the lists and fresh_count */
+	struct tl_lock lock; /* protects the lists and fresh_count */
 	struct tl_pool_chunk *fresh, *carved;
 	struct tl_free_block *batches[TL_SIZE_CLASSES];
 	unsigned int fresh_count;
 
 	unsigned int reserve; /* chunks that the supplier keeps fresh */
-	unsigned int full_reserve; /* the same, once the arrays have used some */
+	unsigned int full_reserve; /* the reserve once the arrays have used some */
 	unsigned int rescue_mark; /* so few that the supplier is plainly late */
 	size_t chunk_size;
 	size_t budget;
 	atomic_long_t allocated;
-	atomic_long_t in_arenas; /* bytes of that */
-	atomic_long_t settled; /* the same, without the last chunk of each */
+	atomic_long_t in_arenas; /* bytes of the allocated that arenas hold */
+	atomic_long_t settled; /* bytes in arenas, less the last chunk of each */
 	size_t report_limit; /* 0 until the end handlers run */
-	bool is_refused; /* the machine, at the last request for a chunk */
+	bool is_refused; /* the machine refused the last request for a chunk */
 	struct tl_supplier supplier;
 	struct tl_pool_cache lent_cache;
 } depot;
 
-/* Above the fine classes come two for each power of two. */
+/* After the fine classes come two for each power of two. */
 static __always_inline unsigned int size_class(size_t size)
 {
 	unsigned int order;
@@ -89,7 +89,7 @@ static bool can_grow_within(size_t limit)
 	return atomic_long_read(&depot.allocated) + depot.chunk_size <= limit;
 }
 
-/* The bytes of the chunks that can still be had without borrowing. */
+/* Returns the bytes of the chunks that can still be had without borrowing. */
 static long depot_room(void)
 {
 	long fresh = READ_ONCE(depot.fresh_count) * depot.chunk_size;
@@ -165,7 +165,7 @@ bool tl_pool_overdraw(void)
 	return depot_grow(SIZE_MAX, true);
 }
 
-/* Sleeps. */
+/* This may sleep. */
 static bool depot_add_chunk(bool may_borrow)
 {
 	return depot_grow(READ_ONCE(depot.report_limit) ?:

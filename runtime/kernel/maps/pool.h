@@ -26,7 +26,7 @@ struct tl_free_list {
 	u32 batch_size;
 };
 
-/* What is left of a chunk. */
+/* A span is the part of a chunk that has not been used yet. */
 struct tl_span {
 	char *next, *end;
 };
@@ -73,7 +73,7 @@ tl_inline unsigned int tl_fine_class(size_t size)
 	return (unsigned int)(size - 1) / TL_FINE_STEP;
 }
 
-/* The list has a loaded block. */
+/* The caller has checked that the list has a loaded block. */
 tl_inline void *tl_free_list_take(struct tl_free_list *list)
 {
 	struct tl_free_block *block = list->loaded;
@@ -96,7 +96,7 @@ tl_inline void tl_free_list_give(struct tl_context *c, struct tl_free_list *list
 		tl_free_list_set_aside(c, list);
 }
 
-/* In bytes, the most of any array. Neither is 0. */
+/* These are the sizes of rows in bytes, each the greatest of any array. Neither is 0. */
 struct tl_pool_demand {
 	size_t largest_row;
 	size_t usual_row;
@@ -109,15 +109,14 @@ void tl_pool_deinit(void);
 /* Lets the end handlers have a quarter more, so that they can report on arrays that are full. */
 void tl_pool_extend_for_report(void);
 
-/* No more can be allocated at once. */
+/* Returns the most bytes that can be allocated at once. */
 size_t tl_pool_largest_block(void);
 
 /* Returns uninitialised memory, or NULL. */
 void *tl_pool_allocate(struct tl_context *c, size_t size);
 void tl_pool_free(struct tl_context *c, void *block, size_t size);
 
-/* After a failed allocation: an error if memory is used up, a counted loss if more is on its way.
- */
+/* Reports a failed allocation: as an error if memory is used up, or as a loss if more will come. */
 void tl_pool_fail(struct tl_context *c);
 
 /*
@@ -127,16 +126,18 @@ void tl_pool_fail(struct tl_context *c);
 void tl_pool_borrow_cache(struct tl_context *c);
 void tl_pool_return_cache(struct tl_context *c);
 
-/* Sleeps. Adds a chunk even if that is beyond the limit, for a merge, which frees as many. */
+/* Adds a chunk even beyond the limit, for a merge, which frees as many. It may sleep. */
 bool tl_pool_overdraw(void);
 
 /* Whether the arenas have so much of what memory is left that they should stop growing. */
 bool tl_pool_is_under_pressure(void);
 
-/* Probe context, on the arena's CPU. Adds a chunk if there is one, which settles all the rows. */
+/*
+ * Adds a chunk if there is one, which settles all the rows. Call it in a probe on the arena's CPU.
+ */
 bool tl_arena_extend(struct tl_arena *arena);
 
-/* Sleeps. Frees the first chunk, which no one may be using. */
+/* Frees the first chunk, which no one may be using. It may sleep. */
 void tl_arena_shorten(struct tl_arena *arena);
 
 #endif

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See shards.h. */
+/* Inserts into shards, spills them and merges them. shards.h gives the design. */
 #include <linux/cpu.h>
 #include <linux/sizes.h>
 #include <linux/smp.h>
@@ -13,7 +13,7 @@
 /* After a merge, the probes must add each row to their shards again. */
 #define MERGE_INTERVAL HZ
 
-/* The rows that are merged with one hold of the lock: a few microseconds' work. */
+/* One hold of the lock merges this many bytes of rows, which takes a few microseconds. */
 #define SPILL_BYTES SZ_4K
 
 #define for_each_sharded(global)                                                        \
@@ -23,12 +23,14 @@
 		} else
 
 static struct {
-	/* Over the pool's lent cache, the backlogs of this generation and an unclaimed master. */
+	/*
+	 * This protects the pool's lent cache, this generation's backlogs and an unclaimed master.
+	 */
 	struct tl_lock lock;
 	bool is_claimed, has_begun;
 } spilling __cacheline_aligned_in_smp;
 
-/* Of one batch of rows, by the session thread. */
+/* This records how the session thread has excluded spills while it merges one batch of rows. */
 struct merging {
 	bool has_claimed;
 	struct tl_inhibition inhibition;
@@ -141,7 +143,7 @@ static bool spill_row(struct tl_context *c, struct tl_row *row, u32 generation)
 	return true;
 }
 
-/* False means that some of the newest rows are still there, and must be settled. */
+/* Returns false if some of the newest rows are still there, and must be settled. */
 static bool spill(struct tl_context *c, struct tl_arena *arena, u32 generation)
 {
 	struct tl_row *row = (void *)arena->newest, *end = (void *)arena->span.next;
@@ -314,8 +316,7 @@ static void merge_scalars(int cpu, u32 generation)
 	}
 }
 
-/* A run's stores are visible before it frees its context (arch/cpu.h), so this misses none that has
- * ended. */
+/* A run's stores are visible before it frees its context, so this misses none that has ended. */
 static bool may_have_added(int cpu, u32 generation, bool with_arrays)
 {
 	if (tl_is_busy(&per_cpu(tl_cpu_states, cpu)->context))
@@ -330,7 +331,9 @@ static bool may_have_added(int cpu, u32 generation, bool with_arrays)
 	return with_arrays && READ_ONCE(arena_of(cpu, generation)->first);
 }
 
-/* Handlers run with interrupts off, so those under way have ended once their CPUs have taken one.
+/*
+ * Handlers run with interrupts off, so those under way have ended once their CPUs have taken an
+ * interrupt.
  */
 static void interrupt_cpus(const struct cpumask *cpus)
 {
@@ -343,7 +346,7 @@ static void interrupt_cpus(const struct cpumask *cpus)
 	preempt_enable();
 	if (are_online)
 		return;
-	/* One on its way up or down hits probes, and would get no interrupt. */
+	/* A CPU on its way up or down hits probes, and would get no interrupt. */
 	cpus_read_lock();
 	on_each_cpu_mask(cpus, tl_empty_interrupt, NULL, true);
 	cpus_read_unlock();
@@ -384,13 +387,15 @@ static void merge_shards(struct tl_context *c, enum merge_purpose purpose)
 	bool with_arrays = purpose != MERGE_TO_READ_SCALARS;
 
 	if (with_arrays) {
-		/* A wish from here on must lead to another merge. */
+		/* A request from here on must lead to another merge. */
 		WRITE_ONCE(merging.is_drain_wanted, false);
 		smp_store_mb(merging.is_wanted, false);
 		merging.next_at = jiffies + MERGE_INTERVAL;
 	}
 	merge_old_generation(c, with_arrays);
-	/* As late as can be, or the backlogs of both generations would fill with the same keys. */
+	/*
+	 * Claim as late as possible, or both generations' backlogs would fill with the same keys.
+	 */
 	if (purpose == MERGE_TO_READ_ALL)
 		begin_claim();
 	/* The new users of these shards must find them as we left them. They index by this value.

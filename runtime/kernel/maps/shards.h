@@ -1,12 +1,18 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * Brings what the CPUs add to their shards into the master copy of each global.
+ * How handlers share globals without a lock.
  *
- * A merge, in the session thread, switches the generation and merges the old shards. A drain is a
- * merge whose purpose is to get their memory back.
+ * The translator shards a global that probes only add to. Each CPU then has its own copy, a shard,
+ * and adds to it with no lock. The session thread reads a master copy.
  *
- * A key that many CPUs see has a row on each. So when memory is under pressure (pool.h) a shard
- * stops growing: its CPU spills the newest rows into the master, under a lock, and uses their place
+ * Each CPU has two generations of shards, and tl_generation says which one is in use. To merge, the
+ * session thread switches the generation and interrupts the CPUs that had hits, which waits out
+ * their handlers. Then it adds the old shards to the master. Later hits go to the new generation,
+ * so a script that prints and clears loses none. A drain is a merge whose purpose is to get the
+ * shards' memory back.
+ *
+ * A key that many CPUs see has a row on each. So when memory is under pressure (pool.h), a shard
+ * stops growing. Its CPU spills the newest rows into the master, under a lock, and uses their space
  * again. That needs no other thread, however fast the rows come. While a handler of the session
  * thread has claimed the master, spills go to the array's backlog, which all CPUs share.
  */

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Reading statistics. */
+/* Extracts results from statistics. */
 #include <linux/math64.h>
 
 #include "runtime/kernel/maps/stat.h"
@@ -10,7 +10,7 @@ void tl_stat_require(struct tl_context *c, const s64 *stat)
 		tl_fail(c, TL_CAUSE_EMPTY_STATISTIC, "empty aggregate");
 }
 
-/* Long division, because the kernel exports no 128-bit divide. */
+/* This does long division, because the kernel exports no 128-bit divide. */
 static unsigned __int128 divide_wide(unsigned __int128 dividend, u64 divisor)
 {
 	unsigned __int128 remainder = 0;
@@ -26,7 +26,7 @@ static unsigned __int128 divide_wide(unsigned __int128 dividend, u64 divisor)
 	return dividend;
 }
 
-/* Of a sample, rounded down; exact unless the sum itself has overflowed. */
+/* Returns the sample variance, rounded down. It is exact unless the sum itself has overflowed. */
 static s64 variance(const s64 *stat)
 {
 	unsigned __int128 squares = *(const tl_squares *)(stat + TL_STAT_CELLS);

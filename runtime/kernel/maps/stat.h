@@ -65,7 +65,7 @@ tl_inline u32 tl_linear_bucket(s64 value, s64 low, s64 step, u32 buckets)
 	return index < buckets - 2 ? (u32)index + 1 : buckets - 1;
 }
 
-/* In these, a NULL @stat is an empty one. All but the first set a fault if it is empty. */
+/* In these three, a NULL @stat is an empty one. The last two set a fault if it is empty. */
 tl_inline s64 tl_stat_total(const s64 *stat, enum tl_stat_cell cell)
 {
 	return stat ? stat[cell] : 0;
@@ -74,7 +74,7 @@ tl_inline s64 tl_stat_total(const s64 *stat, enum tl_stat_cell cell)
 s64 tl_stat_extract(struct tl_context *c, const s64 *stat, enum tl_extractor extractor);
 void tl_stat_require(struct tl_context *c, const s64 *stat);
 
-/* May set a fault. */
+/* This may set a fault. */
 s64 tl_bucket_count(struct tl_context *c, const s64 *counts, u32 buckets, s64 index);
 
 #endif

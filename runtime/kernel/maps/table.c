@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See map.h. */
+/* Grows tables, and adds, removes and merges their rows. map.h gives the layout. */
 #include <linux/minmax.h>
 
 #include "runtime/kernel/core/cpu_state.h"
@@ -37,7 +37,7 @@ static bool needs_segment(const struct tl_table *table)
 	return !table->mask || table->buckets % TL_SEGMENT_BUCKETS == 0;
 }
 
-/* The bytes of the directory that a new segment needs, or 0 if the present one will do. */
+/* Returns the bytes of the directory that a new segment needs, or 0 if the present one will do. */
 static size_t directory_growth(const struct tl_table *table)
 {
 	if (table->buckets >> TL_SEGMENT_BITS < table->directory_size)

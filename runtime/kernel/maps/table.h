@@ -22,12 +22,12 @@ static inline unsigned int tl_table_count(const struct tl_global *array)
 
 void tl_table_init(struct tl_table *table);
 
-/* The two halves of making a row, for a caller that has memory of its own. */
+/* These are the two halves of making a row, for a caller that has memory of its own. */
 size_t tl_row_size(const struct tl_global *array, const struct tl_value *keys);
 void tl_row_init(const struct tl_global *array, struct tl_row *row, size_t size, u32 hash,
 		 const struct tl_value *keys);
 
-/* The bytes that tl_table_split() will take. */
+/* Returns the bytes that tl_table_split() will take. */
 size_t tl_table_growth(const struct tl_table *table);
 
 /*
@@ -37,7 +37,9 @@ size_t tl_table_growth(const struct tl_table *table);
 bool tl_table_split(struct tl_context *c, const struct tl_global *array, struct tl_table *table,
 		    struct tl_span *span);
 
-/* The row that has the same keys as @model, which is from another table of the array; or NULL. */
+/*
+ * Returns the row with the same keys as @model, which is from another table of the array, or NULL.
+ */
 struct tl_row *tl_table_twin(const struct tl_global *array, struct tl_table *table,
 			     const struct tl_row *model);
 

@@ -51,7 +51,7 @@ static bool in_slice(const struct tl_global *array, const struct tl_slice *slice
 	return true;
 }
 
-/* NULL at the end, and after a fault. The caller may remove the row from cursor->table. */
+/* Returns NULL at the end, and after a fault. The caller may remove the row from cursor->table. */
 static struct tl_row *next_row(struct tl_context *c, struct row_cursor *cursor)
 {
 	while (!c->fault) {
@@ -113,7 +113,9 @@ static s64 sort_number(struct tl_context *c, const struct sort *sort, struct tl_
 					      *value;
 }
 
-/* Compares as unsigned in the order wanted. A string ranks by its first eight bytes. */
+/*
+ * Ranks compare as unsigned numbers in the order wanted. A string ranks by its first eight bytes.
+ */
 static u64 rank_row(struct tl_context *c, const struct sort *sort, struct tl_row *row)
 {
 	u64 rank = sort->by_string ? swab64(tl_word(sort_string(sort, row).text, 0)) :

@@ -81,7 +81,7 @@ static bool is_patched_away(const struct tl_place *place)
 	       tl_is_live_patched(tl_site_address(place->site));
 }
 
-/* Why the place should have no kprobe, or NULL. */
+/* Returns why the place should have no kprobe, or NULL. */
 static const struct tl_obstacle *obstacle_at(const struct tl_place *place, bool is_breakpoint)
 {
 	static const struct tl_obstacle patch = {
@@ -107,7 +107,7 @@ static const struct tl_obstacle *obstacle_at(const struct tl_place *place, bool 
 	return tl_kprobe_obstacle(is_breakpoint);
 }
 
-/* Singly, because register_kprobes() undoes everything at the first refusal. */
+/* Kprobes are registered singly, because register_kprobes() undoes all at the first refusal. */
 static void arm_kprobe(struct probe_set *set, const struct tl_place *place)
 {
 	struct kprobe *kprobe = &prepare_probe(set, place)->retprobe.kp;
@@ -202,7 +202,7 @@ static int enable_probe(struct kprobe *kprobe)
 	return 0;
 }
 
-/* Of a set's kprobes and kretprobes, either those that the kernel runs from ftrace or the rest. */
+/* Enables those of a set's kprobes and kretprobes that run from ftrace, or else the others. */
 static int enable_kprobes(const struct probe_set *set, bool on_ftrace)
 {
 	int err = 0;
@@ -292,7 +292,9 @@ static const struct tl_site *first_patched_site(const struct probe_set *set)
 	return NULL;
 }
 
-/* The objects are locked. Hits that never come cannot be counted, so the session must end. */
+/*
+ * The caller has locked the objects. Hits that never come cannot be counted, so the session ends.
+ */
 static void check_for_silence(void)
 {
 	bool patches_changed = xchg(&tl_live_patches_have_changed, false);
@@ -444,7 +446,7 @@ static void kernel_code_disarm(void)
 	memset(&code, 0, sizeof(code));
 }
 
-/* A return stands for its call too.  */
+/* A return stands for its call too. */
 static u64 kernel_code_hit_cycles(const struct tl_context *c)
 {
 	if (c->site->flags & TL_SITE_RETURN)

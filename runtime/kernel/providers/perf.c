@@ -129,7 +129,7 @@ static void arm_counter(struct counter *counter)
 	}
 }
 
-/* For the same reason, this only tells the session's thread. */
+/* Making a counter can take the hotplug lock, which is held here. So the session thread does it. */
 static int note_returned_cpu(unsigned int cpu)
 {
 	cpumask_set_cpu(cpu, &perf.returned);

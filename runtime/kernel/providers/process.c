@@ -17,7 +17,7 @@
 #include "runtime/kernel/base/tracepoints.h"
 #include "runtime/kernel/core/hit.h"
 
-/* What a process runs. It no longer knows by the time that it ends. */
+/* This records what a process runs, which the process no longer knows by the time that it ends. */
 enum life {
 	LIFE_UNSEEN, /* the kernel's, the stager's, or not looked at yet */
 	LIFE_OTHER,
@@ -52,7 +52,7 @@ static u16 life_of(const struct task_struct *task)
 	return READ_ONCE(process_events.lives[task->tgid]);
 }
 
-/* The handlers answer for @task, which need not be the current one. */
+/* In the handlers, pid() and its like describe @task, which need not be the current one. */
 static void announce(enum tl_process_event event, struct task_struct *task, u16 life,
 		     struct pt_regs *regs, s64 *arguments)
 {

@@ -16,7 +16,7 @@
 #include "runtime/kernel/core/primitives.h"
 #include "runtime/kernel/core/thread.h"
 
-/* Counted, since whoever asked can be killed while the thread is at work on it. */
+/* A request is reference-counted, since its maker can be killed while the thread works on it. */
 struct file_request {
 	struct kref users;
 	struct list_head link;
@@ -43,7 +43,7 @@ static struct {
 	bool is_open;
 } procfs;
 
-static DEFINE_MUTEX(requests_mutex); /* over the list and is_open */
+static DEFINE_MUTEX(requests_mutex); /* protects the list and is_open */
 static LIST_HEAD(file_requests);
 
 static void request_destroy(struct kref *users)

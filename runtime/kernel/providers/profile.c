@@ -50,7 +50,7 @@ void tl_set_profile_rate(struct tl_context *c, s64 hz)
 			NSEC_PER_SEC / TL_SHORTEST_PERIOD_NS, hz);
 }
 
-/* Both run on that CPU. */
+/* This and stop_samplers() run on @cpu. */
 static int start_samplers(unsigned int cpu)
 {
 	for (u32 i = 0; i < profile.places.count; i++) {

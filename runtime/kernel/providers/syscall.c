@@ -25,7 +25,7 @@ struct syscall_probe {
 	bool has_plain_arguments; /* one in each 64-bit register, in order */
 };
 
-/* What is kept from a call for its return, which cannot tell a number that execve has replaced. */
+/* This is kept from a call for its return, since execve() replaces the call's number. */
 struct pending_syscall {
 	const struct syscall_probe *probe;
 	char saved[];

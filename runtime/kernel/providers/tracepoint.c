@@ -32,7 +32,7 @@ static struct {
 	for (struct event_probe *probe = trace.probes; probe < trace.probes + trace.places.count; \
 	     probe++)
 
-/* These serve every tracepoint: the calling convention lets a function ignore any arguments. */
+/* These three serve every tracepoint, since a function may ignore any of its arguments. */
 static void tracepoint_hit(const struct event_probe *probe)
 {
 	tl_hit(probe->sites, NULL);
@@ -64,7 +64,7 @@ static bool fires_in_traps(const struct tracepoint *tracepoint)
 	return match_string(names, ARRAY_SIZE(names), tracepoint->name) >= 0;
 }
 
-/* None of those has more arguments. */
+/* No tracepoint that fires in traps has more than four arguments. */
 static void tracepoint_hit_outside_traps(const struct event_probe *probe, s64 a, s64 b, s64 c,
 					 s64 d)
 {

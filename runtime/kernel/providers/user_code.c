@@ -22,7 +22,7 @@
 static struct {
 	const struct tl_site_group *group;
 	struct tl_places places;
-	/* A site for each way in which sites choose a file and its processes. */
+	/* This has one site for each way in which sites choose a file and its processes. */
 	const struct tl_site **process_filters;
 	u32 process_filter_count;
 	bool wants_exits, has_own_semaphores;
@@ -45,7 +45,7 @@ static bool is_for_process(const struct tl_site *site, struct task_struct *task,
 	       tl_process_matches(&data_of(site)->processes, task, tl_program_inode(mm));
 }
 
-/* Its helpers would take millions of hits in the C library while other processes wait for them. */
+/* The stager's helpers would take millions of hits in the C library while others wait for them. */
 static bool spares_stager(const struct tl_site *site, const struct mm_struct *mm)
 {
 	return !tl_target_family && tl_is_stager(mm) && is_for_everyone(site) &&
@@ -221,7 +221,7 @@ static int prepare_exits(const struct tl_site *site)
 	return 0;
 }
 
-/* Every record is there by now. */
+/* Every breakpoint has its record by now. */
 static void arm_site(const struct tl_site *site)
 {
 	int err = 0;

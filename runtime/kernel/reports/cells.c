@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See cells.h. */
+/* Encodes the cells of typed tables as records. */
 #include "runtime/kernel/reports/cells.h"
 #include "runtime/kernel/core/cpu_state.h"
 #include "runtime/kernel/core/output.h"

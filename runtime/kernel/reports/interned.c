@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
- * See cells.h. A stack is stored once, and never freed, so finding one takes no lock. A frame in a
- * program is kept as a file and an offset, which hold whatever becomes of its process.
+ * Interns stacks, so that a script can use one as a number. A stack is stored once and never freed,
+ * so finding one takes no lock. A frame in a program is kept as a file and an offset, which hold
+ * whatever becomes of its process.
  */
 #include <linux/cred.h>
 #include <linux/jhash.h>
@@ -27,7 +28,7 @@
 #define INTERNED_BYTES SZ_32M
 #define INTERNED_BUCKETS SZ_64K
 
-/* In place of a file. */
+/* These stand in for the file of a frame that has none. */
 #define IN_KERNEL ((struct tl_file *)1)
 #define IN_NO_FILE ((struct tl_file *)2)
 
@@ -161,7 +162,7 @@ s64 tl_intern_stack(struct tl_context *c, s64 has_kernel, s64 has_user, s64 most
 	return stack ? ((const char *)stack - interned.store) / sizeof(u64) + 1 : 0;
 }
 
-/* A frame on the stack, and the calls that are inlined at its place. */
+/* This is a frame on the stack, with the calls that are inlined at its address. */
 struct named_frame {
 	const char *object, *function;
 	bool is_in_kernel;

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See cells.h. A speculation is a chain of blocks, each of which holds whole records. */
+/*
+ * A speculation holds records back until the script commits or discards them. It is a chain of
+ * blocks, each of which holds whole records.
+ */
 #include <linux/sizes.h>
 #include <linux/vmalloc.h>
 
@@ -12,7 +15,7 @@
 #define SPECULATION_BITS 11
 #define SPECULATION_BLOCKS 4096
 #define SPECULATION_BLOCK_BYTES (SZ_4K + 256)
-/* So that a commit fits in a CPU's buffer, and does not keep interrupts off for long. */
+/* The limit lets a commit fit in a CPU's buffer, and not keep interrupts off for long. */
 #define MOST_BLOCKS_IN_SPECULATION 256
 
 struct held_record {
@@ -28,7 +31,7 @@ struct speculation_block {
 static_assert(SPECULATION_BLOCK_BYTES >= 2 * TL_LONGEST_CELL_TEXT + 128);
 
 struct speculation {
-	s64 number; /* 0 if it is free; its low bits are its place */
+	s64 number; /* 0 if it is free; its low bits are its slot */
 	struct speculation_block *first, *last;
 	struct speculation_block *row_block; /* where the latest row or text starts */
 	u32 row_offset;
@@ -42,7 +45,7 @@ static struct {
 	s64 last_number;
 } speculations;
 
-/* Taken with interrupts off, and where no other handler can run on this CPU. */
+/* This is taken only with probes inhibited. */
 static arch_spinlock_t speculations_lock = __ARCH_SPIN_LOCK_UNLOCKED;
 
 static void lock_speculations(struct tl_inhibition *inhibition)
@@ -79,7 +82,7 @@ s64 tl_speculation(struct tl_context *c)
 	return number;
 }
 
-/* NULL if there is no room. After one record is lost, so are the rest. */
+/* Returns NULL if there is no room. After one record is lost, so are the rest. */
 static struct held_record *reserve_held(struct speculation *speculation, size_t size)
 {
 	struct speculation_block *block = speculation->last;

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See breakpoints.h. */
+/*
+ * Keeps the records of breakpoints, arms them and serves their hits. breakpoints.h has the design.
+ */
 #include <linux/file.h>
 #include <linux/hashtable.h>
 #include <linux/mm.h>
@@ -20,13 +22,13 @@
 #include "runtime/kernel/user/spaces.h"
 
 #define BREAKPOINT_HASH_BITS 12
-/* Most children have run another program by then, which leaves nothing to sweep. */
+/* Most children have run another program by then, which leaves nothing to purge. */
 #define SWEEP_DELAY (HZ / 20)
-/* A sweep holds up every fork on the machine, so it then rests for this many times as long. */
+/* A purge holds up every fork on the machine, so it then rests for this many times as long. */
 #define SWEEP_REST 20
 #define SPARES_IN_SWEEP 64
 
-/* A second consumer, which was registered only for a moment. The kernel may still be reading it. */
+/* This second consumer is registered only for a moment, but the kernel may read it for longer. */
 struct spare_uprobe {
 	struct tl_uprobe uprobe;
 	struct spare_uprobe *next;
@@ -44,7 +46,7 @@ static struct {
 
 const struct tl_breakpoint_ops *tl_breakpoint_ops;
 LIST_HEAD(tl_breakpoints);
-static DEFINE_SPINLOCK(breakpoints_lock); /* over adding records */
+static DEFINE_SPINLOCK(breakpoints_lock); /* serialises the adding of records */
 DEFINE_MUTEX(tl_arming_mutex);
 static DECLARE_WAIT_QUEUE_HEAD(replanting_waiter);
 
@@ -266,8 +268,8 @@ void tl_breakpoint_await_tables(struct tl_breakpoint *breakpoint)
 }
 
 /*
- * The kernel does not export uprobe_apply(). A spare plants its owner's breakpoint where that is
- * wanted, and takes it from everywhere else as it goes.
+ * The kernel does not export uprobe_apply(). Registering a transient uprobe plants its owner's
+ * breakpoint where that is wanted, and unregistering it takes the breakpoint from everywhere else.
  */
 static int pass_spare(struct tl_uprobe *spare)
 {
@@ -280,7 +282,7 @@ static int pass_spare(struct tl_uprobe *spare)
 	return err;
 }
 
-/* Its owner may have been disarmed meanwhile, and then the spare was the last to go. */
+/* The owner may have been disarmed meanwhile, and then the transient uprobe was the last to go. */
 static void restore_after_spare(const struct tl_uprobe *spare)
 {
 	mutex_lock(&tl_arming_mutex);
@@ -299,7 +301,11 @@ static void plant_spare(struct work_struct *work)
 	restore_after_spare(&spare->uprobe);
 }
 
-/* Before Linux 6.12, registering waits for the place's handlers, which may be waiting for us. */
+/*
+ * Registering used to wait for the handlers there, which may be waiting for us. Linux 6.12 ended
+ * that, in commit cc01bd044e6a ("uprobes: travers uprobe's consumer list locklessly under SRCU
+ * protection").
+ */
 int tl_breakpoint_replant(struct tl_breakpoint *breakpoint)
 {
 	struct spare_uprobe *spare = kzalloc(sizeof(*spare), GFP_KERNEL);
@@ -332,7 +338,7 @@ void tl_breakpoints_replant_shared(void)
 	}
 }
 
-/* Each spare is used once, and then not until the kernel has finished reading it. */
+/* A transient uprobe is not used again until the kernel has finished reading it. */
 static void sweep_breakpoints(struct work_struct *work)
 {
 	static struct tl_uprobe spares[SPARES_IN_SWEEP];
@@ -371,7 +377,7 @@ void tl_breakpoints_sweep_soon(void)
 	mutex_unlock(&tl_arming_mutex);
 }
 
-/* Disarming waits for handlers, so they must not wait for an answer that needs the mutex. */
+/* Disarming waits for handlers, so they must not wait for a reply that needs the mutex. */
 void tl_breakpoints_refresh(bool (*is_wanted)(const struct tl_breakpoint *breakpoint))
 {
 	struct tl_breakpoint *breakpoint;

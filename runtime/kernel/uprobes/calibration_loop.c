@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
- * See calibration_loop.h. From the end of one hit to the start of the next is the cost of leaving
- * the one and of entering the other. Entering is the same for all, and is taken as half the
- * cheapest such gap.
+ * Times the gaps between the loop's hits. A gap is the cost of leaving one hit and of entering the
+ * next. Entering costs the same for all, and is taken as half the cheapest gap.
  */
 #include <linux/ktime.h>
 #include <linux/mm.h>
@@ -45,7 +44,7 @@ static int arm_loop(const struct tl_calibration_loop *stager_loop)
 {
 	int err = 0;
 
-	/* The guard spares a target's own code. */
+	/* The overload guard spares a target's own code, so it needs no calibration then. */
 	if ((!tl_has_clocks() && tl_target_pid) || loop.mm)
 		return -EINVAL;
 	WRITE_ONCE(loop.mm, current->mm);
@@ -80,7 +79,7 @@ static void finish_loop(void)
 	/* Another tracer may have stepped the stager first. */
 	if (!tl_overheads[TL_BY_FIRST_STEP].leaving)
 		tl_overheads[TL_BY_FIRST_STEP] = tl_overheads[TL_BY_UPROBE + TL_USER_STEPPED];
-	/* It can be timed only once. */
+	/* A process's first step can be timed only once. */
 	tl_overheads[TL_BY_FIRST_STEP].uncertainty = tl_overheads[TL_BY_FIRST_STEP].leaving / 2;
 	entering = tl_overheads[TL_BY_UPROBE + TL_USER_JUMP].leaving / 2;
 	for (struct tl_overhead *overhead = &tl_overheads[TL_BY_UPROBE];

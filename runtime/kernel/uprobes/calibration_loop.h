@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Calibrates uprobes for the clocks and the overload guard, on a calibration loop that the stager
- * runs: see report_abi.h. */
+/* Calibrates uprobes for the clocks and the overload guard, on a loop that the stager runs. */
 #ifndef TAPLINE_KERNEL_UPROBES_CALIBRATION_LOOP_H
 #define TAPLINE_KERNEL_UPROBES_CALIBRATION_LOOP_H
 
@@ -12,12 +11,12 @@ int tl_calibration_loop_ioctl(unsigned int command, void *data);
 /* In the session thread: waits until the stager has run the loop, if the script needs that. */
 void tl_calibration_loop_await(void);
 
-/* Whether @mm is the one that runs it. */
+/* Whether @mm is the address space that runs the loop. */
 bool tl_calibration_loop_is_in(const struct mm_struct *mm);
-/* In a uprobe's handler. */
+/* A uprobe's handler calls this for a hit in the loop. */
 void tl_calibration_loop_hit(enum tl_mechanism mechanism);
 
-/* In a uprobe's handler. */
+/* This is for a uprobe's handler. */
 static inline enum tl_mechanism tl_mechanism_of_uprobe(const struct tl_breakpoint *breakpoint)
 {
 	return unlikely(!READ_ONCE(current->mm->uprobes_state.xol_area)) &&

@@ -24,14 +24,14 @@ struct tl_user_call {
 	char saved[];
 };
 
-/* What a call sees at its entry and again at its return. Only the last is apt to change. */
+/* A call sees these at its entry and again at its return. Only the caller's words may change. */
 struct tl_call_identity {
 	unsigned long stack_pointer, return_address;
 	u64 registers; /* a digest of those that it must preserve */
-	u16 caller[TL_CALLER_WORDS]; /* one of each word above the return address */
+	u16 caller[TL_CALLER_WORDS]; /* a digest of each word above the return address */
 };
 
-/* The calls that will end when one return address is popped. */
+/* A level holds the calls that will end when one return address is popped. */
 struct tl_stack_level {
 	struct rb_node node;
 	struct tl_call_identity identity;
@@ -45,7 +45,7 @@ struct tl_stack_level {
 	bool was_passed_over; /* a return that could have been its own went to another */
 };
 
-/* See displaced.h. */
+/* These are the levels whose place on the stack has been taken, as displaced.h explains. */
 struct tl_displaced_levels {
 	struct rb_root by_identity;
 	struct list_head by_age;
@@ -56,7 +56,7 @@ struct tl_displaced_levels {
 	bool shares_stacks;
 };
 
-/* Only its own threads use it. The last to exit frees it, while others may still be exiting. */
+/* Only the process's threads use this. The last to exit frees it, while others may be exiting. */
 struct tl_calling_process {
 	struct hlist_node link;
 	struct rcu_head rcu;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See calls.h. */
+/* Records calls at their entries and ends them at their exits, as calls.h describes. */
 #include <linux/hashtable.h>
 #include <linux/slab.h>
 
@@ -106,7 +106,7 @@ static bool is_level_below(struct rb_node *a, const struct rb_node *b)
 		       b) < 0;
 }
 
-/* The caller then has it to itself. NULL if there is none. */
+/* Takes a level out of the tree, so that the caller has it alone. Returns NULL if there is none. */
 static struct tl_stack_level *take_level(struct tl_calling_process *process,
 					 unsigned long stack_pointer)
 {
@@ -184,7 +184,7 @@ static bool identify_call(const struct pt_regs *regs, unsigned long stack_pointe
 	return true;
 }
 
-/* One whose return address has changed has lost its place. */
+/* A level whose return address has been overwritten is displaced, and is not returned. */
 static struct tl_stack_level *take_live_level(struct tl_calling_process *process,
 					      unsigned long stack_pointer)
 {
@@ -198,7 +198,7 @@ static struct tl_stack_level *take_live_level(struct tl_calling_process *process
 	return NULL;
 }
 
-/* At an exit, where the level may also be one that was displaced. */
+/* This is for an exit, where the level may also be one that was displaced. */
 static struct tl_stack_level *take_leaving_level(struct tl_calling_process *process,
 						 const struct pt_regs *regs,
 						 unsigned long stack_pointer)
@@ -537,7 +537,7 @@ static void caller_leaves_space(struct pt_regs *unused)
 	rcu_read_unlock();
 }
 
-/* Later kernels come here before they take the address space away. */
+/* Since Linux 6.16, this runs before the kernel takes the address space away. */
 static void caller_exited(struct task_struct *task)
 {
 	caller_leaves_space(NULL);

@@ -14,26 +14,27 @@
 #include "runtime/kernel/uprobes/breakpoints.h"
 
 int tl_calls_init(void);
-/* Safe after a failed initialisation, and without one. No uprobe may be armed. */
+/* This is safe after a failed initialisation, and without one. No uprobe may be armed. */
 void tl_calls_deinit(void);
 
-/* The rest are for a uprobe's handler. */
+/* The remaining functions are for a uprobe's handler. */
 
-/* At an entry. Returns false if the function has only looped back to it. */
+/* Call this at an entry. Returns false if the function has only looped back to it. */
 bool tl_calls_arrive(struct tl_breakpoint *entry, const struct pt_regs *regs);
-/* Then, for a NULL-terminated list of return sites, which is copied if it has only one. */
+/*
+ * Records the call that has just arrived. @returns is a NULL-terminated list of sites, which is
+ * copied if it has only one.
+ */
 void tl_calls_add(const struct tl_breakpoint *entry, const struct tl_site *const *returns,
 		  struct pt_regs *regs);
-/* At an exit. */
+/* Call this at an exit. */
 void tl_calls_leave(struct tl_breakpoint *exit, struct pt_regs *regs);
-/* At the entry of an unwinder, after all of those. */
+/* Call this at the entry of an unwinder, after the three functions above. */
 void tl_calls_note_unwinding(void);
 
-/*
- * follow.c. Sees that the exits of the code at @target are armed in this process, if they can be.
- */
+/* Arms the exits of the code at @target in this process, and returns whether it could. */
 bool tl_follow_jump(struct tl_breakpoint *jump, unsigned long target);
-/* Sees that the unwinders in all this process's files are armed, while @hit waits. */
+/* Arms the unwinders in all this process's files, while the handler of @hit waits. */
 void tl_follow_unwinders(struct tl_breakpoint *hit);
 /* Whether @mm is to have the shared breakpoints. */
 bool tl_follows_jumps(const struct mm_struct *mm);

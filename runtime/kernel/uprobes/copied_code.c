@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See copied_code.h. The copy is known by its neighbour, which is still a part of the file. */
+/*
+ * Removes our breakpoints from copied code. A copy is known by its neighbour, which is still a part
+ * of the file.
+ */
 #include <asm/syscall.h>
 #include <linux/mman.h>
 
@@ -9,7 +12,7 @@
 #include "runtime/kernel/uprobes/patching.h"
 #include "runtime/kernel/user/deferred.h"
 
-/* Other breakpoints may follow it. */
+/* The comparison allows for other breakpoints in the bytes that follow. */
 static bool is_copy_of(const struct tl_breakpoint *breakpoint, unsigned long address)
 {
 	size_t size = min_t(size_t, sizeof(breakpoint->code), PAGE_SIZE - offset_in_page(address));

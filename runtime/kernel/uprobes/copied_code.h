@@ -9,11 +9,10 @@
 
 #include <linux/ptrace.h>
 
-/* In a function hook: the current process's memory at @address may be about to become such a copy.
- */
+/* Tells, from a function hook, that the memory at @address may be about to become such a copy. */
 void tl_check_copied_code(unsigned long address);
 
-/* A function hook for the system call. */
+/* This is the function hook for mremap(). */
 void tl_mremap_hook(struct pt_regs *regs);
 
 #endif

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See debuggers.h. */
+/* Keeps each debuggee's stops, and gives their traps to the debugger, as debuggers.h describes. */
 #include <linux/kdebug.h>
 #include <linux/notifier.h>
 #include <linux/sched/mm.h>
@@ -59,7 +59,7 @@ static void unlink_locked(struct list_head *link)
 	raw_spin_unlock_irq(&debuggees_lock);
 }
 
-/* 0 if it has none. */
+/* Returns 0 if @task has no debugger. */
 static pid_t debugger_of(const struct task_struct *task)
 {
 	pid_t debugger;
@@ -105,7 +105,7 @@ static void free_debuggee(struct debuggee *debuggee)
 	kfree(debuggee);
 }
 
-/* NULL if there is no memory. */
+/* Returns NULL if there is no memory. */
 static struct debuggee *find_or_add_debuggee(struct mm_struct *mm, pid_t debugger)
 {
 	struct debuggee *debuggee = find_debuggee(mm, debugger), *next;
@@ -128,7 +128,7 @@ static struct debuggee *find_or_add_debuggee(struct mm_struct *mm, pid_t debugge
 	return debuggee;
 }
 
-/* Any context. A copy of the stop there, which is void if there is none. */
+/* Returns a copy of the stop at @address, which is void if there is none. Any context will do. */
 static struct stop copy_stop(const struct mm_struct *mm, pid_t debugger, unsigned long address)
 {
 	struct stop copy = { .state = STOP_VOID };
@@ -160,7 +160,7 @@ bool tl_debuggers_hold_hit(const struct task_struct *task, unsigned long address
 	return stop.state == STOP_SET && stop.is_probed && READ_ONCE(stop.breakpoint->is_armed);
 }
 
-/* To end the chain without NOTIFY_OK keeps the trap from uprobes, and raises the usual SIGTRAP. */
+/* Ending the chain without NOTIFY_OK keeps the trap from uprobes, and raises the usual SIGTRAP. */
 static int divert_trap(struct notifier_block *block, unsigned long event, void *data)
 {
 	unsigned long address = current->ptrace ? tl_arch_trapped_at(event, data) : 0;
@@ -169,7 +169,10 @@ static int divert_trap(struct notifier_block *block, unsigned long event, void *
 									NOTIFY_DONE;
 }
 
-/* That of uprobes is one less. It is registered with the first stop, as every hit pays for it. */
+/*
+ * This runs just before the notifier of uprobes. It is registered only with the first stop, since
+ * every hit pays for it.
+ */
 static struct notifier_block trap_notifier = { .notifier_call = divert_trap, .priority = INT_MAX };
 
 static void remove_stop(struct stop *stop)
@@ -229,7 +232,7 @@ static void unlock_debuggee(const struct debuggee *debuggee)
 	mmput(debuggee->mm);
 }
 
-/* It has to look first: once the uprobe is registered, a new mapping can get ours at any time. */
+/* The scan must come first. Once the uprobe is registered, a new mapping can get it at any time. */
 int tl_debuggers_scan(const struct tl_breakpoint *breakpoint)
 {
 	struct debuggee *debuggee;

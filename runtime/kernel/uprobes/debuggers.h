@@ -18,32 +18,38 @@
 
 #include "runtime/kernel/uprobes/breakpoints.h"
 
-/* Once their writes are being watched: notes the processes that are being debugged already. */
+/* Notes the processes that are being debugged already. Call it once writes are being watched. */
 int tl_debuggers_init(void);
 void tl_debuggers_deinit(void);
 
-/* These four need tl_arming_mutex. Before a breakpoint is first armed, looks for stops there. */
+/*
+ * The next four functions need tl_arming_mutex. This one looks for stops at a breakpoint's place,
+ * before it is first armed.
+ */
 int tl_debuggers_scan(const struct tl_breakpoint *breakpoint);
-/* In its filter, as it is registered. */
+/* The breakpoint's filter calls this while it is being registered. */
 void tl_debuggers_before_planting(const struct tl_breakpoint *breakpoint, struct mm_struct *mm,
 				  bool is_admitted);
 void tl_debuggers_before_disarming(const struct tl_breakpoint *breakpoint);
-/* After any uprobe of its has come or gone. */
+/* Puts the stops back, after any uprobe of @breakpoint has come or gone. */
 void tl_debuggers_restore(const struct tl_breakpoint *breakpoint);
 
-/* Whether there is a stop there. */
+/* Whether @mm has a stop at @breakpoint. */
 bool tl_debuggers_stop_at(const struct tl_breakpoint *breakpoint, const struct mm_struct *mm);
-/* Whether the current process, as a debugger, has one there. */
+/* Whether the current process, as a debugger, has a stop at @address. */
 bool tl_debuggers_own_stop(const struct mm_struct *mm, unsigned long address);
-/* Any context. Whether @task would have a hit at @address, but for a stop. */
+/* Whether @task would have a hit at @address, but for a stop. Any context will do. */
 bool tl_debuggers_hold_hit(const struct task_struct *task, unsigned long address);
 
-/* In its filter: the current process has mapped its place, maybe over a stop in other code. */
+/*
+ * The filter calls this when the current process has mapped the breakpoint's place, perhaps over a
+ * stop in other code.
+ */
 void tl_debuggers_note_mapping(const struct tl_breakpoint *breakpoint);
-/* At sched_process_fork, for a child that is traced and has its own memory. */
+/* The fork hook calls this for a child that is traced and has its own memory. */
 void tl_debuggers_note_fork(const struct task_struct *child);
 
-/* Any context. It changes whenever we write to a stop. */
+/* Returns a number that changes whenever we write to a stop. Any context will do. */
 unsigned long tl_debuggers_revision(void);
 
 /* What the current task, a debugger, has written at a breakpoint's place. */
@@ -55,7 +61,10 @@ struct tl_debugger_write {
 	u32 size;
 };
 
-/* Both need tl_arming_mutex. The first is for any write to code, since a place may come there. */
+/*
+ * These need tl_arming_mutex. tl_debuggers_note_debuggee() is for any write to code, since we may
+ * put a breakpoint there later.
+ */
 void tl_debuggers_note_debuggee(struct mm_struct *mm);
 void tl_debuggers_note_write(const struct tl_breakpoint *breakpoint,
 			     const struct tl_debugger_write *write);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See displaced.h. Levels of one identity are in the tree in order of age. */
+/* Keeps displaced levels in a tree by identity. Levels of one identity are in order of age. */
 #include "runtime/kernel/uprobes/displaced.h"
 
 /* Coroutines that switch by longjmp() look abandoned until the first of them comes back. */
@@ -88,7 +88,7 @@ void tl_displace(struct tl_displaced_levels *displaced, struct tl_stack_level *l
 	tl_add_displaced(displaced, level);
 }
 
-/* Negative if the level is another call's for certain. */
+/* The result is negative if the level is certain to be another call's. */
 static int likeness(const struct tl_stack_level *level, const struct tl_call_identity *now)
 {
 	int same = 0;
@@ -100,7 +100,7 @@ static int likeness(const struct tl_stack_level *level, const struct tl_call_ide
 	return same;
 }
 
-/* The oldest of those that are as like as any. @is_guess gets whether another may be as good. */
+/* Returns the oldest of the best matches. @is_guess gets whether another may be as good. */
 static struct tl_stack_level *likest_displaced(struct tl_displaced_levels *displaced,
 					       const struct tl_call_identity *now, bool *is_guess)
 {
@@ -143,8 +143,8 @@ static void note_shared_stacks(struct tl_displaced_levels *displaced)
 }
 
 /*
- * Of two that are as like, the newer is right after an exception, and the older under a scheduler
- * that takes coroutines in turn.
+ * Of two equal matches, the newer is right after an exception, and the older under a scheduler that
+ * takes coroutines in turn.
  */
 struct tl_stack_level *tl_choose_level(struct tl_displaced_levels *displaced,
 				       struct tl_stack_level *top,

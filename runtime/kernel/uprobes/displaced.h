@@ -13,18 +13,18 @@
 
 #include "runtime/kernel/uprobes/call_records.h"
 
-/* These three need the process's lock. The first takes over a level that is in no tree. */
+/* These three need the process's lock. tl_displace() takes over a level that is in no tree. */
 void tl_displace(struct tl_displaced_levels *displaced, struct tl_stack_level *level);
 void tl_add_displaced(struct tl_displaced_levels *displaced, struct tl_stack_level *level);
 /*
- * The level that is being left, with the identity @now; or NULL. @top is the one that has that
- * place and return address, or NULL. It is displaced unless it is the result.
+ * Returns the level that is being left with the identity @now, or NULL. @top is the level that has
+ * that place and return address, or NULL. It is displaced unless it is the result.
  */
 struct tl_stack_level *tl_choose_level(struct tl_displaced_levels *displaced,
 				       struct tl_stack_level *top,
 				       const struct tl_call_identity *now);
 
-/* When the process or the session ends. */
+/* Call this when the process or the session ends. */
 void tl_displaced_deinit(struct tl_displaced_levels *displaced);
 
 #endif

@@ -27,7 +27,7 @@ struct follower {
 };
 
 static struct follower *followers;
-static DEFINE_MUTEX(followers_mutex); /* over adding one */
+static DEFINE_MUTEX(followers_mutex); /* serialises the adding of followers */
 
 static struct follower *find_follower(const struct mm_struct *mm)
 {
@@ -149,7 +149,8 @@ bool tl_follow_jump(struct tl_breakpoint *jump, unsigned long target)
 	return READ_ONCE(destination->following) == FOLLOWING_DONE;
 }
 
-/* The record for the start of the next file that has code at *@address or above. NULL at the end.
+/*
+ * Returns the record for the start of the next file that has code at *@address or above, or NULL.
  */
 static struct tl_breakpoint *next_file_with_code(unsigned long *address)
 {

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See patching.h. */
+/* Finds where a process has mapped a breakpoint's place, and reads and writes its code. */
 #include <linux/hash.h>
 #include <linux/highmem.h>
 
@@ -42,7 +42,7 @@ static void add_copy(struct tl_copies *copies, const struct vm_area_struct *area
 		copies->code[copies->count++] = address;
 }
 
-/* Returns whether there is just one, and narrows @sole to the range of which that is true. */
+/* Returns whether there is just one copy, and narrows @sole to the range of which that is true. */
 static bool walk_to_copies(struct mm_struct *mm, const struct tl_breakpoint *breakpoint,
 			   struct tl_copies *copies, struct sole_area *sole)
 {
@@ -114,7 +114,7 @@ bool tl_read_code(struct mm_struct *mm, unsigned long address, u8 *to, size_t si
 	return true;
 }
 
-/* Negative if it cannot be read. */
+/* The result is negative if the byte cannot be read. */
 static int byte_of_code(struct mm_struct *mm, unsigned long address)
 {
 	u8 byte;
@@ -127,7 +127,7 @@ bool tl_is_trap_at(struct mm_struct *mm, unsigned long address)
 	return byte_of_code(mm, address) == TL_BREAKPOINT_BYTE;
 }
 
-/* As a debugger does it: the process gets its own copy of the page. */
+/* This writes as a debugger does, so the process gets its own copy of the page. */
 bool tl_patch_code(struct mm_struct *mm, unsigned long address, u8 byte)
 {
 	struct page *page = byte_of_code(mm, address) == byte ?

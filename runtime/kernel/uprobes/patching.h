@@ -7,7 +7,7 @@
 
 #include "runtime/kernel/uprobes/breakpoints.h"
 
-/* As many as dlmopen() has namespaces. */
+/* dlmopen() has this many namespaces. */
 #define TL_MOST_COPIES 16
 
 /* Where a process has mapped one place in a file. */
@@ -17,7 +17,7 @@ struct tl_copies {
 	bool is_also_data; /* it has a mapping that it can only read */
 };
 
-/* Whether the kernel would put a uprobe in it. */
+/* Whether the kernel would put a uprobe in @vma. */
 static inline bool tl_area_takes_uprobes(const struct vm_area_struct *area)
 {
 	return area->vm_file &&
@@ -31,13 +31,13 @@ static inline u64 tl_offset_in_area(const struct vm_area_struct *area, unsigned 
 
 void tl_find_copies(struct mm_struct *mm, const struct tl_breakpoint *breakpoint,
 		    struct tl_copies *copies);
-/* The area that has the breakpoint's place at @address, or NULL. */
+/* Returns the VMA that has the breakpoint's place at @address, or NULL. */
 struct vm_area_struct *tl_area_of_copy(struct mm_struct *mm, const struct tl_breakpoint *breakpoint,
 				       unsigned long address);
 
-/* From one page. */
+/* The bytes must lie in one page. */
 bool tl_read_code(struct mm_struct *mm, unsigned long address, u8 *to, size_t size);
-/* Whether anyone's breakpoint instruction is there. */
+/* Whether a breakpoint instruction is at @address, whoever put it there. */
 bool tl_is_trap_at(struct mm_struct *mm, unsigned long address);
 /* Leaves the page alone if it has that byte already. Returns whether it has changed it. */
 bool tl_patch_code(struct mm_struct *mm, unsigned long address, u8 byte);

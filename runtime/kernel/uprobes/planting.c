@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See planting.h. */
+/*
+ * Answers the kernel's uprobe filter, and hooks the changes to mappings that it does not ask about.
+ */
 #include <asm/syscall.h>
 #include <linux/dcache.h>
 #include <linux/ktime.h>
@@ -114,7 +116,10 @@ static bool is_in_all_code(struct mm_struct *mm, const struct tl_copies *copies)
 	return true;
 }
 
-/* The kernel does not say which area it asks about. If the code has it already, it is the data. */
+/*
+ * The kernel does not say which VMA it asks about. If the code has the breakpoint already, it must
+ * be asking about the data.
+ */
 static bool admits_breakpoint(const struct tl_breakpoint *breakpoint, struct mm_struct *mm,
 			      bool is_arming)
 {
@@ -133,7 +138,7 @@ static bool admits_breakpoint(const struct tl_breakpoint *breakpoint, struct mm_
 
 /*
  * The kernel asks as a uprobe is registered, as a process maps its file, and as another uprobe
- * there goes. To say no to the last takes out the breakpoint, though it be a debugger's.
+ * there goes. In the last case, saying no removes the breakpoint, even if it is a debugger's.
  */
 bool tl_planting_filter(const struct tl_breakpoint *breakpoint, struct mm_struct *mm, bool is_own)
 {

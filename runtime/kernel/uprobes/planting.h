@@ -8,17 +8,25 @@
 
 #include "runtime/kernel/uprobes/breakpoints.h"
 
-/* Before any is armed. @names_pids: some sites are for one process, and not for its children. */
+/*
+ * Call this before any breakpoint is armed. @names_pids says that some sites are for one process,
+ * and not for its children.
+ */
 int tl_planting_init(bool names_pids);
-/* After all are disarmed. Both are safe after a failed initialisation, and without one. */
+/*
+ * Call these after all are disarmed. Both are safe after a failed initialisation, or without one.
+ */
 void tl_planting_stop(void);
 void tl_planting_deinit(void);
 
-/* The kernel's upcall to a breakpoint's own uprobe, or else to a spare. */
+/* This is the filter of a breakpoint's own uprobe if @is_own, and otherwise of a transient one. */
 bool tl_planting_filter(const struct tl_breakpoint *breakpoint, struct mm_struct *mm, bool is_own);
-/* Whether @mm has it while it is armed. The caller has its mmap_lock, and an mmget() of its own. */
+/*
+ * Whether @mm has the breakpoint while it is armed. The caller has the mmap_lock, and an mmget() of
+ * its own.
+ */
 bool tl_planting_wants(const struct tl_breakpoint *breakpoint, struct mm_struct *mm);
-/* Whether a process that has started since the last call may have inherited some. */
+/* Whether a process that has started since the last call may have inherited breakpoints. */
 bool tl_planting_has_strays(void);
 
 #endif

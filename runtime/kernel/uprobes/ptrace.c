@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See ptrace.h. */
+/* Hooks a debugger's accesses to code, and finishes each as its system call returns. */
 #include <asm/syscall.h>
 #include <linux/elf.h>
 #include <linux/sched/mm.h>
@@ -17,7 +17,7 @@
 
 #define READ_CHUNK_BYTES 256
 
-/* The words of the deferred work. Its owner is the address space, for tl_census_get(). */
+/* These index the words of the deferred work. Its owner is the address space. */
 enum access_word {
 	ACCESS_ADDRESS,
 	ACCESS_DATA, /* the address of the debugger's buffer, or the word that it has poked */
@@ -39,7 +39,7 @@ struct code_span {
 	u64 offset;
 };
 
-/* Finds the first from span->end on. */
+/* Finds the first span of code from span->end on. */
 static bool next_code_span(const struct code_access *access, struct code_span *span)
 {
 	unsigned long end = access->address + access->size;
@@ -61,7 +61,7 @@ static bool next_code_span(const struct code_access *access, struct code_span *s
 	return is_found;
 }
 
-/* NULL unless it has ever been armed. */
+/* Returns NULL unless a breakpoint has ever been armed at @address. */
 static const struct tl_breakpoint *breakpoint_in_span(const struct code_span *span,
 						      unsigned long address)
 {
@@ -181,7 +181,7 @@ static void finish_write(const struct tl_deferred *work)
 	finish_access(work, result_of_call(), true, report_writes);
 }
 
-/* Moves on to the next that has bytes left. */
+/* Moves on to the next vector that has bytes left. */
 static bool refill_vector(struct iovec *vector, const struct iovec __user **next,
 			  unsigned long *count)
 {
@@ -330,7 +330,7 @@ void tl_ptrace_hook(struct pt_regs *regs)
 	}
 }
 
-/* That the file's private data is the address space is checked before it is relied on. */
+/* The file's private data should be the address space. That is checked before it is relied on. */
 static void defer_file_access(void (*finish)(const struct tl_deferred *work), struct pt_regs *regs)
 {
 	const struct file *file = (void *)regs_get_kernel_argument(regs, 0);

@@ -10,7 +10,7 @@
 
 #include <linux/ptrace.h>
 
-/* For function_hooks.h: arch_ptrace(), the two for /proc/PID/mem, and process_vm_readv(). */
+/* These are the function hooks for arch_ptrace(), /proc/PID/mem and process_vm_readv(). */
 void tl_ptrace_hook(struct pt_regs *regs);
 void tl_mem_read_hook(struct pt_regs *regs);
 void tl_mem_write_hook(struct pt_regs *regs);

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
- * See semaphores.h. A loader clears the start of .bss after it has mapped the file, so a semaphore
- * is raised only when loading is over: as execve() returns, or as the loader closes the file.
+ * Raises and lowers semaphores. A loader clears the start of .bss after it has mapped the file, so
+ * a semaphore is raised only when loading is over: as execve() returns, or as the loader closes the
+ * file.
  */
 #include <asm/syscall.h>
 #include <linux/hashtable.h>
@@ -22,7 +23,9 @@
 #define RAISE_HASH_BITS 10
 #define FEWEST_RAISES_PRUNED 256
 
-/* What we have added for one copy of a mark. Without a breakpoint, a thread that is loading a file.
+/*
+ * This records the 1 that we have added for one copy of a mark. If it has no breakpoint, it stands
+ * for a thread that is loading a file.
  */
 struct raise {
 	struct hlist_node link;
@@ -37,7 +40,7 @@ static struct {
 	bool is_on;
 } raises;
 
-/* Over the table. */
+/* This protects the table. */
 static DEFINE_RAW_SPINLOCK(raises_lock);
 
 static struct hlist_head *bucket_of(const struct mm_struct *mm)
@@ -50,7 +53,7 @@ static bool is_in_space(const struct raise *raise, const struct mm_struct *mm)
 	return raise->mm == mm && raise->mark;
 }
 
-/* Under the lock. */
+/* The caller holds increments_lock. */
 static bool add_raise(struct mm_struct *mm, const struct tl_breakpoint *breakpoint,
 		      unsigned long mark)
 {
@@ -68,14 +71,14 @@ static bool add_raise(struct mm_struct *mm, const struct tl_breakpoint *breakpoi
 	return true;
 }
 
-/* Under the lock. */
+/* The caller holds increments_lock. */
 static void cancel_raise(struct raise *raise)
 {
 	raises.loading -= raise->mark && !raise->breakpoint;
 	raise->mark = 0;
 }
 
-/* Under the lock. */
+/* The caller holds increments_lock. */
 static struct raise *find_raise(struct mm_struct *mm, const struct tl_breakpoint *breakpoint,
 				unsigned long mark)
 {
@@ -102,7 +105,10 @@ static bool has_data_beside(struct mm_struct *mm, const struct tl_breakpoint *br
 	       tl_offset_in_area(area, data) == semaphore->data_offset;
 }
 
-/* Under its mmap_lock. It never goes below 0, since the program can write to it too. */
+/*
+ * The caller holds the mmap_lock. The program can write the count too, so it is kept from going
+ * below 0.
+ */
 static bool add_to_semaphore(struct mm_struct *mm, const struct tl_breakpoint *breakpoint,
 			     unsigned long mark, int change)
 {
@@ -156,7 +162,10 @@ static void lower_raise(const struct raise *raise)
 	mmput(raise->mm);
 }
 
-/* Frees those that are cancelled or whose process has gone. With @takes_all, lowers the rest. */
+/*
+ * Frees the records that are cancelled or whose process has gone. With @takes_all, it also lowers
+ * the semaphores of the rest.
+ */
 static void prune_raises(bool takes_all)
 {
 	struct hlist_node *next;

@@ -9,14 +9,14 @@
 
 #include "runtime/kernel/uprobes/breakpoints.h"
 
-/* After tl_planting_init(), if any breakpoint has such a semaphore. */
+/* Call this after tl_planting_init(), if any breakpoint has such a semaphore. */
 int tl_semaphores_init(void);
-/* After tl_planting_stop(). Lowers them all. Safe without the first. */
+/* Lowers all the semaphores. Call it after tl_planting_stop(). It is safe without the init. */
 void tl_semaphores_deinit(void);
 
-/* May sleep. After breakpoints have been armed or disarmed. */
+/* Call this after breakpoints have been armed or disarmed. It may sleep. */
 void tl_semaphores_update(void);
-/* In a function hook: the current process has mapped code of a probed file, by that system call. */
+/* Tells, from a function hook, that the system call @call has mapped code of a probed file. */
 void tl_semaphores_note_code(const struct vm_area_struct *area, int call);
 
 #endif

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See sweeps.h. */
+/* Compares a process's levels with its stacks, and displaces those that are no longer there. */
 #include <linux/sched/task_stack.h>
 
 #include "runtime/kernel/access/memory.h"

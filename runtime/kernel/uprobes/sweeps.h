@@ -10,9 +10,9 @@
 
 #define TL_FEWEST_LEVELS_SWEPT 1024
 
-/* Both take the current process. This one may sleep, and sets when it is next due. */
+/* Both functions take the current process. This one may sleep, and sets when it is next due. */
 void tl_sweep_levels(struct tl_calling_process *process);
-/* As the current thread exits or execs. The calls that it is still in end with it, as no loss. */
+/* Call this as the current thread exits or execs. The calls that it is still in are no loss. */
 void tl_sweep_ending_thread(struct tl_calling_process *process);
 
 #endif

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
- * See census.h. Nothing keeps the table up to date. An entry is checked whenever it is used, and an
- * address space that has no good one has all the processes listed again.
+ * Nothing keeps the index up to date. An entry is checked whenever it is used, and the index is
+ * rebuilt when an address space has no good entry.
  */
 #include <linux/delay.h>
 #include <linux/hash.h>
@@ -56,7 +56,7 @@ static struct census_entry *next_slot(const struct census_entry *entry)
 	return &census.slots[(entry - census.slots + 1) & (BIT(census.bits) - 1)];
 }
 
-/* Returns how many there are, which may be more than it had room for. */
+/* Returns how many processes there are, which may be more than it had room for. */
 static size_t list_processes(size_t room)
 {
 	struct task_struct *process;
@@ -138,7 +138,7 @@ static enum verdict ask_census(const struct mm_struct *mm, tl_process_test *test
 	return verdict;
 }
 
-/* For one that no listed process uses: it has an owner if a fork is making it. */
+/* An address space that no listed process uses has an owner if a fork is making it. */
 static bool is_being_forked(const struct mm_struct *mm)
 {
 #ifdef CONFIG_MEMCG
@@ -170,7 +170,7 @@ bool tl_census_any(struct mm_struct *mm, tl_process_test *test, const void *argu
 	return false;
 }
 
-/* A thread's lock keeps it from letting go. */
+/* A thread's lock keeps it from letting go of its address space. */
 static bool takes_address_space(struct task_struct *process, const struct mm_struct *mm,
 				const void *unused)
 {

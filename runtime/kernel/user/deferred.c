@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
- * See deferred.h. The kernel does not export task_work_add(), but the last fput() of a file uses it
- * to call release(). So each piece of work rides on an anonymous file that has no descriptor. The
- * file also keeps the module loaded until the task has left our code.
+ * The kernel does not export task_work_add(), but the last fput() of a file uses it to call
+ * release(). So each piece of work rides on a carrier, which is an anonymous file that has no
+ * descriptor. The file also keeps the module loaded until the task has left our code.
  */
 #include <linux/anon_inodes.h>
 #include <linux/file.h>
@@ -35,8 +35,8 @@ static struct {
 	bool is_open;
 } carriers;
 
-static DEFINE_RAW_SPINLOCK(carriers_lock); /* over taking one */
-static DECLARE_RWSEM(deferred_rwsem); /* read while work runs */
+static DEFINE_RAW_SPINLOCK(carriers_lock); /* serialises the taking of carriers */
+static DECLARE_RWSEM(deferred_rwsem); /* held for reading while work runs */
 static DECLARE_WAIT_QUEUE_HEAD(deferred_waiter);
 
 static int refill_carriers(void);

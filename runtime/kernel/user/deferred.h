@@ -16,12 +16,12 @@ struct tl_deferred {
 };
 
 int tl_deferred_init(void);
-/* Lets what is outstanding finish, and runs no more. Safe to repeat, and without the first. */
+/* Lets outstanding work finish, and runs no more. It may be repeated, and needs no init. */
 void tl_deferred_stop(void);
 
 /*
- * In a task's own context, where preemption may be off. Copies @work, or returns false if too much
- * is outstanding. A task that is exiting does not run it.
+ * Copies @work, or returns false if too much is outstanding. Call it in the task's own context,
+ * where preemption may be off. A task that is exiting does not run the work.
  */
 bool tl_defer(const struct tl_deferred *work);
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See files.h. */
+/* Keeps a record of each mapped file, asks the stager for its tables, and checks the replies. */
 #include <linux/file.h>
 #include <linux/hashtable.h>
 #include <linux/jhash.h>
@@ -43,7 +43,7 @@ static struct tl_file_key key_of_inode(const struct inode *inode)
 				     .changed = timespec64_to_ns(&changed) };
 }
 
-/* Renaming or deleting a file changes its time. */
+/* This ignores the time, since renaming or deleting a file changes it. */
 bool tl_file_is(const struct tl_file *file, const struct inode *inode)
 {
 	return file->key.device == inode->i_sb->s_dev && file->key.number == inode->i_ino &&
@@ -64,7 +64,10 @@ static struct file *file_in(struct mm_struct *mm, const struct tl_file *file)
 	return found;
 }
 
-/* A parser of the stager's has gone by now, but this runs in its parent, which maps the same. */
+/*
+ * If the user was one of the stager's parsers, it has gone by now. But this runs in its parent,
+ * which maps the same files.
+ */
 static struct file *file_of_user(const struct tl_file *file)
 {
 	struct file *found = NULL;
@@ -91,7 +94,7 @@ static struct file *open_for_tables(struct tl_query *query)
 	return file->held ? get_file(file->held) : NULL;
 }
 
-/* Frees an answer that cannot be kept, and counts the loss. */
+/* Frees a reply that cannot be kept, and counts the loss. */
 static bool keep_answer(void *data, size_t size, bool (*is_sound)(const void *data, size_t size))
 {
 	bool is_unsound = data && !is_sound(data, size);
@@ -128,7 +131,7 @@ static void take_inlines(struct tl_query *query, void *data, size_t size)
 static void take_tables(struct tl_query *query, void *data, size_t size)
 {
 	struct tl_file *file = container_of(query, struct tl_file, query);
-	/* If its user went too soon, another may come. */
+	/* If the process that mapped the file went too soon, another may come. */
 	bool is_out_of_reach = !file->held && query->kind == TL_UPCALL_TABLES;
 	const struct tl_file_tables *tables = data;
 

@@ -23,43 +23,50 @@ struct tl_file {
 	const struct tl_file_tables *tables;
 	u32 state;
 	u32 was_missed; /* by a lookup */
-	/* One of these leads to the file. */
+	/* The file is reached through this reference, or else through a process that maps it. */
 	struct file *held;
 	pid_t user;
 	unsigned long user_address;
-	/* Under TL_NEED_INLINES, the query is asked again for these, once the tables have come. */
+	/* Under TL_NEED_INLINES, the query is used again for these, once the tables have come. */
 	const struct tl_inline_table *inlines;
 	bool awaits_inlines;
 };
 
-/* Where no lock of the memory allocator is held. NULL if there is no memory. */
+/* Returns NULL if there is no memory. The caller must hold no lock of the memory allocator. */
 struct tl_file *tl_file_of(const struct inode *inode);
 struct tl_file *tl_vdso_file(void);
 bool tl_file_is(const struct tl_file *file, const struct inode *inode);
 
-/* Both ask for its tables, once. The second is for any context, and needs @user to stay a while. */
+/*
+ * These ask for the file's tables, once. tl_file_fetch_from() works in any context, but needs the
+ * process @user to stay a while.
+ */
 void tl_file_fetch(struct tl_file *file, struct file *opened);
 void tl_file_fetch_from(struct tl_file *file, pid_t user, unsigned long address);
-/* Whether the tables have been asked for, and there is no answer yet. */
+/* Whether the tables have been asked for, and there is no reply yet. */
 bool tl_file_is_pending(const struct tl_file *file);
-/* Any context: a name was wanted of it. If its tables have yet to come, that is a loss, once. */
+/*
+ * Notes that a name was wanted from @file, in any context. If its tables have yet to come, that is
+ * a loss, which is counted once.
+ */
 void tl_file_note_lookup(struct tl_file *file);
-/* Session thread: waits until no file is. */
+/* Session thread: waits until no file's tables are pending. */
 void tl_files_await(void);
-/* After that: waits until their inlined calls have come too. */
+/* Session thread, after tl_files_await(): waits until the inline tables have come too. */
 void tl_files_await_inlines(void);
 
 /*
- * Of a file that has its tables. NULL if it has no debuginfo, or if that is still being read,
- * which is a loss. @may_wait is for the session thread: see tl_await_slow_reply().
+ * Returns the inline table of a file that has its tables. The result is NULL if it has no
+ * debuginfo, or if that is still being read, which is a loss. Only the session thread may set
+ * @may_wait.
  */
 const struct tl_inline_table *tl_inlines_of(struct tl_file *file, bool may_wait);
 
-/* TL_IOCTL_EXPECT. */
+/* Serves TL_IOCTL_EXPECT. */
 int tl_files_expect(unsigned int fd);
 void tl_files_deinit(void);
 
-/* NULL if they have not come. */
+/* Returns NULL if the tables have not come. */
 static inline const struct tl_file_tables *tl_tables_of(const struct tl_file *file)
 {
 	/* Pairs with take_tables(). */

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See function_hooks.h. */
+/* Finds the hooked functions, and dispatches their calls from one ftrace_ops. */
 #include <linux/ftrace.h>
 #include <linux/kprobes.h>
 #include <linux/slab.h>

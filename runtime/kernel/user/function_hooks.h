@@ -9,16 +9,16 @@
 
 #include <linux/ptrace.h>
 
-/* Lists of these end with one that has no name. */
+/* A list of hooks ends with one that has no name. */
 struct tl_function_hook {
 	const char *name;
-	/* At the function's entry, with preemption off. It may use tl_defer(). */
+	/* This runs at the function's entry, with preemption off. It may use tl_defer(). */
 	void (*callback)(struct pt_regs *regs);
 };
 
-/* Gives -TL_ERROR_NO_FTRACE if ftrace is off. Once it has succeeded, ftrace cannot be. */
+/* Returns -TL_ERROR_NO_FTRACE if ftrace is off. After a success, it cannot be switched off. */
 int tl_function_hooks_add(const struct tl_function_hook *hooks);
-/* Ends all the hooks, and their deferred work. Safe to repeat, and without the first. */
+/* Ends all the hooks and their deferred work. It may be repeated, and is safe if there are none. */
 void tl_function_hooks_stop(void);
 
 #endif

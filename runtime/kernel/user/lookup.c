@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* From an address in a process to a place in a file. See spaces.h. */
+/* Maps an address in a process to an address in a file, by the spaces of spaces.h. */
 #include "runtime/kernel/base/rcu_usable.h"
 #include "runtime/kernel/base/target.h"
 #include "runtime/kernel/core/primitives.h"
@@ -15,7 +15,7 @@ struct tl_space *tl_space_of(const struct task_struct *task)
 	return space;
 }
 
-/* How many mappings start at or before @address. */
+/* Returns how many mappings start at or before @address. */
 static u32 mappings_up_to(const struct tl_layout *layout, unsigned long address)
 {
 	return layout ? TL_UPPER_BOUND(layout->mappings, layout->count, start, address) : 0;

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* What spaces.c writes and lookup.c reads. */
+/* The table of spaces, which spaces.c writes and lookup.c reads. */
 #ifndef TAPLINE_KERNEL_USER_SPACE_TABLE_H
 #define TAPLINE_KERNEL_USER_SPACE_TABLE_H
 
@@ -13,12 +13,12 @@ struct tl_space_table {
 	DECLARE_HASHTABLE(live, TL_SPACE_HASH_BITS); /* by process */
 	struct list_head all; /* newest first */
 	struct tl_space __rcu *target;
-	u64 era; /* rises when one has been taken out, before it is freed */
+	u64 era; /* rises when a space has been taken out, before it is freed */
 };
 
 extern struct tl_space_table tl_spaces;
 
-/* NULL if there is none. */
+/* Returns NULL if @space is NULL or has no layout. */
 static inline const struct tl_layout *tl_layout_of(const struct tl_space *space)
 {
 	/* Pairs with change_layout() and space_forked(). */

@@ -26,7 +26,7 @@ static LIST_HEAD(retired_spaces); /* oldest first */
 static u32 retired_space_count;
 static u64 mapping_serial;
 static atomic_long_t outdated_layout_bytes; /* that wait for a grace period */
-static DEFINE_RAW_SPINLOCK(spaces_lock); /* over every change */
+static DEFINE_RAW_SPINLOCK(spaces_lock); /* held for every change */
 
 static void free_layout(struct rcu_head *rcu)
 {
@@ -159,7 +159,7 @@ static struct tl_file *file_of_area(struct vm_area_struct *area)
 	return name && !strcmp(name, "[vdso]") && area->vm_start > U32_MAX ? tl_vdso_file() : NULL;
 }
 
-/* The caller holds the lock of the area's address space. Returns any file that it has asked for. */
+/* The caller holds the mmap_lock for @vma. Returns any file whose tables it has asked for. */
 static struct tl_file *note_area(const struct task_struct *task, struct vm_area_struct *area)
 {
 	struct tl_mapping mapping = { .start = area->vm_start,

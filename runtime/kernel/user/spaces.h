@@ -18,7 +18,7 @@ struct tl_mapping {
 	u64 serial; /* rises with time */
 };
 
-/* Never changes, so that a fork can share it. */
+/* A layout never changes, so that a fork can share it. */
 struct tl_layout {
 	struct rcu_head rcu;
 	refcount_t users;
@@ -38,23 +38,23 @@ struct tl_space {
 	bool is_remembered;
 };
 
-/* What an address is in a file. */
+/* This is an address in terms of the file that is mapped there. */
 struct tl_file_address {
 	const struct tl_file_tables *tables; /* NULL if the address is in no file that has any */
 	u32 address;
 };
 
-/* For the space that some addresses most likely come from. */
+/* This is a search for the space that some addresses most likely come from. */
 struct tl_space_search {
 	const unsigned long *addresses;
 	u32 count;
-	/* The result. */
+	/* The search fills in the rest. */
 	struct tl_space *best; /* NULL if none has any of them */
 	u32 missing;
 	u64 era;
 };
 
-/* Does nothing unless the script needs them. The other two are safe after a failure. */
+/* The init does nothing unless the script needs spaces. The other two are safe after a failure. */
 int tl_spaces_init(void);
 void tl_spaces_stop(void);
 void tl_spaces_deinit(void);
@@ -65,7 +65,7 @@ void tl_spaces_deinit(void);
  */
 bool tl_space_has_tables(bool asks);
 
-/* The rest are for any context, between these two. */
+/* The remaining functions may be called in any context, between this lock and its unlock. */
 static inline void tl_spaces_lock(void)
 {
 	rcu_read_lock_sched_notrace();
@@ -76,27 +76,27 @@ static inline void tl_spaces_unlock(void)
 	rcu_read_unlock_sched_notrace();
 }
 
-/* NULL if there is none. It is remembered from then on. */
+/* Returns NULL if @task has no space. The space is remembered after its process has gone. */
 struct tl_space *tl_space_of(const struct task_struct *task);
 /*
  * Tries the space of @task, which may be NULL, the target's, and then those that are remembered
  * among the @most newest. Returns false if looking at more might find a better one.
  */
 bool tl_search_spaces(struct tl_space_search *search, const struct task_struct *task, u32 most);
-/* Whether its result may have been freed while the spaces were unlocked. */
+/* Whether the search's result may have been freed while the spaces were unlocked. */
 bool tl_search_is_stale(const struct tl_space_search *search);
 
-/* @space may be NULL. The first is NULL outside the code of any file. */
+/* Returns NULL outside the code of any file. Here and below, @space may be NULL. */
 const struct tl_mapping *tl_mapping_at(const struct tl_space *space, unsigned long address);
-/* Finds data too. Tables that are missing are asked for. */
+/* This finds data as well as code. It asks for tables that are missing. */
 struct tl_file_address tl_file_address_at(const struct tl_space *space, unsigned long address);
-/* The same, but counts the loss if the tables have not come. */
+/* Does what tl_file_address_at() does, and counts the loss if the tables have not come. */
 struct tl_file_address tl_file_address_to_name(const struct tl_space *space, unsigned long address);
 
-/* By an offset in its code. Needs no lock. */
+/* Finds an address by an offset in the file's code. It needs no lock. */
 struct tl_file_address tl_address_in_file(const struct tl_file *file, u64 offset);
 
-/* These need a file address that has tables. */
+/* @located must have tables. */
 static inline const char *tl_path_at(struct tl_file_address located)
 {
 	return (const char *)TL_TABLE(located.tables, strings) + located.tables->path;

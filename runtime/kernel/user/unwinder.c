@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See unwinder.h. Code that no table describes, as a JIT's, is taken to keep a frame pointer. */
+/*
+ * Finds the unwind row for each frame. Code that no table describes, such as a JIT's, is taken to
+ * keep a frame pointer.
+ */
 #include <linux/signal.h>
 
 #include "runtime/kernel/access/memory.h"
@@ -28,7 +31,7 @@ static bool read_stack(struct tl_user_frame *frame, u64 *to, u64 address)
 				 &container_of(frame, struct unwinding, frame)->last_page);
 }
 
-/* NULL if the file's tables have not come. */
+/* Returns NULL if the file's tables have not come. */
 static const struct tl_frame_row *row_for(const struct tl_space *space, unsigned long address)
 {
 	struct tl_file_address located = tl_file_address_at(space, address);

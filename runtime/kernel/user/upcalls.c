@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See upcalls.h. */
+/* The two queues of upcalls, and the waits for their replies. */
 #include <linux/file.h>
 #include <linux/hash.h>
 #include <linux/string.h>
@@ -16,10 +16,10 @@
 #define TRACED_THREAD_PATIENCE (5 * HZ)
 #define SESSION_THREAD_PATIENCE (20 * HZ)
 
-/* Each has its own server. */
+/* Each queue has its own server. */
 struct upcall_queue {
 	struct llist_head asked; /* newest first */
-	struct mutex mutex; /* over the next two */
+	struct mutex mutex; /* protects the next two */
 	struct llist_node *taken; /* oldest first */
 	struct tl_query *open;
 };
@@ -116,8 +116,9 @@ static void close_query(struct upcall_queue *queue, void *data, size_t size)
 }
 
 /*
- * Takes over @mapped, which is not ours to hand out: overlayfs makes files that no descriptor may
- * have. NULL on failure, for a device, or if its name has since been copied up to other contents.
+ * Opens @mapped again, and drops the reference to it. It is not ours to hand out, since overlayfs
+ * makes files that no descriptor may have. Returns NULL on failure, for a device, or if the name
+ * has since been copied up to other contents.
  */
 static struct file *open_afresh(struct file *mapped)
 {
@@ -137,7 +138,7 @@ static struct file *open_afresh(struct file *mapped)
 	return IS_ERR(file) ? NULL : file;
 }
 
-/* Returns -EAGAIN if the query needed no one's answer. */
+/* Returns -EAGAIN if the query has been closed without the server's help. */
 static int open_query(struct upcall_queue *queue, struct tl_upcall *upcall)
 {
 	struct tl_query *query = llist_entry(queue->taken, struct tl_query, link);

@@ -4,8 +4,7 @@
  *
  * While a kprobe is being handled, a CPU has room for one more, which it steps over with no
  * handler. An NMI, a machine check or a fault can come during that step and hit a third. Then the
- * kernel dies
- * ("Unrecoverable kprobe"), or if the state was half written, goes on with a wrong one.
+ * kernel dies with "Unrecoverable kprobe", or goes on with a wrong state if it was half written.
  *
  * So each breakpoint that finds another under way has the CPU's whole state saved, is shown to the
  * kernel as the second, and has the state put back when it is over. That takes a call around the
@@ -39,7 +38,7 @@ struct saved_states {
 static struct {
 	struct kprobe *__percpu *kprobe;
 	struct kprobe_ctlblk __percpu *block;
-	/* Not static, since all modules share 8 kB of such variables. */
+	/* This is allocated, since all modules share 8 kB of static per-CPU variables. */
 	struct saved_states __percpu *saved;
 	bool has_stopped;
 } nesting;
@@ -87,13 +86,13 @@ static void run_handler(struct pt_regs *call)
 	call->ip = (unsigned long)pass_result;
 }
 
-/* NULL too if another session's callback has run the handler already. */
+/* This also returns NULL if another session's callback has run the handler already. */
 static const struct kprobe *kprobe_under_way(unsigned long ip, const struct pt_regs *call)
 {
 	return call->ip == ip + MCOUNT_INSN_SIZE ? *raw_cpu_ptr(nesting.kprobe) : NULL;
 }
 
-/* The place is claimed before it is filled, and given up after it has been read. */
+/* The slot is claimed before it is filled, and given up after it has been read. */
 static void save_state(struct saved_states *saved)
 {
 	struct kprobe_state *state = &saved->states[saved->count];

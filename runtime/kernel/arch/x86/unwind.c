@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Walks the kernel's stack. x86 exports its unwinder, but none of the simpler functions around it.
- */
+/* Walks the kernel's stack. x86 exports its unwinder, but not the simpler functions around it. */
 #include <asm/unwind.h>
 #include <linux/module.h>
 

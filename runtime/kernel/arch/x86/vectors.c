@@ -8,8 +8,9 @@
 #include "runtime/kernel/arch/registers.h"
 
 /*
- * The save area was the last member of thread_struct, which it made very large, until Linux 6.16
- * put it just after task_struct. x86_task_fpu() finds it there, but is not always exported.
+ * The save area was the last member of thread_struct, which it made very large. Linux 6.16 put it
+ * just after task_struct, in commit cb7ca40a3882 ("x86/fpu: Make task_struct::thread constant
+ * size"). x86_task_fpu() finds it there, but is not always exported.
  */
 static const struct fpstate *saved_vectors(const struct task_struct *task)
 {
@@ -39,7 +40,10 @@ static struct xsave_position position_of_word(u32 number, u32 word)
 					.word = 2 * number + word % 2 };
 }
 
-/* Saves a component in @scratch, and leaves the processor as it is. NULL if it would not fit. */
+/*
+ * Saves a component in @scratch, and leaves the processor as it is. Returns NULL if it would not
+ * fit.
+ */
 static const struct xregs_state *save_component(void *scratch, enum xfeature component)
 {
 	struct xregs_state *state = PTR_ALIGN(scratch, X86_XSAVE_ALIGNMENT);
@@ -57,7 +61,7 @@ static const struct xregs_state *save_component(void *scratch, enum xfeature com
 	return state;
 }
 
-/* NULL for one of AVX-512 in the standard format, whose position only the slow CPUID tells. */
+/* Returns NULL for AVX-512 in the standard format, whose position only the slow CPUID tells. */
 static const u64 *find_component(const struct xregs_state *state, enum xfeature component)
 {
 	static const u16 sizes[XFEATURE_Hi16_ZMM] = {

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Putting the arguments of system calls into text. */
+/* Puts the arguments of system calls into text. */
 #ifndef TAPLINE_KERNEL_BUILTINS_SYSCALLS_DECODER_H
 #define TAPLINE_KERNEL_BUILTINS_SYSCALLS_DECODER_H
 
@@ -13,10 +13,10 @@ struct tl_decoder {
 	bool is_compat, has_wide_times; /* of the caller's structures */
 };
 
-/* constants.c. For a kind of TL_CONSTANT_KINDS. */
+/* @kind is one of TL_CONSTANT_KINDS. */
 void tl_decode_constant(struct tl_sink *sink, enum tl_kind kind, s64 value);
 
-/* records.c. Each is false, and may have added some text, if the memory cannot be read. */
+/* If the memory cannot be read, these return false, and may have added some text. */
 bool tl_decode_record(struct tl_decoder *decoder, enum tl_kind kind, u64 address);
 bool tl_decode_address(struct tl_decoder *decoder, u64 address, u32 length,
 		       enum tl_address_part part);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* The structures that system calls take. */
+/* Decodes the structures that system calls take. */
 #include <linux/in.h>
 #include <linux/in6.h>
 #include <linux/netlink.h>
