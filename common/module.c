@@ -83,7 +83,7 @@ bool is_locked_down(void)
 
 bool may_load_modules(void)
 {
-	struct __user_cap_header_struct header = { _LINUX_CAPABILITY_VERSION_3 };
+	struct __user_cap_header_struct header = { .version = _LINUX_CAPABILITY_VERSION_3 };
 	struct __user_cap_data_struct sets[_LINUX_CAPABILITY_U32S_3] = { 0 };
 
 	/* What is held in a user namespace does not count, and only the first maps every user. */

@@ -11,11 +11,11 @@
 #include "stager/serve.h"
 #include "stager/session/run.h"
 
-static bool check_privilege(const char *deed)
+static bool check_privilege(const char *action_name)
 {
 	if (geteuid() == 0)
 		return true;
-	report_error("%s needs root", deed);
+	report_error("%s needs root", action_name);
 	report_hint("use sudo, or try the script without root or risk: tapline --vm SCRIPT");
 	return false;
 }

@@ -32,7 +32,7 @@
 #define TL_INFO_VERSION "version" /* uname -v */
 #define TL_INFO_BUILD_ID "build_id" /* of the kernel, when sites depend on its layout */
 #define TL_INFO_FORMAT "format" /* list of printf formats */
-#define TL_INFO_PLACE "place" /* list of "FILE:LINE:COLUMN\nEXCERPT" */
+#define TL_INFO_LOCATION "place" /* list of "FILE:LINE:COLUMN\nEXCERPT" */
 #define TL_INFO_PROGRAM "program" /* list of "IDENTITY PATH": files that hold uprobes */
 #define TL_INFO_OWNER "owner" /* list: for each program, the pid whose file it is, or 0 */
 #define TL_INFO_NEEDS "needs" /* a mask of enum tl_need */
@@ -148,8 +148,8 @@ enum tl_loss {
 	TL_LOST_THREAD_OUTPUT, /* of the session thread, which had no memory to gather it in */
 	TL_LOST_IN_TRAP, /* hits of a tracepoint in an NMI or a breakpoint's trap */
 	TL_LOST_DEEP_FRAMES, /* user stacks that did not fit in a string, or in 128 frames */
-	TL_LOST_UNSOUND_TABLES, /* of a file, which failed the module's checks */
-	TL_LOST_ASLEEP, /* hits in the last steps of going to sleep, or the first of waking */
+	TL_LOST_INVALID_TABLES, /* of a file, which failed the module's checks */
+	TL_LOST_SUSPENDED, /* hits in the last steps of going to sleep, or the first of waking */
 	TL_LOST_DEBUGGER_STEP, /* what a debugger did could not be recorded or followed up */
 	TL_LOST_PLANTING, /* it could not be settled whether a process gets a breakpoint */
 	TL_LOST_WHILE_ARMING, /* a condition came true while its probes were disarmed */

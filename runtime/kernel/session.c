@@ -182,7 +182,7 @@ static void report_results(void)
 	tl_merge_shards(c);
 	tl_thread_flush();
 	tl_files_await();
-	tl_set_slow_patience(TL_MOST_SLOW_PATIENCE_NS);
+	tl_set_slow_timeout(TL_SLOW_TIMEOUT_NS);
 	tl_pool_extend_for_report();
 	enter_phase(TL_PHASE_END);
 	enter_phase(TL_PHASE_ERROR);

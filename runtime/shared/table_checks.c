@@ -26,7 +26,7 @@ static bool read_number(const u8 **next, const u8 *end, s64 *number)
 }
 
 /* The files' names end at @names_end, with a NUL. */
-static bool line_block_is_sound(const u8 *next, const u8 *end, u32 names_end)
+static bool line_block_is_valid(const u8 *next, const u8 *end, u32 names_end)
 {
 	s64 distance_change, line_change, file_change, line = 0, file = 0;
 
@@ -43,7 +43,7 @@ static bool line_block_is_sound(const u8 *next, const u8 *end, u32 names_end)
 	return true;
 }
 
-static bool lines_are_sound(const u8 *table, size_t size)
+static bool lines_are_valid(const u8 *table, size_t size)
 {
 	const struct tl_line_block *blocks = (const void *)(table + sizeof(u32));
 	u32 count = size >= sizeof(u32) ? *(const u32 *)table : 0, names_end;
@@ -55,14 +55,14 @@ static bool lines_are_sound(const u8 *table, size_t size)
 		return false;
 	for (u32 i = 1; i < count; i++) {
 		if (blocks[i].rows < blocks[i - 1].rows || blocks[i].rows > size ||
-		    !line_block_is_sound(table + blocks[i - 1].rows, table + blocks[i].rows,
+		    !line_block_is_valid(table + blocks[i - 1].rows, table + blocks[i].rows,
 					 names_end))
 			return false;
 	}
 	return true;
 }
 
-static bool names_are_sound(const struct tl_file_tables *tables)
+static bool names_are_valid(const struct tl_file_tables *tables)
 {
 	const struct tl_symbol *symbols = TL_TABLE(tables, symbols);
 	const char *strings = TL_TABLE(tables, strings);
@@ -76,7 +76,7 @@ static bool names_are_sound(const struct tl_file_tables *tables)
 	return true;
 }
 
-bool tl_file_tables_are_sound(const void *data, size_t size)
+bool tl_file_tables_are_valid(const void *data, size_t size)
 {
 	const struct tl_file_tables *tables = data;
 
@@ -85,12 +85,12 @@ bool tl_file_tables_are_sound(const void *data, size_t size)
 	       extent_fits(tables->rows, sizeof(struct tl_frame_row), size) &&
 	       extent_fits(tables->symbols, sizeof(struct tl_symbol), size) &&
 	       extent_fits(tables->lines, 1, size) && extent_fits(tables->strings, 1, size) &&
-	       names_are_sound(tables) &&
+	       names_are_valid(tables) &&
 	       (!tables->lines.count ||
-		lines_are_sound(TL_TABLE(tables, lines), tables->lines.count));
+		lines_are_valid(TL_TABLE(tables, lines), tables->lines.count));
 }
 
-bool tl_inline_table_is_sound(const void *data, size_t size)
+bool tl_inline_table_is_valid(const void *data, size_t size)
 {
 	const struct tl_inline_table *table = data;
 
@@ -114,7 +114,7 @@ bool tl_inline_table_is_sound(const void *data, size_t size)
 }
 
 /* Registers and conditions are checked where used, since the script's own come that way. */
-bool tl_exits_are_sound(const void *data, size_t size)
+bool tl_exits_are_valid(const void *data, size_t size)
 {
 	const struct tl_exit *exits = data;
 

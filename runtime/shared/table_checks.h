@@ -12,8 +12,8 @@
 #define TL_MOST_SEGMENTS 256
 #define TL_MOST_EXITS 65536
 
-bool tl_file_tables_are_sound(const void *data, size_t size);
-bool tl_inline_table_is_sound(const void *data, size_t size);
-bool tl_exits_are_sound(const void *data, size_t size);
+bool tl_file_tables_are_valid(const void *data, size_t size);
+bool tl_inline_table_is_valid(const void *data, size_t size);
+bool tl_exits_are_valid(const void *data, size_t size);
 
 #endif

@@ -55,7 +55,7 @@ bool module_info_init(struct module_info *info, const struct module_file *module
 	}
 	info->abi_version = (unsigned int)version;
 	info->formats = read_list(module, TL_INFO_FORMAT);
-	info->places = read_list(module, TL_INFO_PLACE);
+	info->locations = read_list(module, TL_INFO_LOCATION);
 	info->programs = read_list(module, TL_INFO_PROGRAM);
 	info->owners = read_list(module, TL_INFO_OWNER);
 	info->needs = needs ? (unsigned int)strtoul(needs, NULL, 0) : 0;
@@ -67,7 +67,7 @@ bool module_info_init(struct module_info *info, const struct module_file *module
 void module_info_deinit(struct module_info *info)
 {
 	free(info->formats.items);
-	free(info->places.items);
+	free(info->locations.items);
 	free(info->programs.items);
 	free(info->owners.items);
 	free(info->globals.items);

@@ -15,7 +15,7 @@ struct module_info {
 	unsigned int abi_version;
 	const char *release, *version;
 	const char *build_id; /* may be NULL */
-	struct info_list formats, places, programs, owners, globals, points;
+	struct info_list formats, locations, programs, owners, globals, points;
 	unsigned int needs; /* enum tl_need */
 };
 

@@ -19,7 +19,7 @@
 #define RENAME_TRIES 100
 
 /* Disarming thousands of probes can take minutes, and the module is busy until then. */
-#define UNLOAD_PATIENCE_SECONDS 600
+#define UNLOAD_TIMEOUT_SECONDS 600
 #define UNLOAD_RETRY_MICROSECONDS 20000
 
 static bool delete_module(const char *name)
@@ -30,7 +30,7 @@ static bool delete_module(const char *name)
 
 static bool delete_module_patiently(const char *name)
 {
-	double deadline = monotonic_seconds() + UNLOAD_PATIENCE_SECONDS;
+	double deadline = monotonic_seconds() + UNLOAD_TIMEOUT_SECONDS;
 
 	while (!delete_module(name)) {
 		if (errno != EWOULDBLOCK || monotonic_seconds() > deadline)

@@ -242,17 +242,17 @@ static bool print_warning(struct printer *printer, const struct tl_record *recor
 static bool print_error(struct printer *printer, const struct tl_record *record)
 {
 	struct tl_value values[TL_MAX_FORMAT_VALUES];
-	const struct info_list *places = &printer->info->places;
-	const char *place, *excerpt;
+	const struct info_list *locations = &printer->info->locations;
+	const char *location, *excerpt;
 
-	if (!decode(record, "nnss", values) || (uint64_t)values[1].number > places->count)
+	if (!decode(record, "nnss", values) || (uint64_t)values[1].number > locations->count)
 		return false;
 	printer->script_failed = true;
 	fprintf(stderr, "ERROR: %.*s\n", length_without_newline(&values[2]), values[2].text);
 	if (values[1].number) {
-		place = places->items[values[1].number - 1];
-		excerpt = strchrnul(place, '\n');
-		fprintf(stderr, "  at %.*s, in probe %s%s", (int)(excerpt - place), place,
+		location = locations->items[values[1].number - 1];
+		excerpt = strchrnul(location, '\n');
+		fprintf(stderr, "  at %.*s, in probe %s%s", (int)(excerpt - location), location,
 			values[3].text, excerpt);
 	} else if (values[3].length) {
 		fprintf(stderr, "  in probe %s\n", values[3].text);
@@ -290,18 +290,18 @@ static bool print_timing(struct printer *printer, const struct tl_record *record
 {
 	struct tl_value values[TL_MAX_FORMAT_VALUES];
 	AUTO_FREE char *text = NULL;
-	const char *place, *point;
+	const char *location, *point;
 
 	if (!decode(record, "nsnnnnn", values) ||
 	    (uint64_t)values[0].number >= printer->info->points.count)
 		return false;
-	place = printer->info->points.items[values[0].number];
-	point = strchrnul(place, '\n');
+	location = printer->info->points.items[values[0].number];
+	point = strchrnul(location, '\n');
 	text = text_printf("%s%s, (%.*s), hits: %" PRId64 ", cycles: %" PRId64 "min/%" PRId64
 			   "avg/%" PRId64 "max, variance: %" PRId64 ", from: %s, index: %" PRId64
 			   "\n",
 			   printer->has_timing_title ? "" : "----- probe hit report: \n",
-			   values[1].text, (int)(point - place), place, values[2].number,
+			   values[1].text, (int)(point - location), location, values[2].number,
 			   values[3].number, values[4].number, values[5].number, values[6].number,
 			   point + (*point != '\0'), values[0].number);
 	tl_sink_write(&printer->sink, text, strlen(text));

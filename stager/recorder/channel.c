@@ -41,7 +41,7 @@ bool packet_receive(int socket, struct packet *packet)
 
 static struct sockaddr_un address_of(const char *name)
 {
-	struct sockaddr_un address = { AF_UNIX };
+	struct sockaddr_un address = { .sun_family = AF_UNIX };
 
 	snprintf(address.sun_path, sizeof(address.sun_path), RECORDER_FOLDER "/%s" SUFFIX, name);
 	return address;

@@ -18,13 +18,13 @@
 #define MESSAGE_BACKLOG_BYTES ((size_t)256 * 1024)
 
 /* A client sends its request as soon as it connects. */
-#define CALLER_PATIENCE_SECONDS 5
+#define CLIENT_TIMEOUT_SECONDS 5
 
-enum visit {
-	VISIT_NONE,
-	VISIT_START, /* is shown the messages until the probes are armed */
-	VISIT_ATTACH,
-	VISIT_REMOVE, /* is shown the messages until the end */
+enum client_kind {
+	CLIENT_NONE,
+	CLIENT_START, /* is shown the messages until the probes are armed */
+	CLIENT_ATTACH,
+	CLIENT_REMOVE, /* is shown the messages until the end */
 };
 
 struct stream {
@@ -37,9 +37,9 @@ struct stream {
 struct recorder_daemon {
 	struct daemon_links links;
 	struct stream output, messages;
-	int visitor;
-	enum visit visit;
-	bool is_held; /* the visitor has no room for output */
+	int client;
+	enum client_kind client_kind;
+	bool is_held; /* the client has no room for output */
 	int status; /* -1 while the stager runs */
 	bool is_armed;
 	bool is_dismissed; /* by a signal, so that it waits for no reader */
@@ -61,10 +61,10 @@ static void close_descriptor(int *fd)
 	*fd = -1;
 }
 
-static void end_visit(struct recorder_daemon *daemon)
+static void drop_client(struct recorder_daemon *daemon)
 {
-	close_descriptor(&daemon->visitor);
-	daemon->visit = VISIT_NONE;
+	close_descriptor(&daemon->client);
+	daemon->client_kind = CLIENT_NONE;
 	daemon->is_held = false;
 }
 
@@ -83,8 +83,8 @@ static void add_message(struct recorder_daemon *daemon, char *text)
 /* While someone reads, the stager waits for room, as it would for any reader. */
 static bool takes_more(const struct recorder_daemon *daemon, const struct stream *stream)
 {
-	return stream->pipe >= 0 &&
-	       (daemon->visit != VISIT_ATTACH || backlog_room(&stream->backlog) >= PACKET_BYTES);
+	return stream->pipe >= 0 && (daemon->client_kind != CLIENT_ATTACH ||
+				     backlog_room(&stream->backlog) >= PACKET_BYTES);
 }
 
 /* Once the stager has gone, only a command that it started can be holding the pipe open. */
@@ -112,7 +112,7 @@ static bool send_loss(const struct recorder_daemon *daemon, struct stream *strea
 	warning = text_printf("WARNING: %" PRIu64 " older lines of %s made way for newer ones\n"
 			      "  hint: attach sooner, keep more with -s, or write a file with -o\n",
 			      stream->backlog.dropped_lines, stream->what);
-	if (!packet_send(daemon->visitor, PACKET_MESSAGES, warning, strlen(warning)))
+	if (!packet_send(daemon->client, PACKET_MESSAGES, warning, strlen(warning)))
 		return false;
 	stream->backlog.dropped_lines = 0;
 	return true;
@@ -127,7 +127,7 @@ static bool send_stream(const struct recorder_daemon *daemon, struct stream *str
 	while (stream->backlog.size) {
 		size_t size = backlog_peek(&stream->backlog, text, sizeof(text));
 
-		if (!packet_send(daemon->visitor, stream->kind, text, size))
+		if (!packet_send(daemon->client, stream->kind, text, size))
 			return false;
 		backlog_consume(&stream->backlog, size);
 	}
@@ -154,27 +154,28 @@ static void discard_output(struct recorder_daemon *daemon)
 static bool send_news(struct recorder_daemon *daemon)
 {
 	const char *name = daemon->links.name;
-	uint8_t status = daemon->visit == VISIT_REMOVE ? EXIT_SUCCESS : (uint8_t)daemon->status;
+	uint8_t status = daemon->client_kind == CLIENT_REMOVE ? EXIT_SUCCESS :
+								(uint8_t)daemon->status;
 
 	/* A script that ends before its probes are armed was never a recorder. */
-	if (daemon->visit == VISIT_START && !daemon->is_armed && daemon->status >= 0)
-		daemon->visit = VISIT_ATTACH;
-	if (daemon->visit == VISIT_REMOVE && has_ended(daemon))
+	if (daemon->client_kind == CLIENT_START && !daemon->is_armed && daemon->status >= 0)
+		daemon->client_kind = CLIENT_ATTACH;
+	if (daemon->client_kind == CLIENT_REMOVE && has_ended(daemon))
 		discard_output(daemon);
-	if ((daemon->visit == VISIT_ATTACH && !daemon->is_held &&
+	if ((daemon->client_kind == CLIENT_ATTACH && !daemon->is_held &&
 	     !send_stream(daemon, &daemon->output)) ||
 	    !send_stream(daemon, &daemon->messages))
 		return false;
-	if (daemon->visit == VISIT_START && daemon->is_armed) {
-		if (!packet_send(daemon->visitor, PACKET_STARTED, name, strlen(name)))
+	if (daemon->client_kind == CLIENT_START && daemon->is_armed) {
+		if (!packet_send(daemon->client, PACKET_STARTED, name, strlen(name)))
 			return false;
-		end_visit(daemon);
+		drop_client(daemon);
 	} else if (has_ended(daemon) && !daemon->is_held) {
 		/* Whoever has the status may at once start another under this name. */
 		if (daemon->links.listener >= 0)
 			channel_remove(name);
 		close_descriptor(&daemon->links.listener);
-		daemon->is_done = packet_send(daemon->visitor, PACKET_STATUS, &status, 1);
+		daemon->is_done = packet_send(daemon->client, PACKET_STATUS, &status, 1);
 		return daemon->is_done;
 	}
 	return true;
@@ -182,11 +183,11 @@ static bool send_news(struct recorder_daemon *daemon)
 
 static void describe(const struct recorder_daemon *daemon, int caller)
 {
-	const char *state = daemon->status > 0		  ? "failed" :
-			    !daemon->status		  ? "ended" :
-			    !daemon->is_armed		  ? "starting" :
-			    daemon->visit == VISIT_ATTACH ? "attached" :
-							    "running";
+	const char *state = daemon->status > 0			 ? "failed" :
+			    !daemon->status			 ? "ended" :
+			    !daemon->is_armed			 ? "starting" :
+			    daemon->client_kind == CLIENT_ATTACH ? "attached" :
+								   "running";
 	AUTO_FREE char *line = text_printf("%s\t%d\t%s\t%zu\n", daemon->links.name, getpid(), state,
 					   daemon->output.backlog.size);
 
@@ -194,9 +195,9 @@ static void describe(const struct recorder_daemon *daemon, int caller)
 	packet_send(caller, PACKET_STATUS, &(uint8_t){ EXIT_SUCCESS }, 1);
 }
 
-static void admit_caller(struct recorder_daemon *daemon)
+static void accept_client(struct recorder_daemon *daemon)
 {
-	const struct timeval patience = { CALLER_PATIENCE_SECONDS };
+	const struct timeval patience = { .tv_sec = CLIENT_TIMEOUT_SECONDS };
 	AUTO_CLOSE int caller = accept4(daemon->links.listener, NULL, NULL, SOCK_CLOEXEC);
 	struct packet request;
 
@@ -205,22 +206,22 @@ static void admit_caller(struct recorder_daemon *daemon)
 		return;
 	if (request.kind == PACKET_DESCRIBE) {
 		describe(daemon, caller);
-	} else if (daemon->visit != VISIT_NONE) {
+	} else if (daemon->client_kind != CLIENT_NONE) {
 		packet_send(caller, PACKET_BUSY, NULL, 0);
 	} else if (request.kind == PACKET_ATTACH || request.kind == PACKET_REMOVE) {
-		daemon->visit = request.kind == PACKET_ATTACH ? VISIT_ATTACH : VISIT_REMOVE;
-		daemon->visitor = dup(caller);
-		if (daemon->visit == VISIT_REMOVE)
+		daemon->client_kind = request.kind == PACKET_ATTACH ? CLIENT_ATTACH : CLIENT_REMOVE;
+		daemon->client = dup(caller);
+		if (daemon->client_kind == CLIENT_REMOVE)
 			signal_stager(daemon, SIGTERM);
 	}
 }
 
-static void hear_visitor(struct recorder_daemon *daemon)
+static void read_client(struct recorder_daemon *daemon)
 {
 	struct packet packet;
 
-	if (!packet_receive(daemon->visitor, &packet))
-		end_visit(daemon);
+	if (!packet_receive(daemon->client, &packet))
+		drop_client(daemon);
 	else if (packet.kind == PACKET_SIGNAL)
 		signal_stager(daemon, packet.contents[0]);
 	else if (packet.kind == PACKET_HOLD)
@@ -282,20 +283,20 @@ static bool awaits_reader(const struct recorder_daemon *daemon)
 
 static void take_turn(struct recorder_daemon *daemon, int signals)
 {
-	bool is_blocked = daemon->visit != VISIT_NONE && !send_news(daemon);
+	bool is_blocked = daemon->client_kind != CLIENT_NONE && !send_news(daemon);
 	bool takes_output = takes_more(daemon, &daemon->output);
 	bool takes_messages = takes_more(daemon, &daemon->messages);
 	struct pollfd sources[] = {
 		{ daemon->links.armed, POLLIN },
 		{ signals, POLLIN },
-		{ daemon->visitor, is_blocked ? POLLIN | POLLOUT : POLLIN },
+		{ daemon->client, is_blocked ? POLLIN | POLLOUT : POLLIN },
 		{ daemon->links.listener, POLLIN },
 		{ takes_output ? daemon->output.pipe : -1, POLLIN },
 		{ takes_messages ? daemon->messages.pipe : -1, POLLIN },
 	};
 	bool is_draining = daemon->status >= 0 && (takes_output || takes_messages);
 
-	daemon->is_done |= daemon->visit == VISIT_NONE && has_ended(daemon) &&
+	daemon->is_done |= daemon->client_kind == CLIENT_NONE && has_ended(daemon) &&
 			   !awaits_reader(daemon);
 	if (daemon->is_done || poll(sources, ARRAY_SIZE(sources), is_draining ? 0 : -1) < 0)
 		return;
@@ -306,9 +307,9 @@ static void take_turn(struct recorder_daemon *daemon, int signals)
 	if (sources[1].revents)
 		take_signal(daemon, signals);
 	if (sources[2].revents & ~POLLOUT)
-		hear_visitor(daemon);
+		read_client(daemon);
 	if (sources[3].revents)
-		admit_caller(daemon);
+		accept_client(daemon);
 	fill(daemon, &daemon->output);
 	fill(daemon, &daemon->messages);
 }
@@ -319,14 +320,14 @@ static void stream_init(struct stream *stream, size_t capacity)
 	backlog_init(&stream->backlog, capacity);
 }
 
-void keep(const struct daemon_links *links, const struct run_options *options)
+void run_daemon(const struct daemon_links *links, const struct run_options *options)
 {
 	struct recorder_daemon daemon = {
 		.links = *links,
 		.output = { links->output, PACKET_OUTPUT, "output" },
 		.messages = { links->messages, PACKET_MESSAGES, "messages" },
-		.visitor = links->starter,
-		.visit = VISIT_START,
+		.client = links->starter,
+		.client_kind = CLIENT_START,
 		.status = -1,
 	};
 	sigset_t taken;

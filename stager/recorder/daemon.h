@@ -27,6 +27,6 @@ struct daemon_links {
 void daemon_signals(sigset_t *signals);
 
 /* Returns when the stager has ended, and what it wrote has been read or given up. */
-void keep(const struct daemon_links *links, const struct run_options *options);
+void run_daemon(const struct daemon_links *links, const struct run_options *options);
 
 #endif

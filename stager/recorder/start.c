@@ -63,7 +63,7 @@ static _Noreturn void be_daemon(const char *name, int listener, int starter,
 	links.output = output[0];
 	links.messages = messages[0];
 	links.armed = armed[0];
-	keep(&links, options);
+	run_daemon(&links, options);
 	_exit(EXIT_SUCCESS);
 }
 

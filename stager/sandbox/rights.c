@@ -47,7 +47,7 @@ struct rights common_rights(struct rights a, struct rights b)
 
 bool drop_capabilities(void)
 {
-	struct __user_cap_header_struct header = { _LINUX_CAPABILITY_VERSION_3 };
+	struct __user_cap_header_struct header = { .version = _LINUX_CAPABILITY_VERSION_3 };
 	struct __user_cap_data_struct none[_LINUX_CAPABILITY_U32S_3] = { 0 };
 
 	return !syscall(SYS_capset, &header, none);

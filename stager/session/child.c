@@ -62,15 +62,15 @@ bool child_reap(struct child *child)
 	return true;
 }
 
-struct kinship {
+struct process_entry {
 	pid_t process, parent;
 };
 
 /* Not every kernel has /proc/PID/task/TID/children. A name can hold anything, so go by its end. */
-static struct kinship *list_processes(size_t *count)
+static struct process_entry *list_processes(size_t *count)
 {
 	AUTO_WORDS char **paths = find_files("/proc", "[0-9]*/stat");
-	struct kinship *processes = NULL;
+	struct process_entry *processes = NULL;
 
 	*count = 0;
 	for (char **path = paths; *path; path++) {
@@ -79,14 +79,14 @@ static struct kinship *list_processes(size_t *count)
 
 		if (state)
 			APPEND(processes, *count,
-			       ((struct kinship){
+			       ((struct process_entry){
 				       .process = (pid_t)strtol(line, NULL, 10),
 				       .parent = (pid_t)strtol(state + strlen(") S"), NULL, 10) }));
 	}
 	return processes;
 }
 
-static void terminate_listed(pid_t pid, struct kinship *processes, size_t count)
+static void terminate_listed(pid_t pid, struct process_entry *processes, size_t count)
 {
 	kill(pid, SIGTERM);
 	for (size_t i = 0; i < count; i++) {
@@ -102,7 +102,7 @@ static void terminate_listed(pid_t pid, struct kinship *processes, size_t count)
 static void terminate_tree(pid_t pid)
 {
 	size_t count;
-	AUTO_FREE struct kinship *processes = list_processes(&count);
+	AUTO_FREE struct process_entry *processes = list_processes(&count);
 
 	terminate_listed(pid, processes, count);
 }

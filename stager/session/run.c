@@ -148,7 +148,7 @@ static void report_command_failure(int status)
 }
 
 /* A pipe whose reader has gone shows an error even while we have nothing to write. */
-static void wait_for_news(struct run *run)
+static void wait_for_event(struct run *run)
 {
 	struct pollfd sources[] = {
 		{ .fd = run->loaded.control, .events = POLLIN },
@@ -235,7 +235,7 @@ static bool relay_output(struct run *run, size_t read_size)
 		shells_reap(&run->printer.shells);
 		if (stop_requested || run->printer.failed)
 			request_stop(0);
-		wait_for_news(run);
+		wait_for_event(run);
 	}
 	report_losses(run, batch);
 	return true;

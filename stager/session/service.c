@@ -12,7 +12,7 @@ void service_announce_ready(void)
 	static const char message[] = "READY=1";
 	const char *path = getenv("NOTIFY_SOCKET");
 	size_t length = path ? strlen(path) : 0;
-	struct sockaddr_un address = { AF_UNIX };
+	struct sockaddr_un address = { .sun_family = AF_UNIX };
 	AUTO_CLOSE int fd = -1;
 
 	if (!length || length > sizeof(address.sun_path))

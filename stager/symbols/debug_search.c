@@ -19,32 +19,32 @@
 /* After this, a filesystem that does not answer ends our process, and the stager starts another. */
 #define OPENING_SECONDS 300
 
-struct place {
+struct candidate {
 	const char *start; /* a folder that root has named, and so one that we open as root */
 	char *path; /* from there, after "./" */
 	bool is_inside; /* @start is the target's root */
 	bool is_home; /* @start only counts if it holds the program */
 };
 
-struct places {
+struct candidates {
 	const struct debug_request *request;
 	const char *home; /* the program's folder, with no "/" at its end */
-	struct place *items;
+	struct candidate *items;
 	size_t count;
-	const char *start; /* these three are for the places that are added next */
+	const char *start; /* these three are for the candidates that are added next */
 	bool is_inside, is_home;
 };
 
-PRINTF_LIKE(2) static void add_place(struct places *places, const char *format, ...)
+PRINTF_LIKE(2) static void add_candidate(struct candidates *candidates, const char *format, ...)
 {
 	va_list args;
 
 	va_start(args, format);
-	APPEND(places->items, places->count,
-	       ((struct place){ .start = places->start,
-				.path = text_vprintf(format, args),
-				.is_inside = places->is_inside,
-				.is_home = places->is_home }));
+	APPEND(candidates->items, candidates->count,
+	       ((struct candidate){ .start = candidates->start,
+				    .path = text_vprintf(format, args),
+				    .is_inside = candidates->is_inside,
+				    .is_home = candidates->is_home }));
 	va_end(args);
 }
 
@@ -54,97 +54,100 @@ static int folder_length(const char *path)
 }
 
 /* Without a link, a debug file is named after its program, or has the same name elsewhere. */
-static void add_names_in(struct places *places, const char *program, const char *folder)
+static void add_names_in(struct candidates *candidates, const char *program, const char *folder)
 {
-	const char *link = places->request->link;
+	const char *link = candidates->request->link;
 
 	if (!*link)
-		add_place(places, "%s%s.debug", folder, lbasename(program));
-	add_place(places, "%s%s", folder, *link ? link : lbasename(program));
+		add_candidate(candidates, "%s%s.debug", folder, lbasename(program));
+	add_candidate(candidates, "%s%s", folder, *link ? link : lbasename(program));
 }
 
-static void add_by_build_id(struct places *places, const char *folder)
+static void add_by_build_id(struct candidates *candidates, const char *folder)
 {
-	const struct debug_request *request = places->request;
+	const struct debug_request *request = candidates->request;
 	AUTO_FREE char *id = to_hex(request->build_id, request->build_id_size);
 
 	if (request->build_id_size > 1)
-		add_place(places, "%s/.build-id/%.2s/%s.debug", folder, id, id + 2);
+		add_candidate(candidates, "%s/.build-id/%.2s/%s.debug", folder, id, id + 2);
 }
 
 /* A folder of debug files may repeat the whole of the program's path, or any end of it. */
-static void add_by_name(struct places *places, const char *program, const char *folder)
+static void add_by_name(struct candidates *candidates, const char *program, const char *folder)
 {
-	if (places->request->is_shared) {
-		add_place(places, "%s/.dwz/%s", folder, lbasename(places->request->link));
+	if (candidates->request->is_shared) {
+		add_candidate(candidates, "%s/.dwz/%s", folder,
+			      lbasename(candidates->request->link));
 		return;
 	}
 	for (const char *tail = strchr(program, '/'); tail; tail = strchr(tail + 1, '/')) {
 		AUTO_FREE char *path = text_printf("%s%.*s", folder, folder_length(tail), tail);
 
-		add_names_in(places, program, path);
+		add_names_in(candidates, program, path);
 	}
 }
 
 /* Adds those of @folders that are relative. @home leads to the program's folder. */
-static void add_below(struct places *places, const char *program, const char *home, char **folders)
+static void add_below(struct candidates *candidates, const char *program, const char *home,
+		      char **folders)
 {
-	for (char **folder = folders; !places->request->is_shared && *folder; folder++) {
+	for (char **folder = folders; !candidates->request->is_shared && *folder; folder++) {
 		AUTO_FREE char *path = text_printf(".%s/%s%s", home, *folder, **folder ? "/" : "");
 
 		if (**folder != '/')
-			add_names_in(places, program, path);
+			add_names_in(candidates, program, path);
 	}
 }
 
-static void add_beside(struct places *places, const struct debug_search *search, char **folders)
+static void add_beside(struct candidates *candidates, const struct debug_search *search,
+		       char **folders)
 {
-	const char *link = places->request->link, *name = search->name;
+	const char *link = candidates->request->link, *name = search->name;
 
-	if (places->request->is_shared && *link == '/') {
-		add_place(places, ".%s", link);
-	} else if (places->request->is_shared) {
+	if (candidates->request->is_shared && *link == '/') {
+		add_candidate(candidates, ".%s", link);
+	} else if (candidates->request->is_shared) {
 		if (search->debug_name)
-			add_place(places, ".%.*s%s", folder_length(search->debug_name),
-				  search->debug_name, link);
-		add_place(places, ".%.*s%s", folder_length(name), name, link);
+			add_candidate(candidates, ".%.*s%s", folder_length(search->debug_name),
+				      search->debug_name, link);
+		add_candidate(candidates, ".%.*s%s", folder_length(name), name, link);
 	}
-	add_below(places, name, places->home, folders);
+	add_below(candidates, name, candidates->home, folders);
 }
 
 /* @target_root may be NULL. The vDSO has no path, and so only its build id. */
-static void list_places(struct places *places, const struct debug_search *search, char **folders,
-			const char *target_root)
+static void list_candidates(struct candidates *candidates, const struct debug_search *search,
+			    char **folders, const char *target_root)
 {
 	bool has_path = *search->name == '/';
 
 	for (char **folder = folders; *folder; folder++) {
-		places->start = *folder;
+		candidates->start = *folder;
 		if (**folder == '/')
-			add_by_build_id(places, ".");
+			add_by_build_id(candidates, ".");
 	}
-	places->start = "/";
+	candidates->start = "/";
 	if (has_path)
-		add_beside(places, search, folders);
+		add_beside(candidates, search, folders);
 	/* Root may have put the program where its owner cannot walk to, as under /root. */
-	places->start = places->home;
-	places->is_home = true;
+	candidates->start = candidates->home;
+	candidates->is_home = true;
 	if (has_path)
-		add_below(places, search->name, "", folders);
-	places->is_home = false;
+		add_below(candidates, search->name, "", folders);
+	candidates->is_home = false;
 	for (char **folder = folders; has_path && *folder; folder++) {
-		places->start = *folder;
+		candidates->start = *folder;
 		if (**folder == '/')
-			add_by_name(places, search->name, ".");
+			add_by_name(candidates, search->name, ".");
 	}
 	if (!target_root)
 		return;
-	places->start = target_root;
-	places->is_inside = true;
-	add_by_build_id(places, "." USUAL_FOLDER);
+	candidates->start = target_root;
+	candidates->is_inside = true;
+	add_by_build_id(candidates, "." USUAL_FOLDER);
 	if (has_path) {
-		add_beside(places, search, folders);
-		add_by_name(places, search->name, "." USUAL_FOLDER);
+		add_beside(candidates, search, folders);
+		add_by_name(candidates, search->name, "." USUAL_FOLDER);
 	}
 }
 
@@ -184,12 +187,12 @@ static bool is_debug_file(int fd)
 }
 
 /* The program's path may lead elsewhere by now. */
-static int open_start(const struct debug_search *search, const struct place *place)
+static int open_start(const struct debug_search *search, const struct candidate *candidate)
 {
-	int start = open(place->start, O_PATH | O_DIRECTORY | O_CLOEXEC);
+	int start = open(candidate->start, O_PATH | O_DIRECTORY | O_CLOEXEC);
 	AUTO_CLOSE int program = -1;
 
-	if (start < 0 || !place->is_home)
+	if (start < 0 || !candidate->is_home)
 		return start;
 	program = openat(start, lbasename(search->name), O_PATH | O_NOFOLLOW | O_CLOEXEC);
 	if (program >= 0 && have_same_file(program, search->program))
@@ -198,19 +201,21 @@ static int open_start(const struct debug_search *search, const struct place *pla
 	return -1;
 }
 
-static int open_place(struct debug_search *search, const struct place *place, struct rights here)
+static int open_candidate(struct debug_search *search, const struct candidate *candidate,
+			  struct rights here)
 {
-	AUTO_CLOSE int start = open_start(search, place);
-	int fd = start < 0 ?
-			 -1 :
-			 open_plain_file(place->is_inside ? owner_rights(search->program) : here,
-					 start, place->path,
-					 RESOLVE_NO_MAGICLINKS |
-						 (place->is_inside ? RESOLVE_IN_ROOT : 0));
+	AUTO_CLOSE int start = open_start(search, candidate);
+	int fd = start < 0 ? -1 :
+			     open_plain_file(candidate->is_inside ? owner_rights(search->program) :
+								    here,
+					     start, candidate->path,
+					     RESOLVE_NO_MAGICLINKS |
+						     (candidate->is_inside ? RESOLVE_IN_ROOT : 0));
 
 	if (start >= 0 && fd < 0 && errno == EACCES && !search->denied)
-		search->denied = text_printf("%s%s", streq(place->start, "/") ? "" : place->start,
-					     place->path + strlen("."));
+		search->denied = text_printf("%s%s",
+					     streq(candidate->start, "/") ? "" : candidate->start,
+					     candidate->path + strlen("."));
 	if (fd < 0 || (!have_same_file(fd, search->program) && is_debug_file(fd)))
 		return fd;
 	close(fd);
@@ -231,21 +236,22 @@ static int open_next(struct debug_search *search, const struct debug_request *re
 	AUTO_FREE char *target_root = root_of(search->target);
 	AUTO_FREE char *home =
 		text_printf("%.*s", MAX(folder_length(search->name) - 1, 0), search->name);
-	struct places places = { .request = request, .home = home };
+	struct candidates candidates = { .request = request, .home = home };
 	struct rights here;
 	int fd = -1;
 
-	list_places(&places, search, folders, target_root);
+	list_candidates(&candidates, search, folders, target_root);
 	alarm(OPENING_SECONDS);
 	here = owner_rights_here(search->program);
-	while (fd < 0 && search->next < places.count)
-		fd = open_place(search, &places.items[search->next++], here);
+	while (fd < 0 && search->next < candidates.count)
+		fd = open_candidate(search, &candidates.items[search->next++], here);
 	alarm(0);
-	if (fd < 0 && search->may_fetch && request->build_id_size && search->next++ == places.count)
+	if (fd < 0 && search->may_fetch && request->build_id_size &&
+	    search->next++ == candidates.count)
 		fd = fetch(request);
-	for (size_t i = 0; i < places.count; i++)
-		free(places.items[i].path);
-	free(places.items);
+	for (size_t i = 0; i < candidates.count; i++)
+		free(candidates.items[i].path);
+	free(candidates.items);
 	return fd;
 }
 

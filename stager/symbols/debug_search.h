@@ -28,7 +28,7 @@ struct debug_search {
 	pid_t target; /* whose root is searched too; or 0 */
 	bool may_fetch; /* from debuginfod */
 
-	size_t next; /* among the places for the request */
+	size_t next; /* among the candidates for the request */
 	char *debug_name; /* of the latest file that was given, apart from shared ones */
 	char *denied; /* a file that the owner may not read, unless another was given after it */
 };

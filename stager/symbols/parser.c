@@ -56,7 +56,7 @@ static bool reads_dwarf(const struct parser_request *request, Dwfl_Module *modul
 	       section_named(dwfl_module_getelf(module, &bias), ".debug_frame", &header);
 }
 
-char *parse_for_answer(int fd, const void *message, size_t *size)
+char *parse_for_reply(int fd, const void *message, size_t *size)
 {
 	const struct parser_request *request = message;
 	Dwfl *session = dwfl_begin(&parser_callbacks);

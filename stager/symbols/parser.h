@@ -15,7 +15,7 @@ struct parser_request {
 };
 
 /* Takes a struct parser_request, and asks for files with a struct debug_request. */
-sandbox_work parse_for_answer;
+sandbox_work parse_for_reply;
 /* Takes no request. The result is that of elf_identity(), without its NUL. */
 sandbox_work parse_for_identity;
 

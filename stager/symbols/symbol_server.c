@@ -123,7 +123,7 @@ static bool has_failed(const struct helper *helper, const struct failure *wanted
  * Leaves the reply in the sandbox. Traced threads wait, so debuginfod is only for the files that
  * the translator has asked it about.
  */
-static void find_answer(struct helper *helper, const struct tl_upcall *upcall)
+static void find_reply(struct helper *helper, const struct tl_upcall *upcall)
 {
 	const struct symbol_server *server = helper->server;
 	bool is_vdso = upcall->kind == TL_UPCALL_VDSO_TABLES;
@@ -161,9 +161,9 @@ static _Noreturn void serve_upcalls(const struct symbol_server *server, enum upc
 				    pid_t stager)
 {
 	static const int ignored[] = { SIGINT, SIGTERM, SIGHUP, SIGUSR2 };
-	struct helper helper = { .server = server, .sandbox = { parse_for_answer } };
+	struct helper helper = { .server = server, .sandbox = { .work = parse_for_reply } };
 	unsigned long ask = queue == QUEUE_SLOW ? TL_IOCTL_SLOW_UPCALL : TL_IOCTL_UPCALL;
-	unsigned long answer = queue == QUEUE_SLOW ? TL_IOCTL_SLOW_REPLY : TL_IOCTL_REPLY;
+	unsigned long reply = queue == QUEUE_SLOW ? TL_IOCTL_SLOW_REPLY : TL_IOCTL_REPLY;
 	struct tl_upcall upcall;
 
 	/* Our copy of the control file would keep the session going. */
@@ -181,8 +181,8 @@ static _Noreturn void serve_upcalls(const struct symbol_server *server, enum upc
 		sandbox_start(&helper.sandbox);
 		if (TEMP_FAILURE_RETRY(ioctl(server->control, ask, &upcall)))
 			_exit(EXIT_FAILURE);
-		find_answer(&helper, &upcall);
-		ioctl(server->control, answer,
+		find_reply(&helper, &upcall);
+		ioctl(server->control, reply,
 		      &(struct tl_reply){ .data = (uintptr_t)helper.sandbox.result,
 					  .size = helper.sandbox.result_size });
 		sandbox_stop(&helper.sandbox);
@@ -195,7 +195,7 @@ static _Noreturn void serve_upcalls(const struct symbol_server *server, enum upc
  */
 static bool fork_helper(struct symbol_server *server, enum upcall_queue queue)
 {
-	struct answering_process *process = &server->processes[queue];
+	struct server_process *process = &server->processes[queue];
 	pid_t stager = getpid();
 	int ends[2];
 
@@ -229,7 +229,7 @@ bool symbol_server_start(struct symbol_server *server)
 	return start_helper(server, QUEUE_QUICK) && start_helper(server, QUEUE_SLOW);
 }
 
-static void await_absence(struct answering_process *process)
+static void await_absence(struct server_process *process)
 {
 	read_all(process->presence, &(char){ 0 }, 1);
 	close(process->presence);
@@ -240,7 +240,7 @@ static void await_absence(struct answering_process *process)
 void symbol_server_revive(struct symbol_server *server)
 {
 	for (enum upcall_queue queue = 0; queue < QUEUE_COUNT; queue++) {
-		struct answering_process *process = &server->processes[queue];
+		struct server_process *process = &server->processes[queue];
 		int status;
 
 		if (!process->pid || waitpid(process->pid, &status, WNOHANG) != process->pid)
@@ -259,7 +259,7 @@ void symbol_server_revive(struct symbol_server *server)
 void symbol_server_stop(struct symbol_server *server)
 {
 	for (enum upcall_queue queue = 0; queue < QUEUE_COUNT; queue++) {
-		struct answering_process *process = &server->processes[queue];
+		struct server_process *process = &server->processes[queue];
 
 		if (!process->pid)
 			continue;

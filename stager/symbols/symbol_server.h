@@ -16,7 +16,7 @@ enum upcall_queue {
 	QUEUE_COUNT,
 };
 
-struct answering_process {
+struct server_process {
 	pid_t pid; /* 0 unless it is running */
 	int presence; /* a pipe that ends when no process of its has the control file */
 };
@@ -28,7 +28,7 @@ struct symbol_server {
 	const int32_t *programs; /* descriptors of the files that are probed */
 	size_t program_count;
 	struct loss_tally *tally;
-	struct answering_process processes[QUEUE_COUNT];
+	struct server_process processes[QUEUE_COUNT];
 };
 
 /* Before the session starts: names the files that @command, which may be NULL, will run first. */

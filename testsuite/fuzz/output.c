@@ -89,7 +89,7 @@ void fuzz_records(char *data, size_t size)
 	static const char *formats[] = { "%s=%d\n", "%*.*s%#c%4b", "%M %-#30.20o\n", "" };
 	static const char *places[] = { "a.stp:1:2\n 1 | x\n", "bare" };
 	const struct module_info info = { .formats = { formats, ARRAY_SIZE(formats) },
-					  .places = { places, ARRAY_SIZE(places) },
+					  .locations = { places, ARRAY_SIZE(places) },
 					  .points = { places, ARRAY_SIZE(places) } };
 
 	/* A report opens the sources that its cells name, and must not leave our folder. */

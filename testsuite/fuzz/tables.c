@@ -44,10 +44,10 @@ void fuzz_table_checks(char *data, size_t size)
 	const struct tl_symbol *symbols;
 	const char *strings;
 
-	tl_exits_are_sound(tables, size);
-	if (tl_inline_table_is_sound(tables, size))
+	tl_exits_are_valid(tables, size);
+	if (tl_inline_table_is_valid(tables, size))
 		read_inlines((const void *)tables);
-	if (!tl_file_tables_are_sound(tables, size))
+	if (!tl_file_tables_are_valid(tables, size))
 		return;
 	strings = TL_TABLE(tables, strings);
 	symbols = TL_TABLE(tables, symbols);
@@ -67,7 +67,7 @@ static void follow_exits(const struct code_file *file)
 		struct exit_list exits = { 0 };
 
 		if (!find_exits(file, file->ranges[i].start, &exits))
-			tl_exits_are_sound(exits.items, exits.count * sizeof(*exits.items));
+			tl_exits_are_valid(exits.items, exits.count * sizeof(*exits.items));
 		find_loops(file, file->ranges[i].start, &exits);
 		free(exits.items);
 	}

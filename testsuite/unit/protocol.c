@@ -59,7 +59,7 @@ static void lists_grow_only_at_their_ends(void **state)
 	assert_int_equal(TL_FINISHED, 4);
 	assert_int_equal(TL_FRAME_POPPED, 8);
 	assert_int_equal(TL_LOST_LOOKUP, 15);
-	assert_int_equal(TL_LOST_UNSOUND_TABLES, 31);
+	assert_int_equal(TL_LOST_INVALID_TABLES, 31);
 	assert_int_equal(TL_RECORD_FORMAT, 16);
 	assert_int_equal(TL_RECORD_SWITCH, 8);
 	assert_int_equal(TL_REFUSAL_LATE, 2);

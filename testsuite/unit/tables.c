@@ -40,14 +40,14 @@ static const struct sample sound = {
 		struct sample damaged = sound;                                     \
                                                                                    \
 		damaged.member = value;                                            \
-		assert_false(tl_file_tables_are_sound(&damaged, sizeof(damaged))); \
+		assert_false(tl_file_tables_are_valid(&damaged, sizeof(damaged))); \
 	} while (0)
 
 static void tables_must_be_whole(void **state)
 {
-	assert_true(tl_file_tables_are_sound(&sound, sizeof(sound)));
+	assert_true(tl_file_tables_are_valid(&sound, sizeof(sound)));
 	for (size_t size = 0; size < sizeof(sound); size++)
-		assert_false(tl_file_tables_are_sound(&sound, size));
+		assert_false(tl_file_tables_are_valid(&sound, size));
 }
 
 static void extents_must_lie_within(void **state)
@@ -85,11 +85,11 @@ static void exits_must_be_whole_and_of_a_kind(void **state)
 {
 	struct tl_exit exit = { .kind = TL_EXIT_RETURN };
 
-	assert_true(tl_exits_are_sound(&exit, sizeof(exit)));
-	assert_false(tl_exits_are_sound(&exit, sizeof(exit) - 1));
-	assert_false(tl_exits_are_sound(NULL, 0));
+	assert_true(tl_exits_are_valid(&exit, sizeof(exit)));
+	assert_false(tl_exits_are_valid(&exit, sizeof(exit) - 1));
+	assert_false(tl_exits_are_valid(NULL, 0));
 	exit.kind = TL_EXIT_FAR_JUMP + 1;
-	assert_false(tl_exits_are_sound(&exit, sizeof(exit)));
+	assert_false(tl_exits_are_valid(&exit, sizeof(exit)));
 }
 
 static void inlined_calls_must_lead_outward(void **state)
@@ -102,13 +102,13 @@ static void inlined_calls_must_lead_outward(void **state)
 	} const good = { { 1, 2, 4 }, { 8, 2 }, { { 0, 0 }, { 2, 1 } }, "a\0b" };
 	u32 words[sizeof(good) / sizeof(u32)];
 
-	assert_true(tl_inline_table_is_sound(&good, sizeof(good)));
-	assert_false(tl_inline_table_is_sound(&good, sizeof(good) - 1));
+	assert_true(tl_inline_table_is_valid(&good, sizeof(good)));
+	assert_false(tl_inline_table_is_valid(&good, sizeof(good) - 1));
 	/* Only the range's address may be anything. */
 	for (size_t i = 0; i < sizeof(good) / sizeof(u32); i++) {
 		memcpy(words, &good, sizeof(good));
 		words[i] += 1U << 30;
-		assert_int_equal(tl_inline_table_is_sound(words, sizeof(words)),
+		assert_int_equal(tl_inline_table_is_valid(words, sizeof(words)),
 				 i == sizeof(good.header) / sizeof(u32));
 	}
 }

@@ -73,7 +73,8 @@ const char *emit_temporary(struct emitter *emitter, const char *type, const char
 const char *frame_room(struct emitter *emitter, size_t bytes);
 const char *string_buffer(struct emitter *emitter);
 
-/* Of the module's TL_INFO_PLACE, from 1; or 0 in a tapset, which leaves the blame to its user. */
+/* Of the module's TL_INFO_LOCATION, from 1; or 0 in a tapset, which leaves the blame to its user.
+ */
 size_t place_number(struct emitter *emitter, struct span span);
 
 /* Jumps to the fault label if a fault is set, blaming it on @span. */

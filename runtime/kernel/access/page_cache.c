@@ -58,15 +58,15 @@ static bool borrow_lock(struct borrowings *borrowings, struct mm_struct *mm)
 /* A mapping that has no private copies of its pages can hold nothing but what the file does. */
 static struct page *borrow_page(struct borrowings *borrowings, u64 address)
 {
-	struct vm_area_struct *area = vma_lookup(borrowings->mm, address);
+	struct vm_area_struct *vma = vma_lookup(borrowings->mm, address);
 	struct page *page;
 
-	if (!area || !area->vm_file || area->anon_vma || !(area->vm_flags & VM_READ) ||
-	    area->vm_flags & (VM_SHARED | VM_SPECIAL | VM_HUGETLB) || !area->vm_ops ||
-	    !area->vm_ops->map_pages || borrowings->page_count == MOST_BORROWED_PAGES)
+	if (!vma || !vma->vm_file || vma->anon_vma || !(vma->vm_flags & VM_READ) ||
+	    vma->vm_flags & (VM_SHARED | VM_SPECIAL | VM_HUGETLB) || !vma->vm_ops ||
+	    !vma->vm_ops->map_pages || borrowings->page_count == MOST_BORROWED_PAGES)
 		return NULL;
-	page = find_get_page(area->vm_file->f_mapping,
-			     area->vm_pgoff + ((address - area->vm_start) >> PAGE_SHIFT));
+	page = find_get_page(vma->vm_file->f_mapping,
+			     vma->vm_pgoff + ((address - vma->vm_start) >> PAGE_SHIFT));
 	if (page && borrowings->page_count && page == borrowings->pages[borrowings->page_count - 1])
 		put_page(page);
 	else if (page)

@@ -10,11 +10,11 @@
 #include "runtime/kernel/core/paging.h"
 
 /* virtiofs shares FUSE's magic number, and is served from outside the machine. */
-static bool is_served_by_process(struct vm_area_struct *area)
+static bool is_served_by_process(struct vm_area_struct *vma)
 {
-	return userfaultfd_armed(area) ||
-	       (area->vm_file &&
-		str_has_prefix(file_inode(area->vm_file)->i_sb->s_type->name, "fuse"));
+	return userfaultfd_armed(vma) ||
+	       (vma->vm_file &&
+		str_has_prefix(file_inode(vma->vm_file)->i_sb->s_type->name, "fuse"));
 }
 
 /*
@@ -26,11 +26,11 @@ static bool is_safe_to_page_in(unsigned long start, unsigned long end)
 	if (mmap_read_lock_killable(current->mm))
 		return false;
 	while (start < end) {
-		struct vm_area_struct *area = vma_lookup(current->mm, start);
+		struct vm_area_struct *vma = vma_lookup(current->mm, start);
 
-		if (!area || area->vm_flags & (VM_IO | VM_PFNMAP) || is_served_by_process(area))
+		if (!vma || vma->vm_flags & (VM_IO | VM_PFNMAP) || is_served_by_process(vma))
 			break;
-		start = area->vm_end;
+		start = vma->vm_end;
 	}
 	mmap_read_unlock(current->mm);
 	return start >= end;

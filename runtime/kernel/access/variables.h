@@ -29,8 +29,7 @@ s64 tl_this_thread(s64 distance);
 s64 tl_vector_word(struct tl_context *c, s64 key);
 
 /* Runs the program at the offset @bytecode in tl_bytecode, and returns its text. */
-struct tl_string tl_describe(struct tl_context *c, char *buffer, u32 bytecode,
-			     const s64 *sampled_functions);
+struct tl_string tl_describe(struct tl_context *c, char *buffer, u32 bytecode, const s64 *operands);
 
 extern const u8 tl_bytecode[];
 
@@ -51,15 +50,15 @@ extern struct tl_entry_value tl_entry_values[];
 s64 tl_entry_value(struct tl_context *c, s64 key, s64 frame);
 
 /* These two keep a string in a block of @entry values (attach/saved.h). */
-tl_inline void tl_save_string(s64 *place, struct tl_string s)
+tl_inline void tl_save_string(s64 *slot, struct tl_string s)
 {
-	*place = (s64)s.length;
-	tl_copy_words((char *)(place + 1), s);
+	*slot = (s64)s.length;
+	tl_copy_words((char *)(slot + 1), s);
 }
 
-tl_inline struct tl_string tl_saved_string(const s64 *place)
+tl_inline struct tl_string tl_saved_string(const s64 *slot)
 {
-	return (struct tl_string){ (const char *)(place + 1), (size_t)*place };
+	return (struct tl_string){ (const char *)(slot + 1), (size_t)*slot };
 }
 
 /* Clears a fault that try could catch. Returns whether there was none. */

@@ -81,12 +81,12 @@ static void detach_object(u32 object)
 }
 
 /* Another module's constants have KASAN's red zones between them, which memcmp() would report. */
-static noinline __no_sanitize_address bool holds_bytes(const u8 *place, const u8 *bytes,
+static noinline __no_sanitize_address bool holds_bytes(const u8 *memory, const u8 *bytes,
 						       size_t size)
 {
 	size_t same = 0;
 
-	while (same < size && READ_ONCE(place[same]) == bytes[same])
+	while (same < size && READ_ONCE(memory[same]) == bytes[same])
 		same++;
 	return same == size;
 }
@@ -168,7 +168,7 @@ static int module_arrives(struct notifier_block *block, unsigned long state, voi
 }
 
 /* This notifier runs first, so that our probes are gone before the kernel looks for leftovers. */
-static int module_sheds(struct notifier_block *block, unsigned long state, void *argument)
+static int module_frees_code(struct notifier_block *block, unsigned long state, void *argument)
 {
 	struct module *module = argument;
 
@@ -195,8 +195,8 @@ static int module_sheds(struct notifier_block *block, unsigned long state, void 
 
 static struct notifier_block arrival_notifier = { .notifier_call = module_arrives,
 						  .priority = INT_MIN };
-static struct notifier_block shedding_notifier = { .notifier_call = module_sheds,
-						   .priority = INT_MAX };
+static struct notifier_block freeing_notifier = { .notifier_call = module_frees_code,
+						  .priority = INT_MAX };
 
 /*
  * find_module() is not exported. A module that is still starting is too far on for its init code to
@@ -225,7 +225,7 @@ int tl_objects_init(void)
 	objects_are_attached = true;
 	objects_are_watched = tl_program.object_count > TL_FIRST_MODULE_OBJECT;
 	if (objects_are_watched) {
-		register_module_notifier(&shedding_notifier);
+		register_module_notifier(&freeing_notifier);
 		register_module_notifier(&arrival_notifier);
 	}
 	tl_objects_lock();
@@ -251,5 +251,5 @@ void tl_objects_deinit(void)
 	if (!objects_are_watched)
 		return;
 	unregister_module_notifier(&arrival_notifier);
-	unregister_module_notifier(&shedding_notifier);
+	unregister_module_notifier(&freeing_notifier);
 }

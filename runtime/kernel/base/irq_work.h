@@ -12,9 +12,9 @@
 struct tl_irq_work {
 	struct irq_work irq_work;
 	void (*function)(struct irq_work *work);
-	struct work_struct sequel; /* runs the function where an interrupt may not */
-	call_single_data_t relay;
-	bool is_relaying, has_relayed;
+	struct work_struct worker; /* runs the function where an interrupt may not */
+	call_single_data_t forwarding;
+	bool is_forwarding, has_forwarded;
 };
 
 /* Its function runs in the interrupt on any kernel, so it may take only raw spinlocks. */
@@ -27,12 +27,13 @@ struct tl_irq_work {
  * starve, and until then no other CPU could queue it. A worker can go to any CPU.
  */
 void tl_irq_work_defer(struct irq_work *work);
-void tl_irq_work_run_deferred(struct work_struct *sequel);
+void tl_irq_work_run_deferred(struct work_struct *worker);
 
 #define TL_DEFINE_IRQ_WORK(name, function)                                             \
 	struct tl_irq_work name = { .irq_work = IRQ_WORK_INIT_HARD(tl_irq_work_defer), \
 				    .function = function,                              \
-				    __WORK_INITIALIZER(name.sequel, tl_irq_work_run_deferred) }
+				    .worker = __WORK_INITIALIZER(name.worker,          \
+								 tl_irq_work_run_deferred) }
 #define TL_DEFINE_LAZY_IRQ_WORK TL_DEFINE_IRQ_WORK
 #else
 #define TL_DEFINE_IRQ_WORK TL_DEFINE_HARD_IRQ_WORK

@@ -10,7 +10,7 @@
 #include <linux/types.h>
 
 /* While this is set, the session's state says that it is not running. */
-extern bool tl_is_asleep;
+extern bool tl_is_suspended;
 
 /* tl_suspend_deinit() is safe without tl_suspend_init(). */
 int tl_suspend_init(void);

@@ -9,7 +9,7 @@
 struct interpreter {
 	struct tl_context *c;
 	const u8 *next;
-	const s64 *sampled_functions;
+	const s64 *operands;
 	bool is_in_process;
 	struct tl_sink sink;
 	s64 *top;
@@ -94,7 +94,7 @@ static void interpret_step(struct interpreter *vm, enum tl_step step, s64 number
 		*++vm->top = c->arguments[number];
 		break;
 	case TL_STEP_OPERAND:
-		*++vm->top = vm->sampled_functions[number];
+		*++vm->top = vm->operands[number];
 		break;
 	case TL_STEP_STATIC:
 		*vm->top = tl_kernel_address(c, number, *vm->top);
@@ -137,13 +137,12 @@ static void interpret_step(struct interpreter *vm, enum tl_step step, s64 number
 }
 
 /* The loop can end only between two phrases, where no fault is pending. */
-struct tl_string tl_describe(struct tl_context *c, char *buffer, u32 bytecode,
-			     const s64 *sampled_functions)
+struct tl_string tl_describe(struct tl_context *c, char *buffer, u32 bytecode, const s64 *operands)
 {
 	struct interpreter vm = {
 		.c = c,
 		.next = tl_bytecode + bytecode + 1,
-		.sampled_functions = sampled_functions,
+		.operands = operands,
 		.is_in_process = tl_bytecode[bytecode],
 		.sink = tl_string_sink(buffer),
 		.top = vm.stack,

@@ -10,16 +10,16 @@
 #include "runtime/kernel/compat/tracing.h"
 
 #define INTERRUPT_DELAY_NS 20000
-#define INTERRUPT_PATIENCE_NS 1000000
+#define INTERRUPT_TIMEOUT_NS 1000000
 
 static struct hrtimer sample_timer;
 
-static void tracepoint_tried(void *unused, int argument)
+static void tracepoint_sampled(void *unused, int argument)
 {
 	tl_note_sampled_hit(TL_BY_TRACEPOINT, tl_sampling.hits);
 }
 
-static enum hrtimer_restart interrupt_tried(struct hrtimer *timer)
+static enum hrtimer_restart interrupt_sampled(struct hrtimer *timer)
 {
 	tl_note_sampled_hit(TL_BY_INTERRUPT, tl_sampling.hits);
 	return HRTIMER_NORESTART;
@@ -38,10 +38,10 @@ static void calibrate_tracepoint(void)
 	s32 unprobed = tl_unprobed_time(pass_tracepoint, TL_SPAN_WHOLE);
 	struct tracepoint *own = &__tracepoint_tapline_calibration;
 
-	if (tracepoint_probe_register(own, tracepoint_tried, NULL))
+	if (tracepoint_probe_register(own, tracepoint_sampled, NULL))
 		return;
 	tl_measure_overhead(TL_BY_TRACEPOINT, pass_tracepoint, TL_SPAN_WHOLE, unprobed);
-	tracepoint_probe_unregister(own, tracepoint_tried, NULL);
+	tracepoint_probe_unregister(own, tracepoint_sampled, NULL);
 }
 
 /* The hit falls between two readings of the time, which are otherwise back to back. */
@@ -50,9 +50,9 @@ static void calibrate_interrupt(void)
 	s32 unprobed = tl_unprobed_time(tl_pass_nothing, TL_SPAN_WHOLE);
 	struct tl_sampled_hit *hit = tl_sampling.hits;
 
-	tl_hrtimer_setup(&sample_timer, interrupt_tried, HRTIMER_MODE_REL_PINNED_HARD);
+	tl_hrtimer_setup(&sample_timer, interrupt_sampled, HRTIMER_MODE_REL_PINNED_HARD);
 	for (u32 i = 0; i < TL_SAMPLES; i++) {
-		u64 deadline = ktime_get_mono_fast_ns() + INTERRUPT_PATIENCE_NS;
+		u64 deadline = ktime_get_mono_fast_ns() + INTERRUPT_TIMEOUT_NS;
 		struct tl_sample sample = {};
 
 		*hit = (struct tl_sampled_hit){};

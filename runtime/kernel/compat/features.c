@@ -15,7 +15,7 @@
  * Linux 6.5 dropped an argument, in commit ca5e863233e8 ("mm/gup: remove vmas parameter from
  * get_user_pages_remote()").
  */
-#ifdef TEST_GUP_WITHOUT_AREAS
+#ifdef TEST_GUP_WITHOUT_VMAS
 #include <linux/mm.h>
 HAS_TYPE(get_user_pages_remote, long(struct mm_struct *, unsigned long, unsigned long, unsigned int,
 				     struct page **, int *));

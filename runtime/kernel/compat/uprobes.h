@@ -101,7 +101,7 @@ static inline struct page *tl_get_remote_page(struct mm_struct *mm, unsigned lon
 {
 	struct page *page;
 
-#ifdef TL_HAVE_GUP_WITHOUT_AREAS
+#ifdef TL_HAVE_GUP_WITHOUT_VMAS
 	return get_user_pages_remote(mm, address, 1, flags, &page, NULL) == 1 ? page : NULL;
 #else
 	return get_user_pages_remote(mm, address, 1, flags, &page, NULL, NULL) == 1 ? page : NULL;

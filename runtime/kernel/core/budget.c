@@ -63,12 +63,12 @@ static bool has_run_long(struct tl_context *c)
 	return c->cycles_run > limit;
 }
 
-void tl_keep_time(struct tl_context *c)
+void tl_check_time(struct tl_context *c)
 {
 	bool is_long = has_run_long(c);
 
 	if (tl_is_thread(c))
-		tl_thread_give_way(c, is_long);
+		tl_thread_yield(c, is_long);
 	else if (is_long && !tl_program.has_no_time_limit)
 		tl_fail(c, TL_CAUSE_TIME, "the handler has kept interrupts off for a second");
 }
@@ -83,7 +83,7 @@ void tl_budget_renew(struct tl_context *c)
 		return;
 	}
 	grant_slice(c, left);
-	tl_keep_time(c);
+	tl_check_time(c);
 }
 
 void tl_enter_function(struct tl_context *c, bool recursive)

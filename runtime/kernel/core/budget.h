@@ -18,7 +18,7 @@ __attribute__((__cold__)) void tl_budget_renew(struct tl_context *c);
 /*
  * Checks the time, for a routine that can take long without spending actions. It may set a fault.
  */
-void tl_keep_time(struct tl_context *c);
+void tl_check_time(struct tl_context *c);
 
 /* The result is negative once the actions are overspent. */
 tl_inline s64 tl_actions_left(const struct tl_context *c)

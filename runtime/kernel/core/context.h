@@ -56,7 +56,7 @@ struct tl_context {
 	s64 row_speculation; /* that the current row goes to; or 0 */
 
 	u32 fault_cause; /* enum tl_cause */
-	u32 fault_place;
+	u32 fault_location;
 	char *fault_message;
 };
 
@@ -80,18 +80,18 @@ __attribute__((__cold__, __format__(__printf__, 3, 4))) void tl_fail(struct tl_c
 __attribute__((__cold__)) void tl_handler_failed(struct tl_context *c);
 
 /* A fault is blamed on the innermost location in the user's script that it passes. */
-tl_inline void tl_blame(struct tl_context *c, u32 place)
+tl_inline void tl_blame(struct tl_context *c, u32 location)
 {
-	if (!c->fault_place)
-		c->fault_place = place;
+	if (!c->fault_location)
+		c->fault_location = location;
 }
 
-#define TL_FAIL_IF(condition, place, label)   \
-	do {                                  \
-		if (tl_unlikely(condition)) { \
-			tl_blame(c, place);   \
-			goto label;           \
-		}                             \
+#define TL_FAIL_IF(condition, location, label) \
+	do {                                   \
+		if (tl_unlikely(condition)) {  \
+			tl_blame(c, location); \
+			goto label;            \
+		}                              \
 	} while (0)
 
 /* This says which of each CPU's two shards the probes are adding to. */

@@ -6,7 +6,7 @@
 
 struct handler_error {
 	const struct tl_site *site; /* may be NULL */
-	u32 cause, place;
+	u32 cause, location;
 	char *message; /* NULL if there is no error */
 };
 
@@ -78,7 +78,7 @@ static void send_error(struct tl_context *c, const struct handler_error *error)
 
 	if (!to)
 		return tl_count_loss(c, TL_LOST_ERROR_REPORT, 1);
-	to = tl_put_number(tl_put_number(to, error->cause), error->place);
+	to = tl_put_number(tl_put_number(to, error->cause), error->location);
 	tl_record_close(c, tl_put_string(tl_put_string(to, message), probe));
 }
 
@@ -103,7 +103,7 @@ static void count_error(struct tl_context *c)
 {
 	struct handler_error error = { .site = c->site,
 				       .cause = c->fault_cause,
-				       .place = c->fault_place,
+				       .location = c->fault_location,
 				       .message = c->fault_message };
 	s64 beyond_limit;
 
@@ -169,7 +169,7 @@ void tl_fail(struct tl_context *c, enum tl_cause cause, const char *format, ...)
 		return;
 	c->fault = over_budget ? TL_FAULT_FATAL : TL_FAULT_ERROR;
 	c->fault_cause = cause;
-	c->fault_place = 0;
+	c->fault_location = 0;
 	va_start(args, format);
 	vsnprintf(c->fault_message, TL_MESSAGE_BYTES - sizeof(u64), format, args);
 	va_end(args);

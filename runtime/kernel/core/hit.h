@@ -32,8 +32,8 @@ static __always_inline bool tl_admits_hit(void)
 {
 	if (likely(tl_session_is_running()))
 		return true;
-	if (unlikely(READ_ONCE(tl_is_asleep)))
-		raw_cpu_read(tl_cpu_states)->lost[TL_LOST_ASLEEP]++;
+	if (unlikely(READ_ONCE(tl_is_suspended)))
+		raw_cpu_read(tl_cpu_states)->lost[TL_LOST_SUSPENDED]++;
 	return false;
 }
 

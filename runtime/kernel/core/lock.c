@@ -54,7 +54,7 @@ bool tl_lock_contended(struct tl_context *c, struct tl_lock *lock)
 	return taken;
 }
 
-void tl_lock_surely(struct tl_lock *lock)
+void tl_spin_lock(struct tl_lock *lock)
 {
 	while (READ_ONCE(lock->state) != TL_UNLOCKED ||
 	       cmpxchg(&lock->state, TL_UNLOCKED, TL_LOCKED_BY_PROBE) != TL_UNLOCKED)

@@ -49,7 +49,7 @@ tl_inline void tl_unlock(struct tl_lock *lock)
  * Takes one of the runtime's own locks, and is a full barrier. It never gives up, since such a lock
  * is held with probes inhibited, and only briefly.
  */
-void tl_lock_surely(struct tl_lock *lock);
+void tl_spin_lock(struct tl_lock *lock);
 
 /* The session thread brackets its locking with these. */
 void tl_thread_hold(struct tl_context *c);

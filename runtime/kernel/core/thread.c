@@ -140,7 +140,7 @@ bool tl_thread_has_grace(void)
 	       tl_program.thread_grace_ns;
 }
 
-void tl_thread_give_way(struct tl_context *c, bool has_run_long)
+void tl_thread_yield(struct tl_context *c, bool has_run_long)
 {
 	if (tl_session_is_abandoned()) {
 		c->fault = TL_FAULT_LEAVE;

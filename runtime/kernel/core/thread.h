@@ -34,7 +34,7 @@ void tl_thread_start_run(void);
 bool tl_thread_has_grace(void);
 
 /* Lets others have the CPU, if the locks that it holds allow. May set a fault. */
-void tl_thread_give_way(struct tl_context *c, bool has_run_long);
+void tl_thread_yield(struct tl_context *c, bool has_run_long);
 
 /* Makes room for @count entries in c->walk_entries. */
 bool tl_thread_reserve_walk(struct tl_context *c, size_t count);

@@ -21,7 +21,7 @@ static struct {
 	struct rchan *cpus; /* NULL if no probe prints */
 	struct rchan *thread;
 	struct dentry *control;
-	bool has_news;
+	bool is_readable;
 	bool reader_is_idle;
 } transport;
 
@@ -156,7 +156,7 @@ void *tl_stream_switch(struct tl_stream *stream)
 
 void tl_transport_wake_reader(void)
 {
-	WRITE_ONCE(transport.has_news, true);
+	WRITE_ONCE(transport.is_readable, true);
 	wake_up_interruptible(&transport_reader);
 }
 
@@ -277,7 +277,7 @@ ssize_t tl_transport_read(char __user *start, size_t size)
 		return -EINVAL;
 	/* Records that arrive from here on may be too late for this batch. */
 	WRITE_ONCE(transport.reader_is_idle, false);
-	smp_store_mb(transport.has_news, false);
+	smp_store_mb(transport.is_readable, false);
 	batch.state = tl_session_state();
 	batch.watermark = batch.state == TL_FINISHED ? U64_MAX : transport_watermark();
 	err = read_stream(&to, TL_THREAD_STREAM, &tl_thread_state->stream);
@@ -319,7 +319,7 @@ void tl_transport_idle(void)
 		if (xchg(&cpu_state->stream.has_headroom, false) || tl_is_busy(&cpu_state->context))
 			smp_call_function_single(cpu, tl_empty_interrupt, NULL, true);
 		if (has_unread_records(&cpu_state->stream))
-			WRITE_ONCE(transport.has_news, true);
+			WRITE_ONCE(transport.is_readable, true);
 	}
 }
 
@@ -328,5 +328,5 @@ __poll_t tl_transport_poll(struct file *file, poll_table *wait)
 	poll_wait(file, &transport_reader, wait);
 	/* Be on the queue before looking, as the waker sets the flag before it looks there. */
 	smp_mb();
-	return READ_ONCE(transport.has_news) ? EPOLLIN | EPOLLRDNORM : 0;
+	return READ_ONCE(transport.is_readable) ? EPOLLIN | EPOLLRDNORM : 0;
 }

@@ -32,25 +32,25 @@ static struct {
 	atomic_t optimised; /* enum optimised_state */
 } calibration;
 
-static void ftrace_tried(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
-			 struct ftrace_regs *regs)
+static void ftrace_sampled(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *ops,
+			   struct ftrace_regs *regs)
 {
 	tl_note_sampled_hit(TL_BY_FTRACE, tl_sampling.hits);
 }
 
-static int kprobe_tried(struct kprobe *kprobe, struct pt_regs *regs)
+static int kprobe_sampled(struct kprobe *kprobe, struct pt_regs *regs)
 {
 	tl_note_sampled_hit(tl_mechanism_of_kprobe(kprobe), tl_sampling.hits);
 	return 0;
 }
 
-static int entry_tried(struct kretprobe_instance *instance, struct pt_regs *regs)
+static int entry_sampled(struct kretprobe_instance *instance, struct pt_regs *regs)
 {
 	tl_note_sampled_hit(TL_BY_RETPROBE_ENTRY, &tl_sampling.hits[0]);
 	return 0;
 }
 
-static int return_tried(struct kretprobe_instance *instance, struct pt_regs *regs)
+static int return_sampled(struct kretprobe_instance *instance, struct pt_regs *regs)
 {
 	tl_note_sampled_hit(TL_BY_RETPROBE_RETURN, &tl_sampling.hits[1]);
 	return 0;
@@ -84,7 +84,7 @@ static void calibrate_ftrace(enum tl_mechanism mechanism, void *function, void (
 	struct sampled_by_ftrace *sampled = &calibration.tracers[mechanism - TL_BY_FTRACE];
 	s32 unprobed = tl_unprobed_time(pass, TL_SPAN_WHOLE);
 
-	sampled->ops.func = ftrace_tried;
+	sampled->ops.func = ftrace_sampled;
 	sampled->ops.flags = mechanism == TL_BY_FTRACE ? 0 : TL_ARCH_FTRACE_WITH_REGS;
 	sampled->is_armed = !ftrace_set_filter_ip(&sampled->ops,
 						  tl_arch_ftrace_site((unsigned long)function),
@@ -99,8 +99,8 @@ static void calibrate_retprobe(void)
 	s32 after = tl_unprobed_time(pass_retprobe, TL_SPAN_AFTER);
 
 	calibration.retprobe = (struct kretprobe){ .kp.addr = (void *)execute_in_process_context,
-						   .entry_handler = entry_tried,
-						   .handler = return_tried };
+						   .entry_handler = entry_sampled,
+						   .handler = return_sampled };
 	if (register_kretprobe(&calibration.retprobe))
 		calibration.retprobe.kp.addr = NULL;
 	tl_measure_overhead(TL_BY_RETPROBE_ENTRY, pass_retprobe, TL_SPAN_BEFORE, before);
@@ -116,7 +116,7 @@ static void arm_sampled(enum tl_mechanism mechanism, const void *address)
 {
 	struct kprobe *kprobe = kprobe_for(mechanism);
 
-	*kprobe = (struct kprobe){ .addr = (void *)address, .pre_handler = kprobe_tried };
+	*kprobe = (struct kprobe){ .addr = (void *)address, .pre_handler = kprobe_sampled };
 	if (register_kprobe(kprobe))
 		kprobe->addr = NULL;
 }

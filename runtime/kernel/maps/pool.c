@@ -75,7 +75,7 @@ static size_t class_size(unsigned int class)
 static void depot_lock(struct tl_inhibition *inhibition)
 {
 	tl_inhibit_probes(inhibition);
-	tl_lock_surely(&depot.lock);
+	tl_spin_lock(&depot.lock);
 }
 
 static void depot_unlock(const struct tl_inhibition *inhibition)

@@ -58,11 +58,11 @@ static struct tl_row *row_after(struct tl_row *row)
 	return (void *)row + row->size;
 }
 
-static void want_merge(bool *wish)
+static void want_merge(bool *request)
 {
-	if (READ_ONCE(*wish))
+	if (READ_ONCE(*request))
 		return;
-	WRITE_ONCE(*wish, true);
+	WRITE_ONCE(*request, true);
 	tl_session_wake_soon();
 }
 
@@ -82,7 +82,7 @@ static void watch_limit(const struct tl_global *array, u64 more_rows)
 
 static void spilling_lock(struct tl_context *c)
 {
-	tl_lock_surely(&spilling.lock);
+	tl_spin_lock(&spilling.lock);
 	tl_pool_borrow_cache(c);
 }
 
@@ -133,7 +133,7 @@ static bool spill_row(struct tl_context *c, struct tl_row *row, u32 generation)
 	struct tl_table *table = &array->backlogs[generation];
 
 	/* Pairs with release_master(). A key that is in the backlog needs no second row. */
-	if (!smp_load_acquire(&spilling.is_claimed) && !tl_table_twin(array, table, row))
+	if (!smp_load_acquire(&spilling.is_claimed) && !tl_table_find_row(array, table, row))
 		table = array->storage;
 	if (!tl_table_merge(c, array, table, row))
 		return false;
@@ -471,7 +471,7 @@ static void merge_unread(struct tl_context *c)
 
 long tl_merges_serve(void)
 {
-	static const struct tl_site folder = { .handler = merge_unread };
+	static const struct tl_site merger = { .handler = merge_unread };
 	unsigned long wait = merging.next_at - jiffies;
 
 	if (!READ_ONCE(merging.is_drain_wanted)) {
@@ -480,6 +480,6 @@ long tl_merges_serve(void)
 		if (wait && wait <= MERGE_INTERVAL)
 			return wait;
 	}
-	tl_thread_run(&folder);
+	tl_thread_run(&merger);
 	return MAX_SCHEDULE_TIMEOUT;
 }

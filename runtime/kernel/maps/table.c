@@ -272,8 +272,8 @@ static size_t count_cells(const struct tl_row *row)
 	return (row->size - sizeof(*row)) / sizeof(s64);
 }
 
-struct tl_row *tl_table_twin(const struct tl_global *array, struct tl_table *table,
-			     const struct tl_row *model)
+struct tl_row *tl_table_find_row(const struct tl_global *array, struct tl_table *table,
+				 const struct tl_row *model)
 {
 	size_t key_text = array->key_count + array->value_cells;
 	struct tl_row *row;
@@ -290,22 +290,22 @@ struct tl_row *tl_table_twin(const struct tl_global *array, struct tl_table *tab
 bool tl_table_merge(struct tl_context *c, const struct tl_global *array, struct tl_table *table,
 		    struct tl_row *row)
 {
-	struct tl_row *twin = tl_table_twin(array, table, row);
+	struct tl_row *target = tl_table_find_row(array, table, row);
 
-	if (twin) {
-		tl_merge_value(array, tl_row_value(array, twin), tl_row_value(array, row));
+	if (target) {
+		tl_merge_value(array, tl_row_value(array, target), tl_row_value(array, row));
 		return true;
 	}
 	if (table->rows >= table->buckets && !tl_table_split(c, array, table, NULL))
 		return false;
-	twin = tl_pool_allocate(c, row->size);
-	if (!twin)
+	target = tl_pool_allocate(c, row->size);
+	if (!target)
 		return false;
-	twin->hash = row->hash;
-	twin->size = row->size;
+	target->hash = row->hash;
+	target->size = row->size;
 	for (size_t i = 0, count = count_cells(row); i < count; i++)
-		WRITE_ONCE(twin->cells[i], row->cells[i]);
-	tl_link_row(table, tl_bucket(array, table, row->hash), twin);
+		WRITE_ONCE(target->cells[i], row->cells[i]);
+	tl_link_row(table, tl_bucket(array, table, row->hash), target);
 	return true;
 }
 

@@ -40,8 +40,8 @@ bool tl_table_split(struct tl_context *c, const struct tl_global *array, struct 
 /*
  * Returns the row with the same keys as @model, which is from another table of the array, or NULL.
  */
-struct tl_row *tl_table_twin(const struct tl_global *array, struct tl_table *table,
-			     const struct tl_row *model);
+struct tl_row *tl_table_find_row(const struct tl_global *array, struct tl_table *table,
+				 const struct tl_row *model);
 
 /*
  * Adds @row's value to the row with the same keys, or else adds a copy of it, whatever the array's

@@ -53,8 +53,8 @@ static u16 life_of(const struct task_struct *task)
 }
 
 /* In the handlers, pid() and its like describe @task, which need not be the current one. */
-static void announce(enum tl_process_event event, struct task_struct *task, u16 life,
-		     struct pt_regs *regs, s64 *arguments)
+static void run_event(enum tl_process_event event, struct task_struct *task, u16 life,
+		      struct pt_regs *regs, s64 *arguments)
 {
 	const struct tl_site *const *sites = process_events.sites[event];
 	const struct file *program = tl_target_program((life & ~LIFE_STAGES) - LIFE_FIRST_PROGRAM);
@@ -78,32 +78,32 @@ static void announce(enum tl_process_event event, struct task_struct *task, u16 
 }
 
 /* A fork or an exec can meet the walk over the processes that were there already. */
-static void announce_begin(struct task_struct *task)
+static void run_begin(struct task_struct *task)
 {
 	u16 life = life_of(task);
 
 	if (tl_session_is_running() && !(life & LIFE_STAGES) &&
 	    cmpxchg(&process_events.lives[task->tgid], life, life | LIFE_BEGUN) == life)
-		announce(TL_PROCESS_BEGIN, task, life, NULL, NULL);
+		run_event(TL_PROCESS_BEGIN, task, life, NULL, NULL);
 }
 
 static void process_forked(struct task_struct *parent, struct task_struct *child)
 {
 	if (!thread_group_leader(child)) {
-		announce(TL_THREAD_BEGIN, child, life_of(child), NULL, NULL);
+		run_event(TL_THREAD_BEGIN, child, life_of(child), NULL, NULL);
 		return;
 	}
 	WRITE_ONCE(process_events.lives[child->tgid],
 		   child->flags & PF_KTHREAD ? LIFE_UNSEEN : life_in(child->mm));
-	announce_begin(child);
+	run_begin(child);
 }
 
 static void process_replaced(struct task_struct *task)
 {
 	u16 life = life_in(task->mm);
 
-	announce(TL_PROCESS_END, task, xchg(&process_events.lives[task->tgid], life), NULL, NULL);
-	announce_begin(task);
+	run_event(TL_PROCESS_END, task, xchg(&process_events.lives[task->tgid], life), NULL, NULL);
+	run_begin(task);
 }
 
 static void process_exited(struct task_struct *task)
@@ -111,13 +111,13 @@ static void process_exited(struct task_struct *task)
 	u16 life = life_of(task);
 
 	if (!thread_group_leader(task))
-		announce(TL_THREAD_END, task, life, NULL, NULL);
+		run_event(TL_THREAD_END, task, life, NULL, NULL);
 	if (tl_is_last_thread(task) &&
 	    !(xchg(&process_events.lives[task->tgid], life | LIFE_ENDED) & LIFE_ENDED))
-		announce(TL_PROCESS_END, task->group_leader, life, NULL, NULL);
+		run_event(TL_PROCESS_END, task->group_leader, life, NULL, NULL);
 }
 
-static void announce_syscall(enum tl_process_event event, struct pt_regs *regs)
+static void run_syscall_event(enum tl_process_event event, struct pt_regs *regs)
 {
 	s64 arguments[TL_SYSCALL_SLOTS];
 
@@ -127,17 +127,17 @@ static void announce_syscall(enum tl_process_event event, struct pt_regs *regs)
 	arguments[TL_SYSCALL_NUMBER] = syscall_get_nr(current, regs);
 	arguments[TL_SYSCALL_RESULT] = syscall_get_error(current, regs) ?:
 					       syscall_get_return_value(current, regs);
-	announce(event, current, life_of(current), regs, arguments);
+	run_event(event, current, life_of(current), regs, arguments);
 }
 
 static void process_called(void *unused, struct pt_regs *regs, long number)
 {
-	announce_syscall(TL_PROCESS_SYSCALL, regs);
+	run_syscall_event(TL_PROCESS_SYSCALL, regs);
 }
 
 static void process_returned(void *unused, struct pt_regs *regs, long result)
 {
-	announce_syscall(TL_PROCESS_SYSCALL_RETURN, regs);
+	run_syscall_event(TL_PROCESS_SYSCALL_RETURN, regs);
 }
 
 static struct tl_task_hooks life_hooks = {
@@ -175,15 +175,15 @@ static int process_arm(const struct tl_site_group *group)
 }
 
 /* The session thread borrows the address space, so that the handlers can read it. */
-static void announce_existing(struct task_struct *task, struct mm_struct *mm, bool is_first)
+static void run_begin_of_existing(struct task_struct *task, struct mm_struct *mm, bool is_first)
 {
 	if (task->start_time >= tl_session_admitted_at() || !tl_target_includes(task))
 		return;
 	kthread_use_mm(mm);
 	if (is_first)
-		announce_begin(task);
+		run_begin(task);
 	if (!thread_group_leader(task))
-		announce(TL_THREAD_BEGIN, task, life_of(task), NULL, NULL);
+		run_event(TL_THREAD_BEGIN, task, life_of(task), NULL, NULL);
 	kthread_unuse_mm(mm);
 }
 
@@ -191,7 +191,7 @@ static void process_enter_phase(const struct tl_site_group *group, enum tl_phase
 {
 	if (phase == TL_PHASE_RUN &&
 	    (process_events.sites[TL_PROCESS_BEGIN] || process_events.sites[TL_THREAD_BEGIN]) &&
-	    tl_visit_threads(announce_existing))
+	    tl_visit_threads(run_begin_of_existing))
 		tl_session_count_loss(TL_LOST_EXISTING_TASKS, 1);
 }
 

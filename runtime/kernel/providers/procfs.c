@@ -176,7 +176,7 @@ struct tl_string tl_procfs_assign(struct tl_context *c, char *buffer, struct tl_
 	return tl_procfs_append(c, buffer, text);
 }
 
-static void answer_requests(bool runs_handlers)
+static void serve_requests(bool runs_handlers)
 {
 	struct file_request *request, *next;
 	LIST_HEAD(taken);
@@ -198,7 +198,7 @@ static void answer_requests(bool runs_handlers)
 
 static void procfs_serve(void)
 {
-	answer_requests(true);
+	serve_requests(true);
 }
 
 /*
@@ -284,7 +284,7 @@ static int procfs_arm(const struct tl_site_group *group)
 /* Removing the files waits for those who are in them, so they are sent away first. */
 static void procfs_disarm(void)
 {
-	answer_requests(false);
+	serve_requests(false);
 	proc_remove(procfs.folder);
 	kvfree(procfs.files);
 	tl_places_deinit(&procfs.places);

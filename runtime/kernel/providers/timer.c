@@ -181,8 +181,8 @@ static void timer_serve(void)
 		    !tl_session_allows(TL_PHASE_RUN))
 			continue;
 		/* A report may wait for debuginfo, but not so long that a tick is missed. */
-		tl_set_slow_patience(clamp_t(s64, ktime_sub(next_tick(), ktime_get()) / 2, 0,
-					     TL_MOST_SLOW_PATIENCE_NS));
+		tl_set_slow_timeout(clamp_t(s64, ktime_sub(next_tick(), ktime_get()) / 2, 0,
+					    TL_SLOW_TIMEOUT_NS));
 		tl_thread_run_all(ticker.timers[i].sites, current);
 	}
 }

@@ -25,7 +25,7 @@ struct event_probe {
 static struct {
 	struct tl_places places;
 	struct event_probe *probes; /* one for each place */
-	bool watches_sleep, is_suspending;
+	bool watches_suspend, is_suspending;
 } trace;
 
 #define for_each_event_probe(probe)                                                               \
@@ -151,7 +151,7 @@ static void tracepoint_detach(u32 object)
 }
 
 /* The hits that this misses cannot be counted, so the suspends are. */
-static int sleep_changed(struct notifier_block *block, unsigned long event, void *unused)
+static int suspend_changed(struct notifier_block *block, unsigned long event, void *unused)
 {
 	tl_objects_lock();
 	trace.is_suspending = event == PM_SUSPEND_PREPARE || event == PM_HIBERNATION_PREPARE ||
@@ -168,14 +168,14 @@ static int sleep_changed(struct notifier_block *block, unsigned long event, void
 	return NOTIFY_DONE;
 }
 
-static struct notifier_block sleep_watcher = { .notifier_call = sleep_changed };
+static struct notifier_block suspend_notifier = { .notifier_call = suspend_changed };
 
 /* Waits out a suspend that has begun, which the notifier would miss. */
-static void watch_sleep(void)
+static void watch_suspend(void)
 {
 	unsigned int flags = lock_system_sleep();
 
-	trace.watches_sleep = !register_pm_notifier(&sleep_watcher);
+	trace.watches_suspend = !register_pm_notifier(&suspend_notifier);
 	unlock_system_sleep(flags);
 }
 
@@ -198,7 +198,7 @@ static int tracepoint_arm(const struct tl_site_group *group)
 		is_blacklisted |= crashes_on_waking(probe);
 	}
 	if (is_blacklisted)
-		watch_sleep();
+		watch_suspend();
 	return 0;
 }
 
@@ -214,8 +214,8 @@ static void tracepoint_refresh(void)
 
 static void tracepoint_disarm(void)
 {
-	if (trace.watches_sleep)
-		unregister_pm_notifier(&sleep_watcher);
+	if (trace.watches_suspend)
+		unregister_pm_notifier(&suspend_notifier);
 	TL_EXPEDITE(tracepoint_synchronize_unregister());
 	kvfree(trace.probes);
 	tl_places_deinit(&trace.places);

@@ -34,7 +34,7 @@
 
 struct interned_frame {
 	struct tl_file *file;
-	u64 place; /* in the frame's own instruction: an offset in the file, or else an address */
+	u64 address; /* within its instruction; an offset, if it is in a file */
 };
 
 struct interned_stack {
@@ -68,8 +68,8 @@ static void add_kernel_frames(struct tl_context *c, struct interned_stack *draft
 	for (u32 i = 0; i < count; i++)
 		draft->frames[draft->count++] =
 			(struct interned_frame){ .file = IN_KERNEL,
-						 .place = tl_cpu_state_of(c)->frames[i] -
-							  is_return_address(c, i) };
+						 .address = tl_cpu_state_of(c)->frames[i] -
+							    is_return_address(c, i) };
 }
 
 static void add_user_frames(struct tl_context *c, struct interned_stack *draft, u32 most)
@@ -92,9 +92,9 @@ static void add_user_frames(struct tl_context *c, struct interned_stack *draft, 
 
 		draft->frames[draft->count++] =
 			mapping ? (struct interned_frame){ .file = mapping->file,
-							   .place = address - mapping->start +
-								    mapping->offset } :
-				  (struct interned_frame){ .file = IN_NO_FILE, .place = address };
+							   .address = address - mapping->start +
+								      mapping->offset } :
+				  (struct interned_frame){ .file = IN_NO_FILE, .address = address };
 		if (mapping)
 			continue;
 		draft->pids = TL_PIDS(current->tgid, task_tgid_vnr(current));
@@ -230,17 +230,17 @@ static struct named_frame name_kernel_frame(struct tl_context *c, u64 address, b
 }
 
 /* A wait for a file's debuginfo must not keep any probe from its locks. */
-static struct named_frame name_file_frame(struct tl_context *c, const struct interned_frame *place,
+static struct named_frame name_file_frame(struct tl_context *c, const struct interned_frame *stored,
 					  bool has_inlines)
 {
-	struct tl_file_address located = tl_address_in_file(place->file, place->place);
+	struct tl_file_address located = tl_address_in_file(stored->file, stored->address);
 	bool may_wait = tl_may_sleep(c) && tl_is_thread(c) &&
 			(tl_session_state() == TL_STOPPING || !tl_thread_holds_locks());
 	struct named_frame frame = { .object = "[unknown]", .function = "[unknown]" };
 	struct tl_sink sink = tl_line_open(c);
 
 	if (!located.tables) {
-		tl_file_note_lookup(place->file);
+		tl_file_note_lookup(stored->file);
 		return frame;
 	}
 	frame.object = kbasename(tl_path_at(located));
@@ -249,7 +249,7 @@ static struct named_frame name_file_frame(struct tl_context *c, const struct int
 	*sink.next = '\0';
 	if (has_inlines && may_wait)
 		tl_thread_allow_sleep();
-	frame.inlines = has_inlines ? tl_inlines_of(place->file, may_wait) : NULL;
+	frame.inlines = has_inlines ? tl_inlines_of(stored->file, may_wait) : NULL;
 	if (frame.inlines)
 		frame.innermost = tl_inlined_call_at(frame.inlines, located.address);
 	return frame;
@@ -263,7 +263,7 @@ static void send_generated_frame(struct tl_context *c, const struct interned_sta
 
 	tl_sink_number(&sink, "%u", stack->user);
 	*sink.next = '\0';
-	tl_send_cell(c, TL_CELL_GENERATED_FRAME, "", frame->place, stack->pids,
+	tl_send_cell(c, TL_CELL_GENERATED_FRAME, "", frame->address, stack->pids,
 		     tl_cpu_state_of(c)->line);
 }
 
@@ -285,7 +285,7 @@ void tl_report_frames(struct tl_context *c, s64 kind, struct tl_string name, s64
 			continue;
 		}
 		named = frame->file == IN_KERNEL ?
-				name_kernel_frame(c, frame->place, kind == TL_CELL_STACK) :
+				name_kernel_frame(c, frame->address, kind == TL_CELL_STACK) :
 				name_file_frame(c, frame, kind == TL_CELL_STACK);
 		if (!i && stack->probed)
 			leave_calls_within(&named, stack->probed);

@@ -23,15 +23,15 @@
 
 #define BREAKPOINT_HASH_BITS 12
 /* Most children have run another program by then, which leaves nothing to purge. */
-#define SWEEP_DELAY (HZ / 20)
+#define PURGE_DELAY (HZ / 20)
 /* A purge holds up every fork on the machine, so it then rests for this many times as long. */
-#define SWEEP_REST 20
-#define SPARES_IN_SWEEP 64
+#define PURGE_REST 20
+#define TRANSIENTS_IN_PURGE 64
 
 /* This second consumer is registered only for a moment, but the kernel may read it for longer. */
-struct spare_uprobe {
+struct transient_uprobe {
 	struct tl_uprobe uprobe;
-	struct spare_uprobe *next;
+	struct transient_uprobe *next;
 	struct work_struct work;
 	int err;
 	bool is_done;
@@ -39,8 +39,8 @@ struct spare_uprobe {
 
 static struct {
 	DECLARE_HASHTABLE(by_offset, BREAKPOINT_HASH_BITS);
-	struct spare_uprobe *spares;
-	unsigned long next_sweep; /* the earliest, in jiffies; or 0 */
+	struct transient_uprobe *transients;
+	unsigned long next_purge; /* the earliest, in jiffies; or 0 */
 	bool has_stopped;
 } breakpoints;
 
@@ -139,14 +139,14 @@ struct tl_breakpoint *tl_breakpoint_at(struct file *file, struct inode *inode, u
 struct tl_breakpoint *tl_breakpoint_at_address(unsigned long address)
 {
 	struct tl_breakpoint *breakpoint = NULL;
-	struct vm_area_struct *area;
+	struct vm_area_struct *vma;
 
 	if (mmap_read_lock_killable(current->mm))
 		return NULL;
-	area = vma_lookup(current->mm, address);
-	if (area && area->vm_file && !(area->vm_flags & (VM_WRITE | VM_MAYSHARE | VM_HUGETLB)))
-		breakpoint = tl_breakpoint_at(area->vm_file, file_inode(area->vm_file),
-					      tl_offset_in_area(area, address));
+	vma = vma_lookup(current->mm, address);
+	if (vma && vma->vm_file && !(vma->vm_flags & (VM_WRITE | VM_MAYSHARE | VM_HUGETLB)))
+		breakpoint = tl_breakpoint_at(vma->vm_file, file_inode(vma->vm_file),
+					      tl_offset_in_vma(vma, address));
 	mmap_read_unlock(current->mm);
 	return breakpoint;
 }
@@ -271,34 +271,34 @@ void tl_breakpoint_await_tables(struct tl_breakpoint *breakpoint)
  * The kernel does not export uprobe_apply(). Registering a transient uprobe plants its owner's
  * breakpoint where that is wanted, and unregistering it takes the breakpoint from everywhere else.
  */
-static int pass_spare(struct tl_uprobe *spare)
+static int pass_transient(struct tl_uprobe *transient)
 {
 	int err;
 
-	spare->consumer.handler = ignore_hit;
-	err = register_uprobe(spare);
+	transient->consumer.handler = ignore_hit;
+	err = register_uprobe(transient);
 	if (!err)
-		tl_uprobe_unregister(spare);
+		tl_uprobe_unregister(transient);
 	return err;
 }
 
 /* The owner may have been disarmed meanwhile, and then the transient uprobe was the last to go. */
-static void restore_after_spare(const struct tl_uprobe *spare)
+static void restore_after_transient(const struct tl_uprobe *transient)
 {
 	mutex_lock(&tl_arming_mutex);
-	tl_debuggers_restore(spare->owner);
+	tl_debuggers_restore(transient->owner);
 	mutex_unlock(&tl_arming_mutex);
 }
 
-static void plant_spare(struct work_struct *work)
+static void plant_transient(struct work_struct *work)
 {
-	struct spare_uprobe *spare = container_of(work, struct spare_uprobe, work);
+	struct transient_uprobe *transient = container_of(work, struct transient_uprobe, work);
 
-	spare->err = pass_spare(&spare->uprobe);
+	transient->err = pass_transient(&transient->uprobe);
 	/* Pairs with tl_breakpoint_replant(). */
-	smp_store_release(&spare->is_done, true);
+	smp_store_release(&transient->is_done, true);
 	wake_up_all(&replanting_waiter);
-	restore_after_spare(&spare->uprobe);
+	restore_after_transient(&transient->uprobe);
 }
 
 /*
@@ -308,24 +308,24 @@ static void plant_spare(struct work_struct *work)
  */
 int tl_breakpoint_replant(struct tl_breakpoint *breakpoint)
 {
-	struct spare_uprobe *spare = kzalloc(sizeof(*spare), GFP_KERNEL);
+	struct transient_uprobe *transient = kzalloc(sizeof(*transient), GFP_KERNEL);
 
-	if (!spare)
+	if (!transient)
 		return -ENOMEM;
-	spare->uprobe.owner = breakpoint;
-	INIT_WORK(&spare->work, plant_spare);
+	transient->uprobe.owner = breakpoint;
+	INIT_WORK(&transient->work, plant_transient);
 	mutex_lock(&tl_arming_mutex);
-	spare->next = breakpoints.spares;
-	breakpoints.spares = spare;
+	transient->next = breakpoints.transients;
+	breakpoints.transients = transient;
 	if (breakpoint->is_armed && !breakpoints.has_stopped)
-		queue_work(TL_UNBOUND_QUEUE, &spare->work);
+		queue_work(TL_UNBOUND_QUEUE, &transient->work);
 	else
-		spare->is_done = true;
+		transient->is_done = true;
 	mutex_unlock(&tl_arming_mutex);
 	wait_event_idle(replanting_waiter,
-			READ_ONCE(spare->is_done) || atomic_read(&breakpoint->waiters));
-	/* Pairs with plant_spare(). */
-	return smp_load_acquire(&spare->is_done) ? spare->err : 0;
+			READ_ONCE(transient->is_done) || atomic_read(&breakpoint->waiters));
+	/* Pairs with plant_transient(). */
+	return smp_load_acquire(&transient->is_done) ? transient->err : 0;
 }
 
 void tl_breakpoints_replant_shared(void)
@@ -339,9 +339,9 @@ void tl_breakpoints_replant_shared(void)
 }
 
 /* A transient uprobe is not used again until the kernel has finished reading it. */
-static void sweep_breakpoints(struct work_struct *work)
+static void purge_breakpoints(struct work_struct *work)
 {
-	static struct tl_uprobe spares[SPARES_IN_SWEEP];
+	static struct tl_uprobe transients[TRANSIENTS_IN_PURGE];
 	unsigned long started = jiffies;
 	struct tl_breakpoint *breakpoint;
 	size_t used = 0;
@@ -353,27 +353,27 @@ static void sweep_breakpoints(struct work_struct *work)
 		    breakpoint->is_in_calibration_loop ||
 		    tl_breakpoint_ops->is_everywhere(breakpoint))
 			continue;
-		spares[used] = (struct tl_uprobe){ .owner = breakpoint };
-		pass_spare(&spares[used]);
-		restore_after_spare(&spares[used]);
-		used = (used + 1) % ARRAY_SIZE(spares);
+		transients[used] = (struct tl_uprobe){ .owner = breakpoint };
+		pass_transient(&transients[used]);
+		restore_after_transient(&transients[used]);
+		used = (used + 1) % ARRAY_SIZE(transients);
 		if (!used)
 			tl_uprobe_synchronize();
 	}
 	tl_uprobe_synchronize();
-	WRITE_ONCE(breakpoints.next_sweep, jiffies + SWEEP_REST * (jiffies - started));
+	WRITE_ONCE(breakpoints.next_purge, jiffies + PURGE_REST * (jiffies - started));
 }
 
-static DECLARE_DELAYED_WORK(sweeper, sweep_breakpoints);
+static DECLARE_DELAYED_WORK(purge_work, purge_breakpoints);
 
-void tl_breakpoints_sweep_soon(void)
+void tl_breakpoints_purge_soon(void)
 {
-	unsigned long next = READ_ONCE(breakpoints.next_sweep), now = jiffies;
+	unsigned long next = READ_ONCE(breakpoints.next_purge), now = jiffies;
 
 	mutex_lock(&tl_arming_mutex);
 	if (!breakpoints.has_stopped)
-		queue_delayed_work(TL_UNBOUND_QUEUE, &sweeper,
-				   SWEEP_DELAY + (next && time_after(next, now) ? next - now : 0));
+		queue_delayed_work(TL_UNBOUND_QUEUE, &purge_work,
+				   PURGE_DELAY + (next && time_after(next, now) ? next - now : 0));
 	mutex_unlock(&tl_arming_mutex);
 }
 
@@ -408,15 +408,15 @@ void tl_breakpoints_refresh(bool (*is_wanted)(const struct tl_breakpoint *breakp
 
 void tl_breakpoints_stop(void)
 {
-	struct spare_uprobe *spare;
+	struct transient_uprobe *transient;
 
 	mutex_lock(&tl_arming_mutex);
 	WRITE_ONCE(breakpoints.has_stopped, true);
-	spare = breakpoints.spares;
+	transient = breakpoints.transients;
 	mutex_unlock(&tl_arming_mutex);
-	for (; spare; spare = spare->next)
-		flush_work(&spare->work);
-	cancel_delayed_work_sync(&sweeper);
+	for (; transient; transient = transient->next)
+		flush_work(&transient->work);
+	cancel_delayed_work_sync(&purge_work);
 	tl_breakpoints_refresh(NULL);
 }
 
@@ -428,10 +428,10 @@ void tl_breakpoints_deinit(void)
 		fput(breakpoint->file);
 		kfree(breakpoint);
 	}
-	while (breakpoints.spares) {
-		struct spare_uprobe *spare = breakpoints.spares;
+	while (breakpoints.transients) {
+		struct transient_uprobe *transient = breakpoints.transients;
 
-		breakpoints.spares = spare->next;
-		kfree(spare);
+		breakpoints.transients = transient->next;
+		kfree(transient);
 	}
 }

@@ -120,7 +120,7 @@ void tl_breakpoints_replant_shared(void);
 void tl_breakpoints_refresh(bool (*is_wanted)(const struct tl_breakpoint *breakpoint));
 
 /* Has a worker take breakpoints out of the processes that have only inherited them. */
-void tl_breakpoints_sweep_soon(void);
+void tl_breakpoints_purge_soon(void);
 
 /* After tl_upcalls_release_threads(): disarms all for good, and waits for their handlers. */
 void tl_breakpoints_stop(void);

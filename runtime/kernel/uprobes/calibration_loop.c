@@ -12,7 +12,7 @@
 #include "runtime/kernel/clocks/samples.h"
 #include "runtime/kernel/uprobes/calibration_loop.h"
 
-#define LOOP_PATIENCE (10 * HZ)
+#define CALIBRATION_LOOP_TIMEOUT (10 * HZ)
 #define LOOP_MECHANISMS (TL_MECHANISMS - TL_BY_UPROBE)
 
 static struct {
@@ -109,5 +109,5 @@ void tl_calibration_loop_await(void)
 	if (tl_program.needs & TL_NEED_CALIBRATION_LOOP)
 		wait_event_idle_timeout(loop_waiter,
 					READ_ONCE(loop.is_over) || tl_session_is_abandoned(),
-					LOOP_PATIENCE);
+					CALIBRATION_LOOP_TIMEOUT);
 }

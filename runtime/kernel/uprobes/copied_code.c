@@ -35,7 +35,7 @@ static void clean_copy(const struct vm_area_struct *copy, const struct vm_area_s
 
 	if (!neighbour || !neighbour->vm_file)
 		return;
-	bias = neighbour->vm_start - tl_offset_in_area(neighbour, neighbour->vm_start);
+	bias = neighbour->vm_start - tl_offset_in_vma(neighbour, neighbour->vm_start);
 	tl_for_each_breakpoint(breakpoint) {
 		if (breakpoint->inode != file_inode(neighbour->vm_file) ||
 		    !tl_breakpoint_has_code(breakpoint))

@@ -11,8 +11,8 @@
 #include "runtime/kernel/uprobes/debuggers.h"
 #include "runtime/kernel/uprobes/patching.h"
 #include "runtime/kernel/uprobes/planting.h"
-#include "runtime/kernel/user/census.h"
 #include "runtime/kernel/user/deferred.h"
+#include "runtime/kernel/user/mm_index.h"
 
 enum stop_state {
 	STOP_VOID,
@@ -261,7 +261,7 @@ unsigned long tl_debuggers_revision(void)
 
 static void patch_stop(struct mm_struct *mm, const struct stop *stop, u8 byte)
 {
-	if (tl_area_of_copy(mm, stop->breakpoint, stop->address) &&
+	if (tl_vma_of_copy(mm, stop->breakpoint, stop->address) &&
 	    tl_patch_code(mm, stop->address, byte))
 		WRITE_ONCE(stops_revision, stops_revision + 1);
 }
@@ -335,7 +335,7 @@ void tl_debuggers_restore(const struct tl_breakpoint *breakpoint)
 			continue;
 		stop->is_lifted = false;
 		if (stop->state == STOP_SET &&
-		    tl_census_any(debuggee->mm, is_debugged_by, &debuggee->debugger))
+		    tl_mm_index_any(debuggee->mm, is_debugged_by, &debuggee->debugger))
 			patch_stop(debuggee->mm, stop, TL_BREAKPOINT_BYTE);
 		else
 			WRITE_ONCE(stop->state, STOP_VOID);
@@ -367,7 +367,7 @@ void tl_debuggers_note_mapping(const struct tl_breakpoint *breakpoint)
 /* The parent runs this before the debugger hears of the fork. */
 static void inherit_stops(const struct tl_deferred *work)
 {
-	struct mm_struct *mm = tl_census_get(work->owner);
+	struct mm_struct *mm = tl_mm_index_get(work->owner);
 	struct debuggee *parent, *child;
 	const struct stop *stop;
 
@@ -446,7 +446,7 @@ void tl_debuggers_note_write(const struct tl_breakpoint *breakpoint,
 			     const struct tl_debugger_write *write)
 {
 	mmap_read_lock(write->mm);
-	if (tl_area_of_copy(write->mm, breakpoint, write->address))
+	if (tl_vma_of_copy(write->mm, breakpoint, write->address))
 		settle_write(breakpoint, write);
 	mmap_read_unlock(write->mm);
 }

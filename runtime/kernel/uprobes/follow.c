@@ -74,7 +74,7 @@ static bool join_followers(struct tl_breakpoint *jump)
 		*follower = (struct follower){ .next = followers,
 					       .program = tl_program_inode(current->mm),
 					       .query = { .open = open_nothing,
-							  .answer = plant_for_follower } };
+							  .take_reply = plant_for_follower } };
 		/* Pairs with find_follower(). */
 		smp_store_release(&followers, follower);
 		tl_upcall_queue(&follower->query);
@@ -111,7 +111,7 @@ static void take_exits(struct tl_query *query, void *data, size_t size)
 {
 	struct tl_breakpoint *destination = container_of(query, struct tl_breakpoint, query);
 	const struct tl_exit *exits = data;
-	int err = data && tl_exits_are_sound(data, size) ? 0 : -ENOEXEC;
+	int err = data && tl_exits_are_valid(data, size) ? 0 : -ENOEXEC;
 
 	for (size_t i = 0; !err && i < size / sizeof(*exits); i++)
 		err = share_exit(destination, &exits[i]);
@@ -132,7 +132,7 @@ static void ask_once(struct tl_breakpoint *destination, enum tl_upcall_kind kind
 	destination->query = (struct tl_query){ .kind = kind,
 						.offset = destination->offset,
 						.open = open_destination,
-						.answer = take_exits };
+						.take_reply = take_exits };
 	tl_upcall_queue(&destination->query);
 }
 
@@ -156,14 +156,14 @@ static struct tl_breakpoint *next_file_with_code(unsigned long *address)
 {
 	VMA_ITERATOR(iterator, current->mm, *address);
 	struct tl_breakpoint *start = NULL;
-	struct vm_area_struct *area;
+	struct vm_area_struct *vma;
 
 	if (mmap_read_lock_killable(current->mm))
 		return NULL;
-	for_each_vma(iterator, area) {
-		if (area->vm_flags & VM_EXEC && tl_area_takes_uprobes(area)) {
-			start = tl_breakpoint_at(area->vm_file, file_inode(area->vm_file), 0);
-			*address = area->vm_end;
+	for_each_vma(iterator, vma) {
+		if (vma->vm_flags & VM_EXEC && tl_vma_takes_uprobes(vma)) {
+			start = tl_breakpoint_at(vma->vm_file, file_inode(vma->vm_file), 0);
+			*address = vma->vm_end;
 			break;
 		}
 	}

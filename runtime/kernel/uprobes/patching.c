@@ -5,38 +5,37 @@
 
 #include "runtime/kernel/uprobes/patching.h"
 
-#define SOLE_AREA_BITS 6
+#define SOLE_VMA_BITS 6
 
 /*
- * A process can have thousands of areas, and a file thousands of breakpoints. This says that a
+ * A process can have thousands of VMAs, and a file thousands of breakpoints. This says that a
  * range of the file was mapped only once, when the process had these totals.
  */
-struct sole_area {
+struct sole_vma {
 	const struct mm_struct *mm; /* only ever compared */
-	unsigned long areas, pages, code_pages;
+	unsigned long vmas, pages, code_pages;
 	u64 from, to;
 	unsigned long bias; /* from an offset to its address */
 };
 
-static struct sole_area sole_areas[1 << SOLE_AREA_BITS];
-static DEFINE_SPINLOCK(sole_areas_lock);
+static struct sole_vma sole_vmas[1 << SOLE_VMA_BITS];
+static DEFINE_SPINLOCK(sole_vmas_lock);
 
-struct vm_area_struct *tl_area_of_copy(struct mm_struct *mm, const struct tl_breakpoint *breakpoint,
-				       unsigned long address)
+struct vm_area_struct *tl_vma_of_copy(struct mm_struct *mm, const struct tl_breakpoint *breakpoint,
+				      unsigned long address)
 {
-	struct vm_area_struct *area = vma_lookup(mm, address);
+	struct vm_area_struct *vma = vma_lookup(mm, address);
 
-	return area && tl_area_takes_uprobes(area) &&
-			       file_inode(area->vm_file) == breakpoint->inode &&
-			       tl_offset_in_area(area, address) == breakpoint->offset ?
-		       area :
+	return vma && tl_vma_takes_uprobes(vma) && file_inode(vma->vm_file) == breakpoint->inode &&
+			       tl_offset_in_vma(vma, address) == breakpoint->offset ?
+		       vma :
 		       NULL;
 }
 
-static void add_copy(struct tl_copies *copies, const struct vm_area_struct *area,
+static void add_copy(struct tl_copies *copies, const struct vm_area_struct *vma,
 		     unsigned long address)
 {
-	if (!(area->vm_flags & VM_EXEC))
+	if (!(vma->vm_flags & VM_EXEC))
 		copies->is_also_data = true;
 	else if (copies->count < TL_MOST_COPIES)
 		copies->code[copies->count++] = address;
@@ -44,19 +43,19 @@ static void add_copy(struct tl_copies *copies, const struct vm_area_struct *area
 
 /* Returns whether there is just one copy, and narrows @sole to the range of which that is true. */
 static bool walk_to_copies(struct mm_struct *mm, const struct tl_breakpoint *breakpoint,
-			   struct tl_copies *copies, struct sole_area *sole)
+			   struct tl_copies *copies, struct sole_vma *sole)
 {
-	struct vm_area_struct *area;
+	struct vm_area_struct *vma;
 	VMA_ITERATOR(iterator, mm, 0);
 	u32 count = 0;
 
-	for_each_vma(iterator, area) {
+	for_each_vma(iterator, vma) {
 		u64 from, to;
 
-		if (!tl_area_takes_uprobes(area) || file_inode(area->vm_file) != breakpoint->inode)
+		if (!tl_vma_takes_uprobes(vma) || file_inode(vma->vm_file) != breakpoint->inode)
 			continue;
-		from = tl_offset_in_area(area, area->vm_start);
-		to = tl_offset_in_area(area, area->vm_end);
+		from = tl_offset_in_vma(vma, vma->vm_start);
+		to = tl_offset_in_vma(vma, vma->vm_end);
 		if (to <= breakpoint->offset) {
 			sole->from = max(sole->from, to);
 		} else if (from > breakpoint->offset) {
@@ -64,8 +63,8 @@ static bool walk_to_copies(struct mm_struct *mm, const struct tl_breakpoint *bre
 		} else {
 			sole->from = max(sole->from, from);
 			sole->to = min(sole->to, to);
-			sole->bias = area->vm_start - from;
-			add_copy(copies, area, sole->bias + breakpoint->offset);
+			sole->bias = vma->vm_start - from;
+			add_copy(copies, vma, sole->bias + breakpoint->offset);
 			count++;
 		}
 	}
@@ -75,31 +74,31 @@ static bool walk_to_copies(struct mm_struct *mm, const struct tl_breakpoint *bre
 void tl_find_copies(struct mm_struct *mm, const struct tl_breakpoint *breakpoint,
 		    struct tl_copies *copies)
 {
-	struct sole_area *slot = &sole_areas[hash_long(
-		(unsigned long)mm ^ (unsigned long)breakpoint->inode, SOLE_AREA_BITS)];
-	struct sole_area now = { .mm = mm,
-				 .areas = mm->map_count,
-				 .pages = mm->total_vm,
-				 .code_pages = mm->exec_vm,
-				 .from = 0,
-				 .to = U64_MAX },
-			 known;
-	const struct vm_area_struct *area = NULL;
+	struct sole_vma *slot = &sole_vmas[hash_long(
+		(unsigned long)mm ^ (unsigned long)breakpoint->inode, SOLE_VMA_BITS)];
+	struct sole_vma now = { .mm = mm,
+				.vmas = mm->map_count,
+				.pages = mm->total_vm,
+				.code_pages = mm->exec_vm,
+				.from = 0,
+				.to = U64_MAX },
+			known;
+	const struct vm_area_struct *vma = NULL;
 
 	copies->count = 0;
 	copies->is_also_data = false;
-	spin_lock(&sole_areas_lock);
+	spin_lock(&sole_vmas_lock);
 	known = *slot;
-	spin_unlock(&sole_areas_lock);
-	if (!memcmp(&known, &now, offsetof(struct sole_area, from)) &&
+	spin_unlock(&sole_vmas_lock);
+	if (!memcmp(&known, &now, offsetof(struct sole_vma, from)) &&
 	    known.from <= breakpoint->offset && breakpoint->offset < known.to)
-		area = tl_area_of_copy(mm, breakpoint, known.bias + breakpoint->offset);
-	if (area) {
-		add_copy(copies, area, known.bias + breakpoint->offset);
+		vma = tl_vma_of_copy(mm, breakpoint, known.bias + breakpoint->offset);
+	if (vma) {
+		add_copy(copies, vma, known.bias + breakpoint->offset);
 	} else if (walk_to_copies(mm, breakpoint, copies, &now)) {
-		spin_lock(&sole_areas_lock);
+		spin_lock(&sole_vmas_lock);
 		*slot = now;
-		spin_unlock(&sole_areas_lock);
+		spin_unlock(&sole_vmas_lock);
 	}
 }
 

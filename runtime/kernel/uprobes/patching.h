@@ -18,22 +18,22 @@ struct tl_copies {
 };
 
 /* Whether the kernel would put a uprobe in @vma. */
-static inline bool tl_area_takes_uprobes(const struct vm_area_struct *area)
+static inline bool tl_vma_takes_uprobes(const struct vm_area_struct *vma)
 {
-	return area->vm_file &&
-	       (area->vm_flags & (VM_MAYEXEC | VM_WRITE | VM_MAYSHARE | VM_HUGETLB)) == VM_MAYEXEC;
+	return vma->vm_file &&
+	       (vma->vm_flags & (VM_MAYEXEC | VM_WRITE | VM_MAYSHARE | VM_HUGETLB)) == VM_MAYEXEC;
 }
 
-static inline u64 tl_offset_in_area(const struct vm_area_struct *area, unsigned long address)
+static inline u64 tl_offset_in_vma(const struct vm_area_struct *vma, unsigned long address)
 {
-	return address - area->vm_start + ((u64)area->vm_pgoff << PAGE_SHIFT);
+	return address - vma->vm_start + ((u64)vma->vm_pgoff << PAGE_SHIFT);
 }
 
 void tl_find_copies(struct mm_struct *mm, const struct tl_breakpoint *breakpoint,
 		    struct tl_copies *copies);
 /* Returns the VMA that has the breakpoint's place at @address, or NULL. */
-struct vm_area_struct *tl_area_of_copy(struct mm_struct *mm, const struct tl_breakpoint *breakpoint,
-				       unsigned long address);
+struct vm_area_struct *tl_vma_of_copy(struct mm_struct *mm, const struct tl_breakpoint *breakpoint,
+				      unsigned long address);
 
 /* The bytes must lie in one page. */
 bool tl_read_code(struct mm_struct *mm, unsigned long address, u8 *to, size_t size);

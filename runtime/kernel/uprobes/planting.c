@@ -18,15 +18,15 @@
 #include "runtime/kernel/uprobes/planting.h"
 #include "runtime/kernel/uprobes/ptrace.h"
 #include "runtime/kernel/uprobes/semaphores.h"
-#include "runtime/kernel/user/census.h"
 #include "runtime/kernel/user/deferred.h"
 #include "runtime/kernel/user/function_hooks.h"
+#include "runtime/kernel/user/mm_index.h"
 
 #define NO_OBSTACLE TL_LOSS_CAUSES
 
 static struct {
 	bool names_pids;
-	u64 swept_at;
+	u64 purged_at;
 } planting;
 
 static bool is_process_probed(struct task_struct *process, const struct mm_struct *mm,
@@ -48,16 +48,16 @@ static bool is_probed_in(const struct tl_breakpoint *breakpoint, struct mm_struc
 		if (atomic_read(&mm->mm_users) <= get_nr_threads(current))
 			return false;
 	}
-	return tl_census_any(mm, is_process_probed, breakpoint);
+	return tl_mm_index_any(mm, is_process_probed, breakpoint);
 }
 
 static bool has_shadow_stack(struct mm_struct *mm)
 {
-	struct vm_area_struct *area;
+	struct vm_area_struct *vma;
 	VMA_ITERATOR(iterator, mm, 0);
 
-	for_each_vma(iterator, area) {
-		if (area->vm_flags & TL_SHADOW_STACK_VMA)
+	for_each_vma(iterator, vma) {
+		if (vma->vm_flags & TL_SHADOW_STACK_VMA)
 			return true;
 	}
 	return false;
@@ -196,7 +196,7 @@ static bool is_missing_from(const struct tl_breakpoint *breakpoint, struct mm_st
 	return is_missing;
 }
 
-/* The kernel plants nothing when an area only becomes executable. */
+/* The kernel plants nothing when a VMA only becomes executable. */
 static void plant_in_new_code(const struct tl_deferred *work)
 {
 	struct tl_breakpoint *breakpoint;
@@ -208,46 +208,46 @@ static void plant_in_new_code(const struct tl_deferred *work)
 	}
 }
 
-static bool is_probed_code(const struct vm_area_struct *area)
+static bool is_probed_code(const struct vm_area_struct *vma)
 {
-	if (!(area->vm_flags & VM_EXEC) || !tl_area_takes_uprobes(area))
+	if (!(vma->vm_flags & VM_EXEC) || !tl_vma_takes_uprobes(vma))
 		return false;
 	for (u32 i = 0; tl_target_inode(i); i++) {
-		if (tl_target_inode(i) == file_inode(area->vm_file))
+		if (tl_target_inode(i) == file_inode(vma->vm_file))
 			return tl_target_includes(current);
 	}
 	return false;
 }
 
-static void area_changed(struct pt_regs *regs)
+static void vma_changed(struct pt_regs *regs)
 {
-	const struct vm_area_struct *area = (void *)regs_get_kernel_argument(regs, 0);
+	const struct vm_area_struct *vma = (void *)regs_get_kernel_argument(regs, 0);
 	int call = syscall_get_nr(current, current_pt_regs());
 
-	if (area->vm_mm != current->mm)
+	if (vma->vm_mm != current->mm)
 		return;
-	if (area->vm_flags & TL_SHADOW_STACK_VMA && tl_may_have_uprobes(current->mm))
+	if (vma->vm_flags & TL_SHADOW_STACK_VMA && tl_may_have_uprobes(current->mm))
 		tl_defer(&(struct tl_deferred){ .run = withdraw_from_calls });
-	if (is_probed_code(area))
-		tl_semaphores_note_code(area, call);
+	if (is_probed_code(vma))
+		tl_semaphores_note_code(vma, call);
 	if (call != __NR_mprotect && call != __NR_pkey_mprotect)
 		return;
-	if (area->vm_flags & VM_EXEC && !tl_area_takes_uprobes(area))
-		tl_check_copied_code(area->vm_start);
-	else if (is_probed_code(area) &&
+	if (vma->vm_flags & VM_EXEC && !tl_vma_takes_uprobes(vma))
+		tl_check_copied_code(vma->vm_start);
+	else if (is_probed_code(vma) &&
 		 !tl_defer(&(struct tl_deferred){ .run = plant_in_new_code,
-						  .owner = file_inode(area->vm_file) }))
+						  .owner = file_inode(vma->vm_file) }))
 		tl_session_count_loss(TL_LOST_PLANTING, 1);
 }
 
 /* A process that has run another program since has lost the flag, unless that is probed too. */
 bool tl_planting_has_strays(void)
 {
-	u64 since = planting.swept_at;
+	u64 since = planting.purged_at;
 	struct task_struct *process, *task;
 	bool has_strays = false;
 
-	planting.swept_at = ktime_get_ns();
+	planting.purged_at = ktime_get_ns();
 	rcu_read_lock();
 	for_each_process_thread(process, task) {
 		if (has_strays || process->start_time < since)
@@ -260,9 +260,9 @@ bool tl_planting_has_strays(void)
 	return has_strays;
 }
 
-static void sweep_after_fork(const struct tl_deferred *work)
+static void purge_after_fork(const struct tl_deferred *work)
 {
-	tl_breakpoints_sweep_soon();
+	tl_breakpoints_purge_soon();
 }
 
 static void breakpoints_forked(struct task_struct *parent, struct task_struct *child)
@@ -272,13 +272,13 @@ static void breakpoints_forked(struct task_struct *parent, struct task_struct *c
 	if (child->ptrace)
 		tl_debuggers_note_fork(child);
 	if (planting.names_pids && tl_may_have_uprobes(child->mm))
-		tl_defer(&(struct tl_deferred){ .run = sweep_after_fork });
+		tl_defer(&(struct tl_deferred){ .run = purge_after_fork });
 }
 
 static struct tl_task_hooks planting_hooks = { .fork = breakpoints_forked };
 
 static const struct tl_function_hook planting_function_hooks[] = {
-	{ "perf_event_mmap", area_changed },
+	{ "perf_event_mmap", vma_changed },
 	{ "arch_ptrace", tl_ptrace_hook },
 	{ "mem_read", tl_mem_read_hook },
 	{ "mem_write", tl_mem_write_hook },
@@ -292,7 +292,7 @@ int tl_planting_init(bool names_pids)
 	int err;
 
 	planting.names_pids = names_pids;
-	planting.swept_at = ktime_get_ns();
+	planting.purged_at = ktime_get_ns();
 	err = tl_function_hooks_add(planting_function_hooks) ?:
 		      tl_task_hooks_register(&planting_hooks);
 	return err ?: tl_debuggers_init();
@@ -307,5 +307,5 @@ void tl_planting_stop(void)
 void tl_planting_deinit(void)
 {
 	tl_debuggers_deinit();
-	tl_census_deinit();
+	tl_mm_index_deinit();
 }

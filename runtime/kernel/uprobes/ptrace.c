@@ -12,8 +12,8 @@
 #include "runtime/kernel/uprobes/patching.h"
 #include "runtime/kernel/uprobes/planting.h"
 #include "runtime/kernel/uprobes/ptrace.h"
-#include "runtime/kernel/user/census.h"
 #include "runtime/kernel/user/deferred.h"
+#include "runtime/kernel/user/mm_index.h"
 
 #define READ_CHUNK_BYTES 256
 
@@ -43,18 +43,18 @@ struct code_span {
 static bool next_code_span(const struct code_access *access, struct code_span *span)
 {
 	unsigned long end = access->address + access->size;
-	struct vm_area_struct *area;
+	struct vm_area_struct *vma;
 	bool is_found = false;
 
 	mmap_read_lock(access->mm);
 	while (!is_found && span->end < end &&
-	       (area = find_vma_intersection(access->mm, span->end, end))) {
-		span->start = max(span->end, area->vm_start);
-		span->end = min(end, area->vm_end);
-		is_found = area->vm_flags & VM_EXEC && tl_area_takes_uprobes(area);
+	       (vma = find_vma_intersection(access->mm, span->end, end))) {
+		span->start = max(span->end, vma->vm_start);
+		span->end = min(end, vma->vm_end);
+		is_found = vma->vm_flags & VM_EXEC && tl_vma_takes_uprobes(vma);
 		if (is_found) {
-			span->inode = file_inode(area->vm_file);
-			span->offset = tl_offset_in_area(area, span->start);
+			span->inode = file_inode(vma->vm_file);
+			span->offset = tl_offset_in_vma(vma, span->start);
 		}
 	}
 	mmap_read_unlock(access->mm);
@@ -147,7 +147,7 @@ static void finish_access(const struct tl_deferred *work, long size, bool has_bu
 			  void (*finish)(const struct code_access *access))
 {
 	struct code_access access = {
-		.mm = size > 0 ? tl_census_get(work->owner) : NULL,
+		.mm = size > 0 ? tl_mm_index_get(work->owner) : NULL,
 		.address = work->words[ACCESS_ADDRESS],
 		.size = min_t(unsigned long, size, work->words[ACCESS_SIZE]),
 		.buffer = has_buffer ? (u8 __user *)work->words[ACCESS_DATA] : NULL,
@@ -282,7 +282,7 @@ static bool is_planted_at(struct mm_struct *mm, unsigned long address)
 /* A hardware breakpoint comes before the instruction too, but writes nothing that shows it. */
 static void finish_move_from_hardware_stop(const struct tl_deferred *work)
 {
-	struct mm_struct *mm = tl_census_get(work->owner);
+	struct mm_struct *mm = tl_mm_index_get(work->owner);
 
 	if (!mm)
 		return;

@@ -20,14 +20,14 @@
 #include "runtime/kernel/user/deferred.h"
 #include "runtime/kernel/user/function_hooks.h"
 
-#define RAISE_HASH_BITS 10
-#define FEWEST_RAISES_PRUNED 256
+#define INCREMENT_HASH_BITS 10
+#define FEWEST_INCREMENTS_PRUNED 256
 
 /*
  * This records the 1 that we have added for one copy of a mark. If it has no breakpoint, it stands
  * for a thread that is loading a file.
  */
-struct raise {
+struct increment {
 	struct hlist_node link;
 	struct mm_struct *mm; /* held by mmgrab() */
 	const struct tl_breakpoint *breakpoint;
@@ -35,61 +35,61 @@ struct raise {
 };
 
 static struct {
-	DECLARE_HASHTABLE(by_space, RAISE_HASH_BITS);
+	DECLARE_HASHTABLE(by_space, INCREMENT_HASH_BITS);
 	u32 count, prune_at, loading;
 	bool is_on;
-} raises;
+} increments;
 
 /* This protects the table. */
-static DEFINE_RAW_SPINLOCK(raises_lock);
+static DEFINE_RAW_SPINLOCK(increments_lock);
 
 static struct hlist_head *bucket_of(const struct mm_struct *mm)
 {
-	return &raises.by_space[hash_ptr(mm, RAISE_HASH_BITS)];
+	return &increments.by_space[hash_ptr(mm, INCREMENT_HASH_BITS)];
 }
 
-static bool is_in_space(const struct raise *raise, const struct mm_struct *mm)
+static bool is_in_space(const struct increment *increment, const struct mm_struct *mm)
 {
-	return raise->mm == mm && raise->mark;
+	return increment->mm == mm && increment->mark;
 }
 
 /* The caller holds increments_lock. */
-static bool add_raise(struct mm_struct *mm, const struct tl_breakpoint *breakpoint,
-		      unsigned long mark)
+static bool add_increment(struct mm_struct *mm, const struct tl_breakpoint *breakpoint,
+			  unsigned long mark)
 {
-	struct raise *raise = tl_mempool_alloc(sizeof(*raise));
+	struct increment *increment = tl_mempool_alloc(sizeof(*increment));
 
-	if (!raise) {
+	if (!increment) {
 		tl_session_count_loss(TL_LOST_PLANTING, 1);
 		return false;
 	}
-	*raise = (struct raise){ .mm = mm, .breakpoint = breakpoint, .mark = mark };
+	*increment = (struct increment){ .mm = mm, .breakpoint = breakpoint, .mark = mark };
 	mmgrab(mm);
-	hlist_add_head(&raise->link, bucket_of(mm));
-	raises.count++;
-	raises.loading += !breakpoint;
+	hlist_add_head(&increment->link, bucket_of(mm));
+	increments.count++;
+	increments.loading += !breakpoint;
 	return true;
 }
 
 /* The caller holds increments_lock. */
-static void cancel_raise(struct raise *raise)
+static void cancel_increment(struct increment *increment)
 {
-	raises.loading -= raise->mark && !raise->breakpoint;
-	raise->mark = 0;
+	increments.loading -= increment->mark && !increment->breakpoint;
+	increment->mark = 0;
 }
 
 /* The caller holds increments_lock. */
-static struct raise *find_raise(struct mm_struct *mm, const struct tl_breakpoint *breakpoint,
-				unsigned long mark)
+static struct increment *find_increment(struct mm_struct *mm,
+					const struct tl_breakpoint *breakpoint, unsigned long mark)
 {
-	struct raise *raise;
+	struct increment *increment;
 
-	hlist_for_each_entry(raise, bucket_of(mm), link) {
-		if (is_in_space(raise, mm) && raise->breakpoint == breakpoint &&
-		    raise->mark == mark)
+	hlist_for_each_entry(increment, bucket_of(mm), link) {
+		if (is_in_space(increment, mm) && increment->breakpoint == breakpoint &&
+		    increment->mark == mark)
 			break;
 	}
-	return raise;
+	return increment;
 }
 
 /* Code that is mapped without its file's data has some other memory there. */
@@ -98,11 +98,11 @@ static bool has_data_beside(struct mm_struct *mm, const struct tl_breakpoint *br
 {
 	const struct tl_own_semaphore *semaphore = breakpoint->own_semaphore;
 	unsigned long data = mark + semaphore->data_distance;
-	const struct vm_area_struct *area = vma_lookup(mm, data);
+	const struct vm_area_struct *vma = vma_lookup(mm, data);
 
-	return area && area->vm_file && file_inode(area->vm_file) == breakpoint->inode &&
-	       !(area->vm_flags & VM_MAYSHARE) &&
-	       tl_offset_in_area(area, data) == semaphore->data_offset;
+	return vma && vma->vm_file && file_inode(vma->vm_file) == breakpoint->inode &&
+	       !(vma->vm_flags & VM_MAYSHARE) &&
+	       tl_offset_in_vma(vma, data) == semaphore->data_offset;
 }
 
 /*
@@ -117,7 +117,7 @@ static bool add_to_semaphore(struct mm_struct *mm, const struct tl_breakpoint *b
 	u16 *count, old;
 
 	if (offset_in_page(address) <= PAGE_SIZE - sizeof(*count) &&
-	    tl_area_of_copy(mm, breakpoint, mark) && has_data_beside(mm, breakpoint, mark))
+	    tl_vma_of_copy(mm, breakpoint, mark) && has_data_beside(mm, breakpoint, mark))
 		page = tl_get_remote_page(mm, address, FOLL_WRITE);
 	if (!page)
 		return false;
@@ -134,68 +134,69 @@ static bool add_to_semaphore(struct mm_struct *mm, const struct tl_breakpoint *b
 static void set_semaphore(struct mm_struct *mm, const struct tl_breakpoint *breakpoint,
 			  unsigned long mark, bool is_wanted)
 {
-	struct raise *raise;
+	struct increment *increment;
 	bool is_noted;
 
-	raw_spin_lock(&raises_lock);
-	raise = find_raise(mm, breakpoint, mark);
-	if (raise && !is_wanted)
-		cancel_raise(raise);
-	raw_spin_unlock(&raises_lock);
-	if (!raise == !is_wanted || !add_to_semaphore(mm, breakpoint, mark, is_wanted ? 1 : -1) ||
-	    !is_wanted)
+	raw_spin_lock(&increments_lock);
+	increment = find_increment(mm, breakpoint, mark);
+	if (increment && !is_wanted)
+		cancel_increment(increment);
+	raw_spin_unlock(&increments_lock);
+	if (!increment == !is_wanted ||
+	    !add_to_semaphore(mm, breakpoint, mark, is_wanted ? 1 : -1) || !is_wanted)
 		return;
-	raw_spin_lock(&raises_lock);
-	is_noted = add_raise(mm, breakpoint, mark);
-	raw_spin_unlock(&raises_lock);
+	raw_spin_lock(&increments_lock);
+	is_noted = add_increment(mm, breakpoint, mark);
+	raw_spin_unlock(&increments_lock);
 	if (!is_noted)
 		add_to_semaphore(mm, breakpoint, mark, -1);
 }
 
-static void lower_raise(const struct raise *raise)
+static void undo_increment(const struct increment *increment)
 {
-	if (!raise->breakpoint || !raise->mark || !mmget_not_zero(raise->mm))
+	if (!increment->breakpoint || !increment->mark || !mmget_not_zero(increment->mm))
 		return;
-	mmap_read_lock(raise->mm);
-	add_to_semaphore(raise->mm, raise->breakpoint, raise->mark, -1);
-	mmap_read_unlock(raise->mm);
-	mmput(raise->mm);
+	mmap_read_lock(increment->mm);
+	add_to_semaphore(increment->mm, increment->breakpoint, increment->mark, -1);
+	mmap_read_unlock(increment->mm);
+	mmput(increment->mm);
 }
 
 /*
  * Frees the records that are cancelled or whose process has gone. With @takes_all, it also lowers
  * the semaphores of the rest.
  */
-static void prune_raises(bool takes_all)
+static void prune_increments(bool takes_all)
 {
 	struct hlist_node *next;
-	struct raise *raise;
+	struct increment *increment;
 	HLIST_HEAD(taken);
 
-	for (size_t i = 0; i < HASH_SIZE(raises.by_space); i++) {
-		raw_spin_lock(&raises_lock);
-		hlist_for_each_entry_safe(raise, next, &raises.by_space[i], link) {
-			if (!raise->breakpoint && !atomic_read(&raise->mm->mm_users))
-				cancel_raise(raise);
-			if (!takes_all && raise->mark && atomic_read(&raise->mm->mm_users))
+	for (size_t i = 0; i < HASH_SIZE(increments.by_space); i++) {
+		raw_spin_lock(&increments_lock);
+		hlist_for_each_entry_safe(increment, next, &increments.by_space[i], link) {
+			if (!increment->breakpoint && !atomic_read(&increment->mm->mm_users))
+				cancel_increment(increment);
+			if (!takes_all && increment->mark && atomic_read(&increment->mm->mm_users))
 				continue;
-			hlist_del(&raise->link);
-			hlist_add_head(&raise->link, &taken);
-			raises.count--;
+			hlist_del(&increment->link);
+			hlist_add_head(&increment->link, &taken);
+			increments.count--;
 		}
-		raw_spin_unlock(&raises_lock);
+		raw_spin_unlock(&increments_lock);
 	}
-	WRITE_ONCE(raises.prune_at, max_t(u32, FEWEST_RAISES_PRUNED, 2 * READ_ONCE(raises.count)));
-	hlist_for_each_entry_safe(raise, next, &taken, link) {
-		lower_raise(raise);
-		mmdrop(raise->mm);
-		tl_mempool_free(raise);
+	WRITE_ONCE(increments.prune_at,
+		   max_t(u32, FEWEST_INCREMENTS_PRUNED, 2 * READ_ONCE(increments.count)));
+	hlist_for_each_entry_safe(increment, next, &taken, link) {
+		undo_increment(increment);
+		mmdrop(increment->mm);
+		tl_mempool_free(increment);
 	}
 }
 
 static bool is_pruning_due(void)
 {
-	return READ_ONCE(raises.count) > READ_ONCE(raises.prune_at);
+	return READ_ONCE(increments.count) > READ_ONCE(increments.prune_at);
 }
 
 static void update_space(struct mm_struct *mm)
@@ -215,32 +216,32 @@ static void update_space(struct mm_struct *mm)
 	}
 	mmap_read_unlock(mm);
 	if (is_pruning_due())
-		prune_raises(false);
+		prune_increments(false);
 	mutex_unlock(&tl_arming_mutex);
 }
 
-static bool has_raises(struct mm_struct *mm)
+static bool has_increments(struct mm_struct *mm)
 {
-	const struct raise *raise;
+	const struct increment *increment;
 
-	raw_spin_lock(&raises_lock);
-	hlist_for_each_entry(raise, bucket_of(mm), link) {
-		if (is_in_space(raise, mm))
+	raw_spin_lock(&increments_lock);
+	hlist_for_each_entry(increment, bucket_of(mm), link) {
+		if (is_in_space(increment, mm))
 			break;
 	}
-	raw_spin_unlock(&raises_lock);
-	return raise;
+	raw_spin_unlock(&increments_lock);
+	return increment;
 }
 
 static void update_process(struct task_struct *task, struct mm_struct *mm, bool is_first)
 {
-	if (is_first && (tl_may_have_uprobes(mm) || has_raises(mm)))
+	if (is_first && (tl_may_have_uprobes(mm) || has_increments(mm)))
 		update_space(mm);
 }
 
 void tl_semaphores_update(void)
 {
-	if (raises.is_on && tl_visit_threads(update_process))
+	if (increments.is_on && tl_visit_threads(update_process))
 		tl_session_count_loss(TL_LOST_PLANTING, 1);
 }
 
@@ -256,39 +257,39 @@ static void update_own_space_soon(void)
 }
 
 /* A library that is opened again where it was before has new semaphores. */
-void tl_semaphores_note_code(const struct vm_area_struct *area, int call)
+void tl_semaphores_note_code(const struct vm_area_struct *vma, int call)
 {
 	struct mm_struct *mm = current->mm;
-	struct raise *raise;
+	struct increment *increment;
 
-	if (!READ_ONCE(raises.is_on))
+	if (!READ_ONCE(increments.is_on))
 		return;
 	if (call != __NR_mmap) {
 		update_own_space_soon();
 		return;
 	}
-	raw_spin_lock(&raises_lock);
-	hlist_for_each_entry(raise, bucket_of(mm), link) {
-		if (is_in_space(raise, mm) && raise->breakpoint && raise->mark >= area->vm_start &&
-		    raise->mark < area->vm_end)
-			cancel_raise(raise);
+	raw_spin_lock(&increments_lock);
+	hlist_for_each_entry(increment, bucket_of(mm), link) {
+		if (is_in_space(increment, mm) && increment->breakpoint &&
+		    increment->mark >= vma->vm_start && increment->mark < vma->vm_end)
+			cancel_increment(increment);
 	}
-	if (!find_raise(mm, NULL, current->pid))
-		add_raise(mm, NULL, current->pid);
-	raw_spin_unlock(&raises_lock);
+	if (!find_increment(mm, NULL, current->pid))
+		add_increment(mm, NULL, current->pid);
+	raw_spin_unlock(&increments_lock);
 }
 
 static void file_closed(struct pt_regs *regs)
 {
-	struct raise *loading;
+	struct increment *loading;
 
-	if (!READ_ONCE(raises.loading))
+	if (!READ_ONCE(increments.loading))
 		return;
-	raw_spin_lock(&raises_lock);
-	loading = find_raise(current->mm, NULL, current->pid);
+	raw_spin_lock(&increments_lock);
+	loading = find_increment(current->mm, NULL, current->pid);
 	if (loading)
-		cancel_raise(loading);
-	raw_spin_unlock(&raises_lock);
+		cancel_increment(loading);
+	raw_spin_unlock(&increments_lock);
 	if (loading)
 		update_own_space_soon();
 }
@@ -296,17 +297,17 @@ static void file_closed(struct pt_regs *regs)
 /* The child has inherited what we added. */
 static void semaphores_forked(struct task_struct *parent, struct task_struct *child)
 {
-	const struct raise *raise;
+	const struct increment *increment;
 	bool has_any = false;
 
 	if (!child->mm || child->mm == parent->mm)
 		return;
-	raw_spin_lock(&raises_lock);
-	hlist_for_each_entry(raise, bucket_of(parent->mm), link) {
-		if (is_in_space(raise, parent->mm) && raise->breakpoint)
-			has_any |= add_raise(child->mm, raise->breakpoint, raise->mark);
+	raw_spin_lock(&increments_lock);
+	hlist_for_each_entry(increment, bucket_of(parent->mm), link) {
+		if (is_in_space(increment, parent->mm) && increment->breakpoint)
+			has_any |= add_increment(child->mm, increment->breakpoint, increment->mark);
 	}
-	raw_spin_unlock(&raises_lock);
+	raw_spin_unlock(&increments_lock);
 	if (has_any && is_pruning_due())
 		update_own_space_soon();
 }
@@ -319,18 +320,18 @@ static const struct tl_function_hook closing_hooks[] = {
 
 int tl_semaphores_init(void)
 {
-	raises.prune_at = FEWEST_RAISES_PRUNED;
-	WRITE_ONCE(raises.is_on, true);
+	increments.prune_at = FEWEST_INCREMENTS_PRUNED;
+	WRITE_ONCE(increments.is_on, true);
 	return tl_task_hooks_register(&semaphore_hooks) ?: tl_function_hooks_add(closing_hooks);
 }
 
 /* A process that forks while its semaphores are being lowered may pass some on. */
 void tl_semaphores_deinit(void)
 {
-	if (!raises.is_on)
+	if (!increments.is_on)
 		return;
-	prune_raises(true);
+	prune_increments(true);
 	tl_task_hooks_unregister(&semaphore_hooks);
-	prune_raises(true);
-	raises.is_on = false;
+	prune_increments(true);
+	increments.is_on = false;
 }

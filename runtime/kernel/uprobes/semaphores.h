@@ -17,6 +17,6 @@ void tl_semaphores_deinit(void);
 /* Call this after breakpoints have been armed or disarmed. It may sleep. */
 void tl_semaphores_update(void);
 /* Tells, from a function hook, that the system call @call has mapped code of a probed file. */
-void tl_semaphores_note_code(const struct vm_area_struct *area, int call);
+void tl_semaphores_note_code(const struct vm_area_struct *vma, int call);
 
 #endif

@@ -77,10 +77,10 @@ static void empty_own_stack(struct tl_calling_process *process, bool has_mmap_lo
 	unsigned long pointer = tl_arch_sp(current_pt_regs()), bottom = pointer;
 	unsigned long top = thread_group_leader(current) ? current->mm->start_stack :
 							   tl_arch_top_of_thread_stack(current);
-	const struct vm_area_struct *area = has_mmap_lock ? vma_lookup(current->mm, top) : NULL;
+	const struct vm_area_struct *vma = has_mmap_lock ? vma_lookup(current->mm, top) : NULL;
 
-	if (area && pointer >= area->vm_start && pointer <= top)
-		bottom = area->vm_start;
+	if (vma && pointer >= vma->vm_start && pointer <= top)
+		bottom = vma->vm_start;
 	for (struct tl_stack_level *level = first_level_from(process, bottom), *next;
 	     level && level->identity.stack_pointer <= top; level = next) {
 		next = level_at(rb_next(&level->node));

@@ -20,7 +20,7 @@
  */
 #define FEWEST_CARRIERS 256
 #define CARRIERS_PER_CPU 8
-#define DEFERRED_PATIENCE HZ
+#define DEFERRED_TIMEOUT HZ
 
 struct carrier {
 	struct llist_node link;
@@ -125,7 +125,7 @@ void tl_deferred_stop(void)
 	if (!carriers.is_open)
 		return;
 	wait_event_idle_timeout(deferred_waiter, !atomic_read(&carriers.outstanding),
-				DEFERRED_PATIENCE);
+				DEFERRED_TIMEOUT);
 	down_write(&deferred_rwsem);
 	carriers.is_open = false;
 	up_write(&deferred_rwsem);

@@ -52,14 +52,14 @@ bool tl_file_is(const struct tl_file *file, const struct inode *inode)
 
 static struct file *file_in(struct mm_struct *mm, const struct tl_file *file)
 {
-	struct vm_area_struct *area;
+	struct vm_area_struct *vma;
 	struct file *found = NULL;
 
 	if (mmap_read_lock_killable(mm))
 		return NULL;
-	area = vma_lookup(mm, file->user_address);
-	if (area && area->vm_file && tl_file_is(file, file_inode(area->vm_file)))
-		found = get_file(area->vm_file);
+	vma = vma_lookup(mm, file->user_address);
+	if (vma && vma->vm_file && tl_file_is(file, file_inode(vma->vm_file)))
+		found = get_file(vma->vm_file);
 	mmap_read_unlock(mm);
 	return found;
 }
@@ -95,16 +95,16 @@ static struct file *open_for_tables(struct tl_query *query)
 }
 
 /* Frees a reply that cannot be kept, and counts the loss. */
-static bool keep_answer(void *data, size_t size, bool (*is_sound)(const void *data, size_t size))
+static bool keep_reply(void *data, size_t size, bool (*is_valid)(const void *data, size_t size))
 {
-	bool is_unsound = data && !is_sound(data, size);
+	bool is_invalid = data && !is_valid(data, size);
 
-	if (data && !is_unsound) {
+	if (data && !is_invalid) {
 		if (atomic64_add_return(size, &known_files.table_bytes) <= tl_memory_share())
 			return true;
 		atomic64_sub(size, &known_files.table_bytes);
 	}
-	tl_session_count_loss(is_unsound ? TL_LOST_UNSOUND_TABLES : TL_LOST_TABLES, size > 0);
+	tl_session_count_loss(is_invalid ? TL_LOST_INVALID_TABLES : TL_LOST_TABLES, size > 0);
 	kvfree(data);
 	return false;
 }
@@ -120,7 +120,7 @@ static void take_inlines(struct tl_query *query, void *data, size_t size)
 {
 	struct tl_file *file = container_of(query, struct tl_file, query);
 
-	if (keep_answer(data, size, tl_inline_table_is_sound))
+	if (keep_reply(data, size, tl_inline_table_is_valid))
 		file->inlines = data;
 	release_file(file);
 	/* Pairs with has_inlines(). */
@@ -135,14 +135,14 @@ static void take_tables(struct tl_query *query, void *data, size_t size)
 	bool is_out_of_reach = !file->held && query->kind == TL_UPCALL_TABLES;
 	const struct tl_file_tables *tables = data;
 
-	if (keep_answer(data, size, tl_file_tables_are_sound)) {
+	if (keep_reply(data, size, tl_file_tables_are_valid)) {
 		file->awaits_inlines = file->held && tl_program.needs & TL_NEED_INLINES;
 		/* Pairs with tl_tables_of(). */
 		smp_store_release(&file->tables, tables);
 	}
 	if (file->awaits_inlines) {
 		query->kind = TL_UPCALL_INLINES;
-		query->answer = take_inlines;
+		query->take_reply = take_inlines;
 		atomic_inc(&known_files.awaiting_inlines);
 		tl_upcall_queue(query);
 	} else {
@@ -154,7 +154,9 @@ static void take_tables(struct tl_query *query, void *data, size_t size)
 }
 
 static struct tl_file vdso_file = {
-	.query = { .kind = TL_UPCALL_VDSO_TABLES, .open = open_for_tables, .answer = take_tables },
+	.query = { .kind = TL_UPCALL_VDSO_TABLES,
+		   .open = open_for_tables,
+		   .take_reply = take_tables },
 };
 
 struct tl_file *tl_vdso_file(void)
@@ -177,7 +179,7 @@ static struct tl_file *find_or_add_file(const struct tl_file_key *key)
 		.key = *key,
 		.query = { .kind = TL_UPCALL_TABLES,
 			   .open = open_for_tables,
-			   .answer = take_tables },
+			   .take_reply = take_tables },
 	};
 	hash_add(known_files.by_key, &file->link, key->number);
 	known_files.count++;
@@ -249,7 +251,7 @@ static bool have_all_inlines(void *unused)
 
 void tl_files_await_inlines(void)
 {
-	tl_set_slow_patience(TL_MOST_SLOW_PATIENCE_NS);
+	tl_set_slow_timeout(TL_SLOW_TIMEOUT_NS);
 	tl_await_slow_reply(have_all_inlines, NULL);
 }
 

@@ -108,7 +108,7 @@ bool tl_search_spaces(struct tl_space_search *search, const struct task_struct *
 	struct tl_space *space;
 
 	/* Pairs with destroy_space(). */
-	search->era = smp_load_acquire(&tl_spaces.era);
+	search->removals = smp_load_acquire(&tl_spaces.removals);
 	search->best = NULL;
 	search->missing = search->count;
 	if (!tl_rcu_is_usable())
@@ -130,7 +130,7 @@ bool tl_search_spaces(struct tl_space_search *search, const struct task_struct *
 
 bool tl_search_is_stale(const struct tl_space_search *search)
 {
-	return search->best && search->era != READ_ONCE(tl_spaces.era);
+	return search->best && search->removals != READ_ONCE(tl_spaces.removals);
 }
 
 bool tl_space_has_tables(bool asks)

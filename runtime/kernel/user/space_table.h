@@ -13,7 +13,7 @@ struct tl_space_table {
 	DECLARE_HASHTABLE(live, TL_SPACE_HASH_BITS); /* by process */
 	struct list_head all; /* newest first */
 	struct tl_space __rcu *target;
-	u64 era; /* rises when a space has been taken out, before it is freed */
+	u64 removals; /* rises when a space has been taken out, before it is freed */
 };
 
 extern struct tl_space_table tl_spaces;

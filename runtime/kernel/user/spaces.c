@@ -61,7 +61,7 @@ static void destroy_space(struct tl_space *space)
 {
 	list_del_rcu(&space->link);
 	/* Pairs with tl_search_spaces(). */
-	smp_store_release(&tl_spaces.era, tl_spaces.era + 1);
+	smp_store_release(&tl_spaces.removals, tl_spaces.removals + 1);
 	put_layout(space->layout);
 	kfree_rcu(space, rcu);
 }
@@ -143,41 +143,40 @@ static bool change_layout(struct tl_space *space, struct tl_mapping new)
 }
 
 /* A loader maps files privately. What is shared is generated code, or a device's. */
-static bool maps_program(const struct vm_area_struct *area)
+static bool maps_program(const struct vm_area_struct *vma)
 {
-	return area->vm_file && S_ISREG(file_inode(area->vm_file)->i_mode) &&
-	       !(area->vm_flags & VM_MAYSHARE);
+	return vma->vm_file && S_ISREG(file_inode(vma->vm_file)->i_mode) &&
+	       !(vma->vm_flags & VM_MAYSHARE);
 }
 
 /* A 32-bit process has another vDSO, below 4 GB. */
-static struct tl_file *file_of_area(struct vm_area_struct *area)
+static struct tl_file *file_of_vma(struct vm_area_struct *vma)
 {
-	const char *name = area->vm_ops && area->vm_ops->name ? area->vm_ops->name(area) : NULL;
+	const char *name = vma->vm_ops && vma->vm_ops->name ? vma->vm_ops->name(vma) : NULL;
 
-	if (maps_program(area))
-		return tl_file_of(file_inode(area->vm_file));
-	return name && !strcmp(name, "[vdso]") && area->vm_start > U32_MAX ? tl_vdso_file() : NULL;
+	if (maps_program(vma))
+		return tl_file_of(file_inode(vma->vm_file));
+	return name && !strcmp(name, "[vdso]") && vma->vm_start > U32_MAX ? tl_vdso_file() : NULL;
 }
 
 /* The caller holds the mmap_lock for @vma. Returns any file whose tables it has asked for. */
-static struct tl_file *note_area(const struct task_struct *task, struct vm_area_struct *area)
+static struct tl_file *note_vma(const struct task_struct *task, struct vm_area_struct *vma)
 {
-	struct tl_mapping mapping = { .start = area->vm_start,
-				      .end = area->vm_end,
-				      .offset = area->vm_file ? (u64)area->vm_pgoff << PAGE_SHIFT :
-								0,
-				      .file = file_of_area(area) };
-	bool asks = mapping.file && tl_tables_come_early(task) && !tl_is_stager(area->vm_mm);
+	struct tl_mapping mapping = { .start = vma->vm_start,
+				      .end = vma->vm_end,
+				      .offset = vma->vm_file ? (u64)vma->vm_pgoff << PAGE_SHIFT : 0,
+				      .file = file_of_vma(vma) };
+	bool asks = mapping.file && tl_tables_come_early(task) && !tl_is_stager(vma->vm_mm);
 	struct tl_space *space;
 
 	if (asks)
-		tl_file_fetch(mapping.file, area->vm_file);
+		tl_file_fetch(mapping.file, vma->vm_file);
 	raw_spin_lock(&spaces_lock);
 	mapping.serial = ++mapping_serial;
 	space = tl_live_space(task->tgid);
-	if (!space || space->mm != area->vm_mm)
-		space = add_space(task->tgid, area->vm_mm);
-	if (!space || !change_layout(space, mapping) || (maps_program(area) && !mapping.file))
+	if (!space || space->mm != vma->vm_mm)
+		space = add_space(task->tgid, vma->vm_mm);
+	if (!space || !change_layout(space, mapping) || (maps_program(vma) && !mapping.file))
 		tl_session_count_loss(TL_LOST_MAPPING, 1);
 	raw_spin_unlock(&spaces_lock);
 	return asks ? mapping.file : NULL;
@@ -194,17 +193,17 @@ static void await_tables(const struct tl_deferred *work)
 }
 
 /*
- * The kernel tells perf of every area that it maps or makes executable, during exec too. The call
+ * The kernel tells perf of every VMA that it maps or makes executable, during exec too. The call
  * does not return until the file's tables have come, so probes that cannot wait find them there.
  */
-static void area_mapped(struct pt_regs *regs)
+static void vma_mapped(struct pt_regs *regs)
 {
-	struct vm_area_struct *area = (void *)regs_get_kernel_argument(regs, 0);
+	struct vm_area_struct *vma = (void *)regs_get_kernel_argument(regs, 0);
 	const struct tl_file *file;
 
-	if (!(area->vm_flags & VM_EXEC) || area->vm_mm != current->mm)
+	if (!(vma->vm_flags & VM_EXEC) || vma->vm_mm != current->mm)
 		return;
-	file = note_area(current, area);
+	file = note_vma(current, vma);
 	if (file && tl_file_is_pending(file))
 		tl_defer(&(struct tl_deferred){ .run = await_tables, .owner = file });
 }
@@ -239,20 +238,20 @@ static void space_exited(struct task_struct *task)
 	raw_spin_unlock(&spaces_lock);
 }
 
-static const struct tl_function_hook mapping_hooks[] = { { "perf_event_mmap", area_mapped }, {} };
+static const struct tl_function_hook mapping_hooks[] = { { "perf_event_mmap", vma_mapped }, {} };
 
 static struct tl_task_hooks space_hooks = { .fork = space_forked, .exit = space_exited };
 
-static void note_areas(struct task_struct *task, struct mm_struct *mm, bool is_first)
+static void note_vmas(struct task_struct *task, struct mm_struct *mm, bool is_first)
 {
-	struct vm_area_struct *area;
+	struct vm_area_struct *vma;
 
 	if (!is_first || mmap_read_lock_killable(mm))
 		return;
-	for (area = find_vma(mm, 0); area; area = find_vma(mm, area->vm_end)) {
+	for (vma = find_vma(mm, 0); vma; vma = find_vma(mm, vma->vm_end)) {
 		/* After an exec, these would take the place of the new program's. */
-		if (area->vm_flags & VM_EXEC && READ_ONCE(task->mm) == mm)
-			note_area(task, area);
+		if (vma->vm_flags & VM_EXEC && READ_ONCE(task->mm) == mm)
+			note_vma(task, vma);
 	}
 	mmap_read_unlock(mm);
 }
@@ -266,7 +265,7 @@ int tl_spaces_init(void)
 	tl_mempool_init();
 	err = tl_target_follow() ?: tl_task_hooks_register(&space_hooks);
 	err = err ?: tl_function_hooks_add(mapping_hooks);
-	return err ?: tl_visit_threads(note_areas);
+	return err ?: tl_visit_threads(note_vmas);
 }
 
 void tl_spaces_stop(void)

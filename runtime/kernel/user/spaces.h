@@ -51,7 +51,7 @@ struct tl_space_search {
 	/* The search fills in the rest. */
 	struct tl_space *best; /* NULL if none has any of them */
 	u32 missing;
-	u64 era;
+	u64 removals;
 };
 
 /* The init does nothing unless the script needs spaces. The other two are safe after a failure. */

@@ -13,8 +13,8 @@
 #include "runtime/kernel/user/upcalls.h"
 
 #define WAITER_BITS 8
-#define TRACED_THREAD_PATIENCE (5 * HZ)
-#define SESSION_THREAD_PATIENCE (20 * HZ)
+#define TRACED_THREAD_TIMEOUT (5 * HZ)
+#define SESSION_THREAD_TIMEOUT (20 * HZ)
 
 /* Each queue has its own server. */
 struct upcall_queue {
@@ -65,21 +65,20 @@ bool tl_is_awaiting_reply(const struct task_struct *task)
 
 bool tl_await_reply(bool (*is_answered)(void *argument), void *argument)
 {
-	long patience = current->flags & PF_KTHREAD ? SESSION_THREAD_PATIENCE :
-						      TRACED_THREAD_PATIENCE;
+	long timeout = current->flags & PF_KTHREAD ? SESSION_THREAD_TIMEOUT : TRACED_THREAD_TIMEOUT;
 	const struct task_struct **slot = &upcalls.waiting[hash_ptr(current, WAITER_BITS)];
 
 	cmpxchg(slot, NULL, current);
 	/* The server runs code that may be probed too. */
 	if (!tl_is_stager(current->mm) &&
 	    !wait_event_killable_timeout(asker_waiter, is_answered(argument) || is_wait_futile(),
-					 patience))
+					 timeout))
 		WRITE_ONCE(upcalls.is_overdue, true);
 	cmpxchg(slot, current, NULL);
 	return is_answered(argument);
 }
 
-void tl_set_slow_patience(u64 nanoseconds)
+void tl_set_slow_timeout(u64 nanoseconds)
 {
 	upcalls.slow_deadline = ktime_add_ns(ktime_get(), nanoseconds);
 }
@@ -109,7 +108,7 @@ static void close_query(struct upcall_queue *queue, void *data, size_t size)
 	struct tl_query *query = queue->open;
 
 	queue->open = NULL;
-	query->answer(query, data, size);
+	query->take_reply(query, data, size);
 	if (queue == &quick_queue)
 		WRITE_ONCE(upcalls.is_overdue, false);
 	wake_up_all(&asker_waiter);

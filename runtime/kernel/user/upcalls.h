@@ -12,7 +12,7 @@
 #include "runtime/abi/abi.h"
 
 /* A session waits this long for slow replies at its start, and again at its end. */
-#define TL_MOST_SLOW_PATIENCE_NS (60 * NSEC_PER_SEC)
+#define TL_SLOW_TIMEOUT_NS (60 * NSEC_PER_SEC)
 
 struct file;
 
@@ -24,7 +24,7 @@ struct tl_query {
 	/* Returns a reference to the file, or NULL to give the query an empty reply at once. */
 	struct file *(*open)(struct tl_query *query);
 	/* Takes over @data, for kvfree(). It is NULL if @size is 0, or more than can be spared. */
-	void (*answer)(struct tl_query *query, void *data, size_t size);
+	void (*take_reply)(struct tl_query *query, void *data, size_t size);
 };
 
 /* Any context will do. @query must last until it is answered, or the control file is closed. */
@@ -38,7 +38,7 @@ bool tl_await_reply(bool (*is_answered)(void *argument), void *argument);
  * These are the session thread's waits for the slow queue. Each wait ends at the latest deadline,
  * which is set as a time from now.
  */
-void tl_set_slow_patience(u64 nanoseconds);
+void tl_set_slow_timeout(u64 nanoseconds);
 void tl_await_slow_reply(bool (*is_answered)(void *argument), void *argument);
 bool tl_is_awaiting_reply(const struct task_struct *task);
 /* Between these two, which nest, no traced thread waits. The session thread still can. */

@@ -1,14 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
  * The vector registers of the current program. They stay in the processor until the kernel wants
- * it for something else, and are then in the task's save area, with TIF_NEED_FPU_LOAD set. A
+ * it for something else, and are then in the task's save VMA, with TIF_NEED_FPU_LOAD set. A
  * handler runs with interrupts off, so neither can change while it reads.
  */
 #include "runtime/kernel/arch/cpu.h"
 #include "runtime/kernel/arch/registers.h"
 
 /*
- * The save area was the last member of thread_struct, which it made very large. Linux 6.16 put it
+ * The save VMA was the last member of thread_struct, which it made very large. Linux 6.16 put it
  * just after task_struct, in commit cb7ca40a3882 ("x86/fpu: Make task_struct::thread constant
  * size"). x86_task_fpu() finds it there, but is not always exported.
  */

@@ -11,13 +11,13 @@
 #include <linux/slab.h>
 
 #include "runtime/kernel/base/state.h"
-#include "runtime/kernel/user/census.h"
+#include "runtime/kernel/user/mm_index.h"
 
-#define FEWEST_CENSUS_BITS 10
+#define FEWEST_MM_INDEX_BITS 10
 #define FORK_POLL_MICROSECONDS 100
-#define FORK_PATIENCE (HZ / 10)
+#define FORK_TIMEOUT (HZ / 10)
 
-struct census_entry {
+struct mm_index_entry {
 	const struct mm_struct *mm; /* only ever compared; NULL in a free slot */
 	pid_t process;
 };
@@ -30,11 +30,11 @@ enum verdict {
 };
 
 static struct {
-	struct census_entry *slots; /* open addressing; at most half are in use */
+	struct mm_index_entry *slots; /* open addressing; at most half are in use */
 	u32 bits;
-} census;
+} mm_index;
 
-static DEFINE_MUTEX(census_mutex);
+static DEFINE_MUTEX(mm_index_mutex);
 
 struct mm_struct *tl_address_space_of(struct task_struct *process)
 {
@@ -51,9 +51,9 @@ struct mm_struct *tl_address_space_of(struct task_struct *process)
 	return mm;
 }
 
-static struct census_entry *next_slot(const struct census_entry *entry)
+static struct mm_index_entry *next_slot(const struct mm_index_entry *entry)
 {
-	return &census.slots[(entry - census.slots + 1) & (BIT(census.bits) - 1)];
+	return &mm_index.slots[(entry - mm_index.slots + 1) & (BIT(mm_index.bits) - 1)];
 }
 
 /* Returns how many processes there are, which may be more than it had room for. */
@@ -65,45 +65,46 @@ static size_t list_processes(size_t room)
 	rcu_read_lock();
 	for_each_process(process) {
 		const struct mm_struct *mm = tl_address_space_of(process);
-		struct census_entry *entry;
+		struct mm_index_entry *entry;
 
 		if (!mm || count++ >= room)
 			continue;
-		for (entry = &census.slots[hash_ptr(mm, census.bits)]; entry->mm;)
+		for (entry = &mm_index.slots[hash_ptr(mm, mm_index.bits)]; entry->mm;)
 			entry = next_slot(entry);
-		*entry = (struct census_entry){ .mm = mm, .process = process->tgid };
+		*entry = (struct mm_index_entry){ .mm = mm, .process = process->tgid };
 	}
 	rcu_read_unlock();
 	return count;
 }
 
-static bool take_census(void)
+static bool rebuild_index(void)
 {
 	for (;;) {
-		size_t size = census.slots ? BIT(census.bits) : 0, count;
+		size_t size = mm_index.slots ? BIT(mm_index.bits) : 0, count;
 
 		if (size)
-			memset(census.slots, 0, size * sizeof(*census.slots));
+			memset(mm_index.slots, 0, size * sizeof(*mm_index.slots));
 		count = list_processes(size / 2);
 		if (size && count <= size / 2)
 			return true;
-		kvfree(census.slots);
-		census.bits = max_t(u32, FEWEST_CENSUS_BITS, order_base_2(count * 3));
-		census.slots = kvmalloc_array(BIT(census.bits), sizeof(*census.slots), GFP_KERNEL);
-		if (!census.slots)
+		kvfree(mm_index.slots);
+		mm_index.bits = max_t(u32, FEWEST_MM_INDEX_BITS, order_base_2(count * 3));
+		mm_index.slots =
+			kvmalloc_array(BIT(mm_index.bits), sizeof(*mm_index.slots), GFP_KERNEL);
+		if (!mm_index.slots)
 			return false;
 	}
 }
 
-static enum verdict consult_census(const struct mm_struct *mm, tl_process_test *test,
-				   const void *argument)
+static enum verdict search_index(const struct mm_struct *mm, tl_process_test *test,
+				 const void *argument)
 {
 	enum verdict verdict = VERDICT_UNKNOWN;
 
-	if (!census.slots)
+	if (!mm_index.slots)
 		return verdict;
 	rcu_read_lock();
-	for (const struct census_entry *entry = &census.slots[hash_ptr(mm, census.bits)];
+	for (const struct mm_index_entry *entry = &mm_index.slots[hash_ptr(mm, mm_index.bits)];
 	     entry->mm && verdict != VERDICT_YES; entry = next_slot(entry)) {
 		struct task_struct *process =
 			entry->mm == mm ?
@@ -121,20 +122,20 @@ static enum verdict consult_census(const struct mm_struct *mm, tl_process_test *
 	return verdict;
 }
 
-static enum verdict ask_census(const struct mm_struct *mm, tl_process_test *test,
-			       const void *argument)
+static enum verdict search_or_rebuild_index(const struct mm_struct *mm, tl_process_test *test,
+					    const void *argument)
 {
 	enum verdict verdict;
 
-	mutex_lock(&census_mutex);
-	verdict = consult_census(mm, test, argument);
+	mutex_lock(&mm_index_mutex);
+	verdict = search_index(mm, test, argument);
 	if (verdict == VERDICT_UNKNOWN) {
-		if (take_census())
-			verdict = consult_census(mm, test, argument);
+		if (rebuild_index())
+			verdict = search_index(mm, test, argument);
 		else
 			tl_session_count_loss(TL_LOST_PLANTING, 1);
 	}
-	mutex_unlock(&census_mutex);
+	mutex_unlock(&mm_index_mutex);
 	return verdict;
 }
 
@@ -152,12 +153,12 @@ static bool is_being_forked(const struct mm_struct *mm)
  * A fork copies the address space some time before its child can be found. A breakpoint that came
  * between the two would be in neither the copy nor the child, so wait for it.
  */
-bool tl_census_any(struct mm_struct *mm, tl_process_test *test, const void *argument)
+bool tl_mm_index_any(struct mm_struct *mm, tl_process_test *test, const void *argument)
 {
-	unsigned long deadline = jiffies + FORK_PATIENCE;
+	unsigned long deadline = jiffies + FORK_TIMEOUT;
 
 	while (atomic_read(&mm->mm_users) > 1) {
-		enum verdict verdict = ask_census(mm, test, argument);
+		enum verdict verdict = search_or_rebuild_index(mm, test, argument);
 
 		if (verdict >= VERDICT_NO || (verdict == VERDICT_UNKNOWN && !is_being_forked(mm)))
 			return verdict == VERDICT_YES;
@@ -189,14 +190,15 @@ static bool takes_address_space(struct task_struct *process, const struct mm_str
 	return is_taken;
 }
 
-struct mm_struct *tl_census_get(const void *candidate)
+struct mm_struct *tl_mm_index_get(const void *candidate)
 {
-	return candidate && ask_census(candidate, takes_address_space, NULL) == VERDICT_YES ?
+	return candidate && search_or_rebuild_index(candidate, takes_address_space, NULL) ==
+				       VERDICT_YES ?
 		       (struct mm_struct *)candidate :
 		       NULL;
 }
 
-void tl_census_deinit(void)
+void tl_mm_index_deinit(void)
 {
-	kvfree(census.slots);
+	kvfree(mm_index.slots);
 }

@@ -106,12 +106,12 @@ bool recorder_await(int socket, pid_t daemon, const struct run_options *options)
 }
 
 /* Returns -1 for a recorder that has gone. */
-static int call(const char *name, enum packet_kind business)
+static int call(const char *name, enum packet_kind request)
 {
 	int socket = channel_connect(name);
 
 	if (socket >= 0)
-		packet_send(socket, business, NULL, 0);
+		packet_send(socket, request, NULL, 0);
 	return socket;
 }
 
@@ -153,7 +153,7 @@ bool recorder_attach(const char *name, const struct run_options *options)
 }
 
 /* Returns how many recorders matched. */
-static size_t call_each(const char *pattern, enum packet_kind business, bool *ok)
+static size_t call_each(const char *pattern, enum packet_kind request, bool *ok)
 {
 	AUTO_WORDS char **names = channel_names(pattern);
 	struct output output = { .fd = STDOUT_FILENO };
@@ -161,7 +161,7 @@ static size_t call_each(const char *pattern, enum packet_kind business, bool *ok
 
 	*ok = true;
 	for (char **name = names; *name; name++) {
-		AUTO_CLOSE int socket = call(*name, business);
+		AUTO_CLOSE int socket = call(*name, request);
 		struct packet last;
 
 		if (socket < 0)
