@@ -17,7 +17,7 @@
 #ifdef __x86_64__
 #include "runtime/abi/x86_64.h"
 #else
-#error "Tapline has not been ported to this architecture: see docs/runtime.md"
+#error "Tapline has not been ported to this architecture: see docs/porting.md"
 #endif
 
 /* A module that names no architecture was built by a release that had only this one. */

@@ -129,7 +129,7 @@ static int receive_file(void *data, size_t size)
 
 int sandbox_ask_for_file(const void *request, size_t size)
 {
-	struct message message = { MESSAGE_ASKING };
+	struct message message = { .kind = MESSAGE_ASKING };
 
 	memcpy(message.request, request, size);
 	return write_all(CONFINED_CHANNEL, &message, MESSAGE_HEADER_BYTES + size) ?
@@ -140,7 +140,7 @@ int sandbox_ask_for_file(const void *request, size_t size)
 static _Noreturn void be_child(const struct sandbox *sandbox, int channel, pid_t parent)
 {
 	static uint64_t request[LONGEST_SANDBOX_REQUEST / sizeof(uint64_t)];
-	struct message message = { MESSAGE_DONE };
+	struct message message = { .kind = MESSAGE_DONE };
 	const char *result = NULL;
 	size_t size = 0;
 	int file;
@@ -148,7 +148,7 @@ static _Noreturn void be_child(const struct sandbox *sandbox, int channel, pid_t
 	keep_only_descriptors(channel, sandbox->result_file);
 	prctl(PR_SET_NAME, "tapline-parser");
 	if (!confine(parent, most_seconds(UINT64_MAX) + LEAST_SECONDS, most_bytes()))
-		message = (struct message){ MESSAGE_UNCONFINED, errno };
+		message = (struct message){ .kind = MESSAGE_UNCONFINED, .error = errno };
 	file = receive_file(request, sizeof(request));
 	if (file >= 0 && message.kind == MESSAGE_DONE)
 		result = sandbox->work(file, request, &size);

@@ -2,7 +2,7 @@
 /*
  * This folder is the boundary between the runtime and the processor. Each of its headers declares
  * what the runtime needs on one topic, and includes the file of the same name from the folder of
- * the architecture, which defines it. "Porting" in docs/runtime.md has the checklist.
+ * the architecture, which defines it. docs/porting.md has the checklist.
  *
  * Kbuild defines TL_ARCH as the kernel's own name for the architecture, which is that of the
  * folder.

@@ -6,8 +6,7 @@
  *   TL_ARCH_COPY_TRACEPOINT_WORDS(to, stacked_count)
  *                                  in that callback, copies the words that came in registers, and
  *                                  then as many from the stack as the site says that there are
- *   TL_ARCH_WAKING_TRACEPOINT      the name of a tracepoint that must be off during a suspend, or
- * ""
+ *   TL_ARCH_WAKING_TRACEPOINT      names a tracepoint that must be off during a suspend, or is ""
  */
 #ifndef TAPLINE_KERNEL_ARCH_TRACEPOINTS_H
 #define TAPLINE_KERNEL_ARCH_TRACEPOINTS_H

@@ -32,8 +32,7 @@ static inline u64 tl_arch_digest_of_saved_registers(const struct pt_regs *regs);
 /* Moves the instruction pointer and the stack pointer of @regs. */
 static inline void tl_arch_move_to(struct pt_regs *regs, unsigned long ip, unsigned long sp);
 
-/* Returns an address just above the stack of @task, which is not the first thread of its process.
- */
+/* Returns an address just above the stack of @task, which is not a first thread. */
 static inline unsigned long tl_arch_top_of_thread_stack(const struct task_struct *task);
 
 /* Whether valgrind's tools are linked to have their code at @address. */

@@ -10,7 +10,10 @@
 #include <linux/ptrace.h>
 #include <linux/sched.h>
 
-/* Linux 6.15 moved cpuid() to a header of its own. sparse has no __has_include. */
+/*
+ * Linux 6.15 moved cpuid() to a header of its own, in commit 02b63b33dfc9 ("x86/cpuid: Refactor
+ * <asm/cpuid.h>"). sparse has no __has_include.
+ */
 #ifndef __CHECKER__
 #if __has_include(<asm/cpuid/api.h>)
 #include <asm/cpuid/api.h>

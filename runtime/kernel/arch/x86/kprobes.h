@@ -41,9 +41,9 @@ static inline bool tl_arch_is_optimised(const struct kprobe *kprobe)
 }
 
 /*
- * No second trap follows if the instruction is emulated or
- * boosted, or while the probe waits for the optimiser and already runs its detour. That flag is on
- * the kernel's aggregate, which follows the first kprobe that was registered at the address.
+ * No second trap follows if the instruction is emulated or boosted, or while the probe waits for
+ * the optimiser and already runs its detour. That flag is on the kernel's aggregate, which follows
+ * the first kprobe that was registered at the address.
  */
 static inline bool tl_arch_is_stepped(const struct kprobe *kprobe)
 {

@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* The x86-64 definitions for ../registers.h. The layout of struct pt_regs is part of ptrace's ABI.
- */
+/* The x86-64 definitions for ../registers.h. ptrace's ABI fixes the layout of struct pt_regs. */
 #ifndef TAPLINE_KERNEL_ARCH_X86_REGISTERS_H
 #define TAPLINE_KERNEL_ARCH_X86_REGISTERS_H
 

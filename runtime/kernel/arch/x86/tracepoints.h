@@ -7,8 +7,7 @@
 
 #include "runtime/abi/site_data.h"
 
-/* This is large enough to be passed on the stack, where it lies over the arguments that are there.
- */
+/* This is large enough to be passed on the stack, where it lies over the arguments there. */
 struct tl_x86_stacked_words {
 	s64 words[TL_TRACEPOINT_WORDS - TL_TRACEPOINT_REGISTERS];
 };
