@@ -48,8 +48,7 @@ static int allow_calls(scmp_filter_ctx rules)
 		{ SCMP_SYS(fcntl), SCMP_A1(SCMP_CMP_EQ, F_GETFD) },
 		{ SCMP_SYS(fcntl), SCMP_A1(SCMP_CMP_EQ, F_GETFL) },
 		{ SCMP_SYS(mprotect), SCMP_A2(SCMP_CMP_MASKED_EQ, PROT_EXEC, 0) },
-		/* This is the C library's fstat(). With a path it tells only what anyone may know.
-		 */
+		/* This is libc's fstat(). With a path, it tells only what anyone may know. */
 		{ SCMP_SYS(newfstatat), SCMP_A3(SCMP_CMP_EQ, AT_EMPTY_PATH) },
 		{ SCMP_SYS(write), SCMP_A0(SCMP_CMP_EQ, CONFINED_CHANNEL) },
 		{ SCMP_SYS(write), SCMP_A0(SCMP_CMP_EQ, CONFINED_RESULT) },

@@ -5,8 +5,7 @@
 
 #include "runtime/kernel/core/context.h"
 
-/* Returns false if this handler cannot sleep, or the process has no such memory. May set a fault.
- */
+/* Returns false if this handler cannot sleep, or the memory is not mapped. It may set a fault. */
 bool tl_page_in(struct tl_context *c, u64 address, size_t size, bool for_writing);
 
 #endif

@@ -26,8 +26,7 @@ struct tl_provider {
 
 	/* Serves the family's own requests from the stager, and returns -ENOTTY for others. */
 	int (*ioctl)(unsigned int command, void *data);
-	/* Measures the overhead of its mechanisms, in the session thread before begin probes run.
-	 */
+	/* Measures its mechanisms' overheads, in the session thread before begin probes run. */
 	void (*calibrate)(void);
 	/* Called in the session thread as each phase starts. */
 	void (*enter_phase)(const struct tl_site_group *group, enum tl_phase phase);

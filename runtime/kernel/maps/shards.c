@@ -398,8 +398,7 @@ static void merge_shards(struct tl_context *c, enum merge_purpose purpose)
 	 */
 	if (purpose == MERGE_TO_READ_ALL)
 		begin_claim();
-	/* The new users of these shards must find them as we left them. They index by this value.
-	 */
+	/* Handlers that see the new generation must find its shards as we left them. */
 	smp_store_release(&tl_generation, !tl_generation);
 	/* This also has every CPU see the switch before we look at any. */
 	await_spill();

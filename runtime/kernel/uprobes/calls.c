@@ -276,8 +276,7 @@ bool tl_calls_arrive(struct tl_breakpoint *entry, const struct pt_regs *regs)
 	}
 	if (level)
 		displace_level(process, level);
-	/* A call that has no return probe gets a level too, or its ret would end a displaced one.
-	 */
+	/* A call with no return probe needs a level, or its return would end a displaced one. */
 	if (unlikely(process && READ_ONCE(process->displaced.count)) &&
 	    (level = make_level(process, regs)))
 		put_level(process, level);

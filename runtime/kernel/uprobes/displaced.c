@@ -154,8 +154,7 @@ struct tl_stack_level *tl_choose_level(struct tl_displaced_levels *displaced,
 	struct tl_stack_level *rival = likest_displaced(displaced, now, &is_guess);
 	int own = likeness(top, now), other = likeness(rival, now);
 
-	/* Assembly need not preserve the registers, so they alone rule out only a coroutine's call.
-	 */
+	/* Assembly may change the registers, so they alone rule out only a coroutine's call. */
 	if (own > other || (!rival && !displaced->shares_stacks))
 		return top;
 	if (own >= 0 && !displaced->shares_stacks &&

@@ -16,8 +16,7 @@
 #include "runtime/kernel/core/overhead.h"
 #include "runtime/kernel/user/deferred.h"
 
-/* A carrier is replaced as soon as its work starts, so these are for tasks that are on their way.
- */
+/* A carrier is replaced as its work starts, so these are for the tasks that are on their way. */
 #define FEWEST_CARRIERS 256
 #define CARRIERS_PER_CPU 8
 #define DEFERRED_TIMEOUT HZ
