@@ -21,7 +21,8 @@ static inline enum tl_user_instruction tl_arch_user_instruction(const u8 *code);
 /* Returns the class that costs most nearly what @instruction does, and is no call. */
 static inline enum tl_user_instruction tl_arch_without_call(enum tl_user_instruction instruction);
 
-static inline bool tl_arch_is_call(const u8 code[TL_LONGEST_INSTRUCTION]);
+/* Whether the instruction is a call. @code has TL_LONGEST_INSTRUCTION bytes. */
+static inline bool tl_arch_is_call(const u8 *code);
 
 /* Returns where the return address is stored, given the stack pointer at an entry or a return. */
 static inline unsigned long tl_arch_return_slot(unsigned long stack_pointer);

@@ -65,7 +65,7 @@ static inline bool tl_x86_is_prefix(u8 byte)
 }
 
 /* A call may be direct, indirect or far, and may have prefixes: linkers leave "addr32 call". */
-static inline bool tl_arch_is_call(const u8 code[TL_LONGEST_INSTRUCTION])
+static inline bool tl_arch_is_call(const u8 *code)
 {
 	const u8 *last = code + TL_LONGEST_INSTRUCTION - 2;
 
