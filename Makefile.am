@@ -54,6 +54,7 @@ dist_doc_DATA = \
 	CONTRIBUTING.md \
 	NEWS \
 	README.md \
+	docs/contexts.md \
 	docs/counts.md \
 	docs/internals.md \
 	docs/language.md \
