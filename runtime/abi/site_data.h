@@ -149,7 +149,10 @@ enum tl_syscall_slot {
 	TL_SYSCALL_SLOTS,
 };
 
-/* Its object is an enum tl_syscall_abi, and its address is the call's number, or -1 for no call. */
+/*
+ * A system call's site has an enum tl_syscall_abi as its object. Its address is the call's number,
+ * or -1 for the numbers that are no call.
+ */
 struct tl_syscall_site {
 	struct tl_literal name; /* SystemTap's */
 	struct tl_literal kernel_name;
@@ -199,7 +202,9 @@ enum tl_procfs_access {
 	TL_PROCFS_ACCESSES,
 };
 
-/* Its object is an enum tl_procfs_access, and its address is the number of its file. */
+/*
+ * A procfs site has an enum tl_procfs_access as its object, and its file's number as its address.
+ */
 struct tl_procfs_site {
 	struct tl_literal path;
 	u32 size; /* the most that a read can give */

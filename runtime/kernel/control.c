@@ -47,7 +47,7 @@ static int control_release(struct inode *inode, struct file *file)
 	tl_target_deinit();
 	tl_environment_deinit();
 	WRITE_ONCE(spent, true);
-	/* Safe as the last reference: proc_remove() waits for this function to return. */
+	/* This may be the last reference, since proc_remove() waits for this function to return. */
 	module_put(THIS_MODULE);
 	return 0;
 }

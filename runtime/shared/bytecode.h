@@ -12,7 +12,7 @@
 
 #define TL_BYTECODE_STACK 16
 
-/* Each is one byte. What follows it is in brackets, and numbers are in signed LEB128. */
+/* Each step is one byte. What follows it is in brackets, and numbers are in signed LEB128. */
 enum tl_step {
 	/* These push a value. */
 	TL_STEP_NUMBER, /* [value] */

@@ -184,7 +184,7 @@ static char *decimal_digits(char *end, u64 value)
 	return end - 1 - (value >= 10);
 }
 
-/* Fills backwards from @end, and returns the first digit. May overwrite the byte before that. */
+/* Fills backwards from @end, and returns the first digit. It may overwrite the byte before that. */
 static char *integer_digits(char *end, char conversion, u64 value)
 {
 	const char *symbols = conversion == 'X' ? "0123456789ABCDEF" : "0123456789abcdef";

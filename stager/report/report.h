@@ -49,7 +49,7 @@ struct report {
 
 void report_init(struct report *report, enum report_format format, cookie_write_function_t *write,
 		 void *cookie);
-/* Writes what is left. Safe on a zeroed report. */
+/* Writes what is left. It is safe on a zeroed report. */
 void report_deinit(struct report *report);
 
 /* @values are those of a TL_RECORD_CELL. Returns false if they are malformed. */

@@ -28,7 +28,7 @@ struct sandbox_job {
 	int file;
 	const void *request;
 	size_t request_size;
-	/* Serves sandbox_ask_for_file(), and gives up the descriptor. -1 is none. May be NULL. */
+	/* Returns a descriptor for sandbox_ask_for_file(), or -1. The callback may be NULL. */
 	int (*open_file)(void *opener, const void *request, size_t size);
 	void *opener;
 	bool needs_many_files; /* as for split DWARF, which has one for each unit */

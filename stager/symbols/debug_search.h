@@ -21,7 +21,7 @@ struct debug_request {
 	char link[PATH_MAX]; /* may be empty */
 };
 
-/* Set the first four, and leave the rest zero. */
+/* The caller sets the first four members, and leaves the rest zero. */
 struct debug_search {
 	int program;
 	const char *name; /* as its process knows it */

@@ -17,7 +17,10 @@ struct tl_irq_work {
 	bool is_forwarding, has_forwarded;
 };
 
-/* Its function runs in the interrupt on any kernel, so it may take only raw spinlocks. */
+/*
+ * The function of a hard irq_work runs in the interrupt on any kernel, so it may take only raw
+ * spinlocks.
+ */
 #define TL_DEFINE_HARD_IRQ_WORK(name, function) \
 	struct tl_irq_work name = { .irq_work = IRQ_WORK_INIT_HARD(function) }
 

@@ -34,7 +34,7 @@ struct tl_probe {
  */
 #define TL_SHORTEST_PERIOD_NS 100000
 #define TL_SPREAD_BITS 31
-/* From the end of a timer's handlers to their next run. */
+/* At least this long passes from the end of a timer's handlers to their next run. */
 #define TL_SHORTEST_REST_NS 50000
 
 enum tl_site_flag {

@@ -32,7 +32,9 @@ struct tl_provider {
 	void (*enter_phase)(const struct tl_site_group *group, enum tl_phase phase);
 	/* Called in the session thread after tl_session_wake(). */
 	void (*serve)(void);
-	/* Arms the sites that tl_gates_admit(), and disarms the rest. May overlap with serve(). */
+	/*
+	 * Arms the sites that tl_gates_admit(), and disarms the rest. It may overlap with serve().
+	 */
 	void (*refresh)(void);
 	/*
 	 * Counts the losses that the kernel only tallies. It may overlap with enter_phase(),

@@ -33,7 +33,7 @@ void tl_thread_pause(void (*sleep)(void));
 void tl_thread_start_run(void);
 bool tl_thread_has_grace(void);
 
-/* Lets others have the CPU, if the locks that it holds allow. May set a fault. */
+/* Lets others have the CPU, if the locks that the thread holds allow. It may set a fault. */
 void tl_thread_yield(struct tl_context *c, bool has_run_long);
 
 /* Makes room for @count entries in c->walk_entries. */

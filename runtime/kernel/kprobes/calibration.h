@@ -18,7 +18,7 @@ void tl_calibration_serve(void);
 /* Removes the probes that were measured. It is safe to call without the others. */
 void tl_calibration_deinit(void);
 
-/* For a kprobe's handler. The kernel may optimise the kprobe at any time. */
+/* A kprobe's handler calls this at each hit, since the kernel may optimise it at any time. */
 enum tl_mechanism tl_mechanism_of_kprobe(const struct kprobe *kprobe);
 
 #endif

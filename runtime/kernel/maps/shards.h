@@ -32,13 +32,16 @@ void tl_master_claim(void);
  * means that it did not all fit, which has been reported as an error.
  */
 bool tl_merge_shards(struct tl_context *c);
-/* For a handler that reads no sharded array. Their rows stay where they are. */
+/* Merges for a handler that reads no sharded array, and leaves the arrays' rows in their shards. */
 void tl_merge_scalar_shards(struct tl_context *c);
 
 /* Any context: has the session thread drain the shards as soon as it can. */
 void tl_want_drain(void);
 
-/* In the session thread. Returns the jiffies after which it must be called again, at the latest. */
+/*
+ * The session thread calls this. It returns the jiffies after which it must be called again, at the
+ * latest.
+ */
 long tl_merges_serve(void);
 
 #endif

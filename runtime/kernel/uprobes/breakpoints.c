@@ -387,7 +387,8 @@ void tl_breakpoints_refresh(bool (*is_wanted)(const struct tl_breakpoint *breakp
 	tl_for_each_breakpoint(breakpoint) {
 		if (!breakpoints.has_stopped && is_wanted(breakpoint)) {
 			/*
-			 * One that was never armed has been refused, or marks a tail call's target.
+			 * A breakpoint that was never armed has been refused, or marks a tail
+			 * call's target.
 			 */
 			if (breakpoint->epoch && arm_breakpoint(breakpoint))
 				tl_session_count_loss(TL_LOST_REARMING, 1);

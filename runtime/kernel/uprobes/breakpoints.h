@@ -122,7 +122,7 @@ void tl_breakpoints_refresh(bool (*is_wanted)(const struct tl_breakpoint *breakp
 /* Has a worker take breakpoints out of the processes that have only inherited them. */
 void tl_breakpoints_purge_soon(void);
 
-/* After tl_upcalls_release_threads(): disarms all for good, and waits for their handlers. */
+/* Disarms all for good, and waits for their handlers. Call tl_upcalls_release_threads() first. */
 void tl_breakpoints_stop(void);
 void tl_breakpoints_deinit(void);
 

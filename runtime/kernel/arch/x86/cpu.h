@@ -4,8 +4,8 @@
 #define TAPLINE_KERNEL_ARCH_X86_CPU_H
 
 #include <asm/asm.h>
-#include <asm/fpu/types.h>
 #include <asm/msr.h>
+#include <asm/processor.h>
 #include <asm/tsc.h>
 #include <linux/ptrace.h>
 #include <linux/sched.h>
