@@ -44,14 +44,6 @@ static struct {
 
 static DEFINE_MUTEX(collecting_mutex); /* keeps the providers armed */
 
-#define CALL_PROVIDERS(callback, ...)                                   \
-	do {                                                            \
-		tl_for_each_group(group) {                              \
-			if (group->provider->callback)                  \
-				group->provider->callback(__VA_ARGS__); \
-		}                                                       \
-	} while (0)
-
 static int create_cpu_states(void)
 {
 	return tl_cpu_states_create(tl_match_bytes(), tl_timing_bytes());
@@ -82,12 +74,12 @@ static int arm_providers(void)
 
 static void disarm_providers(void)
 {
-	CALL_PROVIDERS(disarm);
+	TL_CALL_PROVIDERS(disarm);
 }
 
 static void release_providers(void)
 {
-	CALL_PROVIDERS(release);
+	TL_CALL_PROVIDERS(release);
 }
 
 /* The session has stopped, so no collection starts after this. */
@@ -135,7 +127,7 @@ void tl_session_collect_losses(void)
 {
 	mutex_lock(&collecting_mutex);
 	if (tl_session_is_running())
-		CALL_PROVIDERS(collect_losses);
+		TL_CALL_PROVIDERS(collect_losses);
 	mutex_unlock(&collecting_mutex);
 }
 
@@ -152,7 +144,7 @@ int tl_session_ioctl(unsigned int command, void *data)
 
 static void enter_phase(enum tl_phase phase)
 {
-	CALL_PROVIDERS(enter_phase, group, phase);
+	TL_CALL_PROVIDERS(enter_phase, group, phase);
 }
 
 /* Work that was handed over before a stop is still done, so a last timer tick is not lost. */
@@ -167,7 +159,7 @@ static void serve_until_stopped(void)
 			tl_session_stop();
 		running = tl_session_is_running();
 		tl_refusals_send();
-		CALL_PROVIDERS(serve);
+		TL_CALL_PROVIDERS(serve);
 		if (running)
 			timeout = min(tl_gates_serve(), tl_merges_serve());
 	} while (running);

@@ -114,19 +114,11 @@ bool tl_write_nofault(u64 value, u64 address, size_t size, bool user)
 	return is_written;
 }
 
-static bool copy_nofault(struct tl_context *c, void *to, u64 address, size_t size, bool user)
-{
-	if (tl_read_for(c, to, address, size, user))
-		return true;
-	tl_fail(c, TL_CAUSE_ADDRESS, TL_FAULT_FORMAT, "read", TL_SPACE_NAME(user), address);
-	return false;
-}
-
 s64 tl_read_unsigned(struct tl_context *c, s64 size, s64 address, s64 user)
 {
 	u64 value = 0;
 
-	copy_nofault(c, &value, address, clamp_t(s64, size, 1, sizeof(value)), user);
+	tl_read_or_fail(c, &value, address, clamp_t(s64, size, 1, sizeof(value)), user);
 	return value;
 }
 
@@ -157,7 +149,7 @@ struct tl_string tl_read_prefix(struct tl_context *c, char *buffer, s64 address,
 			min_t(size_t, most - length, PAGE_SIZE - offset_in_page(address + length));
 		size_t found;
 
-		if (!copy_nofault(c, buffer + length, address + length, part, user))
+		if (!tl_read_or_fail(c, buffer + length, address + length, part, user))
 			return TL_EMPTY;
 		found = strnlen(buffer + length, part);
 		length += found;
@@ -180,7 +172,7 @@ struct tl_string tl_read_bytes(struct tl_context *c, char *buffer, s64 address, 
 			length, tl_program.max_string + 1);
 		return TL_EMPTY;
 	}
-	if (length <= 0 || !copy_nofault(c, buffer, address, length, user))
+	if (length <= 0 || !tl_read_or_fail(c, buffer, address, length, user))
 		return TL_EMPTY;
 	return tl_terminate(buffer, length);
 }

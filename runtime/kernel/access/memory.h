@@ -40,4 +40,14 @@ static inline bool tl_read_for(struct tl_context *c, void *to, u64 address, size
 		(tl_page_in(c, address, size, false) && tl_read_nofault(to, address, size, true)));
 }
 
+/* Does what tl_read_for() does, and sets a fault if that fails. */
+static inline bool tl_read_or_fail(struct tl_context *c, void *to, u64 address, size_t size,
+				   bool user)
+{
+	if (tl_read_for(c, to, address, size, user))
+		return true;
+	tl_fail(c, TL_CAUSE_ADDRESS, TL_FAULT_FORMAT, "read", TL_SPACE_NAME(user), address);
+	return false;
+}
+
 #endif

@@ -30,10 +30,7 @@ static struct {
 /* A worker does this, because in the session thread it would make timers' handlers late. */
 static void refresh_providers(struct work_struct *work)
 {
-	tl_for_each_group(group) {
-		if (group->provider->refresh)
-			group->provider->refresh();
-	}
+	TL_CALL_PROVIDERS(refresh);
 }
 
 static DECLARE_WORK(gates_refresh, refresh_providers);
@@ -46,9 +43,10 @@ int tl_gates_init(void)
 	if (!gates.all)
 		return -ENOMEM;
 	tl_for_each_group(group) {
-		for (u32 i = 0;
-		     tl_program.gate_count && group->provider->refresh && i < group->count; i++)
-			gates.all[tl_probe_of(&group->sites[i])->gate].disarms = true;
+		if (!tl_program.gate_count || !group->provider->refresh)
+			continue;
+		tl_for_each_site(site, group)
+			gates.all[tl_probe_of(site)->gate].disarms = true;
 	}
 	return 0;
 }

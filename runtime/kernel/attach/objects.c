@@ -73,11 +73,8 @@ static int attach_object(u32 object, unsigned long base)
 
 static void detach_object(u32 object)
 {
-	tl_for_each_group(group) {
-		if (objects_are_attached && group->provider->detach &&
-		    tl_object_base(object) != TL_ABSENT)
-			group->provider->detach(object);
-	}
+	if (objects_are_attached && tl_object_base(object) != TL_ABSENT)
+		TL_CALL_PROVIDERS(detach, object);
 }
 
 /* Another module's constants have KASAN's red zones between them, which memcmp() would report. */

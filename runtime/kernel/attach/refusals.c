@@ -65,9 +65,9 @@ static void send_refusal(const struct refusal *refusal)
 	struct tl_string reason = { .text = refusal->reason, .length = strlen(refusal->reason) };
 	struct tl_string remedy = { .text = refusal->remedy, .length = strlen(refusal->remedy) };
 	char *to = tl_record_open(c, TL_RECORD_REFUSAL,
-				  4 * sizeof(s64) + tl_string_record_size(name) +
-					  tl_padded_length(reason.length) +
-					  tl_padded_length(remedy.length));
+				  2 * sizeof(s64) + tl_string_record_size(name) +
+					  tl_string_record_size(reason) +
+					  tl_string_record_size(remedy));
 
 	if (!to)
 		return;

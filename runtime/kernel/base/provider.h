@@ -59,4 +59,12 @@ struct tl_provider {
 	for (const struct tl_site_group *group = tl_program.groups; \
 	     group < tl_program.groups + tl_program.group_count; group++)
 
+#define TL_CALL_PROVIDERS(callback, ...)                                \
+	do {                                                            \
+		tl_for_each_group(group) {                              \
+			if (group->provider->callback)                  \
+				group->provider->callback(__VA_ARGS__); \
+		}                                                       \
+	} while (0)
+
 #endif

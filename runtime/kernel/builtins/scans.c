@@ -19,11 +19,8 @@ s64 tl_count_bits(struct tl_context *c, s64 address, s64 bytes)
 
 	for (bytes = min_t(s64, bytes, LONGEST_SCAN_BYTES); bytes > 0; bytes -= part) {
 		part = min_t(size_t, bytes, sizeof(chunk));
-		if (!tl_read_nofault(chunk, address, part, false)) {
-			tl_fail(c, TL_CAUSE_ADDRESS, TL_FAULT_FORMAT, "read", TL_SPACE_NAME(false),
-				address);
+		if (!tl_read_or_fail(c, chunk, address, part, false))
 			return 0;
-		}
 		count += bitmap_weight(chunk, part * BITS_PER_BYTE);
 		address += part;
 	}

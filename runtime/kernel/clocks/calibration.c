@@ -77,9 +77,6 @@ void tl_calibrate(void)
 		calibrate_tracepoint();
 		calibrate_interrupt();
 	}
-	tl_for_each_group(group) {
-		if (group->provider->calibrate)
-			group->provider->calibrate();
-	}
+	TL_CALL_PROVIDERS(calibrate);
 	tl_sampling.sampler = NULL;
 }

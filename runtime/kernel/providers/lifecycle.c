@@ -9,9 +9,8 @@ static bool has_run_as_end(const struct tl_site_group *group, const struct tl_si
 {
 	if (site->object != TL_PHASE_ERROR || !tl_session_allows(TL_PHASE_END))
 		return false;
-	for (u32 i = 0; i < group->count; i++) {
-		if (group->sites[i].object == TL_PHASE_END &&
-		    group->sites[i].handler == site->handler)
+	tl_for_each_site(other, group) {
+		if (other->object == TL_PHASE_END && other->handler == site->handler)
 			return true;
 	}
 	return false;

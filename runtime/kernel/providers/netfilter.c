@@ -79,8 +79,8 @@ static void netfilter_disarm(void)
 
 static int netfilter_arm(const struct tl_site_group *group)
 {
-	for (u32 i = 0; i < group->count; i++)
-		tl_refuse_site(&group->sites[i], -ENOENT);
+	tl_for_each_site(site, group)
+		tl_refuse_site(site, -ENOENT);
 	return 0;
 }
 

@@ -265,8 +265,8 @@ static int procfs_arm(const struct tl_site_group *group)
 	int err = tl_places_init(&procfs.places, group);
 	u32 count = 0;
 
-	for (u32 i = 0; i < group->count; i++)
-		count = max_t(u32, count, group->sites[i].address + 1);
+	tl_for_each_site(site, group)
+		count = max_t(u32, count, site->address + 1);
 	procfs.files = kvcalloc(count, sizeof(*procfs.files), GFP_KERNEL);
 	if (err || !procfs.files)
 		return err ?: -ENOMEM;

@@ -290,8 +290,7 @@ static bool is_breakpoint_wanted(const struct tl_breakpoint *breakpoint)
 static void user_code_refresh(void)
 {
 	user.wants_exits = false;
-	for (u32 i = 0; i < user.group->count; i++) {
-		const struct tl_site *site = &user.group->sites[i];
+	tl_for_each_site(site, user.group) {
 
 		user.wants_exits |= data_of(site)->exits.count &&
 				    tl_gates_admit((const struct tl_site *[]){ site, NULL });
