@@ -7,6 +7,7 @@
  */
 #include <getopt.h>
 
+#include "translator/arch/backends.h"
 #include "translator/base/options.h"
 #include "translator/kernel/kernel.h"
 #include "translator/launch/vm.h"
@@ -65,6 +66,7 @@ int main(int argc, char **argv)
 		report_error("usage: in-guest [OPTION]... KERNEL COMMAND..., or --describe KERNEL");
 		return EXIT_FAILURE;
 	}
+	options.backend = native_backend();
 	compilation_init(&cx, &options);
 	cx.kernel = kernel_find(&cx, words[0], true);
 	if (cx.kernel && describes)

@@ -6,6 +6,7 @@
 #include <limits.h>
 
 #include "common/color.h"
+#include "translator/arch/backends.h"
 #include "translator/base/examples.h"
 #include "translator/option_table.h"
 
@@ -188,7 +189,9 @@ enum options_result options_init(struct options *options, int argc, char **argv)
 	struct getopt_tables tables = { 0 };
 	enum options_result result;
 
-	*options = (struct options){ .last_pass = PASS_RUN, .language_version = LANGUAGE_VERSION };
+	*options = (struct options){ .backend = native_backend(),
+				     .last_pass = PASS_RUN,
+				     .language_version = LANGUAGE_VERSION };
 	limits_init(&options->limits);
 	getopt_tables_init(&tables);
 	result = read_words(&state, &tables, argc, argv);

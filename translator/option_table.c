@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 
 #include "common/module.h"
+#include "translator/arch/backends.h"
 #include "translator/usage.h"
 
 #define FIELD(name) offsetof(struct options, name)
@@ -47,6 +48,15 @@ TAKER(refuse)
 	report_error("%s%.*s is not offered: %s", length == 1 ? "-" : "--", length, entry->spelling,
 		     entry->text);
 	return false;
+}
+
+TAKER(choose_backend)
+{
+	state->options->backend = find_backend(argument);
+	if (!state->options->backend)
+		report_error("-a %s is not offered: the only choice is %s", argument,
+			     native_backend()->arch->name);
+	return state->options->backend;
 }
 
 /* For a choice of which Tapline offers only the usual one. */
@@ -354,7 +364,7 @@ const struct option_entry option_table[] = {
 	{ "check-version", ignore },
 	{ "save-uprobes", ignore },
 	{ "semantic-keep-going", ignore },
-	{ "a:", allow_only, .text = "x86_64" },
+	{ "a:", choose_backend },
 	{ "runtime:", allow_only, .text = "kernel" },
 	{ "privilege::", allow_only, .text = "stapdev" },
 

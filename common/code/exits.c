@@ -2,10 +2,10 @@
 /* See exits.h. */
 #include "common/code/exits.h"
 
-#include "common/code/go_functions.h"
+#include "common/arch/arch.h"
 #include "common/code/listing.h"
 #include "common/code/stubs.h"
-#include "common/code/thunks.h"
+#include "common/elf/go_functions.h"
 
 #define WORD 8
 /* Further tail calls are followed only if they are made. */
@@ -62,8 +62,10 @@ static bool may_be_tail_call(const struct code_file *file, uint64_t address)
 	uint64_t end;
 	struct tl_frame_row row = frame_row_at(file, address, &end);
 
-	return row.kind != TL_FRAME_PLAIN ||
-	       (row.base == X86_RSP ? row.offset == WORD : row.base != X86_RBP);
+	if (row.kind != TL_FRAME_PLAIN)
+		return true;
+	return row.base == file->arch->stack_pointer ? row.offset == file->arch->frame_at_entry :
+						       row.base != file->arch->frame_pointer;
 }
 
 /* A piece has no entry: a switch may lead there unseen, and that is no new call. */
@@ -190,7 +192,8 @@ static bool may_leave_by(const struct code_file *file, const struct instruction 
 	uint64_t end;
 
 	return jump->exit.depth || may_be_tail_call(file, jump->address) ||
-	       (follows_thunk && frame_row_at(file, jump->address, &end).offset == 2 * WORD);
+	       (follows_thunk && frame_row_at(file, jump->address, &end).offset ==
+					 file->arch->frame_at_entry + WORD);
 }
 
 static const char *search_instruction(struct exit_search *search,
@@ -282,7 +285,7 @@ static const char *search_stub(struct exit_search *search, uint64_t address)
 
 	for (size_t i = 0;
 	     i < LONGEST_STUB && decode_instruction(search->file, address, &instruction); i++) {
-		see_through_thunk(search->file, &instruction);
+		search->file->arch->see_through_thunk(search->file, &instruction, NULL);
 		depth += instruction.kind == INSTRUCTION_PUSH ? WORD : 0;
 		instruction.exit.depth = depth;
 		if (is_jump(&instruction) && !instruction.target)
@@ -293,24 +296,16 @@ static const char *search_stub(struct exit_search *search, uint64_t address)
 	return "it is left through a stub of an unknown kind";
 }
 
-/* Older releases of gcc push the target of a jump, and have a return thunk go there. */
+/* Returns @instruction, or what it stands for if it leads to a thunk. */
 static struct instruction meaning_of(const struct code_file *file, const struct listing *listing,
 				     const struct instruction *instruction)
 {
+	const struct instruction *previous = instruction > listing->instructions ? instruction - 1 :
+										   NULL;
 	struct instruction meaning = *instruction;
 
-	if ((is_jump(instruction) && range_holds(listing->range, instruction->target)) ||
-	    !see_through_thunk(file, &meaning))
-		return meaning;
-	if (meaning.kind == INSTRUCTION_RETURN && instruction > listing->instructions &&
-	    instruction[-1].kind == INSTRUCTION_PUSH) {
-		meaning.kind = INSTRUCTION_JUMP;
-		meaning.exit = (struct tl_exit){ .condition = TL_ALWAYS,
-						 .base = X86_RSP,
-						 .index = TL_NO_REGISTER,
-						 .is_stored = true,
-						 .depth = WORD };
-	}
+	if (!is_jump(instruction) || !range_holds(listing->range, instruction->target))
+		file->arch->see_through_thunk(file, &meaning, previous);
 	return meaning;
 }
 

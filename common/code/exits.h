@@ -7,7 +7,7 @@
 #ifndef TAPLINE_COMMON_CODE_EXITS_H
 #define TAPLINE_COMMON_CODE_EXITS_H
 
-#include "common/code/code_file.h"
+#include "common/elf/code_file.h"
 
 /* All zero is an empty list. The caller frees the items. */
 struct exit_list {

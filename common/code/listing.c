@@ -98,8 +98,41 @@ uint64_t place_for_uprobe(const struct code_file *file, uint64_t address)
 							      (struct code_range){ address, at }) ?
 				       0 :
 				       at;
-		if (!changes_only_vectors(file, at))
+		if (!file->arch->changes_only_vectors(file, at))
 			break;
 	}
 	return 0;
+}
+
+bool is_read_at_once(const struct code_file *file, uint64_t entry, uint8_t number)
+{
+	struct instruction each;
+
+	for (uint64_t at = entry; decode_instruction(file, at, &each); at = each.end) {
+		struct register_use use = use_of_register(file, at, number);
+
+		if (use.reads || use.changes)
+			return use.reads && each.kind != INSTRUCTION_PUSH;
+		if (each.kind >= INSTRUCTION_CALL && each.kind != INSTRUCTION_ADDRESS)
+			break;
+	}
+	return false;
+}
+
+static bool is_branch_of_size(const struct code_file *file, uint64_t end, size_t size,
+			      struct instruction *branch)
+{
+	return decode_instruction(file, end - size, branch) && branch->end == end &&
+	       branch->target &&
+	       (branch->kind == INSTRUCTION_CALL || branch->kind == INSTRUCTION_JUMP);
+}
+
+bool branch_ending_at(const struct code_file *file, uint64_t end, bool may_be_short,
+		      struct instruction *branch)
+{
+	for (const uint8_t *size = file->arch->branch_sizes; *size; size++) {
+		if (is_branch_of_size(file, end, *size, branch))
+			return true;
+	}
+	return may_be_short && is_branch_of_size(file, end, file->arch->short_jump_size, branch);
 }

@@ -3,7 +3,7 @@
 #ifndef TAPLINE_COMMON_CODE_LISTING_H
 #define TAPLINE_COMMON_CODE_LISTING_H
 
-#include "common/code/x86_64.h"
+#include "common/arch/arch.h"
 
 struct listing {
 	struct code_range range;
@@ -23,10 +23,15 @@ void listing_deinit(struct listing *listing);
 	for (const struct instruction *(item) = (listing)->instructions; \
 	     (item) < (listing)->instructions + (listing)->count; (item)++)
 
-static inline bool range_holds(struct code_range range, uint64_t address)
-{
-	return address >= range.start && address < range.end;
-}
+/* Whether the function at @entry reads the first value of a register before its first branch. */
+bool is_read_at_once(const struct code_file *file, uint64_t entry, uint8_t number);
+
+/*
+ * Finds the direct call or jump that ends at @end. Other bytes often look like a short jump, so
+ * that counts only if @may_be_short is set.
+ */
+bool branch_ending_at(const struct code_file *file, uint64_t end, bool may_be_short,
+		      struct instruction *branch);
 
 /*
  * Where a uprobe sees what it would at @address: there, or else just after the vector instructions

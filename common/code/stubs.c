@@ -5,10 +5,7 @@
  */
 #include "common/code/stubs.h"
 
-#include "common/code/thunks.h"
-
-#define STUB_BYTES 16
-#define LAZY_RETPOLINE_STUB_BYTES 32
+#include "common/arch/arch.h"
 
 static const char *const stub_sections[] = { ".plt", ".plt.sec", ".plt.got", ".iplt" };
 
@@ -59,41 +56,24 @@ static int compare_slots(const void *a, const void *b)
 	return COMPARE(((const struct slot *)a)->address, ((const struct slot *)b)->address);
 }
 
-/* lld's retpoline stubs load the slot and go to a thunk. The lazy ones call into it. 0 if it is
- * none. */
-static uint64_t size_of_retpoline_stub(const struct code_file *file, const struct instruction *load)
-{
-	struct instruction branch;
-	bool is_lazy;
-
-	if (!decode_instruction(file, load->end, &branch))
-		return 0;
-	is_lazy = branch.kind == INSTRUCTION_CALL;
-	if (!see_through_thunk(file, &branch))
-		return 0;
-	return is_lazy ? LAZY_RETPOLINE_STUB_BYTES : STUB_BYTES;
-}
-
 static void read_stubs(const struct code_file *file, const GElf_Shdr *header,
 		       const struct slots *slots, struct stub **stubs, size_t *count)
 {
-	uint64_t step = header->sh_entsize == 8 ? 8 : STUB_BYTES;
 	struct instruction instruction;
 
 	for (uint64_t at = header->sh_addr;
 	     at < header->sh_addr + header->sh_size && decode_instruction(file, at, &instruction);
 	     at = instruction.end) {
-		bool is_jump = instruction.kind == INSTRUCTION_JUMP;
-		uint64_t start = at - (at - header->sh_addr) % step, size;
-		struct slot wanted = { is_jump	   ? instruction.slot :
-				       at == start ? slot_loaded(file, at) :
-						     0 };
-		const struct slot *slot =
-			bsearch(&wanted, slots->items, slots->count, sizeof(*slot), compare_slots);
+		const struct slot *slot;
+		struct stub_code code;
 
-		if (slot && (size = is_jump ? step : size_of_retpoline_stub(file, &instruction)))
+		if (!file->arch->read_stub(file, header, &instruction, &code))
+			continue;
+		slot = bsearch(&(struct slot){ .address = code.slot }, slots->items, slots->count,
+			       sizeof(*slot), compare_slots);
+		if (slot)
 			APPEND(*stubs, *count,
-			       ((struct stub){ { start, start + size }, slot->name }));
+			       ((struct stub){ .range = code.range, .name = slot->name }));
 	}
 }
 

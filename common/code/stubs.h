@@ -3,7 +3,7 @@
 #ifndef TAPLINE_COMMON_CODE_STUBS_H
 #define TAPLINE_COMMON_CODE_STUBS_H
 
-#include "common/code/code_file.h"
+#include "common/elf/code_file.h"
 
 struct stub {
 	struct code_range range;

@@ -76,23 +76,12 @@ static void add_matches(struct exit_list *entries, const struct code_file *file,
  */
 static void add_nameless(struct exit_list *entries, const struct code_file *file)
 {
-	static const char *const endings[] = {
-		/* libgcc: mov %rcx, %rsp; then pop %rcx; jmp *%rcx with CET, or else ret. */
-		"\x48\x89\xcc\x59\xff\xe1",
-		"\x48\x89\xcc\xc3",
-		/* LLVM's libunwind: mov 0x78(%rdi), %r15; mov 0x38(%rdi), %rsp; pop %rdi. */
-		"\x4c\x8b\x7f\x78\x48\x8b\x67\x38\x5f",
-		/* glibc's longjmp(): mov %esi, %eax; mov %r8, %rsp; mov %r9, %rbp. */
-		"\x89\xf0\x4c\x89\xc4\x4c\x89\xcd",
-		/* musl's: mov 0x28(%rdi), %r15; mov 0x30(%rdi), %rsp; jmp *0x38(%rdi). */
-		"\x4c\x8b\x7f\x28\x48\x8b\x67\x30\xff\x67\x38",
-	};
 	GElf_Shdr text;
 
 	if (!section_named(file->elf, ".text", &text))
 		return;
-	for (size_t i = 0; i < ARRAY_SIZE(endings); i++)
-		add_matches(entries, file, &text, endings[i]);
+	for (const char *const *ending = file->arch->unwinder_endings; *ending; ending++)
+		add_matches(entries, file, &text, *ending);
 }
 
 struct exit_list find_unwinders(const struct code_file *file)

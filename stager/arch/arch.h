@@ -3,12 +3,11 @@
 #ifndef TAPLINE_STAGER_ARCH_ARCH_H
 #define TAPLINE_STAGER_ARCH_ARCH_H
 
-#include <stdint.h>
-
+#include "common/arch/arch.h"
 #include "runtime/abi/abi.h"
 
 struct stager_arch {
-	uint16_t elf_machine; /* of the programs that can be probed */
+	const struct arch *code; /* of the programs that can be probed */
 	const char *dynamic_linker; /* the usual one's path */
 	/*
 	 * Another tracer's return probe makes a process use this system call, or -1 if none does.

@@ -1,11 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* The x86-64 definitions for arch.h. */
-#include <elf.h>
-
+#include "common/arch/x86_64/x86_64.h"
 #include "stager/arch/arch.h"
 
 const struct stager_arch stager_arch = {
-	.elf_machine = EM_X86_64,
+	.code = &x86_64_arch,
 	.dynamic_linker = "/lib64/ld-linux-x86-64.so.2",
 	.uretprobe_call = 335,
 };

@@ -5,10 +5,11 @@
 #include <limits.h>
 #include <unistd.h>
 
-#include "common/code/go_functions.h"
-#include "common/code/inline_table.h"
+#include "common/arch/arch.h"
 #include "common/code/stubs.h"
 #include "common/demangle.h"
+#include "common/elf/go_functions.h"
+#include "common/elf/inline_table.h"
 
 /* A line of a backtrace has room for this, and two paths. */
 #define LONGEST_NAME 1200

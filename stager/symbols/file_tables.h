@@ -3,8 +3,8 @@
 #ifndef TAPLINE_STAGER_SYMBOLS_FILE_TABLES_H
 #define TAPLINE_STAGER_SYMBOLS_FILE_TABLES_H
 
-#include "common/code/code_file.h"
-#include "common/code/line_table.h"
+#include "common/elf/code_file.h"
+#include "common/elf/line_table.h"
 
 /*
  * Returns a struct tl_file_tables and all that follows it, for the caller to free, or NULL on

@@ -42,7 +42,7 @@ static bool is_native(Dwfl_Module *module)
 	Elf *elf = module ? dwfl_module_getelf(module, &bias) : NULL;
 	GElf_Ehdr header;
 
-	return gelf_getehdr(elf, &header) && header.e_machine == stager_arch.elf_machine &&
+	return gelf_getehdr(elf, &header) && header.e_machine == stager_arch.code->elf_machine &&
 	       header.e_ident[EI_CLASS] == ELFCLASS64;
 }
 
@@ -72,7 +72,7 @@ char *parse_for_reply(int fd, const void *message, size_t *size)
 		return NULL;
 	if (reads_dwarf(request, module))
 		source = open_parser_dwarf(module);
-	code_file_init(&file, module);
+	code_file_init(&file, module, stager_arch.code);
 	if (request->upcall.kind == TL_UPCALL_INLINES)
 		return make_inline_table(&file, source, size);
 	if (request->upcall.kind == TL_UPCALL_UNWINDERS) {

@@ -7,9 +7,9 @@
 #include <elfutils/libdwelf.h>
 #include <zlib.h>
 
-#include "common/code/inflate.h"
-#include "common/code/package.h"
-#include "common/code/split_ranges.h"
+#include "common/elf/inflate.h"
+#include "common/elf/package.h"
+#include "common/elf/split_ranges.h"
 #include "common/file.h"
 #include "stager/sandbox/sandbox.h"
 #include "stager/symbols/debug_search.h"

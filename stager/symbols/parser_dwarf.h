@@ -7,8 +7,8 @@
 #ifndef TAPLINE_STAGER_SYMBOLS_PARSER_DWARF_H
 #define TAPLINE_STAGER_SYMBOLS_PARSER_DWARF_H
 
-#include "common/code/code_file.h"
-#include "common/code/line_table.h"
+#include "common/elf/code_file.h"
+#include "common/elf/line_table.h"
 
 extern const Dwfl_Callbacks parser_callbacks;
 

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Matching what users type: releases, places in code, and misspelt names. */
 #include "testsuite/unit/unit.h"
+#include "translator/arch/backends.h"
+#include "translator/base/options.h"
 #include "translator/debuginfo/elf/pattern.h"
 #include "translator/kernel/kernel.h"
 
@@ -74,6 +76,7 @@ static void the_nearest_names_come_first(void **state)
 
 int main(void)
 {
+	const struct options options = { .backend = native_backend() };
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(a_release_matches_by_whole_parts),
 		cmocka_unit_test(files_match_from_any_folder_on),
@@ -83,7 +86,7 @@ int main(void)
 	};
 	int failures;
 
-	compilation_init(&cx, NULL);
+	compilation_init(&cx, &options);
 	failures = cmocka_run_group_tests(tests, NULL, NULL);
 	compilation_deinit(&cx);
 	return failures;

@@ -3,6 +3,8 @@
 #include <regex.h>
 
 #include "testsuite/unit/unit.h"
+#include "translator/arch/backends.h"
+#include "translator/base/options.h"
 #include "translator/regex/regex.h"
 
 #define PATTERNS 3000
@@ -111,6 +113,7 @@ static void an_automaton_that_would_be_large_is_left_out(void **state)
 
 int main(void)
 {
+	const struct options options = { .backend = native_backend() };
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(matches_are_those_of_regexec),
 		cmocka_unit_test(groups_are_greedy_from_the_left),
@@ -118,7 +121,7 @@ int main(void)
 	};
 	int failures;
 
-	compilation_init(&cx, NULL);
+	compilation_init(&cx, &options);
 	failures = cmocka_run_group_tests(tests, NULL, NULL);
 	compilation_deinit(&cx);
 	return failures;

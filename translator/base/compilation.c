@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* See compilation.h. */
 #include "translator/base/compilation.h"
+#include "translator/base/options.h"
 
 #include <libiberty/hashtab.h>
 #include <stdalign.h>
@@ -29,7 +30,9 @@ struct dictionary_entry {
 
 void compilation_init(struct compilation *cx, const struct options *options)
 {
-	*cx = (struct compilation){ .options = options };
+	*cx = (struct compilation){ .options = options,
+				    .backend = options->backend,
+				    .arch = options->backend->arch };
 	obstack_specify_allocation(&cx->arena, ARENA_CHUNK_BYTES, alignof(uint64_t), xmalloc, free);
 	cx->text.stream = open_text(&cx->text.bytes, &cx->text.size);
 	__fsetlocking(cx->text.stream, FSETLOCKING_BYCALLER);

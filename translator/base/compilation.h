@@ -6,6 +6,7 @@
 #include <obstack.h>
 
 #include "common/base.h"
+#include "translator/base/backend.h"
 
 struct compilation;
 struct kernel;
@@ -115,7 +116,10 @@ struct compilation {
 		size_t size;
 	} text; /* see arena_begin_text() */
 	const struct options *options;
-	struct kernel *kernel; /* the one that the script is for */
+	/* What the script is built for. */
+	const struct backend *backend;
+	const struct arch *arch;
+	struct kernel *kernel;
 
 	int verbosity; /* of the current pass */
 	struct scratch *scratch; /* holds a module that is not to be kept; else NULL */

@@ -4,6 +4,7 @@
 #define TAPLINE_BASE_OPTIONS_H
 
 #include "common/run_options.h"
+#include "translator/base/backend.h"
 #include "translator/base/limits.h"
 
 /* The release of SystemTap whose language this is. */
@@ -50,6 +51,7 @@ struct vm_hardware {
 /* Lists of words are NULL-terminated, or NULL. */
 struct options {
 	enum task task;
+	const struct backend *backend;
 	const char *subject; /* the point of -l, the folder of --check-tapsets, the name of --doc */
 
 	/* For TASK_SCRIPT, exactly one of these three is set. */

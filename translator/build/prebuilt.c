@@ -50,7 +50,8 @@ static const char *make_recipe(const struct builder *builder)
 {
 	struct compilation *cx = builder->cx;
 	const char *link = recorded_command(builder, TEMPLATE_NAME ".o");
-	const char *recipe = arena_printf(cx, "set -e\nexport SRCARCH=x86\ncd %s\n%s\n%s\n%s\n",
+	const char *recipe = arena_printf(cx, "set -e\nexport SRCARCH=%s\ncd %s\n%s\n%s\n%s\n",
+					  cx->backend->kernel_folder,
 					  strstr(link, builder->folder) ? "." : builder->folder,
 					  recorded_command(builder, "script.o"), link,
 					  recorded_command(builder, TEMPLATE_NAME ".ko"));

@@ -11,17 +11,17 @@
 #define INDENT "                    "
 
 static const struct {
-	const char *name, *install, *stock_kernel, *qemu;
+	const char *name, *install;
+	const char *stock_kernel; /* NULL if its packages are named for the architecture */
+	const char *after_qemu; /* what follows qemu-system-ARCHITECTURE */
 } distributions[] = {
-	[DISTRIBUTION_DEBIAN] = { "Debian", "sudo apt install",
-				  "linux-image-amd64 linux-headers-amd64",
-				  "qemu-system-x86  # after Debian 12, virtiofsd too" },
+	[DISTRIBUTION_DEBIAN] = { "Debian", "sudo apt install", NULL,
+				  "  # after Debian 12, virtiofsd too" },
 	[DISTRIBUTION_UBUNTU] = { "Ubuntu", "sudo apt install", "linux-generic",
-				  "qemu-system-x86  # after 22.04, virtiofsd too" },
+				  "  # after 22.04, virtiofsd too" },
 	[DISTRIBUTION_FEDORA] = { "Fedora", "sudo dnf install", "kernel kernel-devel",
-				  "qemu-system-x86-core virtiofsd" },
-	[DISTRIBUTION_ARCH] = { "Arch", "sudo pacman -S", "linux linux-headers",
-				"qemu-system-x86 virtiofsd" },
+				  "-core virtiofsd" },
+	[DISTRIBUTION_ARCH] = { "Arch", "sudo pacman -S", "linux linux-headers", " virtiofsd" },
 };
 
 static bool uses_apt(enum distribution distribution)
@@ -54,6 +54,14 @@ static const char *compiler_packages(struct compilation *cx, enum distribution d
 	return arena_printf(cx, "%s make", uses_apt(distribution) ? gcc : "gcc");
 }
 
+static const char *kernel_packages(struct compilation *cx, enum distribution distribution)
+{
+	const char *name = cx->backend->debian_name;
+
+	return distributions[distribution].stock_kernel ?:
+		       arena_printf(cx, "linux-image-%s linux-headers-%s", name, name);
+}
+
 static const char *debuginfo_command(struct compilation *cx, enum distribution distribution)
 {
 	const char *package = kernel_debuginfo_package(cx, distribution);
@@ -83,12 +91,12 @@ static const char *packages_for(struct compilation *cx, enum cure cure,
 	case CURE_COMPILER:
 		return compiler_packages(cx, distribution);
 	case CURE_STOCK_KERNEL:
-		return arena_printf(cx, "%s  # and boot it",
-				    distributions[distribution].stock_kernel);
+		return arena_printf(cx, "%s  # and boot it", kernel_packages(cx, distribution));
 	case CURE_KEY:
 		return "mokutil openssl";
 	default:
-		return distributions[distribution].qemu;
+		return arena_printf(cx, "qemu-system-%s%s", cx->backend->qemu_package_name,
+				    distributions[distribution].after_qemu);
 	}
 }
 

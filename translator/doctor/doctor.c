@@ -34,7 +34,8 @@ static bool lack(struct compilation *cx, const char *topic, const char *text, en
 	if (!cx->kernel->is_build_tree || cure == CURE_COMPILER || cure > CURE_STOCK_KERNEL)
 		print_cure(cx, cure);
 	else
-		print_command("make -C %s menuconfig bzImage modules", cx->kernel->build_folder);
+		print_command("make -C %s menuconfig %s modules", cx->kernel->build_folder,
+			      cx->backend->boot_image);
 	return false;
 }
 
@@ -88,8 +89,9 @@ static bool check_options(struct compilation *cx)
 	};
 	bool has_all = true;
 
-	if (!*kernel_option(cx, cx->kernel, "CONFIG_X86_64"))
-		return finding(false, "options", "unknown without the headers of an x86-64 kernel");
+	if (!*kernel_option(cx, cx->kernel, cx->backend->kernel_option))
+		return finding(false, "options", "unknown without the headers of an %s kernel",
+			       cx->arch->title);
 	for (size_t i = 0; i < ARRAY_SIZE(wanted); i++) {
 		if (!*kernel_option(cx, cx->kernel, wanted[i].option))
 			has_all = finding(false, "options", "no %s, for %s", wanted[i].option,
@@ -210,11 +212,12 @@ static bool check_signatures(struct compilation *cx, bool *must_sign)
 
 static bool check_vm(struct compilation *cx)
 {
-	if (!has_program(QEMU_PROGRAM) || !has_share_server())
-		return lack(cx, "--vm", has_program(QEMU_PROGRAM) ? "no virtiofsd" : "no QEMU",
+	if (!has_program(cx->backend->machine->program) || !has_share_server())
+		return lack(cx, "--vm",
+			    has_program(cx->backend->machine->program) ? "no virtiofsd" : "no QEMU",
 			    CURE_QEMU);
 	if (!access(cx->kernel->boot_image, R_OK))
-		return finding(true, "--vm", kvm_works() ? "QEMU with KVM" : "QEMU, emulating");
+		return finding(true, "--vm", kvm_works(cx) ? "QEMU with KVM" : "QEMU, emulating");
 	if (!file_exists(cx->kernel->boot_image))
 		return lack(cx, "--vm", arena_printf(cx, "no %s", cx->kernel->boot_image),
 			    CURE_STOCK_KERNEL);

@@ -39,6 +39,7 @@ bool build_runtime(struct compilation *cx, disabled_part_list *disabled)
 {
 	const struct options *given = cx->options;
 	struct options plain = {
+		.backend = given->backend,
 		.script_text = STAND_IN_SCRIPT,
 		.language_version = LANGUAGE_VERSION,
 		.last_pass = PASS_BUILD,

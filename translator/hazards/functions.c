@@ -57,7 +57,7 @@ static void find_traceable_in_kernel(struct compilation *cx, struct image *image
 
 	for (size_t i = 0; fentry && i < functions.count; i++) {
 		if (!functions.items[i].is_fragment &&
-		    starts_with_ftrace_call(image, functions.items[i].start, fentry))
+		    starts_with_ftrace_call(cx, image, functions.items[i].start, fentry))
 			functions.items[i].verdict = (struct verdict){ HAZARD_NONE, true };
 	}
 }

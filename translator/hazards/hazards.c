@@ -3,8 +3,8 @@
 #include "translator/hazards/hazards.h"
 
 #include "translator/hazards/findings.h"
+#include "translator/hazards/hazard_rules.h"
 #include "translator/hazards/named.h"
-#include "translator/hazards/startup.h"
 #include "translator/hazards/untraced.h"
 
 /* Holds up to the start of the next. */
@@ -50,7 +50,7 @@ static function_list judge_functions(struct compilation *cx, struct image *image
 	} else {
 		admit_library(cx, image, functions);
 		admit_system_calls(cx, image, functions);
-		mark_startup_code(cx, image, functions);
+		cx->backend->hazards->mark_startup_code(cx, image, functions);
 		mark_named_hazards(cx, functions);
 	}
 	admit_helpers(cx, image, functions);

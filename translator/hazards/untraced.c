@@ -2,9 +2,9 @@
 /* See untraced.h. */
 #include "translator/hazards/untraced.h"
 
-#include "common/code/code_file.h"
+#include "common/arch/arch.h"
+#include "common/elf/code_file.h"
 #include "translator/debuginfo/code/references.h"
-#include "translator/hazards/x86_64.h"
 
 /*
  * Symbols do not tell a function's file, and the verdict must be the same without DWARF. But the
@@ -88,7 +88,9 @@ void admit_library(struct compilation *cx, struct image *image, function_list fu
 
 void admit_system_calls(struct compilation *cx, struct image *image, function_list functions)
 {
-	symbol_list calls = symbols_starting_with(cx, image, "__x64_sys_");
+	symbol_list calls = symbols_starting_with(
+		cx, image,
+		arena_printf(cx, "%ssys_", cx->backend->native_syscalls.function_prefix));
 
 	FOR_EACH(call, calls) {
 		struct judged_function *function = function_holding(functions, call.address);
@@ -122,22 +124,28 @@ static void note_reference(struct call_search *search, uint64_t target, uint64_t
 		     ((struct call){ function_holding(search->functions, call_site), callee }));
 }
 
-/*
- * Bytes that only look like a reference can make a function unproven, but hide no caller. The
- * address of any of the kernel's code fits in a signed operand of 32 bits.
- */
+static void note_code_reference(void *search, const struct code_reference *reference)
+{
+	note_reference(search, reference->target,
+		       reference->kind == REFERENCE_ADDRESS ? NO_CALL_SITE : reference->start);
+}
+
+/* Bytes that only look like a reference can make a function unproven, but hide no caller. */
 static void scan_section(struct call_search *search, const GElf_Shdr *header, const Elf_Data *data)
 {
 	const uint8_t *bytes = data->d_buf;
 	uint64_t word;
 
 	if (header->sh_flags & SHF_EXECINSTR) {
-		for (size_t at = 0; at + LONGEST_REFERENCE <= data->d_size; at++) {
-			uint64_t address = header->sh_addr + at;
-
-			note_reference(search, branch_target_at(bytes + at, address), address);
-			note_reference(search, signed_word_at(bytes + at), NO_CALL_SITE);
-		}
+		search->cx->arch->scan_references(&(struct reference_scan){
+			.code = bytes,
+			.size = data->d_size,
+			.address = header->sh_addr,
+			.targets = { search->lowest, search->highest + 1 },
+			.has_absolute_addresses = true,
+			.visit = note_code_reference,
+			.data = search,
+		});
 		return;
 	}
 	for (size_t at = 0; at + sizeof(word) <= data->d_size; at += sizeof(word)) {

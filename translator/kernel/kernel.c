@@ -60,7 +60,8 @@ static struct kernel *kernel_in_tree(struct compilation *cx, const char *path)
 		.root = "",
 		.build_folder = tree,
 		.modules_folder = tree,
-		.boot_image = arena_printf(cx, "%s/arch/x86/boot/bzImage", tree),
+		.boot_image = arena_printf(cx, "%s/arch/%s/boot/%s", tree,
+					   cx->backend->kernel_folder, cx->backend->boot_image),
 		.is_build_tree = true,
 	};
 	if (kernel->release)
@@ -172,7 +173,8 @@ static bool is_better(struct compilation *cx, const struct kernel *a, const stru
 	return (order ? order : strverscmp(a->release, b->release)) > 0;
 }
 
-static void report_no_kernel(const char *wanted, bool to_boot, const char *choices)
+static void report_no_kernel(struct compilation *cx, const char *wanted, bool to_boot,
+			     const char *choices)
 {
 	if (!wanted)
 		report_error("no kernel is here for a virtual machine to boot");
@@ -186,7 +188,10 @@ static void report_no_kernel(const char *wanted, bool to_boot, const char *choic
 	else
 		report_hint("install the packages %slinux-headers-%s, or run ./dev kernels in "
 			    "Tapline's source",
-			    to_boot ? "linux-image-amd64 and " : "", to_boot ? "amd64" : wanted);
+			    to_boot ? arena_printf(cx, "linux-image-%s and ",
+						   cx->backend->debian_name) :
+				      "",
+			    to_boot ? cx->backend->debian_name : wanted);
 }
 
 struct kernel *kernel_find(struct compilation *cx, const char *wanted, bool to_boot)
@@ -215,7 +220,7 @@ struct kernel *kernel_find(struct compilation *cx, const char *wanted, bool to_b
 	if (!best && wanted && file_exists(wanted))
 		return kernel_in_tree(cx, wanted);
 	if (!best)
-		report_no_kernel(wanted, to_boot, choices);
+		report_no_kernel(cx, wanted, to_boot, choices);
 	return best;
 }
 
@@ -231,7 +236,7 @@ bool kernel_check_headers(struct compilation *cx, const struct kernel *kernel)
 	report_error("the headers of kernel %s are missing from %s", kernel->release,
 		     kernel->build_folder);
 	if (kernel->is_build_tree)
-		report_hint("finish building it: make bzImage modules");
+		report_hint("finish building it: make %s modules", cx->backend->boot_image);
 	else
 		report_hint("install the package linux-headers-%s, or try another kernel with --vm",
 			    kernel->release);

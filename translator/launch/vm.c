@@ -65,16 +65,17 @@ static void pass_signal(int signal)
 
 bool vm_check(struct compilation *cx)
 {
-	if (!has_program(QEMU_PROGRAM)) {
+	if (!has_program(cx->backend->machine->program)) {
 		report_error("QEMU is missing, and --vm needs it");
-		report_hint("install the package qemu-system-x86");
+		report_hint("install the package qemu-system-%s", cx->backend->qemu_package_name);
 		return false;
 	}
 	if (access(cx->kernel->boot_image, R_OK)) {
 		report_error("cannot read the kernel %s: %m", cx->kernel->boot_image);
-		report_hint(cx->kernel->is_build_tree ?
-				    "build it: make bzImage" :
-				    "make it readable, or choose another with --vm=KERNEL");
+		if (cx->kernel->is_build_tree)
+			report_hint("build it: make %s", cx->backend->boot_image);
+		else
+			report_hint("make it readable, or choose another with --vm=KERNEL");
 		return false;
 	}
 	return share_check() && kernel_check_headers(cx, cx->kernel);
@@ -231,7 +232,7 @@ int vm_run(struct compilation *cx, char *const *command, struct output *output)
 
 	if (shows_progress(cx))
 		report_progress("booting kernel %s%s", cx->kernel->release,
-				kvm_works() || cx->options->count_instructions ?
+				kvm_works(cx) || cx->options->count_instructions ?
 					"" :
 					", emulated: its times say nothing of real hardware");
 	ok = boot(&vm, command);

@@ -73,14 +73,14 @@ static const char *musl_interpreter(struct compilation *cx, const struct image *
 	return NULL;
 }
 
-/* PREFIX/lib/ld-musl-x86_64.so.1 reads PREFIX/etc/ld-musl-x86_64.path. */
+/* PREFIX/lib/ld-musl-ARCH.so.1 reads PREFIX/etc/ld-musl-ARCH.path. */
 static string_list musl_folders(const struct file_view *view, const char *interpreter)
 {
 	struct compilation *cx = view->cx;
 	const char *prefix = arena_copy(cx, interpreter,
 					(size_t)MAX(lbasename(interpreter) - interpreter - 1, 0));
-	const char *file = arena_printf(cx, "%s%.*s/etc/ld-musl-x86_64.path", view->root,
-					(int)(lbasename(prefix) - prefix), prefix);
+	const char *file = arena_printf(cx, "%s%.*s/etc/ld-musl-%s.path", view->root,
+					(int)(lbasename(prefix) - prefix), prefix, cx->arch->name);
 	char *rest = arena_adopt(cx, read_file(file, NULL)) ?:
 			     arena_printf(cx, "/lib:/usr/local/lib:/usr/lib");
 	string_list folders = { 0 };
@@ -92,13 +92,13 @@ static string_list musl_folders(const struct file_view *view, const char *interp
 
 static string_list glibc_folders(const struct file_view *view)
 {
-	static const char *const built_in[] = { "/lib/x86_64-linux-gnu",
-						"/usr/lib/x86_64-linux-gnu",
-						"/lib64",
-						"/usr/lib64",
-						"/lib",
-						"/usr/lib" };
 	struct compilation *cx = view->cx;
+	const char *const built_in[] = { arena_printf(cx, "/lib/%s", cx->backend->triplet),
+					 arena_printf(cx, "/usr/lib/%s", cx->backend->triplet),
+					 "/lib64",
+					 "/usr/lib64",
+					 "/lib",
+					 "/usr/lib" };
 	string_list files = matching_files(view, "/etc/ld.so.conf.d/*.conf"), folders = { 0 };
 
 	PUSH(cx, files, "/etc/ld.so.conf");

@@ -27,15 +27,15 @@ static bool is_writable(const GElf_Phdr *segment)
 
 /* The kernel takes the first writable mapping of that page, and lld and mold map some pages twice.
  */
-static bool can_kernel_count(Elf *elf, uint64_t offset)
+static bool can_kernel_count(Elf *elf, uint64_t offset, size_t page_size)
 {
-	uint64_t page = offset / PAGE_SIZE;
+	uint64_t page = offset / page_size;
 	size_t mappings = 0;
 	GElf_Phdr segment;
 
 	for (int i = 0; gelf_getphdr(elf, i, &segment); i++)
-		mappings += is_writable(&segment) && segment.p_offset / PAGE_SIZE <= page &&
-			    page * PAGE_SIZE < segment.p_offset + segment.p_filesz;
+		mappings += is_writable(&segment) && segment.p_offset / page_size <= page &&
+			    page * page_size < segment.p_offset + segment.p_filesz;
 	return mappings == 1 && offset % sizeof(uint16_t) == 0;
 }
 
@@ -49,7 +49,7 @@ static bool describe_semaphore(struct resolution *resolution, Elf *elf, const st
 	uint64_t offset;
 
 	if (offset_of_address(elf, mark->semaphore, PF_W, &offset) &&
-	    can_kernel_count(elf, offset)) {
+	    can_kernel_count(elf, offset, resolution->cx->arch->page_size)) {
 		site->semaphore = offset;
 		return true;
 	}

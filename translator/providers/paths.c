@@ -2,16 +2,13 @@
 /* See paths.h. */
 #include "translator/providers/paths.h"
 
-#include "common/code/x86_64.h"
+#include "common/arch/arch.h"
 #include "runtime/abi/site_data.h"
 #include "translator/debuginfo/search/lines.h"
 #include "translator/debuginfo/values/variables.h"
 
 /* A site for an edge comes after all that count at the instruction itself. */
 #define ORDER_OF_EDGE (INT64_C(1) << 56)
-
-/* The low bit of a jump's condition negates it. */
-#define OPPOSITE_CONDITION 1
 
 struct path_maker {
 	struct resolution *resolution;
@@ -70,8 +67,9 @@ static struct code_site site_on_edge(const struct path_maker *maker, struct code
 	before.place.site = from.address;
 	before.path.is_conditional = from.kind == INSTRUCTION_JUMP &&
 				     from.exit.condition != TL_ALWAYS;
-	before.path.condition = from.exit.condition ^
-				(code.place.is_taken ? 0 : OPPOSITE_CONDITION);
+	before.path.condition = code.place.is_taken ?
+					from.exit.condition :
+					maker->cx->arch->opposite_condition(from.exit.condition);
 	before.site.order += ORDER_OF_EDGE;
 	if (goes_unnoticed(maker, &from))
 		return before;
@@ -105,13 +103,14 @@ static int64_t order_of_end(struct departure departure)
 }
 
 /* By then the return address has left the stack. */
-static void move_to_return(struct code_site *code, struct departure departure)
+static void move_to_return(const struct arch *arch, struct code_site *code,
+			   struct departure departure)
 {
 	code->place = (struct code_place){ code->place.function, .file = code->place.file,
 					   .line = code->place.line, .address = departure.address,
 					   .die = departure.holder };
 	code->site.flags |= TL_SITE_RETURN;
-	code->path.frame_offset -= (int32_t)sizeof(uint64_t);
+	code->path.frame_offset -= arch->frame_at_entry;
 }
 
 void add_inlined_return_sites(struct resolution *resolution, struct image *image,
@@ -143,7 +142,7 @@ void add_inlined_return_sites(struct resolution *resolution, struct image *image
 		end.site.order = order_of_end(departure);
 		has_frames = has_frames && find_frame(&maker, &end);
 		if (departure.holder)
-			move_to_return(&end, departure);
+			move_to_return(cx->arch, &end, departure);
 		add(&maker, end);
 	}
 	if (!has_frames)

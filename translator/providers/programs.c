@@ -153,7 +153,8 @@ static image_list open_matching(struct resolution *resolution, const struct file
 	}
 	if (!programs.count)
 		resolution_fails(resolution,
-				 arena_printf(cx, "no x86-64 program matches %s", pattern),
+				 arena_printf(cx, "no %s program matches %s", cx->arch->title,
+					      pattern),
 				 "a pattern is not looked up on PATH, so give its folder");
 	return programs;
 }

@@ -97,8 +97,8 @@ static void add_call(struct resolution *resolution, struct syscall *call)
 	FOR_EACH(entry, call->entries) {
 		struct site site = {
 			.name = name,
-			.detail = arena_printf(cx, "__%s_%s",
-					       entry.abi == TL_ABI_64 ? "x64" : "ia32",
+			.detail = arena_printf(cx, "%s%s",
+					       syscall_abi_of(cx, entry.abi)->function_prefix,
 					       entry.function ? entry.function : "sys_ni_syscall"),
 			.address = entry.number,
 			.object = entry.abi,

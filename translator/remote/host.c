@@ -130,9 +130,9 @@ static bool read_greeting(struct host *host)
 		report_error("%s: its tapline-run speaks in a way that this tapline does not know",
 			     host->name);
 		report_hint("install the same release of Tapline on both machines");
-	} else if (!streq(machine, "x86_64")) {
-		report_error("%s: its processor is %s, and Tapline supports only x86_64",
-			     host->name, machine);
+	} else if (!streq(machine, host->options->backend->arch->name)) {
+		report_error("%s: its processor is %s, and Tapline supports only %s", host->name,
+			     machine, host->options->backend->arch->name);
 		report_hint("leave that host out");
 	} else {
 		return true;

@@ -72,7 +72,7 @@ static bool look_up(struct compilation *cx, const char *name, struct term *term)
 	else if (streq(name, "systemtap_v"))
 		*term = (struct term){ TERM_VERSION, cx->options->language_version };
 	else if (streq(name, "arch"))
-		*term = (struct term){ TERM_NAME, "x86_64" };
+		*term = (struct term){ TERM_NAME, cx->arch->name };
 	else if (streq(name, "runtime"))
 		*term = (struct term){ TERM_NAME, "kernel" };
 	else if (streq(name, "systemtap_privilege"))

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* The error numbers and the usual flags of system calls, which no kernel for x86-64 may change. */
+/* The error numbers and the usual flags of system calls, which no kernel may change. */
 #ifndef TAPLINE_SYSCALLS_CONSTANTS_H
 #define TAPLINE_SYSCALLS_CONSTANTS_H
 

@@ -86,17 +86,24 @@ static void add_entry(struct cataloger *cataloger, struct syscall_entry entry)
 		catalog->known[entry.abi][entry.number / 64] |= UINT64_C(1) << entry.number % 64;
 }
 
-static char *read_generated(struct compilation *cx, const char *name, const char *bits)
+const struct syscall_abi *syscall_abi_of(const struct compilation *cx, enum tl_syscall_abi abi)
 {
-	return arena_adopt(cx, read_file(arena_printf(cx, "%s/arch/x86/include/generated/%s_%s.h",
-						      cx->kernel->build_folder, name, bits),
+	return abi == TL_ABI_64 ? &cx->backend->native_syscalls : &cx->backend->compat_syscalls;
+}
+
+static char *read_generated(struct compilation *cx, const char *name, enum tl_syscall_abi abi)
+{
+	return arena_adopt(cx, read_file(arena_printf(cx, "%s/arch/%s/include/generated/%s_%s.h",
+						      cx->kernel->build_folder,
+						      cx->backend->kernel_folder, name,
+						      syscall_abi_of(cx, abi)->header_suffix),
 					 NULL));
 }
 
 /* "__SYSCALL(4, sys_newstat)", or another macro with more arguments. */
-static void read_functions(struct compilation *cx, const char *bits, const char **functions)
+static void read_functions(struct compilation *cx, enum tl_syscall_abi abi, const char **functions)
 {
-	for (char *next = read_generated(cx, "asm/syscalls", bits);
+	for (char *next = read_generated(cx, "asm/syscalls", abi);
 	     next && (next = strchr(next, '('));) {
 		unsigned long number = strtoul(next + 1, &next, 10);
 
@@ -109,14 +116,14 @@ static void read_functions(struct compilation *cx, const char *bits, const char 
 /*
  * "#define __NR_stat 4". socketcall is left out, since each call through it has a name of its own.
  */
-static void read_abi(struct cataloger *cataloger, enum tl_syscall_abi abi, const char *bits)
+static void read_abi(struct cataloger *cataloger, enum tl_syscall_abi abi)
 {
 	static const char prefix[] = "#define __NR_";
 	struct compilation *cx = cataloger->cx;
 	const char **functions = NEW_ARRAY(cx, const char *, TL_SYSCALL_NUMBERS);
 
-	read_functions(cx, bits, functions);
-	for (char *next = read_generated(cx, "uapi/asm/unistd", bits);
+	read_functions(cx, abi, functions);
+	for (char *next = read_generated(cx, "uapi/asm/unistd", abi);
 	     next && (next = strstr(next, prefix));) {
 		const char *name = word_at(cx, next + strlen(prefix));
 		unsigned long number = strtoul(next + strlen(prefix) + strlen(name), &next, 10);
@@ -157,10 +164,10 @@ struct syscall_catalog *syscall_catalog(struct compilation *cx)
 		return cataloger.catalog;
 	cataloger.catalog = cx->kernel->syscalls = NEW(cx, struct syscall_catalog);
 	index_rows(&cataloger);
-	read_abi(&cataloger, TL_ABI_64, "64");
+	read_abi(&cataloger, TL_ABI_64);
 	if (!cataloger.catalog->calls.count)
 		return cataloger.catalog;
-	read_abi(&cataloger, TL_ABI_32, "32");
+	read_abi(&cataloger, TL_ABI_32);
 	add_socket_calls(&cataloger);
 	for (enum tl_syscall_abi abi = 0; abi < TL_ABI_COUNT; abi++)
 		add_entry(&cataloger, (struct syscall_entry){ abi, -1, UNKNOWN_CALL });

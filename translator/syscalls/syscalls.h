@@ -55,4 +55,7 @@ enum tl_kind kind_named(const char *name);
 enum tl_width kind_width(enum tl_kind kind);
 enum tl_style kind_style(enum tl_kind kind);
 
+/* Calls through socketcall count as the 32-bit ABI's. */
+const struct syscall_abi *syscall_abi_of(const struct compilation *cx, enum tl_syscall_abi abi);
+
 #endif

@@ -74,7 +74,7 @@ void correct_branch(struct compilation *cx, struct image *image, struct instruct
 		instruction->target = *target;
 	} else if (image->module_name && instruction->target == instruction->end) {
 		target = dictionary_get_number(&facts->relocated,
-					       instruction->end - sizeof(int32_t));
+					       instruction->end - cx->arch->relative_operand_size);
 		instruction->target = target ? *target : UINT64_MAX;
 	} else if (!image->is_kernel && instruction->kind == INSTRUCTION_CALL &&
 		   instruction->target && never_returns(callee_name(cx, image, instruction))) {
@@ -139,7 +139,7 @@ static address_list cases_through(struct compilation *cx, struct image *image,
 			&graph->instructions.items[(here + count - back) % count];
 
 		if (load->kind == INSTRUCTION_ADDRESS &&
-		    register_loaded(image_code(cx, image), load->address) == base)
+		    cx->arch->register_loaded(image_code(cx, image), load->address) == base)
 			cases = read_cases(cx, image, graph, load->target, sizeof(int32_t));
 	}
 	return cases;
@@ -151,8 +151,8 @@ address_list find_cases(struct compilation *cx, struct image *image, const struc
 	struct table_operand table;
 
 	for (const struct instruction *at = jump;
-	     at >= graph->instructions.items && at > jump - LONGEST_DISPATCH; at--) {
-		if (!reads_table(image_code(cx, image), at->address, &table))
+	     at >= graph->instructions.items && at > jump - cx->arch->longest_dispatch; at--) {
+		if (!cx->arch->reads_table(image_code(cx, image), at->address, &table))
 			continue;
 		if (table.base == TL_NO_REGISTER)
 			return read_cases(cx, image, graph, table.address, table.item_size);

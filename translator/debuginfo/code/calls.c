@@ -2,7 +2,7 @@
 /* See calls.h. */
 #include "translator/debuginfo/code/calls.h"
 
-#include "common/code/x86_64.h"
+#include "common/arch/arch.h"
 #include "translator/debuginfo/code/references.h"
 
 /* The function's own symbol, and those of its clones and parts. */
@@ -26,9 +26,9 @@ static bool starts_one_of(symbol_list pieces, uint64_t address)
 	return false;
 }
 
-static bool branches_to(const struct image *image, const struct symbol *from, symbol_list targets)
+static bool branches_to(const struct compilation *cx, const struct image *image, const struct symbol *from, symbol_list targets)
 {
-	const struct code_file code = { .module = image->module, .elf = image->elf };
+	const struct code_file code = { .arch = cx->arch, .module = image->module, .elf = image->elf };
 	struct instruction instruction = { .end = from->address };
 
 	while (instruction.end - from->address < from->size &&
@@ -49,7 +49,7 @@ bool has_direct_call(struct compilation *cx, struct image *image, const char *ca
 	reference_list relocated = list_relocated_references(cx, image);
 
 	FOR_EACH(piece, pieces) {
-		if (branches_to(image, &piece, targets))
+		if (branches_to(cx, image, &piece, targets))
 			return true;
 		FOR_EACH(reference, relocated) {
 			if (reference.is_branch && reference.from - piece.address < piece.size &&

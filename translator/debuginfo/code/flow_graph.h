@@ -3,7 +3,7 @@
 #ifndef TAPLINE_DEBUGINFO_CODE_FLOW_GRAPH_H
 #define TAPLINE_DEBUGINFO_CODE_FLOW_GRAPH_H
 
-#include "common/code/x86_64.h"
+#include "common/arch/arch.h"
 #include "translator/debuginfo/elf/image.h"
 
 typedef VECTOR(struct block *) block_list;

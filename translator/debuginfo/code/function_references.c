@@ -9,15 +9,12 @@
 #include "translator/debuginfo/code/references.h"
 #include "translator/debuginfo/types/ctype.h"
 
-#define CALL_OPCODE 0xe8
-#define JUMP_OPCODE 0xe9
-#define SHORT_JUMP_REACH 130
-
 struct scanner {
 	struct compilation *cx;
 	struct image *image;
 	const struct code_file *code;
 	struct dictionary *lists; /* by the address of each local function */
+	struct code_range starts; /* holds all those addresses */
 };
 
 static void add_reference(const struct scanner *scanner, uint64_t target,
@@ -29,38 +26,32 @@ static void add_reference(const struct scanner *scanner, uint64_t target,
 		PUSH(scanner->cx, *list, reference);
 }
 
-/* Of the instruction whose distance of four bytes would start at @operand; or -1. */
-static int kind_before(const uint8_t *operand)
+/* A module has a distance of zero where it is to be relocated. */
+static void note_code_reference(void *data, const struct code_reference *found)
 {
-	if (operand[-1] == CALL_OPCODE)
-		return REFERENCE_CALL;
-	if (operand[-1] == JUMP_OPCODE || (operand[-2] == 0x0f && (operand[-1] & 0xf0) == 0x80))
-		return REFERENCE_JUMP;
-	/* An lea from rip. */
-	return operand[-2] == 0x8d && (operand[-1] & 0xc7) == 0x05 ? REFERENCE_ADDRESS : -1;
+	const struct scanner *scanner = data;
+
+	if (found->kind != REFERENCE_SHORT_JUMP &&
+	    (found->target != found->end || !scanner->image->module_name))
+		add_reference(scanner, found->target,
+			      (struct function_reference){ .kind = found->kind,
+							   .end = found->end });
 }
 
-/* A module has zeros where it is to be relocated, and fixed code may hold a whole address. */
-static void scan_code(const struct scanner *scanner, const GElf_Shdr *section)
+static void scan_code(struct scanner *scanner, const GElf_Shdr *section)
 {
-	bool has_addresses = scanner->code->is_fixed && !scanner->image->is_kernel;
 	size_t size = 0;
 	const uint8_t *code = code_at(scanner->code, section->sh_addr, &size);
-	int32_t operand;
 
-	size = code ? MIN(size, section->sh_size) : 0;
-	for (size_t at = 2; at + sizeof(operand) <= size; at++) {
-		uint64_t end = section->sh_addr + at + sizeof(operand);
-		int kind = kind_before(code + at);
-
-		memcpy(&operand, code + at, sizeof(operand));
-		if (kind >= 0 && (operand || !scanner->image->module_name))
-			add_reference(scanner, end + (uint64_t)operand,
-				      (struct function_reference){ kind, end });
-		else if (has_addresses && (uint32_t)operand - section->sh_addr < size)
-			add_reference(scanner, (uint32_t)operand,
-				      (struct function_reference){ REFERENCE_ADDRESS });
-	}
+	scanner->cx->arch->scan_references(&(struct reference_scan){
+		.code = code,
+		.size = code ? MIN(size, section->sh_size) : 0,
+		.address = section->sh_addr,
+		.targets = scanner->starts,
+		.has_absolute_addresses = scanner->code->is_fixed && !scanner->image->is_kernel,
+		.visit = note_code_reference,
+		.data = scanner,
+	});
 }
 
 static void scan_words(const struct scanner *scanner, Elf_Scn *section)
@@ -80,26 +71,33 @@ static void scan_relocations(const struct scanner *scanner)
 	reference_list relocated = list_relocated_references(scanner->cx, scanner->image);
 
 	FOR_EACH(each, relocated) {
-		uint8_t before[2] = { 0 };
-		int kind;
+		struct function_reference reference = {
+			.kind = REFERENCE_ADDRESS,
+			.end = each.from + scanner->cx->arch->relative_operand_size
+		};
+		struct instruction branch;
 
-		image_read(scanner->image, each.from - sizeof(before), before, sizeof(before));
-		kind = each.is_branch ? kind_before(before + sizeof(before)) : -1;
-		add_reference(scanner, each.to,
-			      (struct function_reference){ kind < 0 ? REFERENCE_ADDRESS : kind,
-							   each.from + sizeof(int32_t) });
+		if (each.is_branch &&
+		    branch_ending_at(scanner->code, reference.end, false, &branch))
+			reference.kind = branch.kind == INSTRUCTION_CALL ? REFERENCE_CALL :
+									   REFERENCE_JUMP;
+		add_reference(scanner, each.to, reference);
 	}
 }
 
-static void scan_image(const struct scanner *scanner)
+static void scan_image(struct scanner *scanner)
 {
 	symbol_list symbols = image_symbols(scanner->cx, scanner->image);
 	GElf_Shdr header;
 
+	scanner->starts.start = UINT64_MAX;
 	FOR_EACH(symbol, symbols) {
-		if (symbol.is_function && !symbol.is_global)
-			dictionary_put_number(scanner->cx, scanner->lists, symbol.address,
-					      NEW(scanner->cx, function_reference_list));
+		if (!symbol.is_function || symbol.is_global)
+			continue;
+		dictionary_put_number(scanner->cx, scanner->lists, symbol.address,
+				      NEW(scanner->cx, function_reference_list));
+		scanner->starts.start = MIN(scanner->starts.start, symbol.address);
+		scanner->starts.end = MAX(scanner->starts.end, symbol.address + 1);
 	}
 	for (Elf_Scn *section = NULL; (section = elf_nextscn(scanner->code->elf, section));) {
 		if (!gelf_getshdr(section, &header) || !(header.sh_flags & SHF_ALLOC))
@@ -119,8 +117,10 @@ static void scan_image(const struct scanner *scanner)
 static void add_short_jumps(const struct scanner *scanner, const struct symbol *function,
 			    function_reference_list *references)
 {
-	for (uint64_t at = function->address - SHORT_JUMP_REACH;
-	     at < function->address + SHORT_JUMP_REACH; at++) {
+	const struct arch *arch = scanner->cx->arch;
+
+	for (uint64_t at = function->address - arch->short_jump_reach;
+	     at < function->address + arch->short_jump_reach; at++) {
 		const struct symbol *neighbour =
 			function_symbol_at(scanner->cx, scanner->image, at);
 		struct instruction each;
@@ -132,7 +132,8 @@ static void add_short_jumps(const struct scanner *scanner, const struct symbol *
 		     next < neighbour->address + neighbour->size &&
 		     decode_instruction(scanner->code, next, &each);
 		     next = each.end) {
-			if (each.target == function->address && each.end - each.address == 2)
+			if (each.target == function->address &&
+			    each.end - each.address == arch->short_jump_size)
 				PUSH(scanner->cx, *references,
 				     ((struct function_reference){ REFERENCE_JUMP, each.end }));
 		}
@@ -144,7 +145,10 @@ function_reference_list references_to_function(struct compilation *cx, struct im
 					       const struct symbol *function)
 {
 	struct image_types *types = image_types(cx, image);
-	struct scanner scanner = { cx, image, image_code(cx, image), types->function_references };
+	struct scanner scanner = { .cx = cx,
+				   .image = image,
+				   .code = image_code(cx, image),
+				   .lists = types->function_references };
 	const function_reference_list *known;
 	function_reference_list references = { 0 };
 

@@ -6,11 +6,7 @@
 #include "translator/debuginfo/elf/image.h"
 
 struct function_reference {
-	enum {
-		REFERENCE_CALL,
-		REFERENCE_JUMP,
-		REFERENCE_ADDRESS,
-	} kind;
+	enum reference_kind kind;
 	uint64_t end; /* of a branch's instruction */
 };
 

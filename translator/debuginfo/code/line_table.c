@@ -4,7 +4,7 @@
 
 #include <inttypes.h>
 
-#include "common/code/inline_table.h"
+#include "common/elf/inline_table.h"
 #include "common/identity.h"
 #include "runtime/abi/report_abi.h"
 #include "translator/cache/cache.h"

@@ -19,12 +19,6 @@ void *read_table(struct compilation *cx, struct image *image, const char *start,
 	return table;
 }
 
-/* What the addend of a branch's relocation is short of its target; 0 for any other. */
-static int branch_relocation_bias(uint64_t type)
-{
-	return type == R_X86_64_PLT32 || type == R_X86_64_PC32 ? sizeof(int32_t) : 0;
-}
-
 /* Adds those in @section to symbols that the module defines. libdw has laid its sections out. */
 static void add_relocations(struct compilation *cx, Elf *elf, Elf_Scn *section,
 			    const GElf_Shdr *header, reference_list *references)
@@ -38,9 +32,10 @@ static void add_relocations(struct compilation *cx, Elf *elf, Elf_Scn *section,
 	if (!gelf_getshdr(elf_getscn(elf, header->sh_info), &source))
 		return;
 	for (int i = 0; gelf_getrela(relocations, i, &entry); i++) {
-		int bias = source.sh_flags & SHF_EXECINSTR ?
-				   branch_relocation_bias(GELF_R_TYPE(entry.r_info)) :
-				   0;
+		bool is_branch = source.sh_flags & SHF_EXECINSTR &&
+				 cx->arch->relocation_kind(GELF_R_TYPE(entry.r_info)) ==
+					 RELOCATION_RELATIVE;
+		int bias = is_branch ? cx->arch->relative_addend_bias : 0;
 
 		if (gelf_getsym(symbols, (int)GELF_R_SYM(entry.r_info), &symbol) &&
 		    symbol.st_shndx && gelf_getshdr(elf_getscn(elf, symbol.st_shndx), &home))
@@ -48,7 +43,7 @@ static void add_relocations(struct compilation *cx, Elf *elf, Elf_Scn *section,
 			     ((struct reference){ source.sh_addr + entry.r_offset,
 						  home.sh_addr + symbol.st_value +
 							  (uint64_t)(entry.r_addend + bias),
-						  bias }));
+						  is_branch }));
 	}
 }
 

@@ -4,7 +4,7 @@
 #include <bpf/libbpf.h>
 #include <sys/mman.h>
 
-#include "common/code/code_file.h"
+#include "common/elf/code_file.h"
 #include "common/file.h"
 #include "translator/debuginfo/elf/modules.h"
 #include "translator/debuginfo/elf/vmlinux.h"
@@ -125,4 +125,14 @@ struct btf *image_btf(struct compilation *cx, struct image *image)
 			image->module_name ? module_btf(cx, image, data) :
 					     btf__new(data->d_buf, (uint32_t)data->d_size));
 	return image->btf;
+}
+
+struct entry_hook image_entry_hook(struct compilation *cx, const struct image *image,
+				   uint64_t function)
+{
+	uint8_t code[ENTRY_HOOK_BYTES];
+
+	if (!image_read(image, function, code, sizeof(code)))
+		return (struct entry_hook){ .start = function, .end = function };
+	return cx->arch->entry_hook(code, function);
 }

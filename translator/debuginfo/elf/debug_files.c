@@ -6,8 +6,8 @@
 #include <fcntl.h>
 #include <sys/mman.h>
 
-#include "common/code/inflate.h"
 #include "common/debuginfod.h"
+#include "common/elf/inflate.h"
 #include "common/file.h"
 #include "common/mappings.h"
 #include "translator/kernel/kernel.h"

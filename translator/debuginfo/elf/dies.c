@@ -2,7 +2,7 @@
 /* See dies.h. */
 #include "translator/debuginfo/elf/dies.h"
 
-#include "common/code/package.h"
+#include "common/elf/package.h"
 
 /* A reference is a home and an offset there. In a .dwo, the skeleton's offset comes before that. */
 enum die_home {

@@ -8,9 +8,9 @@
 #include <fcntl.h>
 #include <sys/stat.h>
 
-#include "common/code/code_file.h"
-#include "common/code/inflate.h"
-#include "common/code/line_table.h"
+#include "common/elf/code_file.h"
+#include "common/elf/inflate.h"
+#include "common/elf/line_table.h"
 #include "common/identity.h"
 #include "common/mappings.h"
 #include "translator/debuginfo/elf/debug_files.h"
@@ -21,11 +21,11 @@ static void end_session(void *session)
 	dwfl_end(session);
 }
 
-static bool is_x86_64_file(Elf *elf, int type)
+static bool is_file_for(const struct arch *arch, Elf *elf, int type)
 {
 	GElf_Ehdr header;
 
-	return elf && gelf_getehdr(elf, &header) && header.e_machine == EM_X86_64 &&
+	return elf && gelf_getehdr(elf, &header) && header.e_machine == arch->elf_machine &&
 	       header.e_ident[EI_CLASS] == ELFCLASS64 &&
 	       (header.e_type == ET_DYN ? ET_EXEC : header.e_type) == type;
 }
@@ -76,7 +76,7 @@ bool image_load(struct compilation *cx, struct image *image, int type, struct pr
 	} else {
 		close(fd);
 	}
-	image->identity = is_x86_64_file(image->elf, type) ?
+	image->identity = is_file_for(cx->arch, image->elf, type) ?
 				  arena_adopt(cx, identity_of(image->elf, type)) :
 				  NULL;
 	if (image->identity)
@@ -84,11 +84,14 @@ bool image_load(struct compilation *cx, struct image *image, int type, struct pr
 	if (type != ET_REL && image->elf && gelf_getclass(image->elf) == ELFCLASS32) {
 		*problem = (struct problem){
 			arena_printf(cx, "%s is a 32-bit program, which cannot be probed", title),
-			"build it for x86-64, or follow it with process.begin and syscall.*",
+			arena_printf(
+				cx,
+				"build it for %s, or follow it with process.begin and syscall.*",
+				cx->arch->title),
 		};
 		return false;
 	}
-	problem->message = arena_printf(cx, "%s is not a whole x86-64 %s", title,
+	problem->message = arena_printf(cx, "%s is not a whole %s %s", title, cx->arch->title,
 					type == ET_REL ? "kernel module" : "ELF program");
 	problem->hint = type == ET_REL ? "give a module's name, or the path of its .ko file" :
 					 "name a compiled 64-bit program or library";
@@ -174,13 +177,13 @@ static void release_code(void *code)
 }
 
 /* libdw opens all the DWARF for the sake of .debug_frame, and would not do so again. */
-static void init_program_code(const struct image *image)
+static void init_program_code(struct compilation *cx, const struct image *image)
 {
 	GElf_Shdr header;
 
 	if (image_section(image, ".debug_frame", &header))
 		image_has_dwarf(image);
-	code_file_init(image->code, image->module);
+	code_file_init(image->code, image->module, cx->arch);
 }
 
 const struct code_file *image_code(struct compilation *cx, struct image *image)
@@ -192,12 +195,13 @@ const struct code_file *image_code(struct compilation *cx, struct image *image)
 	image->code = NEW(cx, struct code_file);
 	/* A kernel's symbols give its functions' ends, so its frames need not all be read. */
 	if (image->is_kernel)
-		*image->code = (struct code_file){
-			image->module, dwfl_module_getelf(image->module, &bias),
-			.frames = { dwfl_module_dwarf_cfi(image->module, &bias) }
-		};
+		*image->code = (struct code_file){ .arch = cx->arch,
+						   .module = image->module,
+						   .elf = dwfl_module_getelf(image->module, &bias),
+						   .frames = { dwfl_module_dwarf_cfi(image->module,
+										     &bias) } };
 	else
-		init_program_code(image);
+		init_program_code(cx, image);
 	compilation_defer(cx, release_code, image->code);
 	return image->code;
 }

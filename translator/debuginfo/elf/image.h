@@ -91,6 +91,9 @@ bool image_read(const struct image *image, uint64_t address, void *to, size_t si
 /* These give 0 and NULL for what cannot be read. */
 uint64_t image_read_pointer(const struct image *image, uint64_t address);
 const char *image_read_string(struct compilation *cx, const struct image *image, uint64_t address);
+/* Of the kernel's function that starts at @function. */
+struct entry_hook image_entry_hook(struct compilation *cx, const struct image *image,
+				   uint64_t function);
 
 /* As users write it: within the source tree for the kernel, and otherwise in full. */
 const char *image_source_name(struct compilation *cx, struct image *image, Dwarf_Die *unit,

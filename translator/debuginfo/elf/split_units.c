@@ -11,9 +11,9 @@
 #include <dwarf.h>
 #include <fcntl.h>
 
-#include "common/code/code_file.h"
-#include "common/code/inflate.h"
-#include "common/code/package.h"
+#include "common/elf/code_file.h"
+#include "common/elf/inflate.h"
+#include "common/elf/package.h"
 #include "translator/debuginfo/elf/debug_files.h"
 
 #define LONGEST_DESCRIPTOR_PATH sizeof("/proc/self/fd/2147483647")

@@ -1,10 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See stripped_kernel.h. A bzImage is laid out as the kernel's Documentation/arch/x86/boot.rst
- * says. */
+/* Unpacks a kernel from its boot image, or reads the running one, and decodes its symbols. */
 #include "translator/debuginfo/elf/stripped_kernel.h"
 
 #include <archive.h>
-#include <asm/bootparam.h>
 #include <bpf/btf.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -19,47 +17,22 @@
 #include "translator/debuginfo/elf/remedies.h"
 #include "translator/kernel/kernel.h"
 
-#define SECTOR_BYTES 512
 #define BLOCK_BYTES 65536
-#define SETUP_MAGIC "HdrS"
-#define GZIP_MAGIC "\x1f\x8b"
 
-/* The compressed kernel, within its boot image. */
 struct payload {
 	int fd;
-	off_t next, end;
-	uint32_t unpacked_size;
+	struct kernel_payload rest; /* what has yet to be read */
 	char block[BLOCK_BYTES];
 };
-
-/* Its last word is its size when unpacked. Only for gzip is that word part of the stream. */
-static bool find_payload(struct payload *payload)
-{
-	const off_t last_word = sizeof(payload->unpacked_size);
-	char magic[sizeof(GZIP_MAGIC)] = "";
-	struct setup_header header;
-
-	if (pread(payload->fd, &header, sizeof(header), offsetof(struct boot_params, hdr)) !=
-		    sizeof(header) ||
-	    memcmp(&header.header, SETUP_MAGIC, sizeof(header.header)) != 0 ||
-	    header.payload_length <= last_word)
-		return false;
-	payload->next = (header.setup_sects + (off_t)1) * SECTOR_BYTES + header.payload_offset;
-	payload->end = payload->next + header.payload_length - last_word;
-	if (pread(payload->fd, &payload->unpacked_size, last_word, payload->end) != last_word ||
-	    pread(payload->fd, magic, strlen(GZIP_MAGIC), payload->next) < 0)
-		return false;
-	payload->end += streq(magic, GZIP_MAGIC) ? last_word : 0;
-	return true;
-}
 
 static la_ssize_t read_payload(struct archive *archive, void *source, const void **block)
 {
 	struct payload *payload = source;
 	ssize_t size = pread(payload->fd, payload->block,
-			     (size_t)MIN(payload->end - payload->next, BLOCK_BYTES), payload->next);
+			     (size_t)MIN(payload->rest.end - payload->rest.start, BLOCK_BYTES),
+			     payload->rest.start);
 
-	payload->next += MAX(size, 0);
+	payload->rest.start += MAX(size, 0);
 	*block = payload->block;
 	return size;
 }
@@ -69,7 +42,7 @@ static bool unpack_payload(int fd, void *source)
 {
 	struct payload payload = *(const struct payload *)source;
 	struct archive *archive = archive_read_new();
-	size_t left = payload.unpacked_size, size;
+	size_t left = payload.rest.unpacked_size, size;
 	struct archive_entry *entry;
 	const void *block;
 	la_int64_t offset;
@@ -94,12 +67,12 @@ static bool unpack_payload(int fd, void *source)
 static int unpack_boot_image(struct compilation *cx, const char *entry)
 {
 	AUTO_CLOSE int packed = open(cx->kernel->boot_image, O_RDONLY | O_CLOEXEC);
-	struct payload payload = { packed };
+	struct payload payload = { .fd = packed };
 	int fd = -1;
 
 	if (packed < 0)
 		return -1;
-	if (!find_payload(&payload)) {
+	if (!cx->backend->find_payload(packed, &payload.rest)) {
 		errno = ENOEXEC;
 		return -1;
 	}

@@ -2,7 +2,7 @@
 /* See symbol_table.h. A packed table is the number of its entries, the entries, and the names. */
 #include "translator/debuginfo/elf/symbol_table.h"
 
-#include "common/code/code_file.h"
+#include "common/elf/code_file.h"
 
 struct packed_symbols {
 	uint64_t count;

@@ -3,8 +3,9 @@
 #include "translator/debuginfo/elf/symbols.h"
 
 #include <ctype.h>
+#include <fnmatch.h>
 
-#include "common/code/go_functions.h"
+#include "common/elf/go_functions.h"
 #include "translator/debuginfo/elf/image.h"
 
 #define MOST_NESTED_FUNCTIONS 16
@@ -227,14 +228,17 @@ struct dictionary symbols_with_prefix(struct compilation *cx, struct image *imag
 	return found;
 }
 
+bool is_return_thunk(const char *name)
+{
+	return ends_with(name, "_return_thunk");
+}
+
 /* Padding before functions, and the thunks of static calls, indirect branches and returns. */
 static bool is_scaffolding(const char *name)
 {
 	static const char *const prefixes[] = { "__pfx_",
 						"__cfi_",
 						"__SCT__",
-						"__x86_indirect_",
-						"__x86_return_thunk",
 						"__llvm_retpoline_",
 						"__llvm_external_retpoline_",
 						"__llvm_lvi_thunk_" };
@@ -243,6 +247,8 @@ static bool is_scaffolding(const char *name)
 		if (starts_with(name, prefixes[i]))
 			return true;
 	}
+	if (starts_with(name, "__") && strstr(name, "_thunk"))
+		return !fnmatch("__*_indirect_*", name, 0) || is_return_thunk(name);
 	return name[0] == '.';
 }
 

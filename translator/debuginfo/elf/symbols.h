@@ -67,6 +67,8 @@ enum symbol_role {
 };
 
 enum symbol_role role_of_symbol(const char *name);
+/* Whether a jump to this function stands for a return, in code that is hardened. */
+bool is_return_thunk(const char *name);
 /* The name in the source. */
 const char *function_of_symbol(struct compilation *cx, const char *name);
 

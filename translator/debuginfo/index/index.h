@@ -11,7 +11,7 @@
 
 #include "translator/debuginfo/elf/dies.h"
 
-#define INDEX_MAGIC "tlindex9"
+#define INDEX_MAGIC "tlindexA"
 
 struct index_header {
 	char magic[8];
@@ -22,11 +22,11 @@ struct indexed_function {
 	uint32_t name, file; /* offsets in the strings */
 	uint32_t line; /* of the declaration */
 	uint32_t last_line; /* before the next function of the file starts */
-	uint32_t first_copy, copy_count;
 	uint32_t linkage; /* its mangled name, or else its scoped one; "" in C */
 	uint32_t included; /* other files that it has lines from, each with a newline after it */
-	uint16_t was_inlined; /* somewhere, as DWARF says, though no copy may be left of that */
-	uint16_t has_hidden_copy; /* in a thunk, where DWARF gives it no lines */
+	uint32_t first_copy, copy_count : 30;
+	uint32_t was_inlined : 1; /* somewhere, as DWARF says, though no copy may be left of that */
+	uint32_t has_hidden_copy : 1; /* in a thunk, where DWARF gives it no lines */
 };
 
 enum copy_kind {
@@ -41,6 +41,9 @@ struct indexed_copy {
 	uint64_t is_out_of_line : 1;
 	uint64_t kind : 2; /* enum copy_kind */
 };
+
+_Static_assert(sizeof(struct indexed_function) % _Alignof(struct indexed_copy) == 0,
+	       "in an index, the copies come straight after the functions");
 
 struct function_index {
 	const struct indexed_function *functions;

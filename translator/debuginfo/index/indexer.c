@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Walks debuginfo to find the functions and copies of an index. */
 #include "translator/debuginfo/index/indexer.h"
-#include "common/code/scratch_handle.h"
 #include "common/demangle.h"
+#include "common/elf/scratch_handle.h"
 #include "translator/debuginfo/index/forms.h"
 
 #define DEEPEST_SCOPE 1000

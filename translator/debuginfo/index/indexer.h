@@ -7,7 +7,7 @@
 
 #include <libiberty/hashtab.h>
 
-#include "common/code/line_rows.h"
+#include "common/elf/line_rows.h"
 #include "translator/debuginfo/index/declarations.h"
 #include "translator/debuginfo/index/index.h"
 

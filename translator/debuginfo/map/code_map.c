@@ -68,7 +68,7 @@ bool is_tail_call(const struct code_map *map, const struct instruction *instruct
 	if (!instruction->target)
 		return !block_at(map->graph, instruction->address)->successors.count;
 	return !block_at(map->graph, instruction->target) &&
-	       !streq(callee_name(map->cx, map->image, instruction), "__x86_return_thunk");
+	       !is_return_thunk(callee_name(map->cx, map->image, instruction));
 }
 
 uint64_t end_of_calls(const struct code_map *map, const struct code_span *span)

@@ -3,7 +3,7 @@
 #ifndef TAPLINE_DEBUGINFO_MAP_MAP_BUILDER_H
 #define TAPLINE_DEBUGINFO_MAP_MAP_BUILDER_H
 
-#include "common/code/line_rows.h"
+#include "common/elf/line_rows.h"
 #include "translator/debuginfo/map/code_map.h"
 
 typedef VECTOR(struct code_copy *) copy_list;

@@ -4,27 +4,13 @@
 
 #include "translator/debuginfo/types/ctype.h"
 
-#define CALL_OPCODE 0xe8
-#define CALL_BYTES 5
-#define ENDBR_BYTES 4
-
-/* A running kernel has made the call a no-op. */
-static bool is_ftrace_call(const struct image *image, uint64_t address, uint64_t fentry)
+bool starts_with_ftrace_call(struct compilation *cx, const struct image *image, uint64_t function,
+			     uint64_t fentry)
 {
-	uint8_t code[CALL_BYTES];
-	int32_t distance;
+	struct entry_hook hook = image_entry_hook(cx, image, function);
 
-	if (!image_read(image, address, code, sizeof(code)))
-		return false;
-	memcpy(&distance, code + 1, sizeof(distance));
-	return !memcmp(code, "\x0f\x1f\x44\x00\x00", sizeof(code)) ||
-	       (code[0] == CALL_OPCODE && address + CALL_BYTES + (uint64_t)distance == fentry);
-}
-
-bool starts_with_ftrace_call(const struct image *image, uint64_t function, uint64_t fentry)
-{
-	return is_ftrace_call(image, function, fentry) ||
-	       is_ftrace_call(image, function + ENDBR_BYTES, fentry);
+	/* A running kernel has made the call a no-op. */
+	return hook.end > hook.start && (!hook.callee || hook.callee == fentry);
 }
 
 place_list known_functions(struct compilation *cx, struct image *image, place_list entries)
@@ -34,7 +20,7 @@ place_list known_functions(struct compilation *cx, struct image *image, place_li
 
 	RESERVE(cx, kept, entries.count);
 	FOR_EACH(entry, entries) {
-		if (starts_with_ftrace_call(image, entry.address, fentry) ||
+		if (starts_with_ftrace_call(cx, image, entry.address, fentry) ||
 		    btf_find_function(cx, image, entry.function))
 			PUSH(cx, kept, entry);
 	}

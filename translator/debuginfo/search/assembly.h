@@ -6,7 +6,8 @@
 #include "translator/debuginfo/search/search.h"
 
 /* In vmlinux, where @fentry is the address of __fentry__. */
-bool starts_with_ftrace_call(const struct image *image, uint64_t function, uint64_t fentry);
+bool starts_with_ftrace_call(struct compilation *cx, const struct image *image, uint64_t function,
+			     uint64_t fentry);
 
 /* Those of @entries, in vmlinux, that call ftrace or are in BTF. The rest are mostly labels. */
 place_list known_functions(struct compilation *cx, struct image *image, place_list entries);

@@ -4,14 +4,12 @@
 
 #include <dwarf.h>
 
+#include "common/code/listing.h"
 #include "translator/base/bounds.h"
 #include "translator/debuginfo/index/declarations.h"
 #include "translator/debuginfo/search/lines.h"
 
 #define DEEPEST_BLOCK 200
-#define CALL_OPCODE 0xe8
-#define JUMP_OPCODE 0xe9
-#define SHORT_JUMP_OPCODE 0xeb
 
 /* The ways through a call graph multiply with depth. This allows 200,000 of them. */
 #define STEPS_FOR_CALLEE 500
@@ -152,30 +150,21 @@ place_list find_labels(struct compilation *cx, struct image *image, const struct
 			 visit_label);
 }
 
-/* Of the direct call or jump that ends at @end and is @size bytes long; or 0. */
-static uint64_t branch_target(const struct image *image, uint64_t end, uint8_t opcode, size_t size)
+static void add_call(struct block_walk *walk, const struct instruction *branch)
 {
-	uint8_t code[1 + sizeof(int32_t)];
-	int32_t distance;
-
-	if (!image_read(image, end - size, code, size) || code[0] != opcode)
-		return 0;
-	memcpy(&distance, code + 1, size - 1);
-	return end + (uint64_t)(int64_t)(size == sizeof(code) ? distance : (int8_t)code[1]);
-}
-
-static void add_call(struct block_walk *walk, uint64_t end, uint8_t opcode, size_t size)
-{
-	uint64_t target = branch_target(walk->image, end, opcode, size);
+	bool is_call = branch->kind == INSTRUCTION_CALL;
 	struct call_chain *chain = NEW(walk->cx, struct call_chain);
 	struct code_place place;
 
-	if (!target || !place_at_address(walk->cx, walk->image, target, false, &place) ||
+	if (!(is_call ||
+	      (branch->kind == INSTRUCTION_JUMP && branch->exit.condition == TL_ALWAYS)) ||
+	    !branch->target ||
+	    !place_at_address(walk->cx, walk->image, branch->target, false, &place) ||
 	    !place.is_call_entry)
 		return;
-	*chain = (struct call_chain){ end, walk->owner->callers };
-	place.callers = opcode == CALL_OPCODE ? chain : chain->outer;
-	place.jump = opcode == CALL_OPCODE ? 0 : end - size;
+	*chain = (struct call_chain){ branch->end, walk->owner->callers };
+	place.callers = is_call ? chain : chain->outer;
+	place.jump = is_call ? 0 : branch->address;
 	PUSH(walk->cx, walk->places, place);
 }
 
@@ -191,29 +180,35 @@ static void add_inlined_call(struct block_walk *walk, Dwarf_Die *copy, uint64_t 
 	}
 }
 
+/* For a call site, clang gives the start of a jump. Otherwise DWARF has the end of the branch. */
+static bool find_branch(const struct block_walk *walk, Dwarf_Die *site, struct instruction *branch)
+{
+	const struct code_file *code = image_code(walk->cx, walk->image);
+	bool is_tail_call = dwarf_hasattr(site, DW_AT_call_tail_call) ||
+			    dwarf_hasattr(site, DW_AT_GNU_tail_call);
+	Dwarf_Attribute attribute;
+	Dwarf_Addr address;
+
+	if (!dwarf_formaddr(dwarf_attr(site, DW_AT_call_pc, &attribute), &address))
+		return decode_instruction(code, address + walk->bias, branch);
+	if (dwarf_formaddr(dwarf_attr(site, DW_AT_call_return_pc, &attribute), &address) &&
+	    dwarf_lowpc(site, &address))
+		return false;
+	return branch_ending_at(code, address + walk->bias, is_tail_call, branch);
+}
+
 /* The instruction tells which copy of a function is called, where DWARF gives only its name. */
 static void visit_call(struct block_walk *walk, Dwarf_Die *die)
 {
-	Dwarf_Attribute attribute;
 	int tag = dwarf_tag(die);
+	struct instruction branch;
 	Dwarf_Addr address;
 
 	if (tag == DW_TAG_inlined_subroutine && dwarf_diename(die) && die_entry(die, &address))
 		add_inlined_call(walk, die, address + walk->bias);
-	if (tag != DW_TAG_call_site && tag != DW_TAG_GNU_call_site)
-		return;
-	/* clang gives the start of a jump, and gcc its end. */
-	if (!dwarf_formaddr(dwarf_attr(die, DW_AT_call_pc, &attribute), &address)) {
-		add_call(walk, address + walk->bias + 5, JUMP_OPCODE, 5);
-		add_call(walk, address + walk->bias + 2, SHORT_JUMP_OPCODE, 2);
-	} else if (!dwarf_formaddr(dwarf_attr(die, DW_AT_call_return_pc, &attribute), &address) ||
-		   !dwarf_lowpc(die, &address)) {
-		add_call(walk, address + walk->bias, CALL_OPCODE, 5);
-		add_call(walk, address + walk->bias, JUMP_OPCODE, 5);
-		if (dwarf_hasattr(die, DW_AT_call_tail_call) ||
-		    dwarf_hasattr(die, DW_AT_GNU_tail_call))
-			add_call(walk, address + walk->bias, SHORT_JUMP_OPCODE, 2);
-	}
+	if ((tag == DW_TAG_call_site || tag == DW_TAG_GNU_call_site) &&
+	    find_branch(walk, die, &branch))
+		add_call(walk, &branch);
 }
 
 /* A jump leaves no trace on the stack, so what the callee then calls cannot be told apart. */

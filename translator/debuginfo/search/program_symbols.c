@@ -2,10 +2,10 @@
 /* See program_symbols.h. */
 #include "translator/debuginfo/search/program_symbols.h"
 
-#include "common/code/go_functions.h"
 #include "common/code/listing.h"
 #include "common/code/stubs.h"
 #include "common/demangle.h"
+#include "common/elf/go_functions.h"
 #include "translator/debuginfo/elf/versions.h"
 
 /* A resolver that is not optimised calls another function to choose. */

@@ -2,15 +2,13 @@
 /* See convention.h. */
 #include "translator/debuginfo/values/convention.h"
 
-#include "common/code/x86_64.h"
-#include "translator/debuginfo/code/register_use.h"
+#include "common/code/listing.h"
 #include "translator/debuginfo/types/late_variables.h"
 #include "translator/debuginfo/values/datum.h"
 #include "translator/debuginfo/values/results.h"
 #include "translator/debuginfo/values/rust_layout.h"
+#include "translator/debuginfo/values/value_rules.h"
 
-/* LLVM's value of DW_AT_calling_convention for ms_abi. */
-#define DW_CC_LLVM_WIN64 0xc1
 /* These codes were registered after DWARF 5, and libdw may not have them. */
 #define LANG_C_PLUS_PLUS_17 0x2a
 #define LANG_C_PLUS_PLUS_20 0x2b
@@ -18,9 +16,9 @@
 
 enum convention {
 	CONVENTION_UNKNOWN,
-	CONVENTION_USUAL, /* System V's, or Rust's own */
-	CONVENTION_FORTRAN, /* System V's, with most arguments passed by address */
-	CONVENTION_MICROSOFT,
+	CONVENTION_USUAL, /* the architecture's, or Rust's own */
+	CONVENTION_FORTRAN, /* the architecture's, with most arguments passed by address */
+	CONVENTION_OTHER, /* the other_convention of struct value_rules */
 };
 
 static const struct problem unknown_result = {
@@ -41,13 +39,14 @@ static bool is_c(int language)
 	       language == DW_LANG_C11 || language == LANG_C17 || language == DW_LANG_ObjC;
 }
 
-static enum convention declared_convention(Dwarf_Die *function)
+static enum convention declared_convention(const struct compilation *cx, Dwarf_Die *function)
 {
+	const struct calling_convention *other = cx->backend->values->other_convention;
 	uint64_t marked = die_number(function, DW_AT_calling_convention, DW_CC_normal);
 	int language = source_language(function);
 
 	if (marked > DW_CC_nocall)
-		return marked == DW_CC_LLVM_WIN64 ? CONVENTION_MICROSOFT : CONVENTION_UNKNOWN;
+		return other && marked == other->dwarf_code ? CONVENTION_OTHER : CONVENTION_UNKNOWN;
 	switch (language) {
 	case DW_LANG_C_plus_plus:
 	case DW_LANG_C_plus_plus_03:
@@ -128,7 +127,8 @@ static struct ctype *passed_in_fortran(struct compilation *cx, const struct code
 		return ctype_void(cx);
 	if (described.pieces.items->kind == PIECE_MEMORY &&
 	    (address->step == TL_STEP_LOAD ||
-	     (address->step == TL_STEP_REGISTER && is_scratch_register((uint64_t)address->number))))
+	     (address->step == TL_STEP_REGISTER &&
+	      is_scratch_register(cx->arch, (uint64_t)address->number))))
 		return ctype_pointer_to(cx, parameter->type);
 	/* An array that is a result is described as the word that points to its descriptor. */
 	if (parameter->type->irregular.addr)
@@ -148,7 +148,7 @@ static struct location *fortran_parameters(struct compilation *cx, const struct 
 		parameter.type = passed_in_fortran(cx, entry, &parameter);
 		PUSH(cx, as_in_c.members, parameter);
 	}
-	passed = abi_parameters(cx, entry, &as_in_c);
+	passed = usual_convention(cx)->parameters(cx, entry, &as_in_c);
 	FOR_EACH(parameter, as_in_c.members) {
 		struct datum pointer = { parameter.type, passed[parameter_index] };
 		const struct formula *address = datum_value(cx, &pointer);
@@ -160,14 +160,19 @@ static struct location *fortran_parameters(struct compilation *cx, const struct 
 	return passed;
 }
 
+static const struct calling_convention *rules_of(const struct compilation *cx,
+						 enum convention convention)
+{
+	return convention == CONVENTION_OTHER ? cx->backend->values->other_convention :
+						usual_convention(cx);
+}
+
 static struct location *parameters_under(struct compilation *cx, const struct code_point *entry,
 					 enum convention convention)
 {
 	if (convention == CONVENTION_FORTRAN)
 		return fortran_parameters(cx, entry);
-	if (convention == CONVENTION_MICROSOFT)
-		return ms_abi_parameters(cx, entry, function_type(cx, entry));
-	return abi_parameters(cx, entry, function_type(cx, entry));
+	return rules_of(cx, convention)->parameters(cx, entry, function_type(cx, entry));
 }
 
 static struct location result_under(struct compilation *cx, const struct code_point *entry,
@@ -175,9 +180,7 @@ static struct location result_under(struct compilation *cx, const struct code_po
 {
 	if (convention == CONVENTION_UNKNOWN)
 		return location_behind(&unknown_result);
-	if (convention == CONVENTION_MICROSOFT)
-		return ms_abi_result(cx, entry->image, function_type(cx, entry));
-	return abi_result(cx, entry->image, function_type(cx, entry));
+	return rules_of(cx, convention)->result(cx, entry->image, function_type(cx, entry));
 }
 
 /* The formula of the piece that holds this bit, or NULL. */
@@ -214,7 +217,7 @@ static bool starts_elsewhere(const struct location *described, const struct loca
 	       (a->step != b->step || a->number != b->number);
 }
 
-/* Only Microsoft's callers leave room in their own frames for what they pass in registers. */
+/* Whether a parameter that came in a register is kept in the caller's frame. */
 static bool is_spilled_to_caller(const struct code_point *entry, Dwarf_Die *parameter,
 				 const struct location *passed)
 {
@@ -260,22 +263,24 @@ static bool reads_other_registers(struct compilation *cx, const struct code_poin
 {
 	size_t count = ctype_members(cx, function_type(cx, entry)).count;
 	struct location result = result_under(cx, entry, convention);
-	bool is_microsoft = convention == CONVENTION_MICROSOFT;
+	const struct calling_convention *usual = usual_convention(cx);
 	uint32_t assigned, read = 0;
 
 	if (entry->image->is_kernel || is_variadic(entry->function) || result.obstacle ||
 	    (count && passed[count - 1].obstacle))
 		return false;
-	assigned = assigned_registers(passed, count, &result, is_microsoft ? X86_RCX : X86_RDI);
-	for (size_t i = 0; i < ABI_PARAMETER_REGISTERS; i++) {
-		uint8_t number = abi_parameter_registers[i];
+	assigned = assigned_registers(passed, count, &result,
+				      rules_of(cx, convention)->result_address_register);
+	for (size_t i = 0; i < usual->parameter_register_count; i++) {
+		uint8_t number = usual->parameter_registers[i];
 
 		if (is_read_at_once(image_code(cx, entry->image), entry->address, number))
 			read |= 1U << number;
 	}
 	/* One that reads all its own may read more: a hidden last argument, or rubbish that gcc
 	 * moves. */
-	return read & ~assigned && (is_microsoft || !assigned || assigned & ~read);
+	return read & ~assigned &&
+	       (convention == CONVENTION_OTHER || !assigned || assigned & ~read);
 }
 
 static bool is_belied(struct compilation *cx, const struct code_point *entry,
@@ -287,22 +292,22 @@ static bool is_belied(struct compilation *cx, const struct code_point *entry,
 		struct location described = dwarf_location(cx, entry, &parameter.die);
 
 		if (starts_elsewhere(&described, &passed[parameter_index]) ||
-		    (convention != CONVENTION_MICROSOFT &&
+		    (!rules_of(cx, convention)->spills_to_caller &&
 		     is_spilled_to_caller(entry, &parameter.die, &passed[parameter_index])))
 			return true;
 	}
 	return reads_other_registers(cx, entry, convention, passed);
 }
 
-/* gcc has one other convention, and does not mark the functions that have it. */
+/* gcc does not mark the functions that have the other convention. */
 static enum convention likely_convention(struct compilation *cx, const struct code_point *entry)
 {
-	enum convention declared = declared_convention(entry->function);
+	enum convention declared = declared_convention(cx, entry->function);
 
-	if (declared == CONVENTION_USUAL && is_made_by(entry->function, "GNU") &&
-	    is_belied(cx, entry, declared) && !has_own_convention(cx, entry) &&
-	    !is_belied(cx, entry, CONVENTION_MICROSOFT))
-		return CONVENTION_MICROSOFT;
+	if (declared == CONVENTION_USUAL && rules_of(cx, CONVENTION_OTHER) &&
+	    is_made_by(entry->function, "GNU") && is_belied(cx, entry, declared) &&
+	    !has_own_convention(cx, entry) && !is_belied(cx, entry, CONVENTION_OTHER))
+		return CONVENTION_OTHER;
 	return declared;
 }
 

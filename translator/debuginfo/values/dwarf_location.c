@@ -122,7 +122,7 @@ const struct formula *static_address(struct compilation *cx, const struct code_p
 	if (point->image->is_kernel || !point->site)
 		return formula_of(cx, (struct formula){ TL_STEP_STATIC, (int64_t)address,
 							point->image });
-	return offset_from(cx, register_value(cx, point, ABI_INSTRUCTION_POINTER),
+	return offset_from(cx, register_value(cx, point, cx->arch->instruction_pointer),
 			   address - point->site);
 }
 
@@ -147,8 +147,9 @@ static const struct formula *frame_address(const struct machine *machine)
 	const struct code_point *point = machine->point;
 
 	if (point->is_call_entry)
-		return offset_from(machine->cx, read_register(machine, ABI_STACK_POINTER),
-				   ABI_FRAME_AT_ENTRY);
+		return offset_from(machine->cx,
+				   read_register(machine, machine->cx->arch->stack_pointer),
+				   machine->cx->arch->frame_at_entry);
 	for (size_t i = 0; i < ARRAY_SIZE(tables); i++) {
 		AUTO_FREE Dwarf_Frame *frame = NULL;
 		Dwarf_Addr bias;
@@ -367,10 +368,10 @@ static const struct formula *thread_local_address(struct machine *machine)
 }
 
 /* A frame is reached through its base, or a register that lasts through calls. */
-static bool uses_frame(uint8_t atom)
+static bool uses_frame(const struct arch *arch, uint8_t atom)
 {
 	return atom == DW_OP_fbreg || (atom >= DW_OP_breg0 && atom <= DW_OP_breg31 &&
-				       !is_scratch_register(atom - DW_OP_breg0));
+				       !is_scratch_register(arch, atom - DW_OP_breg0));
 }
 
 /* What any other operation pushes. NULL for what only a caller can tell. */
@@ -379,7 +380,7 @@ static const struct formula *pushed_by(struct machine *machine, const Dwarf_Op *
 	struct compilation *cx = machine->cx;
 	uint8_t atom = op->atom;
 
-	if (machine->progress->lacks_frame && uses_frame(atom))
+	if (machine->progress->lacks_frame && uses_frame(machine->cx->arch, atom))
 		return NULL;
 	if (atom >= DW_OP_lit0 && atom <= DW_OP_lit31)
 		return formula_number(cx, atom - DW_OP_lit0);
@@ -585,6 +586,18 @@ static struct location run_expression(const struct machine *outer, Dwarf_Attribu
 			add_piece(outer->cx, &location, run_piece(&machine), bits, skipped_bits);
 	}
 	return location;
+}
+
+/* Whether @point is a kernel function's entry, and only ftrace's hook lies in its first @bytes. */
+static bool is_after_entry_hook(struct compilation *cx, const struct code_point *point,
+				uint64_t bytes)
+{
+	struct entry_hook hook;
+
+	if (!point->is_call_entry || !point->image->is_kernel || bytes > ENTRY_HOOK_BYTES)
+		return false;
+	hook = image_entry_hook(cx, point->image, point->address);
+	return point->address + bytes == hook.start || point->address + bytes == hook.end;
 }
 
 /*

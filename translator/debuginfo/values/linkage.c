@@ -3,8 +3,7 @@
 #include "translator/debuginfo/values/linkage.h"
 
 #define WORD 8
-/* glibc's second word of a thread leads to its blocks by module number, with their count before. */
-#define BLOCKS_IN_THREAD 8
+/* glibc lists a thread's blocks by module number, with their count before the first. */
 #define BLOCK_ENTRY_BYTES 16
 
 struct data_slot {
@@ -29,7 +28,8 @@ static void read_relocations(struct compilation *cx, struct linkage *linkage, El
 	GElf_Sym symbol;
 
 	for (int i = 0; gelf_getrela(relocations, i, &relocation); i++) {
-		uint64_t type = GELF_R_TYPE(relocation.r_info);
+		enum relocation_kind kind =
+			cx->arch->relocation_kind(GELF_R_TYPE(relocation.r_info));
 		int number = (int)GELF_R_SYM(relocation.r_info);
 		struct data_slot slot;
 
@@ -39,11 +39,13 @@ static void read_relocations(struct compilation *cx, struct linkage *linkage, El
 		slot = (struct data_slot){ symbol.st_value + (uint64_t)relocation.r_addend,
 					   relocation.r_offset };
 		/* One with no symbol cannot have been bound to another file. */
-		if (type == R_X86_64_GLOB_DAT && GELF_ST_TYPE(symbol.st_info) == STT_OBJECT)
+		if (kind == RELOCATION_GLOBAL_DATA && GELF_ST_TYPE(symbol.st_info) == STT_OBJECT)
 			PUSH(cx, linkage->globals, slot);
-		else if (type == R_X86_64_TPOFF64 && (!number || !linkage->thread_offset.address))
+		else if (kind == RELOCATION_THREAD_OFFSET &&
+			 (!number || !linkage->thread_offset.address))
 			linkage->thread_offset = slot;
-		else if (type == R_X86_64_DTPMOD64 && (!number || !linkage->module_number.address))
+		else if (kind == RELOCATION_THREAD_MODULE &&
+			 (!number || !linkage->module_number.address))
 			linkage->module_number = slot;
 	}
 }
@@ -92,8 +94,8 @@ const struct formula *in_thread(struct compilation *cx, const struct formula *of
 /* A thread that has not used the file's variables may have no block, which gives a bad address. */
 static const struct formula *numbered_block(struct compilation *cx, const struct formula *number)
 {
-	const struct formula *blocks =
-		formula_load(cx, in_thread(cx, formula_number(cx, BLOCKS_IN_THREAD)), WORD);
+	const struct formula *blocks = formula_load(
+		cx, in_thread(cx, formula_number(cx, cx->arch->block_vector_offset)), WORD);
 	const struct formula *count =
 		formula_load(cx, formula_with(cx, TL_STEP_ADD, blocks, -BLOCK_ENTRY_BYTES), WORD);
 	const struct formula *entry =
@@ -121,8 +123,8 @@ static bool is_marked_as_program(const struct image *image)
 	return false;
 }
 
-/* A program's own block ends where the thread pointer points. 0 for a library. */
-static uint64_t program_block_size(const struct image *image)
+/* Returns the distance from the thread pointer to a program's own block, or 0 for a library. */
+static int64_t program_block_offset(const struct compilation *cx, const struct image *image)
 {
 	GElf_Phdr segment, storage = { 0 };
 	Elf *elf = image->elf;
@@ -135,15 +137,13 @@ static uint64_t program_block_size(const struct image *image)
 		if (segment.p_type == PT_TLS)
 			storage = segment;
 	}
-	if (!is_program || !storage.p_align)
-		return 0;
-	return storage.p_memsz + -(storage.p_vaddr + storage.p_memsz) % storage.p_align;
+	return is_program && storage.p_align ? cx->arch->program_block_offset(&storage) : 0;
 }
 
-bool find_thread_symbol(const struct image *image, const char *name, bool is_from_thread,
-			int64_t *offset)
+bool find_thread_symbol(const struct compilation *cx, const struct image *image, const char *name,
+			bool is_from_thread, int64_t *offset)
 {
-	uint64_t start = is_from_thread ? program_block_size(image) : 0;
+	int64_t start = is_from_thread ? program_block_offset(cx, image) : 0;
 	int count = dwfl_module_getsymtab(image->module), found = 0;
 
 	for (int i = 0; i < count; i++) {
@@ -154,7 +154,7 @@ bool find_thread_symbol(const struct image *image, const char *name, bool is_fro
 
 		if (each && GELF_ST_TYPE(symbol.st_info) == STT_TLS &&
 		    symbol.st_shndx != SHN_UNDEF && streq(each, name)) {
-			*offset = (int64_t)(symbol.st_value - start);
+			*offset = (int64_t)(symbol.st_value + (uint64_t)start);
 			found++;
 		}
 	}
@@ -166,7 +166,7 @@ const struct formula *thread_storage(struct compilation *cx, const struct code_p
 	const struct linkage *linkage = linkage_of_image(cx, point->image);
 	const struct data_slot *offset = &linkage->thread_offset;
 	GElf_Shdr header;
-	uint64_t size;
+	int64_t start;
 
 	if (offset->address)
 		return in_thread(cx, formula_with(cx, TL_STEP_SUBTRACT,
@@ -178,6 +178,6 @@ const struct formula *thread_storage(struct compilation *cx, const struct code_p
 			       numbered_block(cx,
 					      slot_contents(cx, point, &linkage->module_number)) :
 			       NULL;
-	size = program_block_size(point->image);
-	return size ? in_thread(cx, formula_number(cx, -(int64_t)size)) : NULL;
+	start = program_block_offset(cx, point->image);
+	return start ? in_thread(cx, formula_number(cx, start)) : NULL;
 }

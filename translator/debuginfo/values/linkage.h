@@ -16,7 +16,7 @@ const struct formula *in_thread(struct compilation *cx, const struct formula *of
  * Where a thread-local variable is in its file's storage, or if @is_from_thread, from the thread
  * pointer. False unless one variable has the name, and the linker has fixed that offset.
  */
-bool find_thread_symbol(const struct image *image, const char *name, bool is_from_thread,
-			int64_t *offset);
+bool find_thread_symbol(const struct compilation *cx, const struct image *image, const char *name,
+			bool is_from_thread, int64_t *offset);
 
 #endif

@@ -92,34 +92,10 @@ const struct formula *static_address(struct compilation *cx, const struct code_p
  */
 bool is_per_cpu_address(struct compilation *cx, struct image *image, uint64_t address);
 
-/* x86_64_abi.c: where the calling convention has them, at a function's entry and return. */
-struct location *abi_parameters(struct compilation *cx, const struct code_point *entry,
-				struct ctype *function);
-struct location abi_result(struct compilation *cx, struct image *image, struct ctype *function);
-/* Of a result in memory: where the hidden parameter pointed at @entry. */
-struct location abi_result_as_passed(struct compilation *cx, const struct code_point *entry);
-
-/* ms_abi.c: where Microsoft's convention has them. */
-struct location *ms_abi_parameters(struct compilation *cx, const struct code_point *entry,
-				   struct ctype *function);
-struct location ms_abi_result(struct compilation *cx, struct image *image, struct ctype *function);
-
-/* Whether @point is a kernel function's entry, and only ftrace's hook lies in its first @bytes. */
-bool is_after_entry_hook(struct compilation *cx, const struct code_point *point, uint64_t bytes);
-
-/* By DWARF's number. NULL if a probe at @point cannot read it, for the reason below. */
+/* registers.c. By DWARF's number. NULL if a probe at @point cannot read it, for the reason below.
+ */
 const struct formula *register_value(struct compilation *cx, const struct code_point *point,
 				     uint64_t number);
 extern const struct problem hidden_register;
-/* Whether a call may change the register with this number. */
-bool is_scratch_register(uint64_t number);
-
-#define ABI_PARAMETER_REGISTERS 6
-extern const uint8_t abi_parameter_registers[ABI_PARAMETER_REGISTERS];
-
-#define ABI_STACK_POINTER 7
-#define ABI_INSTRUCTION_POINTER 16
-/* The frame's address is that of the caller's stack, before it pushed the return address. */
-#define ABI_FRAME_AT_ENTRY 8
 
 #endif

@@ -2,7 +2,7 @@
 /* See prologue.h. */
 #include "translator/debuginfo/values/prologue.h"
 
-#include "translator/debuginfo/code/register_use.h"
+#include "common/code/listing.h"
 #include "translator/debuginfo/elf/dies.h"
 #include "translator/debuginfo/values/convention.h"
 #include "translator/debuginfo/values/results.h"
@@ -129,7 +129,8 @@ static void correct_in_body(struct compilation *cx, const struct code_point *poi
 	    is_optimised(point->function))
 		return;
 	address = variable->location.pieces.items->formula;
-	if (address->step != TL_STEP_REGISTER || !is_scratch_register((uint64_t)address->number))
+	if (address->step != TL_STEP_REGISTER ||
+	    !is_scratch_register(cx->arch, (uint64_t)address->number))
 		return;
 	address = value_at_entry(cx, point, address);
 	variable->location = address ? location_of_whole(cx, PIECE_MEMORY, address) :

@@ -6,13 +6,13 @@
  */
 #include "translator/debuginfo/values/results.h"
 
-#include "runtime/kernel/arch/x86/registers.h"
+#include "common/arch/arch.h"
 #include "translator/debuginfo/code/branches.h"
 #include "translator/debuginfo/code/function_references.h"
-#include "translator/debuginfo/code/register_use.h"
 #include "translator/debuginfo/elf/dies.h"
 #include "translator/debuginfo/values/convention.h"
 #include "translator/debuginfo/values/rust_layout.h"
+#include "translator/debuginfo/values/value_rules.h"
 
 #define MOST_INSTRUCTIONS_FOLLOWED 500
 /* Of callers that only pass the result on. */
@@ -126,8 +126,7 @@ static bool is_return(const struct inquiry *inquiry, const struct instruction *i
 				   function_entered(inquiry, instruction) :
 				   NULL;
 
-	return instruction->kind == INSTRUCTION_RETURN ||
-	       (name && ends_with(name, "_return_thunk")) ||
+	return instruction->kind == INSTRUCTION_RETURN || (name && is_return_thunk(name)) ||
 	       (instruction->kind == INSTRUCTION_JUMP && instruction->target == UINT64_MAX);
 }
 
@@ -178,7 +177,7 @@ static bool uses_register(const struct inquiry *inquiry, const struct location *
 	return false;
 }
 
-/* A retpoline goes where rax points, and xmm0 holds an argument as well as a result. */
+/* A thunk may jump through a result's register, and a vector register holds arguments too. */
 static bool is_read_by_callee(const struct inquiry *inquiry, const char *name, uint64_t address)
 {
 	const struct location *parameters;
@@ -186,12 +185,12 @@ static bool is_read_by_callee(const struct inquiry *inquiry, const char *name, u
 	member_list members;
 	struct ctype *type;
 
-	if (inquiry->number < TL_XMM0)
-		return ends_with(name, "thunk_rax");
+	if (!inquiry->cx->arch->is_vector_register(inquiry->number))
+		return ends_with(name, inquiry->cx->arch->result_thunk_suffix);
 	if (!find_entry(inquiry, address, &entry))
 		return false;
 	type = dwarf_ctype(inquiry->cx, inquiry->image, entry.function);
-	parameters = abi_parameters(inquiry->cx, &entry, type);
+	parameters = usual_convention(inquiry->cx)->parameters(inquiry->cx, &entry, type);
 	members = ctype_members(inquiry->cx, type);
 	FOR_EACH(parameter, members) {
 		/* LLVM's callers do not fill the register of a parameter that has no use. */
@@ -320,7 +319,7 @@ static bool is_result_there(const struct inquiry *inquiry, const struct symbol *
 	if (conduct.computes_result && !inquiry->needs_caller)
 		return true;
 	/* A vector register may hold an argument that is returned as it is. */
-	if (!conduct.changes_register && inquiry->number < TL_XMM0)
+	if (!conduct.changes_register && !inquiry->cx->arch->is_vector_register(inquiry->number))
 		return false;
 	references = references_to_function(inquiry->cx, inquiry->image, function);
 	FOR_EACH(reference, references) {
@@ -359,6 +358,20 @@ static struct location pieces_there(struct inquiry inquiry, const struct symbol 
 	return location_exists(&there) ? there : location_behind(&dropped);
 }
 
+/* Of a result in memory: where the hidden parameter pointed at @entry. */
+static struct location result_as_passed(struct compilation *cx, const struct code_point *entry)
+{
+	/* After the return, the stack pointer is the frame's address. */
+	const struct formula *frame = register_value(cx, entry, cx->arch->stack_pointer);
+	int64_t key =
+		entry_value_key(entry->address, usual_convention(cx)->result_address_register);
+
+	return location_of_whole(
+		cx, PIECE_MEMORY,
+		formula_of(cx,
+			   (struct formula){ TL_STEP_ENTRY_VALUE, key, entry->image, { frame } }));
+}
+
 static struct location find_result(struct compilation *cx, const struct code_point *entry,
 				   unsigned int depth)
 {
@@ -373,7 +386,7 @@ static struct location find_result(struct compilation *cx, const struct code_poi
 	/* LLVM's private functions need not give that address back, and nothing says so. */
 	if (is_in_memory &&
 	    (has_rust_convention(entry->function) || may_have_own_convention(cx, entry)))
-		return abi_result_as_passed(cx, entry);
+		return result_as_passed(cx, entry);
 	if (!first || !(has_changed_interface(cx, entry) || may_have_own_convention(cx, entry)) ||
 	    !(symbol = function_symbol_at(cx, image, entry->address)))
 		return result;

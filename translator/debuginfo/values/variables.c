@@ -12,6 +12,7 @@
 #include "translator/debuginfo/values/linkage.h"
 #include "translator/debuginfo/values/prologue.h"
 #include "translator/debuginfo/values/results.h"
+#include "translator/debuginfo/values/value_rules.h"
 
 #define DEEPEST_BLOCK 200
 /* gcc may give no name to a parameter pack, nor to its elements. */
@@ -218,8 +219,10 @@ static void fill_from_btf(struct compilation *cx, struct scope *scope,
 	struct ctype *function = function_in_btf(cx, scope, place);
 	member_list parameters = function ? ctype_members(cx, function) : (member_list){ 0 };
 	const struct location *locations =
-		function ? abi_parameters(cx, &(struct code_point){ scope->image }, function) :
-			   NULL;
+		function ?
+			usual_convention(cx)->parameters(cx, &(struct code_point){ scope->image },
+							 function) :
+			NULL;
 
 	FOR_EACH(parameter, parameters) {
 		if (parameter.name)
@@ -262,9 +265,10 @@ static void fill_return_scope(struct compilation *cx, struct scope *scope)
 		};
 	else if (type && type->kind != CTYPE_VOID)
 		PUSH(cx, scope->variables,
-		     ((struct scope_variable){ "$return", ROLE_RESULT, type,
-					       point ? result_location(cx, point) :
-						       abi_result(cx, scope->image, function) }));
+		     ((struct scope_variable){
+			     "$return", ROLE_RESULT, type,
+			     point ? result_location(cx, point) :
+				     usual_convention(cx)->result(cx, scope->image, function) }));
 }
 
 struct scope *code_scope(struct compilation *cx, struct image *image,

@@ -4,7 +4,7 @@
 
 #include <dwarf.h>
 
-#include "common/code/code_file.h"
+#include "common/elf/code_file.h"
 
 struct view_list {
 	const uint8_t *next, *end;

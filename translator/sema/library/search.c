@@ -2,6 +2,7 @@
 /* See search.h. */
 #include "translator/sema/library/search.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <fnmatch.h>
 
@@ -27,7 +28,9 @@ struct search {
 
 static void add_subfolders(struct search *search, const char *version, size_t length)
 {
-	static const char *const tails[] = { "linux/x86_64/", "x86_64/", "linux/", "" };
+	const char *arch = search->cx->arch->name;
+	const char *const tails[] = { arena_printf(search->cx, "linux/%s/", arch),
+				      arena_printf(search->cx, "%s/", arch), "linux/", "" };
 
 	for (size_t i = 0; i < ARRAY_SIZE(tails); i++)
 		string_set_add(search->cx, &search->subfolders,
@@ -35,7 +38,7 @@ static void add_subfolders(struct search *search, const char *version, size_t le
 					    length ? "/" : "", tails[i]));
 }
 
-/* For 6.1.0-59-amd64: that, 6.1.0, 6.1, 6, and then the folder itself. */
+/* For 6.1.0-59-generic: that, 6.1.0, 6.1, 6, and then the folder itself. */
 static void list_subfolders(struct search *search)
 {
 	const char *release = search->cx->kernel->release;
@@ -110,18 +113,39 @@ static int compare_names(const void *a, const void *b)
 	return strcmp(((const struct tapset *)a)->name, ((const struct tapset *)b)->name);
 }
 
+/* Whether the first folder of @path is named for an architecture, supported or not. */
+static bool is_under_architecture(const char *path)
+{
+	static const char *const names[] = { "arm*/*",	    "i?86/*", "ia64/*",
+					     "loongarch/*", "mips/*", "powerpc/*",
+					     "riscv/*",	    "s390/*", "x86_64/*" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(names); i++) {
+		if (!fnmatch(names[i], path, 0))
+			return true;
+	}
+	return false;
+}
+
 /*
- * Our own library has a folder for each subject. The folder is no part of a tapset's name, so a
- * site's file of that name shadows it wherever we keep it.
+ * Our own library has a folder for each subject and each architecture. The folder is no part of a
+ * tapset's name, so a site's file of that name shadows it wherever we keep it.
  */
 static void search_bundled(struct search *search, const char *root, bool is_checked)
 {
 	const struct tapset kind = { .name = "",
 				     .is_bundled = !is_checked,
 				     .is_checked = is_checked };
+	AUTO_WORDS char **folders = find_files(root, "*");
 	size_t first = search->tapsets.count;
 
-	add_files(search, root, "*/*.stp*", &kind, 0);
+	for (char **folder = folders; *folder; folder++) {
+		const char *name = lbasename(*folder);
+
+		if (streq(name, search->cx->arch->name) ||
+		    !is_under_architecture(arena_printf(search->cx, "%s/", name)))
+			add_files(search, *folder, "*.stp*", &kind, 0);
+	}
 	if (search->tapsets.count > first)
 		qsort(search->tapsets.items + first, search->tapsets.count - first,
 		      sizeof(struct tapset), compare_names);
@@ -139,15 +163,13 @@ static bool is_same_folder(const char *a, const char *b)
 /* Whether some kernel would have the subfolder of @path searched. */
 static bool is_reachable(const char *path)
 {
-	static const char *const names[] = { "[0-9]*/*", "linux/*",	"x86_64/*", "i?86/*",
-					     "arm*/*",	 "powerpc/*",	"s390/*",   "riscv/*",
-					     "mips/*",	 "loongarch/*", "ia64/*" };
+	const char *slash = strchr(path, '/');
 
-	for (size_t i = 0; i < ARRAY_SIZE(names); i++) {
-		if (!fnmatch(names[i], path, 0))
-			return is_reachable(strchr(path, '/') + 1);
-	}
-	return !strchr(path, '/');
+	if (!slash)
+		return true;
+	return (isdigit((unsigned char)*path) || starts_with(path, "linux/") ||
+		is_under_architecture(path)) &&
+	       is_reachable(slash + 1);
 }
 
 /* Whoever reads the list takes each file once, so this adds only the folders not searched yet. */

@@ -7,9 +7,6 @@
 #include "translator/sema/resolve/resolver.h"
 #include "translator/syscalls/constants.h"
 
-/* rax to r15, and then the instruction pointer. */
-#define LAST_DWARF_REGISTER 16
-
 bool check_usage(struct compilation *cx, const struct expr *expr, bool fits, const char *usage)
 {
 	if (!fits) {
@@ -97,8 +94,11 @@ static bool prepare_access(struct resolver *resolver, struct expr *expr)
 		fits = check_usage(
 			cx, expr,
 			expr->operands.count == 1 &&
-				is_literal_in(operand(expr, 0), 0, LAST_DWARF_REGISTER),
-			"(NUMBER), with a register's DWARF number: a literal from 0 to 16");
+				is_literal_in(operand(expr, 0), 0, cx->arch->instruction_pointer),
+			arena_printf(
+				cx,
+				"(NUMBER), with a register's DWARF number: a literal from 0 to %u",
+				cx->arch->instruction_pointer));
 	resolve_operands(resolver, expr, 0);
 	PUSH(cx, expr->operands, number_create(cx, expr->text[1] == 'u', expr->span));
 	return fits;

@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: GPL-2.0-or-later */
+/*
+ * libdw keeps all that it has decoded of a unit until its Dwarf ends, and a kernel's line tables
+ * come to hundreds of megabytes. So a walk over every unit borrows each from a second Dwarf on the
+ * same file, which is renewed now and then.
+ */
+#ifndef TAPLINE_COMMON_ELF_SCRATCH_HANDLE_H
+#define TAPLINE_COMMON_ELF_SCRATCH_HANDLE_H
+
+#include <elfutils/libdw.h>
+
+/* Set @owner, and leave the rest zero. */
+struct unit_lender {
+	Dwarf *owner;
+	Dwarf *loaned;
+	Dwarf_Off first; /* the unit that it began with */
+};
+
+/*
+ * The same DIE as @unit; and @unit itself, if that is in another file. What libdw derives from it
+ * lasts until the next call, except for what points into the file's sections, such as names.
+ */
+Dwarf_Die borrow_unit(struct unit_lender *lender, Dwarf_Die unit);
+
+void unit_lender_deinit(struct unit_lender *lender);
+
+#endif
