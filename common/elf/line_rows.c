@@ -222,15 +222,5 @@ struct line_rows live_line_rows(Dwarf_Die *unit)
 
 size_t first_row_from(struct line_rows rows, Dwarf_Addr address)
 {
-	size_t low = 0, high = rows.count;
-
-	while (low < high) {
-		size_t middle = low + (high - low) / 2;
-
-		if (rows.items[middle].address < address)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low;
+	return PARTITION_POINT(i, rows.count, rows.items[i].address < address);
 }

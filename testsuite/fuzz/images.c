@@ -60,7 +60,7 @@ static void describe_type(struct compilation *cx, struct ctype *type)
 	struct cmember member;
 
 	describe_datum(cx, &description, &datum, DETAIL_NESTED);
-	ctype_key(cx, type);
+	key_add_ctype(cx, &(word_key){ 0 }, type);
 	ctype_find_member(cx, type, "absent", &member);
 	FOR_EACH(enumerator, ctype_enumerators(cx, type))
 		puts(enumerator.name);

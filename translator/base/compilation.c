@@ -3,7 +3,6 @@
 #include "translator/base/compilation.h"
 #include "translator/base/options.h"
 
-#include <libiberty/hashtab.h>
 #include <stdalign.h>
 #include <stdio_ext.h>
 
@@ -20,12 +19,6 @@ struct cleanup {
 	struct cleanup *next;
 	void (*release)(void *);
 	void *resource;
-};
-
-struct dictionary_entry {
-	const char *key;
-	void *value;
-	hashval_t hash;
 };
 
 void compilation_init(struct compilation *cx, const struct options *options)
@@ -124,82 +117,4 @@ int compare_strings(const void *a, const void *b)
 int compare_addresses(const void *a, const void *b)
 {
 	return COMPARE(*(const uint64_t *)a, *(const uint64_t *)b);
-}
-
-static hashval_t hash_entry(const void *entry)
-{
-	return ((const struct dictionary_entry *)entry)->hash;
-}
-
-static int entries_equal(const void *a, const void *b)
-{
-	return hash_entry(a) == hash_entry(b) && streq(((const struct dictionary_entry *)a)->key,
-						       ((const struct dictionary_entry *)b)->key);
-}
-
-static void delete_table(void *table)
-{
-	htab_delete(table);
-}
-
-void *dictionary_get(const struct dictionary *dictionary, const char *key)
-{
-	const struct dictionary_entry wanted = { key, .hash = htab_hash_string(key) };
-	const struct dictionary_entry *entry =
-		dictionary->table ? htab_find(dictionary->table, &wanted) : NULL;
-
-	return entry ? entry->value : NULL;
-}
-
-void dictionary_put(struct compilation *cx, struct dictionary *dictionary, const char *key,
-		    void *value)
-{
-	struct dictionary_entry *entry = NEW(cx, struct dictionary_entry);
-
-	if (!dictionary->table) {
-		dictionary->table =
-			htab_create_alloc(0, hash_entry, entries_equal, NULL, xcalloc, free);
-		compilation_defer(cx, delete_table, dictionary->table);
-	}
-	*entry = (struct dictionary_entry){ key, value, htab_hash_string(key) };
-	*htab_find_slot(dictionary->table, entry, INSERT) = entry;
-}
-
-void *dictionary_get_number(const struct dictionary *dictionary, uint64_t number)
-{
-	char key[2 * sizeof(number) + 1];
-
-	snprintf(key, sizeof(key), "%jx", (uintmax_t)number);
-	return dictionary_get(dictionary, key);
-}
-
-void dictionary_put_number(struct compilation *cx, struct dictionary *dictionary, uint64_t number,
-			   void *value)
-{
-	dictionary_put(cx, dictionary, arena_printf(cx, "%jx", (uintmax_t)number), value);
-}
-
-void *dictionary_get_at(const struct dictionary *dictionary, const void *address)
-{
-	return dictionary_get_number(dictionary, (uintptr_t)address);
-}
-
-void dictionary_put_at(struct compilation *cx, struct dictionary *dictionary, const void *address,
-		       void *value)
-{
-	dictionary_put_number(cx, dictionary, (uintptr_t)address, value);
-}
-
-size_t string_set_add(struct compilation *cx, struct string_set *set, const char *text)
-{
-	size_t *number = dictionary_get(&set->numbers, text);
-
-	if (!number) {
-		number = NEW(cx, size_t);
-		*number = set->strings.count;
-		text = arena_copy(cx, text, strlen(text));
-		PUSH(cx, set->strings, text);
-		dictionary_put(cx, &set->numbers, text, number);
-	}
-	return *number;
 }

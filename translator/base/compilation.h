@@ -82,21 +82,40 @@ typedef VECTOR(uint64_t) address_list;
 int compare_strings(const void *a, const void *b);
 int compare_addresses(const void *a, const void *b);
 
-/* From strings, which must outlive it, to pointers. All zero is an empty one. */
+/* A hash table of pointers. All zero is an empty one. All its keys must be of one kind. */
 struct dictionary {
 	struct htab *table;
 };
 
+/* A string must outlive the dictionary that has it as a key. */
 void *dictionary_get(const struct dictionary *dictionary, const char *key);
 void dictionary_put(struct compilation *cx, struct dictionary *dictionary, const char *key,
 		    void *value);
-/* The same, for one whose keys are numbers, or pointers. */
+/* These take a number or a pointer as the key. */
 void *dictionary_get_number(const struct dictionary *dictionary, uint64_t number);
 void dictionary_put_number(struct compilation *cx, struct dictionary *dictionary, uint64_t number,
 			   void *value);
 void *dictionary_get_at(const struct dictionary *dictionary, const void *address);
 void dictionary_put_at(struct compilation *cx, struct dictionary *dictionary, const void *address,
 		       void *value);
+
+/* A key made of several numbers, pointers and texts. All zero is an empty one. */
+typedef VECTOR(uint64_t) word_key;
+
+/* A key of these numbers, which lasts until the end of the block. More can be added to it. */
+#define KEY(...)                                                                      \
+	((word_key){ .items = (uint64_t[]){ __VA_ARGS__ },                            \
+		     .count = sizeof((uint64_t[]){ __VA_ARGS__ }) / sizeof(uint64_t), \
+		     .capacity = sizeof((uint64_t[]){ __VA_ARGS__ }) / sizeof(uint64_t) })
+
+void key_add(struct compilation *cx, word_key *key, uint64_t word);
+void key_add_text(struct compilation *cx, word_key *key, const char *text);
+bool keys_equal(word_key a, word_key b);
+
+void *dictionary_get_key(const struct dictionary *dictionary, word_key key);
+/* This copies @key. */
+void dictionary_put_key(struct compilation *cx, struct dictionary *dictionary, word_key key,
+			void *value);
 
 /* Numbers distinct strings from 0, in order of first use. All zero is an empty one. */
 struct string_set {
@@ -136,7 +155,7 @@ struct compilation {
 	struct string_set macro_names; /* of every file, each with its @ */
 	unsigned int error_count;
 	struct shown_messages {
-		struct string_set texts;
+		struct dictionary texts; /* by place and text */
 		unsigned int errors, warnings;
 	} shown;
 	bool is_muted; /* the last message was not shown */

@@ -72,21 +72,21 @@ static void start_message(struct compilation *cx, struct span span, bool is_erro
 			  const char *format, va_list args)
 {
 	unsigned int *shown = is_error ? &cx->shown.errors : &cx->shown.warnings;
-	size_t seen = cx->shown.texts.strings.count;
-	AUTO_FREE char *text = NULL, *key = NULL;
+	word_key key = KEY((uintptr_t)span.source, (uintptr_t)span.macro, span.start);
+	AUTO_FREE char *text = NULL;
 
 	cx->error_count += is_error;
 	cx->is_muted = cx->has_given_up || *shown > MOST_MESSAGES;
 	if (cx->is_muted)
 		return;
 	text = text_vprintf(format, args);
-	key = text_printf("%p %p %u %s", (const void *)span.source, (const void *)span.macro,
-			  span.start, text);
+	key_add_text(cx, &key, text);
 	if (is_error && cx->held && !cx->held->first_error)
 		cx->held->first_error = arena_printf(cx, "%s: %s", span_position(cx, span), text);
-	cx->is_muted = string_set_add(cx, &cx->shown.texts, key) < seen;
+	cx->is_muted = dictionary_get_key(&cx->shown.texts, key);
 	if (cx->is_muted)
 		return;
+	dictionary_put_key(cx, &cx->shown.texts, key, cx);
 	if (++*shown > MOST_MESSAGES) {
 		fprintf(stream(cx), "note: only the first %d %s are shown\n", MOST_MESSAGES,
 			is_error ? "errors" : "warnings");

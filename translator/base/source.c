@@ -106,19 +106,14 @@ struct span span_outside_macros(struct span span)
 	return span;
 }
 
+/* Counts from 0. The first line starts at offset 0, so some line starts at or before any span. */
 static size_t line_of(struct span span)
 {
-	size_t low = 0, high = span.source->line_starts.count;
+	const struct source *source = span.source;
 
-	while (high - low > 1) {
-		size_t middle = (low + high) / 2;
-
-		if (span.source->line_starts.items[middle] <= span.start)
-			low = middle;
-		else
-			high = middle;
-	}
-	return low;
+	return PARTITION_POINT(i, source->line_starts.count,
+			       source->line_starts.items[i] <= span.start) -
+	       1;
 }
 
 size_t span_line(struct span span)

@@ -346,16 +346,8 @@ die_list die_ancestors(struct compilation *cx, struct image *image, Dwarf_Die *d
 
 	for (dwarf_diecu(die, &scope, NULL, NULL); ancestors.count < DEEPEST_SCOPE;) {
 		const die_list *parents = parents_within(cx, image, &scope);
-		size_t low = 0, high = parents->count;
-
-		while (low < high) {
-			size_t middle = low + (high - low) / 2;
-
-			if (parents->items[middle].addr <= die->addr)
-				low = middle + 1;
-			else
-				high = middle;
-		}
+		size_t low =
+			PARTITION_POINT(i, parents->count, parents->items[i].addr <= die->addr);
 		if (!low || parents->items[low - 1].addr == die->addr ||
 		    !dwarf_haschildren(&parents->items[low - 1]))
 			break;

@@ -104,7 +104,7 @@ static symbol_list search_sorted(struct compilation *cx, struct image *image, co
 	struct symbol_lookups *lookups = image->lookups;
 	symbol_list all = image_symbols(cx, image), found = { 0 };
 	VECTOR(const struct symbol *) matches = { 0 };
-	size_t low = 0;
+	size_t low;
 
 	if (!lookups->by_name.count) {
 		RESERVE(cx, lookups->by_name, all.count);
@@ -112,14 +112,7 @@ static symbol_list search_sorted(struct compilation *cx, struct image *image, co
 			PUSH(cx, lookups->by_name, &all.items[i]);
 		SORT(lookups->by_name, compare_names);
 	}
-	for (size_t high = all.count; low < high;) {
-		size_t middle = low + (high - low) / 2;
-
-		if (strcmp(lookups->by_name.items[middle]->name, text) < 0)
-			low = middle + 1;
-		else
-			high = middle;
-	}
+	low = PARTITION_POINT(i, all.count, strcmp(lookups->by_name.items[i]->name, text) < 0);
 	for (; low < all.count && name_starts_with(lookups->by_name.items[low]->name, text, length);
 	     low++)
 		PUSH(cx, matches, lookups->by_name.items[low]);
@@ -184,7 +177,7 @@ const struct symbol *function_symbol_at(struct compilation *cx, struct image *im
 					uint64_t address)
 {
 	symbol_list symbols = image_symbols(cx, image);
-	size_t low = 0, high;
+	size_t low;
 
 	if (!image->functions.count) {
 		for (size_t i = 0; i < symbols.count; i++) {
@@ -193,14 +186,8 @@ const struct symbol *function_symbol_at(struct compilation *cx, struct image *im
 		}
 		SORT(image->functions, compare_functions);
 	}
-	for (high = image->functions.count; low < high;) {
-		size_t middle = low + (high - low) / 2;
-
-		if (image->functions.items[middle]->address <= address)
-			low = middle + 1;
-		else
-			high = middle;
-	}
+	low = PARTITION_POINT(i, image->functions.count,
+			      image->functions.items[i]->address <= address);
 	/* In assembly, one function may lie within another. */
 	for (size_t i = low; i-- > 0 && low - i <= MOST_NESTED_FUNCTIONS;) {
 		if (address - image->functions.items[i]->address < image->functions.items[i]->size)

@@ -106,21 +106,15 @@ static void offer_line(struct declared_place *place, const char *file, uint32_t 
 static void offer_rows(struct declared_place *place, struct code_range range,
 		       const struct code_range *inlined, size_t inlined_count)
 {
-	size_t count, low = 0;
+	size_t count, low;
 	Dwarf_Lines *rows;
 	Dwarf_Addr address;
 
 	if (dwarf_getsrclines(&place->unit, &rows, &count))
 		return;
-	for (size_t high = count; low < high;) {
-		size_t middle = low + (high - low) / 2;
-
-		dwarf_lineaddr(dwarf_onesrcline(rows, middle), &address);
-		if (address < range.start)
-			low = middle + 1;
-		else
-			high = middle;
-	}
+	low = PARTITION_POINT(i, count,
+			      !dwarf_lineaddr(dwarf_onesrcline(rows, i), &address) &&
+				      address < range.start);
 	for (; low < count; low++) {
 		Dwarf_Line *row = dwarf_onesrcline(rows, low);
 		bool is_other = false;

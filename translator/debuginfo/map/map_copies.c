@@ -32,12 +32,13 @@ static struct source_function *source_of(struct map_builder *builder, Dwarf_Die 
 {
 	struct declared_place place = declared_at(builder->cx, builder->image, die);
 	const char *name = dwarf_diename(die) ?: "";
-	const char *key = arena_printf(&builder->scratch, "%p %u %u %s", (const void *)place.file,
-				       place.line, place.column, place.last_line ? name : "");
-	struct source_function *source = dictionary_get(&builder->sources, key);
+	word_key key = KEY((uintptr_t)place.file, place.line, place.column);
+	struct source_function *source;
 	Dwarf_Attribute attribute;
 	Dwarf_Die origin = *die;
 
+	key_add_text(&builder->scratch, &key, place.last_line ? name : "");
+	source = dictionary_get_key(&builder->sources, key);
 	if (source) {
 		source->is_from_macro |= strncmp(name, source->name, strcspn(name, "<")) != 0;
 		return source;
@@ -50,7 +51,7 @@ static struct source_function *source_of(struct map_builder *builder, Dwarf_Die 
 	/* A copy lists only the labels that it still has. */
 	dwarf_formref_die(dwarf_attr(die, DW_AT_abstract_origin, &attribute), &origin);
 	add_labels(builder->cx, &origin, &source->labels, DEEPEST_SCOPE);
-	dictionary_put(&builder->scratch, &builder->sources, key, source);
+	dictionary_put_key(&builder->scratch, &builder->sources, key, source);
 	return source;
 }
 

@@ -4,17 +4,9 @@
 
 size_t first_after(const struct source_function *source, struct source_position position)
 {
-	size_t low = 0, high = source->markers.count;
-
-	while (low < high) {
-		size_t middle = low + (high - low) / 2;
-
-		if (compare_positions(source->markers.items[middle]->position, position) <= 0)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low;
+	return PARTITION_POINT(i, source->markers.count,
+			       compare_positions(source->markers.items[i]->position, position) <=
+				       0);
 }
 
 struct source_position statement_at(const struct source_function *source,

@@ -210,17 +210,8 @@ static void search_function(struct search *search, const struct indexed_function
 
 static size_t first_function_from(const struct function_index *index, const char *name)
 {
-	size_t low = 0, high = index->function_count;
-
-	while (low < high) {
-		size_t middle = low + (high - low) / 2;
-
-		if (strcmp(index->strings + index->functions[middle].name, name) < 0)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low;
+	return PARTITION_POINT(i, index->function_count,
+			       strcmp(index->strings + index->functions[i].name, name) < 0);
 }
 
 static const char *plain_start(struct compilation *cx, const char *pattern)

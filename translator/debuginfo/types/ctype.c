@@ -238,32 +238,42 @@ bool ctype_is_irregular(struct compilation *cx, struct ctype *type)
 }
 
 /* Two files can each have a struct of one name, so its size and members count too. */
-const char *ctype_key(struct compilation *cx, struct ctype *type)
+void key_add_ctype(struct compilation *cx, word_key *key, struct ctype *type)
 {
-	const char *prefix = "";
 	uint64_t layout = 0;
 
 	for (unsigned int depth = 0;
 	     depth < DEEPEST_TYPE && (type->kind == CTYPE_POINTER || type->kind == CTYPE_ARRAY);
 	     depth++) {
-		prefix = arena_printf(cx, "%s%c%" PRIu64, prefix,
-				      type->kind == CTYPE_ARRAY ? '[' :
-				      type->is_reference	? '&' :
-								  '*',
-				      type->count);
-		if (type->irregular.addr)
-			prefix = arena_printf(cx, "%s@%p", prefix, type->irregular.addr);
+		key_add(cx, key, type->kind);
+		key_add(cx, key, type->is_reference);
+		key_add(cx, key, type->count);
+		key_add(cx, key, (uintptr_t)type->irregular.addr);
 		type = ctype_target(cx, type);
 	}
-	if (type->kind != CTYPE_RECORD && type->kind != CTYPE_ENUM)
-		return arena_printf(cx, "%s %d %" PRIu64 " %d%d", prefix, type->kind, type->size,
-				    type->is_signed, type->is_character);
+	key_add(cx, key, type->kind);
+	if (type->kind != CTYPE_RECORD && type->kind != CTYPE_ENUM) {
+		key_add(cx, key, type->size);
+		key_add(cx, key, type->is_signed);
+		key_add(cx, key, type->is_character);
+		return;
+	}
 	type = with_parts(cx, ctype_complete(cx, type));
 	FOR_EACH(member, type->members)
 		layout = 31 * layout + htab_hash_string(member.name ? member.name : "") +
 			 member.bit_offset;
 	FOR_EACH(enumerator, type->enumerators)
 		layout = 31 * layout + htab_hash_string(enumerator.name);
-	return arena_printf(cx, "%s %s %" PRIu64 " %" PRIx64, prefix, type->tag ? type->tag : "",
-			    type->size, layout);
+	key_add_text(cx, key, type->tag ?: "");
+	key_add(cx, key, type->size);
+	key_add(cx, key, layout);
+}
+
+bool ctypes_are_alike(struct compilation *cx, struct ctype *a, struct ctype *b)
+{
+	word_key first = { 0 }, second = { 0 };
+
+	key_add_ctype(cx, &first, a);
+	key_add_ctype(cx, &second, b);
+	return keys_equal(first, second);
 }

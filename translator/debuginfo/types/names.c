@@ -199,17 +199,10 @@ static die_list find_hashed(struct compilation *cx, struct image *image, uint64_
 	const struct name_index *index = name_index_of(cx, image);
 	const struct indexed_name *names = index->names.items;
 	die_list found = { 0 };
-	size_t low = 0;
+	size_t low;
 	Dwarf_Die die;
 
-	for (size_t high = index->names.count; low < high;) {
-		size_t middle = low + (high - low) / 2;
-
-		if (names[middle].hash < hash)
-			low = middle + 1;
-		else
-			high = middle;
-	}
+	low = PARTITION_POINT(i, index->names.count, names[i].hash < hash);
 	for (; low < index->names.count && names[low].hash == hash; low++) {
 		if (image_die(image, names[low].die, &die))
 			PUSH(cx, found, die);

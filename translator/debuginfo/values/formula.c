@@ -119,10 +119,12 @@ bool formula_computes_with(const struct formula *value, const struct formula *he
 	       formula_computes_with(value->operands[1], held);
 }
 
-void formula_print(FILE *out, const struct formula *formula)
+void key_add_formula(struct compilation *cx, word_key *key, const struct formula *formula)
 {
-	fprintf(out, "(%d %" PRIx64, formula->step, (uint64_t)formula->number);
-	for (size_t i = 0; i < ARRAY_SIZE(formula->operands) && formula->operands[i]; i++)
-		formula_print(out, formula->operands[i]);
-	fputc(')', out);
+	key_add(cx, key, formula ? formula->step : UINT64_MAX);
+	if (!formula)
+		return;
+	key_add(cx, key, (uint64_t)formula->number);
+	for (size_t i = 0; i < ARRAY_SIZE(formula->operands); i++)
+		key_add_formula(cx, key, formula->operands[i]);
 }

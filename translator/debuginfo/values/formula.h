@@ -41,7 +41,7 @@ const struct formula *formula_widen(struct compilation *cx, const struct formula
 bool formula_uses(const struct formula *formula, enum tl_step step);
 /* Whether @value is worked out from the register @held itself, and not from what that points to. */
 bool formula_computes_with(const struct formula *value, const struct formula *held);
-/* Writes what tells it from any other formula. */
-void formula_print(FILE *out, const struct formula *formula);
+/* Adds what tells it from any other formula. It may be NULL. */
+void key_add_formula(struct compilation *cx, word_key *key, const struct formula *formula);
 
 #endif

@@ -53,16 +53,17 @@ uint64_t location_bits_within(const struct location *location, uint64_t start, u
 	return count;
 }
 
-void location_print(FILE *out, const struct location *location)
+void key_add_location(struct compilation *cx, word_key *key, const struct location *location)
 {
+	key_add(cx, key, location ? location->pieces.count : 0);
+	if (!location)
+		return;
 	FOR_EACH(piece, location->pieces) {
-		fprintf(out, "{%d %" PRIx64 " %" PRId64, piece.kind, piece.bit_count,
-			piece.pointee_offset);
-		if (piece.formula)
-			formula_print(out, piece.formula);
-		if (piece.pointee)
-			location_print(out, piece.pointee);
-		fputc('}', out);
+		key_add(cx, key, piece.kind);
+		key_add(cx, key, piece.bit_count);
+		key_add(cx, key, (uint64_t)piece.pointee_offset);
+		key_add_formula(cx, key, piece.formula);
+		key_add_location(cx, key, piece.pointee);
 	}
 }
 

@@ -40,8 +40,8 @@ struct location location_behind(const struct problem *obstacle);
 bool location_exists(const struct location *location);
 /* How many of the bits from @start up to @end are there. */
 uint64_t location_bits_within(const struct location *location, uint64_t start, uint64_t end);
-/* Writes what tells it from any other location. */
-void location_print(FILE *out, const struct location *location);
+/* Adds what tells it from any other location. It may be NULL. */
+void key_add_location(struct compilation *cx, word_key *key, const struct location *location);
 
 /* Of a piece that is not in memory. Only a vector register has more than one; else NULL. */
 const struct formula *value_word(struct compilation *cx, const struct formula *first,

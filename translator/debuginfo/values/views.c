@@ -59,20 +59,13 @@ static Dwarf_Addr address_of_row(Dwarf_Lines *rows, size_t number)
 /* Of the first statement of @line at @address. False if none starts there. */
 static bool find_view(Dwarf_Die *variable, Dwarf_Addr address, uint32_t line, uint64_t *view)
 {
-	size_t low = 0, high, count;
+	size_t low, count;
 	Dwarf_Lines *rows;
 	Dwarf_Die unit;
 
 	if (dwarf_getsrclines(dwarf_diecu(variable, &unit, NULL, NULL), &rows, &count))
 		return false;
-	for (high = count; low < high;) {
-		size_t middle = low + (high - low) / 2;
-
-		if (address_of_row(rows, middle) < address)
-			low = middle + 1;
-		else
-			high = middle;
-	}
+	low = PARTITION_POINT(i, count, address_of_row(rows, i) < address);
 	for (*view = 0; low < count && address_of_row(rows, low) == address; low++) {
 		Dwarf_Line *row = dwarf_onesrcline(rows, low);
 		bool is_statement = false, is_end = false;

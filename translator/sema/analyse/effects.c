@@ -23,17 +23,8 @@ static void analyse_stmt(struct analysis *analysis, struct stmt *stmt);
 /* Where its use is in the list, or belongs. */
 static size_t place_of_use(const struct effects *effects, const struct variable *global)
 {
-	size_t low = 0;
-
-	for (size_t high = effects->globals.count; low < high;) {
-		size_t middle = low + (high - low) / 2;
-
-		if (effects->globals.items[middle].global->number < global->number)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low;
+	return PARTITION_POINT(i, effects->globals.count,
+			       effects->globals.items[i].global->number < global->number);
 }
 
 unsigned int access_to(const struct effects *effects, const struct variable *global)

@@ -34,9 +34,9 @@ static struct routine *noting_handler(struct elaboration *elaboration, struct im
 {
 	struct compilation *cx = elaboration->cx;
 	struct program *program = elaboration->program;
-	const char *key = arena_printf(cx, "%p %" PRIx64, (void *)image, entry);
+	word_key key = KEY((uintptr_t)image, entry);
 	struct probe probe = { .provider = provider_of_code(image),
-			       .handler = dictionary_get(&elaboration->entries, key),
+			       .handler = dictionary_get_key(&elaboration->entries, key),
 			       .point = program->points.count,
 			       .condition = "" };
 	struct span span = program->points.items->span;
@@ -53,7 +53,7 @@ static struct routine *noting_handler(struct elaboration *elaboration, struct im
 		     ((struct written_point){ probe.sites.items->name, span, true }));
 		PUSH(cx, program->probes, probe);
 	}
-	dictionary_put(cx, &elaboration->entries, key, probe.handler);
+	dictionary_put_key(cx, &elaboration->entries, key, probe.handler);
 	program->notes_entry_values = true;
 	return probe.handler;
 }

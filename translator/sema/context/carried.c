@@ -87,8 +87,7 @@ static bool merge(struct compilation *cx, struct carried *to, struct carried fro
 	if (!from.type || to->rival)
 		return false;
 	if (to->type && !from.rival) {
-		if (to->type == from.type ||
-		    streq(ctype_key(cx, to->type), ctype_key(cx, from.type)))
+		if (to->type == from.type || ctypes_are_alike(cx, to->type, from.type))
 			return false;
 		from = (struct carried){ to->type, from.type };
 	}

@@ -12,7 +12,7 @@ static const struct alias *generated_alias(struct compilation *cx, struct librar
 					   const struct alias_name *name)
 {
 	const char *text = point_text(cx, name->point), *code;
-	const char *key = arena_printf(cx, "%s %p", text, (void *)name->call);
+	const char *key = arena_printf(cx, "%s %s", text, name->call->name);
 	struct alias *alias = dictionary_get(&library->generated_aliases, key);
 	struct library_file *file = NEW(cx, struct library_file);
 	const struct probe_decl *probe;
@@ -29,8 +29,8 @@ static const struct alias *generated_alias(struct compilation *cx, struct librar
 	probe = file->tree->probes.items[0];
 	alias = NEW(cx, struct alias);
 	*alias = (struct alias){ file, probe->names.items[0], probe, text };
-	alias->meaning = arena_printf(cx, "%s %p %zu", name->point->components.items->name,
-				      (void *)name->call, name->point->components.count);
+	alias->meaning = arena_printf(cx, "%s %s %zu", name->point->components.items->name,
+				      name->call->name, name->point->components.count);
 	dictionary_put(cx, &library->generated_aliases, key, alias);
 	return alias;
 }

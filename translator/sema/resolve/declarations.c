@@ -50,12 +50,11 @@ struct routine *use_function(struct elaboration *elaboration, struct declaration
 			     struct scope *scope, struct span use)
 {
 	struct compilation *cx = elaboration->cx;
-	const char *instance =
-		scope && function_needs_scope(elaboration, declaration->function->name) ?
-			arena_printf(cx, "%p %p", (void *)declaration, (void *)scope) :
-			NULL;
-	struct routine *routine = instance ? dictionary_get(&elaboration->instances, instance) :
-					     declaration->elaborated;
+	bool is_instance = scope && function_needs_scope(elaboration, declaration->function->name);
+	word_key instance = KEY((uintptr_t)declaration, (uintptr_t)scope);
+	struct routine *routine = is_instance ?
+					  dictionary_get_key(&elaboration->instances, instance) :
+					  declaration->elaborated;
 
 	if (routine)
 		return routine;
@@ -66,9 +65,9 @@ struct routine *use_function(struct elaboration *elaboration, struct declaration
 				 NULL :
 				 trail_extend(cx, cx->trail, use,
 					      arena_printf(cx, "%s is called here", routine->name));
-	if (instance) {
+	if (is_instance) {
 		routine->scope = scope;
-		dictionary_put(cx, &elaboration->instances, instance, routine);
+		dictionary_put_key(cx, &elaboration->instances, instance, routine);
 	} else {
 		declaration->elaborated = routine;
 	}

@@ -46,27 +46,27 @@ static size_t depth_of(const struct step *step)
 	return depth;
 }
 
-/* The sites of one way share a handler, as far as their $variables allow. */
+/* The sites of one expansion of a probe share a handler, as far as their $variables allow. */
 static struct routine *handler_for(struct expansion *expansion, const struct step *last,
 				   const struct provider *provider, const struct site_group *group)
 {
 	struct compilation *cx = expansion->cx;
-	FILE *out = arena_begin_text(cx);
+	word_key key = KEY(provider->timing, group->key.count);
 	struct routine *handler;
-	const char *way;
 
-	fprintf(out, "%d %s", provider->timing, group->key);
-	for (const struct step *step = last; step; step = step->outer)
-		fprintf(out, " %p %p", (const void *)step->probe,
-			(const void *)step->point->condition);
-	way = arena_end_text(cx);
-	handler = dictionary_get(&expansion->handlers, way);
+	FOR_EACH(word, group->key)
+		key_add(cx, &key, word);
+	for (const struct step *step = last; step; step = step->outer) {
+		key_add(cx, &key, (uintptr_t)step->probe);
+		key_add(cx, &key, (uintptr_t)step->point->condition);
+	}
+	handler = dictionary_get_key(&expansion->handlers, key);
 	if (handler)
 		return handler;
 	handler = make_handler(expansion->elaboration, last);
 	handler->timing = provider->timing;
 	handler->scope = group->scope;
-	dictionary_put(cx, &expansion->handlers, way, handler);
+	dictionary_put_key(cx, &expansion->handlers, key, handler);
 	return handler;
 }
 

@@ -118,42 +118,38 @@ void describe_needs(struct elaboration *elaboration, const struct step *last,
 		wants_inlined_returns(elaboration, last, resolution->point);
 }
 
-static void print_variable(struct compilation *cx, FILE *out, struct scope *scope, const char *name)
+static void key_add_variable(struct compilation *cx, word_key *key, struct scope *scope,
+			     const char *name)
 {
 	const struct scope_variable *variable = scope_find(cx, scope, name);
 
-	fputc('\n', out);
-	if (variable && variable->type) {
-		fputs(ctype_key(cx, variable->type), out);
-		location_print(out, &variable->location);
-		/* Each site has an array's bounds in its own places. */
-		if (ctype_is_irregular(cx, variable->type))
-			fprintf(out, " %p", (void *)scope);
-	} else if (variable) {
-		fprintf(out, "%p", (const void *)variable->accessors);
+	key_add(cx, key, variable && variable->type);
+	if (!variable || !variable->type) {
+		key_add(cx, key, variable ? (uintptr_t)variable->accessors : UINT64_MAX);
+		return;
 	}
+	key_add_ctype(cx, key, variable->type);
+	key_add_location(cx, key, &variable->location);
+	/* Each site has an array's bounds in its own places. */
+	if (ctype_is_irregular(cx, variable->type))
+		key_add(cx, key, (uintptr_t)scope);
 }
 
-static const char *scope_key(struct compilation *cx, struct scope *scope,
-			     const struct mentions *mentions)
+/* Adds all that a handler with these @mentions can tell of @scope, which may be NULL. */
+static void key_add_scope(struct compilation *cx, word_key *key, struct scope *scope,
+			  const struct mentions *mentions)
 {
-	size_t size;
-	AUTO_FREE char *key = NULL;
-	FILE *out;
-
 	if (!scope)
-		return "";
-	out = open_text(&key, &size);
-	fprintf(out, "%p %d", (void *)scope->image, scope->at_entry != NULL);
+		return;
+	key_add(cx, key, (uintptr_t)scope->image);
+	key_add(cx, key, scope->at_entry != NULL);
 	/* A program's globals are found by their distance from the site. */
 	if (mentions->has_global && scope->image && !scope->image->is_kernel)
-		fprintf(out, " %p", (void *)scope);
+		key_add(cx, key, (uintptr_t)scope);
 	FOR_EACH(name, mentions->variables.strings) {
-		print_variable(cx, out, scope, name);
-		print_variable(cx, out, scope->at_entry, name);
+		key_add_variable(cx, key, scope, name);
+		key_add_variable(cx, key, scope->at_entry, name);
 	}
-	fclose(out);
-	return arena_copy(cx, key, size);
 }
 
 site_group_list group_sites(struct elaboration *elaboration, const struct step *last,
@@ -162,23 +158,31 @@ site_group_list group_sites(struct elaboration *elaboration, const struct step *
 	struct compilation *cx = elaboration->cx;
 	struct mentions mentions = mentions_on_the_way(elaboration, last);
 	site_group_list groups = { 0 };
-	struct string_set keys = { 0 };
+	struct dictionary numbers = { 0 }; /* of the groups, by their keys */
+	word_key key = { 0 };
 
 	if (mentions.needs_scope)
 		sites = sites_with_variables(cx, sites, mentions.variables.strings);
 	if (!mentions.asks_exactness)
 		warn_of_doubts(elaboration, last, sites);
 	if (!mentions.needs_scope) {
-		PUSH(cx, groups, ((struct site_group){ "", NULL, sites }));
+		PUSH(cx, groups, ((struct site_group){ .sites = sites }));
 		return groups;
 	}
 	FOR_EACH(site, sites) {
-		const char *key = scope_key(cx, site.scope, &mentions);
-		size_t number = string_set_add(cx, &keys, key);
+		size_t *number;
 
-		if (number >= groups.count)
-			PUSH(cx, groups, ((struct site_group){ key, site.scope }));
-		PUSH(cx, groups.items[number].sites, site);
+		key.count = 0;
+		key_add_scope(cx, &key, site.scope, &mentions);
+		number = dictionary_get_key(&numbers, key);
+		if (!number) {
+			number = NEW(cx, size_t);
+			*number = groups.count;
+			dictionary_put_key(cx, &numbers, key, number);
+			PUSH(cx, groups, ((struct site_group){ .key = key, .scope = site.scope }));
+			key = (word_key){ 0 };
+		}
+		PUSH(cx, groups.items[*number].sites, site);
 	}
 	return groups;
 }

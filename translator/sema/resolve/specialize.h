@@ -9,7 +9,7 @@
 #include "translator/sema/resolve/handlers.h"
 
 struct site_group {
-	const char *key; /* equal for groups on one way that can share a handler */
+	word_key key; /* equal for groups of one expansion that can share a handler */
 	struct scope *scope; /* of any of the sites; NULL if the handler needs none */
 	site_list sites;
 };
