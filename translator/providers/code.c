@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See code.h. */
+/* Turns a .function or .statement point into sites in one image. */
 #include "translator/providers/code.h"
 
 #include <dwarf.h>
@@ -298,12 +298,12 @@ static struct problem explain_rest(const struct finder *finder, const char *func
 	} else if (has_callees(finder)) {
 		message = "makes no such direct call";
 		hint = "list its callees with -l and .callees";
-	} else if (has(finder, "return")) {
-		message = "is always inlined, and the ends of its copies cannot be found";
-		hint = "probe the line after its call, or the return of a function that calls it";
 	} else if (has(finder, "exported")) {
 		message = "is static";
 		hint = "leave out .exported";
+	} else if (has(finder, "return")) {
+		message = "is always inlined, and the ends of its copies cannot be found";
+		hint = "probe the line after its call, or the return of a function that calls it";
 	}
 	return (struct problem){ arena_printf(cx, "%s %s", function, message), hint };
 }

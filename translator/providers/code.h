@@ -26,7 +26,8 @@ code_site_list find_code_sites(struct resolution *resolution, struct image *imag
 	CALL_FORMS(start ".function(S)"), CALL_FORMS(start ".function(N)"),              \
 		CALL_FORMS(start ".function(S).callee(S)"), start ".function(S).inline", \
 		start ".function(S).inline.return", start ".function(S).call.return",    \
-		start ".function(S).exported", start ".function(S).label(S)",            \
+		start ".function(S).exported", start ".function(S).exported.call",       \
+		start ".function(S).exported.return", start ".function(S).label(S)",     \
 		start ".function(S).callees", start ".function(S).callees(N)",           \
 		start ".statement(S)", start ".statement(S).nearest", start ".statement(N)"
 

@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/*
- * kernel.syscall, which the syscall aliases stand for. A call has a site for each way to make it.
- */
+/* kernel.syscall, which the syscall aliases stand for. A call has a site for each ABI. */
+#include "translator/debuginfo/code/calls.h"
 #include "translator/debuginfo/elf/pattern.h"
+#include "translator/debuginfo/elf/symbols.h"
+#include "translator/debuginfo/elf/vmlinux.h"
 #include "translator/kernel/kernel.h"
 #include "translator/providers/provider.h"
 #include "translator/syntax/printer.h"
@@ -87,6 +88,49 @@ static uint32_t data_of_entry(struct resolution *resolution, struct syscall *cal
 	return site_data(resolution, &data, sizeof(data));
 }
 
+/* The body of a system call is in the function for its entry, or in one of two that this wraps. */
+static bool entry_calls(struct compilation *cx, struct image *kernel,
+			const struct syscall_entry *entry, const char *callee)
+{
+	const char *prefixes[] = { syscall_abi_of(cx, entry->abi)->function_prefix, "__se_",
+				   "__do_" };
+	const char *name = entry->function;
+
+	if (entry->abi != TL_ABI_64 &&
+	    find_symbol(cx, kernel, arena_printf(cx, "%scompat_%s", prefixes[0], name)))
+		name = arena_printf(cx, "compat_%s", name);
+	for (size_t i = 0; i < ARRAY_SIZE(prefixes); i++) {
+		if (has_direct_call(cx, kernel, arena_printf(cx, "%s%s", prefixes[i], name),
+				    callee))
+			return true;
+	}
+	return false;
+}
+
+/*
+ * .inlines("NAME") is for a call whose source calls NAME. It holds for an entry whose code does
+ * not.
+ */
+static bool is_wanted(struct resolution *resolution, const struct syscall_entry *entry)
+{
+	const struct component *inlines = find_component(resolution->point, "inlines");
+	struct compilation *cx = resolution->cx;
+	struct image *kernel;
+
+	if (!inlines)
+		return true;
+	kernel = vmlinux_open(cx, &resolution->problem);
+	if (!kernel)
+		return false;
+	if (entry->function && !entry_calls(cx, kernel, entry, inlines->argument->text))
+		return true;
+	resolution->problem = (struct problem){
+		arena_printf(cx, "%s has not inlined %s", entry->name, inlines->argument->text),
+		"add ? to make the point optional",
+	};
+	return false;
+}
+
 static void add_call(struct resolution *resolution, struct syscall *call)
 {
 	struct compilation *cx = resolution->cx;
@@ -108,7 +152,8 @@ static void add_call(struct resolution *resolution, struct syscall *call)
 			.data = data_of_entry(resolution, call, &entry),
 		};
 
-		PUSH(cx, resolution->sites, site);
+		if (is_wanted(resolution, &entry))
+			PUSH(cx, resolution->sites, site);
 	}
 }
 
@@ -142,6 +187,8 @@ const struct provider syscall_provider = {
 	.timing = RUNS_AT_HIT,
 	.forms = (const char *const[]){ "kernel.syscall(S)", "kernel.syscall(S).call",
 					"kernel.syscall(S).return",
-					"kernel.syscall(S).return.maxactive(N)", NULL },
+					"kernel.syscall(S).return.maxactive(N)",
+					"kernel.syscall(S).inlines(S).call",
+					"kernel.syscall(S).inlines(S).return", NULL },
 	.resolve = resolve_syscall,
 };
