@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See base.h. */
+/* Allocation that cannot fail, text helpers, and the programs' own messages. */
 #include "common/base.h"
 
 #include <ctype.h>

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See color.h. */
+/* Chooses the colours of messages. */
 #include "common/color.h"
 
 #define DEFAULT_COLORS "error=01;31:warning=00;33:source=00;34:caret=01:token=01"

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See command.h. */
+/* Splits the command of -c into words, and finds its program. */
 #include "common/command.h"
 
 #include <ctype.h>

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See csv.h. */
+/* Quotes fields for CSV. */
 #include "common/csv.h"
 
 void csv_write_field(FILE *out, const char *separator, const char *text)

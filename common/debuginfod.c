@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
- * See debuginfod.h. The client library is loaded on need, as libdw loads it, since it brings in all
- * of curl. It runs in a child: to cancel a query would have its cache say that no server has the
- * file.
+ * Fetches files from debuginfod servers. The client library is loaded on need, as libdw loads it,
+ * since it brings in all of curl. It runs in a child: to cancel a query would have its cache say
+ * that no server has the file.
  */
 #include "common/debuginfod.h"
 

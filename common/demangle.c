@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See demangle.h. */
+/* Demangles symbols with libiberty. */
 #include "common/demangle.h"
 
 #include <ctype.h>

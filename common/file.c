@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See file.h. */
+/* Reads, writes, replaces and finds files. */
 #include "common/file.h"
 
 #include <errno.h>

@@ -7,7 +7,7 @@
 
 /* The contents with a NUL added, or NULL. @size may be NULL. */
 char *read_file(const char *path, size_t *size);
-/* The same, but fails with EFBIG if there are more than @most bytes. */
+/* Like read_file(), but fails with EFBIG if there are more than @most bytes. */
 char *read_file_up_to(const char *path, size_t most, size_t *size);
 
 /* Up to @size bytes from @fd, with a NUL added; or NULL. */
@@ -42,7 +42,7 @@ struct file_bytes {
 /* Its source is a struct file_bytes. */
 bool fill_with_bytes(int fd, void *source);
 bool replace_file_from(const char *path, file_filler *fill, void *source);
-/* The same, with a mode that the umask does not touch. */
+/* Like replace_file_from(), with a mode that the umask does not touch. */
 bool replace_file_as(const char *path, file_filler *fill, void *source, mode_t mode);
 
 /* Like mkdir -p. New folders are private. */

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See identity.h. */
+/* Reads build ids, and digests what has none. */
 #include "common/identity.h"
 
 #include <errno.h>

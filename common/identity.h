@@ -13,7 +13,10 @@
 
 /* Against accidents, not forgery. */
 char *digest_bytes(const void *data, size_t size);
-/* The same of a whole file, which is never all in memory. NULL, with errno set, on failure. */
+/*
+ * Like digest_bytes(), of a whole file, which is never all in memory. NULL, with errno set, on
+ * failure.
+ */
 char *digest_file(int fd);
 
 /* The build id, or else a digest of the whole file. NULL if @elf cannot be read. */

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See mappings.h. */
+/* Reads a process's mappings from /proc, and opens their files. */
 #include "common/mappings.h"
 
 #include <dirent.h>

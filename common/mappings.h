@@ -27,7 +27,7 @@ pid_t live_thread_of(pid_t pid);
 void mappings_init(struct mappings *mappings, pid_t pid);
 void mappings_deinit(struct mappings *mappings);
 
-/* The rest return what the caller frees, or NULL with errno set. */
+/* The functions below return what the caller frees, or NULL with errno set. */
 
 /* The path that @fd was opened by, even if its file has been deleted since. */
 char *name_of_descriptor(int fd);

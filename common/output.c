@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See output.h. */
+/* Writes a script's output, and rotates its files. */
 #include "common/output.h"
 
 #include <errno.h>

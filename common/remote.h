@@ -17,7 +17,7 @@
 
 enum remote_frame_kind {
 	REMOTE_WORD = 1, /* the value is the size of a word of the command line, which follows */
-	REMOTE_MODULE, /* the same for the module. It is the last with contents */
+	REMOTE_MODULE, /* likewise for the module, which is the last frame with contents */
 	REMOTE_HEARTBEAT, /* the milliseconds of silence after which the connection counts as lost
 			   */
 	REMOTE_SIGNAL, /* its number */

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See run_options.h. */
+/* Parses and checks the options that both programs take. */
 #include "common/run_options.h"
 
 #include <errno.h>

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See spool.h. */
+/* Queues output for a thread to write. */
 #include "common/spool.h"
 
 #include <sys/stat.h>

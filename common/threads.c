@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See threads.h. */
+/* Starts threads with signals blocked, and sets up the main thread's handlers. */
 #include "common/threads.h"
 
 #include <errno.h>

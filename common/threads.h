@@ -16,7 +16,7 @@ bool await_post(sem_t *semaphore, double seconds);
 
 /* Calls that the signal interrupts are made again. */
 void handle_signal(int signal, void (*handler)(int signal));
-/* The same, unless the signal is being ignored, as SIGHUP is under nohup. */
+/* Like handle_signal(), unless the signal is being ignored, as SIGHUP is under nohup. */
 void handle_unless_ignored(int signal, void (*handler)(int signal));
 /* For a process that relays a run: the signals that end one go to @handler, and SIGPIPE nowhere. */
 void relay_ending_signals(void (*handler)(int signal));

@@ -91,14 +91,14 @@ fake_kernel() {
 	export TAPLINE_KERNELS
 }
 
-# own_cache [INDEX]...: from here on, the cache is ./cache, with copies of the kit, of the module of
+# own_cache [INDEX]...: from here on, the cache is ./cache, with copies of the prebuilt runtime, of the module of
 # script.stp and of those indexes.
 own_cache() {
 	local module
 
 	module=$(translate -p4 script.stp)
 	(cd "$TAPLINE_CACHE" && mkdir "$OLDPWD/cache" &&
-		cp --parents "${module#"$TAPLINE_CACHE/"}" "$(dirname "${module#"$TAPLINE_CACHE/"}")/../kit" "$OLDPWD/cache")
+		cp --parents "${module#"$TAPLINE_CACHE/"}" "$(dirname "${module#"$TAPLINE_CACHE/"}")/../prebuilt" "$OLDPWD/cache")
 	(($# == 0)) || install -Dm 644 -t cache/indexes "$@"
 	export TAPLINE_CACHE=$PWD/cache
 }

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See command_line.h. This checks that the options make sense together. */
+/* Reads the command line. This checks that the options make sense together. */
 #include "translator/command_line.h"
 
 #include <getopt.h>

@@ -38,7 +38,7 @@ static bool check_tapsets(struct compilation *cx, struct library *library)
 	struct program program = { 0 };
 
 	if (!count && !cx->error_count) {
-		report_error("there is no tapset in %s", cx->options->subject);
+		report_error("there is no tapset in %s", cx->options->task_argument);
 		report_hint("name a folder that holds .stp or .stpm files");
 		return false;
 	}
@@ -61,7 +61,7 @@ static bool examine_library(struct compilation *cx)
 	case TASK_CHECK_TAPSETS:
 		return check_tapsets(cx, &library);
 	case TASK_SHOW_DOC:
-		return show_doc(cx, &library, cx->options->subject);
+		return show_doc(cx, &library, cx->options->task_argument);
 	case TASK_DUMP_FUNCTIONS:
 		dump_functions(cx, &library);
 		break;
@@ -83,7 +83,7 @@ static bool perform_task(struct compilation *cx)
 		cache_clean(cx);
 		return true;
 	}
-	guard_debuginfod_cache();
+	protect_debuginfod_cache();
 	if (options->remote.hosts)
 		return run_on_fleet(options);
 	cx->kernel = kernel_find(cx, options->kernel, options->in_vm);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See option_table.h. */
+/* The table of options, and the function that takes each. */
 #include "translator/option_table.h"
 
 #include <ctype.h>
@@ -81,7 +81,7 @@ TAKER(answer)
 TAKER(take_task)
 {
 	state->options->task = (enum task)entry->value;
-	state->options->subject = argument;
+	state->options->task_argument = argument;
 	state->options->list_variables = streq(entry->spelling, "L:");
 	state->task_count++;
 	return true;
@@ -250,11 +250,11 @@ TAKER(take_signing_file)
 /* ssh itself reads ssh://USER@HOST:PORT. */
 TAKER(take_host)
 {
-	static const char *const foreign[] = { "direct:", "stapsh:", "unix:", "libvirt:" };
+	static const char *const other_transports[] = { "direct:", "stapsh:", "unix:", "libvirt:" };
 	bool is_host = *argument && *argument != '-';
 
-	for (size_t i = 0; i < ARRAY_SIZE(foreign); i++)
-		is_host &= !starts_with(argument, foreign[i]);
+	for (size_t i = 0; i < ARRAY_SIZE(other_transports); i++)
+		is_host &= !starts_with(argument, other_transports[i]);
 	for (const char *at = argument; *at; at++)
 		is_host &= isgraph((unsigned char)*at) && *at != ';';
 	if (is_host)

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See usage.h. */
+/* The text of -h and -V. */
 #include "translator/usage.h"
 
 #include "config.h"

@@ -158,7 +158,8 @@ struct arch {
 	/* Returns the row that holds at @address, less its own address. @end gets where it ends. */
 	struct tl_frame_row (*frame_row)(const struct code_file *file, uint64_t address,
 					 uint64_t *end);
-	/* The last instructions of the usual longjmp()s and unwinders, as strings. NULL ends them.
+	/*
+	 * The last instructions of the usual longjmp()s and unwinders, as strings. NULL ends them.
 	 */
 	const char *const *unwinder_endings;
 

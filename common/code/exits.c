@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See exits.h. */
+/* Finds a function's exits by following its jumps into its pieces, stubs and tail calls. */
 #include "common/code/exits.h"
 
 #include "common/arch/arch.h"
@@ -34,7 +34,7 @@ static void add_exit(struct exit_search *search, uint64_t address, struct tl_exi
 /* One that cannot take a uprobe is left out, which only matters after an abandoned call. */
 static void add_entry(struct exit_search *search, uint64_t address)
 {
-	uint64_t place = place_for_uprobe(search->file, address);
+	uint64_t place = uprobe_address(search->file, address);
 
 	if (place)
 		add_exit(search, place,

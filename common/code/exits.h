@@ -20,7 +20,7 @@ struct exit_list {
  * Returns NULL, or else the reason why they cannot all be found, as in "its end is not known".
  */
 const char *find_exits(const struct code_file *file, uint64_t address, struct exit_list *exits);
-/* The same for a function whose other pieces start at those @count addresses. */
+/* Like find_exits(), for a function whose other pieces start at those @count addresses. */
 const char *find_exits_with_pieces(const struct code_file *file, uint64_t address,
 				   const uint64_t *pieces, size_t count, struct exit_list *exits);
 /* If the function at @address loops back to its first instruction: that, and each such jump. */

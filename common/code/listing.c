@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See listing.h. */
+/* Decodes a function from end to end, and answers questions about its instructions. */
 #include "common/code/listing.h"
 
 #define MOST_BYTES_PASSED 64
@@ -86,7 +86,7 @@ static bool is_jumped_into(const struct code_file *file, struct code_range passe
 	return is_joined;
 }
 
-uint64_t place_for_uprobe(const struct code_file *file, uint64_t address)
+uint64_t uprobe_address(const struct code_file *file, uint64_t address)
 {
 	struct instruction instruction;
 

@@ -37,6 +37,6 @@ bool branch_ending_at(const struct code_file *file, uint64_t end, bool may_be_sh
  * Where a uprobe sees what it would at @address: there, or else just after the vector instructions
  * and padding that cannot take one. 0 if there is no such place.
  */
-uint64_t place_for_uprobe(const struct code_file *file, uint64_t address);
+uint64_t uprobe_address(const struct code_file *file, uint64_t address);
 
 #endif

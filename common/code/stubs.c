@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
- * See stubs.h. Linkers lay stubs out in several ways, but each jumps through a slot, and the slot's
- * relocation names the function.
+ * Names the stubs of the procedure linkage table. Linkers lay stubs out in several ways, but each
+ * jumps through a slot, and the slot's relocation names the function.
  */
 #include "common/code/stubs.h"
 

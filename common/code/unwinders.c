@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See unwinders.h. */
+/* Finds the functions that abandon calls, by name or else by their last instructions. */
 #include "common/code/unwinders.h"
 
 #include "common/code/listing.h"
@@ -36,7 +36,7 @@ static void add_entry(struct exit_list *entries, const struct code_file *file, u
 {
 	struct tl_exit entry = { .kind = TL_EXIT_ENTRY };
 
-	if (offset_of_address(file->elf, place_for_uprobe(file, address), PF_X, &entry.offset))
+	if (offset_of_address(file->elf, uprobe_address(file, address), PF_X, &entry.offset))
 		APPEND(entries->items, entries->count, entry);
 }
 
@@ -72,7 +72,8 @@ static void add_matches(struct exit_list *entries, const struct code_file *file,
 	}
 }
 
-/* Stripping takes the names of those that are linked in. Each ends by changing the stack pointer.
+/*
+ * Stripping takes the names of those that are linked in. Each ends by changing the stack pointer.
  */
 static void add_nameless(struct exit_list *entries, const struct code_file *file)
 {

@@ -5,8 +5,10 @@
 
 #include "common/code/exits.h"
 
-/* A TL_EXIT_ENTRY for each one that the file defines: at its start, or if it has no name, near its
- * end. */
+/*
+ * A TL_EXIT_ENTRY for each one that the file defines: at its start, or if it has no name, near its
+ * end.
+ */
 struct exit_list find_unwinders(const struct code_file *file);
 
 #endif

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See code_file.h. Stripping leaves .eh_frame, which has an entry for nearly every function. */
+/*
+ * Finds a file's code and the bounds of its functions. Stripping leaves .eh_frame, which has an
+ * entry for nearly every function.
+ */
 #include "common/elf/code_file.h"
 
 #include <dwarf.h>
@@ -189,7 +192,7 @@ void code_file_init(struct code_file *file, Dwfl_Module *module, const struct ar
 	*file = (struct code_file){ .arch = arch,
 				    .module = module,
 				    .elf = dwfl_module_getelf(module, &bias) };
-	file->named_places = xcalloc(1, sizeof(*file->named_places));
+	file->known_functions = xcalloc(1, sizeof(*file->known_functions));
 	file->is_fixed = gelf_getehdr(file->elf, &file_header) && file_header.e_type == ET_EXEC;
 	section = section_named(file->elf, ".eh_frame", &header);
 	if (section && (file->frames[0] = dwfl_module_eh_cfi(module, &bias)))
@@ -206,9 +209,9 @@ void code_file_init(struct code_file *file, Dwfl_Module *module, const struct ar
 
 void code_file_deinit(struct code_file *file)
 {
-	if (file->named_places)
-		free(file->named_places->items);
-	free(file->named_places);
+	if (file->known_functions)
+		free(file->known_functions->items);
+	free(file->known_functions);
 	free(file->ranges);
 }
 

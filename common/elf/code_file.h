@@ -20,8 +20,8 @@ static inline bool range_holds(struct code_range range, uint64_t address)
 }
 
 /* Which addresses the symbols have shown to be the starts of functions, and which not. */
-struct named_places {
-	struct named_place {
+struct known_functions {
+	struct known_function {
 		uint64_t address;
 		bool is_function;
 	} * items;
@@ -37,7 +37,7 @@ struct code_file {
 	Dwarf_CFI *frames[2]; /* from .eh_frame and .debug_frame; each may be NULL */
 	struct code_range *ranges; /* that those describe, in order; for stripped Go, its own */
 	size_t range_count;
-	struct named_places *named_places; /* NULL for a kernel */
+	struct known_functions *known_functions; /* NULL for a kernel */
 };
 
 /* @module must outlive it, and be at its linked addresses. */
@@ -46,7 +46,7 @@ void code_file_deinit(struct code_file *file);
 
 /* The function, or the piece of one, that holds @address: by its frames, or else by its symbol. */
 bool code_range_at(const struct code_file *file, uint64_t address, struct code_range *range);
-/* The same by its frames alone, which is far quicker where there is none. */
+/* Like code_range_at(), by its frames alone, which is far quicker where there is none. */
 bool listed_range_at(const struct code_file *file, uint64_t address, struct code_range *range);
 /* NULL unless the file has code at @address. @size gets how much there is from there on. */
 const uint8_t *code_at(const struct code_file *file, uint64_t address, size_t *size);

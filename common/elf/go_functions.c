@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
- * See go_functions.h. The table is .gopclntab. It has a header, then a row for each function and
- * one for the end of the last. A row is an entry and the place of a record, which starts with the
- * entry again and the place of the name. Since Go 1.18 entries count from the start of the code.
+ * Reads the functions of a Go program. The table is .gopclntab. It has a header, then a row for
+ * each function and one for the end of the last. A row is an entry and the place of a record, which
+ * starts with the entry again and the place of the name. Since Go 1.18 entries count from the start
+ * of the code.
  */
 #include "common/elf/go_functions.h"
 

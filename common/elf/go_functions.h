@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* The table of functions that Go's runtime needs for itself, and that stripping therefore leaves.
+/*
+ * The table of functions that Go's runtime needs for itself, and that stripping therefore leaves.
  */
 #ifndef TAPLINE_COMMON_ELF_GO_FUNCTIONS_H
 #define TAPLINE_COMMON_ELF_GO_FUNCTIONS_H

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See inflate.h. */
+/* Decompresses debug sections before libdw sees them. */
 #include "common/elf/inflate.h"
 
 #include <libdeflate.h>

@@ -18,7 +18,7 @@ struct inflation;
  * symbols come from it: for any other, see inflated_elf() and without_zstd().
  */
 struct inflation *inflate_module(Dwfl_Module *module, bool uses_threads);
-/* Maps the file at @fd, which may be -1, and does the same to it. NULL on failure. */
+/* Maps the file at @fd, which may be -1, and decompresses its sections. NULL on failure. */
 Elf *inflated_elf(int fd, struct inflation **inflation);
 void inflation_destroy(struct inflation *inflation);
 

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See inline_table.h. Calls that have the same names all the way out share an entry. */
+/*
+ * Builds the table of inlined calls. Calls that have the same names all the way out share an entry.
+ */
 #include "common/elf/inline_table.h"
 
 #include <dwarf.h>

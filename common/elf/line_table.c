@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See line_table.h. */
+/* Builds the table from addresses to lines. */
 #include "common/elf/line_table.h"
 
 #include <dwarf.h>

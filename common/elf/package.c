@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See package.h. */
+/* Reads the index of a .dwp file. */
 #include "common/elf/package.h"
 
 #include <dwarf.h>

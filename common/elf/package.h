@@ -10,7 +10,7 @@
 
 #include "common/base.h"
 
-/* DW_SECT_ numbers. The second is only in the GNU format, which has the version 2. */
+/* DW_SECT_ numbers. SECTION_TYPES is only in the GNU format, which has the version 2. */
 #define SECTION_INFO 1
 #define SECTION_TYPES 2
 #define SECTION_ABBREVIATIONS 3

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See scratch_handle.h. */
+/* Renews a second handle on the DWARF, to bound what libdw keeps. */
 #include "common/elf/scratch_handle.h"
 
 #include <stddef.h>

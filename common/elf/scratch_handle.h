@@ -17,8 +17,9 @@ struct unit_lender {
 };
 
 /*
- * The same DIE as @unit; and @unit itself, if that is in another file. What libdw derives from it
- * lasts until the next call, except for what points into the file's sections, such as names.
+ * Returns the DIE of @unit in this handle, or @unit itself if it is in another file. What libdw
+ * derives from it lasts until the next call, except for what points into the file's sections, such
+ * as names.
  */
 Dwarf_Die borrow_unit(struct unit_lender *lender, Dwarf_Die unit);
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See split_ranges.h. Compilers split only the 32-bit format. */
+/* Reads the address ranges of a split unit. Compilers split only the 32-bit format. */
 #include "common/elf/split_ranges.h"
 
 #include <dwarf.h>

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Targets for the entries of the cache, each under a sound seal, so that its reader is reached. */
+/* Targets for the entries of the cache, each under a sound checksum, so that its reader is reached.
+ */
 #include <glob.h>
 
 #include "testsuite/fuzz/fuzz.h"
@@ -65,18 +66,18 @@ void fuzz_symbol_table(char *data, size_t size)
 	translation_deinit(&translation);
 }
 
-/* It is unpacked, but its recipe is never run. */
-void fuzz_kit(char *data, size_t size)
+/* It is unpacked, but its commands are never run. */
+void fuzz_prebuilt(char *data, size_t size)
 {
 	struct translation translation;
-	struct builder builder = { &translation.cx, .kit = "kits/fuzzed" };
+	struct builder builder = { &translation.cx, .cache_folder = "kernels/fuzzed" };
 	bool is_ready;
 
 	translation_init(&translation, "script.stp");
-	is_ready = cache_store(builder.cx, kit_entry(&builder), data, size) &&
+	is_ready = cache_store(builder.cx, prebuilt_entry(&builder), data, size) &&
 		   begin_folder(&builder);
 	assert(is_ready);
-	kit_unpack(&builder);
+	prebuilt_unpack(&builder);
 	end_folder(&builder, false);
 	translation_deinit(&translation);
 }

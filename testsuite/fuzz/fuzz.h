@@ -24,7 +24,7 @@ fuzz_target fuzz_program, fuzz_vmlinux, fuzz_kernel_module, fuzz_btf, fuzz_kalls
 	fuzz_boot_image;
 /* cache.c */
 fuzz_target fuzz_function_index, fuzz_name_index, fuzz_tracepoint_index, fuzz_symbol_table,
-	fuzz_kit;
+	fuzz_prebuilt;
 /* tables.c */
 fuzz_target fuzz_file_tables, fuzz_table_checks;
 

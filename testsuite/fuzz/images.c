@@ -122,6 +122,6 @@ void fuzz_boot_image(char *data, size_t size)
 
 	save_file("input-tree/arch/x86/boot/bzImage", data, size);
 	translation_init(&translation, "-r ./input-tree --disable-cache script.stp");
-	outline_open(&translation.cx, &problem);
+	stripped_kernel_open(&translation.cx, &problem);
 	translation_deinit(&translation);
 }

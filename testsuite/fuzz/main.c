@@ -32,7 +32,7 @@ static const struct target {
 	{ "name_index", fuzz_name_index, true },
 	{ "tracepoint_index", fuzz_tracepoint_index },
 	{ "symbol_table", fuzz_symbol_table, true },
-	{ "kit", fuzz_kit },
+	{ "prebuilt", fuzz_prebuilt },
 	{ "file_tables", fuzz_file_tables, true },
 	{ "table_checks", fuzz_table_checks, true },
 }, *chosen;

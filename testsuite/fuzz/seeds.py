@@ -26,8 +26,8 @@ from random_scripts import Generator
 
 BUILD = Path(sys.argv[1])
 LONGEST_SCRIPT = 4096
-SEAL = re.compile(rb"[0-9a-f]{32}.{8}[0-9a-f]{32}", re.DOTALL)
-SEAL_BYTES = 72
+CHECKSUM = re.compile(rb"[0-9a-f]{32}.{8}[0-9a-f]{32}", re.DOTALL)
+CHECKSUM_BYTES = 72
 SMALL = ["-nostdlib", "-Wl,-z,noseparate-code,-z,norelro,--build-id,-e,main",
          "-Wl,--unresolved-symbols=ignore-all"]
 AS_KERNEL = ["-include", str(HERE / "miniature.h")]
@@ -144,12 +144,12 @@ def boot_images() -> list[bytes]:
 
 
 def index(ending: str, *words: str) -> bytes:
-    """What a translation leaves in the fuzzers' own cache, without its seal."""
+    """What a translation leaves in the fuzzers' own cache, without its checksum."""
     output(BUILD / "tapline", "--sysroot=.", "-r", "./tree", *words, TAPLINE_CACHE="cache")
     (path,) = Path("cache").glob(f"indexes/*.{ending}")
     entry = path.read_bytes()
-    assert SEAL.fullmatch(entry[-SEAL_BYTES:]), "translator/cache/checksum.c has changed"
-    return entry[:-SEAL_BYTES]
+    assert CHECKSUM.fullmatch(entry[-CHECKSUM_BYTES:]), "translator/cache/checksum.c has changed"
+    return entry[:-CHECKSUM_BYTES]
 
 
 def function_indexes() -> list[bytes]:
@@ -174,8 +174,8 @@ def tracepoint_indexes() -> list[bytes]:
     return [index("tltrace*", "-l", 'module("*").trace("*")')]
 
 
-def kits() -> list[bytes]:
-    parts = {b"kernel.o": b"\x7fELF\0", b"recipe": b"cd @FOLDER@\n", b"imports": b"\nkfree\n"}
+def prebuilt_runtimes() -> list[bytes]:
+    parts = {b"kernel.o": b"\x7fELF\0", b"commands": b"cd @FOLDER@\n", b"imports": b"\nkfree\n"}
     return [b"".join(b"%s\0%d\0%s" % (name, len(data), data) for name, data in parts.items())]
 
 
@@ -203,7 +203,7 @@ SEEDS: dict[str, Callable[[], Iterable[bytes]]] = {
     "name_index": name_indexes,
     "tracepoint_index": tracepoint_indexes,
     "symbol_table": lambda: [struct.pack("<QIBBHQQ", 1, 0, 0x12, 0, 0xfff1, 4096, 8) + b"name\0"],
-    "kit": kits,
+    "prebuilt": prebuilt_runtimes,
     "file_tables": programs,
     "table_checks": file_tables,
 }

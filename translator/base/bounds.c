@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See bounds.h. */
+/* Counts what a script has spent, and reports the first limit that it passes. */
 #include "translator/base/bounds.h"
 
 #include "translator/base/diagnostic.h"
 
 static const struct {
 	size_t most;
-	const char *subject, *unit, *hint;
+	const char *noun, *unit, *hint;
 } bounds[BOUND_COUNT] = {
 	[BOUND_TEXT] = { LARGEST_SOURCE_BYTES, "macros and arguments expand to", "bytes",
 			 "put long text in a global or a function, and use that" },
@@ -52,7 +52,7 @@ bool is_within(struct compilation *cx, enum bound bound, size_t amount, struct s
 {
 	if (amount <= bounds[bound].most)
 		return true;
-	diag_error(cx, span, "%s more than %zu %s", bounds[bound].subject, bounds[bound].most,
+	diag_error(cx, span, "%s more than %zu %s", bounds[bound].noun, bounds[bound].most,
 		   bounds[bound].unit);
 	diag_hint(cx, "%s", bounds[bound].hint);
 	return false;

@@ -42,7 +42,7 @@ bool is_within(struct compilation *cx, enum bound bound, size_t amount, struct s
 
 /*
  * These two are for elaboration, and set cx->has_given_up when they fail. From then on they always
- * fail, and nothing more is reported. The second adds to a total.
+ * fail, and nothing more is reported. spend() adds @amount to a total.
  */
 bool can_go_on(struct compilation *cx, enum bound bound, size_t amount, struct span span);
 bool spend(struct compilation *cx, enum bound bound, size_t amount, struct span span);

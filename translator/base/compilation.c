@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See compilation.h. */
+/* The arena, its vectors and its cleanups. */
 #include "translator/base/compilation.h"
 #include "translator/base/options.h"
 

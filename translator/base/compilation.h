@@ -28,7 +28,7 @@ void *arena_allocate(struct compilation *cx, size_t size);
 char *arena_copy(struct compilation *cx, const char *text, size_t length);
 PRINTF_LIKE(2) char *arena_printf(struct compilation *cx, const char *format, ...);
 
-/* For short texts: what is written to the stream becomes the result of the second. Do not nest. */
+/* For short texts: what is written to the stream becomes arena_end_text()'s result. Do not nest. */
 FILE *arena_begin_text(struct compilation *cx);
 char *arena_end_text(struct compilation *cx);
 
@@ -147,7 +147,7 @@ struct compilation {
 	int cache_error; /* the errno of the last that has not; else 0 */
 	const char *cache_exposure; /* why, if that was because of other users */
 
-	/* See bounds.h. */
+	/* How much of each of bounds.h's limits has been used, and whether one was passed. */
 	size_t *spent;
 	bool has_given_up;
 
@@ -160,7 +160,8 @@ struct compilation {
 	} shown;
 	bool is_muted; /* the last message was not shown */
 	struct held_messages *held; /* NULL unless messages are being held back */
-	const struct trail *trail; /* how the script leads to the code at hand; may be NULL */
+	const struct use_chain
+		*use_chain; /* how the script leads to the code at hand; may be NULL */
 };
 
 /* Whether to say why something is taking seconds. */

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See diagnostic.h. */
+/* Prints messages with their source lines, and leaves out repeats. */
 #include "translator/base/diagnostic.h"
 
 #include "common/color.h"
@@ -13,13 +13,13 @@
 /* Of errors, and of warnings. */
 #define MOST_MESSAGES 200
 
-const struct trail *trail_extend(struct compilation *cx, const struct trail *outer,
-				 struct span span, const char *note)
+const struct use_chain *use_chain_extend(struct compilation *cx, const struct use_chain *outer,
+					 struct span span, const char *note)
 {
-	struct trail *trail = NEW(cx, struct trail);
+	struct use_chain *use_chain = NEW(cx, struct use_chain);
 
-	*trail = (struct trail){ span, note, outer };
-	return trail;
+	*use_chain = (struct use_chain){ span, note, outer };
+	return use_chain;
 }
 
 static FILE *stream(const struct compilation *cx)
@@ -46,9 +46,9 @@ static void print_message(struct compilation *cx, struct span span, enum color c
 	}
 }
 
-static void print_trail(struct compilation *cx, struct span span)
+static void print_use_chain(struct compilation *cx, struct span span)
 {
-	for (const struct trail *step = cx->trail;
+	for (const struct use_chain *step = cx->use_chain;
 	     step && span_outside_macros(span).source->is_library; step = step->outer) {
 		span = step->span;
 		print_message(cx, span, COLOR_NONE, "note", step->note);
@@ -95,7 +95,7 @@ static void start_message(struct compilation *cx, struct span span, bool is_erro
 	}
 	print_message(cx, span, is_error ? COLOR_ERROR : COLOR_WARNING,
 		      is_error ? "error" : "warning", text);
-	print_trail(cx, span);
+	print_use_chain(cx, span);
 }
 
 void diag_error(struct compilation *cx, struct span span, const char *format, ...)

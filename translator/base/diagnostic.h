@@ -10,15 +10,15 @@
 
 #include "translator/base/source.h"
 
-/* One step of the way from the script to some code in a tapset. See cx->trail. */
-struct trail {
+/* One link in the chain of uses that leads from the script to some code in a tapset. */
+struct use_chain {
 	struct span span;
 	const char *note;
-	const struct trail *outer;
+	const struct use_chain *outer;
 };
 
-const struct trail *trail_extend(struct compilation *cx, const struct trail *outer,
-				 struct span span, const char *note);
+const struct use_chain *use_chain_extend(struct compilation *cx, const struct use_chain *outer,
+					 struct span span, const char *note);
 
 PRINTF_LIKE(3) void diag_error(struct compilation *cx, struct span span, const char *format, ...);
 PRINTF_LIKE(3) void diag_warning(struct compilation *cx, struct span span, const char *format, ...);

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Hash tables in a compilation's arena, over libiberty's. compilation.h declares them. */
+#include "translator/base/compilation.h"
+
 #include <libiberty/hashtab.h>
 #include <xxhash.h>
-
-#include "translator/base/compilation.h"
 
 struct entry {
 	const void *key;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See examples.h. */
+/* Finds and lists the bundled scripts. */
 #include "translator/base/examples.h"
 
 #include <ctype.h>

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See exposure.h. */
+/* Decides whether another user could change what a path leads to. */
 #include "translator/base/exposure.h"
 
 #include <limits.h>

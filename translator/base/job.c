@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See job.h. */
+/* Forks background jobs, waits for them and ends them. */
 #include "translator/base/job.h"
 
 #include <errno.h>

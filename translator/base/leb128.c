@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See leb128.h. */
+/* Appends bytes and LEB128 numbers to a list. */
 #include "translator/base/leb128.h"
 
 #include "common/leb128.h"

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See limits.h. */
+/* Parses the -D options, and holds the limits' defaults. */
 #include "translator/base/limits.h"
 
 #include <fnmatch.h>

@@ -16,7 +16,7 @@ struct limits {
 	int64_t histogram_width;
 	int64_t histogram_elision;
 	int64_t errors; /* how many a run survives */
-	int64_t skipped; /* the same, for hits; -1 for any number */
+	int64_t skipped; /* how many hits it may skip; -1 for any number */
 	int64_t backtrace_frames; /* 0 leaves it to the runtime */
 	int64_t procfs_bytes; /* 0 stands for string_bytes */
 	int64_t matches_any_caller;
@@ -43,7 +43,7 @@ bool limits_define(struct limits *limits, const char *definition);
 /* For --suppress-time-limits. */
 void limits_lift_budgets(struct limits *limits);
 
-/* Of a CPU, that handlers may take. At 100, the guard never acts. */
+/* Of a CPU, that handlers may take. At 100, overload never ends a run. */
 int limits_overload_percent(const struct limits *limits);
 
 /* For a script with no embedded C, where a macro can only be a misspelt limit. */

@@ -52,7 +52,8 @@ struct vm_hardware {
 struct options {
 	enum task task;
 	const struct backend *backend;
-	const char *subject; /* the point of -l, the folder of --check-tapsets, the name of --doc */
+	const char *task_argument; /* the point of -l, the folder of --check-tapsets, the name of
+				      --doc */
 
 	/* For TASK_SCRIPT, exactly one of these three is set. */
 	const char *script_path;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See paths.h. */
+/* Finds Tapline's own files. */
 #include "translator/base/paths.h"
 
 #include <libgen.h>
@@ -120,7 +120,7 @@ static bool is_exposed_in(const char *variable, const char *name)
 }
 
 /* These are the places that debuginfod-client-config(7) lists. */
-void guard_debuginfod_cache(void)
+void protect_debuginfod_cache(void)
 {
 	static const char variable[] = "DEBUGINFOD_CACHE_PATH", name[] = "debuginfod_client";
 	const char *servers = getenv("DEBUGINFOD_URLS");

@@ -22,6 +22,6 @@ char *fetched_kernels_folder(void);
 char *choose_cache_folder(void);
 
 /* Debuginfo says where probes go, so libdw's downloads are moved if their place is exposed. */
-void guard_debuginfod_cache(void);
+void protect_debuginfod_cache(void);
 
 #endif

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See process.h. */
+/* Runs other programs, and ends them when the translator is interrupted. */
 #include "translator/base/process.h"
 
 #include <errno.h>

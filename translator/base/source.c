@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See source.h. */
+/* Loads script text, and turns offsets into lines and columns. */
 #include "translator/base/source.h"
 
 #include "common/color.h"

@@ -62,10 +62,10 @@ static bool compile(struct builder *builder, const char *code, struct module_fil
 	bool ok = open_folder(builder, code);
 
 	if (ok) {
-		builder->has_kit = kit_unpack(builder);
+		builder->has_prebuilt = prebuilt_unpack(builder);
 		ok = check_needed_parts(builder) &&
-		     ((kit_has_recipe(builder) && !builder->embedded.count &&
-		       !getenv("TAPLINE_KBUILD") && kit_replay(builder)) ||
+		     ((prebuilt_has_commands(builder) && !builder->embedded.count &&
+		       !getenv("TAPLINE_KBUILD") && prebuilt_replay(builder)) ||
 		      build_with_kbuild(builder));
 	}
 	if (ok)
@@ -75,14 +75,14 @@ static bool compile(struct builder *builder, const char *code, struct module_fil
 	return ok;
 }
 
-bool lacks_kit(struct compilation *cx)
+bool lacks_prebuilt_runtime(struct compilation *cx)
 {
 	struct builder builder = { cx };
 
-	return has_toolchain(&builder) && !cache_find(cx, kit_entry(&builder));
+	return has_toolchain(&builder) && !cache_find(cx, prebuilt_entry(&builder));
 }
 
-bool build_kit(struct compilation *cx, const char *code, disabled_part_list *disabled)
+bool prebuild_runtime(struct compilation *cx, const char *code, disabled_part_list *disabled)
 {
 	struct builder builder = { cx };
 	bool ok;
@@ -90,8 +90,8 @@ bool build_kit(struct compilation *cx, const char *code, disabled_part_list *dis
 	if (!find_toolchain(&builder))
 		return false;
 	ok = open_folder(&builder, code);
-	builder.has_kit = ok && kit_unpack(&builder);
-	ok = ok && (kit_has_recipe(&builder) || build_with_kbuild(&builder));
+	builder.has_prebuilt = ok && prebuilt_unpack(&builder);
+	ok = ok && (prebuilt_has_commands(&builder) || build_with_kbuild(&builder));
 	if (ok)
 		*disabled = read_disabled_parts(&builder);
 	close_folder(&builder);
@@ -184,7 +184,7 @@ static bool add_to_cache(struct compilation *cx, const char *entry, const char *
 
 static const char *module_entry_name(const struct builder *builder, const char *digest)
 {
-	return arena_printf(builder->cx, "%s/modules/%s.ko", builder->kit, digest);
+	return arena_printf(builder->cx, "%s/modules/%s.ko", builder->cache_folder, digest);
 }
 
 bool is_built(struct compilation *cx, const char *code)

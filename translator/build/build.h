@@ -14,8 +14,8 @@ const char *build_module(struct compilation *cx, const struct program *program, 
 /* Whether the cache has the module of @code. Reports nothing. */
 bool is_built(struct compilation *cx, const char *code);
 
-/* Whether there are the tools to build a kit, and the cache has none. Reports nothing. */
-bool lacks_kit(struct compilation *cx);
+/* Whether there are the tools to build the runtime, and the cache has none. Reports nothing. */
+bool lacks_prebuilt_runtime(struct compilation *cx);
 
 /* A part of the runtime that is switched off on this kernel. */
 struct disabled_part {
@@ -25,7 +25,7 @@ struct disabled_part {
 typedef VECTOR(struct disabled_part) disabled_part_list;
 
 /* Unless the cache has a sound one. @code is of any script without embedded C. Reports failure. */
-bool build_kit(struct compilation *cx, const char *code, disabled_part_list *disabled);
+bool prebuild_runtime(struct compilation *cx, const char *code, disabled_part_list *disabled);
 
 /* Only compiles what emit_embedded_code() gave, and reports its errors. */
 bool check_embedded_code(struct compilation *cx, const struct program *program, const char *code);

@@ -53,7 +53,7 @@ static bool make(const struct builder *builder, const char *goal)
 {
 	bool ok = run_make(builder, goal);
 
-	if (!ok && !builder->has_kit && !builder->embedded.count && !was_interrupted()) {
+	if (!ok && !builder->has_prebuilt && !builder->embedded.count && !was_interrupted()) {
 		/* With nothing to switch off, this fails again, and so restores the log. */
 		disable_broken_parts(builder);
 		if (!check_needed_parts(builder))
@@ -77,7 +77,7 @@ static bool make(const struct builder *builder, const char *goal)
 bool build_with_kbuild(struct builder *builder)
 {
 	struct compilation *cx = builder->cx;
-	bool has_runtime = builder->has_kit && ship_runtime(builder);
+	bool has_runtime = builder->has_prebuilt && ship_runtime(builder);
 
 	if (was_interrupted() || !has_make())
 		return false;
@@ -86,8 +86,8 @@ bool build_with_kbuild(struct builder *builder)
 				cx->options->disable_cache ? "" : ", once");
 	if (!make(builder, "modules"))
 		return false;
-	if ((has_runtime && (builder->embedded.count || kit_has_recipe(builder))) ||
-	    kit_save(builder))
+	if ((has_runtime && (builder->embedded.count || prebuilt_has_commands(builder))) ||
+	    prebuilt_save(builder))
 		return true;
 	report_cache_failure(cx);
 	return false;

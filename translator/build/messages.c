@@ -8,7 +8,7 @@
 #define MODPOST_ERROR "ERROR: modpost: "
 #define QUOTES "\"'"
 
-/* The word at @offset, or else the byte. Sets the trail to the C that holds it. */
+/* The word at @offset, or else the byte. Sets the use chain to the C that holds it. */
 static struct span span_at(const struct builder *builder, const struct source *source,
 			   size_t offset)
 {
@@ -20,7 +20,7 @@ static struct span span_at(const struct builder *builder, const struct source *s
 		if (code->span.source == source && code->span.start <= offset &&
 		    offset <= code->span.end) {
 			span.macro = code->span.macro;
-			builder->cx->trail = code->trail;
+			builder->cx->use_chain = code->use_chain;
 		}
 	}
 	return span;
@@ -143,7 +143,7 @@ void report_embedded_slips(const struct builder *builder)
 {
 	FOR_EACH(code, builder->embedded)
 		report_slips_in(builder, code);
-	builder->cx->trail = NULL;
+	builder->cx->use_chain = NULL;
 }
 
 void report_embedded_messages(const struct builder *builder)
@@ -152,5 +152,5 @@ void report_embedded_messages(const struct builder *builder)
 
 	for (char *rest = log; rest;)
 		report_line(builder, strsep(&rest, "\n"));
-	builder->cx->trail = NULL;
+	builder->cx->use_chain = NULL;
 }

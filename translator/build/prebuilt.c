@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
- * A kit is one file in the cache, so that it is whole or absent:
+ * The prebuilt runtime is one file in the cache, so that it is whole or absent:
  *
  *   for each part: its name, NUL, its size in decimal, NUL, its bytes
  *
  * The parts are the objects that do not depend on the script, the families that are switched off,
- * the module's list of imports, and the recipe: kbuild's commands, with FOLDER_MARK for the build
+ * the module's list of imports, and a script of kbuild's commands, with FOLDER_MARK for the build
  * folder.
  */
 #include <gelf.h>
@@ -46,17 +46,17 @@ static const char *recorded_command(const struct builder *builder, const char *t
 }
 
 /* Before Linux 6.13, commands run in the kernel's folder and name ours in full; later, in ours. */
-static const char *make_recipe(const struct builder *builder)
+static const char *script_of_commands(const struct builder *builder)
 {
 	struct compilation *cx = builder->cx;
 	const char *link = recorded_command(builder, TEMPLATE_NAME ".o");
-	const char *recipe = arena_printf(cx, "set -e\nexport SRCARCH=%s\ncd %s\n%s\n%s\n%s\n",
+	const char *script = arena_printf(cx, "set -e\nexport SRCARCH=%s\ncd %s\n%s\n%s\n%s\n",
 					  cx->backend->kernel_folder,
 					  strstr(link, builder->folder) ? "." : builder->folder,
 					  recorded_command(builder, "script.o"), link,
 					  recorded_command(builder, TEMPLATE_NAME ".ko"));
 
-	return replace_all(cx, recipe, builder->folder, FOLDER_MARK);
+	return replace_all(cx, script, builder->folder, FOLDER_MARK);
 }
 
 /* "\nNAME\n" for each symbol that the module needs from the kernel. NULL if it cannot be read. */
@@ -83,60 +83,60 @@ static const char *list_imports(const struct builder *builder)
 	return list;
 }
 
-static void add_part(FILE *kit, const char *name, const char *data, size_t size)
+static void add_part(FILE *archive, const char *name, const char *data, size_t size)
 {
-	fprintf(kit, "%s%c%zu%c", name, '\0', size, '\0');
-	fwrite(data, size, 1, kit);
+	fprintf(archive, "%s%c%zu%c", name, '\0', size, '\0');
+	fwrite(data, size, 1, archive);
 }
 
-static void add_text(FILE *kit, const char *name, const char *text)
+static void add_text(FILE *archive, const char *name, const char *text)
 {
-	add_part(kit, name, text ? text : "", text ? strlen(text) : 0);
+	add_part(archive, name, text ? text : "", text ? strlen(text) : 0);
 }
 
-const char *kit_entry(const struct builder *builder)
+const char *prebuilt_entry(const struct builder *builder)
 {
-	return arena_printf(builder->cx, "%s/kit", builder->kit);
+	return arena_printf(builder->cx, "%s/prebuilt", builder->cache_folder);
 }
 
-static void add_object(const struct builder *builder, FILE *kit, const char *name)
+static void add_object(const struct builder *builder, FILE *archive, const char *name)
 {
 	size_t length;
 	AUTO_FREE char *object = read_file(in_folder(builder, name), &length);
 
 	if (object)
-		add_part(kit, name, object, length);
+		add_part(archive, name, object, length);
 }
 
-static void add_recipe(const struct builder *builder, FILE *kit)
+static void add_commands(const struct builder *builder, FILE *archive)
 {
 	AUTO_FREE char *members = read_file(in_folder(builder, TEMPLATE_NAME ".mod"), NULL);
 
-	add_object(builder, kit, TEMPLATE_NAME ".mod.o");
-	add_object(builder, kit, ".module-common.o");
-	add_text(kit, TEMPLATE_NAME ".mod",
+	add_object(builder, archive, TEMPLATE_NAME ".mod.o");
+	add_object(builder, archive, ".module-common.o");
+	add_text(archive, TEMPLATE_NAME ".mod",
 		 replace_all(builder->cx, members ? members : "", builder->folder, FOLDER_MARK));
-	add_text(kit, "recipe", make_recipe(builder));
-	add_text(kit, "imports", list_imports(builder));
+	add_text(archive, "commands", script_of_commands(builder));
+	add_text(archive, "imports", list_imports(builder));
 }
 
-bool kit_has_recipe(const struct builder *builder)
+bool prebuilt_has_commands(const struct builder *builder)
 {
-	return builder->has_kit && file_exists(in_folder(builder, "recipe"));
+	return builder->has_prebuilt && file_exists(in_folder(builder, "commands"));
 }
 
-bool kit_save(const struct builder *builder)
+bool prebuilt_save(const struct builder *builder)
 {
 	AUTO_FREE char *data = NULL;
 	size_t size;
-	FILE *kit = open_text(&data, &size);
+	FILE *archive = open_text(&data, &size);
 
-	add_object(builder, kit, "kernel.o");
-	add_object(builder, kit, DISABLED_PARTS_FILE);
+	add_object(builder, archive, "kernel.o");
+	add_object(builder, archive, DISABLED_PARTS_FILE);
 	if (!builder->embedded.count)
-		add_recipe(builder, kit);
-	fclose(kit);
-	return cache_store(builder->cx, kit_entry(builder), data, size);
+		add_commands(builder, archive);
+	fclose(archive);
+	return cache_store(builder->cx, prebuilt_entry(builder), data, size);
 }
 
 static bool unpack_part(const struct builder *builder, const char *name, const char *data,
@@ -150,22 +150,22 @@ static bool unpack_part(const struct builder *builder, const char *name, const c
 	return replace_file(in_folder(builder, name), data, size);
 }
 
-bool kit_unpack(const struct builder *builder)
+bool prebuilt_unpack(const struct builder *builder)
 {
-	struct file_bytes kit = cache_map(builder->cx, kit_entry(builder));
-	const char *parts = kit.data;
+	struct file_bytes archive = cache_map(builder->cx, prebuilt_entry(builder));
+	const char *parts = archive.data;
 
-	for (size_t at = 0; at < kit.size;) {
-		const char *name = parts + at, *digits = memchr(name, '\0', kit.size - at);
-		const char *end =
-			digits ? memchr(digits + 1, '\0', kit.size - (size_t)(digits + 1 - parts)) :
-				 NULL;
+	for (size_t at = 0; at < archive.size;) {
+		const char *name = parts + at, *digits = memchr(name, '\0', archive.size - at);
+		const char *end = digits ? memchr(digits + 1, '\0',
+						  archive.size - (size_t)(digits + 1 - parts)) :
+					   NULL;
 		int64_t length;
 
 		if (!end || strchr(name, '/'))
 			return false;
 		at = (size_t)(end + 1 - parts);
-		if (!parse_integer(digits + 1, 0, (int64_t)(kit.size - at), &length) ||
+		if (!parse_integer(digits + 1, 0, (int64_t)(archive.size - at), &length) ||
 		    !unpack_part(builder, name, parts + at, (size_t)length))
 			return false;
 		at += (size_t)length;
@@ -173,7 +173,10 @@ bool kit_unpack(const struct builder *builder)
 	return parts;
 }
 
-/* The kit's metadata has a version for each of its imports, and the kernel refuses any other. */
+/*
+ * The prebuilt runtime's metadata has a version for each of its imports, and the kernel refuses any
+ * other.
+ */
 static bool imports_are_known(const struct builder *builder)
 {
 	AUTO_FREE char *known = read_file(in_folder(builder, "imports"), NULL);
@@ -188,11 +191,11 @@ static bool imports_are_known(const struct builder *builder)
 	return true;
 }
 
-bool kit_replay(const struct builder *builder)
+bool prebuilt_replay(const struct builder *builder)
 {
 	AUTO_WORDS char **words = NULL;
 
 	add_word(&words, "/bin/sh");
-	add_word(&words, "%s", in_folder(builder, "recipe"));
+	add_word(&words, "%s", in_folder(builder, "commands"));
 	return run_in_kernel_folder(builder, words) && imports_are_known(builder);
 }

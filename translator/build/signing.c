@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See signing.h. A signed module is never cached, so no key's work outlives its use. */
+/*
+ * Finds a key and signs a module with it. A signed module is never cached, so no key's work
+ * outlives its use.
+ */
 #include "translator/build/signing.h"
 
 #include "common/file.h"

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See cache.h. */
+/* Stores, finds and cleans out the entries of the cache. */
 #include "translator/cache/cache.h"
 
 #include <errno.h>
@@ -92,7 +92,7 @@ static struct file_bytes map_entry(struct compilation *cx, const char *name)
 
 	if (cache_is_readable(cx) && is_trusted_file(cx, cache_path(cx, name)))
 		fd = open(cache_path(cx, name), O_RDONLY | O_CLOEXEC);
-	return fd >= 0 ? map_sealed_file(fd, name) : (struct file_bytes){ 0 };
+	return fd >= 0 ? map_checked_file(fd, name) : (struct file_bytes){ 0 };
 }
 
 struct file_bytes cache_map(struct compilation *cx, const char *name)
@@ -140,7 +140,7 @@ static int newest_first(const void *a, const void *b)
 /* Only what has the shape of an entry, in case the folder holds other things too. */
 static void remove_oldest(struct compilation *cx, time_t spared_since)
 {
-	static const char *const shapes[] = { "kernels/*/kit*", "kernels/*/modules/*.ko*",
+	static const char *const shapes[] = { "kernels/*/prebuilt*", "kernels/*/modules/*.ko*",
 					      "kernels/*/types/*.o*", "indexes/*.tl*",
 					      "indexes/*.vmlinux*" };
 	int64_t room = setting(cx, "cache_mb_limit", DEFAULT_LIMIT_MB) << 20;
@@ -220,11 +220,11 @@ struct new_entry {
 	void *source;
 };
 
-static bool fill_and_seal(int fd, void *source)
+static bool fill_with_checksum(int fd, void *source)
 {
 	const struct new_entry *entry = source;
 
-	return entry->fill(fd, entry->source) && seal_file(fd, entry->name);
+	return entry->fill(fd, entry->source) && append_checksum(fd, entry->name);
 }
 
 static bool write_entry(struct compilation *cx, struct new_entry entry)
@@ -235,7 +235,7 @@ static bool write_entry(struct compilation *cx, struct new_entry entry)
 	if (!make_trusted_folders(cx, parent_of(cx, path)))
 		return false;
 	clear_place(path);
-	return replace_file_from(path, fill_and_seal, &entry);
+	return replace_file_from(path, fill_with_checksum, &entry);
 }
 
 bool cache_store_from(struct compilation *cx, const char *name, file_filler *fill, void *source)

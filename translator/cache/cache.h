@@ -2,7 +2,7 @@
 /*
  * The cache. Entries are named by digests of what went into them, never change, and appear whole
  * by renaming, so any number of runs can share it. Deleting any part of it is safe.
- * An entry that is damaged (seal.h), or that root cannot trust (exposure.h), counts as missing.
+ * An entry that is damaged (checksum.h), or that root cannot trust (exposure.h), counts as missing.
  */
 #ifndef TAPLINE_CACHE_CACHE_H
 #define TAPLINE_CACHE_CACHE_H
@@ -24,13 +24,19 @@ bool cache_is_writable(struct compilation *cx);
 /* All zero if it is missing, or the cache is not readable. It lasts as long as the compilation. */
 struct file_bytes cache_map(struct compilation *cx, const char *name);
 
-/* The same, for what must be opened as a file, which then has the seal at its end. Or NULL. */
+/*
+ * Like cache_map(), for what must be opened as a file, which then has the checksum at its end. Or
+ * NULL.
+ */
 const char *cache_find(struct compilation *cx, const char *name);
 
 /* False, with errno set, on failure. Under --disable-cache, it only pretends. */
 bool cache_store(struct compilation *cx, const char *name, const void *data, size_t size);
 
-/* The same, for what is too large to hold: @fill writes it to @fd, or fails and sets errno. */
+/*
+ * Like cache_store(), for what is too large to hold: @fill writes it to @fd, or fails and sets
+ * errno.
+ */
 bool cache_store_from(struct compilation *cx, const char *name, file_filler *fill, void *source);
 
 /* Reports errno. */

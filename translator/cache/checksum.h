@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
- * A seal ends each entry of the cache, and shows whether the rest is what was stored under that
+ * A checksum ends each entry of the cache, and shows whether the rest is what was stored under that
  * name. It is against accidents: exposure.h is against other users. ELF's readers, and the kernel,
  * ignore bytes after the end of a file.
  */
@@ -10,9 +10,9 @@
 #include "common/file.h"
 
 /* Appends one to the file. False, with errno set, on failure. */
-bool seal_file(int fd, const char *name);
+bool append_checksum(int fd, const char *name);
 
-/* Maps all that comes before a sound seal; the caller unmaps it. All zero if there is none. */
-struct file_bytes map_sealed_file(int fd, const char *name);
+/* Maps all that comes before a sound checksum; the caller unmaps it. All zero if there is none. */
+struct file_bytes map_checked_file(int fd, const char *name);
 
 #endif

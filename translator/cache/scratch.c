@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See scratch.h. */
+/* Makes private folders, and removes those that were abandoned. */
 #include "translator/cache/scratch.h"
 
 #include <errno.h>

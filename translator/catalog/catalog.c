@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See catalog.h. */
+/* Gathers and prints the functions, aliases and probe points on offer. */
 #include "translator/catalog/catalog.h"
 
 #include <fnmatch.h>

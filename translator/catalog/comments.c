@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See comments.h. */
+/* Parses the comments that document tapsets. */
 #include "translator/catalog/comments.h"
 
 #define BLANKS " \t"

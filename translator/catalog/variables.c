@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See variables.h. */
+/* Works out which variables an alias sets. */
 #include "translator/catalog/variables.h"
 
 #include "translator/providers/forms.h"

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See cures.h. */
+/* Names the packages and commands for each distribution. */
 #include "translator/doctor/cures.h"
 
 #include "common/file.h"

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See doctor.h. */
+/* The checks of --doctor. */
 #include "translator/doctor/doctor.h"
 
 #include <sys/utsname.h>

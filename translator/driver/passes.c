@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See passes.h. */
+/* Runs the passes in order, and stops after the one that -p names. */
 #include "translator/driver/passes.h"
 
 #include "translator/base/options.h"

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See prepare.h. */
+/* Builds the runtime and the indexes ahead of a script's need. */
 #include "translator/driver/prepare.h"
 
 #include <errno.h>
@@ -34,7 +34,7 @@ enum outcome {
 	OUTCOME_FAILED,
 };
 
-/* Of the user's options, only those that name the kit count here. */
+/* Of the user's options, only those that name the prebuilt runtime count here. */
 bool build_runtime(struct compilation *cx, disabled_part_list *disabled)
 {
 	const struct options *given = cx->options;
@@ -58,7 +58,7 @@ bool build_runtime(struct compilation *cx, disabled_part_list *disabled)
 	parse_script(cx, &library);
 	if (!cx->error_count)
 		elaborate(cx, &library, &program);
-	ok = !cx->error_count && build_kit(cx, emit_program(cx, &program), disabled);
+	ok = !cx->error_count && prebuild_runtime(cx, emit_program(cx, &program), disabled);
 	cx->options = given;
 	limits_deinit(&plain.limits);
 	return ok;
@@ -258,8 +258,8 @@ static bool has_spare_cpu(void)
 
 void start_runtime_job(struct compilation *cx, struct job *job)
 {
-	if (cache_is_readable(cx) && !cx->options->keep_build_folder && lacks_kit(cx) &&
-	    cache_is_writable(cx))
+	if (cache_is_readable(cx) && !cx->options->keep_build_folder &&
+	    lacks_prebuilt_runtime(cx) && cache_is_writable(cx))
 		job_start(job, cx, make_runtime_aside, JOB_IS_SILENT);
 }
 

@@ -32,7 +32,8 @@ static struct lvalue locate(struct emitter *emitter, const struct expr *expr, bo
 	}
 	target.table = storage;
 	if (variable->sharing == TL_SHARED_STRIPED) {
-		/* The handler read it for its lock. The compiler cannot know that it is the same.
+		/*
+		 * The handler read it for its lock. The compiler cannot know that it is the same.
 		 */
 		if (runs_at_hit(emitter->routine))
 			keys[variable->stripe_key].code = "thread";

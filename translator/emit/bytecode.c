@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Encodes descriptions as the recipes of runtime/shared/bytecode.h. Equal ones are kept once. */
+/* Encodes descriptions as the programs of runtime/shared/bytecode.h. Equal ones are kept once. */
 #include "translator/emit/emitter.h"
 #include "translator/sema/program/target.h"
 
@@ -64,16 +64,16 @@ static size_t keep(struct emitter *emitter, byte_list bytes)
 {
 	struct compilation *cx = emitter->cx;
 	AUTO_FREE char *key = to_hex(bytes.items, bytes.count);
-	size_t number = string_set_add(cx, &emitter->recipe_keys, key);
+	size_t number = string_set_add(cx, &emitter->bytecode_keys, key);
 
-	if (number == emitter->recipe_offsets.count) {
-		PUSH(cx, emitter->recipe_offsets, (uint32_t)emitter->recipes.count);
-		put_bytes(cx, &emitter->recipes, bytes.items, bytes.count);
+	if (number == emitter->bytecode_offsets.count) {
+		PUSH(cx, emitter->bytecode_offsets, (uint32_t)emitter->bytecode.count);
+		put_bytes(cx, &emitter->bytecode, bytes.items, bytes.count);
 	}
-	return emitter->recipe_offsets.items[number];
+	return emitter->bytecode_offsets.items[number];
 }
 
-size_t add_recipe(struct emitter *emitter, const struct description *description)
+size_t add_bytecode(struct emitter *emitter, const struct description *description)
 {
 	byte_list bytes = { 0 };
 
@@ -84,13 +84,13 @@ size_t add_recipe(struct emitter *emitter, const struct description *description
 	return keep(emitter, bytes);
 }
 
-size_t add_site_recipes(struct emitter *emitter, variable_lists lists)
+size_t add_site_bytecode(struct emitter *emitter, variable_lists lists)
 {
 	byte_list bytes = { 0 };
 
 	FOR_EACH(list, lists) {
 		put_leb128(emitter->cx, &bytes, list.number);
-		put_leb128(emitter->cx, &bytes, (int64_t)add_recipe(emitter, list.description));
+		put_leb128(emitter->cx, &bytes, (int64_t)add_bytecode(emitter, list.description));
 	}
 	return keep(emitter, bytes);
 }
@@ -128,9 +128,10 @@ static void emit_source_tables(struct emitter *emitter, enum source_table kind, 
 	emit_close(emitter);
 }
 
-void emit_recipes(struct emitter *emitter)
+void emit_bytecode(struct emitter *emitter)
 {
-	emit_bytes(emitter, "const u8 tl_bytecode", emitter->recipes.items, emitter->recipes.count);
+	emit_bytes(emitter, "const u8 tl_bytecode", emitter->bytecode.items,
+		   emitter->bytecode.count);
 	emit_source_tables(emitter, TABLE_OF_LINES, "tl_line_tables");
 	emit_source_tables(emitter, TABLE_OF_INLINES, "tl_inline_tables");
 	emit_line(emitter, "struct tl_entry_value tl_entry_values[%s];\n",

@@ -9,7 +9,7 @@
 
 #include "runtime/kernel/builtins/embedded_calls.h"
 
-static const char *foreign_type(enum type type, bool is_constant)
+static const char *embedded_type(enum type type, bool is_constant)
 {
 	if (type == TYPE_STRING)
 		return is_constant ? "const char *" : "char *";
@@ -28,12 +28,12 @@ static const char *accessor_signature(struct emitter *emitter, const struct rout
 {
 	const char *text = arena_printf(
 		emitter->cx, "%stl_accessor%zu(struct tl_context *c, char *frame",
-		accessor->result == TYPE_VOID ? "void " : foreign_type(accessor->result, true),
+		accessor->result == TYPE_VOID ? "void " : embedded_type(accessor->result, true),
 		accessor->number);
 
 	for (size_t i = 0; i < accessor->parameter_count; i++)
 		text = arena_printf(emitter->cx, "%s, %sp%zu", text,
-				    foreign_type(accessor->locals.items[i]->type, true), i);
+				    embedded_type(accessor->locals.items[i]->type, true), i);
 	return arena_printf(emitter->cx, "%s)", text);
 }
 
@@ -50,9 +50,9 @@ void emit_embedded_declarations(struct emitter *emitter, const struct routine *f
 {
 	emit_open(emitter, "struct tl_arguments%zu", function->number);
 	FOR_EACH(parameter, function->locals)
-		emit_line(emitter, "%s%s%s;", foreign_type(parameter->type, false),
+		emit_line(emitter, "%s%s%s;", embedded_type(parameter->type, false),
 			  field_prefix(emitter, function), parameter->name);
-	emit_line(emitter, "%s__retvalue;", foreign_type(function->result, false));
+	emit_line(emitter, "%s__retvalue;", embedded_type(function->result, false));
 	emit_close(emitter);
 	emit_line(emitter, "%s;", entry_signature(emitter, function));
 	FOR_EACH(accessor, function->embedded->accessors)
@@ -217,7 +217,7 @@ static void emit_settings(struct emitter *emitter)
 			  strchr(*macro, '=') + 1);
 }
 
-/* In a survey, a type that the tapset leaves open is the caller's to decide. */
+/* In an inspection, a type that the tapset leaves open is the caller's to decide. */
 static bool has_known_types(const struct emitter *emitter, const struct routine *function)
 {
 	const char *text = function->embedded->text;

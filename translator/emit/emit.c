@@ -20,7 +20,7 @@ static size_t emit_routines(struct emitter *emitter)
 	FOR_EACH(routine, emitter->program->routines) {
 		size_t bytes = emit_routine(emitter, routine);
 
-		if (routine->function && routine->subject)
+		if (routine->function && routine->owner)
 			bytes += emit_accessor_entry(emitter, routine);
 		if (!routine->function)
 			handler = MAX(handler, bytes);

@@ -11,7 +11,7 @@
  */
 const char *emit_program(struct compilation *cx, struct program *program);
 
-/* Only the second unit, which a survey's program can give too. */
+/* Returns only the unit with the embedded C, for which the program need not be complete. */
 const char *emit_embedded_code(struct compilation *cx, struct program *program);
 
 #endif

@@ -23,9 +23,9 @@ struct emitter {
 	struct string_set patterns;
 	size_t regex_room;
 	bool remembers_matches;
-	byte_list recipes;
-	struct string_set recipe_keys;
-	VECTOR(uint32_t) recipe_offsets;
+	byte_list bytecode;
+	struct string_set bytecode_keys;
+	VECTOR(uint32_t) bytecode_offsets;
 
 	struct dictionary handlers; /* by their code */
 	const struct routine *
@@ -80,7 +80,7 @@ size_t place_number(struct emitter *emitter, struct span span);
 /* Jumps to the fault label if a fault is set, blaming it on @span. */
 void emit_check(struct emitter *emitter, struct span span);
 
-/* The same, where @condition tells of a fault more cheaply than the context does. */
+/* Like emit_check(), where @condition tells of a fault more cheaply than the context does. */
 void emit_failure(struct emitter *emitter, const char *condition, struct span span);
 
 /* Adds @text to tl_literals, cut to the longest string. */
@@ -123,10 +123,10 @@ struct value emit_target(struct emitter *emitter, const struct expr *expr, const
 void emit_entry_save(struct emitter *emitter, const struct expr *save);
 struct value emit_saved(struct emitter *emitter, const struct expr *saved);
 
-/* recipes.c. The first two return an offset in the table that the last emits. */
-size_t add_recipe(struct emitter *emitter, const struct description *description);
-size_t add_site_recipes(struct emitter *emitter, variable_lists lists);
-void emit_recipes(struct emitter *emitter);
+/* bytecode.c. The add_ functions return an offset in the table that emit_bytecode() writes. */
+size_t add_bytecode(struct emitter *emitter, const struct description *description);
+size_t add_site_bytecode(struct emitter *emitter, variable_lists lists);
+void emit_bytecode(struct emitter *emitter);
 
 /* statistics.c */
 size_t first_bucket_cell(const struct variable *stat);

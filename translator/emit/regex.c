@@ -78,19 +78,17 @@ void emit_regexes(struct emitter *emitter)
 
 const char *emit_match(struct emitter *emitter, const struct expr *expr)
 {
-	const char *subject = emit_expr(emitter, operand(expr, 0)).code;
+	const char *text = emit_expr(emitter, operand(expr, 0)).code;
 	const char *name = regex_name(emitter, expr->regex), *found;
 
 	if (expr->regex->state_count) {
 		found = emit_temporary(emitter, "s64", "tl_regex_accepts(&%s, %s.text)", name,
-				       subject);
+				       text);
 	} else {
-		found = emit_temporary(emitter, "s64", "tl_match_slowly(c, &%s, %s)", name,
-				       subject);
+		found = emit_temporary(emitter, "s64", "tl_match_slowly(c, &%s, %s)", name, text);
 		emit_check(emitter, expr->span);
 	}
 	if (emitter->remembers_matches)
-		emit_line(emitter, "tl_remember_match(c, %s ? &%s : NULL, %s);", found, name,
-			  subject);
+		emit_line(emitter, "tl_remember_match(c, %s ? &%s : NULL, %s);", found, name, text);
 	return expr->op == OP_MATCH ? found : emit_temporary(emitter, "s64", "!%s", found);
 }

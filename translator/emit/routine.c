@@ -147,7 +147,7 @@ static unsigned int shard_access(const struct routine *handler, bool only_arrays
 	return access;
 }
 
-static void emit_fold(struct emitter *emitter, const struct routine *handler)
+static void emit_merge(struct emitter *emitter, const struct routine *handler)
 {
 	unsigned int to_arrays = shard_access(handler, true);
 
@@ -189,7 +189,7 @@ static bool may_move_gates(const struct program *program, const struct routine *
 /* Only the handlers that were written by someone. */
 static bool is_timed(const struct emitter *emitter, const struct routine *handler)
 {
-	return emitter->cx->options->time_handlers && !handler->subject && !handler->is_entry &&
+	return emitter->cx->options->time_handlers && !handler->owner && !handler->is_entry &&
 	       handler != emitter->program->gatekeeper;
 }
 
@@ -205,7 +205,7 @@ static void emit_handler_start(struct emitter *emitter, const struct routine *ha
 	if (shard_access(handler, false) & ACCESS_ADD)
 		emit_line(emitter, "tl_choose_shard(c);");
 	if (handler->is_threaded)
-		emit_fold(emitter, handler);
+		emit_merge(emitter, handler);
 	if (handler->is_threaded && locked.count)
 		emit_line(emitter, "tl_thread_hold(c);");
 	else if (locked.count)

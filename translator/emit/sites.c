@@ -53,7 +53,7 @@ static unsigned int flags_of(const struct program *program, const struct placed_
 			     const struct routine *handler, const struct placed_site *previous)
 {
 	bool is_joined = previous && previous->name_number == placed->name_number &&
-			 !handler->subject;
+			 !handler->owner;
 	bool uses_registers = handler_has_effect(handler, EFFECT_USES_REGISTERS);
 	/* If one may sleep for a page, any other may have to sleep for its locks. */
 	bool may_sleep = placed->site->flags & TL_SITE_IN_PROGRAM && program->may_need_pages;
@@ -135,10 +135,10 @@ static void emit_group(struct emitter *emitter, const char *provider)
 			literal_position(emitter, names.strings.items[placed.name_number]);
 		const char *detail = literal_position(emitter, site->detail);
 		uint32_t source = add_source(emitter, handler, site);
-		size_t lists =
-			probe->lists ?
-				add_site_recipes(emitter, probe->lists[site - probe->sites.items]) :
-				0;
+		size_t lists = probe->lists ?
+				       add_site_bytecode(emitter,
+							 probe->lists[site - probe->sites.items]) :
+				       0;
 
 		emit_line(emitter,
 			  "\t\".quad 0, %" PRId64 "; .long %u, %#x, %zu, %s, %s, %u, %zu, %u\\n\"",
@@ -198,5 +198,5 @@ void emit_sites(struct emitter *emitter)
 	emit_points(emitter);
 	emit_site_data(emitter);
 	emit_objects(emitter);
-	emit_recipes(emitter);
+	emit_bytecode(emitter);
 }

@@ -154,7 +154,7 @@ static void emit_return(struct emitter *emitter, const struct expr *expr)
 			emit_expr_into(emitter, expr, expr->type == TYPE_STRING ? "buffer" : NULL);
 
 		emit_line(emitter,
-			  value.is_borrowed && !emitter->routine->subject ?
+			  value.is_borrowed && !emitter->routine->owner ?
 				  "result = tl_keep(buffer, %s);" :
 				  "result = %s;",
 			  value.code);

@@ -7,7 +7,7 @@
 struct reader {
 	struct emitter *emitter;
 	const struct expr *expr;
-	const char **subjects;
+	const char **operands;
 };
 
 static const char *emit_formula(const struct reader *reader, const struct formula *formula);
@@ -63,7 +63,7 @@ static const char *emit_formula(const struct reader *reader, const struct formul
 	case TL_STEP_NUMBER:
 		return c_number(emitter, formula->number);
 	case TL_STEP_OPERAND:
-		return reader->subjects[formula->number];
+		return reader->operands[formula->number];
 	case TL_STEP_REGISTER:
 	case TL_STEP_ARGUMENT:
 		return emit_temporary(emitter, "s64", "%s", slot_of(emitter->cx, formula));
@@ -124,14 +124,14 @@ static const char *emit_target_store(const struct reader *reader)
 	const struct expr *expr = reader->expr;
 	const struct target *target = expr->target;
 	size_t count = expr->operands.count;
-	const char *value = target->has_new_value ? reader->subjects[count - 1] : "1LL",
+	const char *value = target->has_new_value ? reader->operands[count - 1] : "1LL",
 		   *old = NULL;
 
 	if (expr->op != OP_NONE) {
 		old = emit_formula(reader, target->value);
 		value = emit_arithmetic(reader->emitter, expr, old, value);
 	}
-	reader->subjects[count] = value;
+	reader->operands[count] = value;
 	FOR_EACH(store, target->stores)
 		emit_word_store(reader, &store);
 	return expr->is_postfix ? old : value;
@@ -141,14 +141,14 @@ static const char *emit_description(const struct reader *reader, const char *buf
 {
 	struct emitter *emitter = reader->emitter;
 	size_t count = reader->expr->operands.count;
-	const char *subjects = emit_temporary(emitter, "s64 *", "(s64 *)(%s)",
+	const char *operands = emit_temporary(emitter, "s64 *", "(s64 *)(%s)",
 					      frame_room(emitter, count * sizeof(int64_t)));
 
 	for (size_t i = 0; i < count; i++)
-		emit_line(emitter, "%s[%zu] = %s;", subjects, i, reader->subjects[i]);
+		emit_line(emitter, "%s[%zu] = %s;", operands, i, reader->operands[i]);
 	return emit_temporary(emitter, c_type(TYPE_STRING), "tl_describe(c, %s, %zu, %s)",
 			      buffer ? buffer : string_buffer(emitter),
-			      add_recipe(emitter, &reader->expr->target->description), subjects);
+			      add_bytecode(emitter, &reader->expr->target->description), operands);
 }
 
 struct value emit_target(struct emitter *emitter, const struct expr *expr, const char *buffer)
@@ -159,7 +159,7 @@ struct value emit_target(struct emitter *emitter, const struct expr *expr, const
 	};
 
 	for (size_t i = 0; i < expr->operands.count; i++)
-		reader.subjects[i] = operands[i].code;
+		reader.operands[i] = operands[i].code;
 	if (expr->target->ending == ENDS_IN_STORE)
 		return (struct value){ emit_target_store(&reader) };
 	return (struct value){ expr->target->value ? emit_formula(&reader, expr->target->value) :

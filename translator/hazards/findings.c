@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See findings.h. */
+/* Caches the results of scanning a kernel's code. */
 #include "translator/hazards/findings.h"
 
 #include "translator/cache/cache.h"

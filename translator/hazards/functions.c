@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See functions.h. */
+/* Lists an image's functions for judging, and finds which ones ftrace can trace. */
 #include "translator/hazards/functions.h"
 
 #include "translator/debuginfo/code/references.h"

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See hazards.h. An image is judged whole, and the kernel's verdicts are cached. */
+/* Gives each function a verdict. An image is judged whole, and the kernel's verdicts are cached. */
 #include "translator/hazards/hazards.h"
 
 #include "translator/hazards/findings.h"

@@ -2,8 +2,8 @@
 /*
  * Where a probe in the kernel's code is known to be safe. The kernel accepts many that crash it.
  * Its rule for perf and BPF is the start: the function that holds the address must be one that
- * ftrace can trace. untraced.h adds what else can be shown harmless, and startup.h and named.h take
- * out what is dangerous all the same.
+ * ftrace can trace. untraced.h adds what else can be shown harmless, and hazard_rules.h and named.h
+ * take out what is dangerous all the same.
  */
 #ifndef TAPLINE_HAZARDS_HAZARDS_H
 #define TAPLINE_HAZARDS_HAZARDS_H

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See landings.h. */
+/* Collects the targets of jumps that the kernel's own check would miss. */
 #include "translator/hazards/landings.h"
 
 #include "translator/debuginfo/code/references.h"

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See untraced.h. */
+/* Admits the untraceable functions that can be shown to be safe. */
 #include "translator/hazards/untraced.h"
 
 #include "common/arch/arch.h"

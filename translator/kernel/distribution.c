@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See distribution.h. */
+/* Tells which distribution the target runs. */
 #include "translator/kernel/distribution.h"
 
 #include "common/file.h"

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See kernel.h. */
+/* Finds the installed kernels, and reads their configuration. */
 #include "translator/kernel/kernel.h"
 
 #include <ctype.h>

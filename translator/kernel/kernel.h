@@ -19,10 +19,10 @@ struct kernel {
 	struct problem image_problem;
 	struct module_catalog *modules; /* see kernel_modules.h */
 	struct syscall_catalog *syscalls; /* see syscalls/syscalls.h */
-	struct module_tracepoints *module_tracepoints; /* see debuginfo/values/tracepoints.h */
-	struct dictionary tracepoints; /* the same: a tracepoint_list for each image */
+	struct module_tracepoints *module_tracepoints; /* see debuginfo/marks/tracepoints.h */
+	struct dictionary tracepoints; /* a tracepoint_list for each image */
 	VECTOR(struct image *) open_modules;
-	struct dictionary module_images; /* the same, by path */
+	struct dictionary module_images; /* the open modules, by path */
 	struct string_set unopened_modules; /* that have sites too */
 };
 
@@ -39,7 +39,7 @@ bool kernel_is_running(const struct kernel *kernel);
 
 /* Whether its headers are there. */
 bool kernel_can_build(struct compilation *cx, const struct kernel *kernel);
-/* The same, but reports which package is missing. */
+/* Like kernel_can_build(), but reports which package is missing. */
 bool kernel_check_headers(struct compilation *cx, const struct kernel *kernel);
 
 /* Those of TAPLINE_DEBUGINFO_PATH, or else /usr/lib/debug under @root. */

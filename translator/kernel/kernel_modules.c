@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See kernel_modules.h. The folder is walked, since depmod may never have been run on it. */
+/* Lists a kernel's modules. The folder is walked, since depmod may never have been run on it. */
 #include "translator/kernel/kernel_modules.h"
 
 #include <fnmatch.h>

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See sysroot.h. */
+/* Resolves paths within a sysroot. */
 #include "translator/kernel/sysroot.h"
 
 #include <paths.h>

@@ -11,7 +11,7 @@ const char *sysroot_folder(struct compilation *cx);
 /* What the target calls @path once its links are followed there. NULL if it has no such file. */
 const char *sysroot_resolve(struct compilation *cx, const char *path);
 
-/* The same for a program, which the target's PATH finds unless @name has a slash. */
+/* Like sysroot_resolve(), for a program, which the target's PATH finds unless @name has a slash. */
 const char *sysroot_find_program(struct compilation *cx, const char *name);
 
 #endif

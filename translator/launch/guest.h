@@ -25,7 +25,7 @@ enum guest_frame_kind {
 	GUEST_OUTPUT,
 	GUEST_STARTED,
 	GUEST_EXITED, /* value is the exit status */
-	/* The rest go to the guest. */
+	/* Frames of the kinds below go to the guest. */
 	GUEST_SIGNAL, /* value is the signal */
 	GUEST_HOLD, /* value is a stream, of which no more is to be sent for now */
 	GUEST_RESUME,

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See initramfs.h. The format is cpio's "newc". */
+/* Writes the guest's initramfs. The format is cpio's "newc". */
 #include "translator/launch/initramfs.h"
 
 #include <elfutils/libdwelf.h>

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See launch.h. */
+/* Hands a module to the stager, here or in a virtual machine. */
 #include "translator/launch/launch.h"
 
 #include <fcntl.h>

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See qemu.h. */
+/* Builds QEMU's command line, and starts it. */
 #include "translator/launch/qemu.h"
 
 #include <fcntl.h>

@@ -8,7 +8,7 @@
 #include "translator/base/compilation.h"
 
 bool has_share_server(void);
-/* The same, but reports which package is missing. */
+/* Like has_share_server(), but reports which package is missing. */
 bool share_check(void);
 
 /* Returns a socket for QEMU's vhost-user-fs device, or reports and returns -1. */

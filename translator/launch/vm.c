@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See vm.h. */
+/* Boots a guest, and relays its output, signals and exit status. */
 #include "translator/launch/vm.h"
 
 #include <errno.h>

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See call_filters.h. */
+/* Makes the filters for callees and for functions that the compiler has split. */
 #include "translator/providers/call_filters.h"
 
 #include "runtime/abi/site_data.h"

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See forms.h. */
+/* Matches probe points against the forms that providers list. */
 #include "translator/providers/forms.h"
 
 #include "translator/base/bounds.h"

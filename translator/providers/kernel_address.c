@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See kernel_address.h. An address becomes its distance from an anchor: a symbol near it. */
+/*
+ * Makes kernel addresses relative. An address becomes its distance from an anchor: a symbol near
+ * it.
+ */
 #include "translator/providers/kernel_address.h"
 
 #include "translator/debuginfo/elf/modules.h"

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See kernel_hints.h. */
+/* Looks for a function in other parts of the kernel, for a hint. */
 #include "translator/providers/kernel_hints.h"
 
 #include <ctype.h>

@@ -6,7 +6,8 @@
 #include "translator/debuginfo/elf/image.h"
 #include "translator/providers/provider.h"
 
-/* For a point that has no site in @image. Improves the hint, if the function's name is the cause.
+/*
+ * For a point that has no site in @image. Improves the hint, if the function's name is the cause.
  */
 void point_elsewhere(struct resolution *resolution, struct image *image);
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
- * See libraries.h. The dynamic linker could list them, but it runs code that the program names, and
- * knows nothing of a sysroot.
+ * Finds a program's libraries. The dynamic linker could list them, but it runs code that the
+ * program names, and knows nothing of a sysroot.
  */
 #include "translator/providers/libraries.h"
 
@@ -140,10 +140,10 @@ static string_list folders_for(const struct library_search *search, const struct
 /* "libc" and "libc.so" both name libc.so.6. */
 static bool matches_library(const struct library_search *search, const char *name)
 {
-	const char *subject = strchr(search->pattern, '/') ? name : lbasename(name);
+	const char *base = strchr(search->pattern, '/') ? name : lbasename(name);
 
-	return wildcard_matches(search->pattern, subject) ||
-	       wildcard_matches(arena_printf(search->cx, "%s.*", search->pattern), subject);
+	return wildcard_matches(search->pattern, base) ||
+	       wildcard_matches(arena_printf(search->cx, "%s.*", search->pattern), base);
 }
 
 /* False unless it is a library of our kind. @alias is the name that led to it. */

@@ -25,7 +25,8 @@ static bool is_writable(const GElf_Phdr *segment)
 	return segment->p_type == PT_LOAD && segment->p_flags & PF_W;
 }
 
-/* The kernel takes the first writable mapping of that page, and lld and mold map some pages twice.
+/*
+ * The kernel takes the first writable mapping of that page, and lld and mold map some pages twice.
  */
 static bool can_kernel_count(Elf *elf, uint64_t offset, size_t page_size)
 {
@@ -70,7 +71,7 @@ static bool describe_semaphore(struct resolution *resolution, Elf *elf, const st
 	return true;
 }
 
-static void add_mark_site(struct resolution *resolution, const struct subject *subject,
+static void add_mark_site(struct resolution *resolution, const struct binary *binary,
 			  const struct mark *mark)
 {
 	struct compilation *cx = resolution->cx;
@@ -81,15 +82,15 @@ static void add_mark_site(struct resolution *resolution, const struct subject *s
 	struct mark_scope *scope = NEW(cx, struct mark_scope);
 
 	*scope = (struct mark_scope){
-		{ subject->image, .fill = fill_mark_scope, .lists_dollars = true }, *mark
+		{ binary->image, .fill = fill_mark_scope, .lists_dollars = true }, *mark
 	};
-	if (mark->semaphore && !describe_semaphore(resolution, subject->image->elf, mark, &data)) {
+	if (mark->semaphore && !describe_semaphore(resolution, binary->image->elf, mark, &data)) {
 		diag_warning(cx, point->span,
 			     "the mark %s may never fire: its semaphore is not in writable memory",
 			     mark->name);
 		diag_hint(cx, "define the semaphore as a variable that is not const");
 	}
-	add_user_site(resolution, subject,
+	add_user_site(resolution, binary,
 		      (struct site){ point_text(cx, point_with_text(cx, point, "provider",
 								    mark->provider)),
 				     "", .scope = &scope->scope },
@@ -106,27 +107,26 @@ static const char *without_dashes(struct compilation *cx, const char *pattern)
 		      pattern;
 }
 
-static void add_marks_in(struct resolution *resolution, const struct subject *subject,
-			 bool is_alone)
+static void add_marks_in(struct resolution *resolution, const struct binary *binary, bool is_alone)
 {
 	struct compilation *cx = resolution->cx;
 	const struct component *provider = find_component(resolution->point, "provider");
 	const char *written = find_component(resolution->point, "mark")->argument->text;
 	struct suggestions near = { .wanted = without_dashes(cx, written) };
-	mark_list marks = image_marks(cx, subject->image);
+	mark_list marks = image_marks(cx, binary->image);
 
 	FOR_EACH(mark, marks) {
 		if (provider && !wildcard_matches(provider->argument->text, mark.provider))
 			continue;
 		if (wildcard_matches(near.wanted, mark.name) ||
 		    wildcard_matches(written, mark.name))
-			add_mark_site(resolution, subject, &mark);
+			add_mark_site(resolution, binary, &mark);
 		else
 			suggestions_offer(&near, mark.name);
 	}
 	resolution_fails(
 		resolution,
-		arena_printf(cx, "%s has no mark %s%s%s", subject->image->name, written,
+		arena_printf(cx, "%s has no mark %s%s%s", binary->image->name, written,
 			     provider ? " of the provider " : "",
 			     provider ? provider->argument->text : ""),
 		suggestions_hint(cx, &near,
@@ -138,7 +138,7 @@ static void add_marks_in(struct resolution *resolution, const struct subject *su
 
 static void resolve_marks(struct resolution *resolution)
 {
-	resolve_subjects(resolution, add_marks_in);
+	resolve_binaries(resolution, add_marks_in);
 }
 
 #define MARK_FORMS(start) start ".mark(S)", start ".provider(S).mark(S)"

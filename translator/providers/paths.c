@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See paths.h. */
+/* Makes the sites for an edge of the flow graph, and for an inlined return. */
 #include "translator/providers/paths.h"
 
 #include "common/arch/arch.h"

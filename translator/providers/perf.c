@@ -30,27 +30,26 @@ static void add_counter(struct resolution *resolution, struct kernel_address add
 static bool find_watched(struct resolution *resolution, struct kernel_address *address)
 {
 	struct compilation *cx = resolution->cx;
-	const struct expr *subject = find_component(resolution->point, "data")->argument;
+	const struct expr *data = find_component(resolution->point, "data")->argument;
 	const struct symbol *symbol;
 	struct image *image;
 
-	*address = (struct kernel_address){ TL_OBJECT_ABSOLUTE, subject->number };
-	if (subject->kind == EXPR_NUMBER)
-		return subject->number < 0 ||
+	*address = (struct kernel_address){ TL_OBJECT_ABSOLUTE, data->number };
+	if (data->kind == EXPR_NUMBER)
+		return data->number < 0 ||
 		       resolution_fails(resolution, "that address is not in the kernel",
 					"give one as /proc/kallsyms shows it to root");
 	image = vmlinux_open(cx, &resolution->problem);
 	if (!image)
 		return false;
-	symbol = find_symbol(cx, image, subject->text);
+	symbol = find_symbol(cx, image, data->text);
 	if (!symbol || symbol->is_function)
-		return resolution_fails(resolution,
-					arena_printf(cx, "the kernel has no variable %s",
-						     subject->text),
-					"name a global of the kernel itself, or give an address");
+		return resolution_fails(
+			resolution, arena_printf(cx, "the kernel has no variable %s", data->text),
+			"name a global of the kernel itself, or give an address");
 	if (is_per_cpu_address(cx, image, symbol->address))
 		return resolution_fails(resolution,
-					arena_printf(cx, "each CPU has its own %s", subject->text),
+					arena_printf(cx, "each CPU has its own %s", data->text),
 					"give the address of one CPU's copy");
 	*address = kernel_address_of(cx, resolution->state, image, symbol->address);
 	return true;

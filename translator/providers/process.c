@@ -32,12 +32,12 @@ static struct scope *syscall_scope(struct compilation *cx, bool is_return)
 	return scope;
 }
 
-static void add_event(struct resolution *resolution, const struct subject *subject, bool is_alone)
+static void add_event(struct resolution *resolution, const struct binary *binary, bool is_alone)
 {
 	struct compilation *cx = resolution->cx;
 	struct site site = { point_text(cx, resolution->point), "",
 			     .object = event_of(resolution->point) };
-	struct subject process = { .program = subject->image, .pid = subject->pid };
+	struct binary process = { .program = binary->image, .pid = binary->pid };
 	struct tl_process_site data = { .processes = process_filter_of(resolution, &process) };
 
 	if (site.object >= TL_PROCESS_SYSCALL)
@@ -52,9 +52,9 @@ static void resolve_process(struct resolution *resolution)
 	const struct expr *named = find_component(resolution->point, "process")->argument;
 
 	if (named && named->kind == EXPR_STRING)
-		resolve_subjects(resolution, add_event);
+		resolve_binaries(resolution, add_event);
 	else if (check_range(resolution, "process", 1, INT32_MAX))
-		add_event(resolution, &(struct subject){ .pid = named ? (pid_t)named->number : 0 },
+		add_event(resolution, &(struct binary){ .pid = named ? (pid_t)named->number : 0 },
 			  true);
 }
 

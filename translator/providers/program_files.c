@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See program_files.h. */
+/* Finds the files of programs, and opens each only once. */
 #include "translator/providers/program_files.h"
 
 #include <glob.h>
@@ -37,7 +37,7 @@ const char *full_name(const struct file_view *view, const char *name)
 	return found ? arena_printf(cx, "%s/%s", streq(found, "/") ? "" : found, base) : name;
 }
 
-/* The same for each hard link. */
+/* The result is equal for all the hard links to a file. */
 static const char *identity_of_file(const struct file_view *view, const char *name)
 {
 	struct stat status;

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Finding and opening the files of programs: here, in the sysroot, or as a running process has
- * them. */
+/*
+ * Finding and opening the files of programs: here, in the sysroot, or as a running process has
+ * them.
+ */
 #ifndef TAPLINE_PROVIDERS_PROGRAM_FILES_H
 #define TAPLINE_PROVIDERS_PROGRAM_FILES_H
 

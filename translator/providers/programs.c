@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See programs.h. */
+/* Expands a point's process and library components into binaries. */
 #include "translator/providers/programs.h"
 
 #include <errno.h>
@@ -14,7 +14,7 @@
 #include "translator/kernel/sysroot.h"
 #include "translator/providers/libraries.h"
 
-typedef VECTOR(struct subject) subject_list;
+typedef VECTOR(struct binary) binary_list;
 
 static const char *running_program(struct resolution *resolution, pid_t pid)
 {
@@ -179,7 +179,7 @@ static image_list open_programs(struct resolution *resolution, struct file_view 
 }
 
 /* If there are none, the problem is set. */
-static subject_list find_subjects(struct resolution *resolution)
+static binary_list find_binaries(struct resolution *resolution)
 {
 	struct compilation *cx = resolution->cx;
 	const struct expr *named = find_component(resolution->point, "process")->argument;
@@ -187,11 +187,11 @@ static subject_list find_subjects(struct resolution *resolution)
 	bool is_numbered = named && named->kind == EXPR_NUMBER;
 	struct file_view view = file_view_of(cx, resolution->state, 0);
 	pid_t pid = is_numbered ? (pid_t)named->number : 0;
-	subject_list subjects = { 0 };
+	binary_list binaries = { 0 };
 	image_list programs;
 
 	if (is_numbered && !check_range(resolution, "process", 1, INT32_MAX))
-		return subjects;
+		return binaries;
 	programs = open_programs(resolution, &view, pid);
 	FOR_EACH(program, programs) {
 		const struct probe_point *point =
@@ -203,53 +203,53 @@ static subject_list find_subjects(struct resolution *resolution)
 			libraries = find_libraries(&view, program, library->argument->text,
 						   &resolution->problem);
 		else
-			PUSH(cx, subjects, ((struct subject){ program, NULL, pid, point }));
+			PUSH(cx, binaries, ((struct binary){ program, NULL, pid, point }));
 		FOR_EACH(image, libraries)
-			PUSH(cx, subjects,
-			     ((struct subject){
+			PUSH(cx, binaries,
+			     ((struct binary){
 				     image, pid ? NULL : program, pid,
 				     point_with_text(cx, point, "library", image->name) }));
 	}
-	return subjects;
+	return binaries;
 }
 
 struct image *open_program(struct resolution *resolution)
 {
-	subject_list subjects = find_subjects(resolution);
+	binary_list binaries = find_binaries(resolution);
 
-	if (subjects.count > 1)
+	if (binaries.count > 1)
 		resolution_fails(resolution, "this point can name only one program",
 				 "write a point for each");
-	return subjects.count == 1 ? subjects.items->image : NULL;
+	return binaries.count == 1 ? binaries.items->image : NULL;
 }
 
-void resolve_subjects(struct resolution *resolution,
-		      void (*resolve)(struct resolution *resolution, const struct subject *subject,
+void resolve_binaries(struct resolution *resolution,
+		      void (*resolve)(struct resolution *resolution, const struct binary *binary,
 				      bool is_alone))
 {
 	const struct probe_point *written = resolution->point;
-	subject_list subjects = find_subjects(resolution);
+	binary_list binaries = find_binaries(resolution);
 
-	FOR_EACH(subject, subjects) {
-		resolution->point = subject.point;
-		resolve(resolution, &subject, subjects.count == 1);
+	FOR_EACH(binary, binaries) {
+		resolution->point = binary.point;
+		resolve(resolution, &binary, binaries.count == 1);
 	}
 	resolution->point = written;
-	if (subjects.count > 1)
+	if (binaries.count > 1)
 		resolution_fails(resolution,
 				 arena_printf(resolution->cx,
 					      "none of the %zu files that match has such a place",
-					      subjects.count),
+					      binaries.count),
 				 "name one file, to learn why");
 }
 
 struct tl_process_filter process_filter_of(struct resolution *resolution,
-					   const struct subject *subject)
+					   const struct binary *binary)
 {
-	struct tl_process_filter filter = { .program = TL_ANY_PROGRAM, .pid = subject->pid };
+	struct tl_process_filter filter = { .program = TL_ANY_PROGRAM, .pid = binary->pid };
 
-	if (subject->program)
-		filter.program = (int32_t)program_number(resolution->cx, resolution->state,
-							 subject->program);
+	if (binary->program)
+		filter.program =
+			(int32_t)program_number(resolution->cx, resolution->state, binary->program);
 	return filter;
 }

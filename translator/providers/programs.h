@@ -5,7 +5,8 @@
 
 #include "translator/providers/program_files.h"
 
-struct subject {
+/* A file that a point names, with the processes in which its probes count. */
+struct binary {
 	struct image *image; /* the program or the library */
 	struct image *program; /* that the process must be running; NULL for any */
 	pid_t pid; /* that it must have, or 0 */
@@ -15,15 +16,15 @@ struct subject {
 /* The program of a point that can have only one. NULL, with the problem set, on failure. */
 struct image *open_program(struct resolution *resolution);
 /*
- * Calls @resolve for each subject, with the subject's point. It sets the problem if it adds no
+ * Calls @resolve for each binary, with the binary's point. It sets the problem if it adds no
  * sites, and need not make that worth reading unless it @is_alone.
  */
-void resolve_subjects(struct resolution *resolution,
-		      void (*resolve)(struct resolution *resolution, const struct subject *subject,
+void resolve_binaries(struct resolution *resolution,
+		      void (*resolve)(struct resolution *resolution, const struct binary *binary,
 				      bool is_alone));
 
 struct tl_process_filter process_filter_of(struct resolution *resolution,
-					   const struct subject *subject);
+					   const struct binary *binary);
 
 #define PROCESS_FORMS(FORMS) FORMS("process"), FORMS("process(S)"), FORMS("process(N)")
 #define PROGRAM_FORMS(FORMS)                                                               \

@@ -13,7 +13,7 @@
 /* When a family's handlers run, which decides how they share globals. */
 enum handler_timing {
 	RUNS_AT_HIT, /* at any moment, on any CPU */
-	RUNS_AT_HIT_OR_LATER, /* the same, unless its sites get TL_SITE_THREADED */
+	RUNS_AT_HIT_OR_LATER, /* like RUNS_AT_HIT, unless its sites get TL_SITE_THREADED */
 	RUNS_IN_THREAD, /* in the session thread, while probes run */
 	RUNS_ALONE, /* in the session thread, while no probe does */
 };
@@ -127,7 +127,10 @@ const struct probe_point *point_with_text(struct compilation *cx, const struct p
 int64_t component_number(const struct resolution *resolution, const char *name, int64_t otherwise);
 /* Sets the problem, and is false. */
 bool resolution_fails(struct resolution *resolution, const char *message, const char *hint);
-/* The same, unless the component @name is missing or has a number within the range. */
+/*
+ * Fails as resolution_fails() does, unless the component @name is missing or has a number within
+ * the range.
+ */
 bool check_range(struct resolution *resolution, const char *name, int64_t lowest, int64_t highest);
 
 /* These add to the module's pools, for a site's data and what that refers to. */

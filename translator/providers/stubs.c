@@ -18,14 +18,13 @@ static struct scope *stub_scope(struct compilation *cx, struct image *image, boo
 	return scope;
 }
 
-static void add_stubs_in(struct resolution *resolution, const struct subject *subject,
-			 bool is_alone)
+static void add_stubs_in(struct resolution *resolution, const struct binary *binary, bool is_alone)
 {
 	struct compilation *cx = resolution->cx;
 	const struct expr *named = find_component(resolution->point, "plt")->argument;
 	bool is_return = find_component(resolution->point, "return");
-	const struct code_file *code = image_code(cx, subject->image);
-	struct scope *scope = stub_scope(cx, subject->image, is_return);
+	const struct code_file *code = image_code(cx, binary->image);
+	struct scope *scope = stub_scope(cx, binary->image, is_return);
 	struct suggestions near = { .wanted = named ? named->text : "*" };
 	size_t count;
 	const struct stub *stubs = arena_adopt(cx, find_stubs(code, &count));
@@ -44,7 +43,7 @@ static void add_stubs_in(struct resolution *resolution, const struct subject *su
 		site.name =
 			point_text(cx, point_with_text(cx, resolution->point, "plt", stub->name));
 		if (!is_return || !find_exits(code, stub->range.start, &exits))
-			add_user_site(resolution, subject, site, stub->range.start,
+			add_user_site(resolution, binary, site, stub->range.start,
 				      (struct tl_user_site){
 					      .name = site_literal(resolution, stub->name) },
 				      exits);
@@ -53,7 +52,7 @@ static void add_stubs_in(struct resolution *resolution, const struct subject *su
 	}
 	resolution_fails(
 		resolution,
-		arena_printf(cx, "%s calls no function %s through a stub", subject->image->name,
+		arena_printf(cx, "%s calls no function %s through a stub", binary->image->name,
 			     near.wanted),
 		suggestions_hint(cx, &near,
 				 "list the stubs with -l and .plt; code built with -fno-plt "
@@ -62,7 +61,7 @@ static void add_stubs_in(struct resolution *resolution, const struct subject *su
 
 static void resolve_stubs(struct resolution *resolution)
 {
-	resolve_subjects(resolution, add_stubs_in);
+	resolve_binaries(resolution, add_stubs_in);
 }
 
 #define STUB_FORMS(start) start ".plt", start ".plt(S)", start ".plt.return", start ".plt(S).return"

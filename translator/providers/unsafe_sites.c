@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See unsafe_sites.h. */
+/* Leaves out the sites that are not known to be safe, and says why. */
 #include "translator/providers/unsafe_sites.h"
 
 #include "translator/base/options.h"

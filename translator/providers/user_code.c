@@ -15,7 +15,7 @@
 struct placer {
 	struct resolution *resolution;
 	struct compilation *cx;
-	const struct subject *subject;
+	const struct binary *binary;
 	const struct code_file *code;
 	struct filter_maker filters;
 	size_t refusal_count;
@@ -36,7 +36,7 @@ static void refuse(struct placer *placer, const struct code_site *code, const ch
 static address_list pieces_by_symbols(const struct placer *placer, uint64_t entry)
 {
 	struct compilation *cx = placer->cx;
-	struct image *image = placer->subject->image;
+	struct image *image = placer->binary->image;
 	const struct symbol *function = function_symbol_at(cx, image, entry);
 	const char *prefix = function ? arena_printf(cx, "%s.", function->name) : NULL;
 	symbol_list symbols = prefix ? symbols_starting_with(cx, image, prefix) :
@@ -56,9 +56,9 @@ static address_list pieces_of(const struct placer *placer, const struct code_pla
 	address_list starts = { 0 };
 	Dwarf_Die die;
 
-	if (!image_die(placer->subject->image, place->die, &die))
+	if (!image_die(placer->binary->image, place->die, &die))
 		return pieces_by_symbols(placer, place->address);
-	image_dwarf(placer->subject->image, &bias);
+	image_dwarf(placer->binary->image, &bias);
 	for (ptrdiff_t at = 0; (at = dwarf_ranges(&die, at, &base, &start, &end)) > 0;) {
 		if (start < end && start + bias != place->address)
 			PUSH(placer->cx, starts, start + bias);
@@ -89,7 +89,7 @@ static bool is_instruction(const struct code_file *code, uint64_t address)
 static uint64_t settle_place(struct placer *placer, struct code_site *code)
 {
 	uint64_t wanted = probed_address(&code->place);
-	uint64_t address = place_for_uprobe(placer->code, wanted);
+	uint64_t address = uprobe_address(placer->code, wanted);
 
 	if (code->place.is_chosen && !is_instruction(placer->code, wanted)) {
 		refuse(placer, code, "that place in", "no instruction is known to start there",
@@ -104,7 +104,7 @@ static uint64_t settle_place(struct placer *placer, struct code_site *code)
 	}
 	if (address != (code->place.site ?: code->place.address)) {
 		code->place.site = address;
-		code->site.scope = code_scope(placer->cx, placer->subject->image, &code->place,
+		code->site.scope = code_scope(placer->cx, placer->binary->image, &code->place,
 					      code->site.scope->at_entry);
 	}
 	return address;
@@ -145,7 +145,7 @@ static void add_site(struct placer *placer, struct code_site code)
 	data.code.filter = make_call_filter(&placer->filters, &code, address);
 	if (filter_unwinds(&code))
 		resolution->state->needs |= TL_NEED_FRAMES | TL_NEED_MAPPINGS;
-	add_user_site(resolution, placer->subject, code.site, address, data, exits);
+	add_user_site(resolution, placer->binary, code.site, address, data, exits);
 }
 
 static void report_refusals(const struct placer *placer)
@@ -184,21 +184,20 @@ static void point_to_library(struct resolution *resolution, struct image *image)
 	}
 }
 
-static void add_sites_in(struct resolution *resolution, const struct subject *subject,
-			 bool is_alone)
+static void add_sites_in(struct resolution *resolution, const struct binary *binary, bool is_alone)
 {
 	struct compilation *cx = resolution->cx;
-	code_site_list found = find_code_sites(resolution, subject->image, WANT_PARTS, is_alone);
+	code_site_list found = find_code_sites(resolution, binary->image, WANT_PARTS, is_alone);
 	size_t earlier = resolution->sites.count;
-	struct placer placer = { resolution, cx, subject };
+	struct placer placer = { resolution, cx, binary };
 
 	if (!found.count) {
 		if (is_alone)
-			point_to_library(resolution, subject->image);
+			point_to_library(resolution, binary->image);
 		return;
 	}
-	placer.code = image_code(cx, subject->image);
-	placer.filters = filter_maker_for(resolution, subject->image, found);
+	placer.code = image_code(cx, binary->image);
+	placer.filters = filter_maker_for(resolution, binary->image, found);
 	FOR_EACH(code, found)
 		add_site(&placer, code);
 	if (resolution->sites.count > earlier || !is_alone)
@@ -208,20 +207,20 @@ static void add_sites_in(struct resolution *resolution, const struct subject *su
 	else
 		resolution_fails(
 			resolution,
-			arena_printf(cx, "%s does not hold the code of %s", subject->image->name,
+			arena_printf(cx, "%s does not hold the code of %s", binary->image->name,
 				     found.items->place.function),
 			"name the program itself and not its debug file, and check that the "
 			"linker kept the function");
 }
 
 /* A uprobe belongs to a file, so the address becomes a place in the one that is mapped there. */
-static void add_absolute_site(struct resolution *resolution, const struct subject *process,
+static void add_absolute_site(struct resolution *resolution, const struct binary *process,
 			      bool is_alone)
 {
 	struct compilation *cx = resolution->cx;
 	uint64_t address = (uint64_t)component_number(resolution, "statement", 0), linked;
 	struct file_view view = file_view_of(cx, resolution->state, process->pid);
-	struct subject subject = { .pid = process->pid };
+	struct binary binary = { .pid = process->pid };
 	struct mappings mappings;
 	uint64_t offset = 0;
 
@@ -235,22 +234,22 @@ static void add_absolute_site(struct resolution *resolution, const struct subjec
 		if (address < at->start || address >= at->end)
 			continue;
 		offset = address - at->start + at->offset;
-		subject.image = open_program_file(&view, arena_printf(cx, "%s", at->name),
-						  &resolution->problem);
+		binary.image = open_program_file(&view, arena_printf(cx, "%s", at->name),
+						 &resolution->problem);
 	}
 	mappings_deinit(&mappings);
-	if (subject.image && address_of_offset(subject.image->elf, offset, PF_X, &linked) &&
-	    is_instruction(image_code(cx, subject.image), linked))
-		add_user_site(resolution, &subject,
+	if (binary.image && address_of_offset(binary.image->elf, offset, PF_X, &linked) &&
+	    is_instruction(image_code(cx, binary.image), linked))
+		add_user_site(resolution, &binary,
 			      (struct site){ point_text(cx, resolution->point), "" },
-			      place_for_uprobe(image_code(cx, subject.image), linked),
+			      uprobe_address(image_code(cx, binary.image), linked),
 			      (struct tl_user_site){ 0 }, (struct exit_list){ 0 });
 }
 
 static void resolve_user_code(struct resolution *resolution)
 {
 	if (check_range(resolution, "callees", 1, TL_MOST_FILTER_CALLERS))
-		resolve_subjects(resolution, find_component(resolution->point, "absolute") ?
+		resolve_binaries(resolution, find_component(resolution->point, "absolute") ?
 						     add_absolute_site :
 						     add_sites_in);
 }
@@ -262,8 +261,8 @@ static void add_user_entry(struct resolution *resolution, struct image *image, u
 	struct exit_list loops = { 0 };
 
 	find_loops(code, entry, &loops);
-	add_user_site(resolution, &(struct subject){ .image = image }, site,
-		      place_for_uprobe(code, entry), (struct tl_user_site){ .counts_calls = true },
+	add_user_site(resolution, &(struct binary){ .image = image }, site,
+		      uprobe_address(code, entry), (struct tl_user_site){ .counts_calls = true },
 		      loops);
 }
 

@@ -11,7 +11,7 @@
  * Completes @site and @data, and adds the site. Returns false if the file has no code at @address.
  * It frees @exits.
  */
-bool add_user_site(struct resolution *resolution, const struct subject *subject, struct site site,
+bool add_user_site(struct resolution *resolution, const struct binary *binary, struct site site,
 		   uint64_t address, struct tl_user_site data, struct exit_list exits);
 
 /* $$name and $$provider. */

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See fleet.h. Each host has one connection, which tells its kernel and then runs the module. */
+/*
+ * Runs a script on all the hosts of --remote. Each host has one connection, which tells its kernel
+ * and then runs the module.
+ */
 #include "translator/remote/fleet.h"
 
 #include <errno.h>

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See host.h. */
+/* Starts ssh, and exchanges frames with one host. */
 #include "translator/remote/host.h"
 
 #include <ctype.h>
@@ -20,7 +20,7 @@
 
 #define USUAL_TIMEOUT_SECONDS 30.0
 #define LONGEST_TIMEOUT_SECONDS 1e6
-#define PULSES_IN_TIMEOUT 4
+#define HEARTBEATS_IN_TIMEOUT 4
 #define STATUS_NO_COMMAND 127
 #define STATUS_SSH_FAILED 255
 #define READ_BYTES ((size_t)64 * 1024)
@@ -41,8 +41,8 @@ static char **ssh_command(const struct host *host)
 
 	add_word(&words, "-T");
 	add_word(&words, "-oConnectTimeout=%.0f", ceil(timeout));
-	add_word(&words, "-oServerAliveInterval=%.0f", ceil(timeout / PULSES_IN_TIMEOUT));
-	add_word(&words, "-oServerAliveCountMax=%d", PULSES_IN_TIMEOUT);
+	add_word(&words, "-oServerAliveInterval=%.0f", ceil(timeout / HEARTBEATS_IN_TIMEOUT));
+	add_word(&words, "-oServerAliveCountMax=%d", HEARTBEATS_IN_TIMEOUT);
 	/* Several cannot ask for passwords on one terminal. */
 	if (host->options->remote.hosts[1])
 		add_word(&words, "-oBatchMode=yes");
@@ -200,7 +200,7 @@ static void *send_requests(void *argument)
 	while (ok && send_frame(host, REMOTE_HEARTBEAT, (size_t)(1000 * timeout), NULL)) {
 		int signal;
 
-		await_post(&host->news, timeout / PULSES_IN_TIMEOUT);
+		await_post(&host->news, timeout / HEARTBEATS_IN_TIMEOUT);
 		signal = atomic_exchange(&host->signal, 0);
 		ok = !host->is_hanging_up &&
 		     (!signal || send_frame(host, REMOTE_SIGNAL, (size_t)signal, NULL));

@@ -30,7 +30,7 @@ struct host {
 	const struct module_file *module; /* NULL if there is nothing to run there */
 	bool has_failed;
 
-	/* The sender is a thread, so that a slow reader of our output cannot stop the pulse. */
+	/* The sender is a thread, so that a slow reader of our output cannot stop the heartbeat. */
 	pthread_t sender;
 	bool has_sender;
 	sem_t news;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See lines.h. */
+/* Labels each line of output with its host. */
 #include "translator/remote/lines.h"
 
 #include <jansson.h>

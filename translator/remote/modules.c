@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See modules.h. */
+/* Builds and keeps a module for each of the hosts' kernels. */
 #include "translator/remote/modules.h"
 
 #include <sys/mman.h>

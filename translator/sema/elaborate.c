@@ -39,9 +39,9 @@ static void gather_routines(struct elaboration *elaboration)
 
 		use_file(elaboration, file, (struct span){ file->tree->source });
 	}
-	survey_library(elaboration);
+	inspect_library(elaboration);
 	FOR_EACH(file, elaboration->used_files) {
-		cx->trail = file->trail;
+		cx->use_chain = file->use_chain;
 		if (!file->tree->source->is_library || file->tree->source->is_checked)
 			check_operator_names(cx, file->tree);
 		FOR_EACH(probe, file->tree->probes) {
@@ -60,7 +60,7 @@ static void check_has_probes(const struct elaboration *elaboration, bool had_pro
 {
 	struct compilation *cx = elaboration->cx;
 
-	if (elaboration->program->probes.count || is_survey(cx) || cx->error_count)
+	if (elaboration->program->probes.count || is_inspection(cx) || cx->error_count)
 		return;
 	diag_error(cx, (struct span){ elaboration->library->files.items[0]->tree->source },
 		   "the script has no probe that %s", had_probes ? "does anything" : "can run");
@@ -110,7 +110,7 @@ void elaborate(struct compilation *cx, struct library *library, struct program *
 	fold_conditions(cx, program);
 	find_usage(cx, program);
 	warn_of_unset_variables(&elaboration);
-	if (!is_survey(cx) && !cx->options->unoptimized)
+	if (!is_inspection(cx) && !cx->options->unoptimized)
 		prune(&elaboration);
 	resolve_targets(&elaboration);
 	if (cx->has_given_up)
@@ -118,7 +118,7 @@ void elaborate(struct compilation *cx, struct library *library, struct program *
 	infer_types(&elaboration);
 	save_entry_values(cx, program);
 	check_has_probes(&elaboration, had_probes);
-	if (!is_survey(cx) && !cx->error_count) {
+	if (!is_inspection(cx) && !cx->error_count) {
 		display_unread_globals(&elaboration);
 		add_gates(&elaboration);
 		find_usage(cx, program);
@@ -133,8 +133,8 @@ void elaborate(struct compilation *cx, struct library *library, struct program *
 	remove_lossy_gates(program);
 	add_source_lines(&elaboration);
 	plan_sharing(cx, program);
-	if (!is_survey(cx) && !cx->options->unoptimized && !cx->error_count)
+	if (!is_inspection(cx) && !cx->options->unoptimized && !cx->error_count)
 		hoist_filters(cx, program);
 	warn_of_unused_options(&elaboration);
-	cx->trail = NULL;
+	cx->use_chain = NULL;
 }

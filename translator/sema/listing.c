@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See listing.h. */
+/* Prints the elaborated program, and lists of probe points. */
 #include "translator/sema/listing.h"
 
 #include "translator/base/options.h"

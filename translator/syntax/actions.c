@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See actions.h. */
+/* The actions of the grammar. */
 #include "translator/syntax/actions.h"
 
 #include "translator/base/diagnostic.h"

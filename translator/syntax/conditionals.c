@@ -28,7 +28,7 @@ enum term_kind {
 	TERM_NUMBER,
 	TERM_TEXT,
 	TERM_NAME, /* text that a pattern can match */
-	TERM_OPTION, /* the same, or a number */
+	TERM_OPTION, /* such text, or a number */
 	TERM_VERSION,
 	TERM_FLAG,
 };

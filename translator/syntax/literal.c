@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See literal.h. */
+/* Reads number and string literals. */
 #include "translator/syntax/literal.h"
 
 #include <ctype.h>

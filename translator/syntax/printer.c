@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See printer.h. Every compound operand is put in parentheses, so precedence plays no part. */
+/*
+ * Prints the syntax tree. Every compound operand is put in parentheses, so precedence plays no
+ * part.
+ */
 #include "translator/syntax/printer.h"
 
 #include <inttypes.h>

@@ -63,8 +63,8 @@ struct macro_scope {
 void add_macro(struct compilation *cx, struct macro_scope *scope, struct macro *macro);
 
 /*
- * These report their errors, and then return what they have. The first leaves @tokens to the
- * caller, since the macros that it adds to @scope point there. The second frees them.
+ * These report their errors, and then return what they have. expand_macros() leaves @tokens to the
+ * caller, since the macros that it adds to @scope point there. resolve_conditionals() frees them.
  */
 token_list expand_macros(struct compilation *cx, token_list tokens, struct macro_scope *scope);
 token_list resolve_conditionals(struct compilation *cx, token_list tokens, bool keep_macro_bodies);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See tree.h. */
+/* Creates, copies and visits the nodes of the syntax tree. */
 #include "translator/syntax/tree.h"
 
 #define TEXT_BYTES_PER_NODE 64

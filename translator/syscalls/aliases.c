@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
- * See aliases.h. All that differs between calls is in their sites, so their handlers come out
- * alike.
+ * Writes the text of a system call's alias. All that differs between calls is in their sites, so
+ * their handlers come out alike.
  */
 #include "translator/syscalls/aliases.h"
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
- * See constants.h. The values are written out because the C library's are not always the kernel's,
- * as with O_LARGEFILE. A test holds each to the kernel's headers.
+ * The table of constants. The values are written out because the C library's are not always the
+ * kernel's, as with O_LARGEFILE. A test holds each to the kernel's headers.
  */
 #include "translator/syscalls/constants.h"
 

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See syscalls.h. The numbers and names come from the headers that kbuild has generated. */
+/*
+ * Builds the catalogue of a kernel's system calls. The numbers and names come from the headers that
+ * kbuild has generated.
+ */
 #include "translator/syscalls/syscalls.h"
 
 #include "common/file.h"

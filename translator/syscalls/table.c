@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See table.h. A call that has no row takes its arguments' names and types from the kernel. */
+/*
+ * The table of system calls' arguments. A call that has no row takes its arguments' names and types
+ * from the kernel.
+ */
 #include "translator/syscalls/table.h"
 
 #define AT(name) name ":dirfd "

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See builder.h. */
+/* Makes the build folder, and runs make in it. */
 #include "translator/toolchain/builder.h"
 
 #include "translator/base/options.h"

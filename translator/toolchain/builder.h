@@ -13,21 +13,21 @@ struct builder {
 	const struct program *program; /* NULL if its code includes no files */
 	const char *compiler;
 	const char *compiler_path;
-	const char *kit; /* its folder in the cache */
-	bool has_kit; /* unpacked in the folder below */
+	const char *cache_folder; /* within the cache: holds the prebuilt runtime, and modules */
+	bool has_prebuilt; /* unpacked in the folder below */
 	struct scratch *scratch;
 	const char *folder; /* its path: holds script.c, and receives the module */
 };
 
-/* builder.c. The first reports failure, and the second must follow even then. Signals wait for the
- * second. */
+/* builder.c. Reports failure. Signals wait from here until end_folder(). */
 bool begin_folder(struct builder *builder);
+/* This must follow begin_folder(), even if that failed. */
 void end_folder(const struct builder *builder, bool is_kept);
 const char *in_folder(const struct builder *builder, const char *name);
 
-/* toolchain.c: sets the compiler and the kit's name, or reports what is missing. */
+/* toolchain.c: sets the compiler and the cache folder, or reports what is missing. */
 bool find_toolchain(struct builder *builder);
-/* The same, with nothing reported. */
+/* Like find_toolchain(), with nothing reported. */
 bool has_toolchain(struct builder *builder);
 /* With its links resolved, as kbuild sees it. */
 const char *headers_folder(struct compilation *cx);

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See headers.h. Only the kernel's are cached: a program's are quick to compile, and may change. */
+/*
+ * Compiles headers to get their types. Only the kernel's are cached: a program's are quick to
+ * compile, and may change.
+ */
 #include "translator/toolchain/headers.h"
 
 #include <errno.h>
@@ -107,7 +110,7 @@ struct image *open_headers(struct compilation *cx, const char *headers, bool is_
 	if (!source || (is_kernel && !find_toolchain(&builder)))
 		return NULL;
 	if (is_kernel)
-		entry = arena_printf(cx, "%s/types/%s.o", builder.kit,
+		entry = arena_printf(cx, "%s/types/%s.o", builder.cache_folder,
 				     (char *)arena_adopt(cx, digest_bytes(source, strlen(source))));
 	cached = entry ? cache_find(cx, entry) : NULL;
 	if (cached)

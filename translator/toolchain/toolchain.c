@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Finds the compiler, and names the kit after all that goes into it. */
+/* Finds the compiler, and names the cache folder after all that goes into it. */
 #include <sys/stat.h>
 
 #include "common/file.h"
@@ -58,8 +58,9 @@ bool has_toolchain(struct builder *builder)
 		file_identity(cx, builder->compiler_path));
 	for (char **setting = cx->options->make_settings; setting && *setting; setting++)
 		inputs = arena_printf(cx, "%s\n%s", inputs, *setting);
-	builder->kit = arena_printf(cx, "kernels/%s-%.16s", kernel->release,
-				    (char *)arena_adopt(cx, digest_bytes(inputs, strlen(inputs))));
+	builder->cache_folder =
+		arena_printf(cx, "kernels/%s-%.16s", kernel->release,
+			     (char *)arena_adopt(cx, digest_bytes(inputs, strlen(inputs))));
 	return true;
 }
 

@@ -10,7 +10,7 @@
 #define SHORT_JUMP 0xeb
 #define LOAD_ADDRESS 0x8d
 #define ESCAPE 0x0f
-/* The low four bits of these opcodes are the condition. The second follows an ESCAPE. */
+/* The low four bits of these opcodes are the condition. The longer form follows an ESCAPE. */
 #define SHORT_CONDITIONAL_JUMP 0x70
 #define CONDITIONAL_JUMP 0x80
 /* In a ModRM byte, these bits choose an operand at a distance from rip. */
@@ -51,7 +51,8 @@ static inline void report_relative(const struct reference_scan *scan, enum refer
 	report(scan, kind, at, size, scan->address + end + (uint64_t)distance);
 }
 
-/* Any address in the kernel's code, or in a fixed program's, fits in a signed operand of 32 bits.
+/*
+ * Any address in the kernel's code, or in a fixed program's, fits in a signed operand of 32 bits.
  */
 void x86_scan_references(const struct reference_scan *scan)
 {

@@ -71,7 +71,7 @@ static bool read_fenced_return(const struct code_file *file, const struct instru
 /* libdw searches all the symbols each time, and every return may lead to the same thunk. */
 static bool is_named_function(const struct code_file *file, uint64_t address)
 {
-	struct named_places *known = file->named_places;
+	struct known_functions *known = file->known_functions;
 	const char *name;
 	GElf_Off offset;
 	GElf_Sym symbol;
@@ -84,7 +84,7 @@ static bool is_named_function(const struct code_file *file, uint64_t address)
 	name = dwfl_module_addrinfo(file->module, address, &offset, &symbol, NULL, NULL, NULL);
 	is_function = name && !offset && GELF_ST_TYPE(symbol.st_info) == STT_FUNC &&
 		      !starts_with(name, "__x86_") && !starts_with(name, "__llvm_");
-	APPEND(known->items, known->count, ((struct named_place){ address, is_function }));
+	APPEND(known->items, known->count, ((struct known_function){ address, is_function }));
 	return is_function;
 }
 

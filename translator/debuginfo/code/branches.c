@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See branches.h. */
+/* Finds the targets of switches, jump labels and branches that await relocation. */
 #include "translator/debuginfo/code/branches.h"
 
 #include "common/code/stubs.h"

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See calls.h. */
+/* Searches a kernel function's code for a call of another. */
 #include "translator/debuginfo/code/calls.h"
 
 #include "common/arch/arch.h"
@@ -26,9 +26,12 @@ static bool starts_one_of(symbol_list pieces, uint64_t address)
 	return false;
 }
 
-static bool branches_to(const struct compilation *cx, const struct image *image, const struct symbol *from, symbol_list targets)
+static bool branches_to(const struct compilation *cx, const struct image *image,
+			const struct symbol *from, symbol_list targets)
 {
-	const struct code_file code = { .arch = cx->arch, .module = image->module, .elf = image->elf };
+	const struct code_file code = { .arch = cx->arch,
+					.module = image->module,
+					.elf = image->elf };
 	struct instruction instruction = { .end = from->address };
 
 	while (instruction.end - from->address < from->size &&

@@ -60,7 +60,7 @@ static inline bool takes_probe(const struct flow_graph *graph,
 	return instruction->kind != INSTRUCTION_ODD_JUMP && instruction->kind != INSTRUCTION_TRAP;
 }
 
-/* One search can be under way at a time. The second is true once in it for each block. */
+/* One search can be under way at a time. Within it, each block is new only once. */
 static inline void start_search(struct flow_graph *graph)
 {
 	graph->searches++;

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
- * See function_references.h. Nothing is decoded: an opcode, and then exactly the distance to a
- * function's start, do not come together by chance.
+ * Finds the calls, jumps and pointers to local functions. Nothing is decoded: an opcode, and then
+ * exactly the distance to a function's start, do not come together by chance.
  */
 #include "translator/debuginfo/code/function_references.h"
 

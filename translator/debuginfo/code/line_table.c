@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See line_table.h. */
+/* Makes and caches the line tables that a module carries. */
 #include "translator/debuginfo/code/line_table.h"
 
 #include <inttypes.h>

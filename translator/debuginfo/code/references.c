@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See references.h. */
+/* Reads a module's relocations and the kernel's table of jump labels. */
 #include "translator/debuginfo/code/references.h"
 
 /* The kernel's struct jump_entry. Each member is relative to itself. */

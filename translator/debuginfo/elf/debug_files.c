@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See debug_files.h. */
+/* The callbacks through which libdw finds debug files. */
 #include "translator/debuginfo/elf/debug_files.h"
 
 #include <elfutils/libdwelf.h>
@@ -120,8 +120,10 @@ static bool is_inflated_later(const struct image *image, Dwfl_Module *module)
 	       !image_section(image, ".symtab", &header);
 }
 
-/* libdw keeps a file that it finds as it is, so the search is made for a stand-in. -1 for no such
- * file. */
+/*
+ * libdw keeps a file that it finds as it is, so the search is made for a stand-in. -1 for no such
+ * file.
+ */
 static int find_zstd_file(const struct image *image, Dwfl_Module *module, const char *file,
 			  const char *link, GElf_Word checksum, char **found)
 {
@@ -149,7 +151,8 @@ static int find_zstd_file(const struct image *image, Dwfl_Module *module, const 
 	return copy;
 }
 
-/* libdw's searches end by asking debuginfod, for as long as that takes, unless it has no servers.
+/*
+ * libdw's searches end by asking debuginfod, for as long as that takes, unless it has no servers.
  */
 static int find_debuginfo(Dwfl_Module *module, void **data, const char *name, Dwarf_Addr base,
 			  const char *file, const char *link, GElf_Word checksum, char **found)

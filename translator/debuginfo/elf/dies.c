@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See dies.h. */
+/* Refers to DIEs, and finds their units, parents and entries. */
 #include "translator/debuginfo/elf/dies.h"
 
 #include "common/elf/package.h"
@@ -51,7 +51,7 @@ uint64_t die_reference(struct image *image, Dwarf_Die *die)
 	uint8_t type;
 
 	dwarf_cu_info(die->cu, &version, &type, NULL, NULL, NULL, NULL, NULL);
-	/* It may be on loan: see unit_loans.h. */
+	/* It may belong to a scratch handle, which common/elf/scratch_handle.h explains. */
 	if (dwarf_getelf(own) == dwarf_getelf(main)) {
 		home = version < 5 && type == DW_UT_type ? HOME_TYPES : HOME_MAIN;
 	} else if (type == DW_UT_split_compile || is_type_unit(type)) {

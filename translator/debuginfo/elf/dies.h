@@ -10,7 +10,8 @@
 
 #include "translator/debuginfo/elf/image.h"
 
-/* Tells a DIE from all others of its image, from run to run. Never 0. A function's fits in 61 bits.
+/*
+ * Tells a DIE from all others of its image, from run to run. Never 0. A function's fits in 61 bits.
  */
 uint64_t die_reference(struct image *image, Dwarf_Die *die);
 /* False for @reference 0, which stands for no DIE, and if there is no debuginfo. */
@@ -32,7 +33,7 @@ static inline uint64_t entry_of_reference(uint64_t reference)
 
 /* Where a copy of a function starts, without the bias. False if it has no code. */
 bool die_entry(Dwarf_Die *copy, Dwarf_Addr *entry);
-/* The same, and right too for a function whose entry is not in its first range. */
+/* Like die_entry(), and right too for a function whose entry is not in its first range. */
 bool function_entry(struct image *image, Dwarf_Die *copy, Dwarf_Addr *entry);
 bool die_holds(Dwarf_Die *die, Dwarf_Addr address);
 /* The attribute @name, which may come from an origin or a declaration; else @otherwise. */

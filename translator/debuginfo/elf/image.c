@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See image.h. */
+/* Opens an ELF file, and its DWARF, BTF and code when they are first needed. */
 #include "translator/debuginfo/elf/image.h"
 
 #include <dwarf.h>

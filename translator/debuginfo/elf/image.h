@@ -21,7 +21,7 @@ struct image {
 	bool is_out_of_tree;
 	bool may_fetch; /* from debuginfod */
 	struct compilation *cx;
-	Dwfl_Module *module; /* NULL for an outline, which keeps its file open as fd */
+	Dwfl_Module *module; /* NULL for a stripped kernel, which keeps its file open as fd */
 	int fd;
 	Elf *elf;
 	bool *is_inflated; /* of a program; apart, since reading its DWARF changes nothing else */
@@ -33,9 +33,9 @@ struct image {
 	VECTOR(const struct symbol *) functions; /* by address */
 	struct code_file *code;
 	struct linkage *linkage;
-	struct dictionary scopes; /* see dies.c */
-	Dwarf_CU *last_skeleton; /* the same */
-	struct dictionary *signatures; /* the same */
+	struct dictionary scopes; /* for dies.c, as are the next two */
+	Dwarf_CU *last_skeleton;
+	struct dictionary *signatures;
 	struct dictionary line_rows, code_maps; /* see code_map.c */
 	struct branch_facts *branches;
 	bool has_missing_units;
@@ -72,10 +72,13 @@ static inline bool image_has_dwarf(const struct image *image)
 	return image_dwarf(image, &bias);
 }
 
-/* The same for a program, but without decompressing anything, so it can miss a debug file. */
+/*
+ * Like image_has_dwarf(), for a program, but without decompressing anything, so it can miss a debug
+ * file.
+ */
 bool image_shows_dwarf(struct compilation *cx, struct image *image);
 
-/* Not of an outline. */
+/* Not of a stripped kernel. */
 const struct code_file *image_code(struct compilation *cx, struct image *image);
 
 /* NULL if the image has none. */

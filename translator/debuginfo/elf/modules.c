@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See modules.h. */
+/* Opens kernel modules as images. */
 #include "translator/debuginfo/elf/modules.h"
 
 #include <elfutils/libdwelf.h>

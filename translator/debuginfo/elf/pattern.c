@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See pattern.h. */
+/* Parses and matches patterns for functions, files and lines. */
 #include "translator/debuginfo/elf/pattern.h"
 
 #include <ctype.h>
@@ -24,7 +24,8 @@ bool wildcard_matches(const char *pattern, const char *text)
 {
 	size_t same = 0;
 
-	/* Most comparisons are settled before the first wildcard, and fnmatch() is slow to start.
+	/*
+	 * Most comparisons are settled before the first wildcard, and fnmatch() is slow to start.
 	 */
 	for (; is_plain(pattern[same]); same++) {
 		if (pattern[same] != text[same])

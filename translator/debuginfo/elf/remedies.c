@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See remedies.h. */
+/* Words the errors and hints for missing debuginfo. */
 #include "translator/debuginfo/elf/remedies.h"
 
 #include "translator/kernel/distribution.h"

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
- * See split_units.h. libdw has no call that gives a skeleton its unit, but opens whatever file the
- * skeleton names. So for a moment that name is a descriptor's, in a copy of the strings.
+ * Hands libdw the split units that it cannot find. libdw has no call that gives a skeleton its
+ * unit, but opens whatever file the skeleton names. So for a moment that name is a descriptor's, in
+ * a copy of the strings.
  *
  * For each unit of a package in turn, the section headers in a copy of the package are narrowed to
  * that unit's share. libdw reads them only as it opens the file.
@@ -103,8 +104,10 @@ static void prepare_package(struct compilation *cx, struct package_copy *package
 	for (size_t kind = 0; kind < SECTION_KINDS; kind++)
 		gelf_getshdr(package->parts.sections[kind], &package->headers[kind]);
 	gather_type_units(cx, package);
-	/* With an index, libdw 0.188 takes the file for no .dwo, and later ones would narrow it
-	 * again. */
+	/*
+	 * With an index, libdw 0.188 takes the file for no .dwo, and later ones would narrow it
+	 * again.
+	 */
 	hide_section(package->fd, package->elf, package->parts.code.section);
 	hide_section(package->fd, package->elf, package->parts.types.section);
 }

@@ -180,7 +180,7 @@ static struct image *from_running_kernel(struct compilation *cx)
 	return image->identity && image->symbols.count ? image : NULL;
 }
 
-struct image *outline_open(struct compilation *cx, struct problem *problem)
+struct image *stripped_kernel_open(struct compilation *cx, struct problem *problem)
 {
 	const struct kernel *kernel = cx->kernel;
 	const char *obstacle = NULL;

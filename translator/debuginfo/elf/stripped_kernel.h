@@ -6,6 +6,6 @@
 #include "translator/debuginfo/elf/image.h"
 
 /* From the file that the kernel boots from, or else from the running kernel. NULL on failure. */
-struct image *outline_open(struct compilation *cx, struct problem *problem);
+struct image *stripped_kernel_open(struct compilation *cx, struct problem *problem);
 
 #endif

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See symbol_table.h. A packed table is the number of its entries, the entries, and the names. */
+/*
+ * Scans and packs tables of symbols. A packed table is the number of its entries, the entries, and
+ * the names.
+ */
 #include "translator/debuginfo/elf/symbol_table.h"
 
 #include "common/elf/code_file.h"

@@ -23,8 +23,9 @@ struct symbol_table {
 /* Of a vmlinux. */
 struct symbol_table symbol_table_in_file(Elf *elf);
 
-/* The result is for the second of these, which points into it. */
+/* Returns a block that the cache can keep. */
 struct file_bytes pack_symbols(struct compilation *cx, symbol_list symbols);
+/* The table points into a @block from pack_symbols(). */
 struct symbol_table symbol_table_in_block(struct file_bytes block);
 
 /* Those whose names start with the first @length bytes of @text, which may include its NUL. */

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See symbols.h. */
+/* Looks symbols up by name or address, and tells their roles from their suffixes. */
 #include "translator/debuginfo/elf/symbols.h"
 
 #include <ctype.h>
@@ -285,7 +285,7 @@ static bool is_outlined(const char *suffixes)
 	return is_left_by_partial_inlining(suffixes);
 }
 
-/* The second and third are clang's basic block sections. */
+/* Besides .cold, these are the suffixes of clang's basic block sections. */
 static bool is_fragment(const char *suffixes)
 {
 	return strstr(suffixes, ".cold") || strstr(suffixes, ".__part.") ||

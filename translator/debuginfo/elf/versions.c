@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See versions.h. Only the dynamic symbols are sure to have theirs, in a table beside them. */
+/*
+ * Reads the versions of symbols. Only the dynamic symbols are sure to have theirs, in a table
+ * beside them.
+ */
 #include "translator/debuginfo/elf/versions.h"
 
 #include <limits.h>

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See vmlinux.h. */
+/* Finds the kernel's debuginfo, or falls back on the stripped kernel. */
 #include "translator/debuginfo/elf/vmlinux.h"
 
 #include "common/file.h"
@@ -62,9 +62,9 @@ static struct image *try_file(struct compilation *cx, const char *path, struct p
 	return NULL;
 }
 
-static struct image *open_matching_outline(struct compilation *cx, struct problem *problem)
+static struct image *open_matching_stripped(struct compilation *cx, struct problem *problem)
 {
-	struct image *image = outline_open(cx, problem);
+	struct image *image = stripped_kernel_open(cx, problem);
 	const char *mismatch = image && image->elf && *read_banner(cx, image) ?
 				       describe_mismatch(cx, image) :
 				       NULL;
@@ -88,7 +88,7 @@ static void find_vmlinux(struct compilation *cx, struct kernel *kernel)
 		if (kernel->image)
 			return;
 	}
-	kernel->image = open_matching_outline(cx, &kernel->image_problem);
+	kernel->image = open_matching_stripped(cx, &kernel->image_problem);
 	if (kernel->image)
 		kernel->image->debuginfo_paths = paths;
 	if (unusable.message && !kernel->image) {
@@ -111,17 +111,17 @@ struct image *vmlinux_open(struct compilation *cx, struct problem *problem)
 }
 
 /* libdw finds the DWARF by the build id of the stripped file. */
-static struct image *fetch_debuginfo(struct compilation *cx, struct image *outline)
+static struct image *fetch_debuginfo(struct compilation *cx, struct image *stripped)
 {
 	struct image *image = NEW(cx, struct image);
 	struct problem problem;
 
-	*image = (struct image){ arena_printf(cx, "/proc/self/fd/%d", outline->fd),
+	*image = (struct image){ arena_printf(cx, "/proc/self/fd/%d", stripped->fd),
 				 .is_kernel = true, .may_fetch = true };
-	outline->may_fetch = true;
+	stripped->may_fetch = true;
 	if (!image_load(cx, image, ET_EXEC, &problem) || !image_has_dwarf(image))
-		return outline;
-	image->path = outline->path;
+		return stripped;
+	image->path = stripped->path;
 	return image;
 }
 

@@ -5,9 +5,9 @@
 
 #include "translator/debuginfo/elf/image.h"
 
-/* With its DWARF if that is on this machine, and else with what outline.h says. */
+/* With its DWARF if that is on this machine, and else with what stripped_kernel.h says. */
 struct image *vmlinux_open(struct compilation *cx, struct problem *problem);
-/* The same, but asks debuginfod for missing DWARF. */
+/* Like vmlinux_open(), but asks debuginfod for missing DWARF. */
 struct image *vmlinux_open_for_code(struct compilation *cx, struct problem *problem);
 
 #endif

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See declarations.h. gcc states no place for a lambda, a coroutine's body or an OpenMP region. */
+/*
+ * Finds the file and line of a function. gcc states no place for a lambda, a coroutine's body or an
+ * OpenMP region.
+ */
 #include "translator/debuginfo/index/declarations.h"
 
 #include "common/code/listing.h"

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See forms.h. */
+/* Recognises the forms of constructors and destructors, and thunks. */
 #include "translator/debuginfo/index/forms.h"
 
 #include <libiberty/demangle.h>

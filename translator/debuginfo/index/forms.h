@@ -27,7 +27,10 @@ bool thunk_holds_function(struct compilation *cx, struct image *image, const str
  */
 bool is_next_form(struct image *image, Dwarf_Die *copy, Dwarf_Die *caller, const char *linkage,
 		  bool is_continued);
-/* The same, for a call that the inlined @copy makes of the function whose symbol is @callee. */
+/*
+ * Like is_next_form(), for a call that the inlined @copy makes of the function whose symbol is
+ * @callee.
+ */
 bool calls_next_form(struct compilation *cx, Dwarf_Die *copy, const char *callee);
 
 #endif

@@ -157,7 +157,8 @@ static struct found_function *function_of_inlined(struct indexer *indexer, Dwarf
 	return known->function;
 }
 
-/* gcc describes a part that it has put back as the function calling itself, from its declaration.
+/*
+ * gcc describes a part that it has put back as the function calling itself, from its declaration.
  */
 static bool is_inlined_part(struct indexer *indexer, Dwarf_Die *die,
 			    const struct found_function *function, struct enclosing enclosing)

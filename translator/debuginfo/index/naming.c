@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See naming.h. */
+/* Matches a pattern against a function's plain, scoped and mangled names. */
 #include "translator/debuginfo/index/naming.h"
 
 #include "common/demangle.h"

@@ -26,11 +26,10 @@ const char *name_pattern_prefix(struct compilation *cx, const struct name_patter
 /* By its name in DWARF. @linkage is its symbol, or else its scoped name, or "". */
 bool name_function(struct compilation *cx, const struct name_pattern *pattern, const char *name,
 		   const char *linkage, struct site_naming *naming);
-/*
- * By a mangled symbol without suffixes. The first takes it as it stands, and the second demangled.
- */
+/* Matches a mangled symbol as it stands. It must have no suffixes. */
 bool name_mangled(const struct name_pattern *pattern, const char *symbol,
 		  struct site_naming *naming);
+/* Matches what such a symbol demangles to. */
 bool name_demangled(struct compilation *cx, const struct name_pattern *pattern, const char *symbol,
 		    struct site_naming *naming);
 

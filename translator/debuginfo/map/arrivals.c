@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See arrivals.h. */
+/* The search of the flow graph that markers and spans both use to place a probe. */
 #include "translator/debuginfo/map/arrivals.h"
 
 #include "translator/debuginfo/map/code_map.h"
@@ -10,7 +10,7 @@
 struct arrival_search {
 	struct code_map *map;
 	progress_judge *judge;
-	const void *subject;
+	const void *data;
 	struct arrival arrival;
 	arrival_list *arrivals;
 };
@@ -35,13 +35,13 @@ static enum progress progress_into(const struct arrival_search *search, struct b
 		struct block *to = pending[i];
 
 		if (to == graph->entry || !to->predecessors.count)
-			progress |= search->judge(search->subject, NULL, to) ?: NOT_BEGUN;
+			progress |= search->judge(search->data, NULL, to) ?: NOT_BEGUN;
 		FOR_EACH(from, to->predecessors) {
 			enum progress here;
 
 			if (!is_judged(from, to))
 				continue;
-			here = search->judge(search->subject, from, to);
+			here = search->judge(search->data, from, to);
 			progress |= here;
 			if (here == AS_BEFORE && is_first_visit(graph, from))
 				APPEND(pending, count, from);
@@ -134,14 +134,12 @@ arrival_list make_probeable(struct code_map *map, arrival_list arrivals)
 /* An edge that has paths of both kinds is followed back, for as long as they must all take it. */
 static void add_edges_into(const struct arrival_search *search, struct block *block, int room)
 {
-	if (block == search->map->graph->entry &&
-	    search->judge(search->subject, NULL, block) != BEGUN)
+	if (block == search->map->graph->entry && search->judge(search->data, NULL, block) != BEGUN)
 		add_edge_arrival(search->map, NULL, block, search->arrival, search->arrivals);
 	FOR_EACH(from, block->predecessors) {
 		struct arrival arrival = search->arrival;
-		enum progress progress = is_judged(from, block) ?
-						 search->judge(search->subject, from, block) :
-						 BEGUN;
+		enum progress progress =
+			is_judged(from, block) ? search->judge(search->data, from, block) : BEGUN;
 
 		if (progress == AS_BEFORE)
 			progress = progress_into(search, from);
@@ -155,9 +153,9 @@ static void add_edges_into(const struct arrival_search *search, struct block *bl
 }
 
 void add_first_arrivals(struct code_map *map, struct block *block, progress_judge *judge,
-			const void *subject, struct arrival arrival, arrival_list *arrivals)
+			const void *data, struct arrival arrival, arrival_list *arrivals)
 {
-	struct arrival_search search = { map, judge, subject, arrival, arrivals };
+	struct arrival_search search = { map, judge, data, arrival, arrivals };
 	enum progress progress = progress_into(&search, block);
 
 	arrival.doubt |= progress == EITHER ? DOUBT_JOINED : DOUBT_NONE;

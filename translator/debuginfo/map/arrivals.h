@@ -49,12 +49,12 @@ enum progress {
 };
 
 /* @from is NULL for the call of the function. */
-typedef enum progress progress_judge(const void *subject, const struct block *from,
+typedef enum progress progress_judge(const void *data, const struct block *from,
 				     const struct block *to);
 
 /* Adds @arrival for the ways into @block on which the pass has not begun. */
 void add_first_arrivals(struct code_map *map, struct block *block, progress_judge *judge,
-			const void *subject, struct arrival arrival, arrival_list *arrivals);
+			const void *data, struct arrival arrival, arrival_list *arrivals);
 /* Adds it for one edge, or with a doubt for all if that cannot be told from the others. */
 void add_edge_arrival(struct code_map *map, const struct block *from, const struct block *to,
 		      struct arrival arrival, arrival_list *arrivals);

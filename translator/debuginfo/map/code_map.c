@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See code_map.h. */
+/* Builds a function's code map, and answers questions about it. */
 #include "translator/debuginfo/map/code_map.h"
 
 #include "translator/debuginfo/code/branches.h"
@@ -127,8 +127,10 @@ static bool forbids_markers(const char *producer)
 	return is_minimal || strstr(producer, " -gno-statement-frontiers");
 }
 
-/* clang describes calls only when it optimises. Rust and Go are taken always to, and so is a
- * function that has no DIE. */
+/*
+ * clang describes calls only when it optimises. Rust and Go are taken always to, and so is a
+ * function that has no DIE.
+ */
 static bool shows_optimisation(Dwarf_Die *function)
 {
 	return dwarf_tag(function) != DW_TAG_subprogram ||

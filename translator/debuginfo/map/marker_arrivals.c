@@ -42,23 +42,22 @@ static enum progress progress_in(const struct line_start *start, const struct bl
 	return progress;
 }
 
-static enum progress judge_edge(const void *subject, const struct block *from,
-				const struct block *to)
+static enum progress judge_edge(const void *data, const struct block *from, const struct block *to)
 {
-	enum progress progress = from == to->falls_from ? progress_in(subject, to, true, NULL) :
+	enum progress progress = from == to->falls_from ? progress_in(data, to, true, NULL) :
 							  AS_BEFORE;
 
-	return progress || !from ? progress : progress_in(subject, from, false, NULL);
+	return progress || !from ? progress : progress_in(data, from, false, NULL);
 }
 
-/* The same, as if the edge that has the marker were the only way into its block. */
-static enum progress judge_own_edge(const void *subject, const struct block *from,
+/* Judges an edge as if the one that has the marker were the only way into its block. */
+static enum progress judge_own_edge(const void *data, const struct block *from,
 				    const struct block *to)
 {
-	const struct line_start *start = subject;
+	const struct line_start *start = data;
 
 	if (to != start->marker->block)
-		return judge_edge(subject, from, to);
+		return judge_edge(data, from, to);
 	if (from != to->falls_from)
 		return BEGUN;
 	return progress_in(start, to, true, start->marker) ?:

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
- * Finds arrivals from instructions alone. The subject is an inlined copy, or a line with all that
+ * Finds arrivals from instructions alone. The region is an inlined copy, or a line with all that
  * is inlined on it. It runs at most once in each turn of the loop around it, so a pass begins at
  * the first of its instructions in that turn. Instructions with effects are the ones to trust:
  * calls, stores and tests stay under the conditions that the source gave them.
@@ -10,14 +10,14 @@
 
 #define MOST_COMPARED 32
 
-/* The subject's instructions in one block. */
+/* The region's instructions in one block. */
 struct piece {
 	struct block *block;
 	span_list spans;
 	bool has_effects;
 };
 
-struct subject {
+struct region {
 	struct code_map *map;
 	const struct code_copy *copy;
 	uint32_t line; /* 0 for the whole copy */
@@ -26,10 +26,10 @@ struct subject {
 	enum doubt doubt;
 };
 
-static bool belongs(const struct subject *subject, const struct code_span *span)
+static bool belongs(const struct region *region, const struct code_span *span)
 {
-	return subject->line ? line_within(span, subject->copy) == subject->line :
-			       copy_is_in(span->copy, subject->copy);
+	return region->line ? line_within(span, region->copy) == region->line :
+			      copy_is_in(span->copy, region->copy);
 }
 
 static int compare_with_piece(const void *block, const void *piece)
@@ -37,46 +37,45 @@ static int compare_with_piece(const void *block, const void *piece)
 	return COMPARE((const struct block *)block, ((const struct piece *)piece)->block);
 }
 
-static const struct piece *piece_in(const struct subject *subject, const struct block *block)
+static const struct piece *piece_in(const struct region *region, const struct block *block)
 {
-	return bsearch(block, subject->pieces.items, subject->pieces.count, sizeof(struct piece),
+	return bsearch(block, region->pieces.items, region->pieces.count, sizeof(struct piece),
 		       compare_with_piece);
 }
 
-static void add_span(struct subject *subject, const struct code_span *span)
+static void add_span(struct region *region, const struct code_span *span)
 {
-	struct compilation *cx = subject->map->cx;
+	struct compilation *cx = region->map->cx;
 	struct piece *piece;
 
 	if (span->first->kind == INSTRUCTION_PADDING && span->first == span->last &&
 	    !span->starts_row)
 		return;
-	if (!subject->pieces.count ||
-	    subject->pieces.items[subject->pieces.count - 1].block != span->block)
-		PUSH(cx, subject->pieces, ((struct piece){ span->block }));
-	piece = &subject->pieces.items[subject->pieces.count - 1];
+	if (!region->pieces.count ||
+	    region->pieces.items[region->pieces.count - 1].block != span->block)
+		PUSH(cx, region->pieces, ((struct piece){ span->block }));
+	piece = &region->pieces.items[region->pieces.count - 1];
 	PUSH(cx, piece->spans, span);
-	piece->has_effects |= !subject->map->is_optimised || effect_in(subject->map, span);
+	piece->has_effects |= !region->map->is_optimised || effect_in(region->map, span);
 }
 
-/* Whether the subject is what loops, rather than being in the loop. */
-static bool is_own_loop(const struct subject *subject, const struct loop *loop)
+/* Whether the region is what loops, rather than being in the loop. */
+static bool is_own_loop(const struct region *region, const struct loop *loop)
 {
 	FOR_EACH(block, loop->blocks) {
-		for_each_span(span, subject->map, block) {
-			if ((span->position.line || span->copy->caller) &&
-			    !belongs(subject, span) &&
-			    (span->position.line || !copy_is_in(subject->copy, span->copy)) &&
-			    (!subject->map->is_optimised || effect_in(subject->map, span)))
+		for_each_span(span, region->map, block) {
+			if ((span->position.line || span->copy->caller) && !belongs(region, span) &&
+			    (span->position.line || !copy_is_in(region->copy, span->copy)) &&
+			    (!region->map->is_optimised || effect_in(region->map, span)))
 				return false;
 		}
 	}
 	return true;
 }
 
-static bool has_piece_in(const struct subject *subject, const struct loop *loop)
+static bool has_piece_in(const struct region *region, const struct loop *loop)
 {
-	FOR_EACH(piece, subject->pieces) {
+	FOR_EACH(piece, region->pieces) {
 		if (loop_holds(loop, piece.block))
 			return true;
 	}
@@ -84,55 +83,54 @@ static bool has_piece_in(const struct subject *subject, const struct loop *loop)
 }
 
 /* A loop's line that starts it also makes its first test, if that is at the top. */
-static bool tests_at_top(const struct subject *subject, const struct block *header)
+static bool tests_at_top(const struct region *region, const struct block *header)
 {
-	return subject->line && header->loop->blocks.count > 1 && header->successors.count > 1 &&
-	       belongs(subject, last_span(subject->map, header)) &&
-	       belongs(subject, first_span(subject->map, header));
+	return region->line && header->loop->blocks.count > 1 && header->successors.count > 1 &&
+	       belongs(region, last_span(region->map, header)) &&
+	       belongs(region, first_span(region->map, header));
 }
 
 /* A call that has kept its marker is counted by that, so instructions add only the others. */
-static bool has_entry_marker(const struct subject *subject, const struct block *block, bool on_edge)
+static bool has_entry_marker(const struct region *region, const struct block *block, bool on_edge)
 {
-	for_each_marker(marker, subject->map, block) {
-		if (!subject->line && marker->is_entry && marker->copy == subject->copy &&
+	for_each_marker(marker, region->map, block) {
+		if (!region->line && marker->is_entry && marker->copy == region->copy &&
 		    marker->is_on_edge == on_edge)
 			return true;
 	}
 	return false;
 }
 
-static bool is_parallel_body(const struct subject *subject)
+static bool is_parallel_body(const struct region *region)
 {
-	return subject->line && is_openmp_body(subject->copy->source, subject->line);
+	return region->line && is_openmp_body(region->copy->source, region->line);
 }
 
 static enum progress judge_edge(const void *data, const struct block *from, const struct block *to)
 {
-	const struct subject *subject = data;
+	const struct region *region = data;
 
-	if (from == to->falls_from && has_entry_marker(subject, to, true))
+	if (from == to->falls_from && has_entry_marker(region, to, true))
 		return BEGUN;
 	if (!from)
 		return NOT_BEGUN;
-	if (is_back_edge(from, to) && piece_in(subject, from) && is_parallel_body(subject))
+	if (is_back_edge(from, to) && piece_in(region, from) && is_parallel_body(region))
 		return NOT_BEGUN;
-	if (is_header(to) && has_piece_in(subject, to->loop) && !is_own_loop(subject, to->loop) &&
-	    (is_back_edge(from, to) || !tests_at_top(subject, to)))
+	if (is_header(to) && has_piece_in(region, to->loop) && !is_own_loop(region, to->loop) &&
+	    (is_back_edge(from, to) || !tests_at_top(region, to)))
 		return NOT_BEGUN;
-	return piece_in(subject, from) || has_entry_marker(subject, from, false) ? BEGUN :
-										   AS_BEFORE;
+	return piece_in(region, from) || has_entry_marker(region, from, false) ? BEGUN : AS_BEFORE;
 }
 
 /* Marks the blocks that come after, or before, those of the pieces with effects. */
-static void visit_around_effects(const struct subject *subject, bool is_forward)
+static void visit_around_effects(const struct region *region, bool is_forward)
 {
-	struct flow_graph *graph = subject->map->graph;
+	struct flow_graph *graph = region->map->graph;
 	AUTO_FREE struct block **pending = NULL;
 	size_t count = 0;
 
 	start_search(graph);
-	FOR_EACH(piece, subject->pieces) {
+	FOR_EACH(piece, region->pieces) {
 		if (piece.has_effects)
 			APPEND(pending, count, piece.block);
 	}
@@ -147,56 +145,56 @@ static void visit_around_effects(const struct subject *subject, bool is_forward)
 	}
 }
 
-static void keep_pieces(struct subject *subject,
-			bool (*is_kept)(const struct subject *, const struct piece *))
+static void keep_pieces(struct region *region,
+			bool (*is_kept)(const struct region *, const struct piece *))
 {
 	size_t count = 0;
 
-	FOR_EACH(piece, subject->pieces) {
-		if (is_kept(subject, &piece))
-			subject->pieces.items[count++] = piece;
+	FOR_EACH(piece, region->pieces) {
+		if (is_kept(region, &piece))
+			region->pieces.items[count++] = piece;
 	}
-	subject->pieces.count = count ?: subject->pieces.count;
+	region->pieces.count = count ?: region->pieces.count;
 }
 
-static bool is_ordinary(const struct subject *subject, const struct piece *piece)
+static bool is_ordinary(const struct region *region, const struct piece *piece)
 {
 	return !piece->block->is_exceptional;
 }
 
-static bool is_trusted(const struct subject *subject, const struct piece *piece)
+static bool is_trusted(const struct region *region, const struct piece *piece)
 {
 	const struct block *next =
 		piece->block->successors.count == 1 ? piece->block->successors.items[0] : NULL;
 
-	if (next && is_header(next) && is_own_loop(subject, next->loop))
+	if (next && is_header(next) && is_own_loop(region, next->loop))
 		return true;
-	return piece->has_effects || piece->block->visit != subject->map->graph->searches;
+	return piece->has_effects || piece->block->visit != region->map->graph->searches;
 }
 
 /* Drops what may have been hoisted or sunk, or cleans up after an exception. */
-static void choose_pieces(struct subject *subject)
+static void choose_pieces(struct region *region)
 {
 	bool has_effects = false, has_others = false;
 
-	keep_pieces(subject, is_ordinary);
-	FOR_EACH(piece, subject->pieces) {
+	keep_pieces(region, is_ordinary);
+	FOR_EACH(piece, region->pieces) {
 		has_effects |= piece.has_effects;
 		has_others |= !piece.has_effects;
 	}
-	subject->has_effects = has_effects;
+	region->has_effects = has_effects;
 	for (int is_forward = 0; has_effects && has_others && is_forward < 2; is_forward++) {
-		visit_around_effects(subject, is_forward);
-		keep_pieces(subject, is_trusted);
+		visit_around_effects(region, is_forward);
+		keep_pieces(region, is_trusted);
 	}
 }
 
-static struct arrival arrival_at(const struct subject *subject, const struct code_span *span)
+static struct arrival arrival_at(const struct region *region, const struct code_span *span)
 {
 	return (struct arrival){
-		subject->line ?: subject->copy->source->declaration.line, span->first->address,
-		.position = position_of_start(subject->map, span, subject->copy, subject->line),
-		subject->doubt
+		region->line ?: region->copy->source->declaration.line, span->first->address,
+		.position = position_of_start(region->map, span, region->copy, region->line),
+		region->doubt
 	};
 }
 
@@ -218,72 +216,71 @@ static bool is_last_test(const struct code_map *map, const struct block *block,
 }
 
 /* Whether the line is the head of @loop, which the compiler has turned to test at the bottom. */
-static bool heads_loop(const struct subject *subject, const struct loop *loop)
+static bool heads_loop(const struct region *region, const struct loop *loop)
 {
 	bool has_test = false;
 
-	if (!subject->line || tests_at_top(subject, loop->header) || is_own_loop(subject, loop))
+	if (!region->line || tests_at_top(region, loop->header) || is_own_loop(region, loop))
 		return false;
 	FOR_EACH(block, loop->blocks) {
-		const struct code_span *last = last_span(subject->map, block);
+		const struct code_span *last = last_span(region->map, block);
 
-		has_test |= is_last_test(subject->map, block, loop) && belongs(subject, last) &&
-			    last->copy == subject->copy;
-		for_each_span(span, subject->map, block) {
-			uint32_t line = line_within(span, subject->copy);
+		has_test |= is_last_test(region->map, block, loop) && belongs(region, last) &&
+			    last->copy == region->copy;
+		for_each_span(span, region->map, block) {
+			uint32_t line = line_within(span, region->copy);
 
-			if (line && line < subject->line && effect_in(subject->map, span))
+			if (line && line < region->line && effect_in(region->map, span))
 				return false;
 		}
 	}
 	return has_test;
 }
 
-/* The same, but only for the edges that enter the loop. */
+/* Judges only the edges that enter the loop. */
 static enum progress judge_way_in(const void *data, const struct block *from,
 				  const struct block *to)
 {
-	const struct subject *subject = data;
+	const struct region *region = data;
 
-	if (from && is_header(to) && heads_loop(subject, to->loop) && !is_back_edge(from, to))
-		return piece_in(subject, from) ? BEGUN : AS_BEFORE;
-	if (from && is_header(to) && heads_loop(subject, to->loop))
+	if (from && is_header(to) && heads_loop(region, to->loop) && !is_back_edge(from, to))
+		return piece_in(region, from) ? BEGUN : AS_BEFORE;
+	if (from && is_header(to) && heads_loop(region, to->loop))
 		return BEGUN;
 	return judge_edge(data, from, to);
 }
 
 /* If not, the loop is in a function that is inlined on the line. */
-static bool has_own_test(const struct subject *subject, const struct loop *loop)
+static bool has_own_test(const struct region *region, const struct loop *loop)
 {
 	FOR_EACH(block, loop->blocks) {
-		if (leaves_loop(block, loop) &&
-		    last_span(subject->map, block)->copy == subject->copy)
+		if (leaves_loop(block, loop) && last_span(region->map, block)->copy == region->copy)
 			return true;
 	}
 	return false;
 }
 
 /* A loop's first test leaves no instruction if its result is known, but its line still runs. */
-static void add_loop_entries(struct subject *subject, arrival_list *arrivals)
+static void add_loop_entries(struct region *region, arrival_list *arrivals)
 {
 	VECTOR(const struct loop *) seen = { 0 };
 
-	FOR_EACH(piece, subject->pieces) {
+	FOR_EACH(piece, region->pieces) {
 		const struct loop *loop = piece.block->loop;
-		struct arrival arrival = arrival_at(subject, piece.spans.items[0]);
+		struct arrival arrival = arrival_at(region, piece.spans.items[0]);
 
 		FOR_EACH(other, seen)
 			loop = other == loop ? NULL : loop;
 		if (!loop)
 			continue;
-		PUSH(subject->map->cx, seen, loop);
-		if (subject->line && is_own_loop(subject, loop) && has_own_test(subject, loop) &&
-		    !is_parallel_body(subject))
-			subject->doubt |= DOUBT_LOOP;
+		PUSH(region->map->cx, seen, loop);
+		if (region->line && is_own_loop(region, loop) && has_own_test(region, loop) &&
+		    !is_parallel_body(region))
+			region->doubt |= DOUBT_LOOP;
 		arrival.address = loop->header->first->address;
-		if (subject->map->is_optimised && heads_loop(subject, loop))
-			add_first_arrivals(subject->map, loop->header, judge_way_in, subject,
-					   arrival, arrivals);
+		if (region->map->is_optimised && heads_loop(region, loop))
+			add_first_arrivals(region->map, loop->header, judge_way_in, region, arrival,
+					   arrivals);
 	}
 }
 
@@ -296,18 +293,18 @@ static bool is_same_effect(const struct code_map *map, const struct code_span *a
 }
 
 /* Whether one place in the source has the same effect twice, as in a loop that is unrolled. */
-static bool is_repeated(const struct subject *subject)
+static bool is_repeated(const struct region *region)
 {
 	const struct code_span *effects[MOST_COMPARED];
 	size_t count = 0;
 
-	FOR_EACH(piece, subject->pieces) {
+	FOR_EACH(piece, region->pieces) {
 		FOR_EACH(span, piece.spans) {
 			if (count == MOST_COMPARED || !span->position.line ||
-			    !effect_in(subject->map, span))
+			    !effect_in(region->map, span))
 				continue;
 			for (size_t i = 0; i < count; i++) {
-				if (is_same_effect(subject->map, effects[i], span))
+				if (is_same_effect(region->map, effects[i], span))
 					return true;
 			}
 			effects[count++] = span;
@@ -317,7 +314,7 @@ static bool is_repeated(const struct subject *subject)
 }
 
 /* Whether a later line decides if the piece runs, other than by ending a loop. */
-static bool has_sunk(const struct subject *subject, const struct piece *piece)
+static bool has_sunk(const struct region *region, const struct piece *piece)
 {
 	const struct block *test = piece->block->dominator;
 
@@ -325,85 +322,84 @@ static bool has_sunk(const struct subject *subject, const struct piece *piece)
 		test = test->dominator;
 	if (!test || (piece->block->loop && leaves_loop(piece->block, piece->block->loop)))
 		return false;
-	return line_within(last_span(subject->map, test), subject->copy) > subject->line;
+	return line_within(last_span(region->map, test), region->copy) > region->line;
 }
 
-static void add_doubts(struct subject *subject)
+static void add_doubts(struct region *region)
 {
-	if (is_repeated(subject))
-		subject->doubt |= DOUBT_UNROLLED;
-	FOR_EACH(piece, subject->pieces) {
-		if (subject->line && has_sunk(subject, &piece))
-			subject->doubt |= DOUBT_MOVED;
+	if (is_repeated(region))
+		region->doubt |= DOUBT_UNROLLED;
+	FOR_EACH(piece, region->pieces) {
+		if (region->line && has_sunk(region, &piece))
+			region->doubt |= DOUBT_MOVED;
 	}
 }
 
-static void prepare(struct subject *subject)
+static void prepare(struct region *region)
 {
-	choose_pieces(subject);
-	if (subject->map->is_optimised)
-		add_doubts(subject);
+	choose_pieces(region);
+	if (region->map->is_optimised)
+		add_doubts(region);
 }
 
 /* An instruction of a call that was hoisted above other code's effects does not start it. */
-static const struct code_span *start_of(const struct subject *subject, const struct piece *piece)
+static const struct code_span *start_of(const struct region *region, const struct piece *piece)
 {
 	const struct code_span *start = NULL;
 
-	if (subject->line || !piece->has_effects || !subject->map->is_optimised)
+	if (region->line || !piece->has_effects || !region->map->is_optimised)
 		return piece->spans.items[0];
 	for (const struct code_span *span = piece->spans.items[0];; span++) {
-		bool is_own = belongs(subject, span);
+		bool is_own = belongs(region, span);
 
 		if (is_own && !start)
 			start = span;
-		if (effect_in(subject->map, span) && is_own)
+		if (effect_in(region->map, span) && is_own)
 			return start;
-		if (effect_in(subject->map, span))
+		if (effect_in(region->map, span))
 			start = NULL;
 	}
 }
 
-static void add_arrivals(struct subject *subject, arrival_list *arrivals)
+static void add_arrivals(struct region *region, arrival_list *arrivals)
 {
 	size_t first = arrivals->count;
 
-	FOR_EACH(piece, subject->pieces) {
-		if (!has_entry_marker(subject, piece.block, false))
-			add_first_arrivals(subject->map, piece.block, judge_edge, subject,
-					   arrival_at(subject, start_of(subject, &piece)),
-					   arrivals);
+	FOR_EACH(piece, region->pieces) {
+		if (!has_entry_marker(region, piece.block, false))
+			add_first_arrivals(region->map, piece.block, judge_edge, region,
+					   arrival_at(region, start_of(region, &piece)), arrivals);
 	}
-	add_loop_entries(subject, arrivals);
+	add_loop_entries(region, arrivals);
 	for (size_t i = first; i < arrivals->count; i++)
-		arrivals->items[i].doubt |= subject->doubt;
+		arrivals->items[i].doubt |= region->doubt;
 }
 
 arrival_list entries_by_spans(struct code_map *map, const struct code_copy *copy)
 {
-	struct subject subject = { map, copy };
+	struct region region = { map, copy };
 	span_list spans = spans_within(map, copy);
 	arrival_list entries = { 0 };
 
 	FOR_EACH(span, spans) {
 		if (!copy->markers.count || effect_in(map, span))
-			add_span(&subject, span);
+			add_span(&region, span);
 	}
-	prepare(&subject);
-	if (!subject.has_effects)
-		subject.doubt |= DOUBT_MOVED;
-	add_arrivals(&subject, &entries);
+	prepare(&region);
+	if (!region.has_effects)
+		region.doubt |= DOUBT_MOVED;
+	add_arrivals(&region, &entries);
 	return entries;
 }
 
-typedef VECTOR(struct subject *) subject_list;
+typedef VECTOR(struct region *) binary_list;
 
 static int compare_lines(const void *a, const void *b)
 {
-	return COMPARE((*(struct subject *const *)a)->line, (*(struct subject *const *)b)->line);
+	return COMPARE((*(struct region *const *)a)->line, (*(struct region *const *)b)->line);
 }
 
-static bool starts_in(const struct subject *line, const struct block *block)
+static bool starts_in(const struct region *line, const struct block *block)
 {
 	return line->pieces.count == 1 && line->pieces.items->block == block;
 }
@@ -416,21 +412,21 @@ static bool is_in_part_of(const struct code_copy *copy, const struct code_copy *
 	return copy != outer && copy->is_part;
 }
 
-static subject_list lines_of(struct code_map *map, const struct code_copy *copy)
+static binary_list lines_of(struct code_map *map, const struct code_copy *copy)
 {
 	span_list spans = spans_within(map, copy);
 	struct dictionary by_line = { 0 };
-	subject_list lines = { 0 };
+	binary_list lines = { 0 };
 
 	FOR_EACH(span, spans) {
 		uint32_t number = line_within(span, copy);
-		struct subject *line = dictionary_get_number(&by_line, number);
+		struct region *line = dictionary_get_number(&by_line, number);
 
 		if (!number || is_in_part_of(span->copy, copy))
 			continue;
 		if (!line) {
-			line = NEW(map->cx, struct subject);
-			*line = (struct subject){ map, copy, number };
+			line = NEW(map->cx, struct region);
+			*line = (struct region){ map, copy, number };
 			dictionary_put_number(map->cx, &by_line, number, line);
 			PUSH(map->cx, lines, line);
 		}
@@ -441,9 +437,9 @@ static subject_list lines_of(struct code_map *map, const struct code_copy *copy)
 }
 
 /* A line without effects can run anywhere, but has not moved if it is between its neighbours. */
-static bool may_have_moved(subject_list lines, size_t number)
+static bool may_have_moved(binary_list lines, size_t number)
 {
-	const struct subject *line = lines.items[number];
+	const struct region *line = lines.items[number];
 
 	if (line->has_effects || !number || number + 1 == lines.count)
 		return !line->has_effects;
@@ -463,7 +459,7 @@ struct loop_text {
 
 typedef VECTOR(const struct loop *) loop_list;
 
-static void note_loops(const struct subject *line, struct dictionary *texts, loop_list *loops)
+static void note_loops(const struct region *line, struct dictionary *texts, loop_list *loops)
 {
 	struct compilation *cx = line->map->cx;
 
@@ -486,7 +482,7 @@ static void note_loops(const struct subject *line, struct dictionary *texts, loo
 }
 
 /* A line in a loop's text that is not all in the loop has been hoisted, or the loop copied. */
-static void compare_with_loop(struct subject *line, const struct loop *loop,
+static void compare_with_loop(struct region *line, const struct loop *loop,
 			      const struct loop_text *text)
 {
 	if (line->line < text->first || line->line > text->last)
@@ -518,7 +514,7 @@ static void add_empty_lines(struct code_map *map, const struct code_copy *copy,
 
 arrival_list lines_by_spans(struct code_map *map, const struct code_copy *copy)
 {
-	subject_list lines = lines_of(map, copy);
+	binary_list lines = lines_of(map, copy);
 	struct dictionary texts = { 0 };
 	arrival_list arrivals = { 0 };
 	loop_list loops = { 0 };

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See statements.h. */
+/* Infers how statements nest from the positions of their markers. */
 #include "translator/debuginfo/map/statements.h"
 
 size_t first_after(const struct source_function *source, struct source_position position)

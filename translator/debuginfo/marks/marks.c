@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See marks.h. */
+/* Reads a file's marks from its notes, and makes variables of their operands. */
 #include "translator/debuginfo/marks/marks.h"
 
 #include <limits.h>

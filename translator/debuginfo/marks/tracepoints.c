@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See tracepoints.h. The names of the symbols come from the kernel's TRACE_EVENT macros. */
+/*
+ * Lists tracepoints and their arguments. The names of the symbols come from the kernel's
+ * TRACE_EVENT macros.
+ */
 #include "translator/debuginfo/marks/tracepoints.h"
 
 #include <elfutils/libdwelf.h>

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See assembly.h. */
+/* A symbol is taken for a function if it has ftrace's hook, or BTF describes it. */
 #include "translator/debuginfo/search/assembly.h"
 
 #include "translator/debuginfo/types/ctype.h"
@@ -13,7 +13,7 @@ bool starts_with_ftrace_call(struct compilation *cx, const struct image *image, 
 	return hook.end > hook.start && (!hook.callee || hook.callee == fentry);
 }
 
-place_list known_functions(struct compilation *cx, struct image *image, place_list entries)
+place_list true_functions(struct compilation *cx, struct image *image, place_list entries)
 {
 	uint64_t fentry = image_address_of(cx, image, "__fentry__");
 	place_list kept = { 0 };

@@ -10,6 +10,6 @@ bool starts_with_ftrace_call(struct compilation *cx, const struct image *image, 
 			     uint64_t fentry);
 
 /* Those of @entries, in vmlinux, that call ftrace or are in BTF. The rest are mostly labels. */
-place_list known_functions(struct compilation *cx, struct image *image, place_list entries);
+place_list true_functions(struct compilation *cx, struct image *image, place_list entries);
 
 #endif

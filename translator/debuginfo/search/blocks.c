@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See blocks.h. */
+/* Walks the DIEs inside a function for its labels and its calls. */
 #include "translator/debuginfo/search/blocks.h"
 
 #include <dwarf.h>

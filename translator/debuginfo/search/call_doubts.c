@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See call_doubts.h. */
+/* Looks for signs that a function's calls differ from those in the source. */
 #include "translator/debuginfo/search/call_doubts.h"
 
 #include "common/code/listing.h"

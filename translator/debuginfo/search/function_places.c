@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See function_places.h. */
+/* Gathers the places of a function's entries and lines from all its copies. */
 #include "translator/debuginfo/search/function_places.h"
 
 #include "translator/debuginfo/search/lines.h"
@@ -7,7 +7,7 @@
 struct line_summary {
 	enum doubt doubt;
 	bool is_in_part; /* which any number of copies may lead to */
-	size_t copies, last_copy; /* that have the line; the second counts from 1 */
+	size_t copies, last_copy; /* that have the line; last_copy counts from 1 */
 };
 
 struct line_summaries {

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See lines.h. */
+/* Places the lines and the inlined entries of one copy of a function. */
 #include "translator/debuginfo/search/lines.h"
 
 #include "translator/debuginfo/code/branches.h"

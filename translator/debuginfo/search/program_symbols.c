@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See program_symbols.h. */
+/* Searches a program's symbols for functions that its DWARF lacks. */
 #include "translator/debuginfo/search/program_symbols.h"
 
 #include "common/code/listing.h"

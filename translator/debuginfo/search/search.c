@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See search.h. */
+/* Searches the index and the symbols for the places that a pattern names. */
 #include <dwarf.h>
 #include <inttypes.h>
 
@@ -299,7 +299,7 @@ static void search_symbols(struct search *search)
 /* kallsyms has assembly's labels too. A wildcard takes those only if it matches nothing else. */
 static void prefer_functions(struct search *search)
 {
-	place_list functions = known_functions(search->cx, search->image, search->places);
+	place_list functions = true_functions(search->cx, search->image, search->places);
 
 	if (functions.count)
 		search->places = functions;

@@ -71,7 +71,9 @@ struct ctype {
 	bool is_incomplete; /* a record that is only declared */
 	struct image *image; /* NULL if no debuginfo describes it */
 
-	/* See array_layout.h. An array like C's fixed ones has neither. */
+	/*
+	 * An array like C's fixed ones has neither of these. array_layout.h describes the others.
+	 */
 	Dwarf_Die irregular; /* of an array that has yet to be laid out; else its addr is NULL */
 	const struct array_layout *layout; /* of one that has been */
 
@@ -112,7 +114,8 @@ bool ctypes_are_alike(struct compilation *cx, struct ctype *a, struct ctype *b);
 /* Adds words that are equal just for types that are alike. */
 void key_add_ctype(struct compilation *cx, word_key *key, struct ctype *type);
 
-/* Whether it is a reference to what has a value. One to a record or a function gives its address.
+/*
+ * Whether it is a reference to what has a value. One to a record or a function gives its address.
  */
 bool ctype_reads_as_target(struct compilation *cx, struct ctype *type);
 /* Whether it is an irregular array or leads to one, so that its layout may depend on the site. */
@@ -124,8 +127,9 @@ static inline bool ctype_is_scalar(const struct ctype *type)
 	       type->kind == CTYPE_POINTER;
 }
 
-/* dwarf_types.c. The first gives the type that @die has, and the second the type that it is. */
+/* dwarf_types.c. Returns the type of the variable, member or result that @die describes. */
 struct ctype *dwarf_type_of(struct compilation *cx, struct image *image, Dwarf_Die *die);
+/* Returns the type that @die itself describes. */
 struct ctype *dwarf_ctype(struct compilation *cx, struct image *image, Dwarf_Die *die);
 /* Whether C++ must pass and return it by address, because copying it is not trivial. */
 bool dwarf_is_passed_by_address(struct compilation *cx, struct ctype *record);

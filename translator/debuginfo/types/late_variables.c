@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See late_variables.h. */
+/* Finds the DIEs that place static variables under LTO. */
 #include "translator/debuginfo/types/late_variables.h"
 
 #include "translator/debuginfo/elf/dies.h"

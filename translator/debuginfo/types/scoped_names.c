@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See scoped_names.h. */
+/* Splits and compares scoped names. */
 #include "translator/debuginfo/types/scoped_names.h"
 
 #include "translator/debuginfo/elf/pattern.h"

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See array_layout.h. */
+/* Makes formulas for the bounds and strides of arrays. */
 #include "translator/debuginfo/values/array_layout.h"
 
 #include "translator/debuginfo/elf/dies.h"

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
- * See captures.h. clang describes only the closure. gcc has variables too, but places them through
- * the closure's slot in the frame, and often not at all when it optimises.
+ * Makes variables of a lambda's captures. clang describes only the closure. gcc has variables too,
+ * but places them through the closure's slot in the frame, and often not at all when it optimises.
  */
 #include "translator/debuginfo/values/captures.h"
 

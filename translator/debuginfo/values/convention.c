@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See convention.h. */
+/* Tries each calling convention against a function's DWARF and code. */
 #include "translator/debuginfo/values/convention.h"
 
 #include "common/code/listing.h"
@@ -277,8 +277,10 @@ static bool reads_other_registers(struct compilation *cx, const struct code_poin
 		if (is_read_at_once(image_code(cx, entry->image), entry->address, number))
 			read |= 1U << number;
 	}
-	/* One that reads all its own may read more: a hidden last argument, or rubbish that gcc
-	 * moves. */
+	/*
+	 * One that reads all its own may read more: a hidden last argument, or rubbish that gcc
+	 * moves.
+	 */
 	return read & ~assigned &&
 	       (convention == CONVENTION_OTHER || !assigned || assigned & ~read);
 }

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See datum.h. */
+/* Steps from data to its members, elements and value. */
 #include <dwarf.h>
 #include <sys/param.h>
 

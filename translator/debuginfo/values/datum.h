@@ -48,8 +48,9 @@ const struct formula *datum_narrowed(struct compilation *cx, const struct datum 
 /* Of up to 64 bits, widened as its type says. NULL if it was optimised out. */
 const struct formula *datum_value(struct compilation *cx, const struct datum *datum);
 
-/* NULL unless it is in memory. The second is the same for any CPU. */
+/* Returns NULL unless the datum is in memory. */
 const struct formula *datum_address(struct compilation *cx, const struct datum *datum);
+/* Like datum_address(), but a variable that each CPU has a copy of gets one address for all. */
 const struct formula *datum_linked_address(struct compilation *cx, const struct datum *datum);
 
 /* What gives it @value. Empty if any of it has no place that can be changed. */

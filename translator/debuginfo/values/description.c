@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See description.h. */
+/* Describes how to print data, from its type and its location. */
 #include <sys/param.h>
 
 #include "translator/debuginfo/values/description.h"

@@ -61,7 +61,7 @@ static const struct formula *unless_behind(const struct machine *machine,
 	return formula;
 }
 
-/* The same, where NULL means that the value was optimised out. */
+/* Returns @formula. If that is NULL, notes that the value was optimised out. */
 static const struct formula *unless_lost(const struct machine *machine,
 					 const struct formula *formula)
 {

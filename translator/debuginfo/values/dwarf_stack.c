@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See dwarf_stack.h. */
+/* Runs DWARF's stack and arithmetic operations on formulas. */
 #include "translator/debuginfo/values/dwarf_stack.h"
 
 #include <dwarf.h>

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See formula.h. */
+/* Builds formulas, and simplifies them as it does. */
 #include "translator/debuginfo/values/formula.h"
 
 #include <inttypes.h>

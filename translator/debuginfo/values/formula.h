@@ -15,7 +15,7 @@ struct image;
 
 struct formula {
 	enum tl_step step;
-	int64_t number; /* as in a recipe; for TL_STEP_STATIC, a linked address until it is bound */
+	int64_t number; /* as in bytecode; for TL_STEP_STATIC, a linked address until it is bound */
 	struct image *image; /* of TL_STEP_STATIC and TL_STEP_ENTRY_VALUE */
 	const struct formula *operands[3]; /* of TL_STEP_CHOOSE: the condition, then its outcomes */
 	size_t weight; /* its steps, counting a shared part at each use */

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See linkage.h. */
+/* Finds exported and thread-local variables through the dynamic linker's slots. */
 #include "translator/debuginfo/values/linkage.h"
 
 #define WORD 8

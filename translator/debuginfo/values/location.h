@@ -9,9 +9,8 @@
 enum piece_kind {
 	PIECE_MISSING,
 	PIECE_MEMORY, /* the formula gives an address */
-	PIECE_VALUE, /* the formula gives up to 64 bits, which cannot be changed; see value_word()
-		      */
-	PIECE_SLOT, /* the same, but the formula is a register or an argument, which can be */
+	PIECE_VALUE, /* the formula gives up to 64 bits, which cannot be changed */
+	PIECE_SLOT, /* the formula is a register or an argument, which can be changed */
 	PIECE_POINTER, /* a pointer that was optimised out, though what it points to was not */
 };
 
@@ -53,7 +52,7 @@ struct code_point {
 	Dwarf_Die *function; /* the copy, inlined or not; NULL outside any code */
 	uint64_t address;
 	bool is_call_entry;
-	bool is_copy_entry; /* the same, or where an inlined copy starts */
+	bool is_copy_entry; /* it is the entry of a call or of an inlined copy */
 	uint64_t site; /* in a program: what the instruction pointer will be, or 0 if unknown */
 	uint32_t line; /* whose start is meant, among the statements at the address; may be 0 */
 };
@@ -92,7 +91,8 @@ const struct formula *static_address(struct compilation *cx, const struct code_p
  */
 bool is_per_cpu_address(struct compilation *cx, struct image *image, uint64_t address);
 
-/* registers.c. By DWARF's number. NULL if a probe at @point cannot read it, for the reason below.
+/*
+ * registers.c. By DWARF's number. NULL if a probe at @point cannot read it, for the reason below.
  */
 const struct formula *register_value(struct compilation *cx, const struct code_point *point,
 				     uint64_t number);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See prologue.h. */
+/* Decides where a variable is before the prologue has run. */
 #include "translator/debuginfo/values/prologue.h"
 
 #include "common/code/listing.h"

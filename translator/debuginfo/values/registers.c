@@ -13,7 +13,7 @@ static bool is_changed_before_probe(struct compilation *cx, const struct code_po
 				    uint8_t number)
 {
 	const struct code_file *code = image_code(cx, point->image);
-	uint64_t probed = point->address ? place_for_uprobe(code, point->address) : 0;
+	uint64_t probed = point->address ? uprobe_address(code, point->address) : 0;
 	struct instruction passed;
 
 	for (uint64_t at = point->address; at < probed && decode_instruction(code, at, &passed);

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
- * See results.h. Where a result may have been dropped, it is taken to be there only on evidence:
- * the function computes a value that nothing but its caller can read, a caller reads one, or the
- * function's address is taken.
+ * Finds a function's result. Where a result may have been dropped, it is taken to be there only on
+ * evidence: the function computes a value that nothing but its caller can read, a caller reads one,
+ * or the function's address is taken.
  */
 #include "translator/debuginfo/values/results.h"
 

@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See rust_layout.h. */
+/* Works out how Rust passes a type. */
 #include "translator/debuginfo/values/rust_layout.h"
 
 #include "translator/debuginfo/elf/dies.h"
 
 #define WORD sizeof(uint64_t)
 
-struct survey {
+struct scalar_search {
 	struct rust_layout layout; /* its count goes on past the scalars that it has room for */
 	bool is_aggregate, is_opaque;
 	unsigned int entered;
@@ -29,42 +29,42 @@ static void add_scalar(struct rust_layout *layout, struct rust_scalar scalar)
 	layout->count++;
 }
 
-static void survey_type(struct compilation *cx, struct ctype *type, uint64_t offset,
-			struct survey *survey)
+static void add_scalars(struct compilation *cx, struct ctype *type, uint64_t offset,
+			struct scalar_search *search)
 {
 	member_list members = { 0 };
 
 	if (!type->size)
 		return;
-	if (type->kind == CTYPE_RECORD && !type->is_union && ++survey->entered < MOST_TYPES_ENTERED)
+	if (type->kind == CTYPE_RECORD && !type->is_union && ++search->entered < MOST_TYPES_ENTERED)
 		members = ctype_members(cx, type);
 	FOR_EACH(member, members)
-		survey_type(cx, member.type, offset + member.bit_offset / 8, survey);
+		add_scalars(cx, member.type, offset + member.bit_offset / 8, search);
 	if (members.count)
 		return;
 	/* An enum has no members. A pair is larger than its alignment, so this one is no pair. */
 	if (type->kind == CTYPE_ARRAY)
-		survey->is_aggregate = true;
+		search->is_aggregate = true;
 	else if (type->size > WORD || (type->kind == CTYPE_RECORD &&
 				       (type->is_union || type->size != dwarf_alignment(type))))
-		survey->is_opaque = true;
+		search->is_opaque = true;
 	else
-		add_scalar(&survey->layout,
+		add_scalar(&search->layout,
 			   (struct rust_scalar){ offset, type->kind == CTYPE_FLOAT });
 }
 
 struct rust_layout rust_layout_of(struct compilation *cx, struct ctype *type)
 {
-	struct survey survey = { 0 };
+	struct scalar_search search = { 0 };
 
-	survey_type(cx, type, 0, &survey);
-	survey.is_aggregate |= survey.layout.count > ARRAY_SIZE(survey.layout.scalars);
+	add_scalars(cx, type, 0, &search);
+	search.is_aggregate |= search.layout.count > ARRAY_SIZE(search.layout.scalars);
 	/* A pair of 128-bit integers is aligned as they are. */
-	if (type->size > 2 * WORD && (survey.is_aggregate || dwarf_alignment(type) <= WORD))
+	if (type->size > 2 * WORD && (search.is_aggregate || dwarf_alignment(type) <= WORD))
 		return (struct rust_layout){ RUST_BY_ADDRESS };
-	if (survey.is_aggregate && type->size <= WORD)
+	if (search.is_aggregate && type->size <= WORD)
 		return (struct rust_layout){ RUST_IN_SCALARS, 1 };
-	if (survey.is_aggregate || survey.is_opaque || dwarf_alignment(type) > WORD)
+	if (search.is_aggregate || search.is_opaque || dwarf_alignment(type) > WORD)
 		return (struct rust_layout){ RUST_UNKNOWN };
-	return survey.layout;
+	return search.layout;
 }

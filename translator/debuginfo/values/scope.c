@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See scope.h. */
+/* Looks up the variables of a site. */
 #include "translator/debuginfo/values/scope.h"
 
 #include "translator/debuginfo/values/variables.h"

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See variables.h. */
+/* Fills the scope of a place in code. */
 #include "translator/debuginfo/values/variables.h"
 
 #include <dwarf.h>

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See views.h. libdw does not read them. */
+/* Reads the views of gcc's location lists. libdw does not read them. */
 #include "translator/debuginfo/values/views.h"
 
 #include <dwarf.h>

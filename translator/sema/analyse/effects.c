@@ -21,7 +21,7 @@ static void analyse_expr(struct analysis *analysis, struct expr *expr, bool is_u
 static void analyse_stmt(struct analysis *analysis, struct stmt *stmt);
 
 /* Where its use is in the list, or belongs. */
-static size_t place_of_use(const struct effects *effects, const struct variable *global)
+static size_t index_of_use(const struct effects *effects, const struct variable *global)
 {
 	return PARTITION_POINT(i, effects->globals.count,
 			       effects->globals.items[i].global->number < global->number);
@@ -29,7 +29,7 @@ static size_t place_of_use(const struct effects *effects, const struct variable 
 
 unsigned int access_to(const struct effects *effects, const struct variable *global)
 {
-	size_t place = place_of_use(effects, global);
+	size_t place = index_of_use(effects, global);
 
 	return place < effects->globals.count && effects->globals.items[place].global == global ?
 		       effects->globals.items[place].access :
@@ -40,7 +40,7 @@ unsigned int access_to(const struct effects *effects, const struct variable *glo
 static struct global_use *use_of(struct compilation *cx, struct effects *effects,
 				 struct variable *global)
 {
-	size_t place = place_of_use(effects, global), count = effects->globals.count;
+	size_t place = index_of_use(effects, global), count = effects->globals.count;
 	struct global_use *use;
 
 	if (place < count && effects->globals.items[place].global == global)
@@ -259,7 +259,7 @@ void find_effects(struct compilation *cx, struct program *program)
 	}
 	analysis.checks_loops = true;
 	FOR_EACH(routine, program->routines) {
-		cx->trail = routine->trail;
+		cx->use_chain = routine->use_chain;
 		analysis.effects = &routine->effects;
 		if (has_effect(routine, EFFECT_LISTS_ROWS))
 			analyse_stmt(&analysis, routine->body);

@@ -175,7 +175,7 @@ static void prune_stmt(struct pruner *pruner, struct stmt *stmt)
 static bool does_nothing(const struct routine *handler)
 {
 	FOR_EACH(stmt, handler->body->children) {
-		if (stmt != handler->guard)
+		if (stmt != handler->condition_test)
 			return false;
 	}
 	return true;
@@ -183,7 +183,7 @@ static bool does_nothing(const struct routine *handler)
 
 static void prune_routine(struct pruner *pruner, struct routine *routine)
 {
-	pruner->cx->trail = routine->trail;
+	pruner->cx->use_chain = routine->use_chain;
 	if (routine->function && routine->function->body && pruner->warns &&
 	    !routine->function->body->children.count) {
 		diag_warning(pruner->cx, routine->span, "side-effect-free function '%s'",
@@ -201,7 +201,7 @@ static void drop_elided_probes(struct pruner *pruner, struct program *program)
 {
 	size_t kept = 0;
 
-	pruner->cx->trail = NULL;
+	pruner->cx->use_chain = NULL;
 	FOR_EACH(probe, program->probes) {
 		if (!probe.handler->is_elided) {
 			program->probes.items[kept++] = probe;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See threads.h. */
+/* Tracks which variables always hold tid(). */
 #include "translator/sema/analyse/threads.h"
 
 #include "translator/sema/resolve/builtins.h"

@@ -356,7 +356,7 @@ static void infer_routine(struct typer *typer, struct routine *routine)
 	struct routine *successor = routine->successor;
 
 	typer->routine = routine;
-	typer->cx->trail = routine->trail;
+	typer->cx->use_chain = routine->use_chain;
 	infer_stmt(typer, routine->body);
 	if (!successor)
 		return;
@@ -398,7 +398,7 @@ static void check_call(struct compilation *cx, const struct typed_expr *typed)
 	if (expr->kind == EXPR_PRIMITIVE) {
 		report_no_value(cx, expr);
 	} else if (expr->kind == EXPR_CALL && !expr->function->returns_value &&
-		   !expr->function->embedded && !is_survey(cx)) {
+		   !expr->function->embedded && !is_inspection(cx)) {
 		report_no_value(cx, expr);
 		speaker(typed->slot)->type = TYPE_LONG;
 	}
@@ -412,7 +412,7 @@ static void check_value(struct compilation *cx, const struct typed_expr *typed)
 	    outcome(typed->slot, TYPE_LONG) == TYPE_STAT) {
 		diag_error(cx, expr->span, "a statistic cannot be used as a value");
 		diag_hint(cx, "read it with @count, @sum, @avg, @min, @max or a histogram");
-	} else if (is_survey(cx)) {
+	} else if (is_inspection(cx)) {
 		return;
 	} else if (expr->variable) {
 		check_decided(cx, &expr->variable->slot, expr, "holds");
@@ -427,7 +427,7 @@ static void check_bare_return(struct compilation *cx, const struct bare_return *
 
 	if (result->type == TYPE_UNKNOWN)
 		return;
-	cx->trail = bare->function->trail;
+	cx->use_chain = bare->function->use_chain;
 	diag_error(cx, bare->span, "this returns nothing, but %s gives %s", bare->function->name,
 		   describe(result->type));
 	diag_note(cx, result->decided_at, "this makes it %s", describe(result->type));
@@ -443,7 +443,7 @@ static void check_outcomes(const struct typer *typer)
 
 	for (size_t i = 0; i < ARRAY_SIZE(checks) && !cx->error_count; i++) {
 		FOR_EACH(typed, typer->typed) {
-			cx->trail = typed.routine->trail;
+			cx->use_chain = typed.routine->use_chain;
 			checks[i](cx, &typed);
 		}
 	}
@@ -510,7 +510,7 @@ void infer_types(struct elaboration *elaboration)
 	settle_variables(program->globals);
 	FOR_EACH(routine, program->routines)
 		settle_routine(routine);
-	typer.cx->trail = NULL;
+	typer.cx->use_chain = NULL;
 }
 
 void infer_routine_types(struct compilation *cx, struct routine *routine)

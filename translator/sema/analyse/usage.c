@@ -10,34 +10,34 @@
 #include "translator/sema/resolve/resolve.h"
 #include "translator/syscalls/constants.h"
 
-struct survey {
+struct usage_search {
 	struct compilation *cx;
 	struct routine *routine;
 	routine_list live;
 };
 
-static void note_expr(struct survey *survey, struct expr *expr, bool is_used);
+static void note_expr(struct usage_search *search, struct expr *expr, bool is_used);
 
-static void note_live(struct survey *survey, struct routine *routine)
+static void note_live(struct usage_search *search, struct routine *routine)
 {
 	if (!routine->is_live)
-		PUSH(survey->cx, survey->live, routine);
+		PUSH(search->cx, search->live, routine);
 	routine->is_live = true;
 }
 
-static void note_callee(struct survey *survey, struct routine *callee)
+static void note_callee(struct usage_search *search, struct routine *callee)
 {
-	PUSH(survey->cx, survey->routine->callees, callee);
-	note_live(survey, callee);
+	PUSH(search->cx, search->routine->callees, callee);
+	note_live(search, callee);
 }
 
-static void note_variable(struct survey *survey, struct expr *expr, unsigned int usage)
+static void note_variable(struct usage_search *search, struct expr *expr, unsigned int usage)
 {
 	expr->variable->usage |= usage;
-	survey->routine->has_side_effects |= expr->variable->global &&
+	search->routine->has_side_effects |= expr->variable->global &&
 					     usage & (USAGE_WRITTEN | USAGE_DELETED);
 	FOR_EACH(key, expr->operands)
-		note_expr(survey, key, true);
+		note_expr(search, key, true);
 }
 
 /* Leaving aside its operands, and what any function does. */
@@ -55,26 +55,26 @@ static bool acts_outside(const struct expr *expr)
 	}
 }
 
-static void note_expr(struct survey *survey, struct expr *expr, bool is_used)
+static void note_expr(struct usage_search *search, struct expr *expr, bool is_used)
 {
 	size_t first = 0;
 
-	survey->routine->has_side_effects |= acts_outside(expr);
+	search->routine->has_side_effects |= acts_outside(expr);
 	if (expr->kind == EXPR_VARIABLE || expr->kind == EXPR_MEMBERSHIP) {
-		note_variable(survey, expr, USAGE_READ);
+		note_variable(search, expr, USAGE_READ);
 		return;
 	}
 	if (expr->kind == EXPR_CALL)
-		note_callee(survey, expr->function);
+		note_callee(search, expr->function);
 	if (expr->kind == EXPR_ASSIGN || expr->kind == EXPR_INCREMENT) {
 		unsigned int old_value = is_used && expr->op != OP_ACCUMULATE ? USAGE_READ :
 										USAGE_UPDATED;
 
-		note_variable(survey, operand(expr, first++),
+		note_variable(search, operand(expr, first++),
 			      USAGE_WRITTEN | (expr->op == OP_NONE ? 0 : old_value));
 	}
 	for (size_t i = first; i < expr->operands.count; i++)
-		note_expr(survey, operand(expr, i), true);
+		note_expr(search, operand(expr, i), true);
 }
 
 bool never_ends(const struct stmt *loop)
@@ -83,49 +83,49 @@ bool never_ends(const struct stmt *loop)
 	       (!loop->expr || (loop->expr->kind == EXPR_NUMBER && loop->expr->number));
 }
 
-static void note_foreach(struct survey *survey, const struct foreach *loop)
+static void note_foreach(struct usage_search *search, const struct foreach *loop)
 {
 	FOR_EACH(key, loop->keys)
-		note_variable(survey, key, USAGE_WRITTEN | USAGE_UPDATED);
+		note_variable(search, key, USAGE_WRITTEN | USAGE_UPDATED);
 	if (loop->value)
-		note_variable(survey, loop->value, USAGE_WRITTEN | USAGE_UPDATED);
+		note_variable(search, loop->value, USAGE_WRITTEN | USAGE_UPDATED);
 	if (loop->limit)
-		note_expr(survey, loop->limit, true);
-	note_expr(survey, loop->array, true);
+		note_expr(search, loop->limit, true);
+	note_expr(search, loop->array, true);
 }
 
 static void note_stmt(struct stmt *stmt, void *data)
 {
-	struct survey *survey = data;
+	struct usage_search *search = data;
 
-	survey->routine->has_side_effects |= never_ends(stmt);
+	search->routine->has_side_effects |= never_ends(stmt);
 	if (stmt->initial)
-		note_expr(survey, stmt->initial, false);
+		note_expr(search, stmt->initial, false);
 	if (stmt->kind == STMT_DELETE)
-		note_variable(survey, stmt->expr, USAGE_DELETED);
+		note_variable(search, stmt->expr, USAGE_DELETED);
 	else if (stmt->kind == STMT_TRY && stmt->expr)
-		note_variable(survey, stmt->expr, USAGE_WRITTEN | USAGE_UPDATED);
+		note_variable(search, stmt->expr, USAGE_WRITTEN | USAGE_UPDATED);
 	else if (stmt->expr)
-		note_expr(survey, stmt->expr, stmt->kind != STMT_EXPR);
+		note_expr(search, stmt->expr, stmt->kind != STMT_EXPR);
 	if (stmt->step)
-		note_expr(survey, stmt->step, false);
+		note_expr(search, stmt->step, false);
 	if (stmt->foreach)
-		note_foreach(survey, stmt->foreach);
+		note_foreach(search, stmt->foreach);
 }
 
-static void note_routine(struct survey *survey, struct routine *routine)
+static void note_routine(struct usage_search *search, struct routine *routine)
 {
-	survey->routine = routine;
-	visit_stmts(routine->body, note_stmt, survey);
+	search->routine = routine;
+	visit_stmts(routine->body, note_stmt, search);
 	if (routine->successor)
-		note_callee(survey, routine->successor);
+		note_callee(search, routine->successor);
 	else
 		routine->has_side_effects |= routine->uses_next;
 	if (!routine->embedded)
 		return;
 	routine->has_side_effects |= !has_tag(routine->embedded, "pure");
 	FOR_EACH(accessor, routine->embedded->accessors)
-		note_callee(survey, accessor.function);
+		note_callee(search, accessor.function);
 }
 
 static void forget_usage(variable_list variables)
@@ -136,7 +136,7 @@ static void forget_usage(variable_list variables)
 
 void find_usage(struct compilation *cx, struct program *program)
 {
-	struct survey survey = { cx };
+	struct usage_search search = { cx };
 
 	forget_usage(program->globals);
 	FOR_EACH(routine, program->routines) {
@@ -145,16 +145,16 @@ void find_usage(struct compilation *cx, struct program *program)
 		routine->callees.count = 0;
 	}
 	FOR_EACH(routine, program->routines) {
-		if (routine->function ? is_survey(cx) || cx->error_count : !routine->is_elided)
-			note_live(&survey, routine);
+		if (routine->function ? is_inspection(cx) || cx->error_count : !routine->is_elided)
+			note_live(&search, routine);
 	}
-	FOR_EACH(routine, survey.live)
-		note_routine(&survey, routine);
+	FOR_EACH(routine, search.live)
+		note_routine(&search, routine);
 	for (bool changed = true; changed;) {
 		changed = false;
 		/* Callees mostly come after their callers. */
-		for (size_t i = survey.live.count; i-- > 0;) {
-			struct routine *caller = survey.live.items[i];
+		for (size_t i = search.live.count; i-- > 0;) {
+			struct routine *caller = search.live.items[i];
 
 			if (!spend_steps(cx, 1 + caller->callees.count, caller->span))
 				return;
@@ -256,18 +256,18 @@ void warn_of_unset_variables(struct elaboration *elaboration)
 
 	FOR_EACH(routine, elaboration->program->routines) {
 		/* What an unresolved alias would have set is unknown, as is what its user will. */
-		if (!routine->function && (routine->has_no_probe || is_survey(cx)))
+		if (!routine->function && (routine->has_no_probe || is_inspection(cx)))
 			continue;
-		cx->trail = routine->trail;
+		cx->use_chain = routine->use_chain;
 		FOR_EACH(local, routine->locals) {
 			if (local_index >= routine->parameter_count && is_unset(local))
 				warn_of_unset_local(elaboration, routine, local);
 		}
 	}
-	cx->trail = NULL;
+	cx->use_chain = NULL;
 	FOR_EACH(global, elaboration->program->globals) {
 		if (!is_unset(global) || global->global->initial || is_set_by_option(cx, global) ||
-		    is_survey(cx))
+		    is_inspection(cx))
 			continue;
 		diag_warning(cx, global->span, "never-assigned global variable '%s'", global->name);
 		diag_hint(cx, "give it a value, in its declaration or with -G");

@@ -12,7 +12,7 @@
 #define STEPS_PER_SOURCE 200
 
 struct carried {
-	struct ctype *type, *rival; /* the second is NULL unless two types meet */
+	struct ctype *type, *rival; /* rival is NULL unless two types meet */
 };
 
 struct carrier {

@@ -142,10 +142,10 @@ static void settle_target(struct elaboration *elaboration, struct expr *expr)
 		target->effects |= EFFECT_USES_CONTEXT;
 }
 
-/* A survey looks at functions that no probe calls, and of whose arguments nothing is known. */
+/* An inspection looks at functions that no probe calls, and of whose arguments nothing is known. */
 static bool can_be_settled(const struct compilation *cx, const struct target *target)
 {
-	return !is_survey(cx) || !target->routine->function ||
+	return !is_inspection(cx) || !target->routine->function ||
 	       (target->root != ROOT_VARIABLE && target->root != ROOT_CARRIED);
 }
 
@@ -182,7 +182,7 @@ void resolve_targets(struct elaboration *elaboration)
 		return;
 	forget_carried_types(elaboration);
 	FOR_EACH(routine, elaboration->program->routines) {
-		cx->trail = routine->trail;
+		cx->use_chain = routine->use_chain;
 		if (routine->is_live && !routine->has_no_probe)
 			visit_stmts(routine->body, settle_stmt, elaboration);
 	}

@@ -1,23 +1,23 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See lazy_index.h. */
+/* Skims tapsets for the names that they declare. */
 #include "translator/sema/library/lazy_index.h"
 
 static const struct {
 	const char *keyword;
 	const char *ends; /* of the part that holds the names */
-} declarations[SHELF_KINDS] = {
-	[SHELF_FUNCTION] = { "function ", ":(" },
-	[SHELF_GLOBAL] = { "global ", "\n" },
-	[SHELF_ALIAS_FAMILY] = { "probe ", "={" },
+} declarations[DECLARATION_KINDS] = {
+	[DECLARES_FUNCTION] = { "function ", ":(" },
+	[DECLARES_GLOBAL] = { "global ", "\n" },
+	[DECLARES_ALIAS_FAMILY] = { "probe ", "={" },
 };
 
 static void add_name(struct compilation *cx, struct dictionary *names, const char *name,
-		     struct shelved *file)
+		     struct lazy_file *file)
 {
-	shelved_list *files = dictionary_get(names, name);
+	lazy_file_list *files = dictionary_get(names, name);
 
 	if (!files) {
-		files = NEW(cx, shelved_list);
+		files = NEW(cx, lazy_file_list);
 		dictionary_put(cx, names, name, files);
 	}
 	if (!files->count || files->items[files->count - 1] != file)
@@ -26,7 +26,7 @@ static void add_name(struct compilation *cx, struct dictionary *names, const cha
 
 /* Each item of the list starts with its name. */
 static void add_names(struct compilation *cx, struct dictionary *names, const char *list,
-		      const char *end, struct shelved *file)
+		      const char *end, struct lazy_file *file)
 {
 	while (list < end) {
 		size_t length = 0;
@@ -39,31 +39,32 @@ static void add_names(struct compilation *cx, struct dictionary *names, const ch
 	}
 }
 
-void shelf_add(struct compilation *cx, struct shelf *shelf, const struct tapset *tapset,
-	       const struct source *source)
+void lazy_index_add(struct compilation *cx, struct lazy_index *lazy_index,
+		    const struct tapset *tapset, const struct source *source)
 {
-	struct shelved *file = NEW(cx, struct shelved);
+	struct lazy_file *file = NEW(cx, struct lazy_file);
 
-	*file = (struct shelved){ tapset, source };
-	PUSH(cx, shelf->all, file);
+	*file = (struct lazy_file){ tapset, source };
+	PUSH(cx, lazy_index->all, file);
 	for (const char *line = source->text; *line; line += *line == '\n') {
-		for (enum shelf_kind kind = 0; kind < SHELF_KINDS; kind++) {
+		for (enum declaration_kind kind = 0; kind < DECLARATION_KINDS; kind++) {
 			const char *keyword = declarations[kind].keyword, *end;
 
 			if (*line != *keyword || !starts_with(line, keyword))
 				continue;
 			end = line + strcspn(line, declarations[kind].ends);
-			if (kind != SHELF_ALIAS_FAMILY || *end == '=')
-				add_names(cx, &shelf->names[kind], line + strlen(keyword), end,
+			if (kind != DECLARES_ALIAS_FAMILY || *end == '=')
+				add_names(cx, &lazy_index->names[kind], line + strlen(keyword), end,
 					  file);
 		}
 		line = strchrnul(line, '\n');
 	}
 }
 
-shelved_list shelf_find(const struct shelf *shelf, enum shelf_kind kind, const char *name)
+lazy_file_list lazy_index_find(const struct lazy_index *lazy_index, enum declaration_kind kind,
+			       const char *name)
 {
-	const shelved_list *files = dictionary_get(&shelf->names[kind], name);
+	const lazy_file_list *files = dictionary_get(&lazy_index->names[kind], name);
 
-	return files ? *files : (shelved_list){ 0 };
+	return files ? *files : (lazy_file_list){ 0 };
 }

@@ -10,30 +10,31 @@
 #include "translator/base/source.h"
 #include "translator/sema/library/search.h"
 
-enum shelf_kind {
-	SHELF_FUNCTION,
-	SHELF_GLOBAL,
-	SHELF_ALIAS_FAMILY, /* the first component of an alias's name */
-	SHELF_KINDS,
+enum declaration_kind {
+	DECLARES_FUNCTION,
+	DECLARES_GLOBAL,
+	DECLARES_ALIAS_FAMILY, /* the first component of an alias's name */
+	DECLARATION_KINDS,
 };
 
-struct shelved {
+struct lazy_file {
 	const struct tapset *tapset;
 	const struct source *source;
 	bool is_taken;
 };
 
-typedef VECTOR(struct shelved *) shelved_list;
+typedef VECTOR(struct lazy_file *) lazy_file_list;
 
-struct shelf {
-	shelved_list all;
-	struct dictionary names[SHELF_KINDS]; /* a shelved_list for each */
+struct lazy_index {
+	lazy_file_list all;
+	struct dictionary names[DECLARATION_KINDS]; /* a lazy_file_list for each */
 };
 
-void shelf_add(struct compilation *cx, struct shelf *shelf, const struct tapset *tapset,
-	       const struct source *source);
+void lazy_index_add(struct compilation *cx, struct lazy_index *lazy_index,
+		    const struct tapset *tapset, const struct source *source);
 
 /* The files that declare @name, taken or not, in the order in which they were added. */
-shelved_list shelf_find(const struct shelf *shelf, enum shelf_kind kind, const char *name);
+lazy_file_list lazy_index_find(const struct lazy_index *lazy_index, enum declaration_kind kind,
+			       const char *name);
 
 #endif

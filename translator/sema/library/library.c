@@ -135,7 +135,8 @@ static void add_scripts(struct loader *loader)
 	char *const *extra = options->extra_scripts;
 
 	if (options->task == TASK_LIST_POINTS) {
-		add_text(loader, "<input>", arena_printf(cx, "probe %s {}", options->subject));
+		add_text(loader, "<input>",
+			 arena_printf(cx, "probe %s {}", options->task_argument));
 	} else if (options->script_text) {
 		add_text(loader, "<input>", options->script_text);
 	} else if (options->task == TASK_SCRIPT) {
@@ -217,7 +218,7 @@ static bool add_tapset(struct loader *loader, const struct tapset *tapset)
 		return false;
 	if (!tapset->is_bundled || tapset->is_checked || ends_with(tapset->path, ".stpm"))
 		return parse_tapset(loader, tapset, source);
-	shelf_add(loader->cx, &loader->library->shelf, tapset, source);
+	lazy_index_add(loader->cx, &loader->library->lazy_index, tapset, source);
 	return true;
 }
 
@@ -256,7 +257,7 @@ void library_load(struct compilation *cx, struct library *library)
 		library_complete(cx, library);
 }
 
-static void take_from_shelf(struct compilation *cx, struct library *library, shelved_list files)
+static void parse_lazy_files(struct compilation *cx, struct library *library, lazy_file_list files)
 {
 	struct loader loader = { cx, library };
 
@@ -269,20 +270,21 @@ static void take_from_shelf(struct compilation *cx, struct library *library, she
 
 void library_complete(struct compilation *cx, struct library *library)
 {
-	take_from_shelf(cx, library, library->shelf.all);
+	parse_lazy_files(cx, library, library->lazy_index.all);
 }
 
 struct declaration *library_functions(struct compilation *cx, struct library *library,
 				      const char *name)
 {
-	take_from_shelf(cx, library, shelf_find(&library->shelf, SHELF_FUNCTION, name));
+	parse_lazy_files(cx, library,
+			 lazy_index_find(&library->lazy_index, DECLARES_FUNCTION, name));
 	return dictionary_get(&library->functions, name);
 }
 
 struct declaration *library_globals(struct compilation *cx, struct library *library,
 				    const char *name)
 {
-	take_from_shelf(cx, library, shelf_find(&library->shelf, SHELF_GLOBAL, name));
+	parse_lazy_files(cx, library, lazy_index_find(&library->lazy_index, DECLARES_GLOBAL, name));
 	return dictionary_get(&library->globals, name);
 }
 
@@ -291,6 +293,7 @@ void library_add_aliases(struct compilation *cx, struct library *library, const 
 	if (strpbrk(family, "*?["))
 		library_complete(cx, library);
 	else
-		take_from_shelf(cx, library,
-				shelf_find(&library->shelf, SHELF_ALIAS_FAMILY, family));
+		parse_lazy_files(cx, library,
+				 lazy_index_find(&library->lazy_index, DECLARES_ALIAS_FAMILY,
+						 family));
 }

@@ -9,7 +9,7 @@
 struct library_file {
 	const struct script_file *tree;
 	const char *errors; /* of a broken file, which declares nothing; else NULL */
-	const struct trail *trail; /* to its first use */
+	const struct use_chain *use_chain; /* to its first use */
 	bool is_used; /* its probes are part of the script */
 };
 
@@ -35,7 +35,7 @@ struct alias {
 
 typedef VECTOR(const struct alias *) alias_list;
 
-/* Its lists hold only what has been parsed, which leaves out what is still on the shelf. */
+/* Its lists hold only what has been parsed, which leaves out what is only in the lazy index. */
 struct library {
 	VECTOR(struct library_file *) files; /* the script's own come first */
 	size_t script_file_count;
@@ -48,7 +48,7 @@ struct library {
 	struct dictionary generated_aliases; /* see aliases.h */
 	struct macro_scope macros;
 	void (*check_file)(struct compilation *cx, const struct script_file *file);
-	struct shelf shelf;
+	struct lazy_index lazy_index;
 	bool *macros_use_argument; /* for each of the script's */
 };
 
@@ -69,7 +69,7 @@ struct declaration *library_globals(struct compilation *cx, struct library *libr
 /* Sees that the list has every alias whose first component matches @family. */
 void library_add_aliases(struct compilation *cx, struct library *library, const char *family);
 
-/* Empties the shelf. */
+/* Parses all that is only in the lazy index. */
 void library_complete(struct compilation *cx, struct library *library);
 
 #endif

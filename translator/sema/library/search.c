@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See search.h. */
+/* Lists the tapsets of each folder on the search path. */
 #include "translator/sema/library/search.h"
 
 #include <ctype.h>
@@ -205,11 +205,12 @@ tapset_list find_tapsets(struct compilation *cx)
 	struct search search = { cx };
 
 	list_subfolders(&search);
-	if (options->task == TASK_CHECK_TAPSETS && is_same_folder(options->subject, bundled)) {
-		search_bundled(&search, options->subject, true);
+	if (options->task == TASK_CHECK_TAPSETS &&
+	    is_same_folder(options->task_argument, bundled)) {
+		search_bundled(&search, options->task_argument, true);
 	} else if (options->task == TASK_CHECK_TAPSETS) {
-		search_folder(&search, options->subject, FOLDER_IS_NAMED | FOLDER_IS_CHECKED);
-		add_other_kernels(&search, options->subject);
+		search_folder(&search, options->task_argument, FOLDER_IS_NAMED | FOLDER_IS_CHECKED);
+		add_other_kernels(&search, options->task_argument);
 	}
 	for (char **folder = options->library_folders; folder && *folder; folder++)
 		search_folder(&search, *folder, FOLDER_IS_NAMED);

@@ -20,23 +20,23 @@ static bool can_have_gate(const struct routine *handler)
 {
 	bool calls = false;
 
-	if (!handler->is_live || !handler->guard || handler->guard->kind != STMT_IF ||
-	    handler->timing == RUNS_ALONE)
+	if (!handler->is_live || !handler->condition_test ||
+	    handler->condition_test->kind != STMT_IF || handler->timing == RUNS_ALONE)
 		return false;
-	visit_expr(handler->guard->expr, note_call, &calls);
+	visit_expr(handler->condition_test->expr, note_call, &calls);
 	return !calls;
 }
 
 /* try { __close_gate(GATE, !CONDITION) } catch {}, so that the handler reports any fault. */
 static struct stmt *test_gate(struct compilation *cx, const struct routine *handler)
 {
-	struct span span = handler->guard->span;
+	struct span span = handler->condition_test->span;
 	struct stmt *attempt = stmt_create(cx, STMT_TRY, span);
 	struct expr *call = expr_create(cx, EXPR_PRIMITIVE, span);
 
 	become_primitive(call, PRIMITIVE_NAMED(close_gate));
 	PUSH(cx, call->operands, number_create(cx, handler->gate, span));
-	PUSH(cx, call->operands, handler->guard->expr);
+	PUSH(cx, call->operands, handler->condition_test->expr);
 	call->type = TYPE_VOID;
 	operand(call, 0)->type = TYPE_LONG;
 	attempt->body = stmt_create(cx, STMT_EXPR, span);
@@ -88,7 +88,7 @@ void remove_lossy_gates(struct program *program)
 
 		if (!handler->gate || handler->timing != RUNS_AT_HIT)
 			continue;
-		visit_expr(handler->guard->expr, find_writer_at_hit, &search);
+		visit_expr(handler->condition_test->expr, find_writer_at_hit, &search);
 		if (search.is_found)
 			handler->gate = 0;
 	}

@@ -184,6 +184,6 @@ void hoist_filters(struct compilation *cx, struct program *program)
 		add_statement(&hoister, handler->body, true);
 		handler->body = stmt_create(cx, STMT_BLOCK, handler->body->span);
 		handler->body->children = hoister.statements;
-		handler->guard = NULL;
+		handler->condition_test = NULL;
 	}
 }

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Moves each operand of @entry to the routine that runs when the function is entered, and leaves
- * its place in the saved block behind. runtime/kernel/attach/saved.h has the block's layout. */
+/*
+ * Moves each operand of @entry to the routine that runs when the function is entered, and leaves
+ * its place in the saved block behind. runtime/kernel/attach/saved.h has the block's layout.
+ */
 #include "runtime/kernel/core/text.h"
 
 #include "translator/base/options.h"
@@ -75,7 +77,7 @@ void save_entry_values(struct compilation *cx, struct program *program)
 		visit_exprs(routine->body, move_to_entry, &(struct saver){ cx, routine });
 		if (routine->at_entry->saved_bytes <= MOST_SAVED_BYTES)
 			continue;
-		cx->trail = routine->trail;
+		cx->use_chain = routine->use_chain;
 		diag_error(
 			cx, routine->span,
 			"this probe saves %zu bytes at each entry, and the kernel keeps at most %d",

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
  * Decides where each timer's handler runs and how each global is shared, so that every handler
- * appears atomic at the least cost. "Sharing globals" in docs/internals.md gives the reasoning.
+ * appears atomic at the least cost. "Sharing globals" in docs/runtime.md gives the reasoning.
  */
 #include "translator/base/options.h"
 #include "translator/sema/plan/plan.h"
@@ -29,7 +29,7 @@ static bool may_need_pages(const struct program *program)
 	return false;
 }
 
-/* Only there can a timer fold shards, run long, or wait for a handler that is asleep. */
+/* Only there can a timer merge shards, run long, or wait for a handler that is asleep. */
 static bool belongs_in_thread(const struct program *program, const struct total_use *totals,
 			      const struct routine *handler)
 {
@@ -123,7 +123,7 @@ static bool takes_locks(const struct routine *handler)
 }
 
 /*
- * A threaded handler folds before it locks. A hit between the two would show in the locked globals
+ * A threaded handler merges before it locks. A hit between the two would show in the locked globals
  * and not in the sharded ones, so a handler that locks anything locks all that it reads.
  */
 static bool lock_what_would_tear(const struct routine *handler)

@@ -114,7 +114,7 @@ static void add_line_tables(struct elaboration *elaboration, const struct routin
 	} else {
 		if (kernel)
 			problem = missing_debuginfo(cx, kernel, "source lines");
-		cx->trail = reader->trail;
+		cx->use_chain = reader->use_chain;
 		diag_warning(cx, reader->span, "addresses will stand for the kernel's lines: %s",
 			     problem.message);
 		diag_hint(cx, "%s", problem.hint);
@@ -138,7 +138,7 @@ void add_source_lines(struct elaboration *elaboration)
 {
 	const struct routine *reader = first_reader(elaboration->program);
 
-	if (is_survey(elaboration->cx) || elaboration->cx->error_count)
+	if (is_inspection(elaboration->cx) || elaboration->cx->error_count)
 		return;
 	if (reader)
 		add_line_tables(elaboration, reader);

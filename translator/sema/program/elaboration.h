@@ -24,8 +24,10 @@ struct elaboration {
 	expr_list removed; /* by pruning */
 };
 
-/* Whether the program is only to be looked at, so that it need not be complete. */
-bool is_survey(const struct compilation *cx);
+/*
+ * Whether the program is only to be listed, checked or documented, so that it need not be complete.
+ */
+bool is_inspection(const struct compilation *cx);
 
 struct routine *add_routine(struct elaboration *elaboration, const char *name, struct span span);
 

@@ -5,7 +5,7 @@
 #include "translator/base/options.h"
 #include "translator/sema/program/elaboration.h"
 
-bool is_survey(const struct compilation *cx)
+bool is_inspection(const struct compilation *cx)
 {
 	return cx->options->task != TASK_SCRIPT;
 }
@@ -26,7 +26,7 @@ struct routine *add_routine(struct elaboration *elaboration, const char *name, s
 	routine->name = name;
 	routine->span = span;
 	routine->number = elaboration->program->routines.count;
-	routine->trail = elaboration->cx->trail;
+	routine->use_chain = elaboration->cx->use_chain;
 	PUSH(elaboration->cx, elaboration->program->routines, routine);
 	return routine;
 }

@@ -23,7 +23,7 @@ enum access {
 	ACCESS_CLEAR = 1 << 3, /* deletes all of it */
 };
 
-/* The same for any variable, over all the routines that can run. */
+/* What the routines that can run do with a variable, taken together. */
 enum usage {
 	USAGE_READ = 1 << 0,
 	USAGE_WRITTEN = 1 << 1,
@@ -56,7 +56,7 @@ struct variable {
 	enum type type;
 	unsigned int usage; /* enum usage */
 	unsigned int assignments; /* in the text */
-	bool is_untyped; /* nothing decides its type, which only a survey allows */
+	bool is_untyped; /* nothing decides its type, which only an inspection allows */
 	bool is_in_wrong_code; /* so how it is used is not known */
 	bool holds_thread; /* a local that is tid() wherever it is read */
 
@@ -89,11 +89,11 @@ struct routine {
 	const struct function_decl *function; /* NULL for a handler */
 	struct stmt *body;
 	variable_list locals; /* parameters first */
-	const struct trail *trail;
+	const struct use_chain *use_chain;
 	struct scope *scope; /* gives its $variables; may be NULL */
 	struct routine *at_entry; /* works out the operands of its @entry; may be NULL */
 	unsigned int variable_lists; /* a bit for $$vars and each of its like that it reads */
-	struct variable *subject; /* of a generated routine; else NULL */
+	struct variable *owner; /* the global that it was generated for; else NULL */
 	VECTOR(struct routine *) callees;
 	bool is_live; /* some handler can lead to it */
 	bool has_side_effects; /* that outlast it */
@@ -114,7 +114,7 @@ struct routine {
 
 	/* Handlers only. */
 	enum handler_timing timing;
-	struct stmt *guard; /* the first statement, if it tests the probe's condition */
+	struct stmt *condition_test; /* the first statement, if it tests the probe's condition */
 	size_t filter_count; /* first statements that only leave or go on, and need no lock */
 	uint32_t gate; /* counted from 1; 0 for none */
 	unsigned int list_effects; /* enum effect: of its sites' lists of variables */

@@ -2,7 +2,7 @@
 /*
  * An expression on the traced code's data. It has a root, some steps, and an ending, as in
  * &$file->f_path->dentry. The script's own expressions in it are the EXPR_TARGET's operands: that
- * of the root, then the indexes, then any value that is assigned. Formulas call them subjects.
+ * of the root, then the indexes, then any value that is assigned. Formulas call them operands.
  */
 #ifndef TAPLINE_SEMA_PROGRAM_TARGET_H
 #define TAPLINE_SEMA_PROGRAM_TARGET_H
@@ -51,7 +51,7 @@ struct target {
 	bool is_in_process;
 	const struct formula
 		*value; /* of a store, the old one; else NULL if it has a description */
-	store_list stores; /* their last subject is the new value */
+	store_list stores; /* their last operand is the new value */
 	struct description description;
 };
 
@@ -78,7 +78,7 @@ const struct formula *target_formula(struct compilation *cx, const struct target
 bool evaluate_root(struct elaboration *elaboration, const struct expr *expr,
 		   struct evaluation *evaluation);
 
-/* A literal's value, or else the subject. */
+/* A literal's value, or else the operand. */
 const struct formula *operand_formula(struct compilation *cx, const struct expr *expr,
 				      size_t index);
 
@@ -96,7 +96,7 @@ void forget_carried_types(struct elaboration *elaboration);
 struct image *open_type_source(struct elaboration *elaboration, const char *name,
 			       struct problem *problem);
 
-/* The same as a list, in which "kernel<header.h>" is preceded by "kernel". */
+/* Like open_type_source(), as a list, in which "kernel<header.h>" is preceded by "kernel". */
 string_list split_type_sources(struct compilation *cx, const char *modules);
 
 /* binding.c. Makes addresses independent of where the kernel is, and returns primitive flags. */

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See aliases.h. */
+/* Looks aliases up, and generates those of system calls on first use. */
 #include "translator/sema/resolve/aliases.h"
 
 #include "translator/base/bounds.h"
@@ -7,6 +7,7 @@
 #include "translator/syntax/parse.h"
 #include "translator/syntax/printer.h"
 #include "translator/syscalls/aliases.h"
+#include "translator/syscalls/syscalls.h"
 
 static const struct alias *generated_alias(struct compilation *cx, struct library *library,
 					   const struct alias_name *name)

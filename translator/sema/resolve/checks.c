@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See checks.h. */
+/* Checks a file's declarations, whether or not they are used. */
 #include "translator/sema/resolve/checks.h"
 
 #include "translator/base/bounds.h"

@@ -14,9 +14,9 @@ void use_file(struct elaboration *elaboration, struct library_file *file, struct
 	if (file->is_used)
 		return;
 	file->is_used = true;
-	file->trail = trail_extend(cx, cx->trail, use, "this brings in that tapset");
+	file->use_chain = use_chain_extend(cx, cx->use_chain, use, "this brings in that tapset");
 	PUSH(cx, elaboration->used_files, file);
-	if (source->is_library && cx->verbosity > source->is_bundled && !is_survey(cx))
+	if (source->is_library && cx->verbosity > source->is_bundled && !is_inspection(cx))
 		report_progress("using the tapset %s", source->name);
 }
 
@@ -61,10 +61,11 @@ struct routine *use_function(struct elaboration *elaboration, struct declaration
 	use_file(elaboration, declaration->file, use);
 	routine = add_function(elaboration, declaration->function);
 	routine->declaration = declaration;
-	routine->trail = is_survey(cx) ?
-				 NULL :
-				 trail_extend(cx, cx->trail, use,
-					      arena_printf(cx, "%s is called here", routine->name));
+	routine->use_chain =
+		is_inspection(cx) ?
+			NULL :
+			use_chain_extend(cx, cx->use_chain, use,
+					 arena_printf(cx, "%s is called here", routine->name));
 	if (is_instance) {
 		routine->scope = scope;
 		dictionary_put_key(cx, &elaboration->instances, instance, routine);

@@ -32,25 +32,25 @@ static void note_part(struct expr *expr, void *data)
 static void decide(struct elaboration *elaboration, struct expr *expr, bool can_use_carried_types)
 {
 	struct definedness state = { elaboration, can_use_carried_types };
-	struct expr *subject = operand(expr, 0);
+	struct expr *tested = operand(expr, 0);
 
-	visit_expr(subject, note_part, &state);
+	visit_expr(tested, note_part, &state);
 	if (state.has_missing || !state.must_wait)
 		become_verdict(expr, !state.has_missing &&
-					     (state.has_target || subject->kind == EXPR_NUMBER ||
-					      subject->kind == EXPR_STRING));
+					     (state.has_target || tested->kind == EXPR_NUMBER ||
+					      tested->kind == EXPR_STRING));
 }
 
-static struct expr *ask(struct resolver *resolver, struct expr *subject, struct span span)
+static struct expr *ask(struct resolver *resolver, struct expr *tested, struct span span)
 {
-	struct expr *question = expr_create(resolver->cx, EXPR_DEFINED, span);
+	struct expr *test = expr_create(resolver->cx, EXPR_DEFINED, span);
 	unsigned int earlier_errors = resolver->cx->error_count;
 
-	resolve_expr(resolver, subject, ALLOW_WHOLE_ARRAY);
-	PUSH(resolver->cx, question->operands, subject);
+	resolve_expr(resolver, tested, ALLOW_WHOLE_ARRAY);
+	PUSH(resolver->cx, test->operands, tested);
 	if (resolver->cx->error_count == earlier_errors)
-		decide(resolver->elaboration, question, false);
-	return question;
+		decide(resolver->elaboration, test, false);
+	return test;
 }
 
 void resolve_defined(struct resolver *resolver, struct expr *expr)
@@ -61,17 +61,17 @@ void resolve_defined(struct resolver *resolver, struct expr *expr)
 
 void resolve_choose_defined(struct resolver *resolver, struct expr *expr)
 {
-	struct expr choice = { EXPR_TERNARY, expr->span }, *question;
+	struct expr choice = { EXPR_TERNARY, expr->span }, *test;
 
 	if (!check_usage(resolver->cx, expr, expr->operands.count == 2, "($VARIABLE, FALLBACK)"))
 		return;
-	question = ask(resolver, operand(expr, 0), expr->span);
-	if (!question->number)
+	test = ask(resolver, operand(expr, 0), expr->span);
+	if (!test->number)
 		resolve_expr(resolver, operand(expr, 1), 0);
-	PUSH(resolver->cx, choice.operands, question);
+	PUSH(resolver->cx, choice.operands, test);
 	FOR_EACH(arm, expr->operands)
 		PUSH(resolver->cx, choice.operands, arm);
-	*expr = question->is_verdict ? *operand(expr, !question->number) : choice;
+	*expr = test->is_verdict ? *operand(expr, !test->number) : choice;
 }
 
 static void decide_waiting(struct expr *expr, void *elaboration)

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See embedded.h. */
+/* Makes routines of embedded C, and reads its annotations. */
 #include "translator/sema/resolve/embedded.h"
 
 #include "translator/sema/program/primitives.h"
@@ -20,7 +20,7 @@ struct embedded_code *embedded_code_create(struct compilation *cx, const struct 
 	code->text = arena_copy(cx, embedded->text + DELIMITER,
 				strlen(embedded->text) - 2 * (size_t)DELIMITER);
 	code->span = embedded->span;
-	code->trail = cx->trail;
+	code->use_chain = cx->use_chain;
 	code->span.start += DELIMITER;
 	return code;
 }
@@ -29,7 +29,8 @@ struct embedded_code *embedded_constant(struct compilation *cx, const struct exp
 {
 	struct embedded_code *code = NEW(cx, struct embedded_code);
 
-	*code = (struct embedded_code){ name->text, name->span, cx->trail, .is_constant = true };
+	*code = (struct embedded_code){ name->text, name->span, cx->use_chain,
+					.is_constant = true };
 	code->span.start++;
 	return code;
 }
@@ -126,7 +127,7 @@ void resolve_embedded(struct resolver *resolver, struct expr *expr, struct embed
 static void add_blocks(struct elaboration *elaboration, bool of_tapsets, bool are_suffixes)
 {
 	FOR_EACH(file, elaboration->used_files) {
-		elaboration->cx->trail = file->trail;
+		elaboration->cx->use_chain = file->use_chain;
 		FOR_EACH(block, file->tree->embedded) {
 			if (file->tree->source->is_library == of_tapsets &&
 			    text_has_tag(block->text, "pragma:suffix") == are_suffixes)
@@ -200,13 +201,13 @@ static void add_accessor(struct elaboration *elaboration, struct routine *routin
 		if (known.global == global && known.writes == writes)
 			return;
 	}
-	cx->trail = trail_extend(cx, routine->trail, code->span,
-				 arena_printf(cx, "a pragma here names %s", name));
+	cx->use_chain = use_chain_extend(cx, routine->use_chain, code->span,
+					 arena_printf(cx, "a pragma here names %s", name));
 	PUSH(cx, code->accessors,
 	     ((struct accessor){
 		     global, writes,
 		     generate_function(elaboration, global, accessor_text(cx, global, writes)) }));
-	cx->trail = routine->trail;
+	cx->use_chain = routine->use_chain;
 }
 
 static void follow_pragmas(struct elaboration *elaboration, struct routine *routine, bool writes)
@@ -226,7 +227,7 @@ void add_accessors(struct elaboration *elaboration)
 	FOR_EACH(routine, elaboration->program->routines) {
 		if (!routine->embedded)
 			continue;
-		cx->trail = routine->embedded->trail = routine->trail;
+		cx->use_chain = routine->embedded->use_chain = routine->use_chain;
 		if (has_tag(routine->embedded, "stable") && !has_tag(routine->embedded, "pure")) {
 			diag_error(cx, routine->embedded->span, "stable C must also be pure");
 			diag_hint(cx, "add /* pure */, or remove /* stable */");

@@ -15,7 +15,7 @@ struct accessor {
 struct embedded_code {
 	const char *text;
 	struct span span; /* starts where the text does */
-	const struct trail *trail;
+	const struct use_chain *use_chain;
 	bool is_expression;
 	bool is_constant; /* the name in @const */
 	VECTOR(struct accessor) accessors;

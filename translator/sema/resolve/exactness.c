@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See exactness.h. */
+/* Chooses among a function's sites, and warns of counts that may be wrong. */
 #include "translator/sema/resolve/exactness.h"
 
 #include "translator/base/options.h"

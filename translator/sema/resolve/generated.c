@@ -17,7 +17,7 @@ struct routine *generate_function(struct elaboration *elaboration, struct variab
 	struct routine *function =
 		add_function(elaboration, parse_text(elaboration, text)->functions.items[0]);
 
-	function->subject = global;
+	function->owner = global;
 	return function;
 }
 
@@ -28,7 +28,7 @@ void generate_probe(struct elaboration *elaboration, struct variable *global, co
 
 	expand_probe(elaboration, parse_text(elaboration, text)->probes.items[0]);
 	for (size_t i = first; i < routines->count; i++)
-		routines->items[i]->subject = global;
+		routines->items[i]->owner = global;
 	resolve_names(elaboration);
 }
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See handlers.h. */
+/* Joins the bodies and conditions of a probe and its aliases into a handler. */
 #include "translator/sema/resolve/handlers.h"
 #include "translator/sema/resolve/resolve.h"
 
@@ -100,7 +100,7 @@ static struct expr *apply(struct compilation *cx, enum operation op, struct expr
 	return expr;
 }
 
-struct expr *conditions_on_the_way(struct compilation *cx, const struct step *last)
+struct expr *conditions_of_expansion(struct compilation *cx, const struct step *last)
 {
 	struct expr *all = NULL;
 
@@ -113,28 +113,30 @@ struct expr *conditions_on_the_way(struct compilation *cx, const struct step *la
 	return all;
 }
 
-/* Leads from the aliases on the way to @last back to the probe. */
-static const struct trail *trail_of_way(struct compilation *cx, const struct step *last)
+/* Leads from the aliases of the expansion that ends at @last back to the probe. */
+static const struct use_chain *use_chain_of_expansion(struct compilation *cx,
+						      const struct step *last)
 {
 	if (!last->outer)
-		return cx->trail;
-	return trail_extend(cx, trail_of_way(cx, last->outer), last->outer->point->span,
-			    arena_printf(cx, "the alias %s is used here", last->name));
+		return cx->use_chain;
+	return use_chain_extend(cx, use_chain_of_expansion(cx, last->outer),
+				last->outer->point->span,
+				arena_printf(cx, "the alias %s is used here", last->name));
 }
 
 struct routine *make_handler(struct elaboration *elaboration, const struct step *last)
 {
 	struct compilation *cx = elaboration->cx;
 	struct routine *handler = add_routine(elaboration, "handler", outermost(last)->point->span);
-	struct expr *condition = conditions_on_the_way(cx, last);
+	struct expr *condition = conditions_of_expansion(cx, last);
 
-	handler->trail = trail_of_way(cx, last);
+	handler->use_chain = use_chain_of_expansion(cx, last);
 	handler->body = stmt_create(cx, STMT_BLOCK, handler->span);
 	if (condition) {
-		handler->guard = stmt_create(cx, STMT_IF, condition->span);
-		handler->guard->expr = apply(cx, OP_NOT, condition, NULL);
-		handler->guard->body = stmt_create(cx, STMT_NEXT, condition->span);
-		PUSH(cx, handler->body->children, handler->guard);
+		handler->condition_test = stmt_create(cx, STMT_IF, condition->span);
+		handler->condition_test->expr = apply(cx, OP_NOT, condition, NULL);
+		handler->condition_test->body = stmt_create(cx, STMT_NEXT, condition->span);
+		PUSH(cx, handler->body->children, handler->condition_test);
 	}
 	add_parts(cx, handler->body, last);
 	count_code(cx, handler);

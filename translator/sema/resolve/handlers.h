@@ -1,11 +1,13 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
-/* Makes a handler of one way from a probe down through aliases. */
+/*
+ * Each expansion of a probe, down through its aliases to a point of a provider, becomes a handler.
+ */
 #ifndef TAPLINE_SEMA_RESOLVE_HANDLERS_H
 #define TAPLINE_SEMA_RESOLVE_HANDLERS_H
 
 #include "translator/sema/program/elaboration.h"
 
-/* One step of the way: the probe itself, or an alias. */
+/* One step of an expansion: the probe itself, or an alias. */
 struct step {
 	const struct probe_decl *probe;
 	const struct probe_point *point; /* the one of its points that is being followed */
@@ -22,8 +24,8 @@ static inline const struct step *outermost(const struct step *step)
 	return step;
 }
 
-/* All the conditions on the way to @last, as a new tree. NULL if there is none. */
-struct expr *conditions_on_the_way(struct compilation *cx, const struct step *last);
+/* Returns the conditions of all the steps up to @last as a new tree, or NULL if there is none. */
+struct expr *conditions_of_expansion(struct compilation *cx, const struct step *last);
 
 /* The innermost alias's prologue comes first and its epilogue last. */
 struct routine *make_handler(struct elaboration *elaboration, const struct step *last);

@@ -57,8 +57,8 @@ static void resolve_variable(struct resolver *resolver, struct expr *expr, unsig
 {
 	struct variable *variable = dictionary_get(&resolver->locals, expr->text);
 
-	if (!variable && resolver->routine->subject)
-		variable = streq(expr->text, "it") ? resolver->routine->subject : NULL;
+	if (!variable && resolver->routine->owner)
+		variable = streq(expr->text, "it") ? resolver->routine->owner : NULL;
 	else if (!variable)
 		variable = find_global(resolver->elaboration, resolver->routine, expr->text,
 				       expr->span);
@@ -120,7 +120,7 @@ static void warn_if_captured(struct resolver *resolver, const struct expr *targe
 	struct variable *variable = target->variable;
 
 	if (!variable->global || variable->is_set_by_alias || !target->span.source->is_bundled ||
-	    variable->span.source->is_bundled || variable == resolver->routine->subject)
+	    variable->span.source->is_bundled || variable == resolver->routine->owner)
 		return;
 	variable->is_set_by_alias = true;
 	diag_warning(resolver->cx, variable->span,

@@ -17,7 +17,7 @@ struct expansion {
 	struct compilation *cx;
 	size_t point_number;
 	size_t failures; /* reported or not */
-	struct dictionary handlers; /* of this probe, by the way that led to them */
+	struct dictionary handlers; /* of this probe, by their expansions */
 	struct dictionary meanings; /* the first alias of this probe to have each */
 };
 
@@ -74,7 +74,7 @@ static void add_probe(struct expansion *expansion, const struct step *last,
 		      const struct resolution *resolution)
 {
 	struct compilation *cx = expansion->cx;
-	struct expr *condition = conditions_on_the_way(cx, last);
+	struct expr *condition = conditions_of_expansion(cx, last);
 	site_group_list groups = group_sites(expansion->elaboration, last, resolution->sites);
 	struct probe probe = {
 		.provider = resolution->provider,
@@ -183,7 +183,7 @@ static void expand_aliases(struct expansion *expansion, const struct step *step,
 			continue;
 		}
 		outcome->matched = true;
-		if (!is_survey(cx) && is_second_name(expansion, alias)) {
+		if (!is_inspection(cx) && is_second_name(expansion, alias)) {
 			outcome->resolved = true;
 			continue;
 		}

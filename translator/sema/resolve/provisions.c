@@ -191,7 +191,7 @@ void apply_provisions(struct compilation *cx, struct routine *handler)
 			  "to see them all, use the alias's own variables, or test @defined(%s)",
 			  name);
 		empty(handler->body);
-		handler->guard = NULL;
+		handler->condition_test = NULL;
 		return;
 	}
 }

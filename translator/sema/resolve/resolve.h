@@ -9,7 +9,7 @@
 void use_file(struct elaboration *elaboration, struct library_file *file, struct span use);
 
 /* Takes in the tapsets that --check-tapsets or --dump-functions is about. */
-void survey_library(struct elaboration *elaboration);
+void inspect_library(struct elaboration *elaboration);
 
 /* Follows aliases down to sites, and makes their handlers. */
 void expand_probe(struct elaboration *elaboration, const struct probe_decl *probe);
@@ -41,8 +41,10 @@ bool report_broken_function(struct elaboration *elaboration, const struct expr *
 bool report_broken_global(struct elaboration *elaboration, const struct variable *unset);
 bool report_broken_alias(struct elaboration *elaboration, const struct probe_point *point);
 
-/* Adds the tapsets' blocks of C that the script needs, and the functions by which C reaches
- * globals. */
+/*
+ * Adds the tapsets' blocks of C that the script needs, and the functions by which C reaches
+ * globals.
+ */
 void add_embedded_blocks(struct elaboration *elaboration);
 void add_accessors(struct elaboration *elaboration);
 
@@ -51,8 +53,10 @@ void check_condition(struct compilation *cx, struct expr *condition);
 /* Returns " if (...)", as pp() shows a condition that has not been resolved. */
 const char *condition_text(struct compilation *cx, const struct expr *condition);
 
-/* These compile @text, which is in the script language and calls @global "it". The caller infers
- * the types. */
+/*
+ * These compile @text, which is in the script language and calls @global "it". The caller infers
+ * the types.
+ */
 struct routine *generate_function(struct elaboration *elaboration, struct variable *global,
 				  const char *text);
 void generate_probe(struct elaboration *elaboration, struct variable *global, const char *text);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* See specialize.h. */
+/* Groups sites by what their handler can tell of their scopes. */
 #include "translator/sema/resolve/specialize.h"
 
 #include "translator/base/options.h"
@@ -29,7 +29,7 @@ static void note_variable(struct mention_search *search, const char *name)
 {
 	search->mentions->needs_scope = true;
 	search->mentions->reads_registers |= streq(name, "$$return");
-	/* A list of variables is a recipe of the site's, and no part of the handler. */
+	/* A list of variables is bytecode of the site's, and no part of the handler. */
 	if (!is_variable_list(name))
 		string_set_add(search->elaboration->cx, &search->mentions->variables, name);
 }
@@ -93,7 +93,8 @@ bool function_needs_scope(struct elaboration *elaboration, const char *name)
 	return mentions->needs_scope;
 }
 
-static struct mentions mentions_on_the_way(struct elaboration *elaboration, const struct step *last)
+static struct mentions mentions_of_expansion(struct elaboration *elaboration,
+					     const struct step *last)
 {
 	struct mentions mentions = { 0 };
 	struct mention_search search = { elaboration, &mentions };
@@ -109,7 +110,7 @@ static struct mentions mentions_on_the_way(struct elaboration *elaboration, cons
 void describe_needs(struct elaboration *elaboration, const struct step *last,
 		    struct resolution *resolution)
 {
-	struct mentions mentions = mentions_on_the_way(elaboration, last);
+	struct mentions mentions = mentions_of_expansion(elaboration, last);
 
 	resolution->needs_scopes = elaboration->cx->options->list_variables || mentions.needs_scope;
 	resolution->needs_registers = mentions.reads_registers;
@@ -156,7 +157,7 @@ site_group_list group_sites(struct elaboration *elaboration, const struct step *
 			    site_list sites)
 {
 	struct compilation *cx = elaboration->cx;
-	struct mentions mentions = mentions_on_the_way(elaboration, last);
+	struct mentions mentions = mentions_of_expansion(elaboration, last);
 	site_group_list groups = { 0 };
 	struct dictionary numbers = { 0 }; /* of the groups, by their keys */
 	word_key key = { 0 };

@@ -16,14 +16,14 @@ struct site_group {
 
 typedef VECTOR(struct site_group) site_group_list;
 
-/* For the handler of the way to @last. */
+/* Groups the sites of the expansion that ends at @last by the handler that they need. */
 site_group_list group_sites(struct elaboration *elaboration, const struct step *last,
 			    site_list sites);
 
 /* Whether a function of this name mentions $variables, itself or through those that it calls. */
 bool function_needs_scope(struct elaboration *elaboration, const char *name);
 
-/* Tells @resolution what the code on the way to @last takes from a site. */
+/* Tells @resolution what the code of the steps up to @last takes from a site. */
 void describe_needs(struct elaboration *elaboration, const struct step *last,
 		    struct resolution *resolution);
 

@@ -74,7 +74,7 @@ static void resolve_parts(struct resolver *resolver, struct stmt *stmt)
 		resolve_expr(resolver, stmt->step, 0);
 	if (stmt->foreach)
 		resolve_foreach(resolver, stmt);
-	if (stmt == resolver->routine->guard)
+	if (stmt == resolver->routine->condition_test)
 		check_condition(resolver->cx, stmt->expr);
 }
 
@@ -127,7 +127,7 @@ static void resolve_routine(struct elaboration *elaboration, struct routine *rou
 {
 	struct resolver resolver = { elaboration, elaboration->cx, routine };
 
-	resolver.cx->trail = routine->trail;
+	resolver.cx->use_chain = routine->use_chain;
 	for (size_t i = 0; i < routine->parameter_count; i++) {
 		const struct parameter *parameter = &routine->function->parameters.items[i];
 
@@ -146,5 +146,5 @@ void resolve_names(struct elaboration *elaboration)
 
 	while (elaboration->resolved_count < routines->count && !elaboration->cx->has_given_up)
 		resolve_routine(elaboration, routines->items[elaboration->resolved_count++]);
-	elaboration->cx->trail = NULL;
+	elaboration->cx->use_chain = NULL;
 }

@@ -28,7 +28,7 @@ static bool is_unfinished(const struct elaboration *elaboration, const struct pr
 	return can_go_on;
 }
 
-static void survey_alias(struct elaboration *elaboration, const struct probe_decl *alias)
+static void inspect_alias(struct elaboration *elaboration, const struct probe_decl *alias)
 {
 	struct compilation *cx = elaboration->cx;
 	const struct step user = { NEW(cx, struct probe_decl), alias->points.items[0] };
@@ -39,7 +39,7 @@ static void survey_alias(struct elaboration *elaboration, const struct probe_dec
 		struct routine *handler = make_handler(elaboration, &step);
 
 		handler->has_no_probe = true;
-		handler->trail = NULL;
+		handler->use_chain = NULL;
 		if (!is_unfinished(elaboration, point))
 			PUSH(cx, bare->points, point);
 	}
@@ -47,30 +47,30 @@ static void survey_alias(struct elaboration *elaboration, const struct probe_dec
 		expand_probe(elaboration, bare);
 }
 
-static bool is_surveyed(const struct compilation *cx, const struct library_file *file)
+static bool is_inspected(const struct compilation *cx, const struct library_file *file)
 {
 	if (file->errors)
 		return false;
 	return cx->options->task == TASK_DUMP_FUNCTIONS || file->tree->source->is_checked;
 }
 
-void survey_library(struct elaboration *elaboration)
+void inspect_library(struct elaboration *elaboration)
 {
 	const struct library *library = elaboration->library;
 	struct compilation *cx = elaboration->cx;
 
 	FOR_EACH(file, library->files) {
-		if (!is_surveyed(cx, file))
+		if (!is_inspected(cx, file))
 			continue;
 		use_file(elaboration, file, (struct span){ file->tree->source });
-		file->trail = NULL;
+		file->use_chain = NULL;
 		FOR_EACH(probe, file->tree->probes) {
 			if (probe->names.count && file->tree->source->is_checked)
-				survey_alias(elaboration, probe);
+				inspect_alias(elaboration, probe);
 		}
 	}
 	FOR_EACH(declaration, library->declarations) {
-		if (declaration->function && is_surveyed(cx, declaration->file))
+		if (declaration->function && is_inspected(cx, declaration->file))
 			use_function(elaboration, declaration, NULL, declaration->function->span);
 	}
 }
