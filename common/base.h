@@ -40,25 +40,6 @@ static inline void cleanup_words(char ***words)
 
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
-/*
- * A binary search. @is_before is a test of the item at @index, and holds for some first part of the
- * @count items. The result is how many those are, and so the index of the first of the rest.
- */
-#define PARTITION_POINT(index, count, is_before)                   \
-	({                                                         \
-		size_t low_ = 0, high_ = (count);                  \
-                                                                   \
-		while (low_ < high_) {                             \
-			size_t(index) = low_ + (high_ - low_) / 2; \
-                                                                   \
-			if (is_before)                             \
-				low_ = (index) + 1;                \
-			else                                       \
-				high_ = (index);                   \
-		}                                                  \
-		low_;                                              \
-	})
-
 /* For an array from malloc(), which starts as NULL. Its room doubles, so none need be recorded. */
 #define APPEND(items, count, item)                                                       \
 	do {                                                                             \

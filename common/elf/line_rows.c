@@ -9,6 +9,7 @@
 #include <dwarf.h>
 
 #include "common/elf/code_file.h"
+#include "runtime/shared/search.h"
 
 struct line_machine {
 	const uint8_t *at, *end;
@@ -222,5 +223,5 @@ struct line_rows live_line_rows(Dwarf_Die *unit)
 
 size_t first_row_from(struct line_rows rows, Dwarf_Addr address)
 {
-	return PARTITION_POINT(i, rows.count, rows.items[i].address < address);
+	return TL_PARTITION_POINT(i, rows.count, rows.items[i].address < address);
 }

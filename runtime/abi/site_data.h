@@ -9,6 +9,7 @@
 #ifndef TAPLINE_ABI_SITE_DATA_H
 #define TAPLINE_ABI_SITE_DATA_H
 
+#include "runtime/abi/arch.h"
 #include "runtime/abi/types.h"
 
 #pragma GCC diagnostic push
@@ -119,9 +120,9 @@ struct tl_tracepoint_site {
 	u32 stacked_words; /* how many words of the arguments on the stack its handler can read */
 };
 
-/* The words of a tracepoint's arguments that c->arguments holds, and how many were in registers. */
+/* The words of a tracepoint's arguments that c->arguments holds. Those from registers come first.
+ */
 #define TL_TRACEPOINT_WORDS 20
-#define TL_TRACEPOINT_REGISTERS 5
 
 /* How a system call's word becomes a number. A long is as wide as the caller's. */
 enum tl_width {
@@ -140,7 +141,6 @@ enum tl_syscall_abi {
 
 /* The last number stands for all larger ones. */
 #define TL_SYSCALL_NUMBERS 1024
-#define TL_SOCKETCALL_NUMBER 102
 
 /* What c->arguments holds after the six arguments. */
 enum tl_syscall_slot {

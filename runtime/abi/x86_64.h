@@ -7,6 +7,11 @@
 
 #define TL_ARCH_NAME "x86_64"
 
+/* A tracepoint's callback has a pointer of its own in the first of six registers. */
+#define TL_TRACEPOINT_REGISTERS 5
+/* In the 32-bit table of system calls. */
+#define TL_SOCKETCALL_NUMBER 102
+
 #define TL_ALWAYS 0xff
 #define TL_NO_REGISTER 0xff
 #define TL_INSTRUCTION_POINTER 16

@@ -4,6 +4,7 @@
 
 #include "common/color.h"
 #include "common/file.h"
+#include "runtime/shared/search.h"
 #include "translator/base/options.h"
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
@@ -111,8 +112,8 @@ static size_t line_of(struct span span)
 {
 	const struct source *source = span.source;
 
-	return PARTITION_POINT(i, source->line_starts.count,
-			       source->line_starts.items[i] <= span.start) -
+	return TL_PARTITION_POINT(i, source->line_starts.count,
+				  source->line_starts.items[i] <= span.start) -
 	       1;
 }
 

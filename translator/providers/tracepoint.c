@@ -8,6 +8,7 @@
 #include "translator/debuginfo/elf/remedies.h"
 #include "translator/debuginfo/elf/vmlinux.h"
 #include "translator/debuginfo/marks/tracepoints.h"
+#include "translator/debuginfo/values/value_rules.h"
 #include "translator/kernel/kernel.h"
 #include "translator/providers/kernel_address.h"
 #include "translator/syntax/primitive.h"
@@ -33,23 +34,21 @@ static const struct accessors system_accessors = { .read = PRIMITIVE_NAMED(trace
 /* The runtime puts the words that come in registers first, and those on the stack after them. */
 static void add_arguments(struct compilation *cx, struct scope *scope, member_list parameters)
 {
-	uint64_t registers = 0, stack = TL_TRACEPOINT_REGISTERS;
+	struct tracepoint_words next = { .on_stack = TL_TRACEPOINT_REGISTERS };
 
 	FOR_EACH(parameter, parameters) {
 		uint64_t words = howmany(parameter.type->size, sizeof(uint64_t));
-		uint64_t *next = words <= 2 && registers + words <= TL_TRACEPOINT_REGISTERS ?
-					 &registers :
-					 &stack;
+		uint64_t first;
 		struct location location = { 0 };
 
 		if (!parameter_index || !parameter.name)
 			continue;
-		for (uint64_t i = 0; i < words && *next + words <= TL_TRACEPOINT_WORDS; i++)
+		first = cx->backend->values->take_tracepoint_words(&next, words);
+		for (uint64_t i = 0; i < words && first + words <= TL_TRACEPOINT_WORDS; i++)
 			PUSH(cx, location.pieces,
 			     ((struct piece){
 				     PIECE_VALUE, WORD_BITS,
-				     formula_leaf(cx, TL_STEP_ARGUMENT, (int64_t)(*next + i)) }));
-		*next += words;
+				     formula_leaf(cx, TL_STEP_ARGUMENT, (int64_t)(first + i)) }));
 		PUSH(cx, scope->variables,
 		     ((struct scope_variable){ arena_printf(cx, "$%s", parameter.name),
 					       ROLE_PARAMETER, parameter.type, location }));

@@ -32,9 +32,20 @@ static bool find_payload(int fd, struct kernel_payload *payload)
 	return true;
 }
 
+/* A struct is passed by value: in registers if it has two words and both fit, else on the stack. */
+static uint64_t take_tracepoint_words(struct tracepoint_words *next, uint64_t count)
+{
+	bool fits = count <= 2 && next->in_registers + count <= TL_TRACEPOINT_REGISTERS;
+	uint64_t *taken = fits ? &next->in_registers : &next->on_stack;
+
+	*taken += count;
+	return *taken - count;
+}
+
 static const struct value_rules value_rules = {
 	.convention = &x86_system_v_convention,
 	.other_convention = &x86_microsoft_convention,
+	.take_tracepoint_words = take_tracepoint_words,
 	.mark_operand = x86_mark_operand,
 };
 

@@ -3,6 +3,7 @@
 #include "translator/debuginfo/elf/dies.h"
 
 #include "common/elf/package.h"
+#include "runtime/shared/search.h"
 
 /* A reference is a home and an offset there. In a .dwo, the skeleton's offset comes before that. */
 enum die_home {
@@ -347,7 +348,7 @@ die_list die_ancestors(struct compilation *cx, struct image *image, Dwarf_Die *d
 	for (dwarf_diecu(die, &scope, NULL, NULL); ancestors.count < DEEPEST_SCOPE;) {
 		const die_list *parents = parents_within(cx, image, &scope);
 		size_t low =
-			PARTITION_POINT(i, parents->count, parents->items[i].addr <= die->addr);
+			TL_PARTITION_POINT(i, parents->count, parents->items[i].addr <= die->addr);
 		if (!low || parents->items[low - 1].addr == die->addr ||
 		    !dwarf_haschildren(&parents->items[low - 1]))
 			break;

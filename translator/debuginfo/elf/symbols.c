@@ -6,6 +6,7 @@
 #include <fnmatch.h>
 
 #include "common/elf/go_functions.h"
+#include "runtime/shared/search.h"
 #include "translator/debuginfo/elf/image.h"
 
 #define MOST_NESTED_FUNCTIONS 16
@@ -112,7 +113,7 @@ static symbol_list search_sorted(struct compilation *cx, struct image *image, co
 			PUSH(cx, lookups->by_name, &all.items[i]);
 		SORT(lookups->by_name, compare_names);
 	}
-	low = PARTITION_POINT(i, all.count, strcmp(lookups->by_name.items[i]->name, text) < 0);
+	low = TL_PARTITION_POINT(i, all.count, strcmp(lookups->by_name.items[i]->name, text) < 0);
 	for (; low < all.count && name_starts_with(lookups->by_name.items[low]->name, text, length);
 	     low++)
 		PUSH(cx, matches, lookups->by_name.items[low]);
@@ -186,8 +187,8 @@ const struct symbol *function_symbol_at(struct compilation *cx, struct image *im
 		}
 		SORT(image->functions, compare_functions);
 	}
-	low = PARTITION_POINT(i, image->functions.count,
-			      image->functions.items[i]->address <= address);
+	low = TL_PARTITION_POINT(i, image->functions.count,
+				 image->functions.items[i]->address <= address);
 	/* In assembly, one function may lie within another. */
 	for (size_t i = low; i-- > 0 && low - i <= MOST_NESTED_FUNCTIONS;) {
 		if (address - image->functions.items[i]->address < image->functions.items[i]->size)

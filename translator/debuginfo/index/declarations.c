@@ -6,6 +6,7 @@
 #include "translator/debuginfo/index/declarations.h"
 
 #include "common/code/listing.h"
+#include "runtime/shared/search.h"
 
 /* From a copy to its origin, and on to a declaration. */
 #define LONGEST_CHAIN 3
@@ -115,9 +116,9 @@ static void offer_rows(struct declared_place *place, struct code_range range,
 
 	if (dwarf_getsrclines(&place->unit, &rows, &count))
 		return;
-	low = PARTITION_POINT(i, count,
-			      !dwarf_lineaddr(dwarf_onesrcline(rows, i), &address) &&
-				      address < range.start);
+	low = TL_PARTITION_POINT(i, count,
+				 !dwarf_lineaddr(dwarf_onesrcline(rows, i), &address) &&
+					 address < range.start);
 	for (; low < count; low++) {
 		Dwarf_Line *row = dwarf_onesrcline(rows, low);
 		bool is_other = false;

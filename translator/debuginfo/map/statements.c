@@ -1,12 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Infers how statements nest from the positions of their markers. */
 #include "translator/debuginfo/map/statements.h"
+#include "runtime/shared/search.h"
 
 size_t first_after(const struct source_function *source, struct source_position position)
 {
-	return PARTITION_POINT(i, source->markers.count,
-			       compare_positions(source->markers.items[i]->position, position) <=
-				       0);
+	return TL_PARTITION_POINT(i, source->markers.count,
+				  compare_positions(source->markers.items[i]->position, position) <=
+					  0);
 }
 
 struct source_position statement_at(const struct source_function *source,

@@ -6,6 +6,7 @@
 #include "translator/debuginfo/search/search.h"
 
 #include "common/demangle.h"
+#include "runtime/shared/search.h"
 #include "translator/debuginfo/elf/remedies.h"
 #include "translator/debuginfo/index/forms.h"
 #include "translator/debuginfo/search/assembly.h"
@@ -210,8 +211,8 @@ static void search_function(struct search *search, const struct indexed_function
 
 static size_t first_function_from(const struct function_index *index, const char *name)
 {
-	return PARTITION_POINT(i, index->function_count,
-			       strcmp(index->strings + index->functions[i].name, name) < 0);
+	return TL_PARTITION_POINT(i, index->function_count,
+				  strcmp(index->strings + index->functions[i].name, name) < 0);
 }
 
 static const char *plain_start(struct compilation *cx, const char *pattern)

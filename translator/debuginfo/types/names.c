@@ -6,6 +6,7 @@
 #include <libiberty/hashtab.h>
 #include <xxhash.h>
 
+#include "runtime/shared/search.h"
 #include "translator/cache/cache.h"
 #include "translator/debuginfo/types/ctype.h"
 
@@ -202,7 +203,7 @@ static die_list find_hashed(struct compilation *cx, struct image *image, uint64_
 	size_t low;
 	Dwarf_Die die;
 
-	low = PARTITION_POINT(i, index->names.count, names[i].hash < hash);
+	low = TL_PARTITION_POINT(i, index->names.count, names[i].hash < hash);
 	for (; low < index->names.count && names[low].hash == hash; low++) {
 		if (image_die(image, names[low].die, &die))
 			PUSH(cx, found, die);

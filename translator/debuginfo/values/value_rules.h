@@ -22,10 +22,17 @@ struct calling_convention {
 				  struct ctype *function);
 };
 
+/* The next free words of a tracepoint's arguments, by their indexes in c->arguments. */
+struct tracepoint_words {
+	uint64_t in_registers, on_stack;
+};
+
 struct value_rules {
 	const struct calling_convention *convention;
 	/* An attribute gives a function this one, and gcc does not say so in DWARF. May be NULL. */
 	const struct calling_convention *other_convention;
+	/* Returns the first of the @count words that a tracepoint's next argument has. */
+	uint64_t (*take_tracepoint_words)(struct tracepoint_words *next, uint64_t count);
 	/*
 	 * Reads an operand of a mark at @point, which is in the assembler's syntax. The location
 	 * has no pieces if the operand's form is unknown.

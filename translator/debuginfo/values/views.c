@@ -5,6 +5,7 @@
 #include <dwarf.h>
 
 #include "common/elf/code_file.h"
+#include "runtime/shared/search.h"
 
 struct view_list {
 	const uint8_t *next, *end;
@@ -65,7 +66,7 @@ static bool find_view(Dwarf_Die *variable, Dwarf_Addr address, uint32_t line, ui
 
 	if (dwarf_getsrclines(dwarf_diecu(variable, &unit, NULL, NULL), &rows, &count))
 		return false;
-	low = PARTITION_POINT(i, count, address_of_row(rows, i) < address);
+	low = TL_PARTITION_POINT(i, count, address_of_row(rows, i) < address);
 	for (*view = 0; low < count && address_of_row(rows, low) == address; low++) {
 		Dwarf_Line *row = dwarf_onesrcline(rows, low);
 		bool is_statement = false, is_end = false;

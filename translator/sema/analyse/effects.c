@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Works out what each routine may do, itself or through the functions that it calls. */
 #include "runtime/kernel/maps/stat.h"
+#include "runtime/shared/search.h"
 #include "translator/base/options.h"
 #include "translator/regex/regex.h"
 #include "translator/sema/analyse/analyse.h"
@@ -23,8 +24,8 @@ static void analyse_stmt(struct analysis *analysis, struct stmt *stmt);
 /* Where its use is in the list, or belongs. */
 static size_t index_of_use(const struct effects *effects, const struct variable *global)
 {
-	return PARTITION_POINT(i, effects->globals.count,
-			       effects->globals.items[i].global->number < global->number);
+	return TL_PARTITION_POINT(i, effects->globals.count,
+				  effects->globals.items[i].global->number < global->number);
 }
 
 unsigned int access_to(const struct effects *effects, const struct variable *global)
