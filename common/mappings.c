@@ -73,7 +73,7 @@ static char *link_of_mapping(pid_t pid, const struct mapping *mapping)
 /* A line is "START-END PERMISSIONS OFFSET DEVICE INODE NAME". */
 static void add_mapping(struct mappings *mappings, pid_t pid, char *line)
 {
-	struct mapping mapping = { strtoull(line, &line, 16) };
+	struct mapping mapping = { .start = strtoull(line, &line, 16) };
 	AUTO_FREE char *link = NULL;
 
 	if (!strchr(line, '/'))

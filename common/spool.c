@@ -54,7 +54,10 @@ void spool_start(struct spool *spool, struct output *output, spool_listener *lis
 {
 	struct stat status;
 
-	*spool = (struct spool){ output, listener, source, .mutex = PTHREAD_MUTEX_INITIALIZER,
+	*spool = (struct spool){ .output = output,
+				 .listener = listener,
+				 .source = source,
+				 .mutex = PTHREAD_MUTEX_INITIALIZER,
 				 .changed = PTHREAD_COND_INITIALIZER };
 	spool->has_thread = !fstat(output->fd, &status) && !S_ISREG(status.st_mode) &&
 			    !have_same_file(output->fd, STDERR_FILENO) &&

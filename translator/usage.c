@@ -19,7 +19,7 @@ static const char usage[] =
 	"  -I FOLDER       look for tapsets in FOLDER first\n"
 	"  -D NAME=VALUE   set a limit, such as MAXACTION or MAXSTRINGLEN\n"
 	"  -G NAME=VALUE   set a global\n"
-	"  -g              allow embedded C and writes to memory\n"
+	"  -g              allow embedded C, writes to memory and unproven probes\n"
 	"  -u              keep what has no effect\n"
 	"  -P              probe functions after their prologues\n"
 	"  -t              report the hits and the time of each probe\n"

@@ -360,7 +360,9 @@ static const char *search_from(struct exit_search *search, uint64_t address)
 const char *find_exits_with_pieces(const struct code_file *file, uint64_t address,
 				   const uint64_t *pieces, size_t count, struct exit_list *exits)
 {
-	struct exit_search search = { file, exits, .pieces = pieces, .piece_count = count };
+	struct exit_search search = {
+		.file = file, .exits = exits, .pieces = pieces, .piece_count = count
+	};
 	/* Calls are told apart by where their stack is. */
 	const char *failure = is_go_program(file->elf) ? "Go moves the stacks of calls under way" :
 							 search_from(&search, address);
@@ -380,7 +382,7 @@ const char *find_exits(const struct code_file *file, uint64_t address, struct ex
 
 void find_loops(const struct code_file *file, uint64_t address, struct exit_list *exits)
 {
-	struct exit_search search = { file, exits };
+	struct exit_search search = { .file = file, .exits = exits };
 	size_t earlier = exits->count;
 	struct listing listing;
 	bool is_listed = !listing_init(&listing, file, address);

@@ -42,7 +42,7 @@ static void read_slots(Elf *elf, Elf_Scn *section, const GElf_Shdr *header, stru
 	if (!gelf_getshdr(table, &table_header))
 		return;
 	for (int i = 0; gelf_getrela(relocations, i, &relocation); i++) {
-		struct slot slot = { relocation.r_offset };
+		struct slot slot = { .address = relocation.r_offset };
 
 		if (GELF_R_SYM(relocation.r_info) &&
 		    gelf_getsym(symbols, (int)GELF_R_SYM(relocation.r_info), &symbol) &&

@@ -111,8 +111,9 @@ static bool find_table(Elf *elf, const char *section, struct go_table *table)
 	struct go_function first;
 
 	for (size_t at = 0; data && data->d_buf && at < data->d_size; at += WORD) {
-		*table = (struct go_table){ (const char *)data->d_buf + at, data->d_size - at,
-					    header.sh_addr + at };
+		*table = (struct go_table){ .bytes = (const char *)data->d_buf + at,
+					    .size = data->d_size - at,
+					    .address = header.sh_addr + at };
 		if (read_header(elf, table) && read_function(table, 0, &first))
 			return true;
 	}

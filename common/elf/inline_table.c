@@ -102,7 +102,7 @@ static struct enclosure enter_copy(struct tabulator *tabulator, Dwarf_Die *copy,
 {
 	const struct line_source *source = tabulator->source;
 	const char *name = dwarf_diename(copy);
-	struct enclosure inner = { name, .depth = outer.depth };
+	struct enclosure inner = { .function = name, .depth = outer.depth };
 	Dwarf_Addr base, start, end;
 
 	if (!name || !outer.function || is_rejoined_part(copy, name, outer))
@@ -127,7 +127,7 @@ static struct enclosure enter_function(const struct tabulator *tabulator, Dwarf_
 	Dwarf_Addr base, start, end;
 	bool is_kept = next_range(tabulator, function, 0, &base, &start, &end) > 0 && start > 1;
 
-	return (struct enclosure){ is_kept ? dwarf_diename(function) ?: "" : NULL,
+	return (struct enclosure){ .function = is_kept ? dwarf_diename(function) ?: "" : NULL,
 				   .depth = outer.depth };
 }
 
@@ -162,7 +162,7 @@ static void read_unit(struct tabulator *tabulator, Dwarf_Die *unit)
 static void read_units(struct tabulator *tabulator)
 {
 	const struct line_source *source = tabulator->source;
-	struct unit_lender lender = { source->dwarf };
+	struct unit_lender lender = { .owner = source->dwarf };
 	struct split_unit split;
 	Dwarf_Die unit;
 	uint8_t type;
@@ -213,8 +213,9 @@ static void flatten_pieces(struct tabulator *tabulator)
 	if (tabulator->piece_count)
 		qsort(tabulator->pieces, tabulator->piece_count, sizeof(*open), compare_pieces);
 	for (size_t i = 0; i <= tabulator->piece_count; i++) {
-		struct piece next = i < tabulator->piece_count ? tabulator->pieces[i] :
-								 (struct piece){ UINT32_MAX };
+		struct piece next = i < tabulator->piece_count ?
+					    tabulator->pieces[i] :
+					    (struct piece){ .start = UINT32_MAX };
 
 		for (; depth && open[depth - 1].end <= next.start; depth--)
 			add_range(tabulator, open[depth - 1].end,
@@ -231,7 +232,7 @@ char *tabulate_inlines(const struct line_source *source, size_t *size)
 	AUTO_FREE char *names = NULL;
 	size_t name_bytes;
 	struct tabulator tabulator = {
-		source,
+		.source = source,
 		.names = open_text(&names, &name_bytes),
 		.name_positions = splay_tree_new(splay_tree_compare_strings,
 						 splay_tree_delete_pointers, NULL),

@@ -72,8 +72,12 @@ static void read_unit(struct tabulator *tabulator, Dwarf_Die *unit)
 					source->name_file(source->namer, unit, spelling));
 		last_spelling = spelling;
 		APPEND(tabulator->rows, tabulator->row_count,
-		       ((struct row){ (uint32_t)(address - source->start), entry->line, file,
-				      entry->is_end ? 0 : (uint32_t)tabulator->row_count + 1 }));
+		       ((struct row){ .distance = (uint32_t)(address - source->start),
+				      .line = entry->line,
+				      .file = file,
+				      .position = entry->is_end ?
+							  0 :
+							  (uint32_t)tabulator->row_count + 1 }));
 	}
 	free(entries.items);
 }
@@ -149,12 +153,12 @@ char *tabulate_lines(const struct line_source *source, size_t *size)
 	AUTO_FREE char *names = NULL;
 	size_t name_bytes;
 	struct tabulator tabulator = {
-		source,
+		.source = source,
 		.files = splay_tree_new(splay_tree_compare_strings, splay_tree_delete_pointers,
 					NULL),
 		.names = open_text(&names, &name_bytes),
 	};
-	struct unit_lender lender = { source->dwarf };
+	struct unit_lender lender = { .owner = source->dwarf };
 	char *table = NULL;
 	Dwarf_Die unit;
 

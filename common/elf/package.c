@@ -25,19 +25,19 @@ static struct unit_index read_index(Elf *elf, const char *name)
 	GElf_Shdr header;
 	Elf_Scn *section = section_named(elf, name, &header);
 	const Elf_Data *data = elf_getdata(section, NULL);
-	struct unit_index index = { section, data ? data->d_buf : NULL };
+	struct unit_index index = { .section = section, .bytes = data ? data->d_buf : NULL };
 
 	if (!index.bytes || data->d_size < 4 * sizeof(uint32_t))
-		return (struct unit_index){ section };
-	index = (struct unit_index){ section,
-				     index.bytes,
-				     word_at(&index, 0),
-				     word_at(&index, 1),
-				     word_at(&index, 2),
-				     word_at(&index, 3) };
+		return (struct unit_index){ .section = section };
+	index = (struct unit_index){ .section = section,
+				     .bytes = index.bytes,
+				     .version = word_at(&index, 0),
+				     .columns = word_at(&index, 1),
+				     .units = word_at(&index, 2),
+				     .slots = word_at(&index, 3) };
 	if (!index.columns || index.columns >= SECTION_KINDS ||
 	    start_of_row(&index, 1 + 2 * (uint64_t)index.units) > data->d_size / sizeof(uint32_t))
-		return (struct unit_index){ section };
+		return (struct unit_index){ .section = section };
 	return index;
 }
 
@@ -49,8 +49,8 @@ struct package read_package(Elf *elf)
 		{ NULL, "info", NULL, "abbrev", "line", "loclists", "str_offsets", "macro",
 		  "rnglists" },
 	};
-	struct package package = { read_index(elf, ".debug_cu_index"),
-				   read_index(elf, ".debug_tu_index") };
+	struct package package = { .code = read_index(elf, ".debug_cu_index"),
+				   .types = read_index(elf, ".debug_tu_index") };
 	GElf_Shdr header;
 
 	for (size_t kind = 0; kind < SECTION_KINDS; kind++) {

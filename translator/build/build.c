@@ -77,14 +77,14 @@ static bool compile(struct builder *builder, const char *code, struct module_fil
 
 bool lacks_prebuilt_runtime(struct compilation *cx)
 {
-	struct builder builder = { cx };
+	struct builder builder = { .cx = cx };
 
 	return has_toolchain(&builder) && !cache_find(cx, prebuilt_entry(&builder));
 }
 
 bool prebuild_runtime(struct compilation *cx, const char *code, disabled_part_list *disabled)
 {
-	struct builder builder = { cx };
+	struct builder builder = { .cx = cx };
 	bool ok;
 
 	if (!find_toolchain(&builder))
@@ -100,7 +100,7 @@ bool prebuild_runtime(struct compilation *cx, const char *code, disabled_part_li
 
 bool check_embedded_code(struct compilation *cx, const struct program *program, const char *code)
 {
-	struct builder builder = { cx, all_embedded_code(cx, program) };
+	struct builder builder = { .cx = cx, .embedded = all_embedded_code(cx, program) };
 	bool ok;
 
 	if (!find_toolchain(&builder))
@@ -190,7 +190,7 @@ static const char *module_entry_name(const struct builder *builder, const char *
 bool is_built(struct compilation *cx, const char *code)
 {
 	AUTO_FREE char *digest = digest_bytes(code, strlen(code));
-	struct builder builder = { cx };
+	struct builder builder = { .cx = cx };
 
 	return has_toolchain(&builder) && cache_find(cx, module_entry_name(&builder, digest));
 }
@@ -198,7 +198,9 @@ bool is_built(struct compilation *cx, const char *code)
 const char *build_module(struct compilation *cx, const struct program *program, const char *code)
 {
 	const struct options *options = cx->options;
-	struct builder builder = { cx, all_embedded_code(cx, program), program };
+	struct builder builder = { .cx = cx,
+				   .embedded = all_embedded_code(cx, program),
+				   .program = program };
 	struct module_file module = { 0 };
 	const char *digest, *entry, *name, *path = NULL;
 	bool is_cached;

@@ -12,7 +12,9 @@
 static struct span span_at(const struct builder *builder, const struct source *source,
 			   size_t offset)
 {
-	struct span span = { source, (uint32_t)offset, (uint32_t)offset + 1 };
+	struct span span = { .source = source,
+			     .start = (uint32_t)offset,
+			     .end = (uint32_t)offset + 1 };
 
 	while (is_word_byte(source->text[offset]) && is_word_byte(source->text[span.end]))
 		span.end++;

@@ -124,7 +124,7 @@ static bool sign_in_folder(const struct builder *builder, struct module_file *mo
 
 bool sign_module(struct compilation *cx, struct module_file *module)
 {
-	struct builder builder = { cx };
+	struct builder builder = { .cx = cx };
 	bool ok = begin_folder(&builder) && sign_in_folder(&builder, module);
 
 	end_folder(&builder, false);

@@ -52,7 +52,10 @@ static struct entry function_entry(struct compilation *cx, const struct function
 		text = arena_printf(cx, "%s%s%s", text, parameter_index ? ", " : "",
 				    with_type(cx, parameter.name, parameter.type));
 	text = arena_printf(cx, "%s)%s", text, is_guru_function(function) ? " /* guru */" : "");
-	return (struct entry){ function->name, text, function->span, function->comment };
+	return (struct entry){ .name = function->name,
+			       .signature = text,
+			       .span = function->span,
+			       .comment = function->comment };
 }
 
 static struct entry macro_entry(struct compilation *cx, const struct macro *macro)
@@ -63,8 +66,10 @@ static struct entry macro_entry(struct compilation *cx, const struct macro *macr
 		text = arena_printf(cx, "%s%s%s", text, parameter_index ? ", " : "(", parameter);
 	if (macro->parameters.count)
 		text = arena_printf(cx, "%s)", text);
-	return (struct entry){ arena_printf(cx, "@%s", macro->name), text, macro->span,
-			       macro->comment };
+	return (struct entry){ .name = arena_printf(cx, "@%s", macro->name),
+			       .signature = text,
+			       .span = macro->span,
+			       .comment = macro->comment };
 }
 
 static entry_list public_entries(struct compilation *cx, struct library *library)
@@ -79,18 +84,22 @@ static entry_list public_entries(struct compilation *cx, struct library *library
 			continue;
 		if (global)
 			PUSH(cx, entries,
-			     ((struct entry){ global->name,
-					      arena_printf(cx, "global %s", global->name),
-					      global->span, global->comment }));
+			     ((struct entry){ .name = global->name,
+					      .signature =
+						      arena_printf(cx, "global %s", global->name),
+					      .span = global->span,
+					      .comment = global->comment }));
 		else
 			PUSH(cx, entries, function_entry(cx, declaration->function));
 	}
 	FOR_EACH(alias, aliases)
 		PUSH(cx, entries,
-		     ((struct entry){ alias->text,
-				      arena_printf(cx, "probe %s", alias_signature(cx, alias)),
-				      alias->probe->span, alias->probe->comment,
-				      alias->meaning ? NULL : alias }));
+		     ((struct entry){
+			     .name = alias->text,
+			     .signature = arena_printf(cx, "probe %s", alias_signature(cx, alias)),
+			     .span = alias->probe->span,
+			     .comment = alias->probe->comment,
+			     .alias = alias->meaning ? NULL : alias }));
 	FOR_EACH(macro, library->macros.in_order)
 		PUSH(cx, entries, macro_entry(cx, macro));
 	return entries;

@@ -68,7 +68,7 @@ struct comment read_comment(struct compilation *cx, struct span span, bool has_t
 
 struct span opening_comment(const struct source *source)
 {
-	struct span span = { source };
+	struct span span = { .source = source };
 
 	FOR_EACH(start, source->line_starts) {
 		span.end = start;

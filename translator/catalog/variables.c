@@ -68,7 +68,7 @@ static void add_terms(struct compilation *cx, struct dictionary *texts, struct s
 term_list alias_variables(struct compilation *cx, struct library *library,
 			  const struct alias *alias)
 {
-	struct gathering gathering = { cx, library };
+	struct gathering gathering = { .cx = cx, .library = library };
 	struct dictionary texts = { 0 };
 	term_list variables = { 0 };
 

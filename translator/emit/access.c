@@ -18,7 +18,7 @@ static struct lvalue locate(struct emitter *emitter, const struct expr *expr, bo
 	struct compilation *cx = emitter->cx;
 	const struct variable *variable = expr->variable;
 	struct value *keys = emit_operands(emitter, expr, then);
-	struct lvalue target = { expr, variable, .keys = "" };
+	struct lvalue target = { .expr = expr, .variable = variable, .keys = "" };
 	const char *storage;
 
 	if (!variable->global) {
@@ -87,8 +87,9 @@ struct value emit_read(struct emitter *emitter, const struct expr *variable)
 		return emit_load(emitter, &target);
 	row = emit_find(emitter, &target);
 	if (variable->type != TYPE_STRING)
-		return (struct value){ emit_temporary(emitter, "s64", "%s ? %s->cells[%zu] : 0",
-						      row, row, cell) };
+		return (struct value){ .code = emit_temporary(emitter, "s64",
+							      "%s ? %s->cells[%zu] : 0", row, row,
+							      cell) };
 	return (struct value){
 		emit_temporary(emitter, c_type(TYPE_STRING),
 			       "%s ? tl_stored_string(&%s->cells[%zu]) : TL_EMPTY", row, row, cell),
@@ -138,13 +139,13 @@ struct value emit_membership(struct emitter *emitter, const struct expr *expr)
 
 	if (!is_many_rows(expr)) {
 		target = locate(emitter, expr, false, NULL);
-		return (struct value){ emit_temporary(emitter, "s64", "%s != NULL",
-						      emit_find(emitter, &target)) };
+		return (struct value){ .code = emit_temporary(emitter, "s64", "%s != NULL",
+							      emit_find(emitter, &target)) };
 	}
 	result = emit_temporary(emitter, "s64", "tl_has_rows(c, &%s, %s)",
 				global_name(emitter, expr->variable), emit_slice(emitter, expr));
 	emit_check(emitter, expr->span);
-	return (struct value){ result };
+	return (struct value){ .code = result };
 }
 
 static void emit_save(struct emitter *emitter, const struct lvalue *target, const char *value)
@@ -176,7 +177,7 @@ struct value emit_assignment(struct emitter *emitter, const struct expr *expr)
 {
 	const struct expr *source = expr->kind == EXPR_ASSIGN ? operand(expr, 1) : NULL;
 	struct lvalue target = locate(emitter, operand(expr, 0), expr->only_adds, source);
-	struct value value = source ? emit_expr(emitter, source) : (struct value){ "1LL" },
+	struct value value = source ? emit_expr(emitter, source) : (struct value){ .code = "1LL" },
 		     old = { 0 };
 
 	/* Making room for the row may drop the one that the value is borrowed from. */

@@ -47,7 +47,7 @@ static size_t stack_needed(const struct formula *formula)
 static void put_phrase(struct compilation *cx, byte_list *bytes, struct phrase phrase)
 {
 	if (phrase.value && stack_needed(phrase.value) > TL_BYTECODE_STACK)
-		phrase = (struct phrase){ TL_STEP_TEXT, "?" };
+		phrase = (struct phrase){ .step = TL_STEP_TEXT, .text = "?" };
 	if (phrase.value)
 		put_formula(cx, bytes, phrase.value);
 	put_step(cx, bytes, phrase.step,

@@ -19,8 +19,9 @@ struct value emit_kept(struct emitter *emitter, struct value value)
 {
 	if (!value.is_borrowed)
 		return value;
-	return (struct value){ emit_temporary(emitter, c_type(TYPE_STRING), "tl_keep(%s, %s)",
-					      string_buffer(emitter), value.code) };
+	return (struct value){ .code = emit_temporary(emitter, c_type(TYPE_STRING),
+						      "tl_keep(%s, %s)", string_buffer(emitter),
+						      value.code) };
 }
 
 struct value *emit_operands(struct emitter *emitter, const struct expr *expr,
@@ -108,7 +109,7 @@ static struct value emit_ternary(struct emitter *emitter, const struct expr *exp
 				 const char *buffer)
 {
 	const char *condition = emit_expr(emitter, operand(expr, 0)).code;
-	struct value result = { new_name(emitter, "t") };
+	struct value result = { .code = new_name(emitter, "t") };
 
 	if (expr->type != TYPE_VOID)
 		emit_line(emitter, "%s %s;", c_type(expr->type), result.code);
@@ -161,22 +162,23 @@ struct value emit_expr_into(struct emitter *emitter, const struct expr *expr, co
 	}
 	switch (expr->kind) {
 	case EXPR_NUMBER:
-		return (struct value){ c_number(emitter, expr->number) };
+		return (struct value){ .code = c_number(emitter, expr->number) };
 	case EXPR_STRING:
-		return (struct value){ arena_printf(
-			emitter->cx, "TL_LITERAL(%s)",
-			(expr->is_uncut ? whole_literal_position : literal_position)(emitter,
-										     expr->text)) };
+		return (struct value){ .code = arena_printf(
+					       emitter->cx, "TL_LITERAL(%s)",
+					       (expr->is_uncut ?
+							whole_literal_position :
+							literal_position)(emitter, expr->text)) };
 	case EXPR_VARIABLE:
 		return emit_read(emitter, expr);
 	case EXPR_MEMBERSHIP:
 		return emit_membership(emitter, expr);
 	case EXPR_UNARY:
-		return (struct value){ emit_temporary(emitter, "s64", "%s%s",
-						      operation_spelling(expr->op),
-						      emit_expr(emitter, operand(expr, 0)).code) };
+		return (struct value){ .code = emit_temporary(
+					       emitter, "s64", "%s%s", operation_spelling(expr->op),
+					       emit_expr(emitter, operand(expr, 0)).code) };
 	case EXPR_BINARY:
-		return (struct value){ emit_binary(emitter, expr, buffer) };
+		return (struct value){ .code = emit_binary(emitter, expr, buffer) };
 	case EXPR_TERNARY:
 		return emit_ternary(emitter, expr, buffer);
 	case EXPR_ASSIGN:
@@ -197,7 +199,7 @@ struct value emit_expr_into(struct emitter *emitter, const struct expr *expr, co
 		return emit_saved(emitter, expr);
 	default:
 		/* Elaboration leaves only calls. */
-		return (struct value){ emit_call(emitter, expr, buffer) };
+		return (struct value){ .code = emit_call(emitter, expr, buffer) };
 	}
 }
 

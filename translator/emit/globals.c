@@ -106,7 +106,12 @@ struct key_texts {
 static struct key_texts describe_keys(struct emitter *emitter, const struct variable *array)
 {
 	struct compilation *cx = emitter->cx;
-	struct key_texts texts = { "", "", "", "tl_hash_seed", "row->hash == hash", "" };
+	struct key_texts texts = { .parameters = "",
+				   .arguments = "",
+				   .values = "",
+				   .hash = "tl_hash_seed",
+				   .match = "row->hash == hash",
+				   .stores = "" };
 
 	/* One number is as quick to compare as its hash. */
 	if (array->key_count == 1 && array->key_types[0] == TYPE_LONG)

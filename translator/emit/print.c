@@ -106,7 +106,7 @@ struct value emit_print(struct emitter *emitter, const struct expr *print, const
 	if (print->print->returns_string && !buffer)
 		buffer = string_buffer(emitter);
 	if (!print->text)
-		return (struct value){ emit_histogram(emitter, operand(print, 0), buffer) };
+		return (struct value){ .code = emit_histogram(emitter, operand(print, 0), buffer) };
 	operands = emit_operands(emitter, print, NULL);
 	for (; values->count < print->operands.count; values->count++) {
 		values->codes[values->count] = operands[values->count].code;
@@ -114,7 +114,7 @@ struct value emit_print(struct emitter *emitter, const struct expr *print, const
 	}
 	read_memory_values(emitter, print, values);
 	if (print->print->returns_string)
-		return (struct value){ emit_sprint(emitter, print->text, values, buffer) };
+		return (struct value){ .code = emit_sprint(emitter, print->text, values, buffer) };
 	emit_record(emitter, print->text, values);
-	return (struct value){ "0" };
+	return (struct value){ .code = "0" };
 }

@@ -46,7 +46,7 @@ struct value emit_saved(struct emitter *emitter, const struct expr *saved)
 			     arena_printf(emitter->cx, "!tl_check_saved(c, %s[-1])", place),
 			     saved->span);
 	if (saved->type != TYPE_STRING)
-		return (struct value){ emit_temporary(emitter, "s64", "*%s", place) };
+		return (struct value){ .code = emit_temporary(emitter, "s64", "*%s", place) };
 	return (struct value){
 		emit_temporary(emitter, c_type(TYPE_STRING), "tl_saved_string(%s)", place), true
 	};

@@ -39,9 +39,10 @@ static placed_list sites_of(struct emitter *emitter, const char *provider, struc
 							      site->name;
 
 			PUSH(cx, sites,
-			     ((struct placed_site){ probe_index, site,
-						    string_set_add(cx, names, name),
-						    sites.count }));
+			     ((struct placed_site){ .probe_number = probe_index,
+						    .site = site,
+						    .name_number = string_set_add(cx, names, name),
+						    .position = sites.count }));
 		}
 	}
 	SORT(sites, compare_sites);

@@ -30,13 +30,14 @@ struct value emit_extraction(struct emitter *emitter, const struct expr *expr)
 	const char *cells = emit_cells(emitter, operand(expr, 0)), *result;
 
 	if (expr->number == TL_EXTRACT_COUNT || expr->number == TL_EXTRACT_SUM)
-		return (struct value){ emit_temporary(
-			emitter, "s64", "tl_stat_total(%s, TL_STAT_%s)", cells,
-			expr->number == TL_EXTRACT_SUM ? "SUM" : "COUNT") };
+		return (struct value){ .code = emit_temporary(
+					       emitter, "s64", "tl_stat_total(%s, TL_STAT_%s)",
+					       cells,
+					       expr->number == TL_EXTRACT_SUM ? "SUM" : "COUNT") };
 	result = emit_temporary(emitter, "s64", "tl_stat_extract(c, %s, %d /* %s */)", cells,
 				(int)expr->number, expr->text);
 	emit_check(emitter, expr->span);
-	return (struct value){ result };
+	return (struct value){ .code = result };
 }
 
 const char *emit_histogram_counts(struct emitter *emitter, const struct expr *histogram)
@@ -60,5 +61,5 @@ struct value emit_bucket(struct emitter *emitter, const struct expr *expr)
 					    index);
 
 	emit_check(emitter, expr->span);
-	return (struct value){ result };
+	return (struct value){ .code = result };
 }

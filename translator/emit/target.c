@@ -161,7 +161,8 @@ struct value emit_target(struct emitter *emitter, const struct expr *expr, const
 	for (size_t i = 0; i < expr->operands.count; i++)
 		reader.operands[i] = operands[i].code;
 	if (expr->target->ending == ENDS_IN_STORE)
-		return (struct value){ emit_target_store(&reader) };
-	return (struct value){ expr->target->value ? emit_formula(&reader, expr->target->value) :
-						     emit_description(&reader, buffer) };
+		return (struct value){ .code = emit_target_store(&reader) };
+	return (struct value){ .code = expr->target->value ?
+					       emit_formula(&reader, expr->target->value) :
+					       emit_description(&reader, buffer) };
 }

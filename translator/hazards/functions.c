@@ -73,12 +73,13 @@ function_list list_functions(struct compilation *cx, struct image *image)
 		if (symbol.is_function && symbol.size && !is_section_label(symbol.name) &&
 		    !starts_with(symbol.name, "__pfx_") && !starts_with(symbol.name, "__cfi_"))
 			PUSH(cx, functions,
-			     ((struct judged_function){ symbol.name,
-							symbol.address,
-							symbol.address + symbol.size,
-							{ HAZARD_UNPROVEN },
-							symbol.is_global,
-							role_of_symbol(symbol.name) ==
+			     ((struct judged_function){ .name = symbol.name,
+							.start = symbol.address,
+							.end = symbol.address + symbol.size,
+							.verdict = { HAZARD_UNPROVEN },
+							.is_global = symbol.is_global,
+							.is_fragment =
+								role_of_symbol(symbol.name) ==
 								SYMBOL_FRAGMENT }));
 	}
 	SORT(functions, compare_starts);

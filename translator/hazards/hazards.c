@@ -71,7 +71,8 @@ static struct file_bytes judge_image(struct compilation *cx, struct image *image
 		PUSH(cx, ranges,
 		     ((struct judged_range){ function.start, function.verdict.hazard,
 					     function.verdict.is_traceable }));
-		PUSH(cx, ranges, ((struct judged_range){ function.end, HAZARD_UNPROVEN }));
+		PUSH(cx, ranges,
+		     ((struct judged_range){ .start = function.end, .hazard = HAZARD_UNPROVEN }));
 	}
 	return (struct file_bytes){ ranges.items, ranges.count * sizeof(*ranges.items) };
 }
@@ -97,7 +98,7 @@ struct verdict judge_address(struct compilation *cx, struct image *image, uint64
 				image->verdicts.size / sizeof(*range) - 1, sizeof(*range),
 				compare_with_range);
 	if (!range || range->hazard >= HAZARD_COUNT)
-		return (struct verdict){ HAZARD_UNPROVEN };
+		return (struct verdict){ .hazard = HAZARD_UNPROVEN };
 	hazard = range->hazard;
 	if ((hazard == HAZARD_CLOCK_LOCK && position != POSITION_BODY) ||
 	    (hazard == HAZARD_TASK_SWITCH && position != POSITION_RETURN))

@@ -196,7 +196,7 @@ static struct dictionary blacklist_of(struct compilation *cx, struct image *imag
 /* Each that has a caller is taken to be safe, until one of its callers turns out not to be. */
 void admit_helpers(struct compilation *cx, struct image *image, function_list functions)
 {
-	struct call_search search = { cx, functions, .lowest = UINT64_MAX };
+	struct call_search search = { .cx = cx, .functions = functions, .lowest = UINT64_MAX };
 	struct dictionary blacklist = blacklist_of(cx, image, functions);
 	bool has_changed = true;
 

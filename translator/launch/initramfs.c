@@ -153,7 +153,7 @@ bool write_initramfs(struct compilation *cx, int fd, char *const *command)
 	AUTO_FREE char *folder = lrealpath(".");
 	AUTO_FREE char *data = NULL;
 	size_t size;
-	struct archive archive = { cx, open_text(&data, &size) };
+	struct archive archive = { .cx = cx, .out = open_text(&data, &size) };
 	bool ok = add_init(&archive) && add_drivers(&archive);
 
 	add_strings(&archive, GUEST_ARGUMENTS, command, NULL);

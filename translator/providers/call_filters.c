@@ -24,7 +24,7 @@ static const char *key_of(const struct filter_maker *maker, const struct code_pl
 struct filter_maker filter_maker_for(struct resolution *resolution, struct image *image,
 				     code_site_list found)
 {
-	struct filter_maker maker = { resolution, image };
+	struct filter_maker maker = { .resolution = resolution, .image = image };
 	struct compilation *cx = resolution->cx;
 	struct split_function *function;
 	symbol_list symbols = { 0 };

@@ -169,14 +169,14 @@ static void add_site(struct finder *finder, struct code_place place, const char 
 	bool is_return = has(finder, "return");
 	bool is_inlined_return = is_return && !place.is_call_entry;
 	const char *key = place_key(finder, &place);
-	struct code_site code = { place };
+	struct code_site code = { .place = place };
 
 	if (dictionary_get(&finder->seen, key))
 		return;
 	dictionary_put(cx, &finder->seen, key, finder);
 	code.site = (struct site){
-		name,
-		place.function,
+		.name = name,
+		.detail = place.function,
 		.flags = TL_SITE_IN_CODE | (is_return && !is_inlined_return ? TL_SITE_RETURN : 0) |
 			 (place.is_call_entry && !place.jump ? TL_SITE_ENTRY : 0),
 		.order = order_at(place.position),
@@ -433,9 +433,12 @@ code_site_list find_code_sites(struct resolution *resolution, struct image *imag
 			       unsigned int extras, bool explains)
 {
 	const struct probe_point *point = resolution->point;
-	struct finder finder = { resolution, resolution->cx,
-				 point,	     find_component(point, "function"),
-				 image,	     extras };
+	struct finder finder = { .resolution = resolution,
+				 .cx = resolution->cx,
+				 .point = point,
+				 .code = find_component(point, "function"),
+				 .image = image,
+				 .wanted = extras };
 
 	if (!finder.code)
 		finder.code = find_component(point, "statement");

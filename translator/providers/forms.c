@@ -92,7 +92,8 @@ static struct probe_point *point_of_form(struct compilation *cx, const char *for
 	point->components = (__typeof__(point->components)){ 0 };
 	for (char *rest = arena_printf(cx, "%s", form); rest;) {
 		const char *part = strsep(&rest, "."), *argument = strchrnul(part, '(');
-		struct component component = { arena_copy(cx, part, (size_t)(argument - part)) };
+		struct component component = { .name = arena_copy(cx, part,
+								  (size_t)(argument - part)) };
 
 		while (*argument && donor < end && !component.argument)
 			component.argument = donor++->argument;

@@ -36,15 +36,19 @@ static uint32_t add_object(struct compilation *cx, struct provider_state *state,
 			   const struct image *image, const char *anchor, bool is_init)
 {
 	return number_object(cx, state, image->identity,
-			     (struct module_object){ image->module_name, anchor,
-						     module_build_id(image), is_init });
+			     (struct module_object){ .module = image->module_name,
+						     .anchor = anchor,
+						     .build_id = module_build_id(image),
+						     .is_init = is_init });
 }
 
 uint32_t unopened_module_object(struct compilation *cx, struct provider_state *state,
 				const char *name, const char *build_id)
 {
 	string_set_add(cx, &cx->kernel->unopened_modules, name);
-	return number_object(cx, state, build_id, (struct module_object){ name, "", build_id });
+	return number_object(
+		cx, state, build_id,
+		(struct module_object){ .module = name, .anchor = "", .build_id = build_id });
 }
 
 uint32_t kernel_object_of(struct compilation *cx, struct provider_state *state, struct image *image)
@@ -79,19 +83,24 @@ static struct anchor anchor_in_module(struct compilation *cx, struct provider_st
 	FOR_EACH(symbol, symbols) {
 		if (symbol.address - header.sh_addr < header.sh_size && symbol.name[0] != '.' &&
 		    !has_namesake(cx, image, &symbol))
-			return (struct anchor){ header.sh_addr, header.sh_size, symbol.address,
-						add_object(cx, state, image, symbol.name,
-							   starts_with(section, ".init")) };
+			return (struct anchor){ .start = header.sh_addr,
+						.size = header.sh_size,
+						.address = symbol.address,
+						.object =
+							add_object(cx, state, image, symbol.name,
+								   starts_with(section, ".init")) };
 	}
 	/* No symbol has this name, so what is in this section cannot be read. */
-	return (struct anchor){ header.sh_addr, header.sh_size, header.sh_addr,
-				add_object(cx, state, image, "?", false) };
+	return (struct anchor){ .start = header.sh_addr,
+				.size = header.sh_size,
+				.address = header.sh_addr,
+				.object = add_object(cx, state, image, "?", false) };
 }
 
 struct kernel_address kernel_address_of(struct compilation *cx, struct provider_state *state,
 					struct image *image, uint64_t address)
 {
-	struct anchor found = { 0, UINT64_MAX };
+	struct anchor found = { .start = 0, .size = UINT64_MAX };
 
 	if (!image->anchors)
 		image->anchors = NEW(cx, struct anchors);

@@ -162,8 +162,11 @@ static void resolve_kernel_code(struct resolution *resolution)
 	const struct probe_point *point = resolution->point;
 	const struct component *module = find_component(point, "module");
 	struct unsafe_sites unsafe = { 0 };
-	struct placer placer = { resolution, cx, NULL, component_number(resolution, "maxactive", 0),
-				 &unsafe };
+	struct placer placer = { .resolution = resolution,
+				 .cx = cx,
+				 .image = NULL,
+				 .pending_returns = component_number(resolution, "maxactive", 0),
+				 .unsafe = &unsafe };
 
 	if (!check_range(resolution, "maxactive", 1, MOST_PENDING_RETURNS) ||
 	    !check_range(resolution, "callees", 1, TL_MOST_FILTER_CALLERS))

@@ -259,8 +259,11 @@ image_list find_libraries(const struct file_view *view, struct image *program, c
 			  struct problem *problem)
 {
 	struct compilation *cx = view->cx;
-	struct library_search search = { view, cx, program, pattern,
-					 musl_interpreter(cx, program) };
+	struct library_search search = { .view = view,
+					 .cx = cx,
+					 .program = program,
+					 .pattern = pattern,
+					 .musl = musl_interpreter(cx, program) };
 
 	search.system_folders = search.musl ? musl_folders(view, search.musl) : glibc_folders(view);
 	PUSH(cx, search.linked, program);

@@ -91,9 +91,10 @@ static void add_mark_site(struct resolution *resolution, const struct binary *bi
 		diag_hint(cx, "define the semaphore as a variable that is not const");
 	}
 	add_user_site(resolution, binary,
-		      (struct site){ point_text(cx, point_with_text(cx, point, "provider",
-								    mark->provider)),
-				     "", .scope = &scope->scope },
+		      (struct site){ .name = point_text(cx, point_with_text(cx, point, "provider",
+									    mark->provider)),
+				     .detail = "",
+				     .scope = &scope->scope },
 		      mark->address, data, (struct exit_list){ 0 });
 }
 

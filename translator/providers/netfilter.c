@@ -93,7 +93,8 @@ static void fill_hook_scope(struct compilation *cx, struct scope *scope)
 static void resolve_netfilter(struct resolution *resolution)
 {
 	struct compilation *cx = resolution->cx;
-	struct site site = { point_text(cx, resolution->point), "",
+	struct site site = { .name = point_text(cx, resolution->point),
+			     .detail = "",
 			     .scope = NEW(cx, struct scope) };
 	int64_t family, hook, priority = 0;
 	struct tl_netfilter_site data;

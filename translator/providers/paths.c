@@ -85,7 +85,9 @@ static struct code_site site_on_edge(const struct path_maker *maker, struct code
 void add_arrival_sites(struct resolution *resolution, struct image *image, struct code_site code,
 		       code_site_list *sites)
 {
-	struct path_maker maker = { resolution, resolution->cx, image, .sites = sites };
+	struct path_maker maker = {
+		.resolution = resolution, .cx = resolution->cx, .image = image, .sites = sites
+	};
 
 	if (!code.place.from) {
 		PUSH(resolution->cx, *sites, code);
@@ -106,8 +108,10 @@ static int64_t order_of_end(struct departure departure)
 static void move_to_return(const struct arch *arch, struct code_site *code,
 			   struct departure departure)
 {
-	code->place = (struct code_place){ code->place.function, .file = code->place.file,
-					   .line = code->place.line, .address = departure.address,
+	code->place = (struct code_place){ .function = code->place.function,
+					   .file = code->place.file,
+					   .line = code->place.line,
+					   .address = departure.address,
 					   .die = departure.holder };
 	code->site.flags |= TL_SITE_RETURN;
 	code->path.frame_offset -= arch->frame_at_entry;
@@ -117,7 +121,11 @@ void add_inlined_return_sites(struct resolution *resolution, struct image *image
 			      struct code_site code, code_site_list *sites)
 {
 	struct compilation *cx = resolution->cx;
-	struct path_maker maker = { resolution, cx, image, image_code(cx, image), sites };
+	struct path_maker maker = { .resolution = resolution,
+				    .cx = cx,
+				    .image = image,
+				    .code = image_code(cx, image),
+				    .sites = sites };
 	struct arrival entry = { .address = code.place.address,
 				 .from = code.place.from,
 				 .is_on_call = code.place.is_on_call,

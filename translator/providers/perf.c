@@ -112,7 +112,7 @@ static void resolve_perf(struct resolution *resolution)
 		 check_range(resolution, "sample", 1, INT64_MAX) &&
 		 check_range(resolution, "hz", 1, HIGHEST_FREQUENCY) &&
 		 find_process(resolution, &process))
-		add_counter(resolution, (struct kernel_address){ TL_OBJECT_ABSOLUTE },
+		add_counter(resolution, (struct kernel_address){ .object = TL_OBJECT_ABSOLUTE },
 			    (struct tl_perf_site){
 				    .type = (uint32_t)type,
 				    .config = (uint64_t)component_number(resolution, "config", 0),

@@ -35,7 +35,8 @@ static struct scope *syscall_scope(struct compilation *cx, bool is_return)
 static void add_event(struct resolution *resolution, const struct binary *binary, bool is_alone)
 {
 	struct compilation *cx = resolution->cx;
-	struct site site = { point_text(cx, resolution->point), "",
+	struct site site = { .name = point_text(cx, resolution->point),
+			     .detail = "",
 			     .object = event_of(resolution->point) };
 	struct binary process = { .program = binary->image, .pid = binary->pid };
 	struct tl_process_site data = { .processes = process_filter_of(resolution, &process) };

@@ -66,7 +66,8 @@ static void resolve_procfs(struct resolution *resolution)
 		.size = (uint32_t)size - 1,
 		.mode = (is_write ? 0222 : 0444) & ~(uint32_t)umask,
 	};
-	struct site site = { point_text(cx, point), "",
+	struct site site = { .name = point_text(cx, point),
+			     .detail = "",
 			     .object = is_write ? TL_PROCFS_WRITE : TL_PROCFS_READ,
 			     .scope = NEW(cx, struct scope) };
 

@@ -12,11 +12,15 @@
 
 struct file_view file_view_of(struct compilation *cx, struct provider_state *state, pid_t owner)
 {
-	struct file_view view = { cx, state, owner ? owner : cx->options->run.pid };
+	struct file_view view = { .cx = cx,
+				  .state = state,
+				  .owner = owner ? owner : cx->options->run.pid };
 
 	view.root = arena_printf(cx, "/proc/%d/root", live_thread_of(view.owner));
 	if (!file_exists(view.root) || (!owner && cx->options->sysroot))
-		view = (struct file_view){ cx, state, 0, sysroot_folder(cx) };
+		view = (struct file_view){
+			.cx = cx, .state = state, .owner = 0, .root = sysroot_folder(cx)
+		};
 	return view;
 }
 
@@ -79,7 +83,7 @@ struct image *open_program_file(const struct file_view *view, const char *name,
 	if (image)
 		return image;
 	image = NEW(cx, struct image);
-	*image = (struct image){ path ? path : name, .name = name, .may_fetch = true };
+	*image = (struct image){ .path = path ? path : name, .name = name, .may_fetch = true };
 	if (view->owner && !streq(image->path, name))
 		image->owner = view->owner;
 	if (!image_load(cx, image, ET_EXEC, problem))

@@ -203,12 +203,18 @@ static binary_list find_binaries(struct resolution *resolution)
 			libraries = find_libraries(&view, program, library->argument->text,
 						   &resolution->problem);
 		else
-			PUSH(cx, binaries, ((struct binary){ program, NULL, pid, point }));
+			PUSH(cx, binaries,
+			     ((struct binary){ .image = program,
+					       .program = NULL,
+					       .pid = pid,
+					       .point = point }));
 		FOR_EACH(image, libraries)
 			PUSH(cx, binaries,
-			     ((struct binary){
-				     image, pid ? NULL : program, pid,
-				     point_with_text(cx, point, "library", image->name) }));
+			     ((struct binary){ .image = image,
+					       .program = pid ? NULL : program,
+					       .pid = pid,
+					       .point = point_with_text(cx, point, "library",
+									image->name) }));
 	}
 	return binaries;
 }

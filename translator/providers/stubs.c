@@ -9,7 +9,8 @@ static struct scope *stub_scope(struct compilation *cx, struct image *image, boo
 {
 	struct scope *scope = NEW(cx, struct scope);
 
-	*scope = (struct scope){ image, is_return ? stub_scope(cx, image, false) : NULL,
+	*scope = (struct scope){ .image = image,
+				 .at_entry = is_return ? stub_scope(cx, image, false) : NULL,
 				 .shortfall = {
 					 "a stub has no debuginfo",
 					 "use int_arg() and returnval(), or probe the function "

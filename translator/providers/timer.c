@@ -76,9 +76,10 @@ static void resolve_profile(struct resolution *resolution)
 {
 	struct compilation *cx = resolution->cx;
 	const struct component *rate = find_component(resolution->point, "hz");
-	struct site site = { point_text(cx, resolution->point), "",
-			     rate ? period_ns(cx, "hz", rate->argument->number) :
-				    period_ns(cx, "jiffies", 1) };
+	struct site site = { .name = point_text(cx, resolution->point),
+			     .detail = "",
+			     .address = rate ? period_ns(cx, "hz", rate->argument->number) :
+					       period_ns(cx, "jiffies", 1) };
 
 	if (!check_range(resolution, "hz", 1, NANOSECONDS_PER_SECOND / TL_SHORTEST_PERIOD_NS))
 		return;

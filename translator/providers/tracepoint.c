@@ -46,12 +46,15 @@ static void add_arguments(struct compilation *cx, struct scope *scope, member_li
 		first = cx->backend->values->take_tracepoint_words(&next, words);
 		for (uint64_t i = 0; i < words && first + words <= TL_TRACEPOINT_WORDS; i++)
 			PUSH(cx, location.pieces,
-			     ((struct piece){
-				     PIECE_VALUE, WORD_BITS,
-				     formula_leaf(cx, TL_STEP_ARGUMENT, (int64_t)(first + i)) }));
+			     ((struct piece){ .kind = PIECE_VALUE,
+					      .bit_count = WORD_BITS,
+					      .formula = formula_leaf(cx, TL_STEP_ARGUMENT,
+								      (int64_t)(first + i)) }));
 		PUSH(cx, scope->variables,
-		     ((struct scope_variable){ arena_printf(cx, "$%s", parameter.name),
-					       ROLE_PARAMETER, parameter.type, location }));
+		     ((struct scope_variable){ .name = arena_printf(cx, "$%s", parameter.name),
+					       .role = ROLE_PARAMETER,
+					       .type = parameter.type,
+					       .location = location }));
 	}
 }
 
@@ -222,9 +225,9 @@ static void find_tracepoints(struct resolution *resolution)
 	const char *colon = strchr(pattern, ':');
 	struct image *kernel = vmlinux_open(cx, &resolution->problem);
 	struct tracepoint_search search = {
-		resolution,
-		colon ? arena_copy(cx, pattern, (size_t)(colon - pattern)) : "*",
-		colon ? colon + 1 : pattern,
+		.resolution = resolution,
+		.system = colon ? arena_copy(cx, pattern, (size_t)(colon - pattern)) : "*",
+		.name = colon ? colon + 1 : pattern,
 	};
 
 	if (kernel)

@@ -189,7 +189,7 @@ static void add_sites_in(struct resolution *resolution, const struct binary *bin
 	struct compilation *cx = resolution->cx;
 	code_site_list found = find_code_sites(resolution, binary->image, WANT_PARTS, is_alone);
 	size_t earlier = resolution->sites.count;
-	struct placer placer = { resolution, cx, binary };
+	struct placer placer = { .resolution = resolution, .cx = cx, .binary = binary };
 
 	if (!found.count) {
 		if (is_alone)
@@ -241,7 +241,8 @@ static void add_absolute_site(struct resolution *resolution, const struct binary
 	if (binary.image && address_of_offset(binary.image->elf, offset, PF_X, &linked) &&
 	    is_instruction(image_code(cx, binary.image), linked))
 		add_user_site(resolution, &binary,
-			      (struct site){ point_text(cx, resolution->point), "" },
+			      (struct site){ .name = point_text(cx, resolution->point),
+					     .detail = "" },
 			      uprobe_address(image_code(cx, binary.image), linked),
 			      (struct tl_user_site){ 0 }, (struct exit_list){ 0 });
 }

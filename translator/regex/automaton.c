@@ -114,7 +114,7 @@ static u16 next_state(struct construction *construction, const char *state, u8 b
 size_t regex_determinize(struct compilation *cx, struct regex *regex)
 {
 	struct tl_regex *compiled = &regex->compiled;
-	struct construction construction = { cx, compiled };
+	struct construction construction = { .cx = cx, .regex = compiled };
 	u8 *classes = NEW_ARRAY(cx, u8, BYTE_VALUES), members[BYTE_VALUES] = { 0 };
 	u16 class_count = find_classes(regex, classes, members);
 	size_t cost = STEPS_PER_TRANSITION + compiled->step_count / LETTERS_PER_STEP;

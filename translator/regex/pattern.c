@@ -82,7 +82,8 @@ static void add_set(struct parser *parser, step_list *steps, struct tl_byte_set 
 		number++;
 	if (number == parser->sets.count)
 		PUSH(parser->cx, parser->sets, set);
-	add_step(parser, steps, (struct tl_regex_step){ TL_REGEX_BYTE, (s16)number });
+	add_step(parser, steps,
+		 (struct tl_regex_step){ .op = TL_REGEX_BYTE, .first = (s16)number });
 }
 
 /* As in SystemTap, a backslash only makes the next byte plain, even in brackets. */
@@ -166,9 +167,10 @@ static step_list parse_group(struct parser *parser, bool is_nested)
 
 	if (parser->group_count > MOST_GROUPS)
 		fail(parser, "has too many groups", "use fewer than 64 pairs of parentheses");
-	add_step(parser, &steps, (struct tl_regex_step){ TL_REGEX_MARK, mark });
+	add_step(parser, &steps, (struct tl_regex_step){ .op = TL_REGEX_MARK, .first = mark });
 	add_steps(parser, &steps, parse_choices(parser, is_nested));
-	add_step(parser, &steps, (struct tl_regex_step){ TL_REGEX_MARK, (s16)(mark + 1) });
+	add_step(parser, &steps,
+		 (struct tl_regex_step){ .op = TL_REGEX_MARK, .first = (s16)(mark + 1) });
 	if (is_nested && !accept(parser, ')'))
 		fail(parser, "has a ( that is never closed",
 		     "close it with ), or write \\\\( for a plain one");
@@ -249,9 +251,9 @@ static step_list parse_sequence(struct parser *parser, bool is_nested)
 
 	while (*parser->next && *parser->next != '|' && !(is_nested && *parser->next == ')')) {
 		if (accept(parser, '^')) {
-			add_step(parser, &steps, (struct tl_regex_step){ TL_REGEX_AT_START });
+			add_step(parser, &steps, (struct tl_regex_step){ .op = TL_REGEX_AT_START });
 		} else if (accept(parser, '$')) {
-			add_step(parser, &steps, (struct tl_regex_step){ TL_REGEX_AT_END });
+			add_step(parser, &steps, (struct tl_regex_step){ .op = TL_REGEX_AT_END });
 		} else if (at_repetition(parser)) {
 			fail(parser,
 			     arena_printf(parser->cx, "has a %c with nothing to repeat",
@@ -291,11 +293,11 @@ static step_list parse_choices(struct parser *parser, bool is_nested)
 
 struct regex *regex_compile(struct compilation *cx, const struct expr *pattern)
 {
-	struct parser parser = { cx, pattern->span, pattern->text };
+	struct parser parser = { .cx = cx, .span = pattern->span, .next = pattern->text };
 	step_list steps = parse_group(&parser, false);
 	struct regex *regex = NEW(cx, struct regex);
 
-	add_step(&parser, &steps, (struct tl_regex_step){ TL_REGEX_MATCH });
+	add_step(&parser, &steps, (struct tl_regex_step){ .op = TL_REGEX_MATCH });
 	if (parser.problem.message) {
 		diag_error(cx, pattern->span, "this regular expression %s", parser.problem.message);
 		diag_hint(cx, "%s", parser.problem.hint);

@@ -73,7 +73,9 @@ void host_init(struct host *host, const struct options *options, size_t number)
 	int request[2] = { -1, -1 }, output[2] = { -1, -1 }, messages[2] = { -1, -1 };
 	AUTO_WORDS char **words = NULL;
 
-	*host = (struct host){ options, options->remote.hosts[number], number };
+	*host = (struct host){ .options = options,
+			       .name = options->remote.hosts[number],
+			       .number = number };
 	sem_init(&host->news, false, 0);
 	words = ssh_command(host);
 	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, request) ||
@@ -89,8 +91,8 @@ void host_init(struct host *host, const struct options *options, size_t number)
 	cleanup_close(&output[1]);
 	cleanup_close(&messages[1]);
 	host->request = request[0];
-	host->output = (struct incoming){ output[0], xmalloc(1) };
-	host->messages = (struct incoming){ messages[0], xmalloc(1) };
+	host->output = (struct incoming){ .fd = output[0], .text = xmalloc(1) };
+	host->messages = (struct incoming){ .fd = messages[0], .text = xmalloc(1) };
 }
 
 void incoming_read(struct incoming *incoming)

@@ -37,7 +37,7 @@ static void gather_routines(struct elaboration *elaboration)
 	for (size_t i = 0; i < elaboration->library->script_file_count; i++) {
 		struct library_file *file = elaboration->library->files.items[i];
 
-		use_file(elaboration, file, (struct span){ file->tree->source });
+		use_file(elaboration, file, (struct span){ .source = file->tree->source });
 	}
 	inspect_library(elaboration);
 	FOR_EACH(file, elaboration->used_files) {
@@ -62,7 +62,8 @@ static void check_has_probes(const struct elaboration *elaboration, bool had_pro
 
 	if (elaboration->program->probes.count || is_inspection(cx) || cx->error_count)
 		return;
-	diag_error(cx, (struct span){ elaboration->library->files.items[0]->tree->source },
+	diag_error(cx,
+		   (struct span){ .source = elaboration->library->files.items[0]->tree->source },
 		   "the script has no probe that %s", had_probes ? "does anything" : "can run");
 	diag_hint(cx, had_probes ? "print something, or keep empty probes with -u" :
 				   "add one, such as: probe oneshot { println(\"hello\") }");
@@ -96,7 +97,7 @@ static void warn_of_unused_options(const struct elaboration *elaboration)
 
 void elaborate(struct compilation *cx, struct library *library, struct program *program)
 {
-	struct elaboration elaboration = { cx, library, program };
+	struct elaboration elaboration = { .cx = cx, .library = library, .program = program };
 	bool had_probes;
 
 	check_script_globals(&elaboration);

@@ -184,7 +184,12 @@ void add_probe(struct parser *parser, const struct token *keyword, struct span s
 {
 	struct probe_decl *probe = NEW(parser->cx, struct probe_decl);
 
-	*probe = (struct probe_decl){ span, keyword->comment, names, points, body, epilogue };
+	*probe = (struct probe_decl){ .span = span,
+				      .comment = keyword->comment,
+				      .names = names,
+				      .points = points,
+				      .body = body,
+				      .epilogue = epilogue };
 	PUSH(parser->cx, parser->file->probes, probe);
 }
 

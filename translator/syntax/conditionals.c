@@ -65,22 +65,24 @@ static bool look_up(struct compilation *cx, const char *name, struct term *term)
 	const char *release = cx->kernel->release;
 
 	if (streq(name, "kernel_vr"))
-		*term = (struct term){ TERM_VERSION, release };
+		*term = (struct term){ .kind = TERM_VERSION, .text = release };
 	else if (streq(name, "kernel_v"))
-		*term = (struct term){ TERM_VERSION,
-				       arena_copy(cx, release, strcspn(release, "-")) };
+		*term = (struct term){ .kind = TERM_VERSION,
+				       .text = arena_copy(cx, release, strcspn(release, "-")) };
 	else if (streq(name, "systemtap_v"))
-		*term = (struct term){ TERM_VERSION, cx->options->language_version };
+		*term = (struct term){ .kind = TERM_VERSION,
+				       .text = cx->options->language_version };
 	else if (streq(name, "arch"))
-		*term = (struct term){ TERM_NAME, cx->arch->name };
+		*term = (struct term){ .kind = TERM_NAME, .text = cx->arch->name };
 	else if (streq(name, "runtime"))
-		*term = (struct term){ TERM_NAME, "kernel" };
+		*term = (struct term){ .kind = TERM_NAME, .text = "kernel" };
 	else if (streq(name, "systemtap_privilege"))
-		*term = (struct term){ TERM_NAME, "stapdev" };
+		*term = (struct term){ .kind = TERM_NAME, .text = "stapdev" };
 	else if (streq(name, "guru_mode"))
-		*term = (struct term){ TERM_FLAG, cx->options->guru ? "1" : "0" };
+		*term = (struct term){ .kind = TERM_FLAG, .text = cx->options->guru ? "1" : "0" };
 	else if (starts_with(name, "CONFIG_"))
-		*term = (struct term){ TERM_OPTION, kernel_option(cx, cx->kernel, name) };
+		*term = (struct term){ .kind = TERM_OPTION,
+				       .text = kernel_option(cx, cx->kernel, name) };
 	else
 		return false;
 	term->number = strtoll(term->text, NULL, 0);
@@ -100,7 +102,7 @@ static bool read_term(struct reader *reader, struct term *term)
 		return true;
 	}
 	if (!negative && accept(reader, TOKEN_STRING)) {
-		*term = (struct term){ TERM_TEXT, token->text };
+		*term = (struct term){ .kind = TERM_TEXT, .text = token->text };
 		return true;
 	}
 	if (!negative && token < reader->end && token->kind == TOKEN_NAME &&

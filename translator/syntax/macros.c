@@ -162,7 +162,9 @@ static bool expand_use(struct expander *expander, struct token_range *in, const 
 		       const struct macro *macro, const struct use *outer, token_list *out)
 {
 	struct macro_use *site = NEW(expander->cx, struct macro_use);
-	struct use use = { macro, site, .outer = outer, .depth = outer ? outer->depth + 1 : 1 };
+	struct use use = {
+		.macro = macro, .site = site, .outer = outer, .depth = outer ? outer->depth + 1 : 1
+	};
 	bool ok;
 
 	*site = (struct macro_use){ name->text, name->span };
@@ -249,7 +251,7 @@ static bool expand(struct expander *expander, struct token_range in, const struc
 
 token_list expand_macros(struct compilation *cx, token_list tokens, struct macro_scope *scope)
 {
-	struct expander expander = { cx, scope };
+	struct expander expander = { .cx = cx, .scope = scope };
 	token_list out = { 0 };
 
 	if (tokens.count)

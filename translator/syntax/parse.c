@@ -164,7 +164,7 @@ static struct span end_of(const struct source *source, token_list tokens)
 {
 	uint32_t end = tokens.count ? tokens.items[tokens.count - 1].span.end : 0;
 
-	return (struct span){ source, end, end };
+	return (struct span){ .source = source, .start = end, .end = end };
 }
 
 /* SystemTap 3.0 made it a keyword. */

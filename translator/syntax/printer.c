@@ -215,7 +215,7 @@ const char *point_text(struct compilation *cx, const struct probe_point *point)
 const char *point_text_with(struct compilation *cx, const struct probe_point *point,
 			    const char *name, const char *text)
 {
-	const struct expr argument = { EXPR_STRING, .text = text };
+	const struct expr argument = { .kind = EXPR_STRING, .text = text };
 	AUTO_FREE struct component *components =
 		xcalloc(point->components.count, sizeof(*components));
 	struct probe_point changed = *point;

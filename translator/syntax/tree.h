@@ -251,7 +251,9 @@ static inline bool is_comparison(enum operation op)
 
 static inline void become_verdict(struct expr *expr, bool verdict)
 {
-	*expr = (struct expr){ EXPR_NUMBER, expr->span, .number = verdict, .is_verdict = true };
+	*expr = (struct expr){
+		.kind = EXPR_NUMBER, .span = expr->span, .number = verdict, .is_verdict = true
+	};
 }
 
 bool has_wildcard_key(const struct expr *expr);

@@ -19,7 +19,7 @@ static void add_names(struct compilation *cx, alias_name_list *names, const char
 		struct probe_point *point = NEW(cx, struct probe_point);
 
 		for (size_t i = 0; i < count; i++)
-			PUSH(cx, point->components, ((struct component){ components[i] }));
+			PUSH(cx, point->components, ((struct component){ .name = components[i] }));
 		PUSH(cx, *names, ((struct alias_name){ point, call, !streq(name, call->alias) }));
 	}
 }

@@ -82,8 +82,9 @@ member_list syscall_parameters(struct compilation *cx, const struct syscall *cal
 			break;
 		PUSH(cx, parameters,
 		     ((struct cmember){
-			     name, parameter_type(cx, image,
-						  string_in_list(cx, image, metadata.types, i)) }));
+			     .name = name,
+			     .type = parameter_type(
+				     cx, image, string_in_list(cx, image, metadata.types, i)) }));
 	}
 	return parameters;
 }
@@ -93,7 +94,7 @@ static struct syscall_argument argument_of(struct compilation *cx, const char *n
 {
 	switch (kind_style(kind)) {
 	case TL_STYLE_NUMBER:
-		return (struct syscall_argument){ kind, name };
+		return (struct syscall_argument){ .kind = kind, .number = name };
 	case TL_STYLE_STRING:
 		return (struct syscall_argument){ kind, NULL, name };
 	case TL_STYLE_SYMBOLIC:

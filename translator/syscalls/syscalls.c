@@ -78,7 +78,7 @@ static void add_entry(struct cataloger *cataloger, struct syscall_entry entry)
 		call = dictionary_get(&catalog->by_name, without_suffix(cx, name));
 	if (!call) {
 		call = NEW(cx, struct syscall);
-		*call = (struct syscall){ name, name, row };
+		*call = (struct syscall){ .name = name, .alias = name, .row = row };
 		if (row && strchr(row->names, '>'))
 			call->alias = strchr(row->names, '>') + 1;
 		dictionary_put(cx, &catalog->by_name, name, call);
@@ -133,8 +133,11 @@ static void read_abi(struct cataloger *cataloger, enum tl_syscall_abi abi)
 
 		if (number < TL_SYSCALL_NUMBERS - 1 && !streq(name, "syscalls") &&
 		    !streq(name, "socketcall"))
-			add_entry(cataloger, (struct syscall_entry){ abi, (int64_t)number, name,
-								     functions[number] });
+			add_entry(cataloger,
+				  (struct syscall_entry){ .abi = abi,
+							  .number = (int64_t)number,
+							  .name = name,
+							  .function = functions[number] });
 	}
 }
 
@@ -149,9 +152,12 @@ static void add_socket_calls(struct cataloger *cataloger)
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(names); i++)
-		add_entry(cataloger, (struct syscall_entry){
-					     TL_ABI_SOCKETCALL, (int64_t)i + 1, names[i],
-					     arena_printf(cataloger->cx, "sys_%s", names[i]) });
+		add_entry(cataloger,
+			  (struct syscall_entry){
+				  .abi = TL_ABI_SOCKETCALL,
+				  .number = (int64_t)i + 1,
+				  .name = names[i],
+				  .function = arena_printf(cataloger->cx, "sys_%s", names[i]) });
 }
 
 static int compare_calls(const void *a, const void *b)
@@ -161,7 +167,7 @@ static int compare_calls(const void *a, const void *b)
 
 struct syscall_catalog *syscall_catalog(struct compilation *cx)
 {
-	struct cataloger cataloger = { cx, cx->kernel->syscalls };
+	struct cataloger cataloger = { .cx = cx, .catalog = cx->kernel->syscalls };
 
 	if (cataloger.catalog)
 		return cataloger.catalog;
@@ -173,7 +179,8 @@ struct syscall_catalog *syscall_catalog(struct compilation *cx)
 	read_abi(&cataloger, TL_ABI_32);
 	add_socket_calls(&cataloger);
 	for (enum tl_syscall_abi abi = 0; abi < TL_ABI_COUNT; abi++)
-		add_entry(&cataloger, (struct syscall_entry){ abi, -1, UNKNOWN_CALL });
+		add_entry(&cataloger,
+			  (struct syscall_entry){ .abi = abi, .number = -1, .name = UNKNOWN_CALL });
 	SORT(cataloger.catalog->calls, compare_calls);
 	return cataloger.catalog;
 }

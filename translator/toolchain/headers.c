@@ -100,7 +100,7 @@ struct image *open_headers(struct compilation *cx, const char *headers, bool is_
 			   struct problem *problem)
 {
 	const char *source = stub_source(cx, headers, is_kernel), *entry = NULL, *cached;
-	struct builder builder = { cx };
+	struct builder builder = { .cx = cx };
 	struct problem of_cached;
 	struct image *image = NULL;
 

@@ -204,7 +204,7 @@ struct tl_string tl_name_user_address(struct tl_context *c, char *buffer, s64 ad
 	return tl_sink_string(buffer, &sink);
 }
 
-struct tl_string tl_name_user_place(struct tl_context *c, char *buffer)
+struct tl_string tl_name_user_location(struct tl_context *c, char *buffer)
 {
 	return tl_name_user_address(c, buffer, tl_user_address(c), TL_NAMING_SYMBOL);
 }

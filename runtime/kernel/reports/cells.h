@@ -11,7 +11,7 @@ tl_inline s64 tl_intern_kernel_stack(struct tl_context *c, s64 most)
 	return tl_intern_stack(c, true, false, most);
 }
 
-tl_inline s64 tl_intern_user_place(struct tl_context *c)
+tl_inline s64 tl_intern_user_location(struct tl_context *c)
 {
 	return tl_intern_stack(c, false, true, 1);
 }

@@ -77,7 +77,7 @@ static struct location locate_result(struct compilation *cx, struct image *image
 				     struct ctype *function)
 {
 	struct ctype *type = ctype_complete(cx, ctype_target(cx, function));
-	const struct code_point anywhere = { image };
+	const struct code_point anywhere = { .image = image };
 
 	if (type->kind != CTYPE_VOID && is_disputed(type))
 		return location_behind(&disputed);

@@ -106,7 +106,11 @@ static struct passing passing_in_c(struct compilation *cx, struct ctype *type)
 
 	if (type->kind == CTYPE_RECORD && type->image && !type->image->is_kernel &&
 	    dwarf_is_passed_by_address(cx, type))
-		return (struct passing){ { WORD_INTEGER }, 1, 0, WORD, .is_by_address = true };
+		return (struct passing){ .words = { WORD_INTEGER },
+					 .integers = 1,
+					 .vectors = 0,
+					 .alignment = WORD,
+					 .is_by_address = true };
 	classify(cx, type, 0, &passing, &(unsigned int){ 0 });
 	/* A wide vector is in a register only if the code is built for AVX. */
 	if (size > LARGEST_IN_REGISTERS && passing.alignment == size &&
@@ -130,7 +134,11 @@ static struct passing passing_in_rust(struct compilation *cx, struct ctype *type
 	struct passing passing = { .alignment = WORD, .second_offset = layout.scalars[1].offset };
 
 	if (layout.kind == RUST_BY_ADDRESS)
-		return (struct passing){ { WORD_INTEGER }, 1, 0, WORD, .is_by_address = true };
+		return (struct passing){ .words = { WORD_INTEGER },
+					 .integers = 1,
+					 .vectors = 0,
+					 .alignment = WORD,
+					 .is_by_address = true };
 	if (layout.kind == RUST_UNKNOWN)
 		passing.obstacle = &unknown_in_rust;
 	for (size_t i = 0; i < layout.count; i++) {
@@ -172,10 +180,11 @@ static struct location in_registers(struct compilation *cx, const struct code_po
 		if (!word && class != WORD_EMPTY)
 			location.obstacle = &hidden_register;
 		PUSH(cx, location.pieces,
-		     ((struct piece){ !word		    ? PIECE_MISSING :
-				      class == WORD_INTEGER ? PIECE_SLOT :
-							      PIECE_VALUE,
-				      8 * bytes, word }));
+		     ((struct piece){ .kind = !word		    ? PIECE_MISSING :
+					      class == WORD_INTEGER ? PIECE_SLOT :
+								      PIECE_VALUE,
+				      .bit_count = 8 * bytes,
+				      .formula = word }));
 	}
 	return location;
 }
@@ -240,7 +249,7 @@ static struct location locate_result(struct compilation *cx, struct image *image
 				     struct ctype *function)
 {
 	struct passing passing = passing_of(cx, function, ctype_target(cx, function));
-	const struct code_point anywhere = { image };
+	const struct code_point anywhere = { .image = image };
 
 	if (ctype_target(cx, function)->kind == CTYPE_VOID && !ctype_target(cx, function)->size)
 		return (struct location){ 0 };

@@ -91,7 +91,7 @@ static void make_blocks(struct graph_builder *builder)
 		while (leader < end && *leader < each->address)
 			leader++;
 		if (!i || (leader < end && *leader == each->address))
-			PUSH(builder->cx, graph->blocks, ((struct block){ each }));
+			PUSH(builder->cx, graph->blocks, ((struct block){ .first = each }));
 		graph->blocks.items[graph->blocks.count - 1].last = each;
 	}
 }
@@ -177,7 +177,7 @@ struct flow_graph *build_flow_graph(struct compilation *cx, struct image *image,
 				    uint64_t entry)
 {
 	struct flow_graph *graph = NEW(cx, struct flow_graph);
-	struct graph_builder builder = { cx, image, graph };
+	struct graph_builder builder = { .cx = cx, .image = image, .graph = graph };
 
 	graph->is_kernel = image->is_kernel;
 	if (!decode_ranges(&builder, ranges))

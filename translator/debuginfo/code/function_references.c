@@ -62,7 +62,8 @@ static void scan_words(const struct scanner *scanner, Elf_Scn *section)
 	for (size_t at = 0; data && data->d_buf && at + sizeof(word) <= data->d_size;
 	     at += sizeof(word)) {
 		memcpy(&word, (const char *)data->d_buf + at, sizeof(word));
-		add_reference(scanner, word, (struct function_reference){ REFERENCE_ADDRESS });
+		add_reference(scanner, word,
+			      (struct function_reference){ .kind = REFERENCE_ADDRESS });
 	}
 }
 

@@ -42,9 +42,12 @@ struct line_table make_line_table(struct compilation *cx, struct image *image,
 	if (!bytes.data || bytes.size == kinds[kind].empty_size)
 		return (struct line_table){ 0 };
 	return (struct line_table){
-		kind, bytes.data, bytes.size, start,
-		arena_printf(cx, "%s.lines",
-			     (char *)arena_adopt(cx, digest_bytes(bytes.data, bytes.size)))
+		.kind = kind,
+		.bytes = bytes.data,
+		.size = bytes.size,
+		.start = start,
+		.file = arena_printf(cx, "%s.lines",
+				     (char *)arena_adopt(cx, digest_bytes(bytes.data, bytes.size)))
 	};
 }
 

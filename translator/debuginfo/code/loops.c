@@ -12,7 +12,7 @@ static void add_in_postorder(struct compilation *cx, struct flow_graph *graph, s
 {
 	size_t depth = is_first_visit(graph, root);
 
-	stack[0] = (struct search_frame){ root };
+	stack[0] = (struct search_frame){ .block = root };
 	while (depth) {
 		struct search_frame *top = &stack[depth - 1];
 
@@ -20,7 +20,7 @@ static void add_in_postorder(struct compilation *cx, struct flow_graph *graph, s
 			struct block *next = top->block->successors.items[top->next_successor++];
 
 			if (is_first_visit(graph, next))
-				stack[depth++] = (struct search_frame){ next };
+				stack[depth++] = (struct search_frame){ .block = next };
 		} else {
 			top->block->is_exceptional = root != graph->entry;
 			PUSH(cx, graph->ordered, top->block);
@@ -80,7 +80,7 @@ static void find_dominator(struct block *block)
 /* Outer loops must have been found. */
 static void find_loop(struct compilation *cx, struct flow_graph *graph, struct block *header)
 {
-	struct loop loop = { header, header->loop }, *found;
+	struct loop loop = { .header = header, .outer = header->loop }, *found;
 	bool has_back_edge = false;
 
 	FOR_EACH(before, header->predecessors)

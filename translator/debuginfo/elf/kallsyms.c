@@ -121,7 +121,9 @@ static bool find_names(struct tables *tables)
 
 static struct symbol symbol_of_type(char type, const char *name, uint64_t address)
 {
-	return (struct symbol){ name, address, .is_function = strchr("tTwW", type),
+	return (struct symbol){ .name = name,
+				.address = address,
+				.is_function = strchr("tTwW", type),
 				.is_global = isupper((unsigned char)type) };
 }
 
@@ -252,7 +254,10 @@ symbol_list kallsyms_in_image(struct compilation *cx, struct image *image)
 	Elf_Data *data = elf_rawdata(image_section(image, ".rodata", &header), NULL);
 
 	for (size_t alignment = 8; data && data->d_buf && alignment >= 4; alignment /= 2) {
-		struct tables tables = { data->d_buf, data->d_size, header.sh_addr, alignment };
+		struct tables tables = { .bytes = data->d_buf,
+					 .size = data->d_size,
+					 .address = header.sh_addr,
+					 .alignment = alignment };
 		symbol_list symbols;
 
 		if (!find_tokens(&tables) || !find_names(&tables))

@@ -66,7 +66,9 @@ struct image *module_open(struct compilation *cx, const char *path, struct probl
 	if (image)
 		return image;
 	image = NEW(cx, struct image);
-	*image = (struct image){ path, .is_kernel = true, .may_fetch = true,
+	*image = (struct image){ .path = path,
+				 .is_kernel = true,
+				 .may_fetch = true,
 				 .debuginfo_paths = debuginfo_paths(cx, path) };
 	if (!image_load(cx, image, ET_REL, problem) || !check_module(cx, image, problem))
 		return NULL;

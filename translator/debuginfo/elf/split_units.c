@@ -254,7 +254,8 @@ static void link_units(const struct image *image, Dwarf *dwarf, const struct pac
 {
 	GElf_Shdr header;
 	Elf_Scn *section = section_named(dwarf_getelf(dwarf), ".debug_str", &header);
-	struct linker linker = { elf_getdata(section, NULL), elf_rawdata(section, NULL) };
+	struct linker linker = { .strings = elf_getdata(section, NULL),
+				 .raw_strings = elf_rawdata(section, NULL) };
 	Dwarf_Die skeleton;
 	uint64_t id;
 
@@ -297,7 +298,9 @@ void link_split_units(const struct image *image, Dwarf *dwarf)
 	GElf_Shdr header;
 	bool is_split = section_named(dwarf_getelf(dwarf), ".debug_addr", &header);
 	AUTO_CLOSE int fd = is_split ? copy_of_package(image) : -1;
-	struct package_copy package = { fd, fd >= 0 ? elf_begin(fd, ELF_C_READ_MMAP, NULL) : NULL };
+	struct package_copy package = { .fd = fd,
+					.elf = fd >= 0 ? elf_begin(fd, ELF_C_READ_MMAP, NULL) :
+							 NULL };
 	bool has_odd_files = is_split && any_needs_copy(image, dwarf);
 
 	prepare_package(image->cx, &package);

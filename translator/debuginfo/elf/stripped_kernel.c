@@ -99,7 +99,7 @@ static struct image *image_of_file(struct compilation *cx, const char *path, int
 {
 	struct image *image = NEW(cx, struct image);
 
-	*image = (struct image){ path, .is_kernel = true, .fd = fd };
+	*image = (struct image){ .path = path, .is_kernel = true, .fd = fd };
 	if (fd < 0)
 		return image;
 	compilation_defer(cx, close_file, &image->fd);

@@ -28,8 +28,11 @@ struct symbol_table symbol_table_in_file(Elf *elf)
 
 	if (!names || entries->d_type != ELF_T_SYM)
 		return (struct symbol_table){ 0 };
-	return if_sound((struct symbol_table){ entries->d_buf, entries->d_size / sizeof(Elf64_Sym),
-					       names->d_buf, names->d_size, elf });
+	return if_sound((struct symbol_table){ .entries = entries->d_buf,
+					       .count = entries->d_size / sizeof(Elf64_Sym),
+					       .names = names->d_buf,
+					       .name_bytes = names->d_size,
+					       .elf = elf });
 }
 
 struct file_bytes pack_symbols(struct compilation *cx, symbol_list symbols)
@@ -64,9 +67,11 @@ struct symbol_table symbol_table_in_block(struct file_bytes block)
 
 	if (block.size < sizeof(*packed) || packed->count > room / sizeof(Elf64_Sym))
 		return (struct symbol_table){ 0 };
-	return if_sound((struct symbol_table){ packed->entries, packed->count,
-					       (const char *)(packed->entries + packed->count),
-					       room - packed->count * sizeof(Elf64_Sym) });
+	return if_sound(
+		(struct symbol_table){ .entries = packed->entries,
+				       .count = packed->count,
+				       .names = (const char *)(packed->entries + packed->count),
+				       .name_bytes = room - packed->count * sizeof(Elf64_Sym) });
 }
 
 static bool is_in_memory(const struct symbol_table *table, const Elf64_Sym *entry)

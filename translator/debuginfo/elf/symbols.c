@@ -34,8 +34,10 @@ static void read_go_functions(struct compilation *cx, struct image *image)
 
 	for (const struct go_function *each = functions; each < functions + count; each++)
 		PUSH(cx, image->symbols,
-		     ((struct symbol){ each->name, each->range.start,
-				       each->range.end - each->range.start, .is_function = true }));
+		     ((struct symbol){ .name = each->name,
+				       .address = each->range.start,
+				       .size = each->range.end - each->range.start,
+				       .is_function = true }));
 }
 
 /* Go's linker leaves runtime.text in every symbol table that it writes. */

@@ -27,12 +27,12 @@ typedef VECTOR(struct symbol) symbol_list;
 static inline struct symbol symbol_of_entry(const Elf64_Sym *entry, const char *name,
 					    uint64_t address)
 {
-	return (struct symbol){ name,
-				address,
-				entry->st_size,
-				ELF64_ST_TYPE(entry->st_info) == STT_FUNC,
-				ELF64_ST_BIND(entry->st_info) != STB_LOCAL,
-				ELF64_ST_TYPE(entry->st_info) == STT_GNU_IFUNC };
+	return (struct symbol){ .name = name,
+				.address = address,
+				.size = entry->st_size,
+				.is_function = ELF64_ST_TYPE(entry->st_info) == STT_FUNC,
+				.is_global = ELF64_ST_BIND(entry->st_info) != STB_LOCAL,
+				.is_indirect = ELF64_ST_TYPE(entry->st_info) == STT_GNU_IFUNC };
 }
 
 /* Most names differ at once, and a call of strncmp() for each would treble the cost of a search. */

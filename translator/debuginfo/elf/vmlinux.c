@@ -43,7 +43,7 @@ static struct image *try_file(struct compilation *cx, const char *path, struct p
 	struct image *image = NEW(cx, struct image);
 	const char *mismatch;
 
-	*image = (struct image){ path, .is_kernel = true };
+	*image = (struct image){ .path = path, .is_kernel = true };
 	if (!file_exists(path) || !image_load(cx, image, ET_EXEC, problem) ||
 	    !image_has_dwarf(image))
 		return NULL;
@@ -116,8 +116,9 @@ static struct image *fetch_debuginfo(struct compilation *cx, struct image *strip
 	struct image *image = NEW(cx, struct image);
 	struct problem problem;
 
-	*image = (struct image){ arena_printf(cx, "/proc/self/fd/%d", stripped->fd),
-				 .is_kernel = true, .may_fetch = true };
+	*image = (struct image){ .path = arena_printf(cx, "/proc/self/fd/%d", stripped->fd),
+				 .is_kernel = true,
+				 .may_fetch = true };
 	stripped->may_fetch = true;
 	if (!image_load(cx, image, ET_EXEC, &problem) || !image_has_dwarf(image))
 		return stripped;

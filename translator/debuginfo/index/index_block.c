@@ -156,8 +156,10 @@ void *write_index_block(struct indexer *indexer, size_t *size)
 	*size = sizeof(*header) + indexer->functions.count * sizeof(*functions) +
 		indexer->copy_count * sizeof(*copies) + writer.string_bytes;
 	header = arena_adopt(indexer->cx, xmalloc(*size));
-	*header = (struct index_header){ INDEX_MAGIC, (uint32_t)indexer->functions.count,
-					 (uint32_t)indexer->copy_count, writer.string_bytes };
+	*header = (struct index_header){ .magic = INDEX_MAGIC,
+					 .function_count = (uint32_t)indexer->functions.count,
+					 .copy_count = (uint32_t)indexer->copy_count,
+					 .string_bytes = writer.string_bytes };
 	functions = (struct indexed_function *)(header + 1);
 	copies = (struct indexed_copy *)(functions + indexer->functions.count);
 	FOR_EACH(function, indexer->functions) {

@@ -75,8 +75,9 @@ static void note_row(struct file_scan *scan, const struct line_row *row)
 
 void note_included_files(struct indexer *indexer, size_t first)
 {
-	struct file_scan scan = { indexer, indexer->walked.items + first,
-				  indexer->walked.items + indexer->walked.count };
+	struct file_scan scan = { .indexer = indexer,
+				  .first = indexer->walked.items + first,
+				  .end = indexer->walked.items + indexer->walked.count };
 	const struct line_rows rows = indexer->rows;
 	Dwarf_Addr base, start, end;
 
@@ -124,9 +125,11 @@ static void add_undescribed(struct indexer *indexer, const struct symbol *symbol
 	}
 	known->function = function_declared(indexer, name, text ? linkage : "", &place);
 	add_found_copy(indexer, known->function,
-		       (struct indexed_copy){ symbol->address, symbol_reference(symbol->address),
-					      true,
-					      role >= SYMBOL_PART ? COPY_PART : COPY_CALLED });
+		       (struct indexed_copy){ .entry = symbol->address,
+					      .die = symbol_reference(symbol->address),
+					      .is_out_of_line = true,
+					      .kind = role >= SYMBOL_PART ? COPY_PART :
+									    COPY_CALLED });
 }
 
 void add_undescribed_functions(struct indexer *indexer)
@@ -181,6 +184,9 @@ void add_thunks(struct indexer *indexer)
 			continue;
 		function->has_hidden_copy = true;
 		add_found_copy(indexer, function,
-			       (struct indexed_copy){ symbol.address, 0, true, COPY_CALLED });
+			       (struct indexed_copy){ .entry = symbol.address,
+						      .die = 0,
+						      .is_out_of_line = true,
+						      .kind = COPY_CALLED });
 	}
 }

@@ -27,7 +27,7 @@ static int is_same_known(const void *a, const void *b)
 struct known *known_in(struct indexer *indexer, htab_t table, uintptr_t key)
 {
 	struct known **slot =
-		(struct known **)htab_find_slot(table, &(struct known){ key }, INSERT);
+		(struct known **)htab_find_slot(table, &(struct known){ .key = key }, INSERT);
 
 	if (!*slot) {
 		*slot = NEW(&indexer->scratch, struct known);
@@ -107,11 +107,11 @@ struct found_function *function_declared(struct indexer *indexer, const char *na
 		return function;
 	}
 	function = NEW(&indexer->scratch, struct found_function);
-	*function = (struct found_function){ name,
-					     linkage,
-					     file,
-					     place->line,
-					     place->last_line,
+	*function = (struct found_function){ .name = name,
+					     .linkage = linkage,
+					     .file = file,
+					     .line = place->line,
+					     .last_line = place->last_line,
 					     .is_placed_by_rows = place->last_line,
 					     .namesake = first };
 	dictionary_put(&indexer->scratch, &indexer->by_name, key, function);
@@ -190,8 +190,10 @@ static void add_copy(struct indexer *indexer, struct found_function *function, D
 
 	function->was_inlined |= inlining == DW_INL_inlined || inlining == DW_INL_declared_inlined;
 	add_found_copy(indexer, function,
-		       (struct indexed_copy){ entry, die_reference(indexer->image, die),
-					      dwarf_tag(die) == DW_TAG_subprogram, kind });
+		       (struct indexed_copy){ .entry = entry,
+					      .die = die_reference(indexer->image, die),
+					      .is_out_of_line = dwarf_tag(die) == DW_TAG_subprogram,
+					      .kind = kind });
 	PUSH(&indexer->scratch, indexer->walked, ((struct walked_copy){ function, *die }));
 }
 
@@ -241,7 +243,8 @@ static void walk_function(struct indexer *indexer, Dwarf_Die *die, uint64_t entr
 	if (!known || !known->function) {
 		if (known)
 			known->function = function;
-		walk_scope(indexer, die, (struct enclosing){ function, die }, depth + 1);
+		walk_scope(indexer, die, (struct enclosing){ .function = function, .die = die },
+			   depth + 1);
 		if (function)
 			note_included_files(indexer, first);
 	}
@@ -329,7 +332,7 @@ void *index_units(struct compilation *cx, struct image *image, die_list units, s
 		.origins = htab_create_alloc(0, hash_known, is_same_known, NULL, xcalloc, free),
 		.entries = htab_create_alloc(0, hash_known, is_same_known, NULL, xcalloc, free),
 	};
-	struct unit_lender lender = { image_dwarf(image, &indexer.bias) };
+	struct unit_lender lender = { .owner = image_dwarf(image, &indexer.bias) };
 	void *block;
 
 	compilation_init(&indexer.scratch, cx->options);

@@ -7,7 +7,9 @@
 
 struct name_pattern name_pattern_of(struct compilation *cx, const char *text)
 {
-	struct name_pattern pattern = { text, split_name(cx, text), .matching = MATCH_BY_PARTS };
+	struct name_pattern pattern = { .text = text,
+					.scoped = split_name(cx, text),
+					.matching = MATCH_BY_PARTS };
 
 	pattern.clue = mangled_clue(cx, &pattern.scoped);
 	return pattern;
@@ -40,10 +42,11 @@ static struct site_naming naming_of(struct compilation *cx, const struct scoped_
 {
 	const char *function = join_name(cx, name, count);
 
-	return (struct site_naming){ function,
-				     has_parameters && name->parameters ?
-					     arena_printf(cx, "%s%s", function, name->parameters) :
-					     function };
+	return (struct site_naming){ .function = function,
+				     .spelling = has_parameters && name->parameters ?
+							 arena_printf(cx, "%s%s", function,
+								      name->parameters) :
+							 function };
 }
 
 bool name_function(struct compilation *cx, const struct name_pattern *pattern, const char *name,

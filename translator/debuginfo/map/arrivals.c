@@ -155,7 +155,9 @@ static void add_edges_into(const struct arrival_search *search, struct block *bl
 void add_first_arrivals(struct code_map *map, struct block *block, progress_judge *judge,
 			const void *data, struct arrival arrival, arrival_list *arrivals)
 {
-	struct arrival_search search = { map, judge, data, arrival, arrivals };
+	struct arrival_search search = {
+		.map = map, .judge = judge, .data = data, .arrival = arrival, .arrivals = arrivals
+	};
 	enum progress progress = progress_into(&search, block);
 
 	arrival.doubt |= progress == EITHER ? DOUBT_JOINED : DOUBT_NONE;

@@ -170,8 +170,8 @@ static const struct unit_lines *lines_of_unit(struct compilation *cx, struct ima
 	if (lines)
 		return lines;
 	lines = NEW(cx, struct unit_lines);
-	*lines =
-		(struct unit_lines){ live_line_rows(unit), starts_with(producer_of(unit), "GNU ") };
+	*lines = (struct unit_lines){ .rows = live_line_rows(unit),
+				      .is_from_gcc = starts_with(producer_of(unit), "GNU ") };
 	lines->has_markers = lines->is_from_gcc && !forbids_markers(producer_of(unit)) &&
 			     has_markers(lines->rows.items, lines->rows.count, producer_of(unit));
 	lines->is_optimised = lines->has_markers || has_optimising_option(producer_of(unit));
@@ -228,9 +228,9 @@ static void map_symbol(struct map_builder *builder, const struct symbol *symbol)
 static struct code_map *make_map(struct compilation *cx, struct image *image, Dwarf_Die *function,
 				 const struct symbol *symbol)
 {
-	struct map_builder builder = { cx, .image = image, NEW(cx, struct code_map) };
+	struct map_builder builder = { .cx = cx, .image = image, NEW(cx, struct code_map) };
 
-	*builder.map = (struct code_map){ cx, image, image_code(cx, image) };
+	*builder.map = (struct code_map){ .cx = cx, .image = image, .code = image_code(cx, image) };
 	image_dwarf(image, &builder.bias);
 	compilation_init(&builder.scratch, cx->options);
 	if (symbol)

@@ -85,7 +85,7 @@ static int compare_mentions(const void *left, const void *right)
 /* The numbers keep the order of each file's text. */
 void read_included_lines(struct map_builder *builder, Dwarf_Die *unit)
 {
-	struct mention_reader reader = { builder, unit };
+	struct mention_reader reader = { .builder = builder, .unit = unit };
 	struct code_map *map = builder->map;
 
 	mention_spans(&reader);

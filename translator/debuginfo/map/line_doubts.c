@@ -156,14 +156,15 @@ static void list_lines(struct line_checker *checker, arrival_list arrivals)
 	for (struct arrival *each = arrivals.items; each < arrivals.items + arrivals.count;
 	     each++) {
 		if (each == arrivals.items || each[-1].line != each->line)
-			APPEND(checker->lines, checker->count, ((struct line){ each->line, each }));
+			APPEND(checker->lines, checker->count,
+			       ((struct line){ .number = each->line, .first = each }));
 		checker->lines[checker->count - 1].end = each + 1;
 	}
 }
 
 void doubt_lines(struct code_map *map, const struct code_copy *copy, arrival_list lines)
 {
-	struct line_checker checker = { map, copy };
+	struct line_checker checker = { .map = map, .copy = copy };
 	span_list spans = spans_within(map, copy);
 
 	list_lines(&checker, lines);

@@ -44,9 +44,10 @@ static struct source_function *source_of(struct map_builder *builder, Dwarf_Die 
 		return source;
 	}
 	source = NEW(builder->cx, struct source_function);
-	*source = (struct source_function){
-		name, place.file ?: "", { place.line, place.column }, .opening_line = place.line
-	};
+	*source = (struct source_function){ .name = name,
+					    .file = place.file ?: "",
+					    .declaration = { place.line, place.column },
+					    .opening_line = place.line };
 	source->is_template = is_template(builder, die);
 	/* A copy lists only the labels that it still has. */
 	dwarf_formref_die(dwarf_attr(die, DW_AT_abstract_origin, &attribute), &origin);
@@ -81,13 +82,13 @@ static struct code_copy *add_copy(struct map_builder *builder, Dwarf_Die *die,
 	Dwarf_Attribute attribute;
 
 	*copy = (struct code_copy){
-		*die,
-		die_reference(builder->image, die),
-		source_of(builder, die),
-		caller,
-		caller ? caller->depth + 1 : 0,
-		{ (uint32_t)die_number(die, DW_AT_call_line, 0),
-		  (uint32_t)die_number(die, DW_AT_call_column, 0) },
+		.die = *die,
+		.reference = die_reference(builder->image, die),
+		.source = source_of(builder, die),
+		.caller = caller,
+		.depth = caller ? caller->depth + 1 : 0,
+		.call = { (uint32_t)die_number(die, DW_AT_call_line, 0),
+			  (uint32_t)die_number(die, DW_AT_call_column, 0) },
 	};
 	copy->is_part = caller && caller->source == copy->source &&
 			(!copy->call.line || copy->call.line == copy->source->declaration.line);
@@ -155,10 +156,13 @@ struct code_copy *add_undescribed_copy(struct map_builder *builder, Dwarf_Die *u
 	struct source_function *source = NEW(builder->cx, struct source_function);
 	struct code_copy *copy = NEW(builder->cx, struct code_copy);
 
-	*source = (struct source_function){
-		symbol->name, place.file ?: "", { place.line }, .opening_line = place.line
-	};
-	*copy = (struct code_copy){ *unit, symbol_reference(symbol->address), source };
+	*source = (struct source_function){ .name = symbol->name,
+					    .file = place.file ?: "",
+					    .declaration = { place.line },
+					    .opening_line = place.line };
+	*copy = (struct code_copy){ .die = *unit,
+				    .reference = symbol_reference(symbol->address),
+				    .source = source };
 	PUSH(builder->cx, copy->ranges,
 	     ((struct code_range){ symbol->address, symbol->address + symbol->size }));
 	PUSH(builder->cx, builder->map->copies, copy);

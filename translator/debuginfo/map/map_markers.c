@@ -134,19 +134,24 @@ static void add_markers(struct marker_reader *reader, struct block *block)
 		if (address != reader->address) {
 			size_t number = (size_t)(at - map->graph->instructions.items);
 
-			*reader = (struct marker_reader){ builder,
-							  address,
-							  builder->owners[number - !!number],
-							  builder->owners[number],
-							  reader->candidates,
-							  map->markers.count };
+			*reader =
+				(struct marker_reader){ .builder = builder,
+							.address = address,
+							.before =
+								builder->owners[number - !!number],
+							.after = builder->owners[number],
+							.candidates = reader->candidates,
+							.first = map->markers.count };
 			find_candidates(reader);
 		}
 		copy = copy_of_marker(reader, row);
 		if (copy && is_worth_keeping(reader, row, copy))
 			PUSH(&builder->scratch, map->markers,
-			     ((struct marker){ address, block, copy, position_of_row(row),
-					       is_declaration(reader, row, copy) }));
+			     ((struct marker){ .address = address,
+					       .block = block,
+					       .copy = copy,
+					       .position = position_of_row(row),
+					       .is_entry = is_declaration(reader, row, copy) }));
 	}
 }
 
@@ -239,7 +244,7 @@ static void place_lambda(const struct map_builder *builder, const struct code_co
 
 void read_markers(struct map_builder *builder)
 {
-	struct marker_reader reader = { builder };
+	struct marker_reader reader = { .builder = builder };
 	struct code_map *map = builder->map;
 
 	FOR_EACH(copy, map->copies) {

@@ -69,7 +69,10 @@ static void add_spans(struct map_builder *builder, struct block *block)
 			next++;
 		for (size_t i = before; i + 1 < next; i++)
 			add_empty_span(builder, &builder->rows.items[i],
-				       (struct code_span){ each, each, block, copy });
+				       (struct code_span){ .first = each,
+							   .last = each,
+							   .block = block,
+							   .copy = copy });
 		if (span && next == before && span->copy == copy) {
 			span->last = each;
 			note_call(map, span);
@@ -82,7 +85,12 @@ static void add_spans(struct map_builder *builder, struct block *block)
 		if (next != before)
 			copy->source->last_line = MAX(copy->source->last_line, position.line);
 		PUSH(&builder->scratch, map->spans,
-		     ((struct code_span){ each, each, block, copy, position, next != before }));
+		     ((struct code_span){ .first = each,
+					  .last = each,
+					  .block = block,
+					  .copy = copy,
+					  .position = position,
+					  .starts_row = next != before }));
 		span = &map->spans.items[map->spans.count - 1];
 		note_call(map, span);
 	}

@@ -67,8 +67,10 @@ static enum progress judge_own_edge(const void *data, const struct block *from,
 
 static struct arrival arrival_at(const struct code_map *map, const struct marker *marker)
 {
-	return (struct arrival){ marker->position.line, marker->address,
-				 .position = marker_position(map, marker), marker->doubt };
+	return (struct arrival){ .line = marker->position.line,
+				 .address = marker->address,
+				 .position = marker_position(map, marker),
+				 marker->doubt };
 }
 
 static void add_marker(struct code_map *map, const struct marker *marker, struct arrival arrival,
@@ -135,7 +137,7 @@ arrival_list lines_by_markers(struct code_map *map, const struct code_copy *copy
 		if (marker->loop_head)
 			add_line(map, (struct line_start){ map, marker, marker->loop_head },
 				 &lines);
-		add_line(map, (struct line_start){ map, marker }, &lines);
+		add_line(map, (struct line_start){ .map = map, .marker = marker }, &lines);
 	}
 	return lines;
 }

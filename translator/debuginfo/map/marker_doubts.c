@@ -57,7 +57,7 @@ static void search_after(struct successors *next, const struct block *block)
 
 static struct successors successors_of(struct code_map *map, const struct marker *from)
 {
-	struct successors next = { map, from };
+	struct successors next = { .map = map, .from = from };
 
 	for (const struct marker *marker = from + 1; marker < first_marker(map, from->block + 1);
 	     marker++) {
@@ -82,7 +82,8 @@ static uint32_t last_label(const struct marker *marker)
 /* The number of the marker of the statement that follows @marker's, and those nested in it. */
 static size_t next_statement(const struct source_function *source, const struct marker *marker)
 {
-	size_t number = first_after(source, (struct source_position){ marker->position.line + 1 });
+	size_t number =
+		first_after(source, (struct source_position){ .line = marker->position.line + 1 });
 	uint32_t depth = indentation(source, marker->position) ?: UINT32_MAX;
 
 	while (number < source->markers.count &&
@@ -95,7 +96,7 @@ static size_t next_statement(const struct source_function *source, const struct 
 
 static void doubt_line(const struct source_function *source, uint32_t line, enum doubt doubt)
 {
-	for (size_t i = first_after(source, (struct source_position){ line });
+	for (size_t i = first_after(source, (struct source_position){ .line = line });
 	     i < source->markers.count && source->markers.items[i]->position.line == line; i++)
 		source->markers.items[i]->doubt |=
 			source->markers.items[i]->is_entry ? doubt & ~DOUBT_LOOP : doubt;
@@ -106,7 +107,7 @@ static uint32_t loop_head_of(const struct marker *body)
 {
 	const struct source_function *source = body->copy->source;
 	struct marker *const *markers = source->markers.items;
-	size_t end = first_after(source, (struct source_position){ body->position.line });
+	size_t end = first_after(source, (struct source_position){ .line = body->position.line });
 	uint32_t line = end ? markers[end - 1]->position.line : 0;
 	const struct loop *loop = NULL;
 
@@ -131,8 +132,8 @@ static void check_step(const struct marker *from, struct marker *to)
 	const struct source_function *source = from->copy->source;
 	struct marker *const *markers = source->markers.items;
 	uint32_t start = MAX(from->position.line + 1, last_label(to));
-	size_t first = first_after(source, (struct source_position){ start });
-	size_t end = first_after(source, (struct source_position){ to->position.line });
+	size_t first = first_after(source, (struct source_position){ .line = start });
+	size_t end = first_after(source, (struct source_position){ .line = to->position.line });
 	uint32_t depth = indentation(source, to->position);
 	uint32_t outermost = indentation(source, from->position) ?: UINT32_MAX;
 	bool has_skipped = false;
@@ -256,7 +257,7 @@ static void check_sharing(const struct code_map *map, const struct marker *from,
 {
 	const struct source_function *source = marker->copy->source;
 	struct source_position before =
-		statement_at(source, (struct source_position){ marker->position.line });
+		statement_at(source, (struct source_position){ .line = marker->position.line });
 	struct block *block = marker->block;
 
 	if (from->position.line == before.line || marker->is_on_edge ||

@@ -53,7 +53,7 @@ static void add_span(struct region *region, const struct code_span *span)
 		return;
 	if (!region->pieces.count ||
 	    region->pieces.items[region->pieces.count - 1].block != span->block)
-		PUSH(cx, region->pieces, ((struct piece){ span->block }));
+		PUSH(cx, region->pieces, ((struct piece){ .block = span->block }));
 	piece = &region->pieces.items[region->pieces.count - 1];
 	PUSH(cx, piece->spans, span);
 	piece->has_effects |= !region->map->is_optimised || effect_in(region->map, span);
@@ -191,11 +191,11 @@ static void choose_pieces(struct region *region)
 
 static struct arrival arrival_at(const struct region *region, const struct code_span *span)
 {
-	return (struct arrival){
-		region->line ?: region->copy->source->declaration.line, span->first->address,
-		.position = position_of_start(region->map, span, region->copy, region->line),
-		region->doubt
-	};
+	return (struct arrival){ .line = region->line ?: region->copy->source->declaration.line,
+				 .address = span->first->address,
+				 .position = position_of_start(region->map, span, region->copy,
+							       region->line),
+				 region->doubt };
 }
 
 /* Whether @block decides on another turn, with nothing left to do in this one. */
@@ -377,7 +377,7 @@ static void add_arrivals(struct region *region, arrival_list *arrivals)
 
 arrival_list entries_by_spans(struct code_map *map, const struct code_copy *copy)
 {
-	struct region region = { map, copy };
+	struct region region = { .map = map, .copy = copy };
 	span_list spans = spans_within(map, copy);
 	arrival_list entries = { 0 };
 
@@ -426,7 +426,7 @@ static binary_list lines_of(struct code_map *map, const struct code_copy *copy)
 			continue;
 		if (!line) {
 			line = NEW(map->cx, struct region);
-			*line = (struct region){ map, copy, number };
+			*line = (struct region){ .map = map, .copy = copy, .line = number };
 			dictionary_put_number(map->cx, &by_line, number, line);
 			PUSH(map->cx, lines, line);
 		}
@@ -505,7 +505,8 @@ static void add_empty_lines(struct code_map *map, const struct code_copy *copy,
 			is_new = arrivals->items[i].line != span.position.line;
 		if (is_new)
 			PUSH(map->cx, *arrivals,
-			     ((struct arrival){ span.position.line, span.first->address,
+			     ((struct arrival){ .line = span.position.line,
+						.address = span.first->address,
 						.position =
 							position_of_start(map, &span, copy, false),
 						map->is_optimised ? DOUBT_MOVED : DOUBT_NONE }));

@@ -20,7 +20,7 @@ struct source_position statement_at(const struct source_function *source,
 
 uint32_t indentation(const struct source_function *source, struct source_position statement)
 {
-	size_t first = first_after(source, (struct source_position){ statement.line });
+	size_t first = first_after(source, (struct source_position){ .line = statement.line });
 
 	if (!compare_positions(statement, source->declaration))
 		return 0;

@@ -26,8 +26,11 @@ static void add_mark(struct compilation *cx, mark_list *marks, const char *note,
 	/* Tools that move a file's sections leave its notes as they were. */
 	shift = base ? base - addresses[1] : 0;
 	PUSH(cx, *marks,
-	     ((struct mark){ strings[0], strings[1], strings[2], addresses[0] + shift,
-			     addresses[2] ? addresses[2] + shift : 0 }));
+	     ((struct mark){ .provider = strings[0],
+			     .name = strings[1],
+			     .arguments = strings[2],
+			     .address = addresses[0] + shift,
+			     .semaphore = addresses[2] ? addresses[2] + shift : 0 }));
 }
 
 mark_list image_marks(struct compilation *cx, struct image *image)
@@ -78,8 +81,10 @@ void add_mark_arguments(struct compilation *cx, struct scope *scope, const struc
 
 		PUSH(cx, scope->variables,
 		     ((struct scope_variable){
-			     arena_printf(cx, "$arg%u", ++count), ROLE_PARAMETER,
-			     ctype_integer(cx, "long", (uint64_t)labs(size), size < 0),
-			     locate_operand(cx, &point, at ? at + 1 : argument, labs(size)) }));
+			     .name = arena_printf(cx, "$arg%u", ++count),
+			     .role = ROLE_PARAMETER,
+			     .type = ctype_integer(cx, "long", (uint64_t)labs(size), size < 0),
+			     .location = locate_operand(cx, &point, at ? at + 1 : argument,
+							labs(size)) }));
 	}
 }

@@ -87,7 +87,7 @@ bool place_at_address(struct compilation *cx, struct image *image, uint64_t addr
 	}
 	symbol = function_symbol_at(cx, image, address);
 	if (symbol)
-		*place = (struct code_place){ function_of_symbol(cx, symbol->name),
+		*place = (struct code_place){ .function = function_of_symbol(cx, symbol->name),
 					      .address = address,
 					      .is_call_entry = symbol->address == address };
 	return symbol;
@@ -146,8 +146,9 @@ static void visit_label(struct block_walk *walk, Dwarf_Die *die)
 place_list find_labels(struct compilation *cx, struct image *image, const struct code_place *entry,
 		       const char *pattern)
 {
-	return walk_copy((struct block_walk){ cx, image, .owner = entry, .pattern = pattern },
-			 visit_label);
+	return walk_copy(
+		(struct block_walk){ .cx = cx, .image = image, .owner = entry, .pattern = pattern },
+		visit_label);
 }
 
 static void add_call(struct block_walk *walk, const struct instruction *branch)
@@ -216,7 +217,8 @@ static void gather_callees(struct compilation *cx, struct callee_search *search,
 			   const struct code_place *entry, int64_t depth)
 {
 	place_list direct =
-		walk_copy((struct block_walk){ cx, search->image, .owner = entry }, visit_call);
+		walk_copy((struct block_walk){ .cx = cx, .image = search->image, .owner = entry },
+			  visit_call);
 	struct code_place *caller = NEW(cx, struct code_place);
 
 	*caller = *entry;
@@ -234,7 +236,7 @@ static void gather_callees(struct compilation *cx, struct callee_search *search,
 place_list find_callees(struct compilation *cx, struct image *image, const struct code_place *entry,
 			const char *pattern, int64_t depth, struct span span)
 {
-	struct callee_search search = { image, pattern, span };
+	struct callee_search search = { .image = image, .pattern = pattern, .span = span };
 
 	gather_callees(cx, &search, entry, depth);
 	return cx->has_given_up ? (place_list){ 0 } : search.places;

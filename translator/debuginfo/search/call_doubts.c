@@ -96,7 +96,8 @@ static bool spans_show_recursion(const struct code_map *map, struct code_copy *c
 /* NULL if its marker is lost, as shown by a later one that is further out. */
 static const struct marker *first_statement(const struct source_function *source)
 {
-	size_t number = first_after(source, (struct source_position){ source->opening_line + 1 });
+	size_t number =
+		first_after(source, (struct source_position){ .line = source->opening_line + 1 });
 	struct marker *const *markers = source->markers.items;
 
 	for (size_t i = number; i < source->markers.count; i++) {

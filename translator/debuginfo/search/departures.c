@@ -118,8 +118,9 @@ static bool depart(struct departure_search *search, const struct block *block,
 			size_t after = last_position_at(search, block, at,
 							is_immediate ? search->entry->position : 0);
 
-			add_departure(search, (struct departure){ at->address, after,
-								  search->copy->depth });
+			add_departure(search, (struct departure){ .address = at->address,
+								  .after = after,
+								  .depth = search->copy->depth });
 			return true;
 		}
 		is_immediate = false;
@@ -210,7 +211,7 @@ static bool follow_block(struct departure_search *search, struct stretch stretch
 
 	if (end > block->last && is_tail_call(map, block->last))
 		add_departure(search,
-			      (struct departure){ map->graph->entry->first->address,
+			      (struct departure){ .address = map->graph->entry->first->address,
 						  .depth = search->copy->depth,
 						  .holder = map->copies.items[0]->reference });
 	else if (end > block->last && !block->successors.count &&
@@ -248,7 +249,8 @@ departure_list find_departures(struct compilation *cx, struct image *image, uint
 	start_search(search.map->graph);
 	is_paired = follow_block(&search, (struct stretch){ block, start, true });
 	FOR_EACH(next, search.pending)
-		is_paired &= follow_block(&search, (struct stretch){ next, next->first });
+		is_paired &= follow_block(&search,
+					  (struct stretch){ .block = next, .start = next->first });
 	if (!is_paired)
 		*doubt |= DOUBT_NO_END;
 	return search.departures;

@@ -74,7 +74,7 @@ static bool is_forwarder(struct forwarding *forwarding, const struct code_place 
 
 place_list without_forwarders(struct compilation *cx, struct image *image, place_list places)
 {
-	struct forwarding forwarding = { cx, image };
+	struct forwarding forwarding = { .cx = cx, .image = image };
 	place_list kept = { 0 };
 
 	if (places.count < 2)

@@ -103,7 +103,8 @@ static void add_declarations(struct compilation *cx, const struct indexed_functi
 
 		if (copies[i].kind != COPY_CALLED || starts_at(lists[i], function->line))
 			continue;
-		PUSH(cx, lines, ((struct arrival){ function->line, copies[i].entry }));
+		PUSH(cx, lines,
+		     ((struct arrival){ .line = function->line, .address = copies[i].entry }));
 		FOR_EACH(line, lists[i])
 			PUSH(cx, lines, line);
 		lists[i] = lines;

@@ -60,9 +60,12 @@ static void add_entry(struct symbol_adder *adder, uint64_t address, struct site_
 	if (described && is_mangled(naming.function))
 		naming.function = adder->search->index->strings + described->function->name;
 	PUSH(adder->cx, *adder->places,
-	     ((struct code_place){ naming.function, .spelling = naming.spelling,
-				   .linkage = naming.linkage, .address = address,
-				   .is_call_entry = true, .is_part = is_part,
+	     ((struct code_place){ .function = naming.function,
+				   .spelling = naming.spelling,
+				   .linkage = naming.linkage,
+				   .address = address,
+				   .is_call_entry = true,
+				   .is_part = is_part,
 				   .die = described ? described->copy->die : 0 }));
 }
 
@@ -144,7 +147,7 @@ bool add_versioned_symbols(struct symbol_search *search, const char *version, pl
 {
 	struct compilation *cx = search->cx;
 	symbol_list symbols = symbols_of_version(cx, search->image, version);
-	struct symbol_adder adder = { search, cx, places };
+	struct symbol_adder adder = { .search = search, .cx = cx, .places = places };
 	struct site_naming naming;
 	bool has_any = false;
 
@@ -166,7 +169,10 @@ void add_program_symbols(struct symbol_search *search, place_list *places)
 {
 	struct compilation *cx = search->cx;
 	symbol_list symbols = image_symbols(cx, search->image);
-	struct symbol_adder adder = { search, cx, places, is_go_program(search->image->elf) };
+	struct symbol_adder adder = { .search = search,
+				      .cx = cx,
+				      .places = places,
+				      .is_go = is_go_program(search->image->elf) };
 	struct site_naming naming;
 
 	FOR_EACH(place, *places) {

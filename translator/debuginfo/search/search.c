@@ -140,7 +140,8 @@ static void add_entries(struct search *search, const struct indexed_function *fu
 	}
 	if (!needs_spare)
 		return;
-	add_place(search, function, copy, (struct arrival){ function->line, copy->entry });
+	add_place(search, function, copy,
+		  (struct arrival){ .line = function->line, .address = copy->entry });
 	search->places.items[search->places.count - 1].is_spare = true;
 }
 
@@ -166,7 +167,8 @@ static void search_entries(struct search *search, const struct indexed_function 
 			continue;
 		if (!entries)
 			add_place(search, function, &copies[i],
-				  (struct arrival){ function->line, copies[i].entry });
+				  (struct arrival){ .line = function->line,
+						    .address = copies[i].entry });
 		else
 			add_entries(search, function, &copies[i], entries[i]);
 	}
@@ -233,7 +235,7 @@ static void search_index(struct search *search)
 
 		if (!starts_with(name, prefix))
 			break;
-		search->naming = (struct site_naming){ name };
+		search->naming = (struct site_naming){ .function = name };
 		if (is_kernel ? wildcard_matches(pattern, name) :
 				name_function(search->cx, &search->names, name,
 					      index->strings + index->functions[i].linkage,
@@ -325,10 +327,13 @@ static void search_program(struct search *search)
 {
 	const struct code_pattern *pattern = search->pattern;
 	struct name_pattern *names = &search->names;
-	struct symbol_search symbols = {
-		search->cx, search->image, search->index, names,
-		search->wanted & WANT_PARTS && !(search->index && search->wanted & WANT_INLINED)
-	};
+	struct symbol_search symbols = { .cx = search->cx,
+					 .image = search->image,
+					 .index = search->index,
+					 .pattern = names,
+					 .wants_parts = search->wanted & WANT_PARTS &&
+							!(search->index &&
+							  search->wanted & WANT_INLINED) };
 	enum name_matching last;
 
 	*names = name_pattern_of(search->cx, pattern->function);

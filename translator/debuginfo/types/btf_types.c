@@ -52,15 +52,16 @@ static void read_btf_parts(struct compilation *cx, struct ctype *type)
 			PUSH(cx, type->enumerators, enumerator_at(btf, entry, i));
 		else if (btf_is_composite(entry))
 			PUSH(cx, type->members,
-			     ((struct cmember){ name_at(btf, btf_members(entry)[i].name_off),
-						type_with_id(cx, image, btf_members(entry)[i].type),
-						btf_member_bit_offset(entry, i),
-						btf_member_bitfield_size(entry, i) }));
+			     ((struct cmember){
+				     .name = name_at(btf, btf_members(entry)[i].name_off),
+				     .type = type_with_id(cx, image, btf_members(entry)[i].type),
+				     .bit_offset = btf_member_bit_offset(entry, i),
+				     .bit_count = btf_member_bitfield_size(entry, i) }));
 		else if (btf_is_func_proto(entry) && btf_params(entry)[i].type)
 			PUSH(cx, type->members,
 			     ((struct cmember){
-				     name_at(btf, btf_params(entry)[i].name_off),
-				     type_with_id(cx, image, btf_params(entry)[i].type) }));
+				     .name = name_at(btf, btf_params(entry)[i].name_off),
+				     .type = type_with_id(cx, image, btf_params(entry)[i].type) }));
 	}
 }
 

@@ -30,7 +30,10 @@ struct ctype *ctype_integer(struct compilation *cx, const char *spelling, uint64
 {
 	struct ctype *type = NEW(cx, struct ctype);
 
-	*type = (struct ctype){ CTYPE_INTEGER, spelling, .size = size, .is_signed = is_signed,
+	*type = (struct ctype){ .kind = CTYPE_INTEGER,
+				.spelling = spelling,
+				.size = size,
+				.is_signed = is_signed,
 				.is_character = ends_with(spelling, "char") };
 	return type;
 }
@@ -39,8 +42,10 @@ struct ctype *ctype_pointer_to(struct compilation *cx, struct ctype *target)
 {
 	struct ctype *type = NEW(cx, struct ctype);
 
-	*type = (struct ctype){ CTYPE_POINTER, arena_printf(cx, "%s*", target->spelling),
-				.size = sizeof(uint64_t), .image = target->image,
+	*type = (struct ctype){ .kind = CTYPE_POINTER,
+				.spelling = arena_printf(cx, "%s*", target->spelling),
+				.size = sizeof(uint64_t),
+				.image = target->image,
 				.target = target };
 	return type;
 }

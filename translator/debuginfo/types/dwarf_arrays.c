@@ -48,8 +48,10 @@ bool lies_by_columns(Dwarf_Die *array)
 struct ctype describe_dwarf_array(struct compilation *cx, struct image *image, Dwarf_Die *die)
 {
 	struct ctype *element = dwarf_type_of(cx, image, die);
-	struct ctype array = { CTYPE_ARRAY, arena_printf(cx, "%s[]", element->spelling),
-			       .image = image, .target = element };
+	struct ctype array = { .kind = CTYPE_ARRAY,
+			       .spelling = arena_printf(cx, "%s[]", element->spelling),
+			       .image = image,
+			       .target = element };
 	die_list dimensions = dimensions_of(cx, die);
 	bool is_irregular = element->irregular.addr || has_stride(die) || lies_by_columns(die) ||
 			    dwarf_hasattr(die, DW_AT_data_location);

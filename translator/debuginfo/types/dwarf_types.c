@@ -51,11 +51,11 @@ static struct cmember read_member(struct compilation *cx, struct image *image, D
 	uint64_t offset;
 	bool is_fixed = find_byte_offset(die, &offset);
 	struct cmember member = {
-		dwarf_diename(die),
-		dwarf_type_of(cx, image, die),
-		die_number(die, DW_AT_data_bit_offset, 8 * offset),
-		(uint32_t)die_number(die, DW_AT_bit_size, 0),
-		dwarf_tag(die) == DW_TAG_inheritance,
+		.name = dwarf_diename(die),
+		.type = dwarf_type_of(cx, image, die),
+		.bit_offset = die_number(die, DW_AT_data_bit_offset, 8 * offset),
+		.bit_count = (uint32_t)die_number(die, DW_AT_bit_size, 0),
+		.is_base = dwarf_tag(die) == DW_TAG_inheritance,
 		.die = *die,
 	};
 
@@ -137,20 +137,22 @@ static void describe_complex(struct compilation *cx, struct ctype *type)
 {
 	const char *part = strchr(type->spelling, ' ');
 
-	*type = (struct ctype){ CTYPE_ARRAY,
-				type->spelling,
+	*type = (struct ctype){ .kind = CTYPE_ARRAY,
+				.spelling = type->spelling,
 				.size = type->size,
 				.count = 2,
 				.is_complex = true,
 				.image = type->image,
 				.target = NEW(cx, struct ctype) };
 	/* clang calls them all "complex". */
-	*type->target = (struct ctype){ CTYPE_FLOAT,
-					part				 ? part + 1 :
-					type->size == 2 * sizeof(float)	 ? "float" :
-					type->size == 2 * sizeof(double) ? "double" :
-									   "long double",
-					.size = type->size / 2, .image = type->image };
+	*type->target = (struct ctype){ .kind = CTYPE_FLOAT,
+					.spelling = part			    ? part + 1 :
+						    type->size == 2 * sizeof(float) ? "float" :
+						    type->size == 2 * sizeof(double) ?
+										      "double" :
+										      "long double",
+					.size = type->size / 2,
+					.image = type->image };
 	type->target->is_extended = is_extended(type->target);
 }
 

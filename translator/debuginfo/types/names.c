@@ -160,7 +160,7 @@ static struct name_index *make_index(struct compilation *cx, struct image *image
 {
 	const char *entry =
 		arena_printf(cx, "indexes/%s." INDEX_FORMAT, image_cache_key(cx, image));
-	struct name_walk walk = { cx, image, NEW(cx, struct name_index) };
+	struct name_walk walk = { .cx = cx, .image = image, .index = NEW(cx, struct name_index) };
 	bool is_large = false;
 	die_list units;
 

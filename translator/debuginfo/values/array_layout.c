@@ -96,15 +96,15 @@ static const struct formula *size_of(const struct setting *outer, struct ctype *
 		return size ? formula_number(cx, (int64_t)size) : NULL;
 	if (depth == DEEPEST_ARRAY || dwarf_hasattr(array, DW_AT_data_location))
 		return NULL;
-	return lay_out(&(struct setting){ cx, outer->point }, array, dimensions_of(cx, array),
-		       depth + 1)
+	return lay_out(&(struct setting){ .cx = cx, .point = outer->point }, array,
+		       dimensions_of(cx, array), depth + 1)
 		->size;
 }
 
 struct ctype *lay_out_array(struct compilation *cx, const struct code_point *point,
 			    struct ctype *array, const struct formula **address)
 {
-	const struct code_point anywhere = { array->image };
+	const struct code_point anywhere = { .image = array->image };
 	const struct setting setting = { cx, point ?: &anywhere, *address };
 	die_list dimensions = dimensions_of(cx, &array->irregular);
 	const struct array_layout *layouts = lay_out(&setting, &array->irregular, dimensions, 0);

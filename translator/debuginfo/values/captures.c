@@ -74,8 +74,11 @@ void add_captures(struct compilation *cx, struct scope *scope)
 		variable = variable_named(scope, name);
 		if (!variable)
 			PUSH(cx, scope->variables,
-			     ((struct scope_variable){ name, ROLE_LOCAL, member.type,
-						       location_of_datum(cx, &capture) }));
+			     ((struct scope_variable){ .name = name,
+						       .role = ROLE_LOCAL,
+						       .type = member.type,
+						       .location =
+							       location_of_datum(cx, &capture) }));
 		else if (is_from_gcc && is_current && !location_exists(&variable->location) &&
 			 dwarf_hasattr_integrate(&variable->die, DW_AT_artificial))
 			variable->location = location_of_datum(cx, &capture);

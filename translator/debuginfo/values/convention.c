@@ -140,7 +140,7 @@ static struct location *fortran_parameters(struct compilation *cx, const struct 
 {
 	member_list parameters = ctype_members(cx, function_type(cx, entry));
 	/* A result that is returned through a hidden parameter has that in the list. */
-	struct ctype as_in_c = { CTYPE_FUNCTION,
+	struct ctype as_in_c = { .kind = CTYPE_FUNCTION,
 				 .target = ctype_target(cx, function_type(cx, entry)) };
 	struct location *passed;
 
@@ -150,7 +150,8 @@ static struct location *fortran_parameters(struct compilation *cx, const struct 
 	}
 	passed = usual_convention(cx)->parameters(cx, entry, &as_in_c);
 	FOR_EACH(parameter, as_in_c.members) {
-		struct datum pointer = { parameter.type, passed[parameter_index] };
+		struct datum pointer = { .type = parameter.type,
+					 .location = passed[parameter_index] };
 		const struct formula *address = datum_value(cx, &pointer);
 
 		if (address && parameter.type->kind == CTYPE_POINTER &&
@@ -362,7 +363,8 @@ static bool may_have_moved(struct compilation *cx, const struct code_point *entr
 
 static struct location demoted(struct compilation *cx, struct location passed)
 {
-	struct datum promoted = { ctype_integer(cx, "long", sizeof(double), false), passed };
+	struct datum promoted = { .type = ctype_integer(cx, "long", sizeof(double), false),
+				  .location = passed };
 	const struct formula *bits = datum_value(cx, &promoted);
 
 	if (!bits)

@@ -42,11 +42,13 @@ static struct datum laid_out(struct compilation *cx, struct datum datum)
 		return datum;
 	elements = object = datum_address(cx, &datum);
 	if (!object && dwarf_hasattr(&datum.type->irregular, DW_AT_data_location))
-		return (struct datum){ datum.type, location_behind(&unknown_layout) };
+		return (struct datum){ .type = datum.type,
+				       .location = location_behind(&unknown_layout) };
 	datum.type = lay_out_array(cx, datum.point, datum.type, &elements);
 	if (elements == object)
 		return datum;
-	return (struct datum){ datum.type, elements ?
+	return (struct datum){ .type = datum.type,
+			       .location = elements ?
 						   location_of_whole(cx, PIECE_MEMORY, elements) :
 						   location_behind(&unknown_layout) };
 }
@@ -61,20 +63,25 @@ struct datum datum_of_variable(struct compilation *cx, struct image *image,
 			  (address->step == TL_STEP_STATIC || address->step == TL_STEP_NUMBER) &&
 			  is_per_cpu_address(cx, image, (uint64_t)address->number);
 
-	return laid_out(cx,
-			(struct datum){ type, location, .is_per_cpu = is_per_cpu, .point = point });
+	return laid_out(cx, (struct datum){ .type = type,
+					    .location = location,
+					    .is_per_cpu = is_per_cpu,
+					    .point = point });
 }
 
 struct datum datum_in_memory(struct compilation *cx, struct ctype *type,
 			     const struct formula *address)
 {
-	return laid_out(cx, (struct datum){ type, location_of_whole(cx, PIECE_MEMORY, address) });
+	return laid_out(cx,
+			(struct datum){ .type = type,
+					.location = location_of_whole(cx, PIECE_MEMORY, address) });
 }
 
 struct datum datum_with_value(struct compilation *cx, struct ctype *type,
 			      const struct formula *value)
 {
-	return (struct datum){ type, location_of_whole(cx, PIECE_VALUE, value) };
+	return (struct datum){ .type = type,
+			       .location = location_of_whole(cx, PIECE_VALUE, value) };
 }
 
 static uint64_t bits_of(const struct datum *datum)
@@ -99,7 +106,8 @@ static const struct formula *byte_address(struct compilation *cx, const struct p
 	const struct formula *start = piece->formula;
 
 	if (is_per_cpu)
-		start = formula_of(cx, (struct formula){ TL_STEP_THIS_CPU, .operands = { start } });
+		start = formula_of(cx, (struct formula){ .step = TL_STEP_THIS_CPU,
+							 .operands = { start } });
 	return formula_with(cx, TL_STEP_ADD, start, (int64_t)(bit_offset / 8));
 }
 
@@ -126,9 +134,12 @@ static slice_list slices_of(struct compilation *cx, const struct datum *datum)
 
 		if (!piece || !piece->formula)
 			return (slice_list){ 0 };
-		slice = (struct slice){ piece->kind, piece->formula, offset,
-					MIN(total - position, piece->bit_count - offset),
-					position };
+		slice = (struct slice){ .kind = piece->kind,
+					.word = piece->formula,
+					.shift = offset,
+					.bit_count =
+						MIN(total - position, piece->bit_count - offset),
+					.position = position };
 		if (piece->kind == PIECE_MEMORY) {
 			slice.shift = offset % 8;
 			word_bits = 8 * bytes_to_load(slice.shift + slice.bit_count);
@@ -209,7 +220,8 @@ struct datum datum_pointee(struct compilation *cx, const struct datum *pointer)
 	uint64_t offset = pointer->bit_offset;
 	const struct piece *piece = piece_at(&pointer->location, &offset);
 	const struct formula *address = datum_value(cx, pointer);
-	struct datum pointee = { type, location_behind(pointer->location.obstacle),
+	struct datum pointee = { .type = type,
+				 .location = location_behind(pointer->location.obstacle),
 				 .point = pointer->point };
 
 	if (piece && piece->kind == PIECE_POINTER) {
@@ -227,12 +239,13 @@ struct datum datum_member(struct compilation *cx, const struct datum *record,
 	struct datum part = *record;
 
 	if (member->is_unplaced)
-		return (struct datum){ member->type, location_behind(&unknown_offset) };
+		return (struct datum){ .type = member->type,
+				       .location = location_behind(&unknown_offset) };
 	for (const struct virtual_hop *hop = member->hops; hop; hop = hop->next) {
 		const struct formula *holder = datum_address(cx, &part), *table;
 
 		if (!holder || holder->weight > HEAVIEST_FORMULA)
-			return (struct datum){ member->type };
+			return (struct datum){ .type = member->type };
 		holder = formula_with(cx, TL_STEP_ADD, holder, (int64_t)(hop->bit_offset / 8));
 		table = formula_with(cx, TL_STEP_ADD, formula_load(cx, holder, sizeof(uint64_t)),
 				     hop->slot);
@@ -240,9 +253,12 @@ struct datum datum_member(struct compilation *cx, const struct datum *record,
 				       formula_combine(cx, TL_STEP_ADD, holder,
 						       formula_load(cx, table, sizeof(uint64_t))));
 	}
-	return laid_out(cx, (struct datum){ member->type, part.location,
-					    part.bit_offset + member->bit_offset, member->bit_count,
-					    part.is_per_cpu, true });
+	return laid_out(cx, (struct datum){ .type = member->type,
+					    .location = part.location,
+					    .bit_offset = part.bit_offset + member->bit_offset,
+					    .bit_count = member->bit_count,
+					    .is_per_cpu = part.is_per_cpu,
+					    .is_part = true });
 }
 
 /* In bytes, from the start of @whole to its @element at @index. NULL if that is not known. */
@@ -283,7 +299,8 @@ struct datum datum_element(struct compilation *cx, const struct datum *datum,
 	start = datum_linked_address(cx, &element);
 	offset = offset_of_element(cx, datum->type, element.type, index);
 	if (!offset)
-		return (struct datum){ element.type, location_behind(&unknown_layout) };
+		return (struct datum){ .type = element.type,
+				       .location = location_behind(&unknown_layout) };
 	if (start && (is_whole_memory(&element.location) ||
 		      (datum->type->kind == CTYPE_ARRAY && datum_linked_address(cx, datum)))) {
 		element.location = location_of_whole(

@@ -27,7 +27,8 @@ static void add_text(const struct describer *describer, const char *text)
 		phrases[count - 1].text =
 			arena_printf(describer->cx, "%s%s", phrases[count - 1].text, text);
 	else
-		PUSH(describer->cx, description->phrases, ((struct phrase){ TL_STEP_TEXT, text }));
+		PUSH(describer->cx, description->phrases,
+		     ((struct phrase){ .step = TL_STEP_TEXT, .text = text }));
 }
 
 static void add_value(const struct describer *describer, struct phrase phrase)
@@ -43,7 +44,8 @@ static void add_value(const struct describer *describer, struct phrase phrase)
 static void add_number(const struct describer *describer, const struct datum *datum,
 		       enum tl_step step)
 {
-	add_value(describer, (struct phrase){ step, .value = datum_value(describer->cx, datum) });
+	add_value(describer,
+		  (struct phrase){ .step = step, .value = datum_value(describer->cx, datum) });
 }
 
 /* As in SystemTap, a class's own members come first, and then those that it inherits. */
@@ -92,7 +94,8 @@ static void describe_array(const struct describer *describer, const struct datum
 	const struct formula *address = datum_address(cx, array);
 
 	if (first.type->is_character && address) {
-		add_value(describer, (struct phrase){ TL_STEP_STRING, .value = address,
+		add_value(describer, (struct phrase){ .step = TL_STEP_STRING,
+						      .value = address,
 						      .most_bytes = array->type->count });
 		return;
 	}
@@ -155,22 +158,29 @@ static void describe_part(const struct describer *describer, const struct datum 
 void describe_datum(struct compilation *cx, struct description *description,
 		    const struct datum *datum, enum detail detail)
 {
-	describe_part(&(struct describer){ cx, description, detail, &(unsigned int){ 0 } }, datum,
-		      true);
+	describe_part(&(struct describer){ .cx = cx,
+					   .description = description,
+					   .detail = detail,
+					   .entered = &(unsigned int){ 0 } },
+		      datum, true);
 }
 
 void describe_enumerator(struct compilation *cx, struct description *description,
 			 const struct datum *datum)
 {
-	add_value(&(struct describer){ cx, description },
-		  (struct phrase){ TL_STEP_NAME, .value = datum_value(cx, datum),
+	add_value(&(struct describer){ .cx = cx, .description = description },
+		  (struct phrase){ .step = TL_STEP_NAME,
+				   .value = datum_value(cx, datum),
 				   .names = ctype_enumerators(cx, datum->type) });
 }
 
 void describe_variables(struct compilation *cx, struct description *description,
 			struct scope *scope, unsigned int roles, enum detail detail)
 {
-	const struct describer describer = { cx, description, detail, &(unsigned int){ 0 } };
+	const struct describer describer = { .cx = cx,
+					     .description = description,
+					     .detail = detail,
+					     .entered = &(unsigned int){ 0 } };
 
 	FOR_EACH(variable, scope_filled(cx, scope)->variables) {
 		struct datum datum;

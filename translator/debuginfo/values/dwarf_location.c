@@ -89,8 +89,10 @@ static struct stack_entry typed_entry(struct machine *machine, const Dwarf_Op *o
 	    (type->kind == CTYPE_INTEGER ||
 	     (type->kind == CTYPE_FLOAT && type->size >= sizeof(float))) &&
 	    type->size <= sizeof(uint64_t))
-		return (struct stack_entry){ NULL, (uint8_t)type->size, type->is_signed,
-					     type->kind == CTYPE_FLOAT };
+		return (struct stack_entry){ .formula = NULL,
+					     .bytes = (uint8_t)type->size,
+					     .is_signed = type->is_signed,
+					     .is_float = type->kind == CTYPE_FLOAT };
 	machine->stack.has_failed = true;
 	return (struct stack_entry){ 0 };
 }
@@ -120,8 +122,9 @@ const struct formula *static_address(struct compilation *cx, const struct code_p
 	    is_per_cpu_address(cx, point->image, 0))
 		return formula_number(cx, (int64_t)address);
 	if (point->image->is_kernel || !point->site)
-		return formula_of(cx, (struct formula){ TL_STEP_STATIC, (int64_t)address,
-							point->image });
+		return formula_of(cx, (struct formula){ .step = TL_STEP_STATIC,
+							.number = (int64_t)address,
+							.image = point->image });
 	return offset_from(cx, register_value(cx, point, cx->arch->instruction_pointer),
 			   address - point->site);
 }
@@ -194,17 +197,20 @@ static const struct formula *frame_base(const struct machine *machine)
 
 const struct formula *frame_base_at(struct compilation *cx, const struct code_point *point)
 {
-	return frame_base(&(struct machine){ cx, point, .progress = &(struct progress){ 0 } });
+	return frame_base(
+		&(struct machine){ .cx = cx, .point = point, .progress = &(struct progress){ 0 } });
 }
 
 /* Past the entry, it has to have been noted. */
 const struct formula *value_at_entry(struct compilation *cx, const struct code_point *point,
 				     const struct formula *held)
 {
-	const struct machine machine = { cx, point, .progress = &(struct progress){ 0 } };
+	const struct machine machine = { .cx = cx,
+					 .point = point,
+					 .progress = &(struct progress){ 0 } };
 	Dwarf_Die die, *owner = frame_owner(&machine, &die);
 	const struct formula *frame = frame_address(&machine);
-	struct code_point start = { point->image };
+	struct code_point start = { .image = point->image };
 
 	if ((held->step != TL_STEP_REGISTER && held->step != TL_STEP_VECTOR) || !frame || !owner ||
 	    !function_entry(point->image, owner, &start.address))
@@ -212,9 +218,11 @@ const struct formula *value_at_entry(struct compilation *cx, const struct code_p
 	start.address += bias_of(&machine);
 	if (!register_value(cx, &start, (uint64_t)held->number))
 		return NULL;
-	return formula_of(cx, (struct formula){ TL_STEP_ENTRY_VALUE,
-						entry_value_key(start.address, held->number),
-						point->image, .operands = { frame } });
+	return formula_of(cx,
+			  (struct formula){ .step = TL_STEP_ENTRY_VALUE,
+					    .number = entry_value_key(start.address, held->number),
+					    .image = point->image,
+					    .operands = { frame } });
 }
 
 /* Compilers ask only for what a register held, and may give that a type. */
@@ -251,7 +259,9 @@ static struct location constant_bytes(struct compilation *cx, const Dwarf_Block 
 
 		memcpy(&word, block->data + at, MIN(sizeof(word), block->length - at));
 		PUSH(cx, location.pieces,
-		     ((struct piece){ PIECE_VALUE, 8 * sizeof(word), formula_number(cx, word) }));
+		     ((struct piece){ .kind = PIECE_VALUE,
+				      .bit_count = 8 * sizeof(word),
+				      .formula = formula_number(cx, word) }));
 	}
 	return location;
 }
@@ -438,7 +448,7 @@ static const struct formula *run_from(struct machine *machine, const Dwarf_Op *o
 static const struct formula *run_both_ways(struct machine *machine, const Dwarf_Op *branch,
 					   const struct formula *condition)
 {
-	struct formula choice = { TL_STEP_CHOOSE, .operands = { condition } };
+	struct formula choice = { .step = TL_STEP_CHOOSE, .operands = { condition } };
 	struct machine other;
 
 	if (++machine->branches > MOST_BRANCHES)
@@ -479,8 +489,9 @@ static struct piece implicit_pointer(const struct machine *machine, const Dwarf_
 	struct location *pointee = NEW(machine->cx, struct location);
 
 	*pointee = referent(machine, op);
-	return (struct piece){ location_exists(pointee) ? PIECE_POINTER : PIECE_MISSING,
-			       .pointee = pointee, .pointee_offset = (int64_t)op->number2 };
+	return (struct piece){ .kind = location_exists(pointee) ? PIECE_POINTER : PIECE_MISSING,
+			       .pointee = pointee,
+			       .pointee_offset = (int64_t)op->number2 };
 }
 
 static struct piece computed_piece(struct machine *machine)
@@ -489,19 +500,19 @@ static struct piece computed_piece(struct machine *machine)
 		unless_behind(machine, run_from(machine, machine->first), &hard_expression);
 
 	if (!formula)
-		return (struct piece){ PIECE_MISSING };
-	return (struct piece){ machine->end[-1].atom == DW_OP_stack_value ? PIECE_VALUE :
-									    PIECE_MEMORY,
+		return (struct piece){ .kind = PIECE_MISSING };
+	return (struct piece){ .kind = machine->end[-1].atom == DW_OP_stack_value ? PIECE_VALUE :
+										    PIECE_MEMORY,
 			       .formula = formula };
 }
 
 static struct piece run_piece(struct machine *machine)
 {
 	const Dwarf_Op *op = machine->first;
-	struct piece piece = { PIECE_VALUE };
+	struct piece piece = { .kind = PIECE_VALUE };
 
 	if (op == machine->end)
-		return (struct piece){ PIECE_MISSING };
+		return (struct piece){ .kind = PIECE_MISSING };
 	if (op->atom == DW_OP_implicit_pointer || op->atom == DW_OP_GNU_implicit_pointer)
 		return implicit_pointer(machine, op);
 	if (op->atom >= DW_OP_reg0 && op->atom <= DW_OP_reg31)
@@ -512,7 +523,7 @@ static struct piece run_piece(struct machine *machine)
 		return computed_piece(machine);
 	if (piece.formula && piece.formula->step == TL_STEP_REGISTER)
 		piece.kind = PIECE_SLOT;
-	return piece.formula ? piece : (struct piece){ PIECE_MISSING };
+	return piece.formula ? piece : (struct piece){ .kind = PIECE_MISSING };
 }
 
 /* Adds @bits of @piece, from after the first @skipped_bits. */
@@ -525,16 +536,16 @@ static void add_piece(struct compilation *cx, struct location *location, struct 
 		skipped_bits %= 64;
 	}
 	if (skipped_bits && piece.kind == PIECE_MEMORY && skipped_bits + bits <= 64)
-		piece = (struct piece){ PIECE_VALUE,
+		piece = (struct piece){ .kind = PIECE_VALUE,
 					.formula = formula_load(cx, piece.formula,
 								howmany(skipped_bits + bits, 8)) };
 	if (skipped_bits && (piece.kind == PIECE_VALUE || piece.kind == PIECE_SLOT))
-		piece = (struct piece){
-			PIECE_VALUE, .formula = formula_with(cx, TL_STEP_SHIFT_RIGHT_UNSIGNED,
-							     piece.formula, (int64_t)skipped_bits)
-		};
+		piece = (struct piece){ .kind = PIECE_VALUE,
+					.formula = formula_with(cx, TL_STEP_SHIFT_RIGHT_UNSIGNED,
+								piece.formula,
+								(int64_t)skipped_bits) };
 	else if (skipped_bits)
-		piece = (struct piece){ PIECE_MISSING };
+		piece = (struct piece){ .kind = PIECE_MISSING };
 	piece.bit_count = bits;
 	PUSH(cx, location->pieces, piece);
 }
@@ -551,7 +562,7 @@ static void add_implicit_value(const struct machine *machine, struct location *l
 		bits -= bits == WHOLE_VARIABLE ? 0 : taken;
 	}
 	if (bits && bits != WHOLE_VARIABLE)
-		add_piece(machine->cx, location, (struct piece){ PIECE_MISSING }, bits, 0);
+		add_piece(machine->cx, location, (struct piece){ .kind = PIECE_MISSING }, bits, 0);
 }
 
 static struct location run_expression(const struct machine *outer, Dwarf_Attribute *attribute,
@@ -561,10 +572,10 @@ static struct location run_expression(const struct machine *outer, Dwarf_Attribu
 	struct location location = { 0 };
 
 	for (; ops < end && outer->nesting < DEEPEST_NESTING; ops = next + (next < end)) {
-		struct machine machine = { outer->cx,
-					   outer->point,
-					   attribute,
-					   ops,
+		struct machine machine = { .cx = outer->cx,
+					   .point = outer->point,
+					   .attribute = attribute,
+					   .first = ops,
 					   .nesting = outer->nesting + 1,
 					   .progress = outer->progress,
 					   .stack.cx = outer->cx };
@@ -673,7 +684,7 @@ const struct formula *dwarf_property(struct compilation *cx, const struct code_p
 {
 	struct progress progress = { .lacks_frame = point->is_call_entry || !point->function,
 				     .object = object };
-	const struct machine machine = { cx, point, .progress = &progress };
+	const struct machine machine = { .cx = cx, .point = point, .progress = &progress };
 	Dwarf_Attribute place;
 	Dwarf_Die variable;
 	Dwarf_Word number;
@@ -694,8 +705,8 @@ struct location dwarf_location(struct compilation *cx, const struct code_point *
 			       Dwarf_Die *variable)
 {
 	struct progress progress = { 0 };
-	struct location location =
-		location_of(&(struct machine){ cx, point, .progress = &progress }, variable);
+	struct location location = location_of(
+		&(struct machine){ .cx = cx, .point = point, .progress = &progress }, variable);
 
 	location.obstacle = progress.obstacle;
 	return location;

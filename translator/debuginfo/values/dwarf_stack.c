@@ -19,7 +19,7 @@ void stack_push_entry(struct dwarf_stack *stack, struct stack_entry entry)
 
 void stack_push(struct dwarf_stack *stack, const struct formula *formula)
 {
-	stack_push_entry(stack, (struct stack_entry){ formula });
+	stack_push_entry(stack, (struct stack_entry){ .formula = formula });
 }
 
 struct stack_entry stack_peek(struct dwarf_stack *stack, uint64_t index)
@@ -27,7 +27,7 @@ struct stack_entry stack_peek(struct dwarf_stack *stack, uint64_t index)
 	if (index < stack->depth)
 		return stack->entries[stack->depth - 1 - index];
 	stack->has_failed = true;
-	return (struct stack_entry){ formula_number(stack->cx, 0) };
+	return (struct stack_entry){ .formula = formula_number(stack->cx, 0) };
 }
 
 struct stack_entry stack_pop(struct dwarf_stack *stack)

@@ -25,7 +25,7 @@ const struct formula *formula_of(struct compilation *cx, struct formula fields)
 
 const struct formula *formula_leaf(struct compilation *cx, enum tl_step step, int64_t number)
 {
-	return formula_of(cx, (struct formula){ step, number });
+	return formula_of(cx, (struct formula){ .step = step, .number = number });
 }
 
 const struct formula *formula_number(struct compilation *cx, int64_t number)
@@ -63,7 +63,7 @@ const struct formula *formula_combine(struct compilation *cx, enum tl_step step,
 	if (b->step == TL_STEP_NUMBER && accumulates(step, a, b->number))
 		return formula_with(cx, step, a->operands[0],
 				    tl_combine(TL_STEP_ADD, a->operands[1]->number, b->number));
-	return formula_of(cx, (struct formula){ step, .operands = { a, b } });
+	return formula_of(cx, (struct formula){ .step = step, .operands = { a, b } });
 }
 
 const struct formula *formula_with(struct compilation *cx, enum tl_step step,
@@ -75,7 +75,8 @@ const struct formula *formula_with(struct compilation *cx, enum tl_step step,
 const struct formula *formula_load(struct compilation *cx, const struct formula *address,
 				   uint64_t bytes)
 {
-	return formula_of(cx, (struct formula){ TL_STEP_LOAD, (int64_t)bytes,
+	return formula_of(cx, (struct formula){ .step = TL_STEP_LOAD,
+						.number = (int64_t)bytes,
 						.operands = { address } });
 }
 
@@ -97,7 +98,7 @@ const struct formula *formula_widen(struct compilation *cx, const struct formula
 {
 	if (value->step == TL_STEP_NUMBER)
 		return formula_number(cx, tl_widen_float(value->number));
-	return formula_of(cx, (struct formula){ TL_STEP_WIDEN, .operands = { value } });
+	return formula_of(cx, (struct formula){ .step = TL_STEP_WIDEN, .operands = { value } });
 }
 
 bool formula_uses(const struct formula *formula, enum tl_step step)

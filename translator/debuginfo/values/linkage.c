@@ -79,7 +79,7 @@ const struct formula *variable_address(struct compilation *cx, const struct code
 		point->image->is_kernel ? NULL : linkage_of_image(cx, point->image);
 	const struct data_slot *slot =
 		linkage && linkage->globals.count ?
-			bsearch(&(struct data_slot){ address }, linkage->globals.items,
+			bsearch(&(struct data_slot){ .value = address }, linkage->globals.items,
 				linkage->globals.count, sizeof(*slot), compare_values) :
 			NULL;
 
@@ -88,7 +88,8 @@ const struct formula *variable_address(struct compilation *cx, const struct code
 
 const struct formula *in_thread(struct compilation *cx, const struct formula *offset)
 {
-	return formula_of(cx, (struct formula){ TL_STEP_THIS_THREAD, .operands = { offset } });
+	return formula_of(cx,
+			  (struct formula){ .step = TL_STEP_THIS_THREAD, .operands = { offset } });
 }
 
 /* A thread that has not used the file's variables may have no block, which gives a bad address. */
@@ -104,7 +105,7 @@ static const struct formula *numbered_block(struct compilation *cx, const struct
 
 	return formula_of(
 		cx, (struct formula){
-			    TL_STEP_CHOOSE,
+			    .step = TL_STEP_CHOOSE,
 			    .operands = { formula_combine(cx, TL_STEP_LESS, count, number),
 					  formula_number(cx, 0), formula_load(cx, entry, WORD) } });
 }

@@ -11,7 +11,8 @@ struct location location_of_whole(struct compilation *cx, enum piece_kind kind,
 {
 	struct location location = { 0 };
 
-	PUSH(cx, location.pieces, ((struct piece){ kind, WHOLE_VARIABLE, formula }));
+	PUSH(cx, location.pieces,
+	     ((struct piece){ .kind = kind, .bit_count = WHOLE_VARIABLE, .formula = formula }));
 	return location;
 }
 

@@ -108,7 +108,9 @@ static void complete_at_entry(struct compilation *cx, struct entry *entry,
 				 is_in_use(cx, entry->point, piece.formula);
 
 		PUSH(cx, whole.pieces,
-		     is_passed ? piece : ((struct piece){ PIECE_MISSING, piece.bit_count }));
+		     is_passed ? piece :
+				 ((struct piece){ .kind = PIECE_MISSING,
+						  .bit_count = piece.bit_count }));
 		start = end;
 	}
 	whole.obstacle = passed->obstacle;
@@ -195,7 +197,7 @@ void allow_for_prologue(struct compilation *cx, struct scope *scope)
 {
 	const struct code_point *point = scope->code;
 	bool is_go = die_language(point->function) == DW_LANG_Go;
-	struct entry entry = { point };
+	struct entry entry = { .point = point };
 
 	for (size_t i = 0; i < scope->variables.count; i++) {
 		struct scope_variable *variable = &scope->variables.items[i];

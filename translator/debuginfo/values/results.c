@@ -154,8 +154,10 @@ static bool find_entry(const struct inquiry *inquiry, uint64_t address, struct c
 
 	image_dwarf(inquiry->image, &bias);
 	search.address = address - bias;
-	*entry = (struct code_point){ inquiry->image, NEW(inquiry->cx, Dwarf_Die),
-				      .is_call_entry = true, .is_copy_entry = true };
+	*entry = (struct code_point){ .image = inquiry->image,
+				      .function = NEW(inquiry->cx, Dwarf_Die),
+				      .is_call_entry = true,
+				      .is_copy_entry = true };
 	if (!unit_at_address(inquiry->image, search.address, &unit) ||
 	    dwarf_getfuncs(&unit, check_function, &search, 0) < 0 || !search.found.addr ||
 	    !function_entry(inquiry->image, &search.found, &entry->address))
@@ -351,7 +353,9 @@ static struct location pieces_there(struct inquiry inquiry, const struct symbol 
 		if (value && last && value->step == last->step && was_there && !is_there)
 			return location_behind(&partly_dropped);
 		PUSH(inquiry.cx, there.pieces,
-		     is_there ? piece : ((struct piece){ PIECE_MISSING, piece.bit_count }));
+		     is_there ? piece :
+				((struct piece){ .kind = PIECE_MISSING,
+						 .bit_count = piece.bit_count }));
 		last = value;
 		was_there = is_there;
 	}
@@ -366,10 +370,11 @@ static struct location result_as_passed(struct compilation *cx, const struct cod
 	int64_t key =
 		entry_value_key(entry->address, usual_convention(cx)->result_address_register);
 
-	return location_of_whole(
-		cx, PIECE_MEMORY,
-		formula_of(cx,
-			   (struct formula){ TL_STEP_ENTRY_VALUE, key, entry->image, { frame } }));
+	return location_of_whole(cx, PIECE_MEMORY,
+				 formula_of(cx, (struct formula){ .step = TL_STEP_ENTRY_VALUE,
+								  .number = key,
+								  .image = entry->image,
+								  .operands = { frame } }));
 }
 
 static struct location find_result(struct compilation *cx, const struct code_point *entry,
@@ -390,8 +395,11 @@ static struct location find_result(struct compilation *cx, const struct code_poi
 	if (!first || !(has_changed_interface(cx, entry) || may_have_own_convention(cx, entry)) ||
 	    !(symbol = function_symbol_at(cx, image, entry->address)))
 		return result;
-	inquiry =
-		(struct inquiry){ cx, image, image_code(cx, image), (uint8_t)first->number, depth };
+	inquiry = (struct inquiry){ .cx = cx,
+				    .image = image,
+				    .code = image_code(cx, image),
+				    .number = (uint8_t)first->number,
+				    .depth = depth };
 	/* Rust's black_box() computes a value for assembly that has no instructions. */
 	inquiry.needs_caller = image->is_kernel || has_rust_convention(entry->function);
 	if (is_llvm)

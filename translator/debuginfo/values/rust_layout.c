@@ -61,10 +61,10 @@ struct rust_layout rust_layout_of(struct compilation *cx, struct ctype *type)
 	search.is_aggregate |= search.layout.count > ARRAY_SIZE(search.layout.scalars);
 	/* A pair of 128-bit integers is aligned as they are. */
 	if (type->size > 2 * WORD && (search.is_aggregate || dwarf_alignment(type) <= WORD))
-		return (struct rust_layout){ RUST_BY_ADDRESS };
+		return (struct rust_layout){ .kind = RUST_BY_ADDRESS };
 	if (search.is_aggregate && type->size <= WORD)
-		return (struct rust_layout){ RUST_IN_SCALARS, 1 };
+		return (struct rust_layout){ .kind = RUST_IN_SCALARS, .count = 1 };
 	if (search.is_aggregate || search.is_opaque || dwarf_alignment(type) > WORD)
-		return (struct rust_layout){ RUST_UNKNOWN };
+		return (struct rust_layout){ .kind = RUST_UNKNOWN };
 	return search.layout;
 }

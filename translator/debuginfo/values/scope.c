@@ -9,11 +9,11 @@ void scope_add_argument(struct compilation *cx, struct scope *scope, const char 
 			bool is_writable)
 {
 	struct scope_variable variable = {
-		arena_printf(cx, "$%s", name),
-		role,
-		type,
-		location_of_whole(cx, is_writable ? PIECE_SLOT : PIECE_VALUE,
-				  formula_leaf(cx, TL_STEP_ARGUMENT, number)),
+		.name = arena_printf(cx, "$%s", name),
+		.role = role,
+		.type = type,
+		.location = location_of_whole(cx, is_writable ? PIECE_SLOT : PIECE_VALUE,
+					      formula_leaf(cx, TL_STEP_ARGUMENT, number)),
 	};
 
 	PUSH(cx, scope->variables, variable);
@@ -23,7 +23,7 @@ void scope_add_accessors(struct compilation *cx, struct scope *scope, const char
 			 const struct accessors *accessors)
 {
 	PUSH(cx, scope->variables,
-	     ((struct scope_variable){ name, ROLE_OTHER, .accessors = accessors }));
+	     ((struct scope_variable){ .name = name, .role = ROLE_OTHER, .accessors = accessors }));
 }
 
 struct scope *scope_filled(struct compilation *cx, struct scope *scope)

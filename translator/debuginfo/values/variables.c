@@ -59,14 +59,16 @@ static struct scope_variable read_variable(struct compilation *cx, const struct 
 					   Dwarf_Die *die)
 {
 	return (struct scope_variable){
-		arena_printf(cx, "$%s", dwarf_diename(die) ?: UNNAMED_PACK),
-		dwarf_tag(die) == DW_TAG_formal_parameter ? ROLE_PARAMETER : ROLE_LOCAL,
-		dwarf_type_of(cx, point->image, die),
-		dwarf_hasattr(die, DW_AT_declaration) && !dwarf_hasattr(die, DW_AT_const_value) ?
-			location_of_symbol(cx, point,
-					   die_linkage_name(die) ? die_linkage_name(die) :
-								   dwarf_diename(die)) :
-			dwarf_location(cx, point, placed_form(cx, point, die)),
+		.name = arena_printf(cx, "$%s", dwarf_diename(die) ?: UNNAMED_PACK),
+		.role = dwarf_tag(die) == DW_TAG_formal_parameter ? ROLE_PARAMETER : ROLE_LOCAL,
+		.type = dwarf_type_of(cx, point->image, die),
+		.location = dwarf_hasattr(die, DW_AT_declaration) &&
+					    !dwarf_hasattr(die, DW_AT_const_value) ?
+				    location_of_symbol(cx, point,
+						       die_linkage_name(die) ?
+							       die_linkage_name(die) :
+							       dwarf_diename(die)) :
+				    dwarf_location(cx, point, placed_form(cx, point, die)),
 		.die = *die,
 	};
 }
@@ -199,13 +201,13 @@ static struct code_point *point_in_dwarf(struct compilation *cx, struct image *i
 	Dwarf_Addr bias, entry;
 	Dwarf *dwarf = image_dwarf(image, &bias);
 
-	*point = (struct code_point){ image,
-				      NEW(cx, Dwarf_Die),
-				      place->address,
-				      place->is_call_entry,
-				      place->is_call_entry,
-				      place->site ? place->site : place->address,
-				      place->is_chosen ? 0 : place->line };
+	*point = (struct code_point){ .image = image,
+				      .function = NEW(cx, Dwarf_Die),
+				      .address = place->address,
+				      .is_call_entry = place->is_call_entry,
+				      .is_copy_entry = place->is_call_entry,
+				      .site = place->site ? place->site : place->address,
+				      .line = place->is_chosen ? 0 : place->line };
 	if (!dwarf || !image_die(image, place->die, point->function))
 		return NULL;
 	if (!place->is_chosen && function_entry(image, point->function, &entry))
@@ -219,17 +221,18 @@ static void fill_from_btf(struct compilation *cx, struct scope *scope,
 	struct ctype *function = function_in_btf(cx, scope, place);
 	member_list parameters = function ? ctype_members(cx, function) : (member_list){ 0 };
 	const struct location *locations =
-		function ?
-			usual_convention(cx)->parameters(cx, &(struct code_point){ scope->image },
-							 function) :
-			NULL;
+		function ? usual_convention(cx)->parameters(
+				   cx, &(struct code_point){ .image = scope->image }, function) :
+			   NULL;
 
 	FOR_EACH(parameter, parameters) {
 		if (parameter.name)
 			PUSH(cx, scope->variables,
-			     ((struct scope_variable){ arena_printf(cx, "$%s", parameter.name),
-						       ROLE_PARAMETER, parameter.type,
-						       locations[parameter_index] }));
+			     ((struct scope_variable){
+				     .name = arena_printf(cx, "$%s", parameter.name),
+				     .role = ROLE_PARAMETER,
+				     .type = parameter.type,
+				     .location = locations[parameter_index] }));
 	}
 }
 
@@ -266,9 +269,12 @@ static void fill_return_scope(struct compilation *cx, struct scope *scope)
 	else if (type && type->kind != CTYPE_VOID)
 		PUSH(cx, scope->variables,
 		     ((struct scope_variable){
-			     "$return", ROLE_RESULT, type,
-			     point ? result_location(cx, point) :
-				     usual_convention(cx)->result(cx, scope->image, function) }));
+			     .name = "$return",
+			     .role = ROLE_RESULT,
+			     .type = type,
+			     .location = point ? result_location(cx, point) :
+						 usual_convention(cx)->result(cx, scope->image,
+									      function) }));
 }
 
 struct scope *code_scope(struct compilation *cx, struct image *image,
@@ -279,7 +285,9 @@ struct scope *code_scope(struct compilation *cx, struct image *image,
 
 	*entry = (struct code_scope){ { image, .fill = fill_code_scope }, *place };
 	if (at_return)
-		*scope = (struct scope){ image, &entry->scope, fill_return_scope };
+		*scope = (struct scope){ .image = image,
+					 .at_entry = &entry->scope,
+					 .fill = fill_return_scope };
 	return scope;
 }
 
@@ -338,7 +346,7 @@ static void find_in_file(struct file_search *search, Dwarf_Die *scope, unsigned 
 const struct scope_variable *find_file_variable(struct compilation *cx,
 						const struct code_point *point, const char *name)
 {
-	struct file_search search = { cx, point, name + 1 };
+	struct file_search search = { .cx = cx, .point = point, .name = name + 1 };
 	Dwarf_Die home = { 0 }, unit;
 
 	if (home_unit(point->function, &home))
@@ -369,7 +377,7 @@ const struct scope_variable *find_global_variable(struct compilation *cx,
 						  const struct code_point *point, const char *name,
 						  const char *file)
 {
-	struct scope_variable variable = { name };
+	struct scope_variable variable = { .name = name };
 	die_list found = find_named(cx, point->image, NAME_VARIABLE, name + 1);
 	size_t best = SIZE_MAX;
 

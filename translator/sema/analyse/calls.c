@@ -37,7 +37,8 @@ static void visit_routine(struct call_search *search, struct routine *routine, s
 
 routine_list order_by_calls(struct compilation *cx, const struct program *program)
 {
-	struct call_search search = { cx, NEW_ARRAY(cx, size_t, program->routines.count) };
+	struct call_search search = { .cx = cx,
+				      .lowest = NEW_ARRAY(cx, size_t, program->routines.count) };
 
 	FOR_EACH(routine, program->routines) {
 		if (!search.lowest[routine->number])

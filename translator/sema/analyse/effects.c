@@ -49,7 +49,7 @@ static struct global_use *use_of(struct compilation *cx, struct effects *effects
 	PUSH(cx, effects->globals, (struct global_use){ 0 });
 	use = &effects->globals.items[place];
 	memmove(use + 1, use, (count - place) * sizeof(*use));
-	*use = (struct global_use){ global };
+	*use = (struct global_use){ .global = global };
 	return use;
 }
 
@@ -241,7 +241,7 @@ static void analyse_routine(struct analysis *analysis, struct routine *routine)
 void find_effects(struct compilation *cx, struct program *program)
 {
 	routine_list callees_first = order_by_calls(cx, program);
-	struct analysis analysis = { cx };
+	struct analysis analysis = { .cx = cx };
 	bool changed = true;
 
 	FOR_EACH(routine, program->routines)
@@ -272,7 +272,7 @@ void find_effects(struct compilation *cx, struct program *program)
 
 struct effects effects_of(struct compilation *cx, struct stmt *stmt)
 {
-	struct analysis analysis = { cx, .checks_loops = true };
+	struct analysis analysis = { .cx = cx, .checks_loops = true };
 	struct effects effects = { 0 };
 
 	analysis.effects = &effects;

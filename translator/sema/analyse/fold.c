@@ -84,7 +84,7 @@ static void fold_stmt(struct stmt *stmt, void *cx)
 	dropped = stmt->expr->number ? stmt->otherwise : stmt->body;
 	if (!stmt->expr->is_verdict && !stmt_has_target(dropped))
 		return;
-	*stmt = (struct stmt){ STMT_BLOCK, stmt->span };
+	*stmt = (struct stmt){ .kind = STMT_BLOCK, .span = stmt->span };
 	if (taken)
 		PUSH(cx, stmt->children, taken);
 }

@@ -106,7 +106,8 @@ static void reduce(struct pruner *pruner, struct stmt *stmt, struct expr *expr)
 {
 	visit_parts(stmt, discard_part, pruner);
 	pruner->has_changed = true;
-	*stmt = expr ? *side_effects_of(pruner, expr) : (struct stmt){ STMT_BLOCK, stmt->span };
+	*stmt = expr ? *side_effects_of(pruner, expr) :
+		       (struct stmt){ .kind = STMT_BLOCK, .span = stmt->span };
 }
 
 /* asmlinkage() and its like are needed elsewhere, and have no value that could have been meant. */
@@ -219,7 +220,7 @@ static void drop_elided_probes(struct pruner *pruner, struct program *program)
 void prune(struct elaboration *elaboration)
 {
 	struct compilation *cx = elaboration->cx;
-	struct pruner pruner = { elaboration, cx, .warns = !cx->error_count };
+	struct pruner pruner = { .elaboration = elaboration, .cx = cx, .warns = !cx->error_count };
 
 	do {
 		pruner.has_changed = false;

@@ -253,7 +253,10 @@ static struct type_slot *infer_slot(struct typer *typer, struct expr *expr)
 
 static struct type_slot *infer_expr(struct typer *typer, struct expr *expr, bool must_be_plain)
 {
-	struct typed_expr typed = { expr, infer_slot(typer, expr), typer->routine, must_be_plain };
+	struct typed_expr typed = { .expr = expr,
+				    .slot = infer_slot(typer, expr),
+				    .routine = typer->routine,
+				    .must_be_plain = must_be_plain };
 
 	/* As in SystemTap, printing gives 0 if it must give something. */
 	if (must_be_plain && expr->kind == EXPR_PRINT && !expr->print->returns_string)

@@ -136,7 +136,7 @@ static void forget_usage(variable_list variables)
 
 void find_usage(struct compilation *cx, struct program *program)
 {
-	struct usage_search search = { cx };
+	struct usage_search search = { .cx = cx };
 
 	forget_usage(program->globals);
 	FOR_EACH(routine, program->routines) {

@@ -135,7 +135,7 @@ static struct carried type_of(struct elaboration *elaboration, const struct expr
 
 	switch (expr->kind) {
 	case EXPR_TARGET:
-		return (struct carried){ type_of_target(elaboration, expr) };
+		return (struct carried){ .type = type_of_target(elaboration, expr) };
 	case EXPR_VARIABLE:
 		return known_so_far(elaboration->carriers, expr->variable);
 	case EXPR_ENTRY:

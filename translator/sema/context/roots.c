@@ -125,7 +125,7 @@ static bool find_global_in(struct compilation *cx, const struct expr *expr, stru
 	struct scope *scope = target->routine->scope;
 	const char *file = strchr(target->name, '@');
 	const char *name = arena_printf(cx, "$%.*s", (int)strcspn(target->name, "@"), target->name);
-	const struct code_point anywhere = { image };
+	const struct code_point anywhere = { .image = image };
 	const struct code_point *point = scope && scope->image == image && !image->is_kernel ?
 						 scope_filled(cx, scope)->code :
 						 NULL;
@@ -236,7 +236,8 @@ static bool find_global_root(struct elaboration *elaboration, const struct expr 
 
 	return (scope &&
 		take_from_scope(cx, scope, arena_printf(cx, "$%s", target->name), evaluation)) ||
-	       search_modules(elaboration, expr, (struct root_search){ find_global_in, "variable" },
+	       search_modules(elaboration, expr,
+			      (struct root_search){ .find = find_global_in, .what = "variable" },
 			      evaluation);
 }
 
@@ -269,10 +270,12 @@ bool evaluate_root(struct elaboration *elaboration, const struct expr *expr,
 		return find_carried(elaboration, expr, evaluation);
 	case ROOT_ENUMERATOR:
 		return search_modules(elaboration, expr,
-				      (struct root_search){ find_enumerator_in, "enumerator" },
+				      (struct root_search){ .find = find_enumerator_in,
+							    .what = "enumerator" },
 				      evaluation);
 	default:
 		return search_modules(elaboration, expr,
-				      (struct root_search){ find_type_in, "type" }, evaluation);
+				      (struct root_search){ .find = find_type_in, .what = "type" },
+				      evaluation);
 	}
 }

@@ -55,7 +55,8 @@ static void give_up(struct elaboration *elaboration, struct expr *expr,
 	if (cx->options->skip_bad_variables) {
 		diag_warning(cx, evaluation->span, "%s, so it is taken as %s",
 			     evaluation->problem.message, is_string ? "\"\"" : "0");
-		*expr = (struct expr){ is_string ? EXPR_STRING : EXPR_NUMBER, expr->span,
+		*expr = (struct expr){ .kind = is_string ? EXPR_STRING : EXPR_NUMBER,
+				       .span = expr->span,
 				       .text = "" };
 		return;
 	}

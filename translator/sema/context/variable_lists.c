@@ -79,7 +79,7 @@ void describe_variable_lists(struct elaboration *elaboration)
 {
 	struct compilation *cx = elaboration->cx;
 	struct program *program = elaboration->program;
-	struct lister lister = { elaboration };
+	struct lister lister = { .elaboration = elaboration };
 
 	spread_to_callers(program);
 	for (size_t i = 0; i < program->probes.count; i++) {

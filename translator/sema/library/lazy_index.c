@@ -44,7 +44,7 @@ void lazy_index_add(struct compilation *cx, struct lazy_index *lazy_index,
 {
 	struct lazy_file *file = NEW(cx, struct lazy_file);
 
-	*file = (struct lazy_file){ tapset, source };
+	*file = (struct lazy_file){ .tapset = tapset, .source = source };
 	PUSH(cx, lazy_index->all, file);
 	for (const char *line = source->text; *line; line += *line == '\n') {
 		for (enum declaration_kind kind = 0; kind < DECLARATION_KINDS; kind++) {

@@ -54,22 +54,31 @@ static void add_file(struct compilation *cx, struct library *library,
 {
 	struct library_file *file = NEW(cx, struct library_file);
 
-	*file = (struct library_file){ tree, errors };
+	*file = (struct library_file){ .tree = tree, .errors = errors };
 	PUSH(cx, library->files, file);
 	if (errors)
 		return;
 	FOR_EACH(function, tree->functions)
 		declare(cx, library, &library->functions, function->name,
-			(struct declaration){ file, function, NULL, function->is_private });
+			(struct declaration){ .file = file,
+					      .function = function,
+					      .global = NULL,
+					      .is_private = function->is_private });
 	FOR_EACH(global, tree->globals)
 		declare(cx, library, &library->globals, global->name,
-			(struct declaration){ file, NULL, global, global->is_private });
+			(struct declaration){ .file = file,
+					      .function = NULL,
+					      .global = global,
+					      .is_private = global->is_private });
 	FOR_EACH(probe, tree->probes) {
 		FOR_EACH(name, probe->names) {
 			struct alias *alias = NEW(cx, struct alias);
 
-			*alias = (struct alias){ file, name, probe, point_text(cx, name),
-						 library->aliases.count };
+			*alias = (struct alias){ .file = file,
+						 .name = name,
+						 .probe = probe,
+						 .text = point_text(cx, name),
+						 .number = library->aliases.count };
 			add_alias(cx, library, alias);
 		}
 	}
@@ -246,7 +255,7 @@ static void add_tapsets(struct loader *loader, tapset_list tapsets, const char *
 
 void library_load(struct compilation *cx, struct library *library)
 {
-	struct loader loader = { cx, library };
+	struct loader loader = { .cx = cx, .library = library };
 	tapset_list tapsets = find_tapsets(cx);
 
 	library->macros_use_argument = NEW_ARRAY(cx, bool, cx->options->argument_count);
@@ -259,7 +268,7 @@ void library_load(struct compilation *cx, struct library *library)
 
 static void parse_lazy_files(struct compilation *cx, struct library *library, lazy_file_list files)
 {
-	struct loader loader = { cx, library };
+	struct loader loader = { .cx = cx, .library = library };
 
 	FOR_EACH(file, files) {
 		if (!file->is_taken)

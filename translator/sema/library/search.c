@@ -202,7 +202,7 @@ tapset_list find_tapsets(struct compilation *cx)
 	const char *variable = getenv("TAPLINE_TAPSET_PATH");
 	char *folders = arena_printf(cx, "%s", variable ? variable : "");
 	const char *bundled = arena_adopt(cx, data_path("tapsets"));
-	struct search search = { cx };
+	struct search search = { .cx = cx };
 
 	list_subfolders(&search);
 	if (options->task == TASK_CHECK_TAPSETS &&

@@ -84,7 +84,7 @@ static void find_writer_at_hit(struct expr *expr, void *argument)
 void remove_lossy_gates(struct program *program)
 {
 	FOR_EACH(handler, program->routines) {
-		struct writer_search search = { program };
+		struct writer_search search = { .program = program };
 
 		if (!handler->gate || handler->timing != RUNS_AT_HIT)
 			continue;

@@ -22,7 +22,7 @@ static void note_regex(struct expr *expr, void *found)
 /* Whether @test can be evaluated early, or for a hit that would never have reached it. */
 static bool is_harmless(const struct hoister *hoister, struct expr *test)
 {
-	struct stmt stmt = { STMT_EXPR, test->span, .expr = test };
+	struct stmt stmt = { .kind = STMT_EXPR, .span = test->span, .expr = test };
 	struct effects effects;
 	bool matches = false;
 
@@ -79,7 +79,7 @@ static void note_assignment(struct expr *expr, void *data)
 /* The script's own errors stay. Those of an alias's variables go with the need for them. */
 static bool can_overtake(const struct hoister *hoister, struct expr *test, struct stmt *stmt)
 {
-	struct dependence dependence = { test };
+	struct dependence dependence = { .test = test };
 
 	if (!only_sets_locals(stmt))
 		return false;
@@ -177,7 +177,7 @@ static void add_statement(struct hoister *hoister, struct stmt *stmt, bool is_la
 void hoist_filters(struct compilation *cx, struct program *program)
 {
 	FOR_EACH(handler, program->routines) {
-		struct hoister hoister = { cx, handler };
+		struct hoister hoister = { .cx = cx, .handler = handler };
 
 		if (!runs_at_hit(handler) || handler->is_entry || handler->is_heavy)
 			continue;

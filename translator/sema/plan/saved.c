@@ -65,7 +65,10 @@ static void move_to_entry(struct expr *expr, void *data)
 		save = add_save(saver, value);
 	if (key)
 		dictionary_put(saver->cx, &saver->saved, key, save);
-	*expr = (struct expr){ EXPR_SAVED, expr->span, .number = save->number, .type = save->type,
+	*expr = (struct expr){ .kind = EXPR_SAVED,
+			       .span = expr->span,
+			       .number = save->number,
+			       .type = save->type,
 			       .defers_fault = save->defers_fault };
 }
 
@@ -74,7 +77,8 @@ void save_entry_values(struct compilation *cx, struct program *program)
 	FOR_EACH(routine, program->routines) {
 		if (!routine->at_entry || !routine->is_live)
 			continue;
-		visit_exprs(routine->body, move_to_entry, &(struct saver){ cx, routine });
+		visit_exprs(routine->body, move_to_entry,
+			    &(struct saver){ .cx = cx, .handler = routine });
 		if (routine->at_entry->saved_bytes <= MOST_SAVED_BYTES)
 			continue;
 		cx->use_chain = routine->use_chain;

@@ -17,7 +17,7 @@ static void add_lines(struct elaboration *elaboration, struct image *image, stru
 {
 	struct compilation *cx = elaboration->cx;
 	struct program *program = elaboration->program;
-	struct source_lines lines = { table };
+	struct source_lines lines = { .table = table };
 	struct kernel_address address;
 
 	if (!lines.table.bytes)

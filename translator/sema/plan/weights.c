@@ -44,7 +44,7 @@ static void add_weight(struct expr *expr, void *data)
 
 static void weigh_routine(struct compilation *cx, struct routine *routine)
 {
-	struct scale scale = { cx };
+	struct scale scale = { .cx = cx };
 
 	visit_exprs(routine->body, add_weight, &scale);
 	routine->weight = scale.total;

@@ -29,7 +29,9 @@ static const struct alias *generated_alias(struct compilation *cx, struct librar
 	file->is_used = true;
 	probe = file->tree->probes.items[0];
 	alias = NEW(cx, struct alias);
-	*alias = (struct alias){ file, probe->names.items[0], probe, text };
+	*alias = (struct alias){
+		.file = file, .name = probe->names.items[0], .probe = probe, .text = text
+	};
 	alias->meaning = arena_printf(cx, "%s %s %zu", name->point->components.items->name,
 				      name->call->name, name->point->components.count);
 	dictionary_put(cx, &library->generated_aliases, key, alias);

@@ -234,8 +234,10 @@ static struct declaration *first_overload(const struct elaboration *elaboration,
 static struct declaration *choose_function(const struct elaboration *elaboration,
 					   const struct expr *call)
 {
-	struct overload_query query = { call->text, call->operands.count, call->span,
-					call->span.source->is_bundled };
+	struct overload_query query = { .name = call->text,
+					.arity = call->operands.count,
+					.from = call->span,
+					.only_bundled = call->span.source->is_bundled };
 	struct declaration *chosen = first_overload(elaboration, query);
 
 	query.only_bundled = false;
@@ -270,9 +272,10 @@ struct routine *find_function(struct elaboration *elaboration, const struct rout
 void link_successor(struct elaboration *elaboration, struct routine *function)
 {
 	struct declaration *next = first_overload(
-		elaboration,
-		(struct overload_query){ function->name, function->parameter_count, function->span,
-					 .after = function->declaration });
+		elaboration, (struct overload_query){ .name = function->name,
+						      .arity = function->parameter_count,
+						      .from = function->span,
+						      .after = function->declaration });
 
 	if (!next || (!function->uses_next && source_of(next)->is_library))
 		return;

@@ -31,7 +31,8 @@ static void note_part(struct expr *expr, void *data)
 /* As in SystemTap, only literals and the traced code's data count as defined. */
 static void decide(struct elaboration *elaboration, struct expr *expr, bool can_use_carried_types)
 {
-	struct definedness state = { elaboration, can_use_carried_types };
+	struct definedness state = { .elaboration = elaboration,
+				     .can_use_carried_types = can_use_carried_types };
 	struct expr *tested = operand(expr, 0);
 
 	visit_expr(tested, note_part, &state);
@@ -61,7 +62,7 @@ void resolve_defined(struct resolver *resolver, struct expr *expr)
 
 void resolve_choose_defined(struct resolver *resolver, struct expr *expr)
 {
-	struct expr choice = { EXPR_TERNARY, expr->span }, *test;
+	struct expr choice = { .kind = EXPR_TERNARY, .span = expr->span }, *test;
 
 	if (!check_usage(resolver->cx, expr, expr->operands.count == 2, "($VARIABLE, FALLBACK)"))
 		return;

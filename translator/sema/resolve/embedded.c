@@ -29,7 +29,9 @@ struct embedded_code *embedded_constant(struct compilation *cx, const struct exp
 {
 	struct embedded_code *code = NEW(cx, struct embedded_code);
 
-	*code = (struct embedded_code){ name->text, name->span, cx->use_chain,
+	*code = (struct embedded_code){ .text = name->text,
+					.span = name->span,
+					.use_chain = cx->use_chain,
 					.is_constant = true };
 	code->span.start++;
 	return code;
@@ -104,7 +106,8 @@ static void pass_locals(struct resolver *resolver, struct expr *call, const char
 		if (!argument->variable)
 			continue;
 		PUSH(cx, call->operands, argument);
-		PUSH(cx, function->parameters, ((struct parameter){ name, call->span }));
+		PUSH(cx, function->parameters,
+		     ((struct parameter){ .name = name, .span = call->span }));
 	}
 }
 
@@ -118,7 +121,7 @@ void resolve_embedded(struct resolver *resolver, struct expr *expr, struct embed
 		.span = expr->span,
 		.type = has_tag(code, "string") ? TYPE_STRING : TYPE_LONG,
 	};
-	*expr = (struct expr){ EXPR_CALL, expr->span, .text = function->name };
+	*expr = (struct expr){ .kind = EXPR_CALL, .span = expr->span, .text = function->name };
 	pass_locals(resolver, expr, code->text, function);
 	expr->function = add_function(resolver->elaboration, function);
 	expr->function->embedded = code;

@@ -196,7 +196,7 @@ static bool has_only_literals(expr_list operands)
 
 static struct expr entry_of(struct compilation *cx, struct expr *expr)
 {
-	struct expr entry = { EXPR_OPERATOR, expr->span, .text = "@entry" };
+	struct expr entry = { .kind = EXPR_OPERATOR, .span = expr->span, .text = "@entry" };
 
 	PUSH(cx, entry.operands, expr);
 	return entry;
@@ -258,10 +258,14 @@ void resolve_target(struct resolver *resolver, struct expr *expr)
 	struct compilation *cx = resolver->cx;
 	bool is_store = expr->kind == EXPR_ASSIGN || expr->kind == EXPR_INCREMENT;
 	struct expr *path = is_store ? operand(expr, 0) : expr;
-	struct expr result = { EXPR_TARGET, expr->span, .target = NEW(cx, struct target) };
+	struct expr result = { .kind = EXPR_TARGET,
+			       .span = expr->span,
+			       .target = NEW(cx, struct target) };
 	struct target *target = result.target;
 
-	*target = (struct target){ resolver->routine, expr_text(cx, path), .name = "" };
+	*target = (struct target){ .routine = resolver->routine,
+				   .text = expr_text(cx, path),
+				   .name = "" };
 	take_whole(resolver, &result, path);
 	if (is_of_entry(cx, target) && !is_store && has_only_literals(result.operands)) {
 		*expr = entry_of(cx, expr_clone(cx, expr));

@@ -174,7 +174,7 @@ static void expand_aliases(struct expansion *expansion, const struct step *step,
 	name.components.count = count;
 	aliases = find_aliases(cx, expansion->elaboration->library, &name);
 	FOR_EACH(alias, aliases) {
-		struct step inner = { alias->probe, .alias = alias, .outer = step };
+		struct step inner = { .probe = alias->probe, .alias = alias, .outer = step };
 
 		if (!spend_steps(cx, depth_of(step), point->span))
 			return;
@@ -217,9 +217,11 @@ static void expand_built_in(struct expansion *expansion, const struct step *step
 
 	inner.is_wild |= choices.count > 1 || outcome->matched;
 	FOR_EACH(choice, choices) {
-		struct resolution resolution = { expansion->cx,
-						 &expansion->elaboration->program->providers,
-						 choice };
+		struct resolution resolution = {
+			.cx = expansion->cx,
+			.state = &expansion->elaboration->program->providers,
+			.point = choice
+		};
 
 		if (!can_resolve(expansion, step, choice))
 			return;
@@ -310,8 +312,8 @@ static bool expand_points(struct expansion *expansion, struct step step,
 
 void expand_probe(struct elaboration *elaboration, const struct probe_decl *probe)
 {
-	struct expansion expansion = { elaboration, elaboration->cx };
-	struct step step = { probe, probe->points.items[0] };
+	struct expansion expansion = { .elaboration = elaboration, .cx = elaboration->cx };
+	struct step step = { .probe = probe, .point = probe->points.items[0] };
 
 	/* The body's errors are worth showing along with those of its points. */
 	if (!expand_points(&expansion, step, NULL, 0) && expansion.failures &&

@@ -58,7 +58,7 @@ static void note_availability(struct expr *expr, void *data)
 
 static bool is_available(const struct provisions *provisions, struct expr *value)
 {
-	struct availability availability = { provisions };
+	struct availability availability = { .provisions = provisions };
 
 	visit_expr(value, note_availability, &availability);
 	return !availability.is_missing;
@@ -78,7 +78,9 @@ static void substitute(struct provisions *provisions)
 
 	FOR_EACH(each, provisions->pending) {
 		const char *dollars = each.use->text + strlen(without_dollars(cx, each.use->text));
-		struct expr pretty = { EXPR_PRETTY, each.use->span, .text = dollars };
+		struct expr pretty = { .kind = EXPR_PRETTY,
+				       .span = each.use->span,
+				       .text = dollars };
 		struct expr *copy;
 
 		if (!spend(cx, BOUND_CODE, expr_size(each.value), each.use->span))
@@ -162,12 +164,12 @@ static bool take_provision(struct provisions *provisions, struct expr *expr)
 
 static void empty(struct stmt *stmt)
 {
-	*stmt = (struct stmt){ STMT_BLOCK, stmt->span };
+	*stmt = (struct stmt){ .kind = STMT_BLOCK, .span = stmt->span };
 }
 
 void apply_provisions(struct compilation *cx, struct routine *handler)
 {
-	struct provisions provisions = { cx, handler->scope };
+	struct provisions provisions = { .cx = cx, .scope = handler->scope };
 
 	FOR_EACH(part, handler->body->children) {
 		FOR_EACH(stmt, part->children) {

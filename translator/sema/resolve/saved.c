@@ -21,7 +21,9 @@ static struct resolver *entry_resolver(struct resolver *resolver)
 	entry->has_no_probe = routine->has_no_probe;
 	routine->at_entry = entry;
 	resolver->at_entry = NEW(resolver->cx, struct resolver);
-	*resolver->at_entry = (struct resolver){ resolver->elaboration, resolver->cx, entry };
+	*resolver->at_entry = (struct resolver){ .elaboration = resolver->elaboration,
+						 .cx = resolver->cx,
+						 .routine = entry };
 	return resolver->at_entry;
 }
 

@@ -82,7 +82,7 @@ static void search_functions(struct mention_search *search)
 bool function_needs_scope(struct elaboration *elaboration, const char *name)
 {
 	struct mentions *mentions = dictionary_get(&elaboration->mentions, name);
-	struct mention_search search = { elaboration };
+	struct mention_search search = { .elaboration = elaboration };
 
 	if (!mentions) {
 		mentions = search.mentions = NEW(elaboration->cx, struct mentions);
@@ -97,7 +97,7 @@ static struct mentions mentions_of_expansion(struct elaboration *elaboration,
 					     const struct step *last)
 {
 	struct mentions mentions = { 0 };
-	struct mention_search search = { elaboration, &mentions };
+	struct mention_search search = { .elaboration = elaboration, .mentions = &mentions };
 
 	for (const struct step *step = last; step; step = step->outer) {
 		visit_exprs(step->probe->body, note_mention, &search);

@@ -96,7 +96,7 @@ static void replace_wrong(struct compilation *cx, struct stmt *stmt)
 
 	visit_parts(stmt, note_wrong_part, NULL);
 	stand_in->expr = expr_create(cx, EXPR_INVALID, stmt->span);
-	*stmt = (struct stmt){ STMT_BLOCK, stmt->span };
+	*stmt = (struct stmt){ .kind = STMT_BLOCK, .span = stmt->span };
 	PUSH(cx, stmt->children, stand_in);
 	if (wrong.body)
 		PUSH(cx, stmt->children, wrong.body);
@@ -125,7 +125,9 @@ static void resolve_stmt(struct resolver *resolver, struct stmt *stmt)
 
 static void resolve_routine(struct elaboration *elaboration, struct routine *routine)
 {
-	struct resolver resolver = { elaboration, elaboration->cx, routine };
+	struct resolver resolver = { .elaboration = elaboration,
+				     .cx = elaboration->cx,
+				     .routine = routine };
 
 	resolver.cx->use_chain = routine->use_chain;
 	for (size_t i = 0; i < routine->parameter_count; i++) {

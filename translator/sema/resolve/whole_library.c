@@ -31,11 +31,16 @@ static bool is_unfinished(const struct elaboration *elaboration, const struct pr
 static void inspect_alias(struct elaboration *elaboration, const struct probe_decl *alias)
 {
 	struct compilation *cx = elaboration->cx;
-	const struct step user = { NEW(cx, struct probe_decl), alias->points.items[0] };
+	const struct step user = { .probe = NEW(cx, struct probe_decl),
+				   .point = alias->points.items[0] };
 	struct probe_decl *bare = NEW(cx, struct probe_decl);
 
 	FOR_EACH(point, alias->points) {
-		const struct step step = { alias, point, &(struct alias){ 0 }, "", .outer = &user };
+		const struct step step = { .probe = alias,
+					   .point = point,
+					   .alias = &(struct alias){ 0 },
+					   .name = "",
+					   .outer = &user };
 		struct routine *handler = make_handler(elaboration, &step);
 
 		handler->has_no_probe = true;
@@ -62,7 +67,7 @@ void inspect_library(struct elaboration *elaboration)
 	FOR_EACH(file, library->files) {
 		if (!is_inspected(cx, file))
 			continue;
-		use_file(elaboration, file, (struct span){ file->tree->source });
+		use_file(elaboration, file, (struct span){ .source = file->tree->source });
 		file->use_chain = NULL;
 		FOR_EACH(probe, file->tree->probes) {
 			if (probe->names.count && file->tree->source->is_checked)
