@@ -32,9 +32,9 @@ struct tl_irq_work {
 void tl_irq_work_defer(struct irq_work *work);
 void tl_irq_work_run_deferred(struct work_struct *worker);
 
-#define TL_DEFINE_IRQ_WORK(name, function)                                             \
+#define TL_DEFINE_IRQ_WORK(name, callback)                                             \
 	struct tl_irq_work name = { .irq_work = IRQ_WORK_INIT_HARD(tl_irq_work_defer), \
-				    .function = function,                              \
+				    .function = callback,                              \
 				    .worker = __WORK_INITIALIZER(name.worker,          \
 								 tl_irq_work_run_deferred) }
 #define TL_DEFINE_LAZY_IRQ_WORK TL_DEFINE_IRQ_WORK
