@@ -28,7 +28,9 @@ struct line_table make_line_table(struct compilation *cx, struct image *image,
 	};
 	const char *entry = arena_printf(cx, "indexes/%s-%" PRIx64 ".%s", image->identity, start,
 					 kinds[kind].extension);
-	struct line_source source = { .start = start, end, name_source, image };
+	struct line_source source = {
+		.start = start, .end = end, .name_file = name_source, .namer = image
+	};
 	struct file_bytes bytes = cache_map(cx, entry);
 
 	if (!bytes.data && (source.dwarf = image_dwarf(image, &source.bias))) {

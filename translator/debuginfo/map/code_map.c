@@ -228,7 +228,7 @@ static void map_symbol(struct map_builder *builder, const struct symbol *symbol)
 static struct code_map *make_map(struct compilation *cx, struct image *image, Dwarf_Die *function,
 				 const struct symbol *symbol)
 {
-	struct map_builder builder = { .cx = cx, .image = image, NEW(cx, struct code_map) };
+	struct map_builder builder = { .cx = cx, .image = image, .map = NEW(cx, struct code_map) };
 
 	*builder.map = (struct code_map){ .cx = cx, .image = image, .code = image_code(cx, image) };
 	image_dwarf(image, &builder.bias);

@@ -151,6 +151,16 @@ static bool has_lost_turns(const struct line_checker *checker, const struct line
 	return line->replaces_loop || next->replaces_loop;
 }
 
+/* A line that ends a variable's life may have lost its own code, and kept that for exceptions. */
+static bool is_only_cleanup(const struct flow_graph *graph, const struct line *line)
+{
+	for (const struct arrival *each = line->first; each < line->end; each++) {
+		if (!block_at(graph, each->address)->is_exceptional)
+			return false;
+	}
+	return true;
+}
+
 static void list_lines(struct line_checker *checker, arrival_list arrivals)
 {
 	for (struct arrival *each = arrivals.items; each < arrivals.items + arrivals.count;
@@ -184,6 +194,8 @@ void doubt_lines(struct code_map *map, const struct code_copy *copy, arrival_lis
 
 		if (has_extra_places(&checker, line) || has_lost_turns(&checker, line))
 			line->doubt |= DOUBT_UNROLLED;
+		if (is_only_cleanup(map->graph, line))
+			line->doubt |= DOUBT_DROPPED;
 		for (struct arrival *each = line->first; each < line->end; each++)
 			each->doubt |=
 				line->doubt |

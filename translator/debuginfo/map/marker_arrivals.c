@@ -70,7 +70,7 @@ static struct arrival arrival_at(const struct code_map *map, const struct marker
 	return (struct arrival){ .line = marker->position.line,
 				 .address = marker->address,
 				 .position = marker_position(map, marker),
-				 marker->doubt };
+				 .doubt = marker->doubt };
 }
 
 static void add_marker(struct code_map *map, const struct marker *marker, struct arrival arrival,

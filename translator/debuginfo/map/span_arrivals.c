@@ -195,7 +195,7 @@ static struct arrival arrival_at(const struct region *region, const struct code_
 				 .address = span->first->address,
 				 .position = position_of_start(region->map, span, region->copy,
 							       region->line),
-				 region->doubt };
+				 .doubt = region->doubt };
 }
 
 /* Whether @block decides on another turn, with nothing left to do in this one. */
@@ -392,7 +392,7 @@ arrival_list entries_by_spans(struct code_map *map, const struct code_copy *copy
 	return entries;
 }
 
-typedef VECTOR(struct region *) binary_list;
+typedef VECTOR(struct region *) region_list;
 
 static int compare_lines(const void *a, const void *b)
 {
@@ -412,11 +412,11 @@ static bool is_in_part_of(const struct code_copy *copy, const struct code_copy *
 	return copy != outer && copy->is_part;
 }
 
-static binary_list lines_of(struct code_map *map, const struct code_copy *copy)
+static region_list lines_of(struct code_map *map, const struct code_copy *copy)
 {
 	span_list spans = spans_within(map, copy);
 	struct dictionary by_line = { 0 };
-	binary_list lines = { 0 };
+	region_list lines = { 0 };
 
 	FOR_EACH(span, spans) {
 		uint32_t number = line_within(span, copy);
@@ -437,7 +437,7 @@ static binary_list lines_of(struct code_map *map, const struct code_copy *copy)
 }
 
 /* A line without effects can run anywhere, but has not moved if it is between its neighbours. */
-static bool may_have_moved(binary_list lines, size_t number)
+static bool may_have_moved(region_list lines, size_t number)
 {
 	const struct region *line = lines.items[number];
 
@@ -505,17 +505,17 @@ static void add_empty_lines(struct code_map *map, const struct code_copy *copy,
 			is_new = arrivals->items[i].line != span.position.line;
 		if (is_new)
 			PUSH(map->cx, *arrivals,
-			     ((struct arrival){ .line = span.position.line,
-						.address = span.first->address,
-						.position =
-							position_of_start(map, &span, copy, false),
-						map->is_optimised ? DOUBT_MOVED : DOUBT_NONE }));
+			     ((struct arrival){
+				     .line = span.position.line,
+				     .address = span.first->address,
+				     .position = position_of_start(map, &span, copy, false),
+				     .doubt = map->is_optimised ? DOUBT_MOVED : DOUBT_NONE }));
 	}
 }
 
 arrival_list lines_by_spans(struct code_map *map, const struct code_copy *copy)
 {
-	binary_list lines = lines_of(map, copy);
+	region_list lines = lines_of(map, copy);
 	struct dictionary texts = { 0 };
 	arrival_list arrivals = { 0 };
 	loop_list loops = { 0 };

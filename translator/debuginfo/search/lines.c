@@ -224,7 +224,49 @@ arrival_list find_entries(struct compilation *cx, struct image *image, uint64_t 
 	return entries;
 }
 
-/* clang also leaves no trace of a store that it has merged with another. */
+static bool has_span_in(const struct code_map *map, const struct code_copy *copy,
+			const struct block *block, bool needs_call)
+{
+	for_each_span(span, map, block) {
+		for (const struct instruction *each = span->first;
+		     copy_is_in(span->copy, copy) && each <= span->last; each++) {
+			if (!needs_call || is_call_or_trap(map, each))
+				return true;
+		}
+	}
+	return false;
+}
+
+/* Whether control can get from the copy's first test or store to its end without making a call. */
+static bool can_avoid_calls(struct code_map *map, const struct code_copy *copy, span_list spans)
+{
+	struct block *start = NULL;
+	block_list pending = { 0 };
+
+	FOR_EACH(span, spans) {
+		if (!span->block->is_exceptional && effect_in(map, span) &&
+		    (!start || span->block->order < start->order))
+			start = span->block;
+	}
+	if (!start)
+		return true;
+	start_search(map->graph);
+	PUSH(map->cx, pending, start);
+	FOR_EACH(block, pending) {
+		if (!is_first_visit(map->graph, block) || has_span_in(map, copy, block, true))
+			continue;
+		if (!has_span_in(map, copy, block, false) || !block->successors.count)
+			return true;
+		FOR_EACH(next, block->successors)
+			PUSH(map->cx, pending, next);
+	}
+	return false;
+}
+
+/*
+ * Without markers, a copy also leaves no trace if its stores are merged with others, or if the
+ * compiler can tell that its tests lead past all its calls.
+ */
 bool may_vanish(struct compilation *cx, struct image *image, uint64_t reference)
 {
 	struct code_map *map;
@@ -232,6 +274,8 @@ bool may_vanish(struct compilation *cx, struct image *image, uint64_t reference)
 	span_list spans = copy ? spans_within(map, copy) : (span_list){ 0 };
 	bool has_stores = false;
 
+	if (copy && copy->caller && map->is_optimised && !map->markers.count)
+		return can_avoid_calls(map, copy, spans);
 	FOR_EACH(span, spans) {
 		for (const struct instruction *each = span->first; each <= span->last; each++) {
 			if (is_call_or_trap(map, each))

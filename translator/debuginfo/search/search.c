@@ -14,6 +14,7 @@
 #include "translator/debuginfo/search/call_doubts.h"
 #include "translator/debuginfo/search/forwarders.h"
 #include "translator/debuginfo/search/function_places.h"
+#include "translator/debuginfo/search/instances.h"
 #include "translator/debuginfo/search/program_symbols.h"
 
 struct search {
@@ -25,6 +26,7 @@ struct search {
 	struct name_pattern names; /* in a program */
 	struct site_naming naming; /* of the function at hand */
 	place_list places;
+	struct instances instances;
 
 	/* How near the search came, for when it finds nothing. */
 	const struct indexed_function *named, *in_file, *at_lines;
@@ -193,6 +195,7 @@ static void search_function(struct search *search, const struct indexed_function
 {
 	const struct indexed_copy *copies = search->index->copies + function->first_copy;
 	bool includes_file = search->wanted & WANT_LINES && includes_wanted_file(search, function);
+	size_t first_place = search->places.count;
 	const arrival_list *lines;
 
 	search->named = function;
@@ -209,6 +212,9 @@ static void search_function(struct search *search, const struct indexed_function
 	lines = lines_of_function(search->cx, search->image, function, copies);
 	for (size_t i = 0; i < function->copy_count; i++)
 		search_lines(search, function, &copies[i], lines[i]);
+	if (function->linkage)
+		add_instance(search->cx, &search->instances, search->image, search->index, function,
+			     lines, first_place, search->places.count);
 }
 
 static size_t first_function_from(const struct function_index *index, const char *name)
@@ -242,6 +248,8 @@ static void search_index(struct search *search)
 					      &search->naming))
 			search_function(search, &index->functions[i]);
 	}
+	doubt_lines_of_instances(&search->instances, search->places);
+	search->instances = (struct instances){ 0 };
 }
 
 /* A pattern with a dot names a clone itself. Any other stands for all the clones of a function. */
