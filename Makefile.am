@@ -59,6 +59,7 @@ dist_doc_DATA = \
 	docs/internals.md \
 	docs/language.md \
 	docs/performance.md \
+	docs/porting.md \
 	docs/probes.md \
 	docs/production.md \
 	docs/profiling.md \
