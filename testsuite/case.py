@@ -2,17 +2,32 @@
 """Reads the files in cases/ and judges results. docs/testing.md describes the format."""
 
 import difflib
+import os
 import re
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from renamed import for_kernel
 
-FIELDS = {"where", "debuginfo", "addresses", "cpus", "guest", "machine", "length", "unsuited",
-          "script", "flags", "run", "before", "shell", "stdout", "stderr", "status"}
+FIELDS = {"where", "debuginfo", "addresses", "cpus", "guest", "machine", "length", "budget",
+          "unsuited", "script", "flags", "run", "before", "shell", "stdout", "stderr", "tolerate", "status"}
 RANDOMIZE_VA_SPACE = {"fixed": 0, "random": 2}
 DEBUGINFO = {"present": [True], "absent": [False], "either": [True, False]}
 PLACES = {"guest", "host", "host, each kernel"}
+LENGTHS = {"short", "slow", "long"}
+ALWAYS_TOLERATED = [
+    # A busy host can cause these in any case.
+    "timer ticks missed because the handler ran late",
+    "files not read in time",
+    # Whether a loss is told early depends on timing. Its total follows, and is judged.
+    "WARNING: so far, ",
+    # This is the shell's notice of a job that the case has killed.
+    "case.sh: line ... Killed ",
+]
+
+
+def _search(piece: str, text: str) -> re.Match[str] | None:
+    return re.search(".*".join(map(re.escape, piece.split("..."))), text)
 
 
 @dataclass
@@ -50,7 +65,28 @@ class Case:
 
     @property
     def is_long(self) -> bool:
-        return {"short": False, "long": True}[self.get("length", "short").strip()]
+        return self.length == "long"
+
+    @property
+    def is_slow(self) -> bool:
+        return self.length != "short"
+
+    @property
+    def length(self) -> str:
+        return self.get("length", "short").strip()
+
+    @property
+    def budget(self) -> int:
+        """The seconds that a trial is given under ./dev stress."""
+        return int(float(os.environ.get("BUDGET_FACTOR", 1)) * int(self.get("budget", "0")))
+
+    @property
+    def file(self) -> str:
+        return self.name.partition(":")[0]
+
+    @property
+    def is_live(self) -> bool:
+        return self.where == "guest" or '--vm="$KERNEL"' in self.shell or "/in-guest" in self.shell
 
     @property
     def randomize_va_space(self) -> int:
@@ -76,6 +112,15 @@ class Case:
         return replace(self, fields={key: for_kernel(value, vmlinux)
                                      for key, value in self.fields.items()})
 
+    def unexpected_messages(self, stderr: str) -> list[str]:
+        """A message is a line and the indented ones after it. A case that expects some messages
+        need not list all of the translator's, but must account for each warning and error of a run."""
+        expected = self.get("stderr").splitlines()
+        known = [*expected, *self.get("tolerate").splitlines(), *ALWAYS_TOLERATED]
+        return [message for message in re.findall(r".+\n?(?:[ \t].*\n?)*", stderr)
+                if (not expected or message.startswith(("WARNING: ", "ERROR: "))) and
+                not any(_search(piece, message) for piece in known if piece)]
+
     def complaints(self, result: Result) -> list[str]:
         """Empty if the result is as expected."""
         found = []
@@ -87,13 +132,13 @@ class Case:
             found.append("\n".join(list(lines)[:40]) or "stdout differs in its last newline")
         rest = result.stderr
         for wanted in self.get("stderr").splitlines():
-            match = re.search(".*".join(map(re.escape, wanted.split("..."))), rest)
+            match = _search(wanted, rest)
             if not match:
                 found.append(f"stderr lacks, or has out of order: {wanted}")
                 break
             rest = rest[match.end():]
-        if result.stderr and "stderr" not in self.fields:
-            found.append("stderr should be empty")
+        if unexpected := self.unexpected_messages(result.stderr):
+            found.append(f"stderr should not have: {unexpected[0].splitlines()[0]}")
         if found and result.stderr:
             found.append(f"stderr was:\n{result.stderr[-3000:]}")
         return found
@@ -102,8 +147,10 @@ class Case:
 def _check(case: Case, path: Path) -> Case:
     for key, value in case.fields.items():
         case.fields[key] = value[:-1] if value.endswith("\n\n") else value
-    if case.where not in PLACES or not {"stdout", "stderr"} & case.fields.keys():
-        raise ValueError(f"{path}: '{case.name}' has an unknown place, or expects nothing")
+    if case.where not in PLACES or case.length not in LENGTHS:
+        raise ValueError(f"{path}: '{case.name}' has an unknown place or length")
+    if not {"stdout", "stderr"} & case.fields.keys():
+        raise ValueError(f"{path}: '{case.name}' expects nothing")
     return case
 
 

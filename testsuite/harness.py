@@ -2,10 +2,12 @@
 """What the tests and the benchmarks share: a scratch folder, kernels, fixtures and guests."""
 
 import os
+import shutil
 import subprocess
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Iterator
 
@@ -14,6 +16,7 @@ KERNELS = ["6.1", "6.12"]
 STORE = Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share", "tapline")
 # What scripts/prepare-extras makes.
 EXTRAS = STORE / "extras"
+QEMU_FOLDER = EXTRAS / "qemu/bin"
 STRESS_KERNELS = ["rt", "debug"]
 EXTRA_KERNELS = ["generic", "newest", *STRESS_KERNELS]
 SYSTEMTAP_EXAMPLES = Path("/usr/share/systemtap/examples")
@@ -35,6 +38,7 @@ class Harness:
     build: Path
     work: Path
     cache: Path
+    environments: dict[str, dict[str, str]] = field(default_factory=dict)
 
     @property
     def fixtures(self) -> Path:
@@ -45,6 +49,11 @@ class Harness:
 
     def environment(self, kernel: str) -> dict[str, str]:
         """With KERNEL, and KERNEL_RELEASE and the other lines of in-guest --describe."""
+        if kernel not in self.environments:
+            self.environments[kernel] = self._make_environment(kernel)
+        return dict(self.environments[kernel])
+
+    def _make_environment(self, kernel: str) -> dict[str, str]:
         inherited = {**os.environ, **choose_kernel(kernel)}
         described = subprocess.run(self.in_guest("--describe", inherited["KERNEL"]), env=inherited,
                                    stdout=subprocess.PIPE, text=True, check=False)
@@ -65,12 +74,22 @@ class Harness:
             "TAPLINE_CACHE": str(self.cache),
         }
 
+    def _build_fixture(self, source: Path) -> None:
+        """The build folder keeps it for the next run."""
+        kept = self.build / "testsuite/fixtures" / source.stem
+        if not kept.exists() or kept.stat().st_mtime < source.stat().st_mtime:
+            draft = kept.with_suffix(f".{os.getpid()}")
+            subprocess.run(["gcc", "-g", "-O2", "-D_GNU_SOURCE", "-Wall", "-Wextra", "-pthread",
+                            "-o", draft, source], check=True)
+            draft.replace(kept)
+        shutil.copy(kept, self.fixtures)
+
     def build_fixtures(self) -> None:
         self.fixtures.mkdir()
         os.mkfifo(self.fixtures / "silence")
-        for source in sorted((SUITE / "fixtures").glob("*.c")):
-            subprocess.run(["gcc", "-g", "-O2", "-D_GNU_SOURCE", "-Wall", "-Wextra", "-pthread",
-                            "-o", self.fixtures / source.stem, source], check=True)
+        (self.build / "testsuite/fixtures").mkdir(exist_ok=True)
+        with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+            list(pool.map(self._build_fixture, (SUITE / "fixtures").glob("*.c")))
 
 
 @contextmanager

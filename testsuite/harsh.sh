@@ -14,6 +14,8 @@ if [[ ! -e /in-memory ]]; then
 fi
 # shellcheck source=testsuite/helpers.sh
 . /helpers.sh
+# The runner's file is on the host, so stop() shows what a session that failed has said.
+unset SESSION_LOGS
 other_cpu=/sys/devices/system/cpu/cpu1/online
 chipset=/sys/bus/pci/devices/0000:00:1f.0/config
 mkfifo /silence

@@ -2,10 +2,20 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 # Sourced by the shell code of every case.
 set -euo pipefail
+# shellcheck disable=SC2034 # Each case looks at this.
+has_helpers=yes
 loaded_modules=()
 
+# The runner sets LIBRARY_LOG to learn what the library has put in each module.
 translate() {
-	tapline -r "$KERNEL" "$@"
+	local word
+
+	tapline -r "$KERNEL" "$@" || return
+	[[ -n ${LIBRARY_LOG-} && " $* " == *" -p4 "* ]] || return 0
+	tapline -r "$KERNEL" "$@" -w -p2 >>"$LIBRARY_LOG" 2>&1 </dev/null || true
+	for word; do
+		[[ $word != *.stp || ! -f $word ]] || printf '%s\n' "$(<"$word")" >>"$LIBRARY_LOG.scripts"
+	done
 }
 
 # by_kernel VALUE LATER_VALUE: prints the one for the kernel under test, which is later from Linux 7 on.
@@ -44,12 +54,17 @@ await() {
 }
 
 # start NAME COMMAND...: runs tapline or tapline-run in the background, with its output in NAME.out
-# and NAME.err, until its probes are armed. Its pid is then in $!.
+# and NAME.err, until its probes are armed. Its pid is then in $!. NAME.err is judged as part of the
+# case's stderr.
 start() {
 	local name=$1
 	shift
 
+	if [[ -s $name.err ]]; then
+		printf '%s\n' "$(<"$name.err")" >>earlier-sessions.log
+	fi
 	: >"$name.err"
+	printf '%s\n' "$PWD/earlier-sessions.log" "$PWD/$name.err" >>"${SESSION_LOGS:-/dev/null}"
 	"$@" -v >"$name.out" 2>"$name.err" &
 	until [[ $(<"$name.err") == *'probes are armed'* ]]; do
 		kill -0 $! || { cat "$name.err" >&2 && return 1; }
@@ -103,8 +118,7 @@ own_cache() {
 	export TAPLINE_CACHE=$PWD/cache
 }
 
-# move_home FOLDER: the fetched kernels stay where they are. An installed kernel of the same
-# release would take their place, and nothing in the cache is built for that.
+# move_home FOLDER: the fetched kernels stay where they are.
 move_home() {
 	export XDG_DATA_HOME=${XDG_DATA_HOME:-$HOME/.local/share} HOME=$1 XDG_CACHE_HOME=
 }
@@ -289,7 +303,6 @@ finish() {
 	kill -TERM $!
 	wait $!
 	cat "$1.out"
-	grep -v 'probes are armed\|^tapline: \(pass\|using\|building\|indexing\)' "$1.err" >&2 || true
 }
 
 # Turns each paragraph that print_ustack() has printed into a line of names.

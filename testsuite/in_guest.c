@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
  * in-guest [OPTION]... KERNEL COMMAND...: runs a command in the machine that --vm would boot, or in
- * one that the options describe: see docs/testing.md. With --parallel, probes must be armed and
- * disarmed only while the machine is idle.
+ * one that the options describe: see docs/testing.md. --parallel needs QEMU 10, since QEMU 7
+ * then breaks a guest that patches its code.
  * in-guest --describe KERNEL: prints where that kernel's files are.
  */
 #include <getopt.h>

@@ -96,7 +96,6 @@ own_network() {
 stop_session() {
 	kill -TERM "$1"
 	wait "$1" || echo "$2 failed" >&2
-	grep -v 'probes are armed' "$2.err" >&2 || true
 }
 
 # Prints "NAME VALUE" for each of the network's counters.

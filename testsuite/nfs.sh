@@ -159,6 +159,5 @@ trace_nfs() {
 	kill -INT "$tracer" || true # If it has failed, its reason is shown below.
 	wait "$tracer" || true
 	unload_modules
-	grep -v 'probes are armed' run.err >&2 || true
 	sed -Ef answers.sed run.out | LC_ALL=C sort -u
 }

@@ -9,6 +9,12 @@ amount() {
 	[[ -n $STRESS ]] && echo "$2" || echo "$1"
 }
 
+# another_round DONE SHORT: whether a trial goes on after so many rounds. It does SHORT of them, and
+# under ./dev stress as many more as start within its budget.
+another_round() {
+	(($1 < $2)) || { [[ -n $STRESS ]] && ((SECONDS < BUDGET)); }
+}
+
 # Reorders its input, in a way that depends only on the seed.
 shuffled() {
 	awk -v seed="$SEED" 'BEGIN { srand(seed) } { print rand(), $0 }' | sort -n | cut -d' ' -f2-
