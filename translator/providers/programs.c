@@ -12,7 +12,7 @@
 #include "translator/base/options.h"
 #include "translator/debuginfo/elf/pattern.h"
 #include "translator/kernel/sysroot.h"
-#include "translator/providers/libraries.h"
+#include "translator/programs/libraries.h"
 
 typedef VECTOR(struct binary) binary_list;
 
@@ -118,7 +118,7 @@ static struct image *open_target(struct resolution *resolution, struct file_view
 	const char *command = cx->options->run.command, *name;
 
 	if (pid) {
-		*view = file_view_of(cx, resolution->state, pid);
+		*view = file_view_of(cx, &resolution->state->images, pid);
 		name = running_program(resolution, pid);
 		return name ? open_program_file(view, name, &resolution->problem) : NULL;
 	}
@@ -185,7 +185,7 @@ static binary_list find_binaries(struct resolution *resolution)
 	const struct expr *named = find_component(resolution->point, "process")->argument;
 	const struct component *library = find_component(resolution->point, "library");
 	bool is_numbered = named && named->kind == EXPR_NUMBER;
-	struct file_view view = file_view_of(cx, resolution->state, 0);
+	struct file_view view = file_view_of(cx, &resolution->state->images, 0);
 	pid_t pid = is_numbered ? (pid_t)named->number : 0;
 	binary_list binaries = { 0 };
 	image_list programs;

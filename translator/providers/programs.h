@@ -3,7 +3,8 @@
 #ifndef TAPLINE_PROVIDERS_PROGRAMS_H
 #define TAPLINE_PROVIDERS_PROGRAMS_H
 
-#include "translator/providers/program_files.h"
+#include "translator/programs/program_files.h"
+#include "translator/providers/provider.h"
 
 /* A file that a point names, with the processes in which its probes count. */
 struct binary {

@@ -2,6 +2,7 @@
 /* The table of probe families. */
 #include "translator/providers/provider.h"
 
+#include "translator/base/options.h"
 #include "translator/providers/forms.h"
 
 const struct provider *const providers[] = {
@@ -92,4 +93,18 @@ uint32_t site_data(const struct resolution *resolution, const void *bytes, size_
 struct tl_literal site_literal(const struct resolution *resolution, const char *text)
 {
 	return pool_literal(resolution->cx, &resolution->state->pools, text);
+}
+
+/* The stager looks among the target's files anyway, so a module made for one can serve the next. */
+uint32_t program_number(struct compilation *cx, struct provider_state *state,
+			const struct image *image)
+{
+	pid_t owner = image->owner == cx->options->run.pid ? 0 : image->owner;
+
+	FOR_EACH(program, state->programs) {
+		if (program.image == image)
+			return (uint32_t)program_index;
+	}
+	PUSH(cx, state->programs, ((struct numbered_program){ image, owner }));
+	return (uint32_t)state->programs.count - 1;
 }

@@ -137,4 +137,8 @@ bool check_range(struct resolution *resolution, const char *name, int64_t lowest
 uint32_t site_data(const struct resolution *resolution, const void *bytes, size_t size);
 struct tl_literal site_literal(const struct resolution *resolution, const char *text);
 
+/* Returns the index of @image among the files that the stager opens for the module. */
+uint32_t program_number(struct compilation *cx, struct provider_state *state,
+			const struct image *image);
+
 #endif

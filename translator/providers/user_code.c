@@ -219,7 +219,7 @@ static void add_absolute_site(struct resolution *resolution, const struct binary
 {
 	struct compilation *cx = resolution->cx;
 	uint64_t address = (uint64_t)component_number(resolution, "statement", 0), linked;
-	struct file_view view = file_view_of(cx, resolution->state, process->pid);
+	struct file_view view = file_view_of(cx, &resolution->state->images, process->pid);
 	struct binary binary = { .pid = process->pid };
 	struct mappings mappings;
 	uint64_t offset = 0;

@@ -3,7 +3,7 @@
 #include "common/file.h"
 #include "translator/debuginfo/elf/modules.h"
 #include "translator/debuginfo/elf/vmlinux.h"
-#include "translator/providers/program_files.h"
+#include "translator/programs/program_files.h"
 #include "translator/sema/program/elaboration.h"
 #include "translator/sema/program/target.h"
 #include "translator/toolchain/headers.h"
@@ -37,7 +37,7 @@ static struct image *open_source(struct elaboration *elaboration, const char *na
 				 struct problem *problem)
 {
 	struct compilation *cx = elaboration->cx;
-	struct file_view view = file_view_of(cx, &elaboration->program->providers, 0);
+	struct file_view view = file_view_of(cx, &elaboration->program->providers.images, 0);
 	image_list modules;
 
 	if (streq(name, "kernel"))

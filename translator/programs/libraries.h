@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /* The libraries that a program has, or may load. */
-#ifndef TAPLINE_PROVIDERS_LIBRARIES_H
-#define TAPLINE_PROVIDERS_LIBRARIES_H
+#ifndef TAPLINE_PROGRAMS_LIBRARIES_H
+#define TAPLINE_PROGRAMS_LIBRARIES_H
 
-#include "translator/providers/program_files.h"
+#include "translator/programs/program_files.h"
 
 /*
  * Those that match @pattern, of the ones that @program is linked with or, if it is running, has

@@ -3,7 +3,7 @@
  * Finds a program's libraries. The dynamic linker could list them, but it runs code that the
  * program names, and knows nothing of a sysroot.
  */
-#include "translator/providers/libraries.h"
+#include "translator/programs/libraries.h"
 
 #include "common/file.h"
 #include "common/mappings.h"

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Finds the files of programs, and opens each only once. */
-#include "translator/providers/program_files.h"
+#include "translator/programs/program_files.h"
 
 #include <glob.h>
 #include <sys/stat.h>
@@ -10,16 +10,16 @@
 #include "translator/base/options.h"
 #include "translator/kernel/sysroot.h"
 
-struct file_view file_view_of(struct compilation *cx, struct provider_state *state, pid_t owner)
+struct file_view file_view_of(struct compilation *cx, struct dictionary *images, pid_t owner)
 {
 	struct file_view view = { .cx = cx,
-				  .state = state,
+				  .images = images,
 				  .owner = owner ? owner : cx->options->run.pid };
 
 	view.root = arena_printf(cx, "/proc/%d/root", live_thread_of(view.owner));
 	if (!file_exists(view.root) || (!owner && cx->options->sysroot))
 		view = (struct file_view){
-			.cx = cx, .state = state, .owner = 0, .root = sysroot_folder(cx)
+			.cx = cx, .images = images, .owner = 0, .root = sysroot_folder(cx)
 		};
 	return view;
 }
@@ -78,7 +78,7 @@ struct image *open_program_file(const struct file_view *view, const char *name,
 	struct compilation *cx = view->cx;
 	const char *path = view->owner ? arena_adopt(cx, path_for_process(view->owner, name)) :
 					 arena_printf(cx, "%s%s", view->root, name);
-	struct image *image = dictionary_get(&view->state->images, path ? path : name);
+	struct image *image = dictionary_get(view->images, path ? path : name);
 
 	if (image)
 		return image;
@@ -88,20 +88,6 @@ struct image *open_program_file(const struct file_view *view, const char *name,
 		image->owner = view->owner;
 	if (!image_load(cx, image, ET_EXEC, problem))
 		return NULL;
-	dictionary_put(cx, &view->state->images, image->path, image);
+	dictionary_put(cx, view->images, image->path, image);
 	return image;
-}
-
-/* The stager looks among the target's files anyway, so a module made for one can serve the next. */
-uint32_t program_number(struct compilation *cx, struct provider_state *state,
-			const struct image *image)
-{
-	pid_t owner = image->owner == cx->options->run.pid ? 0 : image->owner;
-
-	FOR_EACH(program, state->programs) {
-		if (program.image == image)
-			return (uint32_t)program_index;
-	}
-	PUSH(cx, state->programs, ((struct numbered_program){ image, owner }));
-	return (uint32_t)state->programs.count - 1;
 }
