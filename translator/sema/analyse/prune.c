@@ -198,15 +198,20 @@ static void prune_routine(struct pruner *pruner, struct routine *routine)
 		routine->is_elided = pruner->has_changed = true;
 }
 
+/* A point can have several handlers, and is elided only if none is left. */
 static void drop_elided_probes(struct pruner *pruner, struct program *program)
 {
+	/* A probe that the translator has added has the index after the last point. */
+	bool *has_handler = NEW_ARRAY(pruner->cx, bool, program->points.count + 1);
 	size_t kept = 0;
 
 	pruner->cx->use_chain = NULL;
+	FOR_EACH(probe, program->probes)
+		has_handler[probe.point] |= !probe.handler->is_elided;
 	FOR_EACH(probe, program->probes) {
 		if (!probe.handler->is_elided) {
 			program->probes.items[kept++] = probe;
-		} else if (pruner->warns) {
+		} else if (pruner->warns && !has_handler[probe.point]) {
 			const struct written_point *point = &program->points.items[probe.point];
 
 			diag_warning(pruner->cx, point->span, "Probe '%s' has been elided",
