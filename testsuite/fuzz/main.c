@@ -11,7 +11,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned int seed);
 size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t room);
 
-static const struct target {
+static const struct access_path {
 	const char *name;
 	fuzz_target *run;
 	bool has_offsets; /* so that moving bytes would spoil all that follows them */

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /* Encodes descriptions as the programs of runtime/shared/bytecode.h. Equal ones are kept once. */
 #include "translator/emit/emitter.h"
-#include "translator/sema/program/target.h"
+#include "translator/sema/program/access_path.h"
 
 #define BYTES_PER_LINE 64
 

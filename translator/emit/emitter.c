@@ -147,26 +147,26 @@ const char *string_buffer(struct emitter *emitter)
 	return frame_room(emitter, TL_STRING_BYTES(max_string(emitter)));
 }
 
-size_t place_number(struct emitter *emitter, struct span span)
+size_t location_number(struct emitter *emitter, struct span span)
 {
 	AUTO_FREE char *text = NULL;
 	size_t size;
-	FILE *place;
+	FILE *location;
 
 	while (span.source->is_library && span.macro)
 		span = span.macro->span;
 	if (span.source->is_library)
 		return 0;
-	place = open_text(&text, &size);
-	fprintf(place, "%s\n", span_position(emitter->cx, span));
-	span_print_excerpt(place, span, false);
-	fclose(place);
-	return string_set_add(emitter->cx, &emitter->places, text) + 1;
+	location = open_text(&text, &size);
+	fprintf(location, "%s\n", span_position(emitter->cx, span));
+	span_print_excerpt(location, span, false);
+	fclose(location);
+	return string_set_add(emitter->cx, &emitter->locations, text) + 1;
 }
 
 void emit_failure(struct emitter *emitter, const char *condition, struct span span)
 {
-	emit_line(emitter, "TL_FAIL_IF(%s, %zu, %s);", condition, place_number(emitter, span),
+	emit_line(emitter, "TL_FAIL_IF(%s, %zu, %s);", condition, location_number(emitter, span),
 		  emitter->fault_label);
 }
 

@@ -18,7 +18,7 @@ struct emitter {
 
 	/* Gathered for the module's tables. */
 	struct pools *pools;
-	struct string_set formats, places;
+	struct string_set formats, locations;
 	size_t largest_record;
 	struct string_set patterns;
 	size_t regex_room;
@@ -73,9 +73,10 @@ const char *emit_temporary(struct emitter *emitter, const char *type, const char
 const char *frame_room(struct emitter *emitter, size_t bytes);
 const char *string_buffer(struct emitter *emitter);
 
-/* Of the module's TL_INFO_LOCATION, from 1; or 0 in a tapset, which leaves the blame to its user.
+/*
+ * Of the module's TL_INFO_LOCATION, from 1; or 0 in a tapset, which leaves the blame to its user.
  */
-size_t place_number(struct emitter *emitter, struct span span);
+size_t location_number(struct emitter *emitter, struct span span);
 
 /* Jumps to the fault label if a fault is set, blaming it on @span. */
 void emit_check(struct emitter *emitter, struct span span);
@@ -116,8 +117,8 @@ const char *emit_cells(struct emitter *emitter, const struct expr *variable);
 /* A pointer to a struct tl_slice, or NULL. */
 const char *emit_slice(struct emitter *emitter, const struct expr *array);
 
-/* target.c */
-struct value emit_target(struct emitter *emitter, const struct expr *expr, const char *buffer);
+/* access_paths.c */
+struct value emit_access_path(struct emitter *emitter, const struct expr *expr, const char *buffer);
 
 /* saved.c */
 void emit_entry_save(struct emitter *emitter, const struct expr *save);

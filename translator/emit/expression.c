@@ -190,8 +190,8 @@ struct value emit_expr_into(struct emitter *emitter, const struct expr *expr, co
 		return emit_extraction(emitter, expr);
 	case EXPR_BUCKET:
 		return emit_bucket(emitter, expr);
-	case EXPR_TARGET:
-		return emit_target(emitter, expr, buffer);
+	case EXPR_ACCESS_PATH:
+		return emit_access_path(emitter, expr, buffer);
 	case EXPR_SAVE:
 		emit_entry_save(emitter, expr);
 		return (struct value){ 0 };

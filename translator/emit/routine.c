@@ -252,7 +252,7 @@ static void emit_handler_body(struct emitter *emitter, const struct routine *han
 	emit_line(emitter, "return;");
 	emit_label(emitter, "failed");
 	if (has_effect(handler, EFFECT_MAY_FAIL))
-		emit_line(emitter, "tl_blame(c, %zu);", place_number(emitter, handler->span));
+		emit_line(emitter, "tl_blame(c, %zu);", location_number(emitter, handler->span));
 	emit_line(emitter, "tl_handler_failed(c);");
 	emit_line(emitter, "goto leave;");
 }

@@ -5,17 +5,17 @@
 #include "common/demangle.h"
 #include "translator/emit/emitter.h"
 
-struct placed_site {
+struct site_row {
 	size_t probe_number;
 	const struct site *site;
 	size_t name_number, position; /* the first counts distinct names */
 };
 
-typedef VECTOR(struct placed_site) placed_list;
+typedef VECTOR(struct site_row) site_row_list;
 
 static int compare_sites(const void *left, const void *right)
 {
-	const struct placed_site *a = left, *b = right;
+	const struct site_row *a = left, *b = right;
 
 	if (a->site->order != b->site->order)
 		return COMPARE(a->site->order, b->site->order);
@@ -25,10 +25,11 @@ static int compare_sites(const void *left, const void *right)
 }
 
 /* As in SystemTap, the handlers of one point run together, in the place of the first. */
-static placed_list sites_of(struct emitter *emitter, const char *provider, struct string_set *names)
+static site_row_list sites_of(struct emitter *emitter, const char *provider,
+			      struct string_set *names)
 {
 	struct compilation *cx = emitter->cx;
-	placed_list sites = { 0 };
+	site_row_list sites = { 0 };
 
 	FOR_EACH(probe, emitter->program->probes) {
 		for (size_t i = 0;
@@ -39,10 +40,10 @@ static placed_list sites_of(struct emitter *emitter, const char *provider, struc
 							      site->name;
 
 			PUSH(cx, sites,
-			     ((struct placed_site){ .probe_number = probe_index,
-						    .site = site,
-						    .name_number = string_set_add(cx, names, name),
-						    .position = sites.count }));
+			     ((struct site_row){ .probe_number = probe_index,
+						 .site = site,
+						 .name_number = string_set_add(cx, names, name),
+						 .position = sites.count }));
 		}
 	}
 	SORT(sites, compare_sites);
@@ -50,16 +51,15 @@ static placed_list sites_of(struct emitter *emitter, const char *provider, struc
 }
 
 /* The display of unread globals is no part of the script's own end probe. */
-static unsigned int flags_of(const struct program *program, const struct placed_site *placed,
-			     const struct routine *handler, const struct placed_site *previous)
+static unsigned int flags_of(const struct program *program, const struct site_row *row,
+			     const struct routine *handler, const struct site_row *previous)
 {
-	bool is_joined = previous && previous->name_number == placed->name_number &&
-			 !handler->owner;
+	bool is_joined = previous && previous->name_number == row->name_number && !handler->owner;
 	bool uses_registers = handler_has_effect(handler, EFFECT_USES_REGISTERS);
 	/* If one may sleep for a page, any other may have to sleep for its locks. */
-	bool may_sleep = placed->site->flags & TL_SITE_IN_PROGRAM && program->may_need_pages;
+	bool may_sleep = row->site->flags & TL_SITE_IN_PROGRAM && program->may_need_pages;
 
-	return placed->site->flags | (placed->site->doubt ? TL_SITE_INEXACT : 0) |
+	return row->site->flags | (row->site->doubt ? TL_SITE_INEXACT : 0) |
 	       (may_sleep ? TL_SITE_MAY_SLEEP : 0) |
 	       (handler->timing != RUNS_AT_HIT ? TL_SITE_TASKLESS : 0) |
 	       (handler->is_threaded ? TL_SITE_THREADED : 0) |
@@ -123,17 +123,16 @@ _Static_assert(sizeof(struct tl_site) == 2 * sizeof(s64) + 10 * sizeof(u32),
 static void emit_group(struct emitter *emitter, const char *provider)
 {
 	struct string_set names = { 0 };
-	placed_list sites = sites_of(emitter, provider, &names);
+	site_row_list sites = sites_of(emitter, provider, &names);
 
 	emit_line(emitter, "extern const struct tl_provider %s;", provider);
 	emit_line(emitter, "extern struct tl_site %s_sites[%zu];", provider, sites.count);
 	emit_line(emitter, "__asm__(TL_SITES_START(%s_sites)", provider);
-	FOR_EACH(placed, sites) {
-		const struct probe *probe = &emitter->program->probes.items[placed.probe_number];
+	FOR_EACH(row, sites) {
+		const struct probe *probe = &emitter->program->probes.items[row.probe_number];
 		const struct routine *handler = probe->handler;
-		const struct site *site = placed.site;
-		const char *name =
-			literal_position(emitter, names.strings.items[placed.name_number]);
+		const struct site *site = row.site;
+		const char *name = literal_position(emitter, names.strings.items[row.name_number]);
 		const char *detail = literal_position(emitter, site->detail);
 		uint32_t source = add_source(emitter, handler, site);
 		size_t lists = probe->lists ?
@@ -144,9 +143,9 @@ static void emit_group(struct emitter *emitter, const char *provider)
 		emit_line(emitter,
 			  "\t\".quad 0, %" PRId64 "; .long %u, %#x, %zu, %s, %s, %u, %zu, %u\\n\"",
 			  site->address, site->object,
-			  flags_of(emitter->program, &placed, handler,
-				   placed_index ? &sites.items[placed_index - 1] : NULL),
-			  placed.probe_number, name, detail, source, lists, site->data);
+			  flags_of(emitter->program, &row, handler,
+				   row_index ? &sites.items[row_index - 1] : NULL),
+			  row.probe_number, name, detail, source, lists, site->data);
 	}
 	emit_line(emitter, "\tTL_SITES_END);\n");
 }

@@ -66,8 +66,8 @@ static void emit_info(struct emitter *emitter)
 	}
 	FOR_EACH(format, emitter->formats.strings)
 		emit_entry(emitter, TL_INFO_FORMAT, format);
-	FOR_EACH(place, emitter->places.strings)
-		emit_entry(emitter, TL_INFO_LOCATION, place);
+	FOR_EACH(location, emitter->locations.strings)
+		emit_entry(emitter, TL_INFO_LOCATION, location);
 	FOR_EACH(global, emitter->program->globals)
 		emit_entry(emitter, TL_INFO_GLOBAL, describe_global(cx, global));
 	FOR_EACH(point, emitter->program->points) {

@@ -113,7 +113,7 @@ void elaborate(struct compilation *cx, struct library *library, struct program *
 	warn_of_unset_variables(&elaboration);
 	if (!is_inspection(cx) && !cx->options->unoptimized)
 		prune(&elaboration);
-	resolve_targets(&elaboration);
+	resolve_access_paths(&elaboration);
 	if (cx->has_given_up)
 		return;
 	infer_types(&elaboration);

@@ -54,7 +54,7 @@ static void yyerror(const struct span *span, struct parser *parser, const char *
 
 %token <const struct token *>
 	NAME "a name" NUMBER "a number" STRING "a string" WORD "a probe point"
-	TARGET "a $variable" DOLLARS "'$'" AT_NAME "an @operator" EMBEDDED "embedded C"
+	CONTEXT_VARIABLE "a $variable" DOLLARS "'$'" AT_NAME "an @operator" EMBEDDED "embedded C"
 	ASSIGN "an assignment" ADD_ASSIGN "'+='" COMPARE "a comparison" MATCH "'=~'"
 	SHIFT "a shift" INCREMENT "'++'" AND "'&&'" OR "'||'" ARROW "'->'"
 	BREAK "'break'" CATCH "'catch'" CONTINUE "'continue'" DELETE "'delete'" ELSE "'else'"
@@ -93,7 +93,7 @@ static void yyerror(const struct span *span, struct parser *parser, const char *
 %left '.'
 %left '+' '-'
 %left '*' '/' '%'
-%precedence INCREMENT '!' '~' '(' '[' NAME NUMBER STRING TARGET AT_NAME EMBEDDED
+%precedence INCREMENT '!' '~' '(' '[' NAME NUMBER STRING CONTEXT_VARIABLE AT_NAME EMBEDDED
 
 %%
 
@@ -377,7 +377,7 @@ primary
 	| string
 	| NAME %prec ENDS { $$ = NAMED(EXPR_VARIABLE, $1, @$); }
 	| NAME '(' arguments ')' { $$ = add_operands(parser, NAMED(EXPR_CALL, $1, @$), $3); }
-	| TARGET { $$ = NAMED(EXPR_TARGET, $1, @$); }
+	| CONTEXT_VARIABLE { $$ = NAMED(EXPR_ACCESS_PATH, $1, @$); }
 	| EMBEDDED { $$ = NAMED(EXPR_EMBEDDED, $1, @$); }
 	| operator
 	| '(' expr ')' { $$ = $2; }
@@ -449,7 +449,7 @@ static int yyreport_syntax_error(const yypcontext_t *context, struct parser *par
 		expected[count++] = "'probe', 'global', 'function'";
 	else if (is_among(YYSYMBOL_WHILE, symbols, total) && is_among(YYSYMBOL_NUMBER, symbols, total))
 		expected[count++] = "a statement";
-	else if (is_among(YYSYMBOL_TARGET, symbols, total))
+	else if (is_among(YYSYMBOL_CONTEXT_VARIABLE, symbols, total))
 		expected[count++] = "an expression";
 	else if (is_among(YYSYMBOL_OR, symbols, total))
 		expected[count++] = "an operator";

@@ -42,8 +42,8 @@ static bool starts_statement(const struct parser *parser, size_t index, int open
 	if (before == ';' && open_brackets <= 0)
 		return true;
 	return parser->tokens.items[index].starts_line &&
-	       IS_ONE_OF(before, ')', ']', TOKEN_NAME, TOKEN_NUMBER, TOKEN_STRING, TOKEN_TARGET,
-			 TOKEN_INCREMENT, TOKEN_INVALID);
+	       IS_ONE_OF(before, ')', ']', TOKEN_NAME, TOKEN_NUMBER, TOKEN_STRING,
+			 TOKEN_CONTEXT_VARIABLE, TOKEN_INCREMENT, TOKEN_INVALID);
 }
 
 static int bracket_change(int kind)

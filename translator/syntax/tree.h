@@ -60,8 +60,8 @@ enum expr_kind {
 	EXPR_INCREMENT, /* op is OP_ADD or OP_SUBTRACT */
 	EXPR_CALL,
 	EXPR_OPERATOR, /* @name(operands) */
-	EXPR_TARGET, /* $name; once resolved, any of the traced code's data: see
-			sema/program/target.h */
+	EXPR_ACCESS_PATH, /* $name; once resolved, any of the traced code's data: see
+			sema/program/access_path.h */
 	EXPR_MEMBER, /* operand->name */
 	EXPR_PRETTY, /* an operand followed by the dollars in text */
 	EXPR_EMBEDDED,
@@ -97,11 +97,11 @@ struct expr {
 	struct routine *function;
 	const struct primitive *primitive;
 	struct print *print;
-	struct target *target;
+	struct access_path *path;
 	const struct regex *regex; /* of =~ and !~ */
 	bool only_adds; /* an assignment that adds to its target, and whose result is not used */
 	bool is_verdict; /* a number that @defined or @probewrite decided */
-	bool is_written; /* an EXPR_TARGET that stands for an assignment to it */
+	bool is_written; /* an EXPR_ACCESS_PATH that stands for an assignment to it */
 	bool defers_fault; /* what is saved, if a fault at the entry counts only when it is used */
 	bool is_uncut; /* an EXPR_STRING that MAXSTRINGLEN does not limit */
 	bool is_remnant; /* all that pruning has left of a statement */

@@ -6,16 +6,16 @@
 
 struct call_search {
 	struct compilation *cx;
-	/* By routine: 0 before its visit, then the lowest place on the stack that it leads to. */
+	/* By routine: 0 before its visit, then the lowest index on the stack that it leads to. */
 	size_t *lowest;
 	routine_list stack, settled;
 };
 
 static void visit_routine(struct call_search *search, struct routine *routine, size_t depth)
 {
-	size_t place = search->stack.count + 1, *lowest = &search->lowest[routine->number];
+	size_t index = search->stack.count + 1, *lowest = &search->lowest[routine->number];
 
-	*lowest = place;
+	*lowest = index;
 	routine->is_recursive = false;
 	PUSH(search->cx, search->stack, routine);
 	FOR_EACH(callee, routine->callees) {
@@ -27,7 +27,7 @@ static void visit_routine(struct call_search *search, struct routine *routine, s
 		routine->is_recursive |= search->lowest[callee->number] != SETTLED;
 		*lowest = MIN(*lowest, search->lowest[callee->number]);
 	}
-	for (bool is_root = *lowest == place; is_root && search->stack.count >= place;) {
+	for (bool is_root = *lowest == index; is_root && search->stack.count >= index;) {
 		struct routine *member = search->stack.items[--search->stack.count];
 
 		search->lowest[member->number] = SETTLED;

@@ -6,7 +6,7 @@
 #include "translator/regex/regex.h"
 #include "translator/sema/analyse/analyse.h"
 #include "translator/sema/analyse/threads.h"
-#include "translator/sema/program/target.h"
+#include "translator/sema/program/access_path.h"
 #include "translator/sema/resolve/builtins.h"
 
 #define EVERY_KEY UINT16_MAX
@@ -30,10 +30,10 @@ static size_t index_of_use(const struct effects *effects, const struct variable 
 
 unsigned int access_to(const struct effects *effects, const struct variable *global)
 {
-	size_t place = index_of_use(effects, global);
+	size_t index = index_of_use(effects, global);
 
-	return place < effects->globals.count && effects->globals.items[place].global == global ?
-		       effects->globals.items[place].access :
+	return index < effects->globals.count && effects->globals.items[index].global == global ?
+		       effects->globals.items[index].access :
 		       0;
 }
 
@@ -41,14 +41,14 @@ unsigned int access_to(const struct effects *effects, const struct variable *glo
 static struct global_use *use_of(struct compilation *cx, struct effects *effects,
 				 struct variable *global)
 {
-	size_t place = index_of_use(effects, global), count = effects->globals.count;
+	size_t index = index_of_use(effects, global), count = effects->globals.count;
 	struct global_use *use;
 
-	if (place < count && effects->globals.items[place].global == global)
-		return &effects->globals.items[place];
+	if (index < count && effects->globals.items[index].global == global)
+		return &effects->globals.items[index];
 	PUSH(cx, effects->globals, (struct global_use){ 0 });
-	use = &effects->globals.items[place];
-	memmove(use + 1, use, (count - place) * sizeof(*use));
+	use = &effects->globals.items[index];
+	memmove(use + 1, use, (count - index) * sizeof(*use));
 	*use = (struct global_use){ .global = global };
 	return use;
 }
@@ -120,8 +120,8 @@ static unsigned int effects_of_operation(const struct expr *expr)
 	switch (expr->kind) {
 	case EXPR_PRIMITIVE:
 		return effects_of_primitive(expr->primitive);
-	case EXPR_TARGET:
-		return expr->target->effects;
+	case EXPR_ACCESS_PATH:
+		return expr->path->effects;
 	case EXPR_SAVED:
 		return expr->defers_fault ? EFFECT_MAY_FAIL : 0;
 	case EXPR_PRINT:

@@ -5,24 +5,24 @@
  */
 #include "translator/sema/analyse/analyse.h"
 
-static void note_target(struct expr *expr, void *found)
+static void note_path(struct expr *expr, void *found)
 {
-	*(bool *)found |= expr->kind == EXPR_TARGET;
+	*(bool *)found |= expr->kind == EXPR_ACCESS_PATH;
 }
 
-static bool expr_has_target(struct expr *expr)
+static bool expr_has_path(struct expr *expr)
 {
 	bool found = false;
 
-	visit_expr(expr, note_target, &found);
+	visit_expr(expr, note_path, &found);
 	return found;
 }
 
-static bool stmt_has_target(struct stmt *stmt)
+static bool stmt_has_path(struct stmt *stmt)
 {
 	bool found = false;
 
-	visit_exprs(stmt, note_target, &found);
+	visit_exprs(stmt, note_path, &found);
 	return found;
 }
 
@@ -42,7 +42,7 @@ static void fold_logical(struct expr *expr)
 	bool decisive = expr->op == OP_OR;
 
 	if (is_number(left) && (left->number != 0) == decisive) {
-		if (left->is_verdict || expr_has_target(right))
+		if (left->is_verdict || expr_has_path(right))
 			become_verdict(expr, decisive);
 	} else if (is_number(right) && (right->is_verdict || is_verdict(left))) {
 		if (is_number(left) ||
@@ -82,7 +82,7 @@ static void fold_stmt(struct stmt *stmt, void *cx)
 		return;
 	taken = stmt->expr->number ? stmt->body : stmt->otherwise;
 	dropped = stmt->expr->number ? stmt->otherwise : stmt->body;
-	if (!stmt->expr->is_verdict && !stmt_has_target(dropped))
+	if (!stmt->expr->is_verdict && !stmt_has_path(dropped))
 		return;
 	*stmt = (struct stmt){ .kind = STMT_BLOCK, .span = stmt->span };
 	if (taken)

@@ -5,7 +5,7 @@
  * result nothing decides gives no value.
  */
 #include "translator/sema/analyse/analyse.h"
-#include "translator/sema/program/target.h"
+#include "translator/sema/program/access_path.h"
 #include "translator/sema/resolve/builtins.h"
 
 struct typer {
@@ -79,7 +79,7 @@ static bool advise_on_c_string(const struct typer *typer, const struct type_slot
 	if (!typer->elaboration || !diag_shows_errors(cx))
 		return false;
 	FOR_EACH(typed, typer->typed) {
-		if (typed.slot == number && typed.expr->kind == EXPR_TARGET)
+		if (typed.slot == number && typed.expr->kind == EXPR_ACCESS_PATH)
 			source = typed.expr;
 	}
 	type = source ? carried_type(typer->elaboration, source, &ignored) : NULL;
@@ -87,12 +87,12 @@ static bool advise_on_c_string(const struct typer *typer, const struct type_slot
 		return false;
 	if (type->image && !type->image->is_kernel)
 		diag_hint(cx, "a char * is an address; user_string(%s) reads its text",
-			  source->target->text);
+			  source->path->text);
 	else
 		diag_hint(cx,
 			  "a char * is an address; kernel_string(%s) reads its text, or "
 			  "user_string() if it points into a process",
-			  source->target->text);
+			  source->path->text);
 	return true;
 }
 
@@ -237,7 +237,7 @@ static struct type_slot *infer_slot(struct typer *typer, struct expr *expr)
 		break;
 	case EXPR_BUCKET:
 		return require_all(typer, expr, TYPE_LONG);
-	case EXPR_TARGET:
+	case EXPR_ACCESS_PATH:
 		FOR_EACH(operand, expr->operands)
 			require(typer, operand,
 				expr->is_written && operand == last_operand(expr) ? expr->type :

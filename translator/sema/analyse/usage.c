@@ -48,7 +48,7 @@ static bool acts_outside(const struct expr *expr)
 		return !expr->print->returns_string;
 	case EXPR_PRIMITIVE:
 		return expr->primitive->effects & EFFECT_ACTS;
-	case EXPR_TARGET:
+	case EXPR_ACCESS_PATH:
 		return expr->is_written;
 	default:
 		return expr->kind == EXPR_SAVE || expr->kind == EXPR_INVALID;

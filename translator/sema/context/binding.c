@@ -9,9 +9,9 @@
 #include "common/code/listing.h"
 #include "translator/providers/kernel_address.h"
 #include "translator/providers/user_sites.h"
+#include "translator/sema/program/access_path.h"
 #include "translator/sema/program/elaboration.h"
 #include "translator/sema/program/primitives.h"
-#include "translator/sema/program/target.h"
 
 /* There may be none, and then the value is missed when it is wanted. */
 static site_list entry_sites(struct elaboration *elaboration, struct image *image, uint64_t entry)

@@ -5,8 +5,8 @@
  * are worked out only when they are asked for, since doing so can mean reading debuginfo.
  */
 #include "translator/debuginfo/values/array_layout.h"
+#include "translator/sema/program/access_path.h"
 #include "translator/sema/program/elaboration.h"
-#include "translator/sema/program/target.h"
 
 /* Each is evaluated afresh. */
 #define STEPS_PER_SOURCE 200
@@ -105,14 +105,14 @@ static struct carried known_so_far(struct carriers *carriers, const void *owner)
 	return carrier->carried;
 }
 
-static struct ctype *type_of_target(struct elaboration *elaboration, const struct expr *expr)
+static struct ctype *type_of_path(struct elaboration *elaboration, const struct expr *expr)
 {
 	struct compilation *cx = elaboration->cx;
-	enum target_ending ending = expr->target->ending;
+	enum path_ending ending = expr->path->ending;
 	struct evaluation evaluation;
 	struct ctype *type;
 
-	if (expr->type == TYPE_STRING || !evaluate_target(elaboration, expr, &evaluation))
+	if (expr->type == TYPE_STRING || !evaluate_path(elaboration, expr, &evaluation))
 		return NULL;
 	type = evaluation.datum.type;
 	if (ending != ENDS_IN_ADDRESS && type->kind != CTYPE_POINTER && type->kind != CTYPE_ARRAY)
@@ -134,8 +134,8 @@ static struct carried type_of(struct elaboration *elaboration, const struct expr
 	struct carried carried = { 0 };
 
 	switch (expr->kind) {
-	case EXPR_TARGET:
-		return (struct carried){ .type = type_of_target(elaboration, expr) };
+	case EXPR_ACCESS_PATH:
+		return (struct carried){ .type = type_of_path(elaboration, expr) };
 	case EXPR_VARIABLE:
 		return known_so_far(elaboration->carriers, expr->variable);
 	case EXPR_ENTRY:

@@ -6,7 +6,7 @@
 #include "translator/sema/program/elaboration.h"
 
 /* Evaluates the $variables that pruning has left, and reports those that cannot be read. */
-void resolve_targets(struct elaboration *elaboration);
+void resolve_access_paths(struct elaboration *elaboration);
 
 /* Describes $$vars and its like for each site whose handler reads them. */
 void describe_variable_lists(struct elaboration *elaboration);

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Follows a target's steps through the traced code's types, and checks its ending. */
+/* Follows an access path's steps through the traced code's types, and checks its ending. */
 #include "translator/debuginfo/elf/remedies.h"
 #include "translator/debuginfo/values/variables.h"
+#include "translator/sema/program/access_path.h"
 #include "translator/sema/program/elaboration.h"
-#include "translator/sema/program/target.h"
 
 #define MOST_MEMBERS_LISTED 12
 
@@ -108,12 +108,12 @@ static void follow_before_step(struct compilation *cx, struct datum *datum)
 static bool take_steps(struct compilation *cx, const struct expr *expr,
 		       struct evaluation *evaluation)
 {
-	const struct target *target = expr->target;
-	const struct target_step *steps = target->steps.items;
-	size_t next_operand = target->root == ROOT_CAST || target->root == ROOT_CARRIED;
+	const struct access_path *path = expr->path;
+	const struct path_step *steps = path->steps.items;
+	size_t next_operand = path->root == ROOT_CAST || path->root == ROOT_CARRIED;
 
-	for (size_t i = 0; i < target->steps.count; i++) {
-		bool is_indexed = i + 1 < target->steps.count && !steps[i + 1].member;
+	for (size_t i = 0; i < path->steps.count; i++) {
+		bool is_indexed = i + 1 < path->steps.count && !steps[i + 1].member;
 
 		evaluation->span = steps[i].span;
 		follow_before_step(cx, &evaluation->datum);
@@ -123,25 +123,25 @@ static bool take_steps(struct compilation *cx, const struct expr *expr,
 			return false;
 	}
 	if (ctype_reads_as_target(cx, evaluation->datum.type) ||
-	    (evaluation->datum.type->is_reference && target->ending == ENDS_IN_ADDRESS))
+	    (evaluation->datum.type->is_reference && path->ending == ENDS_IN_ADDRESS))
 		evaluation->datum = datum_pointee(cx, &evaluation->datum);
 	return true;
 }
 
-static bool fail_as_optimised_out(struct compilation *cx, const struct target *target,
+static bool fail_as_optimised_out(struct compilation *cx, const struct access_path *path,
 				  struct evaluation *evaluation)
 {
 	const struct scope_variable *variable = evaluation->variable;
-	const struct scope *scope = target->routine->scope;
+	const struct scope *scope = path->routine->scope;
 	bool is_all_gone = variable && !location_exists(&variable->location);
 	const struct problem *obstacle = evaluation->datum.location.obstacle;
-	const char *message = arena_printf(cx, "%s %s", is_all_gone ? variable->name : target->text,
+	const char *message = arena_printf(cx, "%s %s", is_all_gone ? variable->name : path->text,
 					   obstacle ? obstacle->message : "is optimised out here");
 
 	evaluation->concerns_site = true;
 	evaluation->is_optimised_out = is_all_gone && !obstacle && scope && scope->code;
 	if (is_all_gone)
-		evaluation->span = target->root_span;
+		evaluation->span = path->root_span;
 	return evaluation_fails(
 		evaluation, message,
 		obstacle ? obstacle->hint :
@@ -154,13 +154,13 @@ static bool is_float(const struct ctype *type)
 	return type->kind == CTYPE_FLOAT && type->size == sizeof(float);
 }
 
-const struct formula *target_formula(struct compilation *cx, const struct target *target,
-				     const struct evaluation *evaluation)
+const struct formula *path_formula(struct compilation *cx, const struct access_path *path,
+				   const struct evaluation *evaluation)
 {
 	const struct datum *datum = &evaluation->datum;
 	const struct formula *value;
 
-	if (target->ending == ENDS_IN_ADDRESS)
+	if (path->ending == ENDS_IN_ADDRESS)
 		return datum_linked_address(cx, datum);
 	if (datum->type->kind == CTYPE_ARRAY)
 		return datum_address(cx, datum);
@@ -170,10 +170,10 @@ const struct formula *target_formula(struct compilation *cx, const struct target
 	return value && is_float(datum->type) ? formula_widen(cx, value) : value;
 }
 
-static bool check_address(struct compilation *cx, const struct target *target,
+static bool check_address(struct compilation *cx, const struct access_path *path,
 			  struct evaluation *evaluation)
 {
-	if (target_formula(cx, target, evaluation))
+	if (path_formula(cx, path, evaluation))
 		return true;
 	evaluation->concerns_site = !evaluation->datum.bit_count;
 	return evaluation_fails(evaluation,
@@ -183,7 +183,7 @@ static bool check_address(struct compilation *cx, const struct target *target,
 				"use its value, or its elements");
 }
 
-static bool check_number(struct compilation *cx, const struct target *target,
+static bool check_number(struct compilation *cx, const struct access_path *path,
 			 struct evaluation *evaluation)
 {
 	struct ctype *type = evaluation->datum.type;
@@ -191,32 +191,32 @@ static bool check_number(struct compilation *cx, const struct target *target,
 	if (type->kind == CTYPE_RECORD)
 		return evaluation_fails(
 			evaluation,
-			arena_printf(cx, "%s is a whole %s, and no number", target->text,
+			arena_printf(cx, "%s is a whole %s, and no number", path->text,
 				     type->spelling),
 			arena_printf(cx,
 				     "add -> and a member, $ for text, or & for its address; %s",
 				     members_hint(cx, type, NULL)));
-	if (type->kind == CTYPE_VOID && evaluation->variable && !target->steps.count &&
+	if (type->kind == CTYPE_VOID && evaluation->variable && !path->steps.count &&
 	    evaluation->image && !image_has_dwarf(evaluation->image)) {
 		struct problem problem =
 			missing_debuginfo(cx, evaluation->image, "the types of global variables");
 
 		return evaluation_fails(evaluation, problem.message,
 					arena_printf(cx, "use @cast(&%s, \"TYPE\"), or %s",
-						     target->text, problem.hint));
+						     path->text, problem.hint));
 	}
 	if (type->is_extended)
 		return datum_narrowed(cx, &evaluation->datum) ||
-		       fail_as_optimised_out(cx, target, evaluation);
+		       fail_as_optimised_out(cx, path, evaluation);
 	if ((!ctype_is_scalar(type) && !is_float(type) &&
 	     (type->kind != CTYPE_FLOAT || type->size != sizeof(double))) ||
 	    (type->size > sizeof(int64_t) && !evaluation->datum.bit_count))
 		return evaluation_fails(evaluation,
 					arena_printf(cx,
 						     "%s is of type %s, which is no 64-bit number",
-						     target->text, type->spelling),
+						     path->text, type->spelling),
 					"take its address with &, and read that with @cast");
-	return datum_value(cx, &evaluation->datum) || fail_as_optimised_out(cx, target, evaluation);
+	return datum_value(cx, &evaluation->datum) || fail_as_optimised_out(cx, path, evaluation);
 }
 
 static bool check_store(struct compilation *cx, const struct expr *expr,
@@ -238,60 +238,57 @@ static bool check_store(struct compilation *cx, const struct expr *expr,
 	evaluation->concerns_site = true;
 	return evaluation_fails(
 		evaluation,
-		arena_printf(cx, "%s has no place here in which to change it", expr->target->text),
+		arena_printf(cx, "%s has no place here in which to change it", expr->path->text),
 		"the probe has only a copy of its value; change it from another probe");
 }
 
 static bool check_ending(struct compilation *cx, const struct expr *expr,
 			 struct evaluation *evaluation)
 {
-	const struct target *target = expr->target;
+	const struct access_path *path = expr->path;
 	const struct ctype *type = evaluation->datum.type;
 
 	evaluation->span = expr->span;
 	if (!location_exists(&evaluation->datum.location))
-		return fail_as_optimised_out(cx, target, evaluation);
-	if (target->ending == ENDS_IN_TEXT && type->kind != CTYPE_VOID)
+		return fail_as_optimised_out(cx, path, evaluation);
+	if (path->ending == ENDS_IN_TEXT && type->kind != CTYPE_VOID)
 		return true;
-	if (target->ending == ENDS_IN_ADDRESS ||
-	    (target->ending == ENDS_IN_VALUE && type->kind == CTYPE_ARRAY))
-		return check_address(cx, target, evaluation);
-	if (target->ending == ENDS_IN_NAME && type->kind != CTYPE_ENUM)
+	if (path->ending == ENDS_IN_ADDRESS ||
+	    (path->ending == ENDS_IN_VALUE && type->kind == CTYPE_ARRAY))
+		return check_address(cx, path, evaluation);
+	if (path->ending == ENDS_IN_NAME && type->kind != CTYPE_ENUM)
 		return evaluation_fails(evaluation,
 					arena_printf(cx, "%s is not an enum", type->spelling),
 					"name one, as in @enumname(VALUE, \"TYPE\")");
-	return check_number(cx, target, evaluation) &&
-	       (target->ending != ENDS_IN_STORE || check_store(cx, expr, evaluation));
+	return check_number(cx, path, evaluation) &&
+	       (path->ending != ENDS_IN_STORE || check_store(cx, expr, evaluation));
 }
 
 /* The root is a string that the probe's family keeps, or a list of variables. */
 static bool check_string(struct compilation *cx, const struct expr *expr,
 			 struct evaluation *evaluation)
 {
-	const struct target *target = expr->target;
+	const struct access_path *path = expr->path;
 	const struct accessors *accessors = evaluation->variable ? evaluation->variable->accessors :
 								   NULL;
 	bool is_possible = !accessors || accessors->read;
 
-	if (target->ending == ENDS_IN_STORE)
+	if (path->ending == ENDS_IN_STORE)
 		is_possible = accessors && (expr->op == OP_NONE ? accessors->assign != NULL :
 								  expr->op == OP_CONCATENATE &&
 									  accessors->append);
-	if (target->steps.count || target->ending == ENDS_IN_ADDRESS ||
-	    target->ending == ENDS_IN_NAME)
-		return evaluation_fails(evaluation,
-					arena_printf(cx, "%s is a string", target->name),
+	if (path->steps.count || path->ending == ENDS_IN_ADDRESS || path->ending == ENDS_IN_NAME)
+		return evaluation_fails(evaluation, arena_printf(cx, "%s is a string", path->name),
 					"use it on its own");
 	return is_possible ||
 	       evaluation_fails(evaluation,
-				arena_printf(cx, "%s cannot be %s in this probe", target->name,
-					     target->ending == ENDS_IN_STORE ? "changed so" :
-									       "read"),
+				arena_printf(cx, "%s cannot be %s in this probe", path->name,
+					     path->ending == ENDS_IN_STORE ? "changed so" : "read"),
 				"docs/probes.md says what each kind of probe can do with it");
 }
 
-bool evaluate_target(struct elaboration *elaboration, const struct expr *expr,
-		     struct evaluation *evaluation)
+bool evaluate_path(struct elaboration *elaboration, const struct expr *expr,
+		   struct evaluation *evaluation)
 {
 	struct compilation *cx = elaboration->cx;
 

@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Finds the variable or the type that a target starts from. */
+/* Finds the variable or the type that an access path starts from. */
 #include <ctype.h>
 
 #include "translator/debuginfo/elf/remedies.h"
 #include "translator/debuginfo/elf/vmlinux.h"
 #include "translator/debuginfo/values/variables.h"
+#include "translator/sema/program/access_path.h"
 #include "translator/sema/program/elaboration.h"
-#include "translator/sema/program/target.h"
 
 /* Sets the evaluation's datum, if @image has what @expr's root names. */
 typedef bool root_finder(struct compilation *cx, const struct expr *expr, struct image *image,
@@ -73,25 +73,25 @@ static const char *variables_hint(struct compilation *cx, struct scope *scope, c
 	return suggestions_hint(cx, &near, arena_printf(cx, "it has%s", available));
 }
 
-static bool has_variable_list(const struct target *target)
+static bool has_variable_list(const struct access_path *path)
 {
-	const struct scope *scope = target->routine->scope;
+	const struct scope *scope = path->routine->scope;
 
-	return scope && is_variable_list(target->name) &&
-	       (scope->at_entry != NULL) == streq(target->name, "$$return");
+	return scope && is_variable_list(path->name) &&
+	       (scope->at_entry != NULL) == streq(path->name, "$$return");
 }
 
-static bool find_variable(struct compilation *cx, const struct target *target,
+static bool find_variable(struct compilation *cx, const struct access_path *path,
 			  struct evaluation *evaluation)
 {
-	struct scope *scope = target->routine->scope;
-	const char *name = target->name, *message = arena_printf(cx, "this probe has no %s", name);
+	struct scope *scope = path->routine->scope;
+	const char *name = path->name, *message = arena_printf(cx, "this probe has no %s", name);
 
 	if (!scope)
 		return evaluation_fails(
 			evaluation, message,
 			"only probes in code have $variables; test for one with @defined");
-	if (has_variable_list(target) || take_from_scope(cx, scope, name, evaluation))
+	if (has_variable_list(path) || take_from_scope(cx, scope, name, evaluation))
 		return true;
 	if (scope->image && isupper((unsigned char)name[1]) &&
 	    take_enumerator(cx, scope->image, name + 1, evaluation))
@@ -121,10 +121,10 @@ static bool find_variable(struct compilation *cx, const struct target *target,
 static bool find_global_in(struct compilation *cx, const struct expr *expr, struct image *image,
 			   struct evaluation *evaluation)
 {
-	const struct target *target = expr->target;
-	struct scope *scope = target->routine->scope;
-	const char *file = strchr(target->name, '@');
-	const char *name = arena_printf(cx, "$%.*s", (int)strcspn(target->name, "@"), target->name);
+	const struct access_path *path = expr->path;
+	struct scope *scope = path->routine->scope;
+	const char *file = strchr(path->name, '@');
+	const char *name = arena_printf(cx, "$%.*s", (int)strcspn(path->name, "@"), path->name);
 	const struct code_point anywhere = { .image = image };
 	const struct code_point *point = scope && scope->image == image && !image->is_kernel ?
 						 scope_filled(cx, scope)->code :
@@ -137,25 +137,25 @@ static bool find_global_in(struct compilation *cx, const struct expr *expr, stru
 			     image, NULL, evaluation);
 }
 
-static bool is_indexed(const struct target *target)
+static bool is_indexed(const struct access_path *path)
 {
-	return target->steps.count && !target->steps.items->member;
+	return path->steps.count && !path->steps.items->member;
 }
 
 static bool find_type_in(struct compilation *cx, const struct expr *expr, struct image *image,
 			 struct evaluation *evaluation)
 {
-	const struct target *target = expr->target;
-	struct ctype *type = find_ctype(cx, image, target->name);
+	const struct access_path *path = expr->path;
+	struct ctype *type = find_ctype(cx, image, path->name);
 	const struct formula *value = operand_formula(cx, expr, 0);
 
 	if (type)
 		type = ctype_complete(cx, type);
 	if (!type || type->is_incomplete)
 		return false;
-	if (type->kind != CTYPE_POINTER && type->kind != CTYPE_ARRAY && is_indexed(target))
+	if (type->kind != CTYPE_POINTER && type->kind != CTYPE_ARRAY && is_indexed(path))
 		type = ctype_pointer_to(cx, type);
-	evaluation->datum = type->kind == CTYPE_POINTER || target->root == ROOT_ENUM_VALUE ?
+	evaluation->datum = type->kind == CTYPE_POINTER || path->root == ROOT_ENUM_VALUE ?
 				    datum_with_value(cx, type, value) :
 				    datum_in_memory(cx, type, value);
 	return true;
@@ -164,7 +164,7 @@ static bool find_type_in(struct compilation *cx, const struct expr *expr, struct
 static bool find_enumerator_in(struct compilation *cx, const struct expr *expr, struct image *image,
 			       struct evaluation *evaluation)
 {
-	return take_enumerator(cx, image, expr->target->name, evaluation);
+	return take_enumerator(cx, image, expr->path->name, evaluation);
 }
 
 static bool has_types(struct compilation *cx, struct image *image)
@@ -198,15 +198,15 @@ static bool search_modules(struct elaboration *elaboration, const struct expr *e
 			   struct root_search search, struct evaluation *evaluation)
 {
 	struct compilation *cx = elaboration->cx;
-	const struct target *target = expr->target;
-	struct scope *scope = target->routine->scope;
-	struct image *own = scope && !target->modules ? scope->image : NULL;
-	string_list sources = split_type_sources(cx, target->modules ? target->modules : "kernel");
+	const struct access_path *path = expr->path;
+	struct scope *scope = path->routine->scope;
+	struct image *own = scope && !path->modules ? scope->image : NULL;
+	string_list sources = split_type_sources(cx, path->modules ? path->modules : "kernel");
 
 	search.searched = "";
 	if (own && search_image(cx, expr, own, &search, evaluation))
 		return true;
-	if (own && !own->is_kernel && !target->routine->function)
+	if (own && !own->is_kernel && !path->routine->function)
 		sources.count = 0;
 	FOR_EACH(source, sources) {
 		struct image *image = open_type_source(elaboration, source, &search.obstacle);
@@ -219,11 +219,11 @@ static bool search_modules(struct elaboration *elaboration, const struct expr *e
 	if (search.obstacle.message)
 		return evaluation_fails(evaluation,
 					arena_printf(cx, "cannot find the %s %s: %s", search.what,
-						     target->name, search.obstacle.message),
+						     path->name, search.obstacle.message),
 					search.obstacle.hint);
 	return evaluation_fails(evaluation,
-				arena_printf(cx, "there is no %s %s in %s", search.what,
-					     target->name, search.searched),
+				arena_printf(cx, "there is no %s %s in %s", search.what, path->name,
+					     search.searched),
 				"check the name, or give its module as the last argument");
 }
 
@@ -231,11 +231,11 @@ static bool find_global_root(struct elaboration *elaboration, const struct expr 
 			     struct evaluation *evaluation)
 {
 	struct compilation *cx = elaboration->cx;
-	const struct target *target = expr->target;
-	struct scope *scope = target->modules ? NULL : target->routine->scope;
+	const struct access_path *path = expr->path;
+	struct scope *scope = path->modules ? NULL : path->routine->scope;
 
 	return (scope &&
-		take_from_scope(cx, scope, arena_printf(cx, "$%s", target->name), evaluation)) ||
+		take_from_scope(cx, scope, arena_printf(cx, "$%s", path->name), evaluation)) ||
 	       search_modules(elaboration, expr,
 			      (struct root_search){ .find = find_global_in, .what = "variable" },
 			      evaluation);
@@ -249,7 +249,7 @@ static bool find_carried(struct elaboration *elaboration, const struct expr *exp
 
 	if (!type)
 		return evaluation_fails(evaluation,
-					arena_printf(cx, "%s %s", expr->target->name,
+					arena_printf(cx, "%s %s", expr->path->name,
 						     evaluation->problem.message),
 					evaluation->problem.hint);
 	evaluation->image = type->image;
@@ -260,10 +260,10 @@ static bool find_carried(struct elaboration *elaboration, const struct expr *exp
 bool evaluate_root(struct elaboration *elaboration, const struct expr *expr,
 		   struct evaluation *evaluation)
 {
-	evaluation->span = expr->target->root_span;
-	switch (expr->target->root) {
+	evaluation->span = expr->path->root_span;
+	switch (expr->path->root) {
 	case ROOT_VARIABLE:
-		return find_variable(elaboration->cx, expr->target, evaluation);
+		return find_variable(elaboration->cx, expr->path, evaluation);
 	case ROOT_GLOBAL:
 		return find_global_root(elaboration, expr, evaluation);
 	case ROOT_CARRIED:

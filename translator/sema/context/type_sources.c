@@ -4,8 +4,8 @@
 #include "translator/debuginfo/elf/modules.h"
 #include "translator/debuginfo/elf/vmlinux.h"
 #include "translator/programs/program_files.h"
+#include "translator/sema/program/access_path.h"
 #include "translator/sema/program/elaboration.h"
-#include "translator/sema/program/target.h"
 #include "translator/toolchain/headers.h"
 
 struct type_source {

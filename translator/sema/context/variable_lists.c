@@ -5,7 +5,7 @@
  */
 #include "translator/base/options.h"
 #include "translator/sema/context/context.h"
-#include "translator/sema/program/target.h"
+#include "translator/sema/program/access_path.h"
 
 static const struct {
 	const char *name;

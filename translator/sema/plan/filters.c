@@ -104,16 +104,16 @@ static void add_filter(struct hoister *hoister, struct expr *test)
 {
 	struct stmt *filter = stmt_create(hoister->cx, STMT_IF, test->span);
 	stmt_list *statements = &hoister->statements;
-	size_t place = statements->count, *first_count = &hoister->handler->filter_count;
+	size_t index = statements->count, *first_count = &hoister->handler->filter_count;
 
 	filter->expr = test;
 	filter->body = stmt_create(hoister->cx, STMT_NEXT, test->span);
 	PUSH(hoister->cx, *statements, filter);
-	for (; place > *first_count && can_overtake(hoister, test, statements->items[place - 1]);
-	     place--)
-		statements->items[place] = statements->items[place - 1];
-	statements->items[place] = filter;
-	*first_count += place == *first_count && !needs_lock(hoister, filter);
+	for (; index > *first_count && can_overtake(hoister, test, statements->items[index - 1]);
+	     index--)
+		statements->items[index] = statements->items[index - 1];
+	statements->items[index] = filter;
+	*first_count += index == *first_count && !needs_lock(hoister, filter);
 }
 
 static struct expr *negated(struct compilation *cx, struct expr *test)

@@ -1,14 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
  * Moves each operand of @entry to the routine that runs when the function is entered, and leaves
- * its place in the saved block behind. runtime/kernel/attach/saved.h has the block's layout.
+ * its slot in the saved block behind. runtime/kernel/attach/saved.h has the block's layout.
  */
 #include "runtime/kernel/core/text.h"
 
 #include "translator/base/options.h"
 #include "translator/sema/analyse/analyse.h"
 #include "translator/sema/plan/plan.h"
-#include "translator/sema/program/target.h"
+#include "translator/sema/program/access_path.h"
 #include "translator/syntax/primitive.h"
 
 /* What a kretprobe can keep. */
@@ -17,7 +17,8 @@
 struct saver {
 	struct compilation *cx;
 	struct routine *handler;
-	struct dictionary saved; /* by their text, the plain targets that have a place already */
+	struct dictionary
+		saved; /* by their text, the plain access paths that have a slot already */
 };
 
 static size_t bytes_for(const struct compilation *cx, const struct expr *save)
@@ -38,8 +39,8 @@ static struct expr *add_save(struct saver *saver, struct expr *value)
 	stmt->expr = expr_create(cx, EXPR_SAVE, value->span);
 	PUSH(cx, stmt->expr->operands, value);
 	stmt->expr->type = value->type;
-	stmt->expr->defers_fault = value->kind == EXPR_TARGET && !has_side_effects(value) &&
-				   value->target->effects & EFFECT_MAY_FAIL;
+	stmt->expr->defers_fault = value->kind == EXPR_ACCESS_PATH && !has_side_effects(value) &&
+				   value->path->effects & EFFECT_MAY_FAIL;
 	if (!entry->saved_bytes)
 		entry->saved_bytes = sizeof(int64_t);
 	stmt->expr->number = (int64_t)entry->saved_bytes;
@@ -57,8 +58,8 @@ static void move_to_entry(struct expr *expr, void *data)
 
 	if (!value)
 		return;
-	key = value->kind == EXPR_TARGET && !value->is_written && !value->operands.count ?
-		      value->target->text :
+	key = value->kind == EXPR_ACCESS_PATH && !value->is_written && !value->operands.count ?
+		      value->path->text :
 		      NULL;
 	save = key ? dictionary_get(&saver->saved, key) : NULL;
 	if (!save)

@@ -20,7 +20,7 @@ struct elaboration {
 	struct dictionary entries; /* the handlers that binding.c has added */
 	struct dictionary type_sources; /* see open_type_source() */
 	struct carriers *carriers; /* NULL until a carried type is asked for */
-	bool has_bad_target; /* so a carried type may be missing for that reason alone */
+	bool has_bad_path; /* so a carried type may be missing for that reason alone */
 	expr_list removed; /* by pruning */
 };
 

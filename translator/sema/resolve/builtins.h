@@ -32,11 +32,11 @@ int find_extractor(const char *name);
 /* operators.c. Reports, and returns false, if there is no such operator. */
 bool check_operator_name(struct compilation *cx, const struct expr *expr);
 bool is_operator(const char *name);
-bool is_target_operator(const char *name);
+bool is_path_operator(const char *name);
 /* Reports an operator that needs -g, as check_guru() does. */
 void check_operator_guru(struct compilation *cx, const struct expr *expr);
 
-/* paths.c. A $variable's or a member's name, less the dollars that ask for text. */
+/* access_paths.c. A $variable's or a member's name, less the dollars that ask for text. */
 const char *without_dollars(struct compilation *cx, const char *name);
 
 #endif

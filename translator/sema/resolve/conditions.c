@@ -13,7 +13,7 @@ static const char *describe_offence(const struct expr *expr)
 		return "change a variable";
 	case EXPR_VARIABLE:
 		return expr->variable && !expr->variable->global ? "use a local variable" : NULL;
-	case EXPR_TARGET:
+	case EXPR_ACCESS_PATH:
 	case EXPR_ENTRY:
 		return "use a $variable";
 	case EXPR_CALL:

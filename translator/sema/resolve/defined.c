@@ -3,14 +3,14 @@
  * @defined and @choose_defined. Most are answered as their routine is resolved. One that depends on
  * a carried type waits, as an EXPR_DEFINED, until all that could give the type has been.
  */
-#include "translator/sema/program/target.h"
+#include "translator/sema/program/access_path.h"
 #include "translator/sema/resolve/resolve.h"
 #include "translator/sema/resolve/resolver.h"
 
 struct definedness {
 	struct elaboration *elaboration;
 	bool can_use_carried_types;
-	bool has_target, has_missing, must_wait;
+	bool has_path, has_missing, must_wait;
 };
 
 static void note_part(struct expr *expr, void *data)
@@ -19,13 +19,13 @@ static void note_part(struct expr *expr, void *data)
 	struct evaluation evaluation;
 
 	state->has_missing |= expr->kind == EXPR_ENTRY && !expr->function->scope;
-	if (expr->kind != EXPR_TARGET)
+	if (expr->kind != EXPR_ACCESS_PATH)
 		return;
-	state->has_target = true;
-	if (expr->target->root == ROOT_CARRIED && !state->can_use_carried_types)
+	state->has_path = true;
+	if (expr->path->root == ROOT_CARRIED && !state->can_use_carried_types)
 		state->must_wait = true;
 	else if (!state->has_missing)
-		state->has_missing = !evaluate_target(state->elaboration, expr, &evaluation);
+		state->has_missing = !evaluate_path(state->elaboration, expr, &evaluation);
 }
 
 /* As in SystemTap, only literals and the traced code's data count as defined. */
@@ -38,7 +38,7 @@ static void decide(struct elaboration *elaboration, struct expr *expr, bool can_
 	visit_expr(tested, note_part, &state);
 	if (state.has_missing || !state.must_wait)
 		become_verdict(expr, !state.has_missing &&
-					     (state.has_target || tested->kind == EXPR_NUMBER ||
+					     (state.has_path || tested->kind == EXPR_NUMBER ||
 					      tested->kind == EXPR_STRING));
 }
 

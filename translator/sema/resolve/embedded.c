@@ -180,12 +180,12 @@ embedded_list all_embedded_code(struct compilation *cx, const struct program *pr
 static const char *accessor_text(struct compilation *cx, const struct variable *global, bool writes)
 {
 	const char *keys = key_names(cx, global);
-	const char *place = *keys ? arena_printf(cx, "it[%s]", keys) : "it";
+	const char *lvalue = *keys ? arena_printf(cx, "it[%s]", keys) : "it";
 
 	if (writes)
 		return arena_printf(cx, "function set(%s%svalue) { %s = value }", keys,
-				    *keys ? ", " : "", place);
-	return arena_printf(cx, "function get(%s) { return %s }", keys, place);
+				    *keys ? ", " : "", lvalue);
+	return arena_printf(cx, "function get(%s) { return %s }", keys, lvalue);
 }
 
 static void add_accessor(struct elaboration *elaboration, struct routine *routine, const char *name,

@@ -20,7 +20,8 @@ static void note_written(struct expr *target, void *data)
 
 	while (target && (target->kind == EXPR_INDEX || target->kind == EXPR_MEMBER))
 		target = operand(target, 0);
-	search->found |= target && (target->kind == EXPR_VARIABLE || target->kind == EXPR_TARGET) &&
+	search->found |= target &&
+			 (target->kind == EXPR_VARIABLE || target->kind == EXPR_ACCESS_PATH) &&
 			 streq(target->text, search->name);
 }
 
@@ -57,7 +58,7 @@ static void answer_probewrite(struct expr *expr, void *data)
 
 	if (expr->kind != EXPR_OPERATOR || !streq(expr->text, "@probewrite") ||
 	    expr->operands.count != 1 ||
-	    (operand(expr, 0)->kind != EXPR_VARIABLE && operand(expr, 0)->kind != EXPR_TARGET))
+	    (operand(expr, 0)->kind != EXPR_VARIABLE && operand(expr, 0)->kind != EXPR_ACCESS_PATH))
 		return;
 	search.name = operand(expr, 0)->text;
 	for (const struct step *user = use->step->outer; user && !use->cx->has_given_up;

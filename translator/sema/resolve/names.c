@@ -148,8 +148,8 @@ static void resolve_assignment(struct resolver *resolver, struct expr *expr)
 {
 	struct expr *target = operand(expr, 0);
 
-	if (is_target_expression(resolver, target)) {
-		resolve_target(resolver, expr);
+	if (is_access_path(resolver, target)) {
+		resolve_access_path(resolver, expr);
 		return;
 	}
 	if (resolve_operator_write(resolver, expr))
@@ -201,8 +201,8 @@ static const struct regex *find_regex(struct elaboration *elaboration, const str
 
 void resolve_expr(struct resolver *resolver, struct expr *expr, unsigned int allowed)
 {
-	if (is_target_expression(resolver, expr)) {
-		resolve_target(resolver, expr);
+	if (is_access_path(resolver, expr)) {
+		resolve_access_path(resolver, expr);
 		return;
 	}
 	switch (expr->kind) {

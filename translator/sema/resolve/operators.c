@@ -113,7 +113,8 @@ static void resolve_access(struct resolver *resolver, struct expr *expr)
 
 static const struct operator_entry {
 	const char *name;
-	void (*resolve)(struct resolver *resolver, struct expr *expr); /* NULL for target data */
+	void (*resolve)(struct resolver *resolver,
+			struct expr *expr); /* NULL for the root of an access path */
 	bool needs_guru;
 } operators[] = {
 	{ "@const", resolve_const },
@@ -158,7 +159,7 @@ void check_operator_guru(struct compilation *cx, const struct expr *expr)
 		check_guru(cx, expr->span, expr->text);
 }
 
-bool is_target_operator(const char *name)
+bool is_path_operator(const char *name)
 {
 	return find_operator(name) && !find_operator(name)->resolve;
 }

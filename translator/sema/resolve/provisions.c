@@ -52,7 +52,7 @@ static void note_availability(struct expr *expr, void *data)
 {
 	struct availability *availability = data;
 
-	availability->is_missing |= expr->kind == EXPR_TARGET &&
+	availability->is_missing |= expr->kind == EXPR_ACCESS_PATH &&
 				    !site_has(availability->provisions, expr->text);
 }
 
@@ -67,7 +67,7 @@ static bool is_available(const struct provisions *provisions, struct expr *value
 static const struct provision *provision_for(const struct provisions *provisions,
 					     const struct expr *use)
 {
-	if (use->kind != EXPR_TARGET)
+	if (use->kind != EXPR_ACCESS_PATH)
 		return NULL;
 	return dictionary_get(&provisions->by_name, without_dollars(provisions->cx, use->text));
 }
@@ -97,7 +97,7 @@ static void note_tested(struct expr *expr, void *data)
 {
 	struct provisions *provisions = data;
 
-	if (expr->kind == EXPR_TARGET)
+	if (expr->kind == EXPR_ACCESS_PATH)
 		dictionary_put(provisions->cx, &provisions->tested, expr->text, expr);
 }
 
@@ -148,14 +148,14 @@ static void add_provision(struct provisions *provisions, const struct expr *vari
 static bool take_provision(struct provisions *provisions, struct expr *expr)
 {
 	if (is_operator_named(expr, "@provide") && expr->operands.count == 2 &&
-	    operand(expr, 0)->kind == EXPR_TARGET) {
+	    operand(expr, 0)->kind == EXPR_ACCESS_PATH) {
 		add_provision(provisions, operand(expr, 0), operand(expr, 1));
 		return true;
 	}
 	if (!is_operator_named(expr, "@may_lack") || !expr->operands.count)
 		return false;
 	FOR_EACH(variable, expr->operands) {
-		if (variable->kind != EXPR_TARGET)
+		if (variable->kind != EXPR_ACCESS_PATH)
 			return false;
 		add_provision(provisions, variable, NULL);
 	}

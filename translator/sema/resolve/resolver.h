@@ -29,10 +29,10 @@ struct variable *add_local(struct resolver *resolver, const char *name, struct s
 void set_shape(struct compilation *cx, struct variable *variable, size_t key_count,
 	       struct span span);
 
-/* paths.c. @expr must be unresolved. */
-bool is_target_expression(const struct resolver *resolver, const struct expr *expr);
+/* access_paths.c. @expr must be unresolved. */
+bool is_access_path(const struct resolver *resolver, const struct expr *expr);
 /* @expr is such an expression, or an assignment to one. */
-void resolve_target(struct resolver *resolver, struct expr *expr);
+void resolve_access_path(struct resolver *resolver, struct expr *expr);
 
 /* defined.c */
 void resolve_defined(struct resolver *resolver, struct expr *expr);

@@ -3,7 +3,7 @@
  * @entry. Its operand is resolved for a routine of its own, which runs when the function is
  * entered, but stays where it was written until pruning and typing are done.
  */
-#include "translator/sema/program/target.h"
+#include "translator/sema/program/access_path.h"
 #include "translator/sema/resolve/builtins.h"
 #include "translator/sema/resolve/resolver.h"
 

@@ -3,7 +3,7 @@
 #include "translator/sema/resolve/specialize.h"
 
 #include "translator/base/options.h"
-#include "translator/sema/program/target.h"
+#include "translator/sema/program/access_path.h"
 #include "translator/sema/resolve/builtins.h"
 #include "translator/sema/resolve/exactness.h"
 
@@ -53,10 +53,10 @@ static void note_mention(struct expr *expr, void *data)
 	spend_steps(cx, expr->kind == EXPR_CALL ? STEPS_PER_CALL : 1, expr->span);
 	if (expr->kind == EXPR_CALL)
 		note_call(search, expr->text);
-	if (expr->kind == EXPR_TARGET)
+	if (expr->kind == EXPR_ACCESS_PATH)
 		note_variable(search, without_dollars(cx, expr->text));
 	if (expr->kind != EXPR_OPERATOR ||
-	    (!is_target_operator(expr->text) && !streq(expr->text, "@entry")))
+	    (!is_path_operator(expr->text) && !streq(expr->text, "@entry")))
 		return;
 	search->mentions->has_global |= streq(expr->text, "@var");
 	/* In a function, these mean the kernel unless they say otherwise. */

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
-/* Reading and changing the traced code's data. See sema/program/target.h. */
-#include "translator/sema/program/target.h"
+/* Reading and changing the traced code's data. See sema/program/access_path.h. */
 #include "translator/base/options.h"
 #include "translator/emit/emitter.h"
+#include "translator/sema/program/access_path.h"
 
 struct reader {
 	struct emitter *emitter;
@@ -83,8 +83,8 @@ static const char *emit_formula(const struct reader *reader, const struct formul
 		return emit_fallible(reader, formula, "tl_entry_value");
 	case TL_STEP_LOAD:
 		return emit_fallible(reader, formula,
-				     reader->expr->target->is_in_process ? "tl_load_from_process" :
-									   "tl_load");
+				     reader->expr->path->is_in_process ? "tl_load_from_process" :
+									 "tl_load");
 	case TL_STEP_THIS_CPU:
 		return emit_temporary(emitter, "s64", "tl_this_cpu(%s)",
 				      emit_formula(reader, formula->operands[0]));
@@ -112,27 +112,26 @@ static void emit_word_store(const struct reader *reader, const struct store *sto
 	address = emit_formula(reader, store->place->operands[0]);
 	emit_line(emitter, "tl_write_integer(c, %d, %s, %s, %s);", (int)store->place->number,
 		  address,
-		  reader->expr->target->is_in_process ?
+		  reader->expr->path->is_in_process ?
 			  "true" :
 			  arena_printf(emitter->cx, "tl_is_user_address(%s)", address),
 		  value);
 	emit_access_check(reader);
 }
 
-static const char *emit_target_store(const struct reader *reader)
+static const char *emit_path_store(const struct reader *reader)
 {
 	const struct expr *expr = reader->expr;
-	const struct target *target = expr->target;
+	const struct access_path *path = expr->path;
 	size_t count = expr->operands.count;
-	const char *value = target->has_new_value ? reader->operands[count - 1] : "1LL",
-		   *old = NULL;
+	const char *value = path->has_new_value ? reader->operands[count - 1] : "1LL", *old = NULL;
 
 	if (expr->op != OP_NONE) {
-		old = emit_formula(reader, target->value);
+		old = emit_formula(reader, path->value);
 		value = emit_arithmetic(reader->emitter, expr, old, value);
 	}
 	reader->operands[count] = value;
-	FOR_EACH(store, target->stores)
+	FOR_EACH(store, path->stores)
 		emit_word_store(reader, &store);
 	return expr->is_postfix ? old : value;
 }
@@ -148,10 +147,10 @@ static const char *emit_description(const struct reader *reader, const char *buf
 		emit_line(emitter, "%s[%zu] = %s;", operands, i, reader->operands[i]);
 	return emit_temporary(emitter, c_type(TYPE_STRING), "tl_describe(c, %s, %zu, %s)",
 			      buffer ? buffer : string_buffer(emitter),
-			      add_bytecode(emitter, &reader->expr->target->description), operands);
+			      add_bytecode(emitter, &reader->expr->path->description), operands);
 }
 
-struct value emit_target(struct emitter *emitter, const struct expr *expr, const char *buffer)
+struct value emit_access_path(struct emitter *emitter, const struct expr *expr, const char *buffer)
 {
 	const struct value *operands = emit_operands(emitter, expr, NULL);
 	const struct reader reader = {
@@ -160,9 +159,9 @@ struct value emit_target(struct emitter *emitter, const struct expr *expr, const
 
 	for (size_t i = 0; i < expr->operands.count; i++)
 		reader.operands[i] = operands[i].code;
-	if (expr->target->ending == ENDS_IN_STORE)
-		return (struct value){ .code = emit_target_store(&reader) };
-	return (struct value){ .code = expr->target->value ?
-					       emit_formula(&reader, expr->target->value) :
+	if (expr->path->ending == ENDS_IN_STORE)
+		return (struct value){ .code = emit_path_store(&reader) };
+	return (struct value){ .code = expr->path->value ?
+					       emit_formula(&reader, expr->path->value) :
 					       emit_description(&reader, buffer) };
 }

@@ -1,13 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-or-later
 /*
- * Settles the targets, each into formulas or a description. This comes after pruning, so that a
- * $variable which is missing matters only if the script needs its value.
+ * Settles the access paths, each into formulas or a description. This comes after pruning, so that
+ * a $variable which is missing matters only if the script needs its value.
  */
 #include "translator/base/options.h"
 #include "translator/debuginfo/values/variables.h"
 #include "translator/sema/context/context.h"
+#include "translator/sema/program/access_path.h"
 #include "translator/sema/program/primitives.h"
-#include "translator/sema/program/target.h"
 
 static bool check_entry(struct compilation *cx, const struct expr *entry)
 {
@@ -46,7 +46,7 @@ static void give_up(struct elaboration *elaboration, struct expr *expr,
 		    const struct evaluation *evaluation)
 {
 	struct compilation *cx = elaboration->cx;
-	const struct scope *scope = expr->target->routine->scope;
+	const struct scope *scope = expr->path->routine->scope;
 	const char *site = evaluation->concerns_site && scope ?
 				   site_with_scope(elaboration->program, scope) :
 				   NULL;
@@ -73,81 +73,81 @@ static void give_up(struct elaboration *elaboration, struct expr *expr,
 static void settle_string(struct compilation *cx, struct expr *expr,
 			  const struct scope_variable *variable)
 {
-	struct target *target = expr->target;
-	int list = variable_list_number(target->name, target->detail);
+	struct access_path *path = expr->path;
+	int list = variable_list_number(path->name, path->detail);
 
 	if (!variable) {
-		target->routine->variable_lists |= 1U << list;
+		path->routine->variable_lists |= 1U << list;
 		PUSH(cx, expr->operands, number_create(cx, list, expr->span));
 		become_primitive(expr, PRIMITIVE_NAMED(variable_list));
 	} else {
 		expr->kind = EXPR_PRIMITIVE;
-		expr->primitive = target->ending != ENDS_IN_STORE ? variable->accessors->read :
-				  expr->op == OP_NONE		  ? variable->accessors->assign :
-								    variable->accessors->append;
+		expr->primitive = path->ending != ENDS_IN_STORE ? variable->accessors->read :
+				  expr->op == OP_NONE		? variable->accessors->assign :
+								  variable->accessors->append;
 		expr->op = OP_NONE;
 	}
 }
 
-static void settle_description(struct elaboration *elaboration, struct target *target,
+static void settle_description(struct elaboration *elaboration, struct access_path *path,
 			       const struct datum *datum)
 {
 	struct compilation *cx = elaboration->cx;
 
-	target->description.is_in_process = target->is_in_process;
-	target->description.room = (size_t)cx->options->limits.string_bytes;
-	if (target->ending == ENDS_IN_NAME)
-		describe_enumerator(cx, &target->description, datum);
+	path->description.is_in_process = path->is_in_process;
+	path->description.room = (size_t)cx->options->limits.string_bytes;
+	if (path->ending == ENDS_IN_NAME)
+		describe_enumerator(cx, &path->description, datum);
 	else
-		describe_datum(cx, &target->description, datum, target->detail);
-	target->effects = bind_description(elaboration, &target->description);
+		describe_datum(cx, &path->description, datum, path->detail);
+	path->effects = bind_description(elaboration, &path->description);
 }
 
 static void settle_number(struct elaboration *elaboration, const struct expr *expr,
 			  const struct evaluation *evaluation)
 {
 	struct compilation *cx = elaboration->cx;
-	struct target *target = expr->target;
+	struct access_path *path = expr->path;
 
-	target->value = target_formula(cx, target, evaluation);
-	target->effects = bind_formula(elaboration, &target->value);
-	if (target->ending != ENDS_IN_STORE)
+	path->value = path_formula(cx, path, evaluation);
+	path->effects = bind_formula(elaboration, &path->value);
+	if (path->ending != ENDS_IN_STORE)
 		return;
-	target->stores =
+	path->stores =
 		datum_stores(cx, &evaluation->datum,
 			     formula_leaf(cx, TL_STEP_OPERAND, (int64_t)expr->operands.count));
-	target->effects |= EFFECT_MAY_FAIL;
-	for (size_t i = 0; i < target->stores.count; i++) {
-		bind_formula(elaboration, &target->stores.items[i].place);
-		bind_formula(elaboration, &target->stores.items[i].value);
+	path->effects |= EFFECT_MAY_FAIL;
+	for (size_t i = 0; i < path->stores.count; i++) {
+		bind_formula(elaboration, &path->stores.items[i].place);
+		bind_formula(elaboration, &path->stores.items[i].value);
 	}
 }
 
-static void settle_target(struct elaboration *elaboration, struct expr *expr)
+static void settle_path(struct elaboration *elaboration, struct expr *expr)
 {
-	struct target *target = expr->target;
+	struct access_path *path = expr->path;
 	struct evaluation evaluation;
 
-	if (!evaluate_target(elaboration, expr, &evaluation)) {
+	if (!evaluate_path(elaboration, expr, &evaluation)) {
 		give_up(elaboration, expr, &evaluation);
 		return;
 	}
-	target->is_in_process = evaluation.image && !evaluation.image->is_kernel;
+	path->is_in_process = evaluation.image && !evaluation.image->is_kernel;
 	if (!evaluation.datum.type)
 		settle_string(elaboration->cx, expr, evaluation.variable);
 	else if (expr->type == TYPE_STRING)
-		settle_description(elaboration, target, &evaluation.datum);
+		settle_description(elaboration, path, &evaluation.datum);
 	else
 		settle_number(elaboration, expr, &evaluation);
-	if (target->is_in_process)
-		target->effects |= EFFECT_USES_CONTEXT;
+	if (path->is_in_process)
+		path->effects |= EFFECT_USES_CONTEXT;
 }
 
 /* An inspection looks at functions that no probe calls, and of whose arguments nothing is known. */
-static bool can_be_settled(const struct compilation *cx, const struct target *target)
+static bool can_be_settled(const struct compilation *cx, const struct access_path *path)
 {
-	return !is_inspection(cx) || !target->routine->function ||
-	       (target->root != ROOT_VARIABLE && target->root != ROOT_CARRIED);
+	return !is_inspection(cx) || !path->routine->function ||
+	       (path->root != ROOT_VARIABLE && path->root != ROOT_CARRIED);
 }
 
 /* Innermost first, so that one error is not followed by those that it causes. */
@@ -161,13 +161,13 @@ static void settle_expr(struct expr *expr, void *data)
 		return;
 	FOR_EACH(operand, expr->operands)
 		settle_expr(operand, elaboration);
-	if (expr->kind != EXPR_TARGET || cx->error_count > earlier_errors ||
-	    !can_be_settled(cx, expr->target) ||
-	    (expr->target->root == ROOT_CARRIED && elaboration->has_bad_target))
+	if (expr->kind != EXPR_ACCESS_PATH || cx->error_count > earlier_errors ||
+	    !can_be_settled(cx, expr->path) ||
+	    (expr->path->root == ROOT_CARRIED && elaboration->has_bad_path))
 		return;
-	settle_target(elaboration, expr);
-	elaboration->has_bad_target |= cx->error_count > earlier_errors &&
-				       expr->target->root != ROOT_CARRIED;
+	settle_path(elaboration, expr);
+	elaboration->has_bad_path |= cx->error_count > earlier_errors &&
+				     expr->path->root != ROOT_CARRIED;
 }
 
 static void settle_stmt(struct stmt *stmt, void *elaboration)
@@ -175,7 +175,7 @@ static void settle_stmt(struct stmt *stmt, void *elaboration)
 	visit_parts(stmt, settle_expr, elaboration);
 }
 
-void resolve_targets(struct elaboration *elaboration)
+void resolve_access_paths(struct elaboration *elaboration)
 {
 	struct compilation *cx = elaboration->cx;
 

@@ -1,18 +1,18 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 /*
  * An expression on the traced code's data. It has a root, some steps, and an ending, as in
- * &$file->f_path->dentry. The script's own expressions in it are the EXPR_TARGET's operands: that
- * of the root, then the indexes, then any value that is assigned. Formulas call them operands.
+ * &$file->f_path->dentry. The script's own expressions in it are the EXPR_ACCESS_PATH's operands:
+ * that of the root, then the indexes, then any value that is assigned.
  */
-#ifndef TAPLINE_SEMA_PROGRAM_TARGET_H
-#define TAPLINE_SEMA_PROGRAM_TARGET_H
+#ifndef TAPLINE_SEMA_PROGRAM_ACCESS_PATH_H
+#define TAPLINE_SEMA_PROGRAM_ACCESS_PATH_H
 
 #include "translator/debuginfo/values/description.h"
 #include "translator/syntax/tree.h"
 
 struct elaboration;
 
-enum target_root {
+enum path_root {
 	ROOT_VARIABLE, /* $name, or $$vars and its like */
 	ROOT_GLOBAL, /* @var(name, modules) */
 	ROOT_CAST, /* @cast(operand, name, modules) */
@@ -21,7 +21,7 @@ enum target_root {
 	ROOT_CARRIED, /* an operand, with the type that it has carried from where it was made */
 };
 
-enum target_ending {
+enum path_ending {
 	ENDS_IN_VALUE,
 	ENDS_IN_ADDRESS,
 	ENDS_IN_TEXT, /* dollars */
@@ -29,20 +29,20 @@ enum target_ending {
 	ENDS_IN_STORE, /* the expression's op and is_postfix say how */
 };
 
-struct target_step {
+struct path_step {
 	const char *member; /* NULL for an index */
 	struct span span;
 };
 
-struct target {
+struct access_path {
 	struct routine *routine; /* whose scope it is in */
 	const char *text; /* as it was written */
-	enum target_root root;
+	enum path_root root;
 	struct span root_span;
 	const char *name;
 	const char *modules; /* may be NULL */
-	VECTOR(struct target_step) steps;
-	enum target_ending ending;
+	VECTOR(struct path_step) steps;
+	enum path_ending ending;
 	enum detail detail;
 	bool has_new_value; /* a store that is no increment */
 
@@ -55,7 +55,7 @@ struct target {
 	struct description description;
 };
 
-/* evaluate.c: what a target's root and steps come to. */
+/* evaluate.c: what an access path's root and steps come to. */
 struct evaluation {
 	struct datum datum;
 	const struct scope_variable *variable; /* the root, if it is one */
@@ -66,13 +66,13 @@ struct evaluation {
 	bool concerns_site; /* the problem might not arise at another */
 };
 
-/* False, with the problem set, unless the target can be used as its ending asks. */
-bool evaluate_target(struct elaboration *elaboration, const struct expr *expr,
-		     struct evaluation *evaluation);
+/* False, with the problem set, unless the access path can be used as its ending asks. */
+bool evaluate_path(struct elaboration *elaboration, const struct expr *expr,
+		   struct evaluation *evaluation);
 
-/* The value or address that an evaluated target gives. */
-const struct formula *target_formula(struct compilation *cx, const struct target *target,
-				     const struct evaluation *evaluation);
+/* The value or address that an evaluated path gives. */
+const struct formula *path_formula(struct compilation *cx, const struct access_path *path,
+				   const struct evaluation *evaluation);
 
 /* roots.c: the first part of evaluating. */
 bool evaluate_root(struct elaboration *elaboration, const struct expr *expr,
