@@ -108,10 +108,10 @@ struct arch {
 
 	/* The general registers are numbered from 0, and the instruction pointer is the last. */
 	uint8_t stack_pointer, frame_pointer, instruction_pointer;
-	uint64_t scratch_registers; /* a bit for each general register that a call may change */
-	bool (*is_vector_register)(uint64_t number);
 	/* How far a call moves the stack pointer. */
 	uint8_t frame_at_entry;
+	uint64_t scratch_registers; /* a bit for each general register that a call may change */
+	bool (*is_vector_register)(uint64_t number);
 
 	/* Returns false if there is no valid instruction at @address. */
 	bool (*decode)(const struct code_file *file, uint64_t address,
@@ -128,13 +128,13 @@ struct arch {
 	uint8_t (*opposite_condition)(uint8_t condition);
 	bool (*reads_table)(const struct code_file *file, uint64_t address,
 			    struct table_operand *table);
-	/* A switch reads its table within this many instructions of its jump. */
-	uint8_t longest_dispatch;
 
 	/* The sizes that a direct call or jump can have, other than a short jump's. 0 ends them. */
 	const uint8_t *branch_sizes;
 	uint8_t short_jump_size; /* 0 if there are no short jumps */
 	uint16_t short_jump_reach;
+	/* A switch reads its table within this many instructions of its jump. */
+	uint8_t longest_dispatch;
 	void (*scan_references)(const struct reference_scan *scan);
 	/* @code has the first ENTRY_HOOK_BYTES of the kernel's function at @function. */
 	struct entry_hook (*entry_hook)(const uint8_t *code, uint64_t function);

@@ -64,10 +64,10 @@ const struct arch x86_64_arch = {
 	.stack_pointer = X86_RSP,
 	.frame_pointer = X86_RBP,
 	.instruction_pointer = TL_INSTRUCTION_POINTER,
+	.frame_at_entry = TL_FRAME_AT_ENTRY,
 	.scratch_registers = 1 << X86_RAX | 1 << X86_RDX | 1 << X86_RCX | 1 << X86_RSI |
 			     1 << X86_RDI | 1 << X86_R8 | 1 << X86_R9 | 1 << X86_R10 | 1 << X86_R11,
 	.is_vector_register = is_vector_register,
-	.frame_at_entry = TL_FRAME_AT_ENTRY,
 
 	.decode = x86_decode,
 	.changes_only_vectors = x86_changes_only_vectors,
@@ -76,11 +76,11 @@ const struct arch x86_64_arch = {
 	.register_loaded = x86_register_loaded,
 	.opposite_condition = opposite_condition,
 	.reads_table = x86_reads_table,
-	.longest_dispatch = 8,
 
 	.branch_sizes = branch_sizes,
 	.short_jump_size = X86_SHORT_JUMP_BYTES,
 	.short_jump_reach = X86_SHORT_JUMP_BYTES - INT8_MIN,
+	.longest_dispatch = 8,
 	.scan_references = x86_scan_references,
 	.entry_hook = x86_entry_hook,
 

@@ -13,6 +13,7 @@
 #define TL_QUOTE(...) #__VA_ARGS__
 #define TL_QUOTE_EXPANDED(...) TL_QUOTE(__VA_ARGS__)
 /* clang-format off */
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): the name becomes part of a path. */
 #define TL_ARCH_FILE(name) TL_QUOTE_EXPANDED(runtime/kernel/arch/TL_ARCH/name)
 /* clang-format on */
 

@@ -30,6 +30,7 @@ const struct hazard_rules x86_hazard_rules = {
 			"xen_asm_* xen_entry_* xen_iret xenpv_restore_regs_* ",
 
 		/* Trampolines, and what returns and indirect calls go through. */
+		/* NOLINTNEXTLINE(bugprone-suspicious-missing-comma) */
 		[HAZARD_PATCHED] = "__fentry__ arch_rethook_trampoline ftrace_call ftrace_caller* "
 				   "ftrace_epilogue ftrace_regs_call* ftrace_stub* return_to_handler "
 				   "*_return_thunk *_safe_ret *_untrain_ret __SCT__* __static_call_return "
