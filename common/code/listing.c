@@ -127,12 +127,16 @@ static bool is_branch_of_size(const struct code_file *file, uint64_t end, size_t
 	       (branch->kind == INSTRUCTION_CALL || branch->kind == INSTRUCTION_JUMP);
 }
 
-bool branch_ending_at(const struct code_file *file, uint64_t end, bool may_be_short,
-		      struct instruction *branch)
+bool branch_ending_at(const struct code_file *file, uint64_t end, struct instruction *branch)
 {
 	for (const uint8_t *size = file->arch->branch_sizes; *size; size++) {
 		if (is_branch_of_size(file, end, *size, branch))
 			return true;
 	}
-	return may_be_short && is_branch_of_size(file, end, file->arch->short_jump_size, branch);
+	return false;
+}
+
+bool short_jump_ending_at(const struct code_file *file, uint64_t end, struct instruction *jump)
+{
+	return is_branch_of_size(file, end, file->arch->short_jump_size, jump);
 }

@@ -27,11 +27,11 @@ void listing_deinit(struct listing *listing);
 bool is_read_at_once(const struct code_file *file, uint64_t entry, uint8_t number);
 
 /*
- * Finds the direct call or jump that ends at @end. Other bytes often look like a short jump, so
- * that counts only if @may_be_short is set.
+ * These decode the bytes before @end as a direct call or jump, and as a short jump. The start of
+ * the instruction is not known, so the same bytes can pass for both.
  */
-bool branch_ending_at(const struct code_file *file, uint64_t end, bool may_be_short,
-		      struct instruction *branch);
+bool branch_ending_at(const struct code_file *file, uint64_t end, struct instruction *branch);
+bool short_jump_ending_at(const struct code_file *file, uint64_t end, struct instruction *jump);
 
 /*
  * Where a uprobe sees what it would at @address: there, or else just after the vector instructions

@@ -78,8 +78,7 @@ static void scan_relocations(const struct scanner *scanner)
 		};
 		struct instruction branch;
 
-		if (each.is_branch &&
-		    branch_ending_at(scanner->code, reference.end, false, &branch))
+		if (each.is_branch && branch_ending_at(scanner->code, reference.end, &branch))
 			reference.kind = branch.kind == INSTRUCTION_CALL ? REFERENCE_CALL :
 									   REFERENCE_JUMP;
 		add_reference(scanner, each.to, reference);

@@ -181,35 +181,52 @@ static void add_inlined_call(struct block_walk *walk, Dwarf_Die *copy, uint64_t 
 	}
 }
 
-/* For a call site, clang gives the start of a jump. Otherwise DWARF has the end of the branch. */
-static bool find_branch(const struct block_walk *walk, Dwarf_Die *site, struct instruction *branch)
+/*
+ * The end of the instruction before a short jump can pass for the opcode of a long branch, or for
+ * prefixes of that jump. The first leads to no function's entry, so add_call() drops it. The second
+ * has the jump's own target, and would put a breakpoint in the middle of that instruction.
+ */
+static void add_call_ending_at(struct block_walk *walk, uint64_t end, bool is_tail_call)
 {
 	const struct code_file *code = image_code(walk->cx, walk->image);
+	struct instruction jump, branch;
+	bool is_short = is_tail_call && short_jump_ending_at(code, end, &jump);
+
+	if (is_short)
+		add_call(walk, &jump);
+	if (branch_ending_at(code, end, &branch) && !(is_short && branch.target == jump.target))
+		add_call(walk, &branch);
+}
+
+/* For a call site, clang gives the start of a jump. Otherwise DWARF has the end of the branch. */
+static void add_call_site(struct block_walk *walk, Dwarf_Die *site)
+{
 	bool is_tail_call = dwarf_hasattr(site, DW_AT_call_tail_call) ||
 			    dwarf_hasattr(site, DW_AT_GNU_tail_call);
 	Dwarf_Attribute attribute;
+	struct instruction jump;
 	Dwarf_Addr address;
 
-	if (!dwarf_formaddr(dwarf_attr(site, DW_AT_call_pc, &attribute), &address))
-		return decode_instruction(code, address + walk->bias, branch);
-	if (dwarf_formaddr(dwarf_attr(site, DW_AT_call_return_pc, &attribute), &address) &&
-	    dwarf_lowpc(site, &address))
-		return false;
-	return branch_ending_at(code, address + walk->bias, is_tail_call, branch);
+	if (!dwarf_formaddr(dwarf_attr(site, DW_AT_call_pc, &attribute), &address)) {
+		if (decode_instruction(image_code(walk->cx, walk->image), address + walk->bias,
+				       &jump))
+			add_call(walk, &jump);
+	} else if (!dwarf_formaddr(dwarf_attr(site, DW_AT_call_return_pc, &attribute), &address) ||
+		   !dwarf_lowpc(site, &address)) {
+		add_call_ending_at(walk, address + walk->bias, is_tail_call);
+	}
 }
 
 /* The instruction tells which copy of a function is called, where DWARF gives only its name. */
 static void visit_call(struct block_walk *walk, Dwarf_Die *die)
 {
 	int tag = dwarf_tag(die);
-	struct instruction branch;
 	Dwarf_Addr address;
 
 	if (tag == DW_TAG_inlined_subroutine && dwarf_diename(die) && die_entry(die, &address))
 		add_inlined_call(walk, die, address + walk->bias);
-	if ((tag == DW_TAG_call_site || tag == DW_TAG_GNU_call_site) &&
-	    find_branch(walk, die, &branch))
-		add_call(walk, &branch);
+	if (tag == DW_TAG_call_site || tag == DW_TAG_GNU_call_site)
+		add_call_site(walk, die);
 }
 
 /* A jump leaves no trace on the stack, so what the callee then calls cannot be told apart. */
