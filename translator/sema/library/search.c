@@ -129,7 +129,7 @@ static bool is_under_architecture(const char *path)
 
 /*
  * Our own library has a folder for each subject and each architecture. The folder is no part of a
- * tapset's name, so a site's file of that name shadows it wherever we keep it.
+ * tapset's name, so moving a file does not change the order in which the files are read.
  */
 static void search_bundled(struct search *search, const char *root, bool is_checked)
 {
