@@ -6,6 +6,7 @@
 #include "testsuite/fuzz/fuzz.h"
 #include "translator/debuginfo/elf/kallsyms.h"
 #include "translator/debuginfo/elf/stripped_kernel.h"
+#include "translator/debuginfo/types/equivalence.h"
 #include "translator/debuginfo/values/description.h"
 
 #define ROOM_FOR_TEXT 512
@@ -57,10 +58,13 @@ static void describe_type(struct compilation *cx, struct ctype *type)
 {
 	struct description description = { .room = ROOM_FOR_TEXT };
 	struct datum datum = datum_in_memory(cx, type, formula_number(cx, 0));
+	struct type_classes classes = { .prints_records = true };
+	struct ctype copy = *type;
 	struct cmember member;
 
 	describe_datum(cx, &description, &datum, DETAIL_NESTED);
-	key_add_ctype(cx, &(word_key){ 0 }, type);
+	canonical_ctype(cx, &classes, type);
+	canonical_ctype(cx, &classes, &copy);
 	ctype_find_member(cx, type, "absent", &member);
 	FOR_EACH(enumerator, ctype_enumerators(cx, type))
 		puts(enumerator.name);

@@ -17,6 +17,34 @@ void parse_script(struct compilation *cx, struct library *library)
 	library_load(cx, library);
 }
 
+static void note_member_use(struct expr *expr, void *data)
+{
+	struct elaboration *elaboration = data;
+
+	if (expr->kind == EXPR_MEMBER)
+		dictionary_put(elaboration->cx, &elaboration->type_classes.members, expr->text,
+			       expr);
+	elaboration->type_classes.prints_records |= expr->kind == EXPR_PRETTY;
+}
+
+/*
+ * A pointer keeps its type through globals, so any routine may read the members of any variable.
+ * The bundled tapsets read only types of the kernel that have one definition.
+ */
+static void note_member_uses(struct elaboration *elaboration)
+{
+	FOR_EACH(file, elaboration->library->files) {
+		if (file->errors || file->tree->source->is_bundled)
+			continue;
+		FOR_EACH(function, file->tree->functions)
+			visit_exprs(function->body, note_member_use, elaboration);
+		FOR_EACH(probe, file->tree->probes) {
+			visit_exprs(probe->body, note_member_use, elaboration);
+			visit_exprs(probe->epilogue, note_member_use, elaboration);
+		}
+	}
+}
+
 static bool wants_probes_of(const struct elaboration *elaboration, const struct library_file *file)
 {
 	switch (elaboration->cx->options->task) {
@@ -101,6 +129,7 @@ void elaborate(struct compilation *cx, struct library *library, struct program *
 	bool had_probes;
 
 	check_script_globals(&elaboration);
+	note_member_uses(&elaboration);
 	gather_routines(&elaboration);
 	if (cx->has_given_up)
 		return;

@@ -2,9 +2,6 @@
 /* What holds of types, wherever they come from. */
 #include "translator/debuginfo/types/ctype.h"
 
-#include <inttypes.h>
-#include <libiberty/hashtab.h>
-
 #include "translator/debuginfo/elf/dies.h"
 
 /* Damaged debuginfo can make a type contain itself. */
@@ -240,45 +237,4 @@ bool ctype_is_irregular(struct compilation *cx, struct ctype *type)
 	     depth++)
 		type = ctype_target(cx, type);
 	return type->irregular.addr;
-}
-
-/* Two files can each have a struct of one name, so its size and members count too. */
-void key_add_ctype(struct compilation *cx, word_key *key, struct ctype *type)
-{
-	uint64_t layout = 0;
-
-	for (unsigned int depth = 0;
-	     depth < DEEPEST_TYPE && (type->kind == CTYPE_POINTER || type->kind == CTYPE_ARRAY);
-	     depth++) {
-		key_add(cx, key, type->kind);
-		key_add(cx, key, type->is_reference);
-		key_add(cx, key, type->count);
-		key_add(cx, key, (uintptr_t)type->irregular.addr);
-		type = ctype_target(cx, type);
-	}
-	key_add(cx, key, type->kind);
-	if (type->kind != CTYPE_RECORD && type->kind != CTYPE_ENUM) {
-		key_add(cx, key, type->size);
-		key_add(cx, key, type->is_signed);
-		key_add(cx, key, type->is_character);
-		return;
-	}
-	type = with_parts(cx, ctype_complete(cx, type));
-	FOR_EACH(member, type->members)
-		layout = 31 * layout + htab_hash_string(member.name ? member.name : "") +
-			 member.bit_offset;
-	FOR_EACH(enumerator, type->enumerators)
-		layout = 31 * layout + htab_hash_string(enumerator.name);
-	key_add_text(cx, key, type->tag ?: "");
-	key_add(cx, key, type->size);
-	key_add(cx, key, layout);
-}
-
-bool ctypes_are_alike(struct compilation *cx, struct ctype *a, struct ctype *b)
-{
-	word_key first = { 0 }, second = { 0 };
-
-	key_add_ctype(cx, &first, a);
-	key_add_ctype(cx, &second, b);
-	return keys_equal(first, second);
 }

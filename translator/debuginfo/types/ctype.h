@@ -109,10 +109,6 @@ bool ctype_find_member(struct compilation *cx, struct ctype *record, const char 
 struct ctype *ctype_complete(struct compilation *cx, struct ctype *type);
 /* BTF gives an array of arrays as one long array. This is @record as DWARF has it, if it does. */
 struct ctype *ctype_with_dimensions(struct compilation *cx, struct ctype *record);
-/* Whether two types are laid out alike, though they may come from different compilation units. */
-bool ctypes_are_alike(struct compilation *cx, struct ctype *a, struct ctype *b);
-/* Adds words that are equal just for types that are alike. */
-void key_add_ctype(struct compilation *cx, word_key *key, struct ctype *type);
 
 /*
  * Whether it is a reference to what has a value. One to a record or a function gives its address.

@@ -82,12 +82,16 @@ static struct carriers *gather_carriers(const struct elaboration *elaboration)
 }
 
 /* Returns whether @to has changed. */
-static bool merge(struct compilation *cx, struct carried *to, struct carried from)
+static bool merge(struct elaboration *elaboration, struct carried *to, struct carried from)
 {
+	struct type_classes *classes = &elaboration->type_classes;
+	struct compilation *cx = elaboration->cx;
+
 	if (!from.type || to->rival)
 		return false;
 	if (to->type && !from.rival) {
-		if (to->type == from.type || ctypes_are_alike(cx, to->type, from.type))
+		if (to->type == from.type || canonical_ctype(cx, classes, to->type) ==
+						     canonical_ctype(cx, classes, from.type))
 			return false;
 		from = (struct carried){ to->type, from.type };
 	}
@@ -144,13 +148,12 @@ static struct carried type_of(struct elaboration *elaboration, const struct expr
 		return expr->op == OP_NONE ? type_of(elaboration, operand(expr, 1)) : carried;
 	case EXPR_TERNARY:
 		carried = type_of(elaboration, operand(expr, 1));
-		merge(elaboration->cx, &carried, type_of(elaboration, operand(expr, 2)));
+		merge(elaboration, &carried, type_of(elaboration, operand(expr, 2)));
 		return carried;
 	case EXPR_CALL:
 		for (const struct routine *function = expr->function; function;
 		     function = function->successor)
-			merge(elaboration->cx, &carried,
-			      known_so_far(elaboration->carriers, function));
+			merge(elaboration, &carried, known_so_far(elaboration->carriers, function));
 		return carried;
 	default:
 		return carried;
@@ -173,7 +176,7 @@ static void solve(struct elaboration *elaboration, size_t first)
 			FOR_EACH(source, carrier->sources) {
 				if (!spend_steps(elaboration->cx, STEPS_PER_SOURCE, source->span))
 					return;
-				changed |= merge(elaboration->cx, &carrier->carried,
+				changed |= merge(elaboration, &carrier->carried,
 						 type_of(elaboration, source));
 			}
 		}

@@ -4,6 +4,7 @@
 #define TAPLINE_SEMA_PROGRAM_ELABORATION_H
 
 #include "translator/base/bounds.h"
+#include "translator/debuginfo/types/equivalence.h"
 #include "translator/sema/program/program.h"
 
 struct elaboration {
@@ -19,6 +20,7 @@ struct elaboration {
 	struct dictionary instances; /* of the functions that need a scope, by name and scope */
 	struct dictionary entries; /* the handlers that binding.c has added */
 	struct dictionary type_sources; /* see open_type_source() */
+	struct type_classes type_classes;
 	struct carriers *carriers; /* NULL until a carried type is asked for */
 	bool has_bad_path; /* so a carried type may be missing for that reason alone */
 	expr_list removed; /* by pruning */

@@ -119,9 +119,10 @@ void describe_needs(struct elaboration *elaboration, const struct step *last,
 		wants_inlined_returns(elaboration, last, resolution->point);
 }
 
-static void key_add_variable(struct compilation *cx, word_key *key, struct scope *scope,
+static void key_add_variable(struct elaboration *elaboration, word_key *key, struct scope *scope,
 			     const char *name)
 {
+	struct compilation *cx = elaboration->cx;
 	const struct scope_variable *variable = scope_find(cx, scope, name);
 
 	key_add(cx, key, variable && variable->type);
@@ -129,7 +130,8 @@ static void key_add_variable(struct compilation *cx, word_key *key, struct scope
 		key_add(cx, key, variable ? (uintptr_t)variable->accessors : UINT64_MAX);
 		return;
 	}
-	key_add_ctype(cx, key, variable->type);
+	key_add(cx, key,
+		(uintptr_t)canonical_ctype(cx, &elaboration->type_classes, variable->type));
 	key_add_location(cx, key, &variable->location);
 	/* Each site has an array's bounds in its own places. */
 	if (ctype_is_irregular(cx, variable->type))
@@ -137,9 +139,11 @@ static void key_add_variable(struct compilation *cx, word_key *key, struct scope
 }
 
 /* Adds all that a handler with these @mentions can tell of @scope, which may be NULL. */
-static void key_add_scope(struct compilation *cx, word_key *key, struct scope *scope,
+static void key_add_scope(struct elaboration *elaboration, word_key *key, struct scope *scope,
 			  const struct mentions *mentions)
 {
+	struct compilation *cx = elaboration->cx;
+
 	if (!scope)
 		return;
 	key_add(cx, key, (uintptr_t)scope->image);
@@ -148,8 +152,8 @@ static void key_add_scope(struct compilation *cx, word_key *key, struct scope *s
 	if (mentions->has_global && scope->image && !scope->image->is_kernel)
 		key_add(cx, key, (uintptr_t)scope);
 	FOR_EACH(name, mentions->variables.strings) {
-		key_add_variable(cx, key, scope, name);
-		key_add_variable(cx, key, scope->at_entry, name);
+		key_add_variable(elaboration, key, scope, name);
+		key_add_variable(elaboration, key, scope->at_entry, name);
 	}
 }
 
@@ -174,7 +178,7 @@ site_group_list group_sites(struct elaboration *elaboration, const struct step *
 		size_t *number;
 
 		key.count = 0;
-		key_add_scope(cx, &key, site.scope, &mentions);
+		key_add_scope(elaboration, &key, site.scope, &mentions);
 		number = dictionary_get_key(&numbers, key);
 		if (!number) {
 			number = NEW(cx, size_t);
