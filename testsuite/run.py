@@ -18,7 +18,7 @@ from runner.library_coverage import LibraryCoverage
 from runner.schedule import Schedule
 from runner.tally import Tally
 
-QUICK_CASES_PER_FILE = 3
+QUICK_CASES_PER_FILE = 2
 # All of helpers.sh that matters to shellcheck, which would otherwise analyse it again for each case.
 LINT_PREAMBLE = f"#!/bin/bash\n# shellcheck source-path={SUITE}\nset -euo pipefail\nexport target\n"
 

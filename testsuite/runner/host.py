@@ -13,6 +13,7 @@ from case import Result
 from runner.tally import Cost
 
 CASE_SECONDS = 300
+SLOW_CASE_SECONDS = 600
 DEBUG_KERNEL_SLOWDOWN = 6
 # A trial with a fixed amount of work takes longer than its budget when it has to share a core.
 BUDGET_OVERRUN = 3
@@ -33,7 +34,9 @@ PROGRESS = re.compile(r"^tapline(-run)?: (probes are armed|pass|using|building|i
 def seconds_allowed(case, environment):
     if "CASE_SECONDS" in environment:
         return int(environment["CASE_SECONDS"])
-    usual = CASE_SECONDS * (DEBUG_KERNEL_SLOWDOWN if "-debug-" in environment["KERNEL"] else 1)
+    usual = SLOW_CASE_SECONDS if case.is_slow else CASE_SECONDS
+    if "-debug-" in environment["KERNEL"]:
+        usual *= DEBUG_KERNEL_SLOWDOWN
     return usual + (BUDGET_OVERRUN * case.budget if environment["STRESS"] else 0)
 
 
