@@ -86,7 +86,8 @@ static bool grow_directory(struct tl_context *c, struct tl_table *table, struct 
 	return true;
 }
 
-static bool add_segment(struct tl_context *c, struct tl_table *table, struct tl_span *span)
+/* This is rare, and inline it would make every split save more registers. */
+static noinline bool add_segment(struct tl_context *c, struct tl_table *table, struct tl_span *span)
 {
 	struct tl_row **segment;
 
