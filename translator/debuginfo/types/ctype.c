@@ -154,7 +154,7 @@ static struct ctype *find_exactly(struct compilation *cx, struct image *image, c
 	if (!known) {
 		known = NEW(cx, struct ctype *);
 		*known = image_btf(cx, image) ? btf_find_ctype(cx, image, name) :
-						dwarf_find_ctype(cx, image, name);
+						dwarf_find_ctype(cx, image, NULL, name);
 		dictionary_put(cx, &image->types->by_name, name, known);
 	}
 	return *known;
@@ -181,15 +181,21 @@ static const char *base_name(struct compilation *cx, const char *name, unsigned 
 	return base;
 }
 
-struct ctype *find_ctype(struct compilation *cx, struct image *image, const char *name)
+/* @function may be NULL, for the whole image. */
+static struct ctype *find_spelled(struct compilation *cx, struct image *image, Dwarf_Die *function,
+				  const char *name)
 {
 	static const char *const keywords[] = { "", "struct ", "union ", "enum " };
 	unsigned int stars = 0;
 	const char *base = base_name(cx, name, &stars);
 	struct ctype *type = built_in_type(cx, base);
 
-	for (size_t i = 0; !type && i < ARRAY_SIZE(keywords); i++)
-		type = find_exactly(cx, image, arena_printf(cx, "%s%s", keywords[i], base));
+	for (size_t i = 0; !type && i < ARRAY_SIZE(keywords); i++) {
+		const char *exact = arena_printf(cx, "%s%s", keywords[i], base);
+
+		type = function ? dwarf_find_ctype(cx, image, function, exact) :
+				  find_exactly(cx, image, exact);
+	}
 	if (stars > DEEPEST_TYPE)
 		return NULL;
 	while (type && stars--)
@@ -197,10 +203,21 @@ struct ctype *find_ctype(struct compilation *cx, struct image *image, const char
 	return type;
 }
 
+struct ctype *find_ctype(struct compilation *cx, struct image *image, const char *name)
+{
+	return find_spelled(cx, image, NULL, name);
+}
+
+struct ctype *find_ctype_beside(struct compilation *cx, struct image *image, Dwarf_Die *function,
+				const char *name)
+{
+	return find_spelled(cx, image, function, name);
+}
+
 bool find_enumerator(struct compilation *cx, struct image *image, const char *name, int64_t *value)
 {
 	return image_btf(cx, image) ? btf_find_enumerator(cx, image, name, value) :
-				      dwarf_find_enumerator(cx, image, name, value);
+				      dwarf_find_enumerator(cx, image, NULL, name, value);
 }
 
 struct ctype *ctype_complete(struct compilation *cx, struct ctype *type)
@@ -218,7 +235,7 @@ struct ctype *ctype_complete(struct compilation *cx, struct ctype *type)
 struct ctype *ctype_with_dimensions(struct compilation *cx, struct ctype *record)
 {
 	struct ctype *exact = record->btf_id && record->tag ?
-				      dwarf_find_ctype(cx, record->image, record->tag) :
+				      dwarf_find_ctype(cx, record->image, NULL, record->tag) :
 				      NULL;
 
 	return exact && exact->size == record->size ? exact : record;

@@ -88,6 +88,9 @@ struct ctype {
 
 /* By a name such as "struct file", "file", "pid_t" or "unsigned long*". NULL if there is none. */
 struct ctype *find_ctype(struct compilation *cx, struct image *image, const char *name);
+/* The same, but only among the types that the compilation unit of @function defines. */
+struct ctype *find_ctype_beside(struct compilation *cx, struct image *image, Dwarf_Die *function,
+				const char *name);
 /* Of any of @image's enums. */
 bool find_enumerator(struct compilation *cx, struct image *image, const char *name, int64_t *value);
 
@@ -131,9 +134,11 @@ struct ctype *dwarf_ctype(struct compilation *cx, struct image *image, Dwarf_Die
 bool dwarf_is_passed_by_address(struct compilation *cx, struct ctype *record);
 /* What the source asks for, in bytes; 0 if it leaves that to the compiler. */
 uint64_t dwarf_alignment(const struct ctype *type);
-struct ctype *dwarf_find_ctype(struct compilation *cx, struct image *image, const char *name);
-bool dwarf_find_enumerator(struct compilation *cx, struct image *image, const char *name,
-			   int64_t *value);
+/* These search only the compilation unit of @function, or the whole image if that is NULL. */
+struct ctype *dwarf_find_ctype(struct compilation *cx, struct image *image, Dwarf_Die *function,
+			       const char *name);
+bool dwarf_find_enumerator(struct compilation *cx, struct image *image, Dwarf_Die *function,
+			   const char *name, int64_t *value);
 
 /* btf_types.c. These find nothing in an image without BTF. */
 struct ctype *btf_find_ctype(struct compilation *cx, struct image *image, const char *name);
@@ -147,6 +152,7 @@ struct image_types {
 	struct dictionary dwarf_types; /* by the address of the DIE */
 	struct dictionary by_name; /* a pointer to each type that was sought, which may be NULL */
 	struct name_index *dwarf_names;
+	struct dictionary unit_names; /* a small index, for each unit and name that were searched */
 	struct ctype **btf_types; /* by id */
 	struct dictionary btf_functions;
 	size_t btf_function_searches;

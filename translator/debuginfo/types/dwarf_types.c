@@ -379,7 +379,15 @@ uint64_t dwarf_alignment(const struct ctype *type)
 	return die.addr ? die_number(&die, DW_AT_alignment, 0) : 0;
 }
 
-struct ctype *dwarf_find_ctype(struct compilation *cx, struct image *image, const char *name)
+static die_list find_definition(struct compilation *cx, struct image *image, Dwarf_Die *function,
+				enum name_kind kind, const char *name)
+{
+	return function ? find_named_beside(cx, image, function, kind, name) :
+			  find_named(cx, image, kind, name);
+}
+
+struct ctype *dwarf_find_ctype(struct compilation *cx, struct image *image, Dwarf_Die *function,
+			       const char *name)
 {
 	static const struct {
 		const char *keyword;
@@ -393,14 +401,15 @@ struct ctype *dwarf_find_ctype(struct compilation *cx, struct image *image, cons
 
 	while (!starts_with(name, kinds[i].keyword))
 		i++;
-	found = find_named(cx, image, kinds[i].kind, name + strlen(kinds[i].keyword));
+	found = find_definition(cx, image, function, kinds[i].kind,
+				name + strlen(kinds[i].keyword));
 	return found.count ? dwarf_ctype(cx, image, found.items) : NULL;
 }
 
-bool dwarf_find_enumerator(struct compilation *cx, struct image *image, const char *name,
-			   int64_t *value)
+bool dwarf_find_enumerator(struct compilation *cx, struct image *image, Dwarf_Die *function,
+			   const char *name, int64_t *value)
 {
-	die_list found = find_named(cx, image, NAME_ENUMERATOR, name);
+	die_list found = find_definition(cx, image, function, NAME_ENUMERATOR, name);
 	enumerator_list enumerators = { 0 };
 
 	name = strrchr(name, ':') ? strrchr(name, ':') + 1 : name;

@@ -29,6 +29,7 @@ struct name_walk {
 	struct compilation *cx;
 	struct image *image;
 	struct name_index *index;
+	const char *wanted; /* names that cannot match this one are left out; may be NULL */
 	bool is_scoped; /* of the unit */
 	htab_t seen; /* holds hashes as pointers */
 };
@@ -61,12 +62,15 @@ static void add_hash(struct name_walk *walk, enum name_kind kind, uint64_t hash,
 static void add_name(struct name_walk *walk, enum name_kind kind, const char *scope,
 		     const char *name, Dwarf_Die *die)
 {
-	AUTO_FREE char *whole = name && *scope ? concat(scope, name, NULL) : NULL;
+	AUTO_FREE char *whole = NULL;
 
-	if (whole)
+	if (!name || (walk->wanted && !ends_with(walk->wanted, name)))
+		return;
+	if (*scope) {
+		whole = concat(scope, name, NULL);
 		add_hash(walk, kind, hash_name(kind, whole, false), die);
-	if (name)
-		add_hash(walk, kind, hash_name(kind, name, whole), die);
+	}
+	add_hash(walk, kind, hash_name(kind, name, whole), die);
 }
 
 static void add_enum(struct name_walk *walk, const char *scope, Dwarf_Die *type)
@@ -156,6 +160,17 @@ static void store(struct compilation *cx, const char *entry, const struct name_i
 		    index->names.count * sizeof(*index->names.items));
 }
 
+static htab_t new_hash_set(void)
+{
+	return htab_create_alloc(0, htab_hash_pointer, htab_eq_pointer, NULL, xcalloc, free);
+}
+
+static void add_unit(struct name_walk *walk, Dwarf_Die *unit)
+{
+	walk->is_scoped = !walk->image->is_kernel && die_is_scoped(unit);
+	add_scope(walk, "", unit, 0);
+}
+
 static struct name_index *make_index(struct compilation *cx, struct image *image)
 {
 	const char *entry =
@@ -166,7 +181,7 @@ static struct name_index *make_index(struct compilation *cx, struct image *image
 
 	if (read_cached(cx, entry, walk.index))
 		return walk.index;
-	walk.seen = htab_create_alloc(0, htab_hash_pointer, htab_eq_pointer, NULL, xcalloc, free);
+	walk.seen = new_hash_set();
 	units = image_units(cx, image, true);
 	FOR_EACH(unit, units) {
 		if (!is_large && (dwarf_dieoffset(&unit) > FEWEST_BYTES_CACHED ||
@@ -176,8 +191,7 @@ static struct name_index *make_index(struct compilation *cx, struct image *image
 				report_progress("indexing the types and variables of %s, once",
 						image->path);
 		}
-		walk.is_scoped = !image->is_kernel && die_is_scoped(&unit);
-		add_scope(&walk, "", &unit, 0);
+		add_unit(&walk, &unit);
 	}
 	htab_delete(walk.seen);
 	SORT(walk.index->names, compare_names);
@@ -195,9 +209,30 @@ const struct name_index *name_index_of(struct compilation *cx, struct image *ima
 	return types->dwarf_names;
 }
 
-static die_list find_hashed(struct compilation *cx, struct image *image, uint64_t hash)
+/* Returns an index of just what @unit has that could go by @name. */
+static const struct name_index *index_of_unit(struct compilation *cx, struct image *image,
+					      Dwarf_Die *unit, const char *name)
 {
-	const struct name_index *index = name_index_of(cx, image);
+	struct dictionary *known = &image_types(cx, image)->unit_names;
+	struct name_walk walk = { .cx = cx, .image = image, .wanted = name };
+	word_key key = KEY((uintptr_t)unit->addr);
+
+	key_add_text(cx, &key, name);
+	walk.index = dictionary_get_key(known, key);
+	if (walk.index)
+		return walk.index;
+	walk.index = NEW(cx, struct name_index);
+	walk.seen = new_hash_set();
+	add_unit(&walk, unit);
+	htab_delete(walk.seen);
+	SORT(walk.index->names, compare_names);
+	dictionary_put_key(cx, known, key, walk.index);
+	return walk.index;
+}
+
+static die_list find_hashed(struct compilation *cx, struct image *image,
+			    const struct name_index *index, uint64_t hash)
+{
 	const struct indexed_name *names = index->names.items;
 	die_list found = { 0 };
 	size_t low;
@@ -211,13 +246,35 @@ static die_list find_hashed(struct compilation *cx, struct image *image, uint64_
 	return found;
 }
 
+static die_list search_index(struct compilation *cx, struct image *image,
+			     const struct name_index *index, enum name_kind kind, const char *name)
+{
+	die_list found = find_hashed(cx, image, index, hash_name(kind, name, false));
+
+	return found.count ? found : find_hashed(cx, image, index, hash_name(kind, name, true));
+}
+
 die_list find_named(struct compilation *cx, struct image *image, enum name_kind kind,
 		    const char *name)
 {
-	die_list found = { 0 };
-
 	if (!image_has_dwarf(image))
-		return found;
-	found = find_hashed(cx, image, hash_name(kind, name, false));
-	return found.count ? found : find_hashed(cx, image, hash_name(kind, name, true));
+		return (die_list){ 0 };
+	return search_index(cx, image, name_index_of(cx, image), kind, name);
+}
+
+/* Under LTO, code is in a unit that has no types, and its origin is in the source's unit. */
+die_list find_named_beside(struct compilation *cx, struct image *image, Dwarf_Die *function,
+			   enum name_kind kind, const char *name)
+{
+	Dwarf_Die origin = *function, unit;
+	Dwarf_Attribute attribute;
+
+	for (unsigned int depth = 0; depth < DEEPEST_SCOPE; depth++) {
+		if (!dwarf_formref_die(dwarf_attr(&origin, DW_AT_abstract_origin, &attribute),
+				       &origin))
+			break;
+	}
+	if (!dwarf_diecu(&origin, &unit, NULL, NULL))
+		return (die_list){ 0 };
+	return search_index(cx, image, index_of_unit(cx, image, &unit, name), kind, name);
 }

@@ -23,5 +23,8 @@ const struct name_index *name_index_of(struct compilation *cx, struct image *ima
 /* Every variable that is defined under @name, or one definition of anything else. */
 die_list find_named(struct compilation *cx, struct image *image, enum name_kind kind,
 		    const char *name);
+/* The same, but only in the compilation unit of the source of @function. It needs no index. */
+die_list find_named_beside(struct compilation *cx, struct image *image, Dwarf_Die *function,
+			   enum name_kind kind, const char *name);
 
 #endif

@@ -48,6 +48,30 @@ const struct scope_variable *scope_find(struct compilation *cx, struct scope *sc
 	return scope->code && !scope->at_entry ? find_file_variable(cx, scope->code, name) : NULL;
 }
 
+/* Returns NULL unless the site is in code that DWARF describes. */
+static Dwarf_Die *function_of_scope(struct compilation *cx, struct scope *scope)
+{
+	const struct code_point *point =
+		scope && scope->image ? scope_filled(cx, scope->at_entry ?: scope)->code : NULL;
+
+	return point ? point->function : NULL;
+}
+
+struct ctype *scope_find_ctype(struct compilation *cx, struct scope *scope, const char *name)
+{
+	Dwarf_Die *function = function_of_scope(cx, scope);
+
+	return function ? find_ctype_beside(cx, scope->image, function, name) : NULL;
+}
+
+bool scope_find_enumerator(struct compilation *cx, struct scope *scope, const char *name,
+			   int64_t *value)
+{
+	Dwarf_Die *function = function_of_scope(cx, scope);
+
+	return function && dwarf_find_enumerator(cx, scope->image, function, name, value);
+}
+
 bool scope_hides(const struct scope *scope, size_t number)
 {
 	for (size_t i = 0; i < number; i++) {

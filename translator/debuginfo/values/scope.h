@@ -61,6 +61,13 @@ struct scope *scope_filled(struct compilation *cx, struct scope *scope);
 /* @scope may be NULL. In code, the variables of the source file count too. */
 const struct scope_variable *scope_find(struct compilation *cx, struct scope *scope,
 					const char *name);
+/*
+ * Each source file may define a name in its own way. These find the definition that the site's own
+ * file has, if it has one. @scope may be NULL.
+ */
+struct ctype *scope_find_ctype(struct compilation *cx, struct scope *scope, const char *name);
+bool scope_find_enumerator(struct compilation *cx, struct scope *scope, const char *name,
+			   int64_t *value);
 /* Whether an inner variable has the name of the one with this number. */
 bool scope_hides(const struct scope *scope, size_t number);
 /* " $name:type" for each variable that has a value, as -L shows them. @scope may be NULL. */

@@ -47,12 +47,27 @@ static bool take_from_scope(struct compilation *cx, struct scope *scope, const c
 	return take_variable(cx, variable, scope->image, scope->code, evaluation);
 }
 
-static bool take_enumerator(struct compilation *cx, struct image *image, const char *name,
-			    struct evaluation *evaluation)
+/*
+ * Returns the scope whose source file is to be searched before the rest of @image, or NULL. The
+ * bundled tapsets name only what the kernel defines once, so they need not wait for its DWARF.
+ */
+static struct scope *nearest_scope(const struct access_path *path, const struct image *image)
+{
+	struct scope *scope = path->routine->scope;
+
+	return scope && scope->image == image && !path->modules &&
+			       !path->root_span.source->is_bundled ?
+		       scope :
+		       NULL;
+}
+
+static bool take_enumerator(struct compilation *cx, struct scope *nearest, struct image *image,
+			    const char *name, struct evaluation *evaluation)
 {
 	int64_t value;
 
-	if (!find_enumerator(cx, image, name, &value))
+	if (!scope_find_enumerator(cx, nearest, name, &value) &&
+	    !find_enumerator(cx, image, name, &value))
 		return false;
 	evaluation->datum = datum_with_value(cx, ctype_integer(cx, "long", sizeof(value), true),
 					     formula_number(cx, value));
@@ -94,7 +109,7 @@ static bool find_variable(struct compilation *cx, const struct access_path *path
 	if (has_variable_list(path) || take_from_scope(cx, scope, name, evaluation))
 		return true;
 	if (scope->image && isupper((unsigned char)name[1]) &&
-	    take_enumerator(cx, scope->image, name + 1, evaluation))
+	    take_enumerator(cx, scope, scope->image, name + 1, evaluation))
 		return true;
 	evaluation->concerns_site = true;
 	if (scope->at_entry && (is_variable_list(name) || scope_find(cx, scope->at_entry, name)))
@@ -146,7 +161,8 @@ static bool find_type_in(struct compilation *cx, const struct expr *expr, struct
 			 struct evaluation *evaluation)
 {
 	const struct access_path *path = expr->path;
-	struct ctype *type = find_ctype(cx, image, path->name);
+	struct ctype *type = scope_find_ctype(cx, nearest_scope(path, image), path->name) ?:
+				     find_ctype(cx, image, path->name);
 	const struct formula *value = operand_formula(cx, expr, 0);
 
 	if (type)
@@ -164,7 +180,8 @@ static bool find_type_in(struct compilation *cx, const struct expr *expr, struct
 static bool find_enumerator_in(struct compilation *cx, const struct expr *expr, struct image *image,
 			       struct evaluation *evaluation)
 {
-	return take_enumerator(cx, image, expr->path->name, evaluation);
+	return take_enumerator(cx, nearest_scope(expr->path, image), image, expr->path->name,
+			       evaluation);
 }
 
 static bool has_types(struct compilation *cx, struct image *image)

@@ -2,6 +2,8 @@
 /* Groups sites by what their handler can tell of their scopes. */
 #include "translator/sema/resolve/specialize.h"
 
+#include <ctype.h>
+
 #include "translator/base/options.h"
 #include "translator/sema/program/access_path.h"
 #include "translator/sema/resolve/builtins.h"
@@ -13,6 +15,7 @@
 /* What some code takes from its scope. */
 struct mentions {
 	struct string_set variables; /* with their dollars */
+	struct string_set types, enumerators; /* that are named with no module */
 	bool needs_scope;
 	bool has_global; /* through @var */
 	bool reads_registers, asks_exactness;
@@ -45,6 +48,20 @@ static void note_call(struct mention_search *search, const char *name)
 		search->mentions->reads_registers |= streq(name, readers[i]);
 }
 
+static void note_definition(struct mention_search *search, const struct expr *expr)
+{
+	bool is_enumerator = streq(expr->text, "@enum");
+	struct mentions *mentions = search->mentions;
+
+	if (streq(expr->text, "@var") || expr->span.source->is_bundled ||
+	    expr->operands.count != (is_enumerator ? 1 : 2) ||
+	    last_operand(expr)->kind != EXPR_STRING)
+		return;
+	string_set_add(search->elaboration->cx,
+		       is_enumerator ? &mentions->enumerators : &mentions->types,
+		       last_operand(expr)->text);
+}
+
 static void note_mention(struct expr *expr, void *data)
 {
 	struct mention_search *search = data;
@@ -59,6 +76,7 @@ static void note_mention(struct expr *expr, void *data)
 	    (!is_path_operator(expr->text) && !streq(expr->text, "@entry")))
 		return;
 	search->mentions->has_global |= streq(expr->text, "@var");
+	note_definition(search, expr);
 	/* In a function, these mean the kernel unless they say otherwise. */
 	if (!search->is_in_function)
 		search->mentions->needs_scope = true;
@@ -119,6 +137,15 @@ void describe_needs(struct elaboration *elaboration, const struct step *last,
 		wants_inlined_returns(elaboration, last, resolution->point);
 }
 
+static void key_add_enumerator(struct compilation *cx, word_key *key, struct scope *scope,
+			       const char *name)
+{
+	int64_t value = 0;
+
+	key_add(cx, key, scope_find_enumerator(cx, scope, name, &value));
+	key_add(cx, key, (uint64_t)value);
+}
+
 static void key_add_variable(struct elaboration *elaboration, word_key *key, struct scope *scope,
 			     const char *name)
 {
@@ -154,6 +181,17 @@ static void key_add_scope(struct elaboration *elaboration, word_key *key, struct
 	FOR_EACH(name, mentions->variables.strings) {
 		key_add_variable(elaboration, key, scope, name);
 		key_add_variable(elaboration, key, scope->at_entry, name);
+		if (isupper((unsigned char)name[1]))
+			key_add_enumerator(cx, key, scope, name + 1);
+	}
+	FOR_EACH(name, mentions->enumerators.strings)
+		key_add_enumerator(cx, key, scope, name);
+	FOR_EACH(name, mentions->types.strings) {
+		struct ctype *type = scope_find_ctype(cx, scope, name);
+
+		key_add(cx, key,
+			type ? (uintptr_t)canonical_ctype(cx, &elaboration->type_classes, type) :
+			       0);
 	}
 }
 
