@@ -201,7 +201,8 @@ site_group_list group_sites(struct elaboration *elaboration, const struct step *
 	struct compilation *cx = elaboration->cx;
 	struct mentions mentions = mentions_of_expansion(elaboration, last);
 	site_group_list groups = { 0 };
-	struct dictionary numbers = { 0 }; /* of the groups, by their keys */
+	VECTOR(struct site_group *) in_order = { 0 };
+	struct dictionary by_key = { 0 };
 	word_key key = { 0 };
 
 	if (mentions.needs_scope)
@@ -213,19 +214,21 @@ site_group_list group_sites(struct elaboration *elaboration, const struct step *
 		return groups;
 	}
 	FOR_EACH(site, sites) {
-		size_t *number;
+		struct site_group *group;
 
 		key.count = 0;
 		key_add_scope(elaboration, &key, site.scope, &mentions);
-		number = dictionary_get_key(&numbers, key);
-		if (!number) {
-			number = NEW(cx, size_t);
-			*number = groups.count;
-			dictionary_put_key(cx, &numbers, key, number);
-			PUSH(cx, groups, ((struct site_group){ .key = key, .scope = site.scope }));
+		group = dictionary_get_key(&by_key, key);
+		if (!group) {
+			group = NEW(cx, struct site_group);
+			*group = (struct site_group){ .key = key, .scope = site.scope };
+			dictionary_put_key(cx, &by_key, key, group);
+			PUSH(cx, in_order, group);
 			key = (word_key){ 0 };
 		}
-		PUSH(cx, groups.items[*number].sites, site);
+		PUSH(cx, group->sites, site);
 	}
+	FOR_EACH(group, in_order)
+		PUSH(cx, groups, *group);
 	return groups;
 }
