@@ -3,7 +3,6 @@
 """Runs the unit tests and the cases. docs/testing.md describes them."""
 
 import argparse
-import itertools
 import os
 import re
 import subprocess
@@ -18,7 +17,6 @@ from runner.library_coverage import LibraryCoverage
 from runner.schedule import Schedule
 from runner.tally import Tally
 
-QUICK_CASES_PER_FILE = 2
 # All of helpers.sh that matters to shellcheck, which would otherwise analyse it again for each case.
 LINT_PREAMBLE = f"#!/bin/bash\n# shellcheck source-path={SUITE}\nset -euo pipefail\nexport target\n"
 
@@ -38,10 +36,12 @@ def run_unit_tests(suite: Harness, words: list[str], tally: Tally) -> None:
 
 
 def quick_cases(cases: list[Case]) -> list[Case]:
-    """The first few of each file, but for those that are slow or need a machine of their own."""
-    cheap = [case for case in cases if not (case.is_slow or case.machine or case.has_own_guest)]
-    return [case for _, file in itertools.groupby(cheap, lambda case: case.file)
-            for case in itertools.islice(file, QUICK_CASES_PER_FILE)]
+    """Each file's first case for a guest and its first for the host, among those that are cheap."""
+    firsts: dict[tuple[str, bool], Case] = {}
+    for case in cases:
+        if not (case.is_slow or case.machine or case.has_own_guest):
+            firsts.setdefault((case.file, case.where == "guest"), case)
+    return list(firsts.values())
 
 
 def choose_cases(options: argparse.Namespace) -> list[Case]:
@@ -66,7 +66,7 @@ def main() -> int:
     parser.add_argument("--build", type=Path, required=True, help="the build folder")
     parser.add_argument("--kernel", action="append", help="as for --vm, or one of "
                         f"{', '.join(EXTRA_KERNELS)}; may be repeated")
-    parser.add_argument("--quick", action="store_true", help="a few cases of each file, on one kernel")
+    parser.add_argument("--quick", action="store_true", help="a case or two of each file, on one kernel")
     parser.add_argument("--without", action="append", default=[], metavar="WORD",
                         help="leave out the cases whose names hold this; may be repeated")
     parser.add_argument("--stress", action="store_true", help="only the trials, at full length")
