@@ -157,7 +157,7 @@ static const char *emit_call(struct emitter *emitter, const struct expr *call, c
 struct value emit_expr_into(struct emitter *emitter, const struct expr *expr, const char *buffer)
 {
 	if (emitter->routine->is_heavy && weight_of(emitter->cx, expr)) {
-		emit_line(emitter, "tl_keep_time(c);");
+		emit_line(emitter, "tl_check_time(c);");
 		emit_check(emitter, expr->span);
 	}
 	switch (expr->kind) {
