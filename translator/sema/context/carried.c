@@ -205,6 +205,7 @@ static struct carried solved_type(struct elaboration *elaboration, const struct 
 struct ctype *carried_type(struct elaboration *elaboration, const struct expr *expr,
 			   struct problem *problem)
 {
+	struct compilation *cx = elaboration->cx;
 	struct carried carried;
 
 	if (!elaboration->carriers)
@@ -212,10 +213,15 @@ struct ctype *carried_type(struct elaboration *elaboration, const struct expr *e
 	carried = solved_type(elaboration, expr);
 	if (carried.type && !carried.rival)
 		return carried.type;
-	problem->message = carried.type ?
-				   arena_printf(elaboration->cx, "can be a %s or a %s",
-						carried.type->spelling, carried.rival->spelling) :
-				   "is a number, and nothing says what it points to";
+	if (!carried.type)
+		problem->message = "is a number, and nothing says what it points to";
+	else if (streq(carried.type->spelling, carried.rival->spelling))
+		problem->message = arena_printf(cx,
+						"can be either of two different types called %s",
+						carried.type->spelling);
+	else
+		problem->message = arena_printf(cx, "can be a %s or a %s", carried.type->spelling,
+						carried.rival->spelling);
 	problem->hint = "give its type with @cast(POINTER, \"TYPE\"); an array must be a global";
 	return NULL;
 }
