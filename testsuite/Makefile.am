@@ -61,7 +61,10 @@ EXTRA_DIST += scripts testsuite/benchmarks testsuite/cases testsuite/fixtures te
 testsuite/source-tree testsuite/tapline-guest-init:
 	$(AM_V_GEN)$(LN_S) ../$(@F) $@
 
-CLEANFILES += testsuite/source-tree testsuite/tapline-guest-init
+CLEANFILES += test-times.tsv testsuite/source-tree testsuite/tapline-guest-init
+
+clean-local:
+	rm -rf testsuite/built-fixtures
 
 .PHONY: test-programs
 test-programs: all

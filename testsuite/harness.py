@@ -76,7 +76,7 @@ class Harness:
 
     def _build_fixture(self, source: Path) -> None:
         """The build folder keeps it for the next run."""
-        kept = self.build / "testsuite/fixtures" / source.stem
+        kept = self.build / "testsuite/built-fixtures" / source.stem
         if not kept.exists() or kept.stat().st_mtime < source.stat().st_mtime:
             draft = kept.with_suffix(f".{os.getpid()}")
             subprocess.run(["gcc", "-g", "-O2", "-D_GNU_SOURCE", "-Wall", "-Wextra", "-pthread",
@@ -87,7 +87,7 @@ class Harness:
     def build_fixtures(self) -> None:
         self.fixtures.mkdir()
         os.mkfifo(self.fixtures / "silence")
-        (self.build / "testsuite/fixtures").mkdir(exist_ok=True)
+        (self.build / "testsuite/built-fixtures").mkdir(exist_ok=True)
         with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
             list(pool.map(self._build_fixture, (SUITE / "fixtures").glob("*.c")))
 
