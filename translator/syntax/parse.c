@@ -30,6 +30,13 @@ static bool is_wildcard_mark(const struct token *mark, const struct token *end)
 	       (is_word_part(mark) || mark->kind == '.' || mark->kind == '[' || mark->kind == '(');
 }
 
+/* The text of these others is a value or a message, and not what the script has. */
+static bool is_as_written(const struct token *token)
+{
+	return token->kind != TOKEN_STRING && token->kind != TOKEN_EMBEDDED &&
+	       token->kind != TOKEN_INVALID;
+}
+
 static bool continues_word(const struct parser *parser, const struct token *token)
 {
 	return is_word_part(token) || token->kind == '[' ||
@@ -50,7 +57,8 @@ static const struct token *read_word(struct parser *parser, const struct token *
 	for (; parser->next < parser->tokens.count; parser->next++) {
 		const struct token *part = &parser->tokens.items[parser->next];
 
-		if (part->follows_space || !(in_brackets || continues_word(parser, part)) ||
+		if (part->follows_space ||
+		    !((in_brackets && is_as_written(part)) || continues_word(parser, part)) ||
 		    !parser_allows(parser, BOUND_POINT_NAME, (size_t)ftell(text), first->span))
 			break;
 		in_brackets = part->kind == '[' || (in_brackets && part->kind != ']');
