@@ -6,7 +6,7 @@
 #include <regex>
 #include <unordered_set>
 
-int main()
+int main() // NOLINT(bugprone-exception-escape)
 {
 	const std::string text = "pear=12, fig=7; plum=130 fig=9, apple=44 lime=3; pear=1 date=58";
 	const std::regex pattern("([a-z]{3,5})=(\\d+|none)[,;]?");
