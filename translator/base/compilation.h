@@ -110,7 +110,6 @@ typedef VECTOR(uint64_t) word_key;
 
 void key_add(struct compilation *cx, word_key *key, uint64_t word);
 void key_add_text(struct compilation *cx, word_key *key, const char *text);
-bool keys_equal(word_key a, word_key b);
 
 void *dictionary_get_key(const struct dictionary *dictionary, word_key key);
 /* This copies @key. */

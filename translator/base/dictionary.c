@@ -94,12 +94,6 @@ void key_add_text(struct compilation *cx, word_key *key, const char *text)
 	}
 }
 
-bool keys_equal(word_key a, word_key b)
-{
-	return a.count == b.count &&
-	       (!a.count || !memcmp(a.items, b.items, a.count * sizeof(*a.items)));
-}
-
 void *dictionary_get_key(const struct dictionary *dictionary, word_key key)
 {
 	return get(dictionary, key.items, key.count * sizeof(*key.items));
