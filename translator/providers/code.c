@@ -65,20 +65,23 @@ static unsigned int code_wanted(const struct finder *finder, const struct code_p
  * One place can be found twice, under two symbols. Copies that are inlined one after the other can
  * also start at one address, and then each is a hit.
  */
-static const char *place_key(const struct finder *finder, const struct code_place *place)
+static bool is_new_place(struct finder *finder, const struct code_place *place)
 {
 	struct compilation *cx = finder->cx;
-	const char *key;
+	bool is_line = finder->wanted & WANT_LINES || place->label;
+	word_key key =
+		is_line ? KEY(true, place->address, place->position, place->from, place->line) :
+			  KEY(false, place->address, place->position, place->jump ?: place->from,
+			      place->is_call_entry ? 0 : place->die);
 
-	if (finder->wanted & WANT_LINES || place->label)
-		return arena_printf(cx, "%" PRIx64 " %" PRIx64 " %s:%u %zu", place->address,
-				    place->from, place->file, place->line, place->position);
-	key = arena_printf(cx, "%" PRIx64 " %" PRIx64 " %" PRIx64 " %zu", place->address,
-			   place->is_call_entry ? 0 : place->die, place->jump ?: place->from,
-			   place->position);
-	for (const struct call_chain *call = place->callers; call; call = call->outer)
-		key = arena_printf(cx, "%s %" PRIx64, key, call->address);
-	return key;
+	if (is_line)
+		key_add_text(cx, &key, place->file ?: "");
+	for (const struct call_chain *call = place->callers; call && !is_line; call = call->outer)
+		key_add(cx, &key, call->address);
+	if (dictionary_get_key(&finder->seen, key))
+		return false;
+	dictionary_put_key(cx, &finder->seen, key, finder);
+	return true;
 }
 
 /* -P: for code whose debuginfo describes its variables only from there on. */
@@ -150,17 +153,20 @@ static void complete_returns(struct finder *finder)
 	}
 }
 
-/* The places of one line of a copy, or those of its entry. */
+/* The places of one line of a copy, or those of its entry. Only the result's identity counts. */
 static const void *kin_of(struct finder *finder, const struct code_place *place)
 {
-	const char *key;
+	word_key key = KEY(place->die, place->line);
+	void *kin;
 
 	if (!finder->resolution->needs_scopes || !place->die)
 		return NULL;
-	key = arena_printf(finder->cx, "%" PRIx64 " %u", place->die, place->line);
-	if (!dictionary_get(&finder->kin, key))
-		dictionary_put(finder->cx, &finder->kin, key, (void *)key);
-	return dictionary_get(&finder->kin, key);
+	kin = dictionary_get_key(&finder->kin, key);
+	if (!kin) {
+		kin = NEW(finder->cx, char);
+		dictionary_put_key(finder->cx, &finder->kin, key, kin);
+	}
+	return kin;
 }
 
 static void add_site(struct finder *finder, struct code_place place, const char *name)
@@ -168,12 +174,10 @@ static void add_site(struct finder *finder, struct code_place place, const char 
 	struct compilation *cx = finder->cx;
 	bool is_return = has(finder, "return");
 	bool is_inlined_return = is_return && !place.is_call_entry;
-	const char *key = place_key(finder, &place);
 	struct code_site code = { .place = place };
 
-	if (dictionary_get(&finder->seen, key))
+	if (!is_new_place(finder, &place))
 		return;
-	dictionary_put(cx, &finder->seen, key, finder);
 	code.site = (struct site){
 		.name = name,
 		.detail = place.function,
